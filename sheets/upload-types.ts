@@ -1,0 +1,62 @@
+import type { Limits } from '../contracts/limits.ts';
+import type { Cell } from '../contracts/rows.ts';
+import type { TableColumn } from '../contracts/tables.ts';
+import type {
+  DateOrder,
+  DecimalMark,
+  Detected,
+  MappedColumn,
+  ValidationRule,
+} from '../contracts/upload-rules.ts';
+
+export type FileLimits = Pick<Limits, 'maxUnpackedBytes' | 'maxUploadRows' | 'maxUploadColumns'>;
+
+/** The user's answers. What is left out is detected, or asked about. */
+export interface ReadOptions {
+  sheet?: string;
+  encoding?: string;
+  dateOrder?: DateOrder;
+  decimalMark?: DecimalMark;
+}
+
+export interface UploadOptions extends ReadOptions {
+  roundDecimals: boolean;
+  /** The zone of a zoned column's canonical values. Values with an offset are moved into it. */
+  timeZone: string;
+}
+
+/** Where a file's values go. `columns` is the whole table, in any order. */
+export interface UploadTarget {
+  mapping: MappedColumn[];
+  columns: TableColumn[];
+  rules: ValidationRule[];
+}
+
+export interface UploadInput extends UploadTarget {
+  bytes: Uint8Array;
+  fileName: string;
+  options: UploadOptions;
+  limits: FileLimits;
+}
+
+/** `row` is the number that the user sees in a spreadsheet. Cells are in mapping order. */
+export interface GoodRow {
+  row: number;
+  cells: Cell[];
+}
+
+export interface BadRow {
+  row: number;
+  error: string;
+  /** In mapping order: the canonical value of each cell that could be read, else the file's text. */
+  cells: Cell[];
+}
+
+export interface PreparedUpload {
+  detected: Detected;
+  warnings: string[];
+  /** How many values of the good rows `roundDecimals` changed. */
+  rounded: number;
+  good: GoodRow[];
+  bad: BadRow[];
+}
