@@ -1,0 +1,36 @@
+export type QueryFailure = 'sql' | 'cancelled' | 'time_limit' | 'row_limit' | 'size_limit';
+
+/** A query that gave no whole result. For `sql`, the message is the database's and can quote data. */
+export class QueryError extends Error {
+  override readonly name = 'QueryError';
+  readonly kind: QueryFailure;
+  /** Where the fault lies in the SQL as it was written: an index into that string, from 0. */
+  readonly position: number | undefined;
+
+  constructor(kind: QueryFailure, message: string, position?: number) {
+    super(message);
+    this.kind = kind;
+    this.position = position;
+  }
+}
+
+/** A load or a new table was refused as a whole, and nothing changed. */
+export class LoadError extends Error {
+  override readonly name = 'LoadError';
+}
+
+/** The connection was lost during COMMIT, so the rows are either all stored or all absent. */
+export class OutcomeUnknown extends Error {
+  override readonly name = 'OutcomeUnknown';
+
+  constructor(cause: unknown) {
+    super('The connection was lost while committing. Check the table before uploading again.', {
+      cause,
+    });
+  }
+}
+
+/** A data source's URL that cannot be used. The message never repeats the URL. */
+export class UrlError extends Error {
+  override readonly name = 'UrlError';
+}
