@@ -1,0 +1,15 @@
+/** Rows below the header. */
+export const ROWS_PER_SHEET = 1_048_575;
+export const MAX_COLUMNS = 16_384;
+/** In UTF-16 code units, like a string's length. */
+export const MAX_CELL_LENGTH = 32_767;
+export const MAX_SHEET_NAME_LENGTH = 31;
+export const MAX_SIGNIFICANT_DIGITS = 15;
+export const MAX_DECIMALS_SHOWN = 30;
+
+/** Cuts to `length` code units, or one fewer where that would split a surrogate pair. */
+export function cutText(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const splitsPair = (text.codePointAt(length - 1) ?? 0) > 0xffff;
+  return text.slice(0, splitsPair ? length - 1 : length);
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { resultColumn, type ResultColumn } from '../../contracts/rows.ts';
+
+/*
+ * A row file is UTF-8 text in three parts:
+ *
+ *   {"format":"almanac-rows","version":1,"columns":[{"name":"id","type":"integer"}]}
+ *   the rows, as in a RowChunk
+ *   \.{"rows":2,"crc32":123456789}
+ *
+ * The last line shows that the file is whole, even if it was cut between two rows. No row starts
+ * with `\.`, because a value's backslashes are doubled. The checksum covers every earlier byte.
+ */
+const FORMAT = 'almanac-rows';
+const VERSION = 1;
+export const END_MARK = '\\.';
+
+const anyVersion = z.object({ format: z.literal(FORMAT), version: z.number().int().positive() });
+const version1 = z.object({ columns: z.array(resultColumn) });
+
+export class RowFileError extends Error {
+  override name = 'RowFileError';
+}
+
+export function damaged(reason: string): RowFileError {
+  return new RowFileError(`The stored result is damaged: ${reason}`);
+}
+
+export function headerLine(columns: readonly ResultColumn[]): Buffer {
+  const stored = columns.map(({ name, type, scale }) => ({ name, type, scale }));
+  return Buffer.from(JSON.stringify({ format: FORMAT, version: VERSION, columns: stored }) + '\n');
+}
+
+export function endLine(rows: number, crc32: number): Buffer {
+  return Buffer.from(`${END_MARK}${JSON.stringify({ rows, crc32 })}\n`);
+}
+
+export function parseHeader(line: Buffer): ResultColumn[] {
+  const json = parseJson(line.toString());
+  const identity = anyVersion.safeParse(json);
+  if (!identity.success) throw damaged('it does not start like a row file');
+  if (identity.data.version > VERSION) {
+    throw new RowFileError(
+      `The stored result has format version ${identity.data.version}, and this Almanac reads up ` +
+        `to version ${VERSION}. Upgrade Almanac to open it.`,
+    );
+  }
+  const header = version1.safeParse(json);
+  if (!header.success) throw damaged('its list of columns cannot be read');
+  return header.data.columns;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

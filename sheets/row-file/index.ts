@@ -1,0 +1,6 @@
+export { addressKey, BurstColumnError, countByAddress, filterByAddress } from './burst.ts';
+export { RowFileError } from './format.ts';
+export { rowStreamFrom } from './from-cells.ts';
+export { readPage, type PageRange } from './page.ts';
+export { readRowFile } from './read.ts';
+export { writeRowFile, type RowFileSummary, type RowFileWriter } from './write.ts';

@@ -1,0 +1,44 @@
+import { crc32 } from 'node:zlib';
+import type { RowStream } from '../../contracts/rows.ts';
+import { endLine, headerLine } from './format.ts';
+import { asBuffer, LF } from './lines.ts';
+import { piped } from './piped.ts';
+import { countLongTexts, excelWarnings } from './warnings.ts';
+
+export interface RowFileSummary {
+  rowCount: number;
+  /** What a workbook of this result will not show as the database gave it. */
+  warnings: string[];
+}
+
+export interface RowFileWriter {
+  /** The file. Reading it reads the stream, so it can be read once. */
+  bytes: AsyncIterable<Uint8Array>;
+  /** The rows so far, and the final figures once `bytes` has ended. */
+  summary(): RowFileSummary;
+}
+
+export function writeRowFile({ columns, chunks }: RowStream): RowFileWriter {
+  let rowCount = 0;
+  const longTexts = columns.map(() => 0);
+
+  const bytes = piped(chunks, async function* (source) {
+    const header = headerLine(columns);
+    let checksum = crc32(header);
+    yield header;
+    for await (const chunk of source) {
+      if (chunk.bytes.length === 0) continue;
+      if (chunk.bytes.at(-1) !== LF) throw new Error('A chunk of rows ends inside a row');
+      rowCount += chunk.rows;
+      checksum = crc32(chunk.bytes, checksum);
+      countLongTexts(asBuffer(chunk.bytes), longTexts);
+      yield chunk.bytes;
+    }
+    yield endLine(rowCount, checksum);
+  });
+
+  return {
+    bytes,
+    summary: () => ({ rowCount, warnings: excelWarnings(columns, rowCount, longTexts) }),
+  };
+}
