@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import mysql from 'mysql2/promise';
+import { LOOPBACK } from './ports.ts';
+import type { DatabaseServer } from './postgres.ts';
+import { run } from './processes.ts';
+import { IS_ROOT, requireProgram, which } from './programs.ts';
+import { type ServiceOptions, startService, uniqueName, withDatabase } from './service.ts';
+
+export async function startMariaDb(options: ServiceOptions = {}): Promise<DatabaseServer> {
+  const command = await requireProgram('mariadb');
+  const service = await startService(
+    {
+      name: 'MariaDB',
+      async prepare({ port, folder }) {
+        const data = join(folder, 'data');
+        const common = [
+          '--no-defaults',
+          `--datadir=${data}`,
+          // A starting server deletes the temporary tables that it finds, even another's.
+          `--tmpdir=${folder}`,
+          '--innodb-log-file-size=16M',
+          '--innodb-flush-log-at-trx-commit=2',
+          ...(IS_ROOT ? ['--user=root'] : []),
+        ];
+        if (!existsSync(data)) {
+          const installer = which(['mariadb-install-db'], [dirname(command)]);
+          if (!installer) throw new Error('MariaDB is installed without mariadb-install-db.');
+          const setUp = ['--auth-root-authentication-method=normal', '--skip-test-db'];
+          await run(installer, [...common, ...setUp, '--skip-name-resolve']);
+        }
+        return {
+          command,
+          args: [
+            ...common,
+            `--bind-address=${LOOPBACK}`,
+            `--port=${port}`,
+            '--socket=mariadb.sock',
+            '--character-set-server=utf8mb4',
+          ],
+          ready: () => execute(urlOf(port), 'SELECT 1').then(() => true),
+        };
+      },
+    },
+    options,
+  );
+  const url = urlOf(service.port);
+  return Object.assign(service, {
+    url,
+    createDatabase: (name?: string) => createMariaDbDatabase(url, name),
+  });
+}
+
+export async function createMariaDbDatabase(url: string, name = uniqueName()): Promise<string> {
+  await execute(url, `CREATE DATABASE IF NOT EXISTS ${mysql.escapeId(name)}`);
+  return withDatabase(url, name);
+}
+
+function urlOf(port: number): string {
+  return `mysql://root@${LOOPBACK}:${port}/mysql`;
+}
+
+async function execute(url: string, sql: string): Promise<void> {
+  const connection = await mysql.createConnection(url);
+  await connection.query(sql).finally(() => connection.end());
+}

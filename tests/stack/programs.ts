@@ -1,0 +1,128 @@
+import { accessSync, constants, existsSync, readdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { CACHE, installOnce } from './cache.ts';
+import { findKafka } from './kafka-install.ts';
+import { run } from './processes.ts';
+
+interface Program {
+  title: string;
+  howToGet: string;
+  /** The path to run, or nothing if it is neither there nor installable. */
+  find(): Promise<string | undefined>;
+}
+
+export const IS_ROOT = process.getuid?.() === 0;
+
+const PROGRAMS = {
+  postgres: {
+    title: 'PostgreSQL',
+    howToGet: 'apt-get install postgresql, or install micromamba',
+    // Root must run it as another account, which cannot read root's home.
+    find: async () =>
+      which(['postgres'], debianPostgresFolders()) ??
+      fromConda('postgresql', 'postgres', IS_ROOT ? '/var/cache/almanac' : CACHE),
+  },
+  mariadb: {
+    title: 'MariaDB',
+    howToGet: 'apt-get install mariadb-server',
+    find: async () => which(['mariadbd'], ['/usr/sbin', '/usr/libexec']),
+  },
+  mongodb: {
+    title: 'MongoDB',
+    howToGet: 'put mongod on PATH, or install micromamba',
+    find: async () => which(['mongod']) ?? fromConda('mongodb', 'mongod'),
+  },
+  mailpit: {
+    title: 'Mailpit',
+    howToGet: 'put mailpit on PATH, or install micromamba',
+    find: async () => which(['mailpit']) ?? fromConda('mailpit', 'mailpit'),
+  },
+  kafka: {
+    title: 'Kafka',
+    howToGet: 'install Java 17 or later and Maven: apt-get install default-jre-headless maven',
+    find: () => findKafka(which),
+  },
+  chromium: {
+    title: 'Chromium',
+    howToGet: 'apt-get install chromium, or set CHROMIUM_PATH',
+    find: async () =>
+      process.env.CHROMIUM_PATH ||
+      which(
+        ['google-chrome', 'chromium', 'chromium-browser', 'Google Chrome'],
+        ['/Applications/Google Chrome.app/Contents/MacOS'],
+      ),
+  },
+  libreoffice: {
+    title: 'LibreOffice',
+    howToGet: 'apt-get install libreoffice-calc-nogui',
+    find: async () => which(['soffice'], ['/Applications/LibreOffice.app/Contents/MacOS']),
+  },
+  compose: {
+    title: 'Docker Compose',
+    howToGet: "install Docker's compose plugin, or micromamba",
+    find: async () =>
+      which(
+        ['docker-compose'],
+        ['/usr/libexec/docker/cli-plugins', '/usr/lib/docker/cli-plugins'],
+      ) ?? fromConda('docker-compose', 'docker-compose'),
+  },
+  openssl: {
+    title: 'OpenSSL',
+    howToGet: 'apt-get install openssl',
+    find: async () => which(['openssl']),
+  },
+} satisfies Record<string, Program>;
+
+export type ProgramName = keyof typeof PROGRAMS;
+export const PROGRAM_NAMES = Object.keys(PROGRAMS) as ProgramName[];
+
+const searches = new Map<ProgramName, Promise<string>>();
+
+/** The program's path, installed into the cache if need be. Rejects with how to get it. */
+export function requireProgram(name: ProgramName): Promise<string> {
+  const search = searches.get(name) ?? find(PROGRAMS[name]);
+  searches.set(name, search);
+  return search;
+}
+
+async function find(program: Program): Promise<string> {
+  const advice = `${program.title} is missing. To get it: ${program.howToGet}.`;
+  const path = await program.find().catch((error: Error) => {
+    throw new Error(`${advice}\nInstalling it failed: ${error.message}`, { cause: error });
+  });
+  if (!path) throw new Error(advice);
+  return path;
+}
+
+/** The first of `names` that is on PATH or in one of the further folders. */
+export function which(names: string[], further: string[] = []): string | undefined {
+  const folders = [...(process.env.PATH ?? '').split(delimiter).filter(Boolean), ...further];
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(isExecutable);
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function debianPostgresFolders(): string[] {
+  const root = '/usr/lib/postgresql';
+  const versions = existsSync(root) ? readdirSync(root) : [];
+  return versions.sort((a, b) => Number(b) - Number(a)).map((v) => join(root, v, 'bin'));
+}
+
+async function fromConda(name: string, binary: string, cache = CACHE): Promise<string | undefined> {
+  const prefix = join(cache, 'conda', name);
+  const installer = which(['micromamba', 'mamba', 'conda']);
+  if (installer) {
+    const args = ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge'];
+    await installOnce(prefix, () => run(installer, [...args, name]));
+  }
+  return [join(prefix, 'bin', binary), join(prefix, 'libexec/docker/cli-plugins', binary)].find(
+    isExecutable,
+  );
+}
