@@ -1,0 +1,73 @@
+import { fieldName } from './names.ts';
+import type { Condition, Query, Scalar } from './port.ts';
+
+export interface Sql {
+  text: string;
+  values: (string | number | null)[];
+}
+
+const OPERATORS = { eq: 'IS', ne: 'IS NOT', gt: '>', gte: '>=', lt: '<', lte: '<=' };
+
+export function jsonPath(field: string): string {
+  return `'$.${fieldName(field)}'`;
+}
+
+/** SQLite uses an expression index only for the very expression that it was built on. */
+export function valueOf(field: string): string {
+  return field === 'id' || field === 'position' ? field : `(doc ->> ${jsonPath(field)})`;
+}
+
+export function whereSql(where: Condition[]): Sql {
+  return joined(where, 'AND');
+}
+
+export function findSql(table: string, { where = [], sort, offset = 0, limit = -1 }: Query): Sql {
+  const filter = whereSql(where);
+  const direction = sort?.direction === 'desc' ? 'DESC' : 'ASC';
+  const order = [...new Set([sort?.field ?? 'id', 'id'])]
+    .map((field) => `${valueOf(field)} ${direction}`)
+    .join(', ');
+  return {
+    text: `SELECT json(doc) FROM ${table} WHERE ${filter.text} ORDER BY ${order} LIMIT ? OFFSET ?`,
+    values: [...filter.values, limit, offset],
+  };
+}
+
+function joined(conditions: Condition[], word: 'AND' | 'OR'): Sql {
+  if (conditions.length === 0) return { text: word === 'AND' ? 'TRUE' : 'FALSE', values: [] };
+  const parts = conditions.map(conditionSql);
+  return {
+    text: `(${parts.map((part) => part.text).join(` ${word} `)})`,
+    values: parts.flatMap((part) => part.values),
+  };
+}
+
+function conditionSql(condition: Condition): Sql {
+  switch (condition.op) {
+    case 'any':
+      return joined(condition.of, 'OR');
+    case 'all':
+      return joined(condition.of, 'AND');
+    case 'in':
+      return {
+        text: `${valueOf(condition.field)} IN (SELECT value FROM json_each(?))`,
+        values: [JSON.stringify(condition.values)],
+      };
+    case 'has':
+      return {
+        text: `EXISTS (SELECT 1 FROM json_each(doc, ${jsonPath(condition.field)}) WHERE value = ?)`,
+        values: [condition.value],
+      };
+    case 'contains':
+      return { text: `instr(${valueOf(condition.field)}, ?) > 0`, values: [condition.value] };
+    default:
+      return {
+        text: `${valueOf(condition.field)} ${OPERATORS[condition.op]} ?`,
+        values: [bindable(condition.value)],
+      };
+  }
+}
+
+function bindable(value: Scalar): string | number | null {
+  return typeof value === 'boolean' ? Number(value) : value;
+}

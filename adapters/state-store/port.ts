@@ -1,0 +1,59 @@
+export interface LogEntry {
+  id: string;
+  /** ISO 8601 in UTC. */
+  time: string;
+  level: 'debug' | 'info' | 'warn' | 'error';
+  role: string;
+  message: string;
+  requestId: string | null;
+  /** The line's other fields, as JSON text. */
+  context: string;
+}
+
+export interface LogQuery {
+  level?: LogEntry['level'];
+  /** Found in the message, request id or context, whatever its letter case. */
+  text?: string;
+  from?: string;
+  to?: string;
+  offset: number;
+  limit: number;
+}
+
+/**
+ * What is neither history nor derived from it, and what a rebuild therefore leaves alone. Values
+ * are JSON, kept by `space` and `key`; an expired one is gone. Writes are durable when they answer.
+ * Calls throw `Unavailable` when the store does not answer in time.
+ */
+export interface StateStore {
+  get<T>(space: string, key: string): Promise<T | null>;
+  set(space: string, key: string, value: unknown, ttlMs?: number): Promise<void>;
+  /** Stores the value only if the key is free, and says whether it did. */
+  add(space: string, key: string, value: unknown, ttlMs?: number): Promise<boolean>;
+  /** Gives a live key a new lifetime. False if it is gone, and it then stays gone. */
+  touch(space: string, key: string, ttlMs: number): Promise<boolean>;
+  /** Removes a key and gives its value, to one caller only. */
+  take<T>(space: string, key: string): Promise<T | null>;
+  entries<T>(space: string): AsyncIterable<{ key: string; value: T }>;
+  /** Adds to a counter whose window starts with its first use. */
+  increment(
+    key: string,
+    windowMs: number,
+    by?: number,
+  ): Promise<{ count: number; resetsInMs: number }>;
+  /** Takes a free or expired lease, or renews the holder's own. */
+  acquireLease(name: string, holder: string, ttlMs: number): Promise<boolean>;
+  releaseLease(name: string, holder: string): Promise<void>;
+  leaseHolder(name: string): Promise<string | null>;
+  /** Keeps the greater of the stored text and this one. */
+  advanceCheckpoint(name: string, position: string): Promise<void>;
+  checkpoint(name: string): Promise<string | null>;
+  appendLogs(entries: LogEntry[]): Promise<void>;
+  /** Newest first. */
+  findLogs(query: LogQuery): Promise<{ entries: LogEntry[]; total: number }>;
+  deleteLogsBefore(time: string): Promise<number>;
+  /** Frees the space that expired keys, counters and leases take. */
+  purgeExpired(): Promise<void>;
+  probe(): Promise<{ bytes: number | null }>;
+  close(): Promise<void>;
+}

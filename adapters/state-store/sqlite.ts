@@ -1,0 +1,149 @@
+import { openDatabase, type Database } from '../sqlite/database.ts';
+import type { StateStore } from './port.ts';
+import { sqliteLogs } from './sqlite-logs.ts';
+
+const MIGRATIONS = [
+  `CREATE TABLE entries (
+    space TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, expires INTEGER NOT NULL,
+    PRIMARY KEY (space, key)
+  ) STRICT;
+  CREATE TABLE counters (key TEXT PRIMARY KEY, count REAL NOT NULL, expires INTEGER NOT NULL) STRICT;
+  CREATE TABLE leases (name TEXT PRIMARY KEY, holder TEXT NOT NULL, expires INTEGER NOT NULL) STRICT;
+  CREATE TABLE checkpoints (name TEXT PRIMARY KEY, position TEXT NOT NULL) STRICT;
+  CREATE TABLE logs (
+    id TEXT NOT NULL UNIQUE, time TEXT NOT NULL, level TEXT NOT NULL, role TEXT NOT NULL,
+    message TEXT NOT NULL, requestId TEXT, context TEXT NOT NULL, search TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX logs_by_time ON logs (time);
+  CREATE INDEX logs_by_level ON logs (level, time)`,
+];
+const NEVER = Number.MAX_SAFE_INTEGER;
+const PAGE = 500;
+const LIVE_KEY = 'space = @space AND key = @key AND expires > @now';
+
+export function openSqliteStateStore(file: string): StateStore {
+  const durable = openDatabase(file, { migrations: MIGRATIONS, synced: true });
+  // For frequent writes whose loss in a power cut costs at most an early expiry or a log line.
+  const quick = openDatabase(file, { migrations: MIGRATIONS, synced: false });
+
+  return {
+    ...values(durable, quick),
+    ...leases(quick),
+    ...sqliteLogs(quick),
+
+    async increment(key, windowMs, by = 1) {
+      const [counter] = await query<{ count: number; resetsInMs: number }>(
+        durable,
+        `INSERT INTO counters VALUES (@key, @by, @now + @ttl) ON CONFLICT DO UPDATE SET
+          count = iif(expires > @now, count + @by, @by),
+          expires = iif(expires > @now, expires, excluded.expires)
+        RETURNING count, expires - @now AS resetsInMs`,
+        { key, by, ttl: Math.ceil(windowMs) },
+      );
+      if (!counter) throw new Error(`Counter ${key} was not stored`);
+      return counter;
+    },
+
+    async advanceCheckpoint(name, position) {
+      const text = `INSERT INTO checkpoints VALUES (@name, @position)
+        ON CONFLICT DO UPDATE SET position = @position WHERE position < @position`;
+      await change(durable, text, { name, position });
+    },
+
+    async checkpoint(name) {
+      const text = 'SELECT position FROM checkpoints WHERE name = @name';
+      return (await query<{ position: string }>(quick, text, { name }))[0]?.position ?? null;
+    },
+
+    async purgeExpired() {
+      for (const table of ['entries', 'counters', 'leases']) {
+        await change(quick, `DELETE FROM ${table} WHERE expires <= @now`, {});
+      }
+    },
+
+    probe: quick.probe,
+
+    async close() {
+      await quick.close();
+      await durable.close();
+    },
+  };
+}
+
+function values(
+  durable: Database,
+  quick: Database,
+): Pick<StateStore, 'get' | 'set' | 'add' | 'touch' | 'take' | 'entries'> {
+  const upsert = `INSERT INTO entries VALUES (@space, @key, @value, coalesce(@now + @ttl, ${NEVER}))
+    ON CONFLICT DO UPDATE SET value = @value, expires = excluded.expires`;
+
+  function write(text: string, ...[space, key, value, ttlMs]: Parameters<StateStore['set']>) {
+    const ttl = ttlMs === undefined ? null : Math.ceil(ttlMs);
+    return change(durable, text, { space, key, value: JSON.stringify(value ?? null), ttl });
+  }
+
+  async function one<T>(db: Database, text: string, space: string, key: string): Promise<T | null> {
+    const [row] = await query<{ value: string }>(db, text, { space, key });
+    return row ? (JSON.parse(row.value) as T) : null;
+  }
+
+  return {
+    get: (space, key) => one(quick, `SELECT value FROM entries WHERE ${LIVE_KEY}`, space, key),
+    take: (space, key) =>
+      one(durable, `DELETE FROM entries WHERE ${LIVE_KEY} RETURNING value`, space, key),
+    set: async (...entry) => void (await write(upsert, ...entry)),
+    add: (...entry) => write(`${upsert} WHERE expires <= @now`, ...entry),
+
+    touch(space, key, ttlMs) {
+      const text = `UPDATE entries SET expires = @now + @ttl WHERE ${LIVE_KEY}`;
+      return change(quick, text, { space, key, ttl: Math.ceil(ttlMs) });
+    },
+
+    async *entries<T>(space: string) {
+      let after: string | undefined;
+      for (;;) {
+        const page = await query<{ key: string; value: string }>(
+          quick,
+          `SELECT key, value FROM entries
+          WHERE space = @space AND key ${after === undefined ? '>=' : '>'} @after AND expires > @now
+          ORDER BY key LIMIT ${PAGE}`,
+          { space, after: after ?? '' },
+        );
+        for (const { key, value } of page) yield { key, value: JSON.parse(value) as T };
+        if (page.length < PAGE) return;
+        after = page.at(-1)?.key;
+        await new Promise(setImmediate);
+      }
+    },
+  };
+}
+
+function leases(db: Database): Pick<StateStore, 'acquireLease' | 'releaseLease' | 'leaseHolder'> {
+  return {
+    acquireLease(name, holder, ttlMs) {
+      const text = `INSERT INTO leases VALUES (@name, @holder, @now + @ttl)
+        ON CONFLICT DO UPDATE SET holder = @holder, expires = excluded.expires
+        WHERE holder = @holder OR expires <= @now`;
+      return change(db, text, { name, holder, ttl: Math.ceil(ttlMs) });
+    },
+
+    async releaseLease(name, holder) {
+      const text = 'DELETE FROM leases WHERE name = @name AND holder = @holder';
+      await change(db, text, { name, holder });
+    },
+
+    async leaseHolder(name) {
+      const text = 'SELECT holder FROM leases WHERE name = @name AND expires > @now';
+      return (await query<{ holder: string }>(db, text, { name }))[0]?.holder ?? null;
+    },
+  };
+}
+
+function query<Row>(db: Database, text: string, named: object): Promise<Row[]> {
+  return db.run(() => db.sql<Row>(text).all({ ...named, now: Date.now() }));
+}
+
+/** Says whether the statement changed a row. */
+function change(db: Database, text: string, named: object): Promise<boolean> {
+  return db.run(() => db.sql(text).run({ ...named, now: Date.now() }).changes > 0);
+}
