@@ -1,0 +1,21 @@
+import { encodeRows, type RowStream } from '../../../contracts/rows.ts';
+import { piped } from '../../row-file/piped.ts';
+import { batches } from '../batches.ts';
+import { mapInOrder } from '../pool/in-order.ts';
+import { convert } from '../pool/pool.ts';
+import { csvRows } from './rows.ts';
+
+export const CSV_CONTENT_TYPE = 'text/csv; charset=utf-8';
+
+/** Without it, Excel reads UTF-8 in the system's code page. */
+const BOM = Buffer.from('\uFEFF');
+
+export function toCsv({ columns, chunks }: RowStream): AsyncIterable<Uint8Array> {
+  const types = columns.map((column) => column.type);
+  return piped(chunks, async function* (source) {
+    const names = encodeRows([columns.map((column) => column.name)]);
+    yield Buffer.concat([BOM, csvRows({ bytes: names.bytes, types: types.map(() => 'text') })]);
+    const converted = mapInOrder(batches(source), ({ bytes }) => convert('csv', { bytes, types }));
+    for await (const { bytes } of converted) yield bytes;
+  });
+}

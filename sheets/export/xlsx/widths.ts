@@ -1,0 +1,52 @@
+import { decodeRows, type ResultColumn, type RowChunk } from '../../../contracts/rows.ts';
+import { afterLines, asBuffer } from '../../row-file/lines.ts';
+import { BATCH_BYTES } from '../batches.ts';
+import { DATE_LENGTH, DATETIME_LENGTH } from './dates.ts';
+
+const SAMPLE_ROWS = 500;
+const NARROWEST = 8;
+const WIDEST = 60;
+const PADDING = 2;
+const FILTER_BUTTON = 2;
+const MILLISECONDS = '.000'.length;
+/** A number too wide for its column shows as `###`, so leave room for those that were not seen. */
+const UNSEEN_WHOLE_PART = '-999,999,999'.length;
+const DOUBLE_WIDTH = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
+
+/** Each column's width in characters, judged by its name and the first rows. */
+export function fitWidths(columns: readonly ResultColumn[], first?: RowChunk): number[] {
+  const bytes = asBuffer(first?.bytes ?? new Uint8Array());
+  const sampled = Math.min(first?.rows ?? 0, SAMPLE_ROWS);
+  const sample = decodeRows(bytes.subarray(0, afterLines(bytes, sampled)));
+  const moreMayFollow = sampled === SAMPLE_ROWS || bytes.length >= BATCH_BYTES;
+  return columns.map((column, index) => {
+    const widest = Math.max(
+      textWidth(column.name) + FILTER_BUTTON,
+      moreMayFollow ? unseenWidth(column) : 0,
+      ...sample.map((row) => valueWidth(row[index] ?? '', column)),
+    );
+    return Math.min(Math.max(widest + PADDING, NARROWEST), WIDEST);
+  });
+}
+
+function textWidth(text: string): number {
+  return text.slice(0, WIDEST).replace(DOUBLE_WIDTH, '  ').length;
+}
+
+function unseenWidth({ type, scale }: ResultColumn): number {
+  if (type === 'date') return DATE_LENGTH;
+  if (type === 'datetime') return DATETIME_LENGTH + MILLISECONDS;
+  if (type === 'decimal') return UNSEEN_WHOLE_PART + 1 + (scale ?? 2);
+  return type === 'integer' ? UNSEEN_WHOLE_PART : 0;
+}
+
+function valueWidth(value: string, { type, scale = 0 }: ResultColumn): number {
+  if (type === 'datetime' && value.includes('.')) return DATETIME_LENGTH + MILLISECONDS;
+  const isNumeric = type === 'integer' || type === 'decimal';
+  const number = isNumeric && /^(-?\d+)(?:\.(\d+))?(?:e([+-]?\d+))?$/i.exec(value);
+  if (!number) return textWidth(value);
+  const [, whole = '', fraction = '', exponent = '0'] = number;
+  const digits = whole.length + Math.max(Number(exponent), 0);
+  const decimals = Math.max(fraction.length - Number(exponent), scale);
+  return decimals > 0 ? digits + Math.floor((digits - 1) / 3) + 1 + decimals : digits;
+}
