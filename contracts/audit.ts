@@ -1,0 +1,122 @@
+import { z } from 'zod';
+import { instant, isoDate, version } from './fields.ts';
+import { accessLevel, resourceType } from './grants.ts';
+import { user } from './users.ts';
+
+export const auditMessages = { denied: "You don't have permission to access the audit trail." };
+
+export const auditEvent = z.object({
+  id: z.string(),
+  type: z.string(),
+  at: instant,
+  /** The username as it was then. */
+  actor: z.string(),
+  actorId: z.string(),
+  summary: z.string(),
+  changes: z.array(z.object({ field: z.string(), before: z.unknown(), after: z.unknown() })),
+  reason: z.string().nullable(),
+  /** The account that the event is about. */
+  userId: z.string().nullable(),
+  resourceType: z.string().nullable(),
+  resourceId: z.string().nullable(),
+  resourceName: z.string().nullable(),
+});
+export type AuditEvent = z.infer<typeof auditEvent>;
+
+export const accessVia = z.enum(['grant', 'admin', 'open', 'recipient']);
+
+const holding = {
+  id: z.string(),
+  /** `null` for a recipient whose address belongs to no account. */
+  userId: z.string().nullable(),
+  username: z.string().nullable(),
+  address: z.string().nullable(),
+  resourceType,
+  resourceId: z.string(),
+  resourceName: z.string(),
+};
+
+export const accessRow = z.object({
+  ...holding,
+  accessLevel,
+  via: accessVia,
+  grantedBy: z.string().nullable(),
+  grantedAt: instant.nullable(),
+  expiresAt: instant.nullable(),
+  reason: z.string().nullable(),
+});
+export type AccessRow = z.infer<typeof accessRow>;
+
+export const accessChange = z.object({
+  ...holding,
+  at: instant,
+  change: z.enum(['gained', 'changed', 'lost']),
+  before: accessLevel.nullable(),
+  after: accessLevel.nullable(),
+  via: accessVia,
+  /** For an expiry, the event that set it. */
+  event: auditEvent.pick({
+    id: true,
+    type: true,
+    at: true,
+    actor: true,
+    summary: true,
+    reason: true,
+  }),
+});
+export type AccessChange = z.infer<typeof accessChange>;
+
+export const auditUser = user.omit({ lastLogin: true });
+export type AuditUser = z.infer<typeof auditUser>;
+
+/** An account, report or upload configuration that exists or once did, for pickers and History. */
+export const auditSubject = z.object({
+  id: z.string(),
+  type: z.enum(['user', ...resourceType.options]),
+  name: z.string(),
+  deleted: z.boolean(),
+});
+export type AuditSubject = z.infer<typeof auditSubject>;
+
+export const evidence = z.object({
+  id: z.string(),
+  kind: z.enum(['execution', 'delivery', 'batch']),
+  at: instant,
+  actor: z.string(),
+  actorId: z.string(),
+  resourceType,
+  resourceId: z.string(),
+  resourceName: z.string(),
+  version,
+  startDate: isoDate.nullable(),
+  endDate: isoDate.nullable(),
+  parameters: z.record(z.string(), z.string()),
+  status: z.string(),
+  rowCount: z.number().int().nullable(),
+  sha256: z.string().nullable(),
+});
+export type Evidence = z.infer<typeof evidence>;
+
+export const seal = z.object({
+  id: z.string(),
+  number: z.number().int(),
+  at: instant,
+  events: z.number().int(),
+  digest: z.string(),
+});
+export type Seal = z.infer<typeof seal>;
+
+/** `digest` is one that an auditor kept. The log must still hold that seal and all it covers. */
+export const verifyRequest = z.object({ digest: z.string().trim().max(200).optional() });
+
+export const verification = z.object({
+  intact: z.boolean(),
+  events: z.number().int(),
+  problems: z.array(
+    z.object({ stream: z.string(), revision: z.number().int().nullable(), message: z.string() }),
+  ),
+  /** Events from before a restore under a new key, whose hashes cannot be checked. */
+  unverifiable: z.number().int(),
+  seal: seal.nullable(),
+});
+export type Verification = z.infer<typeof verification>;

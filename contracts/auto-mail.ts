@@ -1,0 +1,137 @@
+import { z } from 'zod';
+import { instant, line, text } from './fields.ts';
+import { instantReportInput, recordFields, reportDefinition, versionFields } from './reports.ts';
+import { frequency, scheduleFields, withDayDefaults } from './schedule.ts';
+
+export const autoMailMessages = {
+  invalidFrom: 'Please enter a valid "Mail From" email address',
+  noRecipient: 'At least one recipient email is required',
+  invalidRecipients: (field: string, addresses: string[]): string =>
+    `Please enter valid email addresses in "${field}". Invalid: ${addresses.join(', ')}`,
+  subjectRequired: 'Mail subject is required',
+  bodyRequired: 'Mail body is required',
+  burstWithCopies: 'CC and BCC cannot be used when each recipient gets only their own rows',
+};
+
+/** Subject and body may hold these as `{{start_date}}`. */
+export const TEMPLATE_VARIABLES = ['start_date', 'end_date', 'row_count', 'report_name'] as const;
+
+const ADDRESS = /^[^\s\p{C}@,;:<>"()[\]\\]+@([\p{L}\p{N}_-]+\.)+[\p{L}\p{N}-]+$/u;
+
+function isAddress(value: string): boolean {
+  return value.length <= 254 && ADDRESS.test(value);
+}
+
+/** A list, or the form's comma-separated text. Blanks and repeats are dropped. */
+function addressesInput(label: string): z.ZodType<string[]> {
+  return z
+    .union([z.array(z.string()), z.string().transform((typed) => typed.split(','))], {
+      error: (issue) =>
+        issue.input === undefined
+          ? autoMailMessages.noRecipient
+          : `"${label}" must be a list of email addresses`,
+    })
+    .transform((entries) => {
+      const addresses = entries.map((entry) => entry.trim()).filter(Boolean);
+      return [...new Map(addresses.map((each) => [each.toLowerCase(), each])).values()];
+    })
+    .superRefine((addresses, context) => {
+      const bad = addresses.filter((each) => !isAddress(each));
+      if (bad.length > 0) context.addIssue(autoMailMessages.invalidRecipients(label, bad));
+    });
+}
+
+export const fileFormat = z.enum(['csv', 'xlsx']);
+export type FileFormat = z.infer<typeof fileFormat>;
+
+export const autoMailDefinition = reportDefinition.extend({
+  mailFrom: z.string(),
+  mailTo: z.array(z.string()),
+  mailCc: z.array(z.string()),
+  mailBcc: z.array(z.string()),
+  mailSubject: z.string(),
+  mailBody: z.string(),
+  attachments: z.array(fileFormat),
+  skipWhenEmpty: z.boolean(),
+  /** Each address in `mailTo` gets only the rows whose value in this column is that address. */
+  burstColumn: z.string().nullable(),
+  schedule: frequency,
+  scheduleTime: z.string(),
+  dayOfWeek: z.number().int(),
+  dayOfMonth: z.number().int(),
+  quarterStartMonth: z.number().int(),
+});
+export type AutoMailDefinition = z.infer<typeof autoMailDefinition>;
+
+export const autoMailFields = z.object({
+  ...scheduleFields.shape,
+  ...instantReportInput.shape,
+  mailFrom: z
+    .string(autoMailMessages.invalidFrom)
+    .trim()
+    .refine(isAddress, autoMailMessages.invalidFrom),
+  mailTo: addressesInput('Mail To').refine((list) => list.length > 0, autoMailMessages.noRecipient),
+  mailCc: addressesInput('CC').default([]),
+  mailBcc: addressesInput('BCC').default([]),
+  mailSubject: line(autoMailMessages.subjectRequired, 500),
+  mailBody: text(autoMailMessages.bodyRequired, 20_000),
+  attachments: z
+    .array(fileFormat)
+    .transform((formats) => [...new Set(formats)])
+    .default(['csv', 'xlsx']),
+  skipWhenEmpty: z.boolean().default(false),
+  burstColumn: z
+    .string()
+    .trim()
+    .max(200)
+    .nullish()
+    .transform((name) => name || null),
+});
+
+/** A whole report. An edit is laid over the stored report, and the result is checked with this. */
+export const autoMailInput = z.preprocess(
+  withDayDefaults,
+  autoMailFields.superRefine((report, context) => {
+    for (const field of ['mailCc', 'mailBcc'] as const) {
+      if (report.burstColumn && report[field].length > 0) {
+        context.addIssue({
+          code: 'custom',
+          path: [field],
+          message: autoMailMessages.burstWithCopies,
+        });
+      }
+    }
+    for (const { label } of report.parameters.filter((each) => each.default === undefined)) {
+      const message = `${label} needs a default, because nobody is asked when the report is due`;
+      context.addIssue({ code: 'custom', path: ['parameters'], message });
+    }
+  }),
+);
+
+export const autoMailReport = autoMailDefinition.extend({
+  ...recordFields,
+  lastRun: instant.nullable(),
+  /** The status of the latest delivery. */
+  lastStatus: z.string().nullable(),
+  nextRun: instant.nullable(),
+});
+export type AutoMailReport = z.infer<typeof autoMailReport>;
+
+export const autoMailVersion = autoMailDefinition.extend(versionFields);
+export type AutoMailVersion = z.infer<typeof autoMailVersion>;
+
+/** Takes an address off every schedule. A report that would have no recipient left is paused. */
+export const removeRecipient = z.object({ address: line('An address is required', 254) });
+export const recipientRemoval = z.object({
+  changed: z.array(z.string()),
+  paused: z.array(z.string()),
+});
+export type RecipientRemoval = z.infer<typeof recipientRemoval>;
+
+export function recipientsOf(
+  report: Pick<AutoMailDefinition, 'mailTo' | 'mailCc' | 'mailBcc'>,
+): string[] {
+  const addresses = [...report.mailTo, ...report.mailCc, ...report.mailBcc];
+  const keys = addresses.map((address) => address.toLowerCase());
+  return addresses.filter((address, index) => keys.indexOf(address.toLowerCase()) === index);
+}

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { healthStatus } from './administration.ts';
+import { deliveryStatus } from './deliveries.ts';
+import { instant } from './fields.ts';
+import { slot } from './schedule.ts';
+
+const tally = z.object({ total: z.number(), active: z.number() });
+
+export const dashboardStats = z.object({
+  autoMailReports: tally,
+  instantReports: tally,
+  masterUploads: tally,
+  users: tally.extend({ newThisMonth: z.number() }),
+});
+export type DashboardStats = z.infer<typeof dashboardStats>;
+
+export const dashboardActivity = z.object({
+  id: z.string(),
+  type: z.enum(['automail', 'instant', 'upload', 'system']),
+  message: z.string(),
+  time: instant,
+  status: z.enum(['success', 'error']),
+});
+export type DashboardActivity = z.infer<typeof dashboardActivity>;
+
+const ofReport = { reportId: z.string(), reportName: z.string() };
+
+/** Everything here is counted over what the signed-in user may see. */
+export const dashboard = z.object({
+  stats: dashboardStats,
+  activity: z.array(dashboardActivity),
+  status: z.object({
+    database: healthStatus,
+    emailService: healthStatus,
+    reportEngine: healthStatus,
+  }),
+  failedDeliveries: z.array(
+    z.object({
+      ...ofReport,
+      id: z.string(),
+      status: deliveryStatus,
+      scheduledFor: instant,
+      error: z.string().nullable(),
+    }),
+  ),
+  upcomingRuns: z.array(slot.extend(ofReport)),
+});
+export type Dashboard = z.infer<typeof dashboard>;

@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import { checkRange, rangeDate } from './date-range.ts';
+import type { EventOf } from './envelope.ts';
+import { resolvedParameters, storedResult } from './executions.ts';
+import { instant, isoDate, version } from './fields.ts';
+
+/** `test` goes to whoever asked, and to nobody else. */
+export const deliveryTrigger = z.enum(['schedule', 'manual', 'resend', 'test']);
+export type DeliveryTrigger = z.infer<typeof deliveryTrigger>;
+
+export const deliveryStatus = z.enum([
+  'queued',
+  'running',
+  'retrying',
+  'sent',
+  'partial',
+  'skipped',
+  'failed',
+  'missed',
+]);
+export type DeliveryStatus = z.infer<typeof deliveryStatus>;
+
+export const recipientStatus = z.enum(['queued', 'retrying', 'sent', 'failed', 'skipped']);
+export type RecipientStatus = z.infer<typeof recipientStatus>;
+
+const about = { deliveryId: z.string(), reportId: z.string(), reportName: z.string() };
+
+export const deliveryEvents = {
+  /** The mail is made from the report as it was at `reportVersion`. */
+  DeliveryRequested: z.object({
+    ...about,
+    reportVersion: version,
+    trigger: deliveryTrigger,
+    scheduledFor: instant,
+    startDate: isoDate,
+    endDate: isoDate,
+    parameters: resolvedParameters,
+    recipients: z.array(z.string()),
+    /** Split by recipient, so that only admins may see its rows and files. */
+    burst: z.boolean(),
+    resendOf: z.string().nullable(),
+  }),
+  /** A mailer took the delivery. It must still hold this claim before each send. */
+  DeliveryClaimed: z.object({ ...about, claimId: z.string() }),
+  /** The query ran. Every attempt from here on sends these rows. */
+  DeliveryResultStored: z.object({
+    ...about,
+    result: storedResult,
+    unmatchedRows: z.number().int().nullable(),
+  }),
+  /** What the mail server said to one mail. */
+  DeliveryAttempted: z.object({
+    ...about,
+    recipients: z.array(
+      z.object({ address: z.string(), status: recipientStatus, error: z.string().nullable() }),
+    ),
+  }),
+  /** The cause, which can quote data, is in the file `detailFileId`. */
+  DeliveryRetryScheduled: z.object({
+    ...about,
+    retryAt: instant,
+    error: z.string(),
+    detailFileId: z.string().nullable(),
+  }),
+  DeliveryFinished: z.object({
+    ...about,
+    status: deliveryStatus.extract(['sent', 'partial', 'skipped', 'failed']),
+    error: z.string().nullable(),
+    detailFileId: z.string().nullable(),
+  }),
+  /** It will not go out unless someone sends it by hand. */
+  DeliveryMissed: z.object({ ...about, cause: z.enum(['downtime', 'restore']) }),
+};
+export type DeliveryEvent = EventOf<typeof deliveryEvents>;
+
+export const runRequest = z
+  .object({ startDate: rangeDate.optional(), endDate: rangeDate.optional() })
+  .superRefine(checkRange);
+
+/** By default a resend goes to those who have not got the mail, or to all if all have. */
+export const resendRequest = z.object({
+  recipients: z.array(z.string().max(254)).min(1).optional(),
+});
+
+export const delivery = z.object({
+  id: z.string(),
+  reportId: z.string(),
+  reportName: z.string(),
+  reportVersion: version,
+  trigger: deliveryTrigger,
+  requestedBy: z.string(),
+  requestedAt: instant,
+  scheduledFor: instant,
+  finishedAt: instant.nullable(),
+  retryAt: instant.nullable(),
+  startDate: isoDate,
+  endDate: isoDate,
+  status: deliveryStatus,
+  rowCount: z.number().int().nullable(),
+  /** Of a delivery split by recipient: the rows that went to nobody. */
+  unmatchedRows: z.number().int().nullable(),
+  recipients: z.array(
+    z.object({ address: z.string(), status: recipientStatus, error: z.string().nullable() }),
+  ),
+  warnings: z.array(z.string()),
+  error: z.string().nullable(),
+  errorDetail: z.string().nullable(),
+  downloadUrl: z.string().nullable(),
+  excelUrl: z.string().nullable(),
+  canResend: z.boolean(),
+});
+export type Delivery = z.infer<typeof delivery>;

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+
+export const errorBody = z.object({
+  code: z.string(),
+  message: z.string(),
+  errors: z.record(z.string(), z.string()),
+  /** What a client needs to act on the error, such as the question behind an ambiguous date. */
+  details: z.record(z.string(), z.unknown()).optional(),
+});
+export type ErrorBody = z.infer<typeof errorBody>;
+
+export type RefusalStatus = 400 | 401 | 403 | 404 | 409 | 413 | 422 | 429 | 503 | 507;
+
+/** A request that is turned down for a reason its sender may read. Any other error is a fault. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+  readonly status: RefusalStatus;
+  readonly body: ErrorBody;
+
+  constructor(
+    status: RefusalStatus,
+    code: string,
+    message: string,
+    extra: Partial<Pick<ErrorBody, 'errors' | 'details'>> = {},
+  ) {
+    super(message);
+    this.status = status;
+    this.body = { code, message, errors: {}, ...extra };
+  }
+}
+
+/** A service that Almanac depends on did not answer. `service` is the name an operator knows. */
+export class Unavailable extends Error {
+  override readonly name = 'Unavailable';
+  readonly service: string;
+
+  constructor(service: string, cause?: unknown) {
+    super(`${service} is unreachable`, { cause });
+    this.service = service;
+  }
+}
+
+/** Refuses fields by name. The message repeats the first field's. */
+export function invalid(errors: Record<string, string>): Refusal {
+  return new Refusal(400, 'invalid', Object.values(errors)[0] ?? 'Invalid request', { errors });
+}
+
+export function forbidden(message: string): Refusal {
+  return new Refusal(403, 'forbidden', message);
+}
+
+export function notFound(what: string): Refusal {
+  return new Refusal(404, 'not_found', `${what} not found`);
+}
+
+export function conflict(code: string, message: string, field?: string): Refusal {
+  return new Refusal(409, code, message, { errors: field ? { [field]: message } : {} });
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,43 @@
+import { activityEvents } from './activity.ts';
+import { backupEvents } from './backups.ts';
+import { batchEvents } from './batches.ts';
+import { dataSourceEvents } from './data-sources.ts';
+import { deliveryEvents } from './deliveries.ts';
+import type { EventOf, Recorded } from './envelope.ts';
+import { executionEvents } from './executions.ts';
+import { grantEvents } from './grants.ts';
+import { installationEvents } from './installation.ts';
+import { reportEvents } from './report-events.ts';
+import { sealEvents } from './seals.ts';
+import { uploadEvents } from './uploads.ts';
+import { userEvents } from './users.ts';
+
+/**
+ * Every event that can be in the log. Events cannot be erased, so none may hold a secret, an IP
+ * address, warehouse data, a database's error text or a mistyped username. Each names what it is
+ * about as it was called then, so that it can be read alone.
+ */
+export const eventSchemas = {
+  ...installationEvents,
+  ...userEvents,
+  ...grantEvents,
+  ...activityEvents,
+  ...dataSourceEvents,
+  ...reportEvents,
+  ...executionEvents,
+  ...deliveryEvents,
+  ...uploadEvents,
+  ...batchEvents,
+  ...backupEvents,
+  ...sealEvents,
+};
+
+export type DomainEvent = EventOf<typeof eventSchemas>;
+export type EventType = DomainEvent['type'];
+export type RecordedEvent = Recorded<DomainEvent>;
+
+/**
+ * Steps that turn old data into today's: the first takes version 1 to 2, and so on. A type's
+ * current schema version is one more than its number of steps.
+ */
+export const upcasts: Partial<Record<EventType, ((data: unknown) => unknown)[]>> = {};

@@ -1,0 +1,33 @@
+const KB = 1024;
+const MB = 1024 * KB;
+
+/** Limits that no setting changes. */
+export const MIN_PASSWORD_LENGTH = 6;
+export const MAX_RANGE_DAYS = 365;
+export const MAX_UPLOAD_BYTES = 10 * MB;
+export const UPLOAD_EXTENSIONS = ['.xlsx', '.xls', '.csv'];
+export const LOG_RETENTION_DAYS = 30;
+export const DEFAULT_PAGE_SIZE = 100;
+export const MAX_PAGE_SIZE = 1000;
+export const PREVIEW_ROWS = 100;
+
+/** Limits that an operator can change. Each has a setting named after it: `MAX_QUERY_ROWS`. */
+export const DEFAULT_LIMITS = {
+  maxUnpackedBytes: 150 * MB,
+  maxUploadRows: 1_000_000,
+  maxUploadColumns: 1000,
+  maxUploadSeconds: 300,
+  maxJsonBytes: 512 * KB,
+  maxSqlBytes: 100 * KB,
+  maxQuerySeconds: 600,
+  maxQueryRows: 5_000_000,
+  maxResultBytes: 2048 * MB,
+  maxConcurrentQueries: 8,
+  maxMailBytes: 20 * MB,
+  maxMailRecipients: 500,
+  maxFailedSignIns: 10,
+  throttleWindowMinutes: 15,
+  sessionIdleMinutes: 12 * 60,
+  resetLinkMinutes: 60,
+};
+export type Limits = typeof DEFAULT_LIMITS;

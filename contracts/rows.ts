@@ -1,0 +1,66 @@
+import { z } from 'zod';
+
+export const valueType = z.enum(['text', 'integer', 'decimal', 'date', 'datetime', 'boolean']);
+export type ValueType = z.infer<typeof valueType>;
+
+export const resultColumn = z.object({
+  name: z.string(),
+  type: valueType,
+  /** The declared number of decimals, where the database has one. */
+  scale: z.number().int().optional(),
+});
+export type ResultColumn = z.infer<typeof resultColumn>;
+
+/**
+ * A value in its canonical text, or NULL. Values travel as text so that none passes through a
+ * float or a time zone.
+ *
+ * - integer, decimal: every digit, `.` as the mark; floats may have an exponent
+ * - date: `2026-03-04`
+ * - datetime: `2026-03-04 09:05:00`, with a fraction when there is one, and no offset
+ * - boolean: `true` or `false`
+ *
+ * A value that does not fit its column's type (`NaN`, `infinity`, a date BC, stray text in a SQLite
+ * column) is kept as the database gave it, and every reader treats it as text.
+ */
+export type Cell = string | null;
+
+/**
+ * Whole rows in UTF-8. Each ends with LF, and its cells are separated by tabs. NULL is `\N`; a
+ * backslash, tab, LF or CR inside a value is written `\\`, `\t`, `\n` or `\r`.
+ */
+export interface RowChunk {
+  bytes: Uint8Array;
+  rows: number;
+}
+
+/** A query's result as it streams by. */
+export interface RowStream {
+  columns: ResultColumn[];
+  chunks: AsyncIterable<RowChunk>;
+}
+
+const NULL_CELL = '\\N';
+const ESCAPES: Record<string, string> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' };
+const UNESCAPES: Record<string, string> = { t: '\t', n: '\n', r: '\r' };
+
+function encodeCell(cell: Cell): string {
+  return cell === null ? NULL_CELL : cell.replace(/[\\\t\n\r]/g, (found) => ESCAPES[found] ?? '');
+}
+
+function decodeCell(text: string): Cell {
+  if (!text.includes('\\')) return text;
+  if (text === NULL_CELL) return null;
+  return text.replace(/\\(.)/g, (_, letter: string) => UNESCAPES[letter] ?? letter);
+}
+
+export function encodeRows(rows: readonly (readonly Cell[])[]): RowChunk {
+  const text = rows.map((row) => row.map(encodeCell).join('\t') + '\n').join('');
+  return { bytes: new TextEncoder().encode(text), rows: rows.length };
+}
+
+export function decodeRows(bytes: Uint8Array): Cell[][] {
+  const lines = new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes).split('\n');
+  lines.pop();
+  return lines.map((line) => line.split('\t').map(decodeCell));
+}

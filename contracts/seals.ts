@@ -1,0 +1,14 @@
+import { z } from 'zod';
+import type { EventOf } from './envelope.ts';
+
+export const SEAL_STREAM = 'seals';
+
+export const sealEvents = {
+  /** Part of the next seal: name, revision and hash of streams that changed since the last one. */
+  StreamsSealed: z.object({
+    streams: z.array(z.tuple([z.string(), z.number().int(), z.string()])),
+  }),
+  /** Closes a seal. Its hash, which chains over every chunk before it, is the digest to keep. */
+  SealCompleted: z.object({ number: z.number().int(), events: z.number().int() }),
+};
+export type SealEvent = EventOf<typeof sealEvents>;

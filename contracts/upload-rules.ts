@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { valueType } from './rows.ts';
+
+export const dataType = z.enum([...valueType.options, 'email']);
+export type DataType = z.infer<typeof dataType>;
+
+export const customCheck = z.strictObject({
+  min: z.union([z.number(), z.string()]).optional(),
+  max: z.union([z.number(), z.string()]).optional(),
+  maxLength: z.number().int().positive().optional(),
+  oneOf: z
+    .array(z.union([z.string(), z.number()]))
+    .min(1)
+    .optional(),
+  pattern: z.string().max(500).optional(),
+});
+export type CustomCheck = z.infer<typeof customCheck>;
+
+const ruleBase = { column: z.string().min(1), message: z.string().max(500).optional() };
+
+/** A check on one database column. Without a `message`, the refusal is worded for it. */
+export const validationRule = z.discriminatedUnion('type', [
+  z.object({ ...ruleBase, type: z.literal('required') }),
+  z.object({ ...ruleBase, type: z.literal('dataType'), value: dataType }),
+  z.object({ ...ruleBase, type: z.literal('custom'), value: customCheck }),
+]);
+export type ValidationRule = z.infer<typeof validationRule>;
+
+/** A spreadsheet title and the database column that it fills. */
+export const mappedColumn = z.object({ title: z.string(), column: z.string() });
+export type MappedColumn = z.infer<typeof mappedColumn>;
+
+export const uploadMode = z.enum(['insert', 'upsert', 'replace']);
+export type UploadMode = z.infer<typeof uploadMode>;
+
+export const dateOrder = z.enum(['DMY', 'MDY']);
+export type DateOrder = z.infer<typeof dateOrder>;
+
+export const decimalMark = z.enum(['.', ',']);
+export type DecimalMark = z.infer<typeof decimalMark>;
+
+/** How a file was read. Nothing here is guessed without being shown. */
+export const detected = z.object({
+  format: z.enum(['csv', 'xlsx', 'xls']),
+  encoding: z.string().optional(),
+  separator: z.string().optional(),
+  sheet: z.string().optional(),
+  sheets: z.array(z.string()).optional(),
+  headerRow: z.number().int(),
+  ignoredColumns: z.array(z.string()),
+  dateOrder: dateOrder.optional(),
+  decimalMark: decimalMark.optional(),
+});
+export type Detected = z.infer<typeof detected>;
+
+/** A doubt that only the user can settle. It travels in a 422's `details.question`. */
+export const question = z.object({
+  /** The form field that takes the answer. */
+  field: z.enum(['dateOrder', 'decimalMark', 'sheet', 'encoding']),
+  text: z.string(),
+  choices: z.array(z.object({ value: z.string(), label: z.string() })),
+});
+export type Question = z.infer<typeof question>;
+
+/** What became of one row. `row` is the file's own number, and `data` is keyed by database column. */
+export const resultRow = z.object({
+  row: z.number().int(),
+  status: z.enum(['success', 'error']),
+  error: z.string().optional(),
+  data: z.record(z.string(), z.string().nullable()),
+});
+export type ResultRow = z.infer<typeof resultRow>;
+
+/** A mapping and column types drawn from a sample file. */
+export const proposal = z.object({
+  columns: z.array(mappedColumn.extend({ dataType, examples: z.array(z.string()) })),
+  detected,
+});
+export type Proposal = z.infer<typeof proposal>;

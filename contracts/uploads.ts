@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import type { EventOf } from './envelope.ts';
+import { line, version } from './fields.ts';
+import { DEFAULT_DATA_SOURCE, recordFields } from './reports.ts';
+import {
+  dateOrder,
+  decimalMark,
+  type MappedColumn,
+  mappedColumn,
+  uploadMode,
+  validationRule,
+} from './upload-rules.ts';
+
+export const uploadMessages = {
+  nameRequired: 'Upload name is required',
+  tableRequired: 'Database table name is required',
+  mappingRequired: 'Column mapping is required',
+  badMapping: 'Invalid column mapping format. Use: "Display Name:db_column, ..."',
+  wrongFileType: 'Please select an Excel file (.xlsx, .xls) or CSV file (.csv)',
+  fileTooLarge: 'File size cannot exceed 10MB',
+  inactive: 'This upload configuration is inactive.',
+  denied: 'You do not have permission to upload to this table. Please contact your administrator.',
+};
+
+export const uploadDefinition = z.object({
+  name: z.string(),
+  tableName: z.string(),
+  columns: z.array(mappedColumn),
+  validationRules: z.array(validationRule),
+  dataSourceId: z.string(),
+  restricted: z.boolean(),
+  mode: uploadMode,
+  keyColumns: z.array(z.string()),
+  roundDecimals: z.boolean(),
+  dateOrder: dateOrder.nullable(),
+  decimalMark: decimalMark.nullable(),
+  isActive: z.boolean(),
+});
+export type UploadDefinition = z.infer<typeof uploadDefinition>;
+
+const about = { uploadId: z.string() };
+
+export const uploadEvents = {
+  UploadCreated: z.object({ ...about, definition: uploadDefinition, createdTable: z.boolean() }),
+  /** Holds the whole new definition, and the earlier values of the fields that changed. */
+  UploadUpdated: z.object({
+    ...about,
+    version,
+    definition: uploadDefinition,
+    before: uploadDefinition.partial(),
+    reason: z.string().optional(),
+  }),
+  /** The table and its rows stay. */
+  UploadDeleted: z.object({ ...about, name: z.string(), reason: z.string().optional() }),
+};
+export type UploadEvent = EventOf<typeof uploadEvents>;
+
+/** Reads `Title:column, Title:column`. Gives `null` if a pair is malformed. */
+export function parseMapping(typed: string): MappedColumn[] | null {
+  const pairs = typed.split(/[,\n]/).filter((pair) => pair.trim() !== '');
+  const columns = pairs.map((pair) => {
+    const [title, column, ...more] = pair.split(':').map((part) => part.trim());
+    return title && column && more.length === 0 ? { title, column } : null;
+  });
+  return columns.every((each) => each !== null) ? columns : null;
+}
+
+export function formatMapping(columns: MappedColumn[]): string {
+  return columns.map(({ title, column }) => `${title}:${column}`).join(', ');
+}
+
+/** An object by title, the form's text, or a list, which alone keeps titles such as 2025 in order. */
+const mappingInput = z
+  .union([z.array(mappedColumn), z.record(z.string(), z.string()), z.string()], {
+    error: (issue) => (issue.input ? uploadMessages.badMapping : uploadMessages.mappingRequired),
+  })
+  .transform((given, context): MappedColumn[] => {
+    const pairs =
+      typeof given === 'string'
+        ? parseMapping(given)
+        : Array.isArray(given)
+          ? given
+          : Object.entries(given).map(([title, column]) => ({ title, column }));
+    const columns = pairs?.map(({ title, column }) => ({
+      title: title.trim(),
+      column: column.trim(),
+    }));
+    if (!columns?.every(({ title, column }) => title && column))
+      context.addIssue(uploadMessages.badMapping);
+    else if (columns.length === 0) context.addIssue(uploadMessages.mappingRequired);
+    return columns ?? [];
+  });
+
+/** A whole configuration. An edit is laid over the stored one, and the result is checked with this. */
+export const uploadInput = z.object({
+  name: line(uploadMessages.nameRequired),
+  tableName: line(uploadMessages.tableRequired),
+  columnMapping: mappingInput,
+  /** When left out, every mapped column is required. */
+  validationRules: z.array(validationRule).max(3000).optional(),
+  dataSourceId: z.string().max(100).default(DEFAULT_DATA_SOURCE),
+  restricted: z.boolean().default(false),
+  mode: uploadMode.default('insert'),
+  keyColumns: z.array(z.string()).default([]),
+  roundDecimals: z.boolean().default(false),
+  dateOrder: dateOrder.nullable().default(null),
+  decimalMark: decimalMark.nullable().default(null),
+  isActive: z.boolean().default(true),
+  createTable: z.boolean().default(false),
+});
+
+export const upload = uploadDefinition.extend({
+  ...recordFields,
+  /** `columns` by title. */
+  columnMapping: z.record(z.string(), z.string()),
+  sampleFileUrl: z.string(),
+});
+export type Upload = z.infer<typeof upload>;
