@@ -55,18 +55,34 @@ export const uploadEvents = {
 };
 export type UploadEvent = EventOf<typeof uploadEvents>;
 
-/** Reads `Title:column, Title:column`. Gives `null` if a pair is malformed. */
+const MAPPING_NAME = String.raw`"(?:[^"]|"")*"[ \t]*|[^",:\s][^,:\n]*`;
+const MAPPING_PAIR = String.raw`[\s,]*(${MAPPING_NAME}):[ \t]*(${MAPPING_NAME})(?:[,\r\n]|$)`;
+
+function unquote(typed: string): string {
+  const name = typed.trim();
+  return name.startsWith('"') ? name.slice(1, -1).replaceAll('""', '"') : name;
+}
+
+function quote(name: string): string {
+  return /^"|[,:\n]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name;
+}
+
+/**
+ * Reads `Title:column, Title:column`. A name that holds a comma or a colon is in double quotes, as
+ * in CSV. Gives `null` if a pair is malformed.
+ */
 export function parseMapping(typed: string): MappedColumn[] | null {
-  const pairs = typed.split(/[,\n]/).filter((pair) => pair.trim() !== '');
-  const columns = pairs.map((pair) => {
-    const [title, column, ...more] = pair.split(':').map((part) => part.trim());
-    return title && column && more.length === 0 ? { title, column } : null;
-  });
-  return columns.every((each) => each !== null) ? columns : null;
+  const columns: MappedColumn[] = [];
+  let read = 0;
+  for (const [pair, title = '', column = ''] of typed.matchAll(new RegExp(MAPPING_PAIR, 'gy'))) {
+    columns.push({ title: unquote(title), column: unquote(column) });
+    read += pair.length;
+  }
+  return /^[\s,]*$/.test(typed.slice(read)) ? columns : null;
 }
 
 export function formatMapping(columns: MappedColumn[]): string {
-  return columns.map(({ title, column }) => `${title}:${column}`).join(', ');
+  return columns.map(({ title, column }) => `${quote(title)}:${quote(column)}`).join(', ');
 }
 
 /** An object by title, the form's text, or a list, which alone keeps titles such as 2025 in order. */
