@@ -89,6 +89,9 @@ function singleNode({ port, folder }: Place, controllerPort: number) {
     'transaction.state.log.min.isr': 1,
     'group.initial.rebalance.delay.ms': 0,
     'group.min.session.timeout.ms': 1000,
+    // After a crash the broker may not rejoin until its old session has run out.
+    'broker.session.timeout.ms': 4000,
+    'broker.heartbeat.interval.ms': 500,
     'log.cleaner.dedupe.buffer.size': 2 ** 21,
     'num.network.threads': 2,
     'num.io.threads': 2,

@@ -1,0 +1,57 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT, run, TO_STDERR } from './commands.js';
+
+const OLDEST_NODE = '20.19';
+
+/** Installs the locked packages unless they are there already, and built for this Node. */
+export async function ensureInstalled() {
+  if (process.versions.node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0) {
+    throw new Error(`Almanac needs Node ${OLDEST_NODE} or later. This is ${process.version}.`);
+  }
+  if (!isInstalled()) {
+    console.error('Installing packages. This takes a few minutes if SQLite must be compiled.');
+    const command = existsSync(join(ROOT, 'node_modules')) ? ['install', '--no-save'] : ['ci'];
+    await npm(...command, '--include=dev', '--no-audit', '--no-fund');
+  }
+  if (!(await sqliteLoads())) {
+    console.error(`Building SQLite for Node ${process.version}.`);
+    await npm('rebuild', 'better-sqlite3');
+    if (!(await sqliteLoads())) {
+      throw new Error("better-sqlite3 does not load. Check that npm's ignore-scripts is off.");
+    }
+  }
+}
+
+export function isInstalled() {
+  const { packages } = readJson('package-lock.json');
+  return Object.entries(packages)
+    .filter(([path, locked]) => path !== '' && !locked.optional && !locked.devOptional)
+    .every(([path, locked]) => installedVersion(path) === locked.version);
+}
+
+export function readJson(path) {
+  return JSON.parse(readFileSync(join(ROOT, path), 'utf8'));
+}
+
+function installedVersion(path) {
+  const manifest = join(path, 'package.json');
+  return existsSync(join(ROOT, manifest))
+    ? readJson(manifest).version.replace(/^v/, '')
+    : undefined;
+}
+
+function sqliteLoads() {
+  const check = ['--input-type=commonjs', '-e', "new (require('better-sqlite3'))(':memory:')"];
+  return run(process.execPath, check, { stdio: 'ignore' }).then(
+    () => true,
+    () => false,
+  );
+}
+
+function npm(...args) {
+  // An outer `npm install --global` or `npm pack --dry-run` hands its flags down to us.
+  const local = ['--global=false', '--dry-run=false', `--prefix=${ROOT}`];
+  const env = { ALMANAC_INSTALLING: '1', JOBS: 'max' };
+  return run('npm', [...args, ...local], { env, stdio: TO_STDERR });
+}
