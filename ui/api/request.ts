@@ -1,0 +1,77 @@
+import type { ErrorBody } from '../../contracts/errors.ts';
+import { ApiError, unreachable } from './api-error.ts';
+import { withIdempotencyKey } from './idempotency.ts';
+import { observable } from './observable.ts';
+import { refreshAll } from './query-client.ts';
+import { clearSession, session } from './session.ts';
+
+export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
+
+const GATEWAY_STATUSES = [502, 503, 504];
+const CATCH_UP_MS = 3000;
+
+/** Whether the latest request got an answer from the server. */
+export const reachable = observable(true);
+
+/** Calls the API. `path` is below /api, and `body` is sent as JSON unless it is a `FormData`. */
+export function request<T = void>(
+  method: Method,
+  path: string,
+  body?: unknown,
+  signal?: AbortSignal,
+): Promise<T> {
+  const init = { method, signal, body: body instanceof FormData ? body : JSON.stringify(body) };
+  if (method === 'GET') return send(path, init);
+  const command = JSON.stringify([session.get()?.user.id, method, path, describeBody(body)]);
+  return withIdempotencyKey(command, (key) => send<T>(path, init, key));
+}
+
+/** `path` with a query string. Objects and lists go as JSON, and empty values are left out. */
+export function withQuery(path: string, query: Record<string, unknown>): string {
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) {
+    if (value === undefined || value === null || value === '') continue;
+    search.set(name, typeof value === 'object' ? JSON.stringify(value) : String(value));
+  }
+  return search.size > 0 ? `${path}${path.includes('?') ? '&' : '?'}${search}` : path;
+}
+
+function describeBody(body: unknown): unknown {
+  if (!(body instanceof FormData)) return body;
+  return [...body].map(([name, value]) =>
+    typeof value === 'string' ? [name, value] : [name, value.name, value.size, value.lastModified],
+  );
+}
+
+async function send<T>(path: string, init: RequestInit, idempotencyKey?: string): Promise<T> {
+  const token = session.get()?.token;
+  const headers = new Headers();
+  if (!(init.body instanceof FormData)) headers.set('Content-Type', 'application/json');
+  if (token) headers.set('Authorization', `Bearer ${token}`);
+  if (idempotencyKey) headers.set('Idempotency-Key', idempotencyKey);
+
+  const { response, json } = await exchange(`/api${path}`, { ...init, headers });
+  if (response.headers.has('X-Projections-Lagging')) setTimeout(refreshAll, CATCH_UP_MS);
+  if (response.ok) return json as T;
+  if (response.status === 401 && token && token === session.get()?.token) clearSession();
+  throw new ApiError(response.status, (json ?? {}) as Partial<ErrorBody>);
+}
+
+async function exchange(
+  url: string,
+  init: RequestInit,
+): Promise<{ response: Response; json: unknown }> {
+  try {
+    const response = await fetch(url, init);
+    const isJson = response.headers.get('Content-Type')?.includes('json');
+    // A proxy's own error page means that the server behind it is down.
+    if (!isJson && GATEWAY_STATUSES.includes(response.status)) throw unreachable();
+    const json: unknown = isJson ? await response.json() : undefined;
+    reachable.set(true);
+    return { response, json };
+  } catch (error) {
+    if (init.signal?.aborted) throw error;
+    reachable.set(false);
+    throw unreachable();
+  }
+}

@@ -1,0 +1,63 @@
+import Alert from '@mui/material/Alert';
+import Button from '@mui/material/Button';
+import type { ReactElement, ReactNode } from 'react';
+import { type FieldValues, FormProvider } from 'react-hook-form';
+import { refreshAll } from '../api/query-client.ts';
+import { Modal, type ModalProps } from './Modal.tsx';
+import { type FormOptions, ShownFields, useCheckedForm } from './useCheckedForm.ts';
+
+type Props<Values extends FieldValues, Body> = FormOptions<Values, Body> &
+  Pick<ModalProps, 'title' | 'subtitle' | 'size' | 'onClose' | 'children'> & {
+    submitLabel: string;
+    cancelLabel?: string;
+    /** Colours the button as a warning. */
+    destructive?: boolean;
+    /** Further buttons, before Cancel. They can read the form. */
+    actions?: ReactNode;
+  };
+
+/** A form in a dialog. Once `onSubmit` has succeeded, it closes and the screen reloads. */
+export function FormDialog<Values extends FieldValues, Body>(
+  props: Props<Values, Body>,
+): ReactElement {
+  const { title, subtitle, size, onClose, submitLabel, cancelLabel = 'Cancel' } = props;
+  const form = useCheckedForm<Values, Body>({
+    ...props,
+    async onSubmit(body, values) {
+      await props.onSubmit(body, values);
+      onClose();
+      refreshAll();
+    },
+  });
+
+  const notice = form.problem && (
+    <Alert severity="error" sx={{ mx: 3, mb: 2 }}>
+      {form.problem}
+    </Alert>
+  );
+  const actions = (
+    <>
+      {props.actions}
+      <Button variant="outlined" onClick={onClose}>
+        {cancelLabel}
+      </Button>
+      <Button
+        type="submit"
+        variant="contained"
+        color={props.destructive ? 'error' : 'primary'}
+        loading={form.isSubmitting}
+      >
+        {submitLabel}
+      </Button>
+    </>
+  );
+  return (
+    <FormProvider {...form.methods}>
+      <ShownFields value={form.shown}>
+        <Modal {...{ title, subtitle, size, onClose, notice, actions }} onSubmit={form.submit}>
+          {props.children}
+        </Modal>
+      </ShownFields>
+    </FormProvider>
+  );
+}

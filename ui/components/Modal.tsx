@@ -1,0 +1,73 @@
+import Dialog, { type DialogProps } from '@mui/material/Dialog';
+import DialogActions from '@mui/material/DialogActions';
+import DialogContent from '@mui/material/DialogContent';
+import DialogTitle from '@mui/material/DialogTitle';
+import Typography from '@mui/material/Typography';
+import useMediaQuery from '@mui/material/useMediaQuery';
+import type { ReactElement, ReactNode, SyntheticEvent } from 'react';
+
+export interface ModalProps {
+  title: string;
+  subtitle?: ReactNode;
+  /** `xs` is a short question. The others fill a phone's screen. */
+  size?: DialogProps['maxWidth'];
+  onClose: () => void;
+  actions: ReactNode;
+  /** Stays in view above the content, however that is scrolled. */
+  notice?: ReactNode;
+  /** Makes the dialog a form, which a stray click beside it does not close. */
+  onSubmit?: (event: SyntheticEvent) => void;
+  children: ReactNode;
+}
+
+/** A dialog that is open for as long as it is rendered. */
+export function Modal(props: ModalProps): ReactElement {
+  const { title, subtitle, size = 'sm', onClose, actions, notice, onSubmit, children } = props;
+  const isPhone = useMediaQuery((theme) => theme.breakpoints.down('sm'));
+  const isSmall = size === 'xs';
+  const body = (
+    <>
+      <DialogTitle sx={{ pb: subtitle ? 0 : 1.5, overflowWrap: 'anywhere' }}>{title}</DialogTitle>
+      {subtitle && (
+        <Typography component="div" variant="body2" sx={{ px: 3, pb: 2, color: 'text.secondary' }}>
+          {subtitle}
+        </Typography>
+      )}
+      {notice}
+      <DialogContent
+        dividers={!isSmall}
+        tabIndex={isSmall || onSubmit ? undefined : 0}
+        sx={{
+          display: 'flex',
+          flexDirection: 'column',
+          gap: 2,
+          outlineOffset: -2,
+          '& > *': { flexShrink: 0 },
+          py: isSmall ? 0.5 : 2.5,
+        }}
+      >
+        {children}
+      </DialogContent>
+      <DialogActions>{actions}</DialogActions>
+    </>
+  );
+  return (
+    <Dialog
+      open
+      fullWidth
+      maxWidth={size}
+      fullScreen={isPhone && !isSmall}
+      onClose={(_event, cause) => {
+        if (cause !== 'backdropClick' || !onSubmit) onClose();
+      }}
+    >
+      {onSubmit ? (
+        <form noValidate onSubmit={onSubmit} style={{ display: 'contents' }}>
+          {body}
+        </form>
+      ) : (
+        body
+      )}
+    </Dialog>
+  );
+}

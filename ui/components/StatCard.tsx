@@ -1,0 +1,52 @@
+import Box from '@mui/material/Box';
+import Card from '@mui/material/Card';
+import Typography from '@mui/material/Typography';
+import type { ReactElement, ReactNode } from 'react';
+import { formatNumber } from './format.ts';
+import { IconTile } from './IconTile.tsx';
+import type { Tone } from './tone.ts';
+
+interface Props {
+  label: string;
+  /** A dash stands in until the figure is known. */
+  value: number | string | undefined;
+  note?: ReactNode;
+  icon?: ReactNode;
+  tone?: Tone;
+}
+
+export function StatCard({ label, value, note, icon, tone }: Props): ReactElement {
+  return (
+    <Card role="group" aria-label={label} sx={{ p: 2, display: 'flex', gap: 1 }}>
+      <Box sx={{ flex: 1, minWidth: 0 }}>
+        <Typography variant="body2" sx={{ color: 'text.secondary', fontWeight: 500 }}>
+          {label}
+        </Typography>
+        <Typography sx={{ fontSize: 26, fontWeight: 650, letterSpacing: '-0.02em' }}>
+          {typeof value === 'number' ? formatNumber(value) : (value ?? '–')}
+        </Typography>
+        {note && <Box sx={{ typography: 'caption', color: 'text.secondary' }}>{note}</Box>}
+      </Box>
+      {icon && (
+        <Box sx={{ display: { xs: 'none', sm: 'block' } }}>
+          <IconTile tone={tone}>{icon}</IconTile>
+        </Box>
+      )}
+    </Card>
+  );
+}
+
+/** A row of stat cards, two abreast on a phone. */
+export function StatGrid({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <Box
+      sx={{
+        display: 'grid',
+        gap: 2,
+        gridTemplateColumns: { xs: '1fr 1fr', md: 'repeat(auto-fit, minmax(150px, 1fr))' },
+      }}
+    >
+      {children}
+    </Box>
+  );
+}

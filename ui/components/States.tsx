@@ -1,0 +1,74 @@
+import Alert from '@mui/material/Alert';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import CircularProgress from '@mui/material/CircularProgress';
+import Typography from '@mui/material/Typography';
+import type { ReactElement, ReactNode } from 'react';
+import { IconTile } from './IconTile.tsx';
+
+interface EmptyProps {
+  title: string;
+  description?: ReactNode;
+  icon?: ReactNode;
+  action?: ReactNode;
+}
+
+export function EmptyState({ title, description, icon, action }: EmptyProps): ReactElement {
+  return (
+    <Box sx={{ display: 'grid', justifyItems: 'center', textAlign: 'center', px: 3, py: 5 }}>
+      {icon && (
+        <IconTile tone="neutral" size={44}>
+          {icon}
+        </IconTile>
+      )}
+      <Typography sx={{ mt: icon ? 1.5 : 0, fontWeight: 600 }}>{title}</Typography>
+      {description && (
+        <Typography variant="body2" sx={{ mt: 0.5, maxWidth: 420, color: 'text.secondary' }}>
+          {description}
+        </Typography>
+      )}
+      {action && <Box sx={{ mt: 2 }}>{action}</Box>}
+    </Box>
+  );
+}
+
+export function LoadingState({ height = 160 }: { height?: number | string }): ReactElement {
+  return (
+    <Box sx={{ display: 'grid', placeItems: 'center', height }}>
+      <CircularProgress size={28} aria-label="Loading" />
+    </Box>
+  );
+}
+
+interface ErrorProps {
+  error: Error;
+  onRetry?: () => unknown;
+}
+
+export function ErrorState({ error, onRetry }: ErrorProps): ReactElement {
+  const retry = onRetry && (
+    <Button color="inherit" size="small" onClick={() => onRetry()}>
+      Retry
+    </Button>
+  );
+  return (
+    <Alert severity="error" action={retry} sx={{ m: 2 }}>
+      {error.message}
+    </Alert>
+  );
+}
+
+interface LoadedProps<T> {
+  query: { data: T | undefined; error: Error | null; refetch: () => unknown };
+  children: (data: T) => ReactNode;
+}
+
+/** Shows a query's data, or that it is loading or has failed. Data stays up if a reload fails. */
+export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
+  if (query.data !== undefined) return children(query.data);
+  return query.error ? (
+    <ErrorState error={query.error} onRetry={query.refetch} />
+  ) : (
+    <LoadingState />
+  );
+}

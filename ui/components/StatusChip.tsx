@@ -1,0 +1,44 @@
+import Box from '@mui/material/Box';
+import type { ReactElement } from 'react';
+import { tinted, type Tone } from './tone.ts';
+
+const STATUSES: [Tone, string[]][] = [
+  ['success', ['completed', 'success', 'sent', 'active', 'healthy']],
+  ['error', ['failed', 'error', 'rejected', 'interrupted']],
+  ['warning', ['cancelled', 'warning', 'partial', 'retrying', 'missed', 'completed_with_errors']],
+  ['neutral', ['inactive', 'paused', 'skipped', 'expired']],
+];
+
+export function toneOf(status: string): Tone {
+  return STATUSES.find(([, statuses]) => statuses.includes(status))?.[0] ?? 'info';
+}
+
+interface Props {
+  status: string;
+  /** In place of the status's own word and colour. */
+  label?: string;
+  tone?: Tone;
+}
+
+export function StatusChip({ status, label, tone = toneOf(status) }: Props): ReactElement {
+  return (
+    <Box
+      component="span"
+      data-tone={tone}
+      sx={(theme) => ({
+        ...tinted(theme, tone),
+        display: 'inline-block',
+        flex: 'none',
+        px: 1,
+        borderRadius: '6px',
+        fontSize: 12,
+        fontWeight: 580,
+        lineHeight: '22px',
+        whiteSpace: 'nowrap',
+        '&::first-letter': { textTransform: label ? 'none' : 'uppercase' },
+      })}
+    >
+      {label ?? status.replaceAll('_', ' ')}
+    </Box>
+  );
+}

@@ -1,0 +1,20 @@
+import type { AccessLevel, ResourceType } from '../../contracts/grants.ts';
+import type { Dialect } from '../../contracts/tables.ts';
+
+export const RESOURCE_TYPE_LABELS: Record<ResourceType, string> = {
+  auto_mail: 'Auto Mail Report',
+  instant_report: 'Instant Report',
+  master_upload: 'Master Upload',
+};
+
+export const ACCESS_LEVEL_LABELS: Record<AccessLevel, string> = {
+  read: 'Read',
+  write: 'Write',
+  execute: 'Execute',
+};
+
+export const DIALECT_LABELS: Record<Dialect, string> = {
+  sqlite: 'SQLite',
+  postgres: 'PostgreSQL',
+  mysql: 'MySQL / MariaDB',
+};

@@ -1,0 +1,92 @@
+import { alpha, type Palette, type ThemeOptions } from '@mui/material/styles';
+
+/** Buttons and inputs. Labels stand above their inputs and never float. */
+export function controlStyles(palette: Palette): ThemeOptions['components'] {
+  const outline = alpha(palette.text.primary, 0.24);
+  const focusRing = { outline: `2px solid ${palette.primary.main}`, outlineOffset: 2 };
+  return {
+    MuiButtonBase: {
+      defaultProps: { disableRipple: true },
+      styleOverrides: { root: { '&.Mui-focusVisible': focusRing } },
+    },
+    MuiButton: {
+      defaultProps: { disableElevation: true },
+      styleOverrides: {
+        root: {
+          minHeight: 36,
+          paddingInline: 14,
+          whiteSpace: 'nowrap',
+          '& .MuiButton-icon > svg': { fontSize: 18 },
+          variants: [
+            { props: { size: 'small' }, style: { minHeight: 30, paddingInline: 10 } },
+            {
+              props: { variant: 'outlined', color: 'primary' },
+              style: {
+                color: palette.text.primary,
+                borderColor: alpha(palette.text.primary, 0.18),
+                backgroundColor: palette.background.paper,
+                '&:hover': { borderColor: outline, backgroundColor: palette.background.subtle },
+              },
+            },
+          ],
+        },
+      },
+    },
+    MuiIconButton: { styleOverrides: { root: { borderRadius: 8 } } },
+    MuiTextField: { defaultProps: { size: 'small' } },
+    MuiFormControl: { defaultProps: { size: 'small' } },
+    MuiInputLabel: {
+      defaultProps: { shrink: true },
+      styleOverrides: {
+        root: {
+          position: 'static',
+          transform: 'none',
+          maxWidth: '100%',
+          marginBottom: 6,
+          fontSize: 13,
+          fontWeight: 550,
+          '&, &.Mui-focused, &.Mui-error': { color: palette.text.primary },
+          '&.Mui-disabled': { color: palette.text.secondary },
+        },
+      },
+    },
+    MuiOutlinedInput: {
+      styleOverrides: {
+        root: {
+          backgroundColor: palette.background.paper,
+          '&.Mui-focused': { boxShadow: `0 0 0 3px ${alpha(palette.primary.main, 0.18)}` },
+          '&.Mui-focused .MuiOutlinedInput-notchedOutline': { borderWidth: 1 },
+          '&.Mui-disabled': { backgroundColor: palette.background.subtle },
+        },
+        input: { '&::placeholder': { color: palette.text.secondary, opacity: 0.85 } },
+        notchedOutline: { top: 0, borderColor: outline, '& legend': { display: 'none' } },
+      },
+    },
+    MuiFormHelperText: {
+      styleOverrides: {
+        root: { marginInline: 0, '&.Mui-disabled': { color: palette.text.secondary } },
+      },
+    },
+    MuiCheckbox: { defaultProps: { size: 'small' } },
+    MuiRadio: { defaultProps: { size: 'small' } },
+    MuiToggleButton: { styleOverrides: { root: { color: palette.text.secondary } } },
+    MuiTabs: {
+      defaultProps: { variant: 'scrollable', scrollButtons: false },
+      styleOverrides: { root: { minHeight: 42, boxShadow: `inset 0 -1px ${palette.divider}` } },
+    },
+    MuiTab: {
+      styleOverrides: {
+        root: {
+          minHeight: 42,
+          minWidth: 0,
+          padding: '8px 14px',
+          '&.Mui-focusVisible': { outlineOffset: -2 },
+        },
+      },
+    },
+    MuiLink: {
+      defaultProps: { underline: 'hover' },
+      styleOverrides: { root: { fontWeight: 550 } },
+    },
+  };
+}

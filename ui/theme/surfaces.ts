@@ -1,0 +1,70 @@
+import { alpha, type Palette, type ThemeOptions } from '@mui/material/styles';
+
+const SEVERITIES = ['success', 'info', 'warning', 'error'] as const;
+
+/** The page, cards, tables, dialogs and notices. */
+export function surfaceStyles(palette: Palette): ThemeOptions['components'] {
+  const border = `1px solid ${palette.divider}`;
+  const raised = '0 12px 40px rgba(10, 16, 30, 0.18)';
+  return {
+    MuiCssBaseline: {
+      styleOverrides: {
+        ':focus-visible': { outline: `2px solid ${palette.primary.main}`, outlineOffset: 2 },
+        '[tabindex="-1"]:focus-visible': { outline: 'none' },
+        '@media (prefers-reduced-motion: reduce)': {
+          '*': { transitionDuration: '0s !important' },
+        },
+      },
+    },
+    MuiPaper: { styleOverrides: { root: { backgroundImage: 'none' } } },
+    MuiCard: {
+      defaultProps: { variant: 'outlined' },
+      styleOverrides: { root: { borderRadius: 10, boxShadow: '0 1px 2px rgba(10, 16, 30, 0.04)' } },
+    },
+    MuiTable: { defaultProps: { size: 'small' } },
+    MuiTableCell: {
+      styleOverrides: {
+        root: { padding: '10px 16px', borderBottom: border, fontVariantNumeric: 'tabular-nums' },
+        head: {
+          paddingBlock: 8,
+          fontSize: 12,
+          fontWeight: 600,
+          whiteSpace: 'nowrap',
+          color: palette.text.secondary,
+          backgroundColor: palette.background.subtle,
+        },
+      },
+    },
+    MuiDialog: { styleOverrides: { paper: { border, boxShadow: raised } } },
+    MuiDialogTitle: { styleOverrides: { root: { fontSize: 17, fontWeight: 650 } } },
+    MuiDialogActions: {
+      styleOverrides: { root: { padding: '14px 24px', flexWrap: 'wrap', rowGap: 8 } },
+    },
+    MuiPopover: { styleOverrides: { paper: { border, boxShadow: raised } } },
+    MuiMenuItem: { styleOverrides: { root: { '&.Mui-focusVisible': { outlineOffset: -2 } } } },
+    MuiTooltip: {
+      defaultProps: { disableInteractive: true },
+      styleOverrides: { tooltip: { fontSize: 12, backgroundColor: '#27324a' } },
+    },
+    MuiChip: {
+      defaultProps: { size: 'small' },
+      styleOverrides: { root: { borderRadius: 6, fontWeight: 550 } },
+    },
+    MuiAlert: {
+      styleOverrides: {
+        root: {
+          overflowWrap: 'anywhere',
+          variants: SEVERITIES.map((severity) => ({
+            props: { severity, variant: 'standard' },
+            style: {
+              color: palette.text.primary,
+              backgroundColor: alpha(palette[severity].main, 0.08),
+              border: `1px solid ${alpha(palette[severity].main, 0.25)}`,
+            },
+          })),
+        },
+        icon: { fontSize: 20 },
+      },
+    },
+  };
+}
