@@ -30,6 +30,19 @@ export type ValidationRule = z.infer<typeof validationRule>;
 export const mappedColumn = z.object({ title: z.string(), column: z.string() });
 export type MappedColumn = z.infer<typeof mappedColumn>;
 
+export function requiredMessage(title: string): string {
+  return `${title} is required`;
+}
+
+/** The rules of a configuration that names none. */
+export function defaultRules(mapping: MappedColumn[]): ValidationRule[] {
+  return mapping.map(({ title, column }) => ({
+    column,
+    type: 'required',
+    message: requiredMessage(title),
+  }));
+}
+
 export const uploadMode = z.enum(['insert', 'upsert', 'replace']);
 export type UploadMode = z.infer<typeof uploadMode>;
 
@@ -41,7 +54,7 @@ export type DecimalMark = z.infer<typeof decimalMark>;
 
 /** How a file was read. Nothing here is guessed without being shown. */
 export const detected = z.object({
-  format: z.enum(['csv', 'xlsx', 'xls']),
+  format: z.enum(['csv', 'xlsx', 'xls', 'xlsb', 'html', 'xml']),
   encoding: z.string().optional(),
   separator: z.string().optional(),
   sheet: z.string().optional(),

@@ -1,0 +1,70 @@
+import type { Cell } from '../../contracts/rows.ts';
+import { type GridRow, holdsValue, type RawCell, textOf } from '../read/grid.ts';
+import { quoted } from '../read/refusals.ts';
+import type { BadRow, GoodRow } from '../upload-types.ts';
+import { cellConverter } from './cells.ts';
+import type { Field } from './fields.ts';
+import type { Problem, Reading } from './reading.ts';
+
+function errorOf(problem: Problem, title: string, cell: RawCell): string {
+  const text = textOf(cell);
+  return problem.message || `${title}: ${text ? quoted(text) : 'the cell'} ${problem.reason}`;
+}
+
+/** A refused cell goes back in a form that means the same without the rest of its file. */
+function refusedText(problem: Problem, cell: RawCell): Cell {
+  const text = problem.understood ?? textOf(cell);
+  return text.trim() === '' ? null : text.replace(/[\0\p{Cs}]/gu, '\ufffd');
+}
+
+/** Converts every row. `positions` says where each field's cell is in a row. */
+export function convertRows(
+  rows: GridRow[],
+  fields: Field[],
+  positions: number[],
+  reading: Reading,
+): { good: GoodRow[]; bad: BadRow[] } {
+  const columns = fields.map((field, index) => ({
+    title: field.title,
+    position: positions[index] ?? 0,
+    convert: cellConverter(field, reading),
+  }));
+  const good: GoodRow[] = [];
+  const bad: BadRow[] = [];
+  for (const row of rows) {
+    const roundedBefore = reading.rounded;
+    let errors: string[] | undefined;
+    const cells = columns.map(({ title, position, convert }): Cell => {
+      const cell = row.cells[position];
+      const value = convert(cell);
+      if (value === null || typeof value === 'string') return value;
+      (errors ??= []).push(errorOf(value, title, cell));
+      return refusedText(value, cell);
+    });
+    const error = row.fault ?? errors?.join('; ');
+    if (error === undefined) {
+      good.push({ row: row.number, cells });
+    } else {
+      bad.push({ row: row.number, error, cells });
+      reading.rounded = roundedBefore;
+    }
+  }
+  return { good, bad };
+}
+
+/** Sets aside the rows with nothing in the mapped columns, such as notes beside the table. */
+export function rowsWithValues(
+  rows: GridRow[],
+  positions: number[],
+  warnings: string[],
+): GridRow[] {
+  const kept = (row: GridRow): boolean =>
+    row.fault !== undefined || positions.some((position) => holdsValue(row.cells[position]));
+  const skipped = rows.filter((row) => !kept(row));
+  if (!skipped[0]) return rows;
+  warnings.push(
+    `Some rows have no value in any mapped column (${skipped.length}, from row ` +
+      `${skipped[0].number}). They are left out.`,
+  );
+  return rows.filter(kept);
+}

@@ -1,0 +1,51 @@
+import { crc32, inflateRawSync } from 'node:zlib';
+import yauzl, { type Entry } from 'yauzl';
+import { messageOf, Refusal } from '../../contracts/errors.ts';
+import { damaged, passwordProtected, tooLarge } from './refusals.ts';
+
+const STORED = 0;
+
+/** A package's parts by their lower-case path. */
+export type Parts = Map<string, Buffer>;
+
+function overLimit(limit: number): Refusal {
+  const megabytes = Number((limit / 1024 / 1024).toFixed(2));
+  return tooLarge(`The workbook unpacks to more than ${megabytes} MB, which is the limit.`);
+}
+
+async function unpack(bytes: Buffer, limit: number): Promise<Parts> {
+  const zip = await yauzl.fromBufferPromise(bytes, { validateEntrySizes: false });
+  const parts: Parts = new Map();
+  let left = limit;
+  for await (const entry of zip.eachEntry()) {
+    if (entry.isEncrypted()) throw passwordProtected();
+    if (entry.uncompressedSize > left) throw overLimit(limit);
+    const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+    const packed = bytes.subarray(fileDataStart, fileDataStart + entry.compressedSize);
+    const part =
+      entry.compressionMethod === STORED || packed.length === 0
+        ? packed
+        : inflateRawSync(packed, { maxOutputLength: left + 1, chunkSize: chunkFor(entry) });
+    left -= part.length;
+    if (left < 0) throw overLimit(limit);
+    if (crc32(part) !== entry.crc32) throw damaged(`${entry.fileName} fails its checksum`);
+    parts.set(entry.fileName.toLowerCase(), part);
+  }
+  return parts;
+}
+
+/** One chunk of the declared size saves a copy. The size is a hint only, since it can lie. */
+function chunkFor(entry: Entry): number {
+  return Math.max(16_384, Math.min(entry.uncompressedSize + 1, entry.compressedSize * 50));
+}
+
+/** Unpacks a zip file, and stops as soon as the bytes that really come out pass the limit. */
+export async function unzip(bytes: Buffer, limit: number): Promise<Parts> {
+  try {
+    return await unpack(bytes, limit);
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    if ((error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE') throw overLimit(limit);
+    throw damaged(messageOf(error));
+  }
+}

@@ -1,0 +1,23 @@
+import { SSF } from '@e965/xlsx';
+import { type NumberReader, numberReader } from './workbook-cells.ts';
+import { attribute, element, elements } from './xml.ts';
+
+/** Built-in formats for East Asian and Thai dates and times, which files do not spell out. */
+function localFormat(id: number): string {
+  const within = (first: number, last: number): boolean => id >= first && id <= last;
+  if (within(32, 35) || within(75, 76) || within(78, 80)) return 'h:mm:ss';
+  if (within(27, 36) || within(50, 58) || within(71, 81)) return 'yyyy-mm-dd';
+  return 'General';
+}
+
+/** How numbers are read under each cell style, by the style's index. */
+export function styleReaders(xml: string, date1904: boolean): NumberReader[] {
+  const formats = new Map(Object.entries(SSF.get_table() as Record<string, string>));
+  for (const format of elements(element(xml, 'numFmts')?.body ?? '', 'numFmt')) {
+    formats.set(attribute(format, 'numFmtId') ?? '', attribute(format, 'formatCode') ?? '');
+  }
+  return Array.from(elements(element(xml, 'cellXfs')?.body ?? '', 'xf'), (style) => {
+    const id = attribute(style, 'numFmtId') ?? '0';
+    return numberReader(formats.get(id) ?? localFormat(Number(id)), date1904);
+  });
+}

@@ -1,0 +1,60 @@
+import type { CellValue } from 'exceljs';
+import type { Cell } from '../../contracts/rows.ts';
+import { isRealDay } from '../convert/date-text.ts';
+import { type Field, fieldsOf, holdsDates, holdsNumbers } from '../convert/fields.ts';
+import { SPREADSHEET_DIGITS } from '../convert/lost-digits.ts';
+import { titleKey } from '../read/header.ts';
+import type { BadRow, UploadTarget } from '../upload-types.ts';
+import { TEXT_FORMAT } from './column-formats.ts';
+import { escapeCellText } from './escape.ts';
+import { addHeading, fieldWorkbook } from './sheet-layout.ts';
+
+const CANONICAL_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
+/** Spreadsheets have no dates before 1900, and disagree on its first months. */
+const CANONICAL_DATE = /^(19(?!00)\d\d|[2-9]\d{3})-(\d\d)-(\d\d)$/;
+
+/**
+ * Numbers and dates become typed cells, which no decimal mark or day order applies to. Whatever a
+ * typed cell would change stays text.
+ */
+function valueOf(cell: Cell, { stored, readAs }: Field): CellValue {
+  if (cell === null) return null;
+  const code = stored.type === 'text' && readAs.type === 'integer';
+  if (holdsNumbers(readAs) && !code && CANONICAL_NUMBER.test(cell)) {
+    const digits = cell
+      .replace(/(\.\d*?)0+$/, '$1')
+      .replace(/\D/g, '')
+      .replace(/^0+/, '');
+    if (digits.length <= SPREADSHEET_DIGITS) return Number(cell);
+  }
+  const [, year, month, day] = (holdsDates(readAs) && CANONICAL_DATE.exec(cell)) || [];
+  if (isRealDay(Number(year), Number(month), Number(day))) return new Date(cell);
+  if (readAs.type === 'boolean' && /^(?:true|false)$/.test(cell)) return cell === 'true';
+  return escapeCellText(cell);
+}
+
+/** A title of our own must not be taken for a mapped one when the workbook comes back. */
+function unusedTitle(title: string, fields: Field[]): string {
+  const taken = fields.some((field) => titleKey(field.title) === titleKey(title));
+  return taken ? unusedTitle(`${title} (upload)`, fields) : title;
+}
+
+/** The refused rows with their reasons, laid out so that the workbook can be uploaded again. */
+export async function rejectedWorkbook(target: UploadTarget, rows: BadRow[]): Promise<Buffer> {
+  const fields = fieldsOf(target);
+  const { book, sheet } = fieldWorkbook(fields, 'Rejected rows');
+  addHeading(sheet, fields.length + 1, unusedTitle('Original row', fields), 14);
+  addHeading(sheet, fields.length + 2, unusedTitle('Reason', fields), 90);
+  for (const { row, error, cells } of rows) {
+    const values = fields.map((field, index) => valueOf(cells[index] ?? null, field));
+    const added = sheet.addRow([...values, row, escapeCellText(error)]);
+    fields.forEach(({ readAs }, index) => {
+      const value = values[index];
+      // Editing a long number in a number cell would lose its last digits.
+      if (readAs.type !== 'text' && typeof value === 'string' && /^-?\d{15}|E\+/.test(value)) {
+        added.getCell(index + 1).style = { numFmt: TEXT_FORMAT };
+      }
+    });
+  }
+  return Buffer.from(await book.xlsx.writeBuffer());
+}
