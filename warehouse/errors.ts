@@ -34,3 +34,6 @@ export class OutcomeUnknown extends Error {
 export class UrlError extends Error {
   override readonly name = 'UrlError';
 }
+
+export const WAREHOUSE = 'The warehouse';
+export const ONLY_READS = 'A report can only read: write one SELECT statement.';

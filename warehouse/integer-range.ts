@@ -1,0 +1,5 @@
+export function integerRange(bits: number, isUnsigned = false): { min: string; max: string } {
+  const count = 2n ** BigInt(bits);
+  const min = isUnsigned ? 0n : -count / 2n;
+  return { min: String(min), max: String(min + count - 1n) };
+}

@@ -1,0 +1,21 @@
+import type { LoadRow } from '../port.ts';
+import type { Target, TargetColumn } from './session.ts';
+
+/** Refusals, worded alike for every database. `what` names columns, or failing that a constraint. */
+export const refusal = {
+  duplicate: (what: string): string => `Another row already has this ${what}`,
+  empty: (column: string): string => `${column} cannot be empty`,
+  check: (constraint: string): string => `The row breaks the table's check ${constraint}`,
+  missingParent: (what: string, parent: string): string => `This ${what} is not in ${parent}`,
+  wouldChange: (column: string, value: string): string =>
+    `${column}: the database would store "${value}" as another value`,
+  emptyKey: (column: string): string => `${column} is part of the key, so it cannot be empty`,
+  repeatedKey: (target: Target, row: LoadRow, firstRow: number): string =>
+    `The key ${describeKey(target.keys, row)} is already in row ${firstRow} of this file`,
+  ambiguousKey: (target: Target, row: LoadRow): string =>
+    `The key ${describeKey(target.keys, row)} matches more than one row of the table`,
+};
+
+function describeKey(keys: readonly TargetColumn[], { cells }: LoadRow): string {
+  return keys.map((key) => `${key.name} "${cells[key.index]}"`).join(', ');
+}

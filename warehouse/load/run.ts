@@ -1,0 +1,72 @@
+import { Unavailable } from '../../contracts/errors.ts';
+import type { Driver } from '../driver.ts';
+import { LoadError, OutcomeUnknown } from '../errors.ts';
+import type { LoadRequest, LoadResult, LoadRow } from '../port.ts';
+import { distinctKeys, screenKeys } from './keys.ts';
+import type { LoadSession, Removed, Written } from './session.ts';
+
+const NOTHING_REMOVED: Removed = { deleted: 0, deletedSample: [] };
+/** Bounds the depth of a hierarchy whose rows come before their parents. */
+const MAX_PASSES = 50;
+
+export async function runLoad(
+  beginLoad: Driver['beginLoad'],
+  request: LoadRequest,
+): Promise<LoadResult> {
+  const session = await beginLoad(request);
+  try {
+    const isReplace = request.mode === 'replace';
+    const { rows, refused: badKeys } = await screenKeys(session, request);
+    const removed = isReplace && rows.length ? await remove(session, rows) : NOTHING_REMOVED;
+    const { inserted, updated, refused: badRows } = await writeParentsFirst(session, rows);
+
+    const refused = [...badKeys, ...badRows].map(({ row, message }) => ({ row, message }));
+    refused.sort((first, second) => first.row - second.row);
+    const isFlawed = refused.length > 0 || request.othersRefused === true;
+    const committed = !request.dryRun && !(isFlawed && (isReplace || request.allOrNothing));
+    if (committed) await commit(session);
+    return { committed, inserted, updated, ...removed, refused };
+  } finally {
+    await session.close();
+  }
+}
+
+async function remove(session: LoadSession, rows: readonly LoadRow[]): Promise<Removed> {
+  const removed = await session.remove(distinctKeys(session.target.keys, rows));
+  // The user confirms a count and a sample, and neither would show what other tables lose.
+  const others = removed.deleted ? await session.cascades() : [];
+  if (others.length) {
+    throw new LoadError(
+      `Replacing these rows could also delete or change rows of ${others.join(', ')}. Use upsert`,
+    );
+  }
+  return removed;
+}
+
+/** Tries rows with a missing parent again for as long as others, perhaps their parents, get in. */
+async function writeParentsFirst(session: LoadSession, rows: readonly LoadRow[]): Promise<Written> {
+  const total: Written = { inserted: 0, updated: 0, refused: [] };
+  let pending = rows;
+  for (let pass = 1; pending.length; pass++) {
+    const { inserted, updated, refused } = await session.write(pending);
+    total.inserted += inserted;
+    total.updated += updated;
+
+    const mayRetry = inserted + updated > 0 && pass < MAX_PASSES;
+    const orphans = new Set<number>();
+    for (const entry of refused) {
+      if (mayRetry && entry.missingParent) orphans.add(entry.row);
+      else total.refused.push(entry);
+    }
+    pending = orphans.size ? pending.filter(({ row }) => orphans.has(row)) : [];
+  }
+  return total;
+}
+
+async function commit(session: LoadSession): Promise<void> {
+  try {
+    await session.commit();
+  } catch (error) {
+    throw error instanceof Unavailable ? new OutcomeUnknown(error.cause) : error;
+  }
+}

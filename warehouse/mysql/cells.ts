@@ -1,0 +1,80 @@
+import mysql from 'mysql2';
+import type { Cell, ResultColumn } from '../../contracts/rows.ts';
+import { trimFraction } from '../wall-time.ts';
+import type { Clock } from './time-zone.ts';
+
+const { Types } = mysql;
+const INTEGERS = [Types.TINY, Types.SHORT, Types.INT24, Types.LONG, Types.LONGLONG, Types.YEAR];
+/** The scale that the server reports for a number that has none. */
+const NO_SCALE = 31;
+
+export function resultColumnOf(field: mysql.FieldPacket): ResultColumn {
+  const { name, decimals, columnType = Types.VAR_STRING } = field;
+  if (isBoolean(field)) return { name, type: 'boolean' };
+  if (columnType === Types.BIT || INTEGERS.includes(columnType)) return { name, type: 'integer' };
+  switch (columnType) {
+    case Types.DECIMAL:
+    case Types.NEWDECIMAL:
+      return { name, type: 'decimal', ...(decimals < NO_SCALE && { scale: decimals }) };
+    case Types.FLOAT:
+    case Types.DOUBLE:
+      return { name, type: 'decimal' };
+    case Types.DATE:
+    case Types.NEWDATE:
+      return { name, type: 'date' };
+    case Types.DATETIME:
+    case Types.TIMESTAMP:
+      return { name, type: 'datetime' };
+    default:
+      return { name, type: 'text' };
+  }
+}
+
+/** Gives the function that turns a row, as mysql2 reads it, into canonical text. */
+export function rowWriter(
+  fields: readonly mysql.FieldPacket[],
+  clock: Clock,
+): (row: unknown[]) => Cell[] {
+  const writers = fields.map((field) => cellWriter(field, clock));
+  return (row) => writers.map((write, index) => (row[index] === null ? null : write(row[index])));
+}
+
+/** MySQL has no boolean type: `BOOLEAN` means `TINYINT(1)`. */
+function isBoolean({ columnType, columnLength }: mysql.FieldPacket): boolean {
+  return (columnType === Types.TINY || columnType === Types.BIT) && columnLength === 1;
+}
+
+function cellWriter(field: mysql.FieldPacket, clock: Clock): (value: unknown) => string {
+  const write = field.columnType === Types.BIT ? bitsText : plainText;
+  if (isBoolean(field)) {
+    return (value) => ({ 0: 'false', 1: 'true' })[write(value)] ?? write(value);
+  }
+  switch (field.columnType) {
+    case Types.FLOAT:
+      return (value) => singleText(Number(value));
+    case Types.DATETIME:
+      return (value) => trimFraction(String(value));
+    case Types.TIMESTAMP:
+      return (value) => clock.fromSession(trimFraction(String(value)));
+    case Types.NEWDECIMAL:
+      // ZEROFILL pads with zeros.
+      return (value) => String(value).replace(/^0+(?=\d)/, '');
+    default:
+      return write;
+  }
+}
+
+function plainText(value: unknown): string {
+  if (Buffer.isBuffer(value)) return `\\x${value.toString('hex')}`;
+  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+}
+
+function bitsText(value: unknown): string {
+  return Buffer.isBuffer(value) ? String(BigInt(`0x0${value.toString('hex')}`)) : String(value);
+}
+
+/** The shortest text that means this single-precision float: 0.1, not 0.10000000149011612. */
+function singleText(value: number): string {
+  const candidates = [6, 7, 8, 9].map((digits) => Number(value.toPrecision(digits)));
+  return String(candidates.find((candidate) => Math.fround(candidate) === value) ?? value);
+}

@@ -1,0 +1,116 @@
+import type { Socket } from 'node:net';
+import mysql from 'mysql2';
+import { LoadError } from '../errors.ts';
+import { unreachable } from '../unreachable.ts';
+import type { Account } from '../url.ts';
+
+export type Connection = mysql.Connection;
+
+/** An error that the server sent. */
+export interface ServerError extends Error {
+  errno: number;
+  sqlState: string;
+}
+
+const CATALOG_SECONDS = 30;
+/** Shutting down, and connection killed in MariaDB and MySQL. */
+const CONNECTION_LOST = [1053, 1927, 3169];
+
+export async function connect(account: Account): Promise<Connection> {
+  const { mode } = account.tls;
+  try {
+    return await attempt(account, mode !== 'disable' && !account.socket);
+  } catch (error) {
+    const hasNoTls = (error as { code?: string }).code === 'HANDSHAKE_NO_SSL_SUPPORT';
+    if (mode !== 'prefer' || !hasNoTls) throw unreachable(error);
+    return connect({ ...account, tls: { ...account.tls, mode: 'disable' } });
+  }
+}
+
+function attempt(account: Account, useTls: boolean): Promise<Connection> {
+  const { host, port, user, password, database, tls } = account;
+  const connection = mysql.createConnection({
+    host,
+    port,
+    user,
+    password,
+    database,
+    socketPath: account.socket,
+    ssl: useTls ? { ...tls.options, verifyIdentity: tls.mode === 'verify-full' } : undefined,
+    allowPublicKeyRetrieval: account.parameters.allowPublicKeyRetrieval === 'true',
+    connectTimeout: account.connectTimeoutMs,
+    flags: ['-LOCAL_FILES'],
+    multipleStatements: false,
+    supportBigNumbers: true,
+    bigNumberStrings: true,
+    dateStrings: true,
+    jsonStrings: true,
+    trace: false,
+  });
+  return new Promise((resolve, reject) => {
+    // Once connected, the query in hand or the next one reports the loss.
+    connection.on('error', (error) => {
+      drop(connection);
+      reject(error);
+    });
+    connection.on('connect', () => resolve(connection));
+  });
+}
+
+/** Closes the socket at once. mysql2's own `destroy` waits for the server to close its side. */
+export function drop(connection: Connection): void {
+  connection.destroy();
+  (connection as Connection & { stream: Socket }).stream.destroy();
+}
+
+/** Says goodbye, which rolls back whatever is open. */
+export function disconnect(connection: Connection): Promise<void> {
+  return new Promise((resolve) => connection.end(() => resolve()));
+}
+
+export async function run<T = mysql.ResultSetHeader>(
+  connection: Connection,
+  sql: string | mysql.QueryOptions,
+): Promise<T> {
+  const [result] = await connection.promise().query(typeof sql === 'string' ? { sql } : sql);
+  return result as T;
+}
+
+/** Runs short work on a connection of its own. */
+export async function withConnection<T>(
+  account: Account,
+  work: (connection: Connection) => Promise<T>,
+): Promise<T> {
+  const connection = await connect(account);
+  let timer: NodeJS.Timeout | undefined;
+  const silence = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => {
+      drop(connection);
+      reject(new Error(`No answer in ${CATALOG_SECONDS} seconds`));
+    }, CATALOG_SECONDS * 1000);
+  });
+  try {
+    return await Promise.race([work(connection), silence]);
+  } catch (error) {
+    throw error instanceof LoadError ? error : unreachable(error);
+  } finally {
+    clearTimeout(timer);
+    await disconnect(connection);
+  }
+}
+
+/** Whether the server answered with an error, as against not answering. */
+export function isRefusal(error: unknown): error is ServerError {
+  if (!(error instanceof Error) || !('sqlState' in error)) return false;
+  const { errno, sqlState } = error as ServerError;
+  return !CONNECTION_LOST.includes(errno) && !sqlState.startsWith('08');
+}
+
+export async function orLoadError<T>(step: () => Promise<T>): Promise<T> {
+  try {
+    return await step();
+  } catch (error) {
+    if (error instanceof LoadError) throw error;
+    throw isRefusal(error) ? new LoadError(error.message) : unreachable(error);
+  }
+}

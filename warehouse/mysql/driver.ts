@@ -1,0 +1,42 @@
+import { createTableSql } from '../create-table.ts';
+import type { Driver } from '../driver.ts';
+import type { Probe } from '../port.ts';
+import type { Account } from '../url.ts';
+import { inspectAccount } from './account.ts';
+import { orLoadError, run, withConnection, type Connection } from './connection.ts';
+import { beginLoad } from './load.ts';
+import { startQuery } from './query.ts';
+import { findRelation, listTables, toTable } from './schema.ts';
+
+const PROBE = `
+  SELECT version() AS version, sum(data_length + index_length) AS size
+  FROM information_schema.tables WHERE table_schema = database()`;
+
+/** Keeps no connection: each call opens its own, so that none carries state to the next. */
+export function mysqlDriver(reports: Account, uploads: Account): Driver {
+  return {
+    dialect: 'mysql',
+    startQuery: (request, scope) => startQuery(reports, request, scope),
+    beginLoad: (request) => beginLoad(uploads, request),
+    tables: () => withConnection(reports, listTables),
+    async table(name) {
+      const relation = await withConnection(uploads, (connection) =>
+        findRelation(connection, name),
+      );
+      return relation && toTable(relation);
+    },
+    async createTable(name, columns, keyColumns) {
+      const sql = createTableSql('mysql', name, columns, keyColumns);
+      await withConnection(uploads, (connection) => orLoadError(() => run(connection, sql)));
+    },
+    inspectAccount: () => withConnection(reports, inspectAccount),
+    probe: () => withConnection(reports, probe),
+  };
+}
+
+async function probe(connection: Connection): Promise<Probe> {
+  const [row] = await run<{ version: string; size: string | null }[]>(connection, PROBE);
+  const [number, ...rest] = row?.version.split('-') ?? [];
+  const product = rest.includes('MariaDB') ? 'MariaDB' : 'MySQL';
+  return { version: `${product} ${number}`, sizeBytes: Number(row?.size) };
+}

@@ -1,0 +1,52 @@
+import { ONLY_READS, QueryError } from '../errors.ts';
+import type { Statement } from '../query/statement.ts';
+import { unreachable } from '../unreachable.ts';
+import { isRefusal, type Connection } from './connection.ts';
+
+/** Repeated and over-long column names, which only a derived table minds. */
+const HARMLESS = [1059, 1060, 1166];
+
+/**
+ * Has the server confirm that the statement is a plain query, by preparing it as a derived table.
+ * A read-only transaction alone lets DDL, `SET` and `INTO OUTFILE` through.
+ */
+export async function requireReadOnly(
+  connection: Connection,
+  sql: string,
+  valueCount: number,
+): Promise<void> {
+  const prepare = (text: string): Promise<number> =>
+    new Promise((resolve, reject) => {
+      connection.prepare(text, (error, prepared) => {
+        if (error) reject(error);
+        else resolve((prepared as { parameters?: unknown[] }).parameters?.length ?? 0);
+      });
+    });
+
+  // Preparing runs nothing, and gives the errors that point into the user's own text.
+  const markers = await prepare(sql);
+  if (markers !== valueCount) throw new QueryError('sql', 'Write a placeholder as :name, not as ?');
+  try {
+    await prepare(`SELECT 1 FROM (\n${sql}\n) AS report`);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    if (!HARMLESS.includes(error.errno)) throw new QueryError('sql', ONLY_READS);
+  }
+}
+
+export function translate(error: unknown, statement: Statement): Error {
+  if (error instanceof QueryError) return error;
+  if (!isRefusal(error)) return unreachable(error);
+  const index = locate(error.message, statement.text);
+  const position = index < 0 ? undefined : statement.originalIndex(index);
+  return new QueryError('sql', error.message, position);
+}
+
+/** A syntax error quotes the text from the fault on, and gives its line. */
+function locate(message: string, sql: string): number {
+  const [, near, line] = /near '(.*?)(?:\.\.\.)?' at line (\d+)$/s.exec(message) ?? [];
+  if (near === undefined) return -1;
+  if (sql.endsWith(near)) return sql.length - near.length;
+  const linesBefore = sql.split('\n').slice(0, Number(line) - 1);
+  return sql.indexOf(near, linesBefore.join('\n').length);
+}

@@ -1,0 +1,84 @@
+import { refusal } from '../load/messages.ts';
+import type { TargetColumn, Written } from '../load/session.ts';
+import type { LoadRow } from '../port.ts';
+import { inBatches } from './batches.ts';
+import { run, type Connection, type ServerError } from './connection.ts';
+import { insertSql, matchSql, updateSql, type Job } from './statements.ts';
+
+const NO_PARENT = 1452;
+
+export async function writeRows(
+  connection: Connection,
+  job: Job,
+  isUpsert: boolean,
+  rows: readonly LoadRow[],
+): Promise<Written> {
+  const indexes = await uniqueIndexes(connection, job);
+  const refused = new Map<number, Written['refused'][number]>();
+  const refuse = ({ row }: LoadRow, error: ServerError): void =>
+    void refused.set(row, { row, ...explain(error, indexes) });
+  const remaining = (): LoadRow[] => rows.filter(({ row }) => !refused.has(row));
+
+  for (const column of job.target.columns.filter((c) => /^(enum|set)\(/.test(c.declaredType))) {
+    for (const { row, cells } of rows) {
+      const cell = cells[column.index] ?? '';
+      if (!isReadAsPosition(column, cell)) continue;
+      refused.set(row, { row, message: refusal.wouldChange(column.name, cell) });
+    }
+  }
+
+  const matches = new Map<number, number>();
+  async function match(batch: readonly LoadRow[]): Promise<void> {
+    const found = await run<{ n: string; matches: string }[]>(connection, matchSql(job, batch));
+    for (const entry of found) matches.set(Number(entry.n), Number(entry.matches));
+  }
+  if (isUpsert) await inBatches(remaining(), match, refuse);
+  for (const row of remaining().filter(({ row }) => (matches.get(row) ?? 0) > 1)) {
+    refused.set(row.row, { row: row.row, message: refusal.ambiguousKey(job.target, row) });
+  }
+
+  async function store(isKnown: boolean, sqlOf: typeof insertSql): Promise<number> {
+    const chosen = remaining().filter(({ row }) => matches.has(row) === isKnown);
+    await inBatches(chosen, (batch) => run(connection, sqlOf(job, batch)), refuse);
+    return chosen.filter(({ row }) => !refused.has(row)).length;
+  }
+  const updated = await store(true, updateSql);
+  const inserted = await store(false, insertSql);
+  return { inserted, updated, refused: [...refused.values()] };
+}
+
+/** Given `2`, an ENUM without that label stores its second label, even in strict mode. */
+function isReadAsPosition({ declaredType }: TargetColumn, cell: string): boolean {
+  return /^\s*\+?\d+\s*$/.test(cell) && !declaredType.includes(`'${cell}'`);
+}
+
+/** The columns of each unique index, since the server's error names only the index. */
+async function uniqueIndexes(connection: Connection, { table }: Job): Promise<Map<string, string>> {
+  const sql = `SELECT index_name, group_concat(column_name ORDER BY seq_in_index SEPARATOR ', ')
+    FROM information_schema.statistics WHERE table_schema = ? AND table_name = ? AND NOT non_unique
+    GROUP BY index_name`;
+  const values = [table.schema, table.ownName];
+  return new Map(await run<[string, string][]>(connection, { sql, values, rowsAsArray: true }));
+}
+
+function explain(
+  { errno, message }: ServerError,
+  indexes: Map<string, string>,
+): { message: string; missingParent?: boolean } {
+  const plain = message.replaceAll('`', '').replace(/ at row \d+$/, '');
+  const index = /^Duplicate entry .* for key '(?:.*\.)?(.+)'$/s.exec(plain)?.[1];
+  const empty = /^(?:Column|Field) '(.+)' (?:cannot be null|doesn't have a default)/.exec(
+    plain,
+  )?.[1];
+  const check = /^(?:CONSTRAINT (.+) failed for|Check constraint '(.+)' is violated)/.exec(plain);
+  const [, key, parent] = /FOREIGN KEY \((.+?)\) REFERENCES (.+?) \(/.exec(plain) ?? [];
+
+  if (index) return { message: refusal.duplicate(indexes.get(index) ?? index) };
+  if (empty) return { message: refusal.empty(empty) };
+  if (check) return { message: refusal.check(check[1] ?? check[2] ?? '') };
+  if (errno !== NO_PARENT) return { message: plain };
+  return {
+    message: key && parent ? refusal.missingParent(key, parent) : plain,
+    missingParent: true,
+  };
+}

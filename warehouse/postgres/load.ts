@@ -1,0 +1,95 @@
+import { givenColumns, LOCK_WAIT_SECONDS, requireTable, targetOf } from '../load/session.ts';
+import type { LoadSession, Written } from '../load/session.ts';
+import { quoteName } from '../names.ts';
+import type { LoadRequest, LoadRow } from '../port.ts';
+import type { Account } from '../url.ts';
+import { connect, disconnect, isRefusal, orLoadError, settingsSql } from './connection.ts';
+import type { Client } from './connection.ts';
+import { copyRows } from './copy.ts';
+import { cascadesOf, removeRows } from './remove.ts';
+import { writeRowByRow } from './row-by-row.ts';
+import type { Job } from './row-loop.ts';
+import { findRelation } from './schema.ts';
+
+/** Keeps our advisory locks apart from other programs'. It spells "alma". */
+const LOCK_SPACE = 0x616c6d61;
+
+export async function beginLoad(account: Account, request: LoadRequest): Promise<LoadSession> {
+  const client = await connect(account);
+  try {
+    return await orLoadError(() => openSession(client, request));
+  } catch (error) {
+    await disconnect(client);
+    throw error;
+  }
+}
+
+async function openSession(client: Client, request: LoadRequest): Promise<LoadSession> {
+  await client.query(`
+    BEGIN ISOLATION LEVEL READ COMMITTED; ${settingsSql(request.timeZone ?? 'UTC')}
+    SET LOCAL lock_timeout = '${LOCK_WAIT_SECONDS}s'; SET LOCAL jit = off`);
+  const table = requireTable(await findRelation(client, request.table), request.table);
+  const target = targetOf(table, request);
+  const job = { table, target, isUpsert: request.mode === 'upsert' };
+  // Without a unique index, two loads at once could both insert the same key.
+  if (request.mode !== 'insert') {
+    await client.query('SELECT pg_advisory_xact_lock($1, $2::oid::int)', [LOCK_SPACE, table.id]);
+  }
+
+  return {
+    target,
+    isSameValue: ({ name }, first, second) =>
+      orLoadError(async () => {
+        const sql = `SELECT ${quoteName(name)} FROM ${table.path} WHERE false
+          UNION SELECT $1 UNION SELECT $2`;
+        const result = await attempt(client, () => client.query(sql, [first, second]));
+        return result?.rowCount === 1;
+      }),
+    cascades: () => orLoadError(() => cascadesOf(client, table)),
+    remove: (rows) => orLoadError(() => removeRows(client, table, target, rows)),
+    write: (rows) =>
+      orLoadError(
+        async () => (await tryCopy(client, job, rows)) ?? writeRowByRow(client, job, rows),
+      ),
+    commit: () => orLoadError(async () => void (await client.query('COMMIT'))),
+    close: () => disconnect(client),
+  };
+}
+
+/** Most files have no bad row, and then one COPY is several times faster than the loop. */
+async function tryCopy(
+  client: Client,
+  { table, target, isUpsert }: Job,
+  rows: readonly LoadRow[],
+): Promise<Written | undefined> {
+  const given = rows[0] ? givenColumns(target, rows[0]) : [];
+  const isAlike = (row: LoadRow): boolean => {
+    const own = givenColumns(target, row);
+    return own.length === given.length && own.every((column, at) => column === given[at]);
+  };
+  if (isUpsert || !given.length || !rows.every(isAlike)) return undefined;
+
+  const destination = `${table.path} (${given.map(({ name }) => quoteName(name)).join()})`;
+  return attempt(client, async () => {
+    await copyRows(client, destination, rows, ({ cells }) =>
+      given.length === cells.length ? cells : given.map(({ index }) => cells[index] ?? null),
+    );
+    await client.query('SET CONSTRAINTS ALL IMMEDIATE');
+    return { inserted: rows.length, updated: 0, refused: [] };
+  });
+}
+
+/** Gives nothing, and leaves the transaction as it was, if the server finds fault with the step. */
+async function attempt<T>(client: Client, step: () => Promise<T>): Promise<T | undefined> {
+  await client.query('SAVEPOINT attempt');
+  try {
+    const result = await step();
+    await client.query('RELEASE attempt');
+    return result;
+  } catch (error) {
+    const isTimeout = isRefusal(error) && /^(55P03|57)/.test(error.code ?? '');
+    if (!isRefusal(error) || isTimeout) throw error;
+    await client.query('ROLLBACK TO attempt; RELEASE attempt');
+    return undefined;
+  }
+}

@@ -1,0 +1,87 @@
+import type { RowChunk, RowStream } from '../../contracts/rows.ts';
+import { tokenize } from '../../contracts/sql-tokens.ts';
+import type { QueryScope } from '../driver.ts';
+import { ONLY_READS, QueryError } from '../errors.ts';
+import type { QueryRequest } from '../port.ts';
+import { backstopSeconds } from '../query/limits.ts';
+import { bindStatement, type Statement } from '../query/statement.ts';
+import { unreachable } from '../unreachable.ts';
+import type { Account } from '../url.ts';
+import { cancel, connect, disconnect, isRefusal, settingsSql, type Client } from './connection.ts';
+import { readPortal } from './portal.ts';
+import { resultColumnOf } from './types.ts';
+
+const CURSOR = 'almanac';
+/** Only a query can follow this, and the extended protocol takes only one statement. */
+const DECLARE = `DECLARE ${CURSOR} NO SCROLL CURSOR FOR `;
+const CASTS = { text: 'text', number: 'numeric', date: 'date' };
+
+export async function startQuery(
+  account: Account,
+  request: QueryRequest,
+  scope: QueryScope,
+): Promise<RowStream> {
+  const bound = new Map<string, string | null>();
+  const statement = bindStatement(request, 'postgres', (name, { type, value }) => {
+    bound.set(name, value);
+    return `($${[...bound.keys()].indexOf(name) + 1}::${CASTS[type]})`;
+  });
+
+  const client = await connect(account);
+  let isRunning = false;
+  scope.onEnd(async () => {
+    if (isRunning) {
+      const cancelled = cancel(account, client);
+      client.connection.stream.destroy();
+      return cancelled;
+    }
+    client.connection.stream.resume();
+    return disconnect(client);
+  });
+
+  async function* chunks(typeIds: number[]): AsyncGenerator<RowChunk> {
+    try {
+      isRunning = true;
+      yield* readPortal(client, CURSOR, typeIds, request.firstRows);
+      isRunning = false;
+    } catch (error) {
+      throw translate(error, statement);
+    }
+  }
+
+  try {
+    await begin(client, request);
+    isRunning = true;
+    const declare = { text: DECLARE + statement.text, queryMode: 'extended' };
+    await client.query(declare, [...bound.values()]);
+    const { fields } = await client.query(`FETCH 0 FROM ${CURSOR}`);
+    isRunning = false;
+    return { columns: fields.map(resultColumnOf), chunks: chunks(fields.map((f) => f.dataTypeID)) };
+  } catch (error) {
+    isRunning = false;
+    throw translate(error, statement);
+  }
+}
+
+/** The transaction is never committed: closing the connection rolls it back. */
+async function begin(client: Client, { timeZone, limits, firstRows }: QueryRequest): Promise<void> {
+  // Stops the query if this process dies. Servers before version 14, and on Windows, lack it.
+  await client.query('SET client_connection_check_interval = 500').catch(() => undefined);
+  await client.query(`
+    BEGIN READ ONLY; ${settingsSql(timeZone)}
+    SET LOCAL cursor_tuple_fraction = ${firstRows ? 0.1 : 1};
+    SET LOCAL statement_timeout = '${backstopSeconds(limits)}s'`);
+}
+
+function translate(error: unknown, statement: Statement): Error {
+  if (error instanceof QueryError) return error;
+  if (!isRefusal(error)) return unreachable(error);
+
+  // The server counts characters from 1, and JavaScript counts UTF-16 units from 0.
+  const characters = Number(error.position) - 1 - DECLARE.length;
+  const index = characters >= 0 ? [...statement.text].slice(0, characters).join('').length : -1;
+  const [first] = tokenize(statement.text, 'postgres');
+  const advice = index === first?.start && error.code === '42601' ? ONLY_READS : error.hint;
+  const message = advice ? `${error.message}. ${advice}` : error.message;
+  return new QueryError('sql', message, index < 0 ? undefined : statement.originalIndex(index));
+}

@@ -1,0 +1,66 @@
+import { scanSql, unknownPlaceholderMessage } from '../../contracts/placeholders.ts';
+import type { Dialect } from '../../contracts/tables.ts';
+import { ONLY_READS, QueryError } from '../errors.ts';
+import type { QueryRequest, QueryValue } from '../port.ts';
+
+export interface Statement {
+  /** The one statement, without its closing semicolon, and with the driver's markers. */
+  text: string;
+  /** Maps an index into `text` to an index into the SQL as it was written. */
+  originalIndex(index: number): number;
+}
+
+/** Gives the text that stands for a placeholder. `before` is the statement so far. */
+export type Binder = (name: string, value: QueryValue, before: string) => string;
+
+const FORMS = {
+  text: /^[^\0]*$/,
+  number: /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?$/i,
+  date: /^\d{4}-\d\d-\d\d$/,
+};
+
+export function bindStatement(
+  { sql, values }: Pick<QueryRequest, 'sql' | 'values'>,
+  dialect: Dialect,
+  bind: Binder,
+): Statement {
+  const { placeholders, end, secondStatement } = scanSql(sql, dialect);
+  if (secondStatement !== undefined) throw new QueryError('sql', ONLY_READS, secondStatement);
+  if (end === 0) throw new QueryError('sql', 'The query is empty');
+  // Databases read only as far as a NUL, and would run half the query.
+  if (sql.includes('\0')) {
+    throw new QueryError('sql', 'The query holds a NUL character', sql.indexOf('\0'));
+  }
+
+  /** Where each marker, and each stretch of untouched SQL, starts in both texts. */
+  const pieces = [{ at: 0, from: 0, isMarker: false }];
+  let text = '';
+  let copied = 0;
+  for (const placeholder of placeholders) {
+    text += sql.slice(copied, placeholder.start);
+    pieces.push({ at: text.length, from: placeholder.start, isMarker: true });
+    text += bind(placeholder.name, valueOf(values, placeholder.name, placeholder.start), text);
+    pieces.push({ at: text.length, from: placeholder.end, isMarker: false });
+    copied = placeholder.end;
+  }
+
+  return {
+    text: text + sql.slice(copied, end),
+    originalIndex(index) {
+      const piece = pieces.findLast(({ at }) => at <= index);
+      if (!piece) return 0;
+      return piece.isMarker ? piece.from : piece.from + index - piece.at;
+    },
+  };
+}
+
+function valueOf(values: QueryRequest['values'], name: string, position: number): QueryValue {
+  const given = Object.hasOwn(values, name) ? values[name] : undefined;
+  if (!given) {
+    throw new QueryError('sql', unknownPlaceholderMessage(name, Object.keys(values)), position);
+  }
+  if (given.value !== null && !FORMS[given.type].test(given.value)) {
+    throw new QueryError('sql', `The value of :${name} is not a valid ${given.type}`, position);
+  }
+  return given;
+}

@@ -1,0 +1,39 @@
+import type { TableColumn } from '../../contracts/tables.ts';
+import { integerRange } from '../integer-range.ts';
+
+/** How many decimal digits survive in the floats that SQLite stores. */
+export const FLOAT_DIGITS = 15;
+
+export type DeclaredType = Omit<
+  TableColumn,
+  'name' | 'declaredType' | 'nullable' | 'hasDefault' | 'generated'
+>;
+
+/** What a declared type promises, although SQLite itself enforces none of it. */
+export function readDeclaredType(declared: string): DeclaredType | undefined {
+  const [, size, scale] = /\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)/.exec(declared) ?? [];
+  if (/^bool/i.test(declared)) return { type: 'boolean' };
+  if (/^(datetime|timestamp)/i.test(declared)) return { type: 'datetime' };
+  if (/^date$/i.test(declared)) return { type: 'date' };
+  if (/\b(tiny|small|medium|big)?int(eger|\d)?\b|\bserial\b/i.test(declared)) {
+    return { type: 'integer', ...integerRange(/smallint/i.test(declared) ? 16 : 64) };
+  }
+  if (/char|clob|text/i.test(declared)) {
+    return { type: 'text', ...(size && { maxLength: Number(size) }) };
+  }
+  if (isFloatType(declared)) return { type: 'decimal', significantDigits: FLOAT_DIGITS };
+  if (/^(numeric|dec|number|money)/i.test(declared)) {
+    const digits = size && { precision: Number(size), scale: Number(scale ?? 0) };
+    return { type: 'decimal', significantDigits: FLOAT_DIGITS, ...digits };
+  }
+  return undefined;
+}
+
+export function isFloatType(declared: string): boolean {
+  return /real|floa|doub/i.test(declared);
+}
+
+/** Whether SQLite turns text that looks like a number into one, as it does for `STRING` or `UUID`. */
+export function hasNumericAffinity(declared: string): boolean {
+  return /int/i.test(declared) || !/^$|^any$|char|clob|text|blob/i.test(declared);
+}
