@@ -1,0 +1,114 @@
+import type { EachMessagePayload } from 'kafkajs';
+import { z } from 'zod';
+import { Unavailable } from '../../contracts/errors.ts';
+import { pause } from '../pause.ts';
+import { createClient, type KafkaSettings } from './kafka-client.ts';
+import { deadLetterTopic, kafkaSender, SERVICE } from './kafka-sender.ts';
+import type { Bus, Consumer, Wake } from './port.ts';
+
+export type { KafkaSettings };
+
+const FORMAT = 1;
+const RETRY_MS = 1000;
+const SEND_BATCH = 1000;
+/** The start of a malformed message is enough to find its sender, and no broker refuses that much. */
+const DEAD_LETTER_BYTES = 64 * 1024;
+/** A dead mailer's partitions move on after 6 s, the least that brokers allow by default. */
+const GROUP_TIMING = {
+  sessionTimeout: 6000,
+  rebalanceTimeout: 10_000,
+  heartbeatInterval: 1000,
+  // kafkajs sends heartbeats only between fetches.
+  maxWaitTimeInMs: 1000,
+};
+
+const wakeMessage = z.object({ deliveryId: z.string().min(1).max(500) });
+
+export function openKafkaBus(settings: KafkaSettings): Bus {
+  const { topic, groupId } = settings;
+  const sender = kafkaSender(settings);
+
+  async function setAside({ partition, message }: EachMessagePayload): Promise<void> {
+    const headers = { topic, partition: String(partition), offset: message.offset };
+    const value = message.value?.subarray(0, DEAD_LETTER_BYTES) ?? null;
+    await sender.send(deadLetterTopic(topic), [{ value, headers }]);
+  }
+
+  /** Never throws, because kafkajs would offer the same message again for ever. */
+  async function handle(payload: EachMessagePayload, consumer: Consumer): Promise<void> {
+    const { partition, message } = payload;
+    const wake = parseWake(message.value);
+    try {
+      if (wake) return consumer.onWake(wake);
+      await setAside(payload);
+    } catch (error) {
+      consumer.onError(error);
+    }
+    if (!wake) {
+      consumer.onMalformed(
+        `Offset ${message.offset} in partition ${partition} of ${topic} is no wake`,
+      );
+    }
+  }
+
+  /** One membership of the group. It ends when `signal` aborts, and throws when it breaks. */
+  async function takePart(consumer: Consumer, signal: AbortSignal): Promise<void> {
+    const { kafka, discard } = createClient(settings);
+    const retry = { retries: 5, maxRetryTime: 1000, restartOnFailure: async () => false };
+    const member = kafka.consumer({ groupId, ...GROUP_TIMING, retry });
+    let over = false;
+    let leave = (): void => {};
+
+    async function join(): Promise<void> {
+      await sender.check();
+      await member.connect();
+      await member.subscribe({ topic, fromBeginning: true });
+      if (!over) await member.run({ eachMessage: (payload) => handle(payload, consumer) });
+    }
+
+    try {
+      await new Promise<void>((resolve, reject) => {
+        leave = resolve;
+        signal.addEventListener('abort', leave);
+        member.on(member.events.CRASH, ({ payload }) => reject(payload.error));
+        join().catch(reject);
+      });
+    } finally {
+      over = true;
+      signal.removeEventListener('abort', leave);
+      await discard(member);
+    }
+  }
+
+  return {
+    async publish(wakes) {
+      const messages = wakes.map(({ deliveryId, position }) => ({
+        key: deliveryId,
+        value: JSON.stringify({ format: FORMAT, deliveryId, position }),
+      }));
+      for (let start = 0; start < messages.length; start += SEND_BATCH) {
+        await sender.send(topic, messages.slice(start, start + SEND_BATCH));
+      }
+    },
+
+    async consume(consumer, signal) {
+      while (!signal.aborted) {
+        await takePart(consumer, signal).catch((error: unknown) => {
+          consumer.onError(error instanceof Unavailable ? error : new Unavailable(SERVICE, error));
+        });
+        await pause(RETRY_MS, signal);
+      }
+    },
+
+    probe: sender.check,
+    close: sender.close,
+  };
+}
+
+function parseWake(value: Buffer | null): Wake | null {
+  try {
+    return wakeMessage.parse(JSON.parse(String(value)));
+  } catch {
+    return null;
+  }
+}

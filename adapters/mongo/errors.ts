@@ -1,0 +1,39 @@
+import { MongoBulkWriteError, MongoError, MongoServerError } from 'mongodb';
+import { Unavailable } from '../../contracts/errors.ts';
+import { diskFull } from '../faults.ts';
+
+export const SERVICE = 'MongoDB';
+
+const DUPLICATE_KEY = 11000;
+const OUT_OF_DISK = 14031;
+/** The server is shutting down, has stepped down, or cannot reach its peers. */
+const NOT_SERVING = [6, 7, 64, 89, 91, 189, 262, 9001, 10107, 11600, 11601, 11602, 13435, 13436];
+/** The driver's errors that a caller brought about, and that no retry would mend. */
+const MISUSE = ['MongoInvalidArgumentError', 'MongoAPIError'];
+
+export function explained(error: unknown): unknown {
+  if (!(error instanceof MongoError) || MISUSE.includes(error.name)) return error;
+  if (error.code === OUT_OF_DISK) return diskFull();
+  // A bulk write wraps a lost connection in a server error that has no code.
+  const answered = error instanceof MongoServerError && typeof error.code === 'number';
+  return answered && !NOT_SERVING.includes(Number(error.code))
+    ? error
+    : new Unavailable(SERVICE, error);
+}
+
+export function isDuplicate(error: unknown): boolean {
+  return error instanceof MongoServerError && error.code === DUPLICATE_KEY;
+}
+
+/** Runs an unordered bulk write, and gives the places of the entries whose key was taken. */
+export async function duplicatesOf(write: Promise<unknown>): Promise<number[]> {
+  try {
+    await write;
+    return [];
+  } catch (error) {
+    if (!(error instanceof MongoBulkWriteError) || !isDuplicate(error)) throw error;
+    const refused = [error.writeErrors].flat();
+    if (refused.some(({ code }) => code !== DUPLICATE_KEY)) throw error;
+    return refused.map(({ index }) => index);
+  }
+}

@@ -1,0 +1,93 @@
+import type { Collection } from 'mongodb';
+import { QUICK, type Mongo } from '../mongo/connection.ts';
+import { duplicatesOf } from '../mongo/errors.ts';
+import { whileListed } from './mongo-catalog.ts';
+import { fromStored, toStored, type StoredDoc } from './mongo-documents.ts';
+import { filterOf, keyOf, sortOf } from './mongo-query.ts';
+import { storedName } from './names.ts';
+import type { Doc, Generation, Group, Query, Scalar } from './port.ts';
+
+/** Records to a request. The driver encodes a request in one go, which holds up the event loop. */
+const WRITE_BATCH = 2000;
+
+type Docs = Collection<StoredDoc>;
+
+export function mongoGeneration(mongo: Mongo, name: string): Generation {
+  function use<T>(
+    access: 'read' | 'write',
+    collection: string,
+    work: (docs: Docs) => Promise<T>,
+  ): Promise<T> {
+    return whileListed(mongo, name, access, () =>
+      work(mongo.db.collection<StoredDoc>(storedName(name, collection), QUICK)),
+    );
+  }
+
+  async function find<T extends Doc>(collection: string, query: Query): Promise<T[]> {
+    const { where = [], sort, offset: skip, limit } = query;
+    const options = { sort: sortOf(sort), skip, limit, allowDiskUse: true };
+    const found = await use('read', collection, async (docs) =>
+      // MongoDB takes a limit of 0 for no limit.
+      limit === 0 ? [] : docs.find(filterOf(where), options).toArray(),
+    );
+    return found.map(fromStored<T>);
+  }
+
+  /**
+   * `first` tries to store a batch, and fails on an id that is taken. Those records, which are stale
+   * or lost a race to be inserted, then replace the stored ones if they are newer.
+   */
+  function writer(first: (docs: Docs, batch: StoredDoc[]) => Promise<unknown>): Generation['put'] {
+    return async (collection, records) => {
+      if (records.length === 0) return;
+      await use('write', collection, async (docs) => {
+        for (let start = 0; start < records.length; start += WRITE_BATCH) {
+          const batch = records.slice(start, start + WRITE_BATCH).map(toStored);
+          const taken = await duplicatesOf(first(docs, batch));
+          const again = taken.flatMap((place) => batch[place] ?? []);
+          if (again.length > 0) await replaceOlder(docs, again, false);
+        }
+      });
+    };
+  }
+
+  return {
+    find,
+    get: (collection, ids) => find(collection, { where: [{ op: 'in', field: 'id', values: ids }] }),
+    put: writer((docs, batch) => replaceOlder(docs, batch, true)),
+    insert: writer((docs, batch) => docs.insertMany(batch, { ordered: false })),
+
+    count: (collection, where) =>
+      use('read', collection, (docs) =>
+        // Without the hint, a count of everything reads every record and not just an index.
+        docs.countDocuments(filterOf(where), where.length === 0 ? { hint: '_id_' } : {}),
+      ),
+
+    async group(collection, { where, by, measure }) {
+      const measured = measure ? `$${keyOf(measure)}` : null;
+      const key = by.map((field) => ({ $ifNull: [`$${keyOf(field)}`, null] }));
+      const totals = { count: { $sum: 1 }, sum: { $sum: measured }, max: { $max: measured } };
+      const groups = await use('read', collection, (docs) =>
+        docs
+          .aggregate<Omit<Group, 'key'> & { _id: { key: Scalar[] } }>(
+            [
+              { $match: filterOf(where) },
+              { $group: { _id: { key }, ...totals } },
+              { $sort: { _id: 1 } },
+            ],
+            { allowDiskUse: true },
+          )
+          .toArray(),
+      );
+      return groups.map(({ _id, count, sum, max }) => ({ key: _id.key, count, sum, max }));
+    },
+  };
+}
+
+function replaceOlder(docs: Docs, batch: StoredDoc[], upsert: boolean): Promise<unknown> {
+  const replacements = batch.map((replacement) => {
+    const filter = { _id: replacement._id, position: { $lt: replacement.position } };
+    return { replaceOne: { filter, replacement, upsert } };
+  });
+  return docs.bulkWrite(replacements, { ordered: false });
+}

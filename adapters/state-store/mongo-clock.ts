@@ -1,0 +1,21 @@
+import type { Document } from 'mongodb';
+
+/** Expiry goes by the server's clock, `$$NOW`, on which all our machines agree. */
+export const IS_LIVE = { $gt: ['$expires', '$$NOW'] };
+
+const NEVER = new Date('9999-01-01T00:00:00Z');
+
+export function expiryIn(ttlMs: number | undefined): Document | Date {
+  return ttlMs === undefined ? NEVER : { $add: ['$$NOW', Math.ceil(ttlMs)] };
+}
+
+/** An update that replaces the record unless `keep` holds, in one step. No text is an expression. */
+export function replaceUnless(
+  keep: Document | false,
+  fields: Record<string, string>,
+  ttlMs: number | undefined,
+): Document[] {
+  const added = { _id: '$_id', expires: expiryIn(ttlMs) };
+  const record = { $mergeObjects: [{ $literal: fields }, added] };
+  return [{ $replaceWith: { $cond: [keep, '$$ROOT', record] } }];
+}

@@ -1,0 +1,75 @@
+import { DURABLE, type Mongo } from '../mongo/connection.ts';
+import { expiryIn, IS_LIVE, replaceUnless } from './mongo-clock.ts';
+import { mongoLogs } from './mongo-logs.ts';
+import { mongoValues } from './mongo-values.ts';
+import type { StateStore } from './port.ts';
+
+const FORMAT = 1;
+const UPSERTED = { upsert: true, returnDocument: 'after' } as const;
+
+/** Keeps to the collections named `state_…`, which a rebuild never touches. */
+export async function openMongoStateStore(mongo: Mongo): Promise<StateStore> {
+  const { db, run } = mongo;
+  const counters = db.collection<{ _id: string; count: number; resetsInMs: number }>(
+    'state_counters',
+    DURABLE,
+  );
+  // A holder outlives a crash of the server, so a lease has to as well.
+  const leases = db.collection<{ _id: string; holder: string }>('state_leases', DURABLE);
+  const checkpoints = db.collection<{ _id: string; position: string }>(
+    'state_checkpoints',
+    DURABLE,
+  );
+  await mongo.checkFormat('state', FORMAT);
+
+  return {
+    ...(await mongoValues(mongo)),
+    ...(await mongoLogs(mongo)),
+
+    async increment(key, windowMs, by = 1) {
+      const count = { $add: [{ $cond: [IS_LIVE, '$count', 0] }, by] };
+      const expires = { $cond: [IS_LIVE, '$expires', expiryIn(windowMs)] };
+      const update = [
+        { $set: { count, expires } },
+        { $set: { resetsInMs: { $subtract: ['$expires', '$$NOW'] } } },
+      ];
+      const counter = await run(() => counters.findOneAndUpdate(byId(key), update, UPSERTED));
+      if (!counter) throw new Error(`Counter ${key} was not stored`);
+      return { count: counter.count, resetsInMs: counter.resetsInMs };
+    },
+
+    async acquireLease(name, holder, ttlMs) {
+      const heldByOther = { $and: [IS_LIVE, { $ne: ['$holder', { $literal: holder }] }] };
+      const update = replaceUnless(heldByOther, { holder }, ttlMs);
+      const lease = await run(() => leases.findOneAndUpdate(byId(name), update, UPSERTED));
+      return lease?.holder === holder;
+    },
+
+    async releaseLease(name, holder) {
+      await run(() => leases.deleteOne({ ...byId(name), holder: { $eq: holder } }));
+    },
+
+    leaseHolder: async (name) =>
+      (await run(() => leases.findOne({ ...byId(name), $expr: IS_LIVE })))?.holder ?? null,
+
+    async advanceCheckpoint(name, position) {
+      await run(() => checkpoints.updateOne(byId(name), { $max: { position } }, { upsert: true }));
+    },
+
+    checkpoint: async (name) =>
+      (await run(() => checkpoints.findOne(byId(name))))?.position ?? null,
+
+    async purgeExpired() {
+      for (const name of ['state_entries', 'state_counters', 'state_leases']) {
+        await run(() => db.collection(name).deleteMany({ $expr: { $not: [IS_LIVE] } }));
+      }
+    },
+
+    probe: () => mongo.probe('state_'),
+    close: async () => {},
+  };
+}
+
+function byId(id: string): { _id: { $eq: string } } {
+  return { _id: { $eq: id } };
+}
