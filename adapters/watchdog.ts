@@ -16,13 +16,18 @@ export function watchdog(service: string, ping: () => Promise<unknown>): Watch {
   return <T>(work: Promise<T>) =>
     new Promise<T>((resolve, reject) => {
       let settled = false;
-      const timer = setTimeout(() => {
+      let timer = setTimeout(check, PATIENCE_MS);
+
+      function check(): void {
         pinging ??= within(PING_LIMIT_MS, ping()).finally(() => (pinging = null));
         pinging.then(
-          () => settled || timer.refresh(),
+          () => {
+            if (!settled) timer = setTimeout(check, PATIENCE_MS);
+          },
           (error: unknown) => reject(new Unavailable(service, error)),
         );
-      }, PATIENCE_MS);
+      }
+
       void work.then(resolve, reject).finally(() => {
         settled = true;
         clearTimeout(timer);

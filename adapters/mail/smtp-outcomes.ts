@@ -41,7 +41,7 @@ function spelling(address: string): string {
 }
 
 function wordsOf({ code, message = 'The mail server gave no answer' }: SmtpResult): string {
-  if (code === 'ABORT_ERR') return 'The mail server took too long to accept the mail';
+  if (code === 'EABORT') return 'The mail server took too long to accept the mail';
   // The pool words it as if it had tried again.
   if (message.startsWith('Reached maximum number')) return 'The mail server closed the connection';
   return message;

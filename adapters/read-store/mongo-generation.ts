@@ -4,6 +4,7 @@ import { duplicatesOf } from '../mongo/errors.ts';
 import { whileListed } from './mongo-catalog.ts';
 import { fromStored, toStored, type StoredDoc } from './mongo-documents.ts';
 import { filterOf, keyOf, sortOf } from './mongo-query.ts';
+import type { Total } from './mongo-totals.ts';
 import { storedName } from './names.ts';
 import type { Doc, Generation, Group, Query, Scalar } from './port.ts';
 
@@ -12,7 +13,7 @@ const WRITE_BATCH = 2000;
 
 type Docs = Collection<StoredDoc>;
 
-export function mongoGeneration(mongo: Mongo, name: string): Generation {
+export function mongoGeneration(mongo: Mongo, name: string, total: Total): Generation {
   function use<T>(
     access: 'read' | 'write',
     collection: string,
@@ -59,8 +60,7 @@ export function mongoGeneration(mongo: Mongo, name: string): Generation {
 
     count: (collection, where) =>
       use('read', collection, (docs) =>
-        // Without the hint, a count of everything reads every record and not just an index.
-        docs.countDocuments(filterOf(where), where.length === 0 ? { hint: '_id_' } : {}),
+        where.length === 0 ? total(docs) : docs.countDocuments(filterOf(where)),
       ),
 
     async group(collection, { where, by, measure }) {

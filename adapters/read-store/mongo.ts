@@ -3,6 +3,7 @@ import { collectionsWith, type Mongo } from '../mongo/connection.ts';
 import { CATALOG, catalogOf, dropCollections, whileListed } from './mongo-catalog.ts';
 import { mongoGeneration } from './mongo-generation.ts';
 import { keyOf } from './mongo-query.ts';
+import { totals } from './mongo-totals.ts';
 import { indexFields, storedName } from './names.ts';
 import type { ReadStore } from './port.ts';
 
@@ -13,11 +14,12 @@ const ALREADY_EXISTS = 48;
 export async function openMongoReadStore(mongo: Mongo): Promise<ReadStore> {
   const { db, run } = mongo;
   const catalog = catalogOf(mongo);
+  const total = totals(mongo);
   await mongo.checkFormat('read', FORMAT);
 
   return {
     head: () => run(async () => (await catalog.findOne(CATALOG))?.head ?? null),
-    generation: (name) => mongoGeneration(mongo, name),
+    generation: (name) => mongoGeneration(mongo, name, total),
 
     create: (generation, collections) =>
       run(async () => {

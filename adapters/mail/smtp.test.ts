@@ -1,0 +1,249 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { SMTPServer } from 'smtp-server';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { describeWith } from '../../tests/stack/skip.ts';
+import { refusal, startSmtp, type SmtpOptions } from '../../tests/stack/smtp.ts';
+import { mail, mailSuite } from './mail.suite.ts';
+import { parseSmtpUrl } from './smtp-url.ts';
+import { openSmtpTransport, type SmtpSettings } from './smtp.ts';
+
+const describeWithOpenssl = await describeWith('openssl');
+const auth = { user: 'reports@example.com', pass: 'p@ss:100%' };
+
+function connect(settings: SmtpSettings) {
+  const transport = openSmtpTransport(settings);
+  onTestFinished(() => transport.close());
+  const send = (changes = {}) => transport.send(mail(changes));
+  const statuses = async (changes = {}) => (await send(changes)).map(({ status }) => status);
+  return { transport, send, statuses };
+}
+
+async function open(options: SmtpOptions = {}, settings: Partial<SmtpSettings> = {}) {
+  const server = await startSmtp(options);
+  onTestFinished(() => server.stop());
+  return { server, ...connect({ url: server.url, ...settings }) };
+}
+
+mailSuite(async () => {
+  const { server, transport } = await open({ auth });
+  return {
+    transport,
+    breakDown: server.halt,
+    async received() {
+      const [{ messageId, subject, text, html, to, envelope, attachments }] = server.messages;
+      const [{ filename: fileName, contentType, content }] = attachments;
+      const attachment = { fileName, contentType, content };
+      return { messageId, subject, text, html, to: [to.text], envelopeTo: envelope.to, attachment };
+    },
+  };
+});
+
+test('each recipient gets its own outcome, under the address as given', async () => {
+  const { server, send, statuses } = await open();
+  server.answer('gone@example.com', 550);
+  server.answer('busy@example.com', 451);
+  const failing = ['Gone@EXAMPLE.com', 'busy@example.com'];
+  const good = [
+    'Ann@Example.COM',
+    'bob@bücher.example',
+    'zoë@bücher.example',
+    "o'neil+x@example.com",
+  ];
+  expect(await send({ envelopeTo: [...failing, ...good] })).toEqual([
+    { address: failing[0], status: 'refused', error: '550 No such mailbox' },
+    { address: failing[1], status: 'deferred', error: '451 Try again later' },
+    ...good.map((address) => ({ address, status: 'accepted' })),
+  ]);
+  expect(await statuses({ envelopeTo: failing })).toEqual(['refused', 'deferred']);
+  expect(server.messages).toHaveLength(1);
+});
+
+test.each([
+  [554, '5.7.1 Rejected as spam', 'refused'],
+  [451, '4.3.0 Try later', 'deferred'],
+  [550, '5.4.5 Daily user sending limit exceeded', 'deferred'],
+  [554, '5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException', 'deferred'],
+])('a message answered with %i %s is %s', async (code, words, status) => {
+  const { send } = await open({ onMessage: () => Promise.reject(refusal(code, words)) });
+  expect(await send()).toMatchObject([{ status, error: `${code} ${words}` }]);
+});
+
+test('a refused or missing login is deferred', async () => {
+  const { server } = await open({ auth });
+  const wrong = connect({ url: `smtp://someone:wrong@127.0.0.1:${server.port}` });
+  expect(await wrong.send()).toMatchObject([
+    { status: 'deferred', error: expect.stringContaining('535') },
+  ]);
+  await expect(wrong.transport.probe()).rejects.toThrow('535');
+  expect(await connect({ url: `smtp://127.0.0.1:${server.port}` }).statuses()).toEqual([
+    'deferred',
+  ]);
+});
+
+test('a mail whose answer was lost is not sent again by the pool', async () => {
+  const { server, statuses } = await open({
+    async onMessage({ subject }) {
+      if (subject === 'cut') await server.halt().then(server.resume);
+    },
+  });
+  await statuses({ subject: 'first' });
+  expect(await statuses({ subject: 'cut' })).toEqual(['deferred']);
+  await expect.poll(() => statuses({ subject: 'last' })).toEqual(['accepted']);
+  expect(server.messages.map(({ subject }) => subject)).toEqual(['first', 'cut', 'last']);
+});
+
+test('a server that never answers is given up on', async () => {
+  const { send } = await open({ onMessage: () => new Promise(() => {}) }, { timeLimitMs: 500 });
+  expect(await send()).toMatchObject([
+    { status: 'deferred', error: expect.stringContaining('too long') },
+  ]);
+});
+
+test('mails sent at once each arrive once, across renewed connections', async () => {
+  const { server, statuses } = await open();
+  const subjects = Array.from({ length: 310 }, (_, n) => `Report ${n}`);
+  const outcomes = await Promise.all(
+    subjects.map((subject) => statuses({ subject, attachments: [] })),
+  );
+  expect(new Set(outcomes.flat())).toEqual(new Set(['accepted']));
+  expect(server.messages.map(({ subject }) => subject).sort()).toEqual(subjects.sort());
+});
+
+test('no text becomes a header or a recipient', async () => {
+  const { server, statuses } = await open();
+  const extra = '\r\nBcc: eve@example.com\r\nX-Extra: 1';
+  const ann = 'ann@example.com';
+  expect(
+    await statuses({
+      subject: `Sales${extra}`,
+      messageId: `<1@example.com>${extra}`,
+      replyTo: ann + extra,
+      to: [ann, ann + extra],
+      cc: [`${ann}, eve@example.com`],
+      envelopeTo: [ann, `${ann}>\r\nRCPT TO:<eve@example.com`, `${ann},eve@example.com`],
+      attachments: [
+        { fileName: `a"${extra}`, contentType: `text/csv${extra}`, content: Buffer.from('a') },
+      ],
+    }),
+  ).toEqual(['accepted', 'refused', 'refused']);
+  expect(await statuses({ from: ann + extra })).toEqual(['refused']);
+  expect(server.attempts).toEqual([{ address: ann, code: 250 }]);
+  expect(String(server.messages[0].raw)).not.toMatch(/^(Bcc|Cc|X-Extra):/im);
+});
+
+test("a forced sender keeps the mail's own as Reply-To", async () => {
+  const { server, send } = await open({}, { forceFrom: 'Almanac <almanac@example.com>' });
+  await send();
+  expect(server.messages[0]).toMatchObject({
+    envelope: { from: 'almanac@example.com' },
+    from: { value: [{ name: 'Almanac', address: 'almanac@example.com' }] },
+    replyTo: { text: 'reports@example.com' },
+  });
+});
+
+test.each([
+  ['smtp://a:b@mail.example.com', false, true],
+  ['smtp://a:b@mail.example.com?ignoreTLS=true&requireTLS=false', false, true],
+  ['smtp://a:b@127.0.0.1.example.com', false, true],
+  ['smtp://mail.example.com', true, true],
+  ['smtp://mail.example.com', false, false],
+  ['smtp://a:b@localhost', false, false],
+  ['smtp://a:b@[::1]:25', false, false],
+])('%s with OAuth2 %s requires TLS: %s', (url, oauth2, required) => {
+  expect(parseSmtpUrl(url, oauth2).options.requireTLS).toBe(required);
+});
+
+test.each([
+  'http://a:secret@localhost',
+  'smtp://a:secret@localhost?debug=1',
+  'smtp://a:secret%@localhost',
+])('%s is refused without its password', (url) =>
+  expect(() => parseSmtpUrl(url, false)).toThrow(/^(?!.*secret).*SMTP URL/),
+);
+
+describeWithOpenssl('TLS', () => {
+  test.each(['starttls', 'implicit'] as const)('%s needs a trusted certificate', async (tls) => {
+    const { server } = await open({ auth, tls });
+    const url = `${server.url}?requireTLS=true`;
+    expect(await connect({ url }).statuses()).toEqual(['deferred']);
+    expect(await connect({ url, ca: server.ca }).statuses()).toEqual(['accepted']);
+    expect(server.messages).toMatchObject([{ secure: true, user: auth.user }]);
+  });
+
+  test('where it is required and not offered, nothing is sent', async () => {
+    const { server } = await open({ auth });
+    expect(await connect({ url: `${server.url}?requireTLS=true` }).statuses()).toEqual([
+      'deferred',
+    ]);
+    expect(server.attempts).toEqual([]);
+  });
+});
+
+describe('OAuth2', () => {
+  async function hostedMail(oauth2: object) {
+    const host = { requests: [] as object[], revoked: new Set<string>(), logins: [] as string[] };
+    const tokens = createServer(async (request, response) => {
+      const form = Object.fromEntries(new URLSearchParams(await text(request)));
+      const n = host.requests.push(form);
+      const granted = { access_token: `token${n}`, expires_in: 3600, refresh_token: `refresh${n}` };
+      response.statusCode = form.client_secret === 'right' ? 200 : 401;
+      response.end(
+        JSON.stringify(response.statusCode === 200 ? granted : { error: 'invalid_client' }),
+      );
+    });
+    const smtp = new SMTPServer({
+      authMethods: ['XOAUTH2'],
+      disabledCommands: ['STARTTLS'],
+      disableReverseLookup: true,
+      closeTimeout: 1,
+      onAuth({ username, accessToken }, _session, done) {
+        if (host.revoked.has(accessToken)) return done(refusal(535, 'Token revoked'));
+        host.logins.push(`${username} ${accessToken}`);
+        done(null, { user: username });
+      },
+      onData: (stream, _session, done) => void stream.on('end', done).resume(),
+    });
+    const listening = [tokens.listen(0, '127.0.0.1'), smtp.listen(0, '127.0.0.1')];
+    await Promise.all(listening.map((server) => once(server, 'listening')));
+    onTestFinished(() => void [tokens.close(), smtp.close()]);
+    const [tokenPort, smtpPort] = listening.map((server) => server.address().port);
+    const tokenUrl = `http://127.0.0.1:${tokenPort}/token`;
+    const url = `smtp://reports%40example.com@127.0.0.1:${smtpPort}`;
+    return { ...host, ...connect({ url, oauth2: { tokenUrl, clientId: 'app', ...oauth2 } }) };
+  }
+
+  test('client credentials give one token for all connections', async () => {
+    const scope = 'https://mail.example.com/.default';
+    const { requests, logins, statuses } = await hostedMail({ clientSecret: 'right', scope });
+    expect((await Promise.all([statuses(), statuses()])).flat()).toEqual(['accepted', 'accepted']);
+    expect(requests).toEqual([
+      { grant_type: 'client_credentials', client_id: 'app', client_secret: 'right', scope },
+    ]);
+    expect(new Set(logins)).toEqual(new Set(['reports@example.com token1']));
+  });
+
+  test('a revoked token is replaced, by the newest refresh token', async () => {
+    const host = await hostedMail({ clientSecret: 'right', refreshToken: 'refresh0' });
+    await host.transport.probe();
+    host.revoked.add('token1');
+    expect([await host.statuses(), await host.statuses()]).toEqual([['deferred'], ['accepted']]);
+    expect(host.requests).toMatchObject([
+      { grant_type: 'refresh_token', refresh_token: 'refresh0' },
+      { grant_type: 'refresh_token', refresh_token: 'refresh1' },
+    ]);
+  });
+
+  test("a refused client defers the mail with the token server's reason", async () => {
+    const { send } = await hostedMail({ clientSecret: 'wrong' });
+    expect(await send()).toMatchObject([
+      { status: 'deferred', error: 'The OAuth2 token server gave no token: invalid_client' },
+    ]);
+  });
+
+  test('a token URL without TLS is refused', () => {
+    const oauth2 = { tokenUrl: 'http://login.example.com/token', clientId: 'app' };
+    expect(() => openSmtpTransport({ url: 'smtp://a@localhost', oauth2 })).toThrow('https://');
+  });
+});
