@@ -31,7 +31,7 @@ export function scanSql(sql: string, dialect: Dialect): ScannedSql {
     if (ended) return { placeholders, end: previous?.end ?? 0, secondStatement: token.start };
 
     if (token.text === '(' || token.text === '[') {
-      const isSubscript = token.text === '[' && endsValue(previous) && !isArrayWord(previous);
+      const isSubscript = token.text === '[' && endsValue(previous);
       brackets.push(isSubscript ? 'subscript' : 'other');
     } else if (token.text === ')' || token.text === ']') {
       brackets.pop();
@@ -57,10 +57,10 @@ export function unknownPlaceholderMessage(name: string, known: readonly string[]
   return `Unknown placeholder :${name}.${offer} ${offer ? 'or add' : 'Add'} a parameter of that name.`;
 }
 
-function endsValue(token: SqlToken | undefined): boolean {
-  return token !== undefined && (token.kind !== 'symbol' || ')]'.includes(token.text));
-}
+/** Words after which a value starts, where after any other word one has just ended. */
+const LEADING_WORDS = /^(array|case|when|then|else|and|or|not|between|like|ilike)$/i;
 
-function isArrayWord(token: SqlToken | undefined): boolean {
-  return token?.text.toLowerCase() === 'array';
+function endsValue(token: SqlToken | undefined): boolean {
+  if (!token) return false;
+  return token.kind === 'symbol' ? ')]'.includes(token.text) : !LEADING_WORDS.test(token.text);
 }

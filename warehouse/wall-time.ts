@@ -1,22 +1,28 @@
 import { DateTime } from 'luxon';
 
-const MINUTE_LENGTH = '2026-03-04 09:05'.length;
+const DATETIME = /^(\d{4}-\d\d-\d\d) (\d\d:\d\d)(:\d\d(?:\.\d+)?)(Z|[+-]\d\d:\d\d)?$/;
 const MAX_REMEMBERED = 50_000;
 
-/** Moves a canonical datetime from one zone's clock to another's. What is no datetime is kept. */
+/**
+ * Moves a canonical datetime from one zone's clock to another's. An offset at its end overrules
+ * `from`. What is no datetime is kept.
+ */
 export function wallTimeShifter(from: string, to: string): (text: string) => string {
   // Asking for a zone's offset is slow, and offsets are whole minutes.
   const minutes = new Map<string, string>();
   return (text) => {
-    const minute = text.slice(0, MINUTE_LENGTH);
-    let shifted = minutes.get(minute);
+    const [, date, minute, seconds, offset = ''] = DATETIME.exec(text) ?? [];
+    if (!date) return text;
+    const iso = `${date}T${minute}${offset}`;
+    let shifted = minutes.get(iso);
     if (shifted === undefined) {
-      const time = DateTime.fromSQL(minute, { zone: from }).setZone(to);
-      shifted = time.toISO()?.slice(0, MINUTE_LENGTH).replace('T', ' ') ?? minute;
+      const time = DateTime.fromISO(iso, { zone: from }).setZone(to).toISO();
+      if (!time) return text;
+      shifted = `${time.slice(0, 10)} ${time.slice(11, 16)}`;
       if (minutes.size >= MAX_REMEMBERED) minutes.clear();
-      minutes.set(minute, shifted);
+      minutes.set(iso, shifted);
     }
-    return shifted + text.slice(MINUTE_LENGTH);
+    return shifted + seconds;
   };
 }
 

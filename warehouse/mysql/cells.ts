@@ -33,9 +33,9 @@ export function resultColumnOf(field: mysql.FieldPacket): ResultColumn {
 /** Gives the function that turns a row, as mysql2 reads it, into canonical text. */
 export function rowWriter(
   fields: readonly mysql.FieldPacket[],
-  clock: Clock,
+  fromSession: Clock['fromSession'],
 ): (row: unknown[]) => Cell[] {
-  const writers = fields.map((field) => cellWriter(field, clock));
+  const writers = fields.map((field) => cellWriter(field, fromSession));
   return (row) => writers.map((write, index) => (row[index] === null ? null : write(row[index])));
 }
 
@@ -44,7 +44,10 @@ function isBoolean({ columnType, columnLength }: mysql.FieldPacket): boolean {
   return (columnType === Types.TINY || columnType === Types.BIT) && columnLength === 1;
 }
 
-function cellWriter(field: mysql.FieldPacket, clock: Clock): (value: unknown) => string {
+function cellWriter(
+  field: mysql.FieldPacket,
+  fromSession: Clock['fromSession'],
+): (value: unknown) => string {
   const write = field.columnType === Types.BIT ? bitsText : plainText;
   if (isBoolean(field)) {
     return (value) => ({ 0: 'false', 1: 'true' })[write(value)] ?? write(value);
@@ -55,7 +58,7 @@ function cellWriter(field: mysql.FieldPacket, clock: Clock): (value: unknown) =>
     case Types.DATETIME:
       return (value) => trimFraction(String(value));
     case Types.TIMESTAMP:
-      return (value) => clock.fromSession(trimFraction(String(value)));
+      return (value) => fromSession(trimFraction(String(value)));
     case Types.NEWDECIMAL:
       // ZEROFILL pads with zeros.
       return (value) => String(value).replace(/^0+(?=\d)/, '');

@@ -10,7 +10,7 @@ import { rowWriter } from './cells.ts';
 import { connect, disconnect, orLoadError, run, type Connection } from './connection.ts';
 import { findRelation, type Relation } from './schema.ts';
 import { keyFilter, type Job } from './statements.ts';
-import { useTimeZone } from './time-zone.ts';
+import { useOffset } from './time-zone.ts';
 import { writeRows } from './write.ts';
 
 /** Without strict mode the server cuts and zeroes bad values, with only a warning. */
@@ -38,7 +38,7 @@ export async function beginLoad(account: Account, request: LoadRequest): Promise
 
 async function openSession(connection: Connection, request: LoadRequest): Promise<LoadSession> {
   await run(connection, SETTINGS);
-  const clock = await useTimeZone(connection, request.timeZone ?? 'UTC');
+  const clock = await useOffset(connection, request.timeZone ?? 'UTC');
   const table = requireTable(await findRelation(connection, request.table), request.table);
   if (!table.isTransactional) {
     throw new LoadError(
@@ -88,7 +88,9 @@ async function remove(
     const sql = `SELECT ${names.join()} ${from} LIMIT ${SAMPLE_ROWS - removed.deletedSample.length}`;
     const [found, fields] = await connection.promise().query({ sql, rowsAsArray: true });
     const { affectedRows } = await run(connection, `DELETE t ${from}`);
-    removed.deletedSample.push(...(found as unknown[][]).map(rowWriter(fields, job.clock)));
+    removed.deletedSample.push(
+      ...(found as unknown[][]).map(rowWriter(fields, job.clock.fromSession)),
+    );
     removed.deleted += affectedRows;
   }
 

@@ -30,7 +30,7 @@ export async function startQuery(
   scope.onEnd(() => (isRunning ? kill(account, connection) : disconnect(connection)));
 
   try {
-    const clock = await useTimeZone(connection, request.timeZone);
+    const fromSession = await useTimeZone(connection, request.timeZone);
     await begin(connection, request);
     isRunning = true;
     await requireReadOnly(connection, statement.text, values.length);
@@ -38,7 +38,7 @@ export async function startQuery(
     const command = connection.execute({ sql: statement.text, rowsAsArray: true }, values);
     command.on('end', () => (isRunning = false));
     const fail = (error: unknown): Error => translate(error, statement);
-    return await streamResult(connection, command, clock, fail);
+    return await streamResult(connection, command, fromSession, fail);
   } catch (error) {
     isRunning &&= !(error instanceof QueryError);
     throw translate(error, statement);

@@ -10,7 +10,7 @@ import type { Clock } from './time-zone.ts';
 export function streamResult(
   connection: Connection,
   command: mysql.Query,
-  clock: Clock,
+  fromSession: Clock['fromSession'],
   translateError: (error: unknown) => Error,
 ): Promise<RowStream> {
   const chunker = createChunker();
@@ -29,7 +29,7 @@ export function streamResult(
     connection.on('error', fail);
     command.on('error', fail);
     command.once('fields', (fields: mysql.FieldPacket[]) => {
-      const write = rowWriter(fields, clock);
+      const write = rowWriter(fields, fromSession);
       command.on('result', (row) => {
         try {
           push(chunker.add(write(row as unknown[])));

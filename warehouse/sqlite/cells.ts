@@ -1,6 +1,5 @@
-import { DateTime } from 'luxon';
 import type { Cell } from '../../contracts/rows.ts';
-import { trimFraction } from '../wall-time.ts';
+import { trimFraction, wallTimeShifter } from '../wall-time.ts';
 import { FLOAT_DIGITS, isFloatType, readDeclaredType } from './types.ts';
 
 /** A value as better-sqlite3 gives it with safe integers on. */
@@ -15,7 +14,8 @@ export function cellWriter(declared: string, timeZone: string): (value: Stored) 
     return (value) => (value === 0n || value === 1n ? String(value === 1n) : plainCell(value));
   }
   if (type === 'datetime') {
-    return (value) => (typeof value === 'string' ? datetime(value, timeZone) : plainCell(value));
+    const shift = wallTimeShifter(timeZone, timeZone);
+    return (value) => (typeof value === 'string' ? datetime(value, shift) : plainCell(value));
   }
   if (isFloatType(declared)) {
     return (value) => (typeof value === 'number' ? String(value) : plainCell(value));
@@ -56,10 +56,9 @@ function withScale(text: string, scale: number): string {
   return pointed.padEnd(pointed.indexOf('.') + 1 + scale, '0');
 }
 
-function datetime(text: string, timeZone: string): string {
+function datetime(text: string, shift: (text: string) => string): string {
   const [, date, minute = '00:00', seconds = ':00', offset] = DATETIME.exec(text) ?? [];
   if (!date) return text;
-  if (!offset) return trimFraction(`${date} ${minute}${seconds}`);
-  const local = DateTime.fromISO(`${date}T${minute}${offset}`, { zone: timeZone }).toISO();
-  return local ? trimFraction(`${local.slice(0, 10)} ${local.slice(11, 16)}${seconds}`) : text;
+  const plain = trimFraction(`${date} ${minute}${seconds}`);
+  return offset ? shift(plain + offset) : plain;
 }

@@ -1,0 +1,88 @@
+import pg from 'pg';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { newPostgresDatabase } from '../../tests/stack/shared.ts';
+import { describeWith } from '../../tests/stack/skip.ts';
+import { harness } from '../harness.suite.ts';
+import { openWarehouse } from '../open.ts';
+import { serverSuite, type ServerSubject } from '../server.suite.ts';
+import { warehouseSuite } from '../warehouse.suite.ts';
+
+const describePostgres = await describeWith('postgres');
+
+describePostgres('PostgreSQL', () => {
+  let subject: ServerSubject;
+  let client: pg.Client;
+  const { query, rows, failure, newTable, load } = harness(() => subject);
+
+  beforeAll(async () => {
+    const url = await newPostgresDatabase();
+    client = new pg.Client(url);
+    await client.connect();
+    // Every test runs against defaults that would garble values if they were left in force.
+    const settings = [
+      "DateStyle = 'German'",
+      "TimeZone = 'Asia/Kathmandu'",
+      'extra_float_digits = -5',
+      'standard_conforming_strings = off',
+    ];
+    for (const setting of settings)
+      await client.query(`ALTER DATABASE ${client.database} SET ${setting}`);
+    const endless = `SELECT FROM pg_stat_activity WHERE datname = current_database()
+      AND application_name = 'almanac' AND query LIKE '%endless%'`;
+    subject = {
+      url,
+      warehouse: await openWarehouse({ url }),
+      execute: (sql) => client.query(sql),
+      countEndless: async () => (await client.query(endless)).rows.length,
+    };
+  });
+  afterAll(async () => {
+    await subject.warehouse.close();
+    await client.end();
+  });
+
+  warehouseSuite('postgres', () => subject);
+  serverSuite('PostgreSQL', () => subject);
+
+  test('keeps values that fit no canonical form as the server gave them', async () => {
+    const result = await query(String.raw`SELECT 'NaN'::numeric, '-infinity'::timestamptz,
+      '0044-03-15 BC'::timestamptz, '\x00ff'::bytea, ARRAY[1, 2], 1::float8 / 3, :start_date::date`);
+    expect(result.rows).toEqual([
+      [
+        'NaN',
+        '-infinity',
+        '0044-03-15 00:00:00+00 BC',
+        '\\x00ff',
+        '{1,2}',
+        '0.3333333333333333',
+        '2025-03-01',
+      ],
+    ]);
+  });
+
+  test('carries no setting to the next run', async () => {
+    await rows("SELECT set_config('almanac.left', 'behind', false)");
+    expect(await rows("SELECT current_setting('almanac.left', true)")).toEqual([[null]]);
+  });
+
+  test('refuses a row too large to hold', async () => {
+    expect(await failure("SELECT repeat('x', 34000000)")).toHaveProperty('kind', 'size_limit');
+  });
+
+  test('loads a table in another schema, and never cuts a value to fit a domain', async () => {
+    await client.query(`CREATE SCHEMA "Plan"; CREATE DOMAIN code AS varchar(3);
+      CREATE DOMAIN sku AS code NOT NULL; CREATE TABLE "Plan".items (sku sku)`);
+    const table = await subject.warehouse.table('Plan.items');
+    expect(table?.columns).toMatchObject([{ type: 'text', maxLength: 3, nullable: false }]);
+    const result = await load('Plan.items', ['sku'], [['abc'], ['abcd']]);
+    expect(result).toMatchObject({ inserted: 1, refused: [{ row: 3 }] });
+  });
+
+  test("takes columns named like the row loop's own variables", async () => {
+    const columns = ['updated', 'detail', 'n', 'place'];
+    const table = await newTable(columns.map((name) => `${name} integer`).join());
+    const send = () =>
+      load(table, columns, [['1', '2', '3', '4']], { mode: 'upsert', keyColumns: ['updated'] });
+    expect([await send(), await send()]).toMatchObject([{ inserted: 1 }, { updated: 1 }]);
+  });
+});

@@ -1,0 +1,11 @@
+import { describe } from 'vitest';
+import type { Dialect } from '../contracts/tables.ts';
+import type { Subject } from './harness.suite.ts';
+import { loadSuite } from './load.suite.ts';
+import { querySuite } from './query.suite.ts';
+
+/** What every dialect must do alike. */
+export function warehouseSuite(dialect: Dialect, subject: () => Subject) {
+  describe('queries', () => querySuite(dialect, subject));
+  describe('loads', () => loadSuite(dialect, subject));
+}
