@@ -1,5 +1,6 @@
 import type { RowChunk } from '../../contracts/rows.ts';
 import { afterLines, asBuffer, countLines, LF } from '../row-file/lines.ts';
+import { batchBuffer } from './pool/spare-buffers.ts';
 
 export const BATCH_BYTES = 256 * 1024;
 
@@ -47,7 +48,7 @@ export async function* batches(
 }
 
 function join(pieces: readonly Buffer[], size: number): Buffer {
-  const joined = Buffer.allocUnsafeSlow(size);
+  const joined = batchBuffer(size);
   let at = 0;
   for (const piece of pieces) at += piece.copy(joined, at);
   return joined;

@@ -1,20 +1,44 @@
 const USUAL_SIZE = 64 * 1024;
 const LARGEST_KEPT = 16 * 1024 * 1024;
 
+/** Fixed ASCII text, packed so that it is written four bytes at a time. */
+export interface Tag {
+  words: Int32Array;
+  length: number;
+}
+
+export function tag(text: string): Tag {
+  const padded = Buffer.from(text.padEnd(Math.ceil(text.length / 4) * 4));
+  const words = Int32Array.from({ length: padded.length / 4 }, (_, at) =>
+    padded.readInt32LE(at * 4),
+  );
+  return { words, length: text.length };
+}
+
 /** A growing buffer that is reused from batch to batch. Call `reserve` before writing. */
 export class ByteSink {
   bytes = Buffer.allocUnsafeSlow(USUAL_SIZE);
   length = 0;
+  private view = new DataView(this.bytes.buffer);
 
   reserve(extra: number): void {
     if (this.length + extra <= this.bytes.length) return;
     const grown = Buffer.allocUnsafeSlow(Math.max(this.length + extra, this.bytes.length * 2));
     this.bytes.copy(grown, 0, 0, this.length);
-    this.bytes = grown;
+    this.use(grown);
   }
 
-  /** For the few bytes of a tag or a value, a loop is quicker than a native copy. */
-  put(source: Uint8Array, start = 0, end = source.length): void {
+  /** May overwrite up to three bytes past the tag, which must be reserved too. */
+  putTag({ words, length }: Tag): void {
+    const { view, length: start } = this;
+    for (let word = 0; word < words.length; word++) {
+      view.setInt32(start + word * 4, words[word] ?? 0, true);
+    }
+    this.length = start + length;
+  }
+
+  /** For the few bytes of a value, a loop is quicker than a native copy. */
+  put(source: Uint8Array, start: number, end: number): void {
     const { bytes } = this;
     let length = this.length;
     for (let at = start; at < end; at++) bytes[length++] = source[at] ?? 0;
@@ -35,9 +59,14 @@ export class ByteSink {
   /** Empties the sink. What it returns is overwritten by the next write. */
   take(): Buffer {
     const written = this.bytes.subarray(0, this.length);
-    if (this.bytes.length > LARGEST_KEPT) this.bytes = Buffer.allocUnsafeSlow(USUAL_SIZE);
+    if (this.bytes.length > LARGEST_KEPT) this.use(Buffer.allocUnsafeSlow(USUAL_SIZE));
     this.length = 0;
     return written;
+  }
+
+  private use(bytes: Buffer<ArrayBuffer>): void {
+    this.bytes = bytes;
+    this.view = new DataView(bytes.buffer);
   }
 }
 

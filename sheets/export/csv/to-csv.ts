@@ -9,13 +9,17 @@ export const CSV_CONTENT_TYPE = 'text/csv; charset=utf-8';
 
 /** Without it, Excel reads UTF-8 in the system's code page. */
 const BOM = Buffer.from('\uFEFF');
+/** One worker outruns any network, and a second would only cost memory. */
+const BATCHES_AT_ONCE = 1;
 
 export function toCsv({ columns, chunks }: RowStream): AsyncIterable<Uint8Array> {
   const types = columns.map((column) => column.type);
   return piped(chunks, async function* (source) {
     const names = encodeRows([columns.map((column) => column.name)]);
     yield Buffer.concat([BOM, csvRows({ bytes: names.bytes, types: types.map(() => 'text') })]);
-    const converted = mapInOrder(batches(source), ({ bytes }) => convert('csv', { bytes, types }));
+    const converted = mapInOrder(batches(source), BATCHES_AT_ONCE, ({ bytes }) =>
+      convert('csv', { bytes, types }),
+    );
     for await (const { bytes } of converted) yield bytes;
   });
 }

@@ -1,8 +1,7 @@
-import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { Piscina } from 'piscina';
+import { recycle } from './spare-buffers.ts';
 import { runTask, type Inputs, type Outputs, type TaskName } from './tasks.ts';
 
 /** Up to this many bytes convert in a few milliseconds, far less than a worker takes to start. */
@@ -10,9 +9,10 @@ const INLINE_BYTES = 64 * 1024;
 const IDLE_MS = 5_000;
 const EXTENSION = extname(import.meta.url);
 
-export const WORKERS = Math.min(availableParallelism(), 4);
+export const WORKERS = Math.min(availableParallelism(), 3);
 
 let pool: Piscina | undefined;
+const failures = new WeakMap<Piscina, Error>();
 
 /**
  * Converts one batch. A large one goes to the pool and takes `input.bytes` with it. The queue
@@ -23,8 +23,15 @@ export async function convert<Name extends TaskName>(
   input: Inputs[Name],
 ): Promise<Outputs[Name]> {
   if (input.bytes.length <= INLINE_BYTES) return runTask(name, input);
-  pool ??= startPool();
-  return pool.run({ name, input }, { transferList: [input.bytes.buffer] as never });
+  const workers = (pool ??= startPool());
+  const transferList = [input.bytes.buffer as ArrayBuffer];
+  const answer: { output: Outputs[Name]; spent: Uint8Array } = await workers
+    .run({ name, input }, { transferList })
+    .catch((error: unknown) => {
+      throw failures.get(workers) ?? error;
+    });
+  recycle(answer.spent);
+  return answer.output;
 }
 
 /** Ends the workers. Exports that are using them fail, and a later one starts them again. */
@@ -42,17 +49,20 @@ function startPool(): Piscina {
     maxThreads: WORKERS,
     idleTimeout: IDLE_MS,
     recordTiming: false,
-    // Frequent small collections free the batches' buffers before they pile up.
+    // A task's objects die at once, and the default of 48 MB per worker would only sit idle.
     resourceLimits: { maxYoungGenerationSizeMb: 2 },
   });
-  // A worker that fails while it has a task rejects that task; an idle one is just replaced.
-  started.on('error', () => undefined);
+  // When a worker cannot start, the queue would wait for it for ever.
+  started.on('error', (error: Error) => {
+    failures.set(started, error);
+    if (pool === started) void closeExportPool();
+  });
   return started;
 }
 
 /** `--import tsx` registers itself on the main thread only, so a worker has to ask for it. */
 function typeScriptLoader(): string {
-  const api = pathToFileURL(createRequire(import.meta.url).resolve('tsx/esm/api')).href;
-  const source = `import tsx from ${JSON.stringify(api)}; tsx.register();`;
+  const api = import.meta.resolve('tsx/esm/api');
+  const source = `import { register } from ${JSON.stringify(api)}; register();`;
   return `data:text/javascript,${encodeURIComponent(source)}`;
 }

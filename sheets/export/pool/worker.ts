@@ -1,7 +1,20 @@
 import { move, transferableSymbol, valueSymbol } from 'piscina';
 import { runTask, type Inputs, type TaskName } from './tasks.ts';
 
-export default function convert(task: { name: TaskName; input: Inputs[TaskName] }): unknown {
-  const output = runTask(task.name, task.input);
-  return move({ [valueSymbol]: output, [transferableSymbol]: [output.bytes.buffer] } as never);
+/**
+ * The input goes back with the output. A worker makes too few objects to collect garbage often,
+ * so buffers left with it would pile up by the tens of megabytes.
+ */
+export default function convert({
+  name,
+  input,
+}: {
+  name: TaskName;
+  input: Inputs[TaskName];
+}): unknown {
+  const output = runTask(name, input);
+  return move({
+    [valueSymbol]: { output, spent: input.bytes },
+    [transferableSymbol]: [output.bytes.buffer, input.bytes.buffer],
+  } as never);
 }

@@ -1,6 +1,6 @@
 import type { ValueType } from '../../../contracts/rows.ts';
 import { cellText } from '../../row-file/lines.ts';
-import { byteSet, type ByteSink } from '../byte-sink.ts';
+import { byteSet, tag, type ByteSink, type Tag } from '../byte-sink.ts';
 import { cutText, MAX_CELL_LENGTH } from '../excel-limits.ts';
 import { dateSerial, DATETIME_LENGTH, datetimeSerial } from './dates.ts';
 import { numberStyle } from './number-style.ts';
@@ -19,15 +19,13 @@ type CellWriter = (
   scale: number,
 ) => boolean;
 
-const VALUE_START = Array.from({ length: STYLE_COUNT }, (_, style) =>
-  Buffer.from(`" s="${style}"><v>`),
-);
-const VALUE_END = Buffer.from('</v></c>');
-const TEXT_START = Buffer.from('" t="inlineStr"><is><t>');
-const TEXT_END = Buffer.from('</t></is></c>');
+const VALUE_START = Array.from({ length: STYLE_COUNT }, (_, style) => tag(`" s="${style}"><v>`));
+const VALUE_END = tag('</v></c>');
+const TEXT_START = tag('" t="inlineStr"><is><t>');
+const TEXT_END = tag('</t></is></c>');
 const BOOLEANS = [
-  { text: Buffer.from('true'), xml: Buffer.from('" t="b"><v>1</v></c>') },
-  { text: Buffer.from('false'), xml: Buffer.from('" t="b"><v>0</v></c>') },
+  { text: Buffer.from('true'), xml: tag('" t="b"><v>1</v></c>') },
+  { text: Buffer.from('false'), xml: tag('" t="b"><v>0</v></c>') },
 ];
 const SPACE = 0x20;
 const UNDERSCORE = 0x5f;
@@ -36,14 +34,14 @@ const X = byteSet('xX');
 const NOT_PLAIN = byteSet('&<>\\\xef').fill(1, 0, SPACE);
 
 function startValue(sink: ByteSink, style: number): void {
-  sink.put(VALUE_START[style] as Buffer);
+  sink.putTag(VALUE_START[style] as Tag);
 }
 
 function putSerial(sink: ByteSink, serial: number | undefined, style: number): boolean {
   if (serial === undefined) return false;
   startValue(sink, style);
   sink.putAscii(String(serial));
-  sink.put(VALUE_END);
+  sink.putTag(VALUE_END);
   return true;
 }
 
@@ -52,7 +50,7 @@ const putNumber: CellWriter = (sink, rows, start, end, scale) => {
   if (style === undefined) return false;
   startValue(sink, style);
   sink.put(rows, start, end);
-  sink.put(VALUE_END);
+  sink.putTag(VALUE_END);
   return true;
 };
 
@@ -61,7 +59,7 @@ const putBoolean: CellWriter = (sink, rows, start, end) => {
     let matched = 0;
     while (matched < text.length && rows[start + matched] === text[matched]) matched++;
     if (matched === text.length && matched === end - start) {
-      sink.put(xml);
+      sink.putTag(xml);
       return true;
     }
   }
@@ -88,9 +86,9 @@ export function inlineString(text: string): string {
 
 export function putText(sink: ByteSink, rows: Buffer, start: number, end: number): void {
   if (isPlain(rows, start, end)) {
-    sink.put(TEXT_START);
+    sink.putTag(TEXT_START);
     sink.put(rows, start, end);
-    sink.put(TEXT_END);
+    sink.putTag(TEXT_END);
     return;
   }
   const xml = '"' + inlineString(cellText(rows, start, end));

@@ -8,7 +8,8 @@ const POINT = 0x2e;
 const COLON = 0x3a;
 const DAY_SECONDS = 86_400;
 const DAYS_IN_MONTH = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
-const SERIAL_OF_1970 = 25_569;
+/** The serial of the last day of February in the year 0. */
+const SERIAL_BASE = -693_900;
 /** 1 March 1900. Before it, Excel counts a 29 February that never was, and other readers do not. */
 const FIRST_SERIAL = 61;
 /** Anything later in 9999 is rounded up into a year that Excel cannot show. */
@@ -26,6 +27,14 @@ function daysIn(year: number, month: number): number {
   return month === 2 && leap ? 29 : (DAYS_IN_MONTH[month - 1] ?? 0);
 }
 
+/** Counts years from March, which puts each leap day last. Several times quicker than Date.UTC. */
+function daysBefore(year: number, month: number): number {
+  const years = month > 2 ? year : year - 1;
+  const months = (month + 9) % 12;
+  const leapDays = Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400);
+  return years * 365 + leapDays + Math.floor((months * 153 + 2) / 5);
+}
+
 /** Excel's number for a date; nothing if the cell is no date that Excel can hold. */
 export function dateSerial(bytes: Uint8Array, start: number, end: number): number | undefined {
   if (end - start !== DATE_LENGTH) return undefined;
@@ -34,7 +43,7 @@ export function dateSerial(bytes: Uint8Array, start: number, end: number): numbe
   const month = twoDigits(bytes, start + 5);
   const day = twoDigits(bytes, start + 8);
   if (!(year >= 1900 && day >= 1 && day <= daysIn(year, month))) return undefined;
-  const serial = Date.UTC(year, month - 1, day) / (DAY_SECONDS * 1000) + SERIAL_OF_1970;
+  const serial = SERIAL_BASE + daysBefore(year, month) + day;
   return serial >= FIRST_SERIAL ? serial : undefined;
 }
 

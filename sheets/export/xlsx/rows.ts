@@ -1,6 +1,6 @@
 import type { ResultColumn } from '../../../contracts/rows.ts';
 import { cellEnd, isNullCell, LF } from '../../row-file/lines.ts';
-import { ByteSink } from '../byte-sink.ts';
+import { ByteSink, tag } from '../byte-sink.ts';
 import { checkRowEnd, validUtf8 } from '../row-checks.ts';
 import { putText, TYPED_WRITERS } from './cells.ts';
 import { columnLetters } from './xml.ts';
@@ -12,9 +12,9 @@ export interface XlsxTask {
   firstRow: number;
 }
 
-const ROW_START = Buffer.from('<row r="');
-const ROW_START_END = Buffer.from('">');
-const ROW_END = Buffer.from('</row>');
+const ROW_START = tag('<row r="');
+const ROW_START_END = tag('">');
+const ROW_END = tag('</row>');
 /** More than the tags, reference and date serial of any one cell or row. */
 const ROOM_FOR_TAGS = 128;
 
@@ -24,7 +24,7 @@ const sink = new ByteSink();
 export function xlsxRows({ bytes, columns, firstRow }: XlsxTask): Buffer {
   const rows = validUtf8(bytes);
   const plans = columns.map(({ type, scale = 0 }, index) => ({
-    opening: Buffer.from(`<c r="${columnLetters(index)}`),
+    opening: tag(`<c r="${columnLetters(index)}`),
     putTyped: TYPED_WRITERS[type],
     scale: Math.max(scale, 0),
   }));
@@ -34,9 +34,9 @@ export function xlsxRows({ bytes, columns, firstRow }: XlsxTask): Buffer {
   for (let row = firstRow; start < rows.length; row++) {
     const rowNumber = String(row);
     sink.reserve(ROOM_FOR_TAGS);
-    sink.put(ROW_START);
+    sink.putTag(ROW_START);
     sink.putAscii(rowNumber);
-    sink.put(ROW_START_END);
+    sink.putTag(ROW_START_END);
     let cells = 0;
     let end: number;
     do {
@@ -44,15 +44,15 @@ export function xlsxRows({ bytes, columns, firstRow }: XlsxTask): Buffer {
       const plan = plans[cells++];
       if (plan && !isNullCell(rows, start, end)) {
         sink.reserve(end - start + ROOM_FOR_TAGS);
-        sink.put(plan.opening);
+        sink.putTag(plan.opening);
         sink.putAscii(rowNumber);
         if (!plan.putTyped?.(sink, rows, start, end, plan.scale)) putText(sink, rows, start, end);
       }
       start = end + 1;
     } while ((rows[end] ?? LF) !== LF);
     checkRowEnd(cells, columns.length);
-    sink.reserve(ROW_END.length);
-    sink.put(ROW_END);
+    sink.reserve(ROOM_FOR_TAGS);
+    sink.putTag(ROW_END);
   }
   return sink.take();
 }

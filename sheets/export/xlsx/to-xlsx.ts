@@ -3,7 +3,7 @@ import { piped } from '../../row-file/piped.ts';
 import { batches } from '../batches.ts';
 import { MAX_COLUMNS, ROWS_PER_SHEET } from '../excel-limits.ts';
 import { mapInOrder } from '../pool/in-order.ts';
-import { convert } from '../pool/pool.ts';
+import { convert, WORKERS } from '../pool/pool.ts';
 import { textPiece, zip, type ZipPiece } from '../zip/zip.ts';
 import { sheetNames } from './sheet-name.ts';
 import { filterRange, sheetEnd, sheetStart } from './sheet.ts';
@@ -64,7 +64,7 @@ async function* sheetParts(
   rowsPerSheet: number,
 ): AsyncGenerator<ZipPiece, number[]> {
   let widths = fitWidths(columns);
-  const converted = mapInOrder(batches(chunks, rowsPerSheet), async (batch) => {
+  const converted = mapInOrder(batches(chunks, rowsPerSheet), WORKERS + 1, async (batch) => {
     if (batch.offset === 0) widths = fitWidths(columns, batch);
     const firstRow = FIRST_VALUE_ROW + (batch.offset % rowsPerSheet);
     const piece = await convert('xlsx', { bytes: batch.bytes, columns, firstRow });

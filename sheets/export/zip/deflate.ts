@@ -22,5 +22,7 @@ export function deflatePiece(plain: Uint8Array): Deflated {
     finishFlush: constants.Z_SYNC_FLUSH,
     chunkSize: Math.max(plain.length >>> 2, 1024),
   });
-  return { bytes: new Uint8Array(packed), size: plain.length, crc: crc32(plain) };
+  // A small result sits in Buffer's shared pool, which cannot be handed to another thread.
+  const bytes = packed.buffer.byteLength > Buffer.poolSize ? packed : new Uint8Array(packed);
+  return { bytes, size: plain.length, crc: crc32(plain) };
 }
