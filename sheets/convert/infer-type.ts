@@ -1,8 +1,8 @@
 import type { DataType } from '../../contracts/upload-rules.ts';
-import type { RawCell } from '../read/grid.ts';
+import { type RawCell, SPREADSHEET_DIGITS } from '../read/grid.ts';
 import { convertBoolean } from './booleans.ts';
 import { parseDateText } from './date-text.ts';
-import { isShortened, SPREADSHEET_DIGITS } from './lost-digits.ts';
+import { isShortened } from './lost-digits.ts';
 import { parseNumberText } from './number-text.ts';
 import { EMAIL } from './rules.ts';
 

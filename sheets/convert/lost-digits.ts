@@ -1,8 +1,6 @@
+import { SPREADSHEET_DIGITS } from '../read/grid.ts';
 import { type Decimal, parseDecimal, roundTo, scaleForDigits } from './decimals.ts';
 import type { Problem } from './reading.ts';
-
-/** A spreadsheet keeps this many digits of a number. */
-export const SPREADSHEET_DIGITS = 15;
 
 const SHORTENED = /^-?\d(?:[.,](\d+))?E\+(1[1-9]|2\d)$/;
 

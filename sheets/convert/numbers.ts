@@ -1,5 +1,5 @@
 import type { TableColumn } from '../../contracts/tables.ts';
-import type { NumberCell } from '../read/grid.ts';
+import { type NumberCell, SPREADSHEET_DIGITS } from '../read/grid.ts';
 import { quoted } from '../read/refusals.ts';
 import {
   type Decimal,
@@ -8,7 +8,7 @@ import {
   scaleForDigits,
   significantDigits,
 } from './decimals.ts';
-import { isShortened, LOST_DIGITS, SPREADSHEET_DIGITS, workbookDecimal } from './lost-digits.ts';
+import { isShortened, LOST_DIGITS, workbookDecimal } from './lost-digits.ts';
 import { parseNumberText } from './number-text.ts';
 import { type Outcome, type Problem, type Reading, ROUNDING_HINT, warnOnce } from './reading.ts';
 

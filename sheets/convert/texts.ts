@@ -9,7 +9,7 @@ const ERROR_TEXT = /^#(?:N\/A|(?:NULL|DIV\/0|VALUE|REF|NUM|SPILL|CALC)!|NAME\?)$
 /** The apostrophe that exports put before text that a spreadsheet would run as a formula. */
 const FORMULA_GUARD = /^'[=+\-@\t\r]/;
 const NOT_STORABLE = /[\0\p{Cs}]/u;
-const NEEDS_A_LOOK = /^[#']|^-?\d[.,E]|[\0\ud800-\udfff]/;
+const NEEDS_A_LOOK = /^[#'\s]|^-?\d[.,E]|[\0\ud800-\udfff]|\s$/;
 
 /** Databases count characters, and an emoji is two of a string's units. */
 export function isLongerThan(text: string, most: number): boolean {
@@ -29,6 +29,13 @@ function checkedText(text: string, reading: Reading): Outcome {
   if (NOT_STORABLE.test(text)) return { reason: 'holds a NUL or half a character' };
   if (ERROR_TEXT.test(text)) return { reason: 'is a spreadsheet error' };
   if (isShortened(text)) return { reason: LOST_DIGITS };
+  if (text !== text.trim()) {
+    warnOnce(
+      reading,
+      'spaces',
+      () => `Spaces around text are stored with it, as in ${quoted(text)}.`,
+    );
+  }
   if (!reading.fromCsv || !FORMULA_GUARD.test(text)) return text;
   warnOnce(reading, 'guard', () => {
     return `The apostrophe that keeps text such as ${quoted(text)} from being a formula is not stored.`;

@@ -5,10 +5,12 @@ import { decimalText } from './decimals.ts';
 import { parseNumberText } from './number-text.ts';
 
 const WORDS =
-  'totals?|totale|totaal|totaux|totalt|sum|summe|summa|suma|gesamt(?:summe|ergebnis)?|ergebnis|razem|toplam|итого|всего|合計|合计|总计';
-const ALWAYS = /^(?:(?:grand|sub)[ -]?totals?|zwischensumme|sous-total|total g[ée]n[ée]ral)\W*$/i;
-const LABEL = new RegExp(`^\\W*(?:${WORDS})\\W*$`, 'i');
+  'totals?|totale|totaal|totaux|totalt|sum|summe|summa|suma|gesamt(?:summe|ergebnis)?|razem|toplam|итого|всего|合計|合计|总计';
+const NEVER_A_NAME =
+  /^(?:(?:grand|sub)[ -]?totals?|zwischensumme|sous-total|total général)[ :.]*$/i;
+const LABEL = new RegExp(`^[-*= ]*(?:${WORDS})[-*= :.]*$`, 'i');
 const MENTION = new RegExp(`(?:^|[^a-z]|sub|zwischen)(?:${WORDS})(?![a-z])`, 'i');
+const LONGEST_LABEL = 80;
 
 /** Sums only tell a totals row from data, so a float is exact enough. */
 function amountOf(cell: RawCell, mark: DecimalMark): number | undefined {
@@ -19,63 +21,79 @@ function amountOf(cell: RawCell, mark: DecimalMark): number | undefined {
   return value && Number(decimalText(value));
 }
 
-/** How many rows the row's amounts are the sum of, or 0 if they are not that of `above`. */
-function summedRows(row: GridRow, above: GridRow[], mark: DecimalMark): number {
-  const records = above.filter((other) => !other.fault);
-  const sums = row.cells.map((cell, column) => {
-    const amount = amountOf(cell, mark);
-    if (!amount) return undefined;
-    const sum = records.reduce((all, other) => all + (amountOf(other.cells[column], mark) ?? 0), 0);
-    return Math.abs(sum - amount) <= 0.005 + Math.abs(amount) * 1e-12;
-  });
-  return sums.includes(true) ? records.length : 0;
+/** The sums of the records since some row. They are added up only when a row is in question. */
+interface Tally {
+  next: number;
+  records: number;
+  sums: number[];
 }
 
-/** A record has the same kinds of cell as the one before it. A totals row leaves its texts out. */
-function leavesTextsOut(row: GridRow, before: GridRow, mark: DecimalMark): boolean {
-  const texts = (of: GridRow): number =>
-    of.cells.filter((cell) => holdsValue(cell) && amountOf(cell, mark) === undefined).length;
-  return texts(row) < texts(before) || (!holdsValue(row.cells[0]) && holdsValue(before.cells[0]));
+const tallyFrom = (next: number): Tally => ({ next, records: 0, sums: [] });
+
+/** Whether at least half of a row's amounts are the sums of `fewest` or more records above it. */
+function addsUp(
+  rows: GridRow[],
+  index: number,
+  tally: Tally,
+  mark: DecimalMark,
+  fewest: number,
+): boolean {
+  const { sums } = tally;
+  for (const row of rows.slice(tally.next, index).filter(({ fault }) => !fault)) {
+    row.cells.forEach((cell, at) => (sums[at] = (sums[at] ?? 0) + (amountOf(cell, mark) ?? 0)));
+    tally.records++;
+  }
+  tally.next = index;
+  const verdicts = (rows[index]?.cells ?? []).flatMap((cell, at) => {
+    const amount = amountOf(cell, mark);
+    if (!amount) return [];
+    // 10, 20, 30 is counting, and adds up by chance.
+    const previous = amountOf(rows[index - 1]?.cells[at], mark) ?? 0;
+    const counting = fewest === 2 && tally.records === 2 && previous * 3 === amount * 2;
+    return !counting && Math.abs((sums[at] ?? 0) - amount) <= 0.005 + Math.abs(amount) * 1e-12;
+  });
+  const matches = verdicts.filter(Boolean).length;
+  return tally.records >= fewest && matches > 0 && matches * 2 >= verdicts.length;
+}
+
+function labelOf(row: GridRow, isLast: boolean): string | undefined {
+  const mentions = (cell: RawCell): cell is string =>
+    typeof cell === 'string' && cell.length <= LONGEST_LABEL && MENTION.test(cell);
+  const first = row.cells.find(holdsValue);
+  const label = isLast ? row.cells.find(mentions) : first;
+  return mentions(label) ? label.trim() : undefined;
 }
 
 /**
  * Sets `fault` on totals rows. "Total" alone is one when it ends the table or adds up. Any other
- * label must add up two rows or more, so that "Total Oil" stays data.
+ * label must add up several rows, so that "Total Oil" stays data.
  */
 export function markTotals(rows: GridRow[], mark: DecimalMark): void {
   const last = rows.findLastIndex((row) => !row.fault);
-  let groupStart = 0;
-  rows.forEach((row, index) => {
-    const before = rows[index - 1];
-    const label = row.cells.find(holdsValue);
-    if (row.fault || !before) return;
-    const labels = (index === last ? row.cells : [label]).filter(
-      (cell) => typeof cell === 'string',
-    );
-    const mention = labels.find((text) => MENTION.test(text))?.trim();
-    if (mention === undefined && index !== last) return;
+  const all = tallyFrom(0);
+  let group = tallyFrom(0);
 
-    const texts = row.cells.filter(
-      (cell) => holdsValue(cell) && amountOf(cell, mark) === undefined,
-    );
-    const bare = texts.every(
-      (cell) => textOf(cell).trim() === mention || /^\W*$/.test(textOf(cell)),
-    );
-    const summed = (): number =>
-      summedRows(row, rows.slice(groupStart, index), mark) ||
-      (index === last ? summedRows(row, rows.slice(0, index), mark) : 0);
-    const isTotal = (): boolean => {
-      if (mention === undefined) return leavesTextsOut(row, before, mark) && bare && summed() >= 2;
-      if (ALWAYS.test(mention)) return bare || summed() >= 1;
-      if (!LABEL.test(mention)) return bare && summed() >= 2;
-      return bare ? index === last || summed() >= 1 : summed() >= 2;
-    };
-    if (isTotal()) {
-      row.fault = `The row ${mention ? `${quoted(mention)} ` : ''}holds totals, and no data`;
-      groupStart = index + 1;
-    } else if (mention !== undefined && index - groupStart > 1000) {
-      // Keeps a file full of such names from being summed again for each of them.
-      groupStart = index;
+  function isTotal(row: GridRow, index: number, label: string | undefined): boolean {
+    const sumOf = (fewest: number): boolean =>
+      [group, all].some((tally) => addsUp(rows, index, tally, mark, fewest));
+    const onlyAmounts = row.cells.every((cell) => {
+      const text = textOf(cell).trim();
+      return text === label || !/[\p{L}\d]/u.test(text) || amountOf(cell, mark) !== undefined;
+    });
+    if (label === undefined) {
+      const nameless = !holdsValue(row.cells[0]) && holdsValue(rows[index - 1]?.cells[0]);
+      return nameless && onlyAmounts && sumOf(3);
     }
+    if (NEVER_A_NAME.test(label)) return onlyAmounts || sumOf(1);
+    if (!LABEL.test(label)) return onlyAmounts && sumOf(2);
+    return onlyAmounts ? index === last || sumOf(1) : sumOf(2);
+  }
+
+  rows.forEach((row, index) => {
+    if (row.fault || index === 0) return;
+    const label = labelOf(row, index === last);
+    if ((label === undefined && index !== last) || !isTotal(row, index, label)) return;
+    row.fault = `The row ${label ? `${quoted(label)} ` : ''}holds totals, and no data`;
+    group = tallyFrom(index + 1);
   });
 }

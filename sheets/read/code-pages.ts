@@ -50,12 +50,14 @@ const ALPHABETS: Record<string, string[]> = {
 /** What Western text does not hold, and other code pages do when they are read as Western. */
 const NOT_WESTERN = [
   /[\ufffdŸ]/,
-  /[À-ÖØ-öø-ÿ]{4}|(?<![a-z])[À-ÖØ-öø-ÿ]{3}(?![a-z])/i,
   /[a-z][À-ÖØ-ÞŠŒŽ]/,
   /\p{L}[¡-¬¯±³¶¸¹¼-¿×÷‚„†‡ˆ‰˜]\p{L}/u,
   /[£¥¯][a-zà-ÿ]{2}|\p{L}[¹¿ƒ]|ƒ\S/u,
   /[¡-¿×÷][À-ÿ][¡-ÿ]|[À-ÿ][¡-¿×÷][¡-ÿ]/,
 ];
+
+/** Whole words of accented letters, which is how other scripts look. */
+const ACCENTED_WORD = /[À-ÖØ-öø-ÿ]{4}|(?<![a-z])[À-ÖØ-öø-ÿ]{3}(?![a-z])/i;
 
 const SAMPLE_WORDS = 4000;
 /** Fewer accented letters than this say nothing about the language. */
@@ -104,9 +106,11 @@ function byTitles(sample: Buffer, titles: string[]): string | undefined {
 
 function byLetters(sample: Buffer): string | undefined {
   const western = iconv.decode(sample, WESTERN);
-  const plausible = !NOT_WESTERN.some((pattern) => pattern.test(western));
   const fitting = Object.keys(ALPHABETS).filter((page) => spellsOneLanguage(sample, page));
   const neighbours = fitting.filter((codePage) => codePage !== WESTERN);
+  const plausible =
+    !NOT_WESTERN.some((pattern) => pattern.test(western)) &&
+    (fitting.includes(WESTERN) || !ACCENTED_WORD.test(western));
   const few = accentedLetters(western).length < ENOUGH_LETTERS;
   if (plausible && (few || fitting.includes(WESTERN) || neighbours.length === 0)) return WESTERN;
   const inLatinWords = /[a-z]{2}[^\0-\x7f]|[^\0-\x7f][a-z]{2}/.test(western);

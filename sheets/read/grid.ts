@@ -56,10 +56,19 @@ export interface Source {
   grids: Grid[];
 }
 
+/** A spreadsheet keeps this many digits of a number. */
+export const SPREADSHEET_DIGITS = 15;
+
+function withoutNoise(digits: string): string {
+  return digits.includes('.')
+    ? String(Number(Number(digits).toPrecision(SPREADSHEET_DIGITS)))
+    : digits;
+}
+
 export function textOf(cell: RawCell): string {
   if (cell === undefined) return '';
   if (typeof cell === 'string') return cell;
-  if (cell.kind === 'number') return cell.shown ?? cell.digits;
+  if (cell.kind === 'number') return cell.shown ?? withoutNoise(cell.digits);
   return cell.kind === 'merged' ? textOf(cell.above) : cell.text;
 }
 

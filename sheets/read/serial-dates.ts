@@ -44,3 +44,17 @@ export function serialToText(digits: string, format: SerialFormat): string | und
   const time = ms % DAY_MS;
   return time === 0 && format.shows === 'date' ? date : `${date} ${clock(time)}`;
 }
+
+/** A date cell that is stored as ISO text has no zone, and may carry a serial's noise. */
+export function isoCellText(stored: string): string {
+  const text = stored.trim().replace(/^T|Z$/g, '');
+  const [, date, second, fraction] = /^(?:(.{10})T)?(\d\d:\d\d:\d\d)(\.\d+)$/.exec(text) ?? [];
+  const start = Date.parse(`${date ?? '1970-01-01'}T${second}Z`);
+  if (fraction === undefined || Number.isNaN(start)) return text.replace('T', ' ');
+  if (fraction.length <= '.000000'.length) return text.replace('T', ' ').replace(/\.?0*$/, '');
+  const rounded = new Date(start + Math.round(Number(fraction) * 1000)).toISOString();
+  return rounded
+    .slice(date ? 0 : 11)
+    .replace('T', ' ')
+    .replace(/\.?0*Z$/, '');
+}

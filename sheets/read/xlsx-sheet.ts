@@ -2,6 +2,7 @@ import { utils } from '@e965/xlsx';
 import { type GridRow, holdsValue, type RawCell } from './grid.ts';
 import { markMerges } from './merges.ts';
 import { damaged } from './refusals.ts';
+import { isoCellText } from './serial-dates.ts';
 import { errorCell, type NumberReader, unsavedFormula } from './workbook-cells.ts';
 import { cellText, richText } from './xlsx-strings.ts';
 import { attribute, element, elements, isTrue, unescapeXml, type XmlElement } from './xml.ts';
@@ -42,8 +43,7 @@ function valueOf(context: SheetContext, value: string, type = 'n', style = '0'):
     case 'e':
       return errorCell(unescapeXml(value));
     case 'd':
-      // A date cell has no zone, whatever its writer appended.
-      return value.trim().replace(/^T|Z$/g, '').replace('T', ' ');
+      return isoCellText(value);
     default:
       return cellText(value);
   }

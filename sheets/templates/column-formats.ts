@@ -1,7 +1,7 @@
 import type { DataValidation, Workbook } from 'exceljs';
 import type { CustomCheck } from '../../contracts/upload-rules.ts';
 import { type Field, holdsNumbers } from '../convert/fields.ts';
-import { SPREADSHEET_DIGITS } from '../convert/lost-digits.ts';
+import { SPREADSHEET_DIGITS } from '../read/grid.ts';
 import { escapeCellText } from './escape.ts';
 
 export const TEXT_FORMAT = '@';

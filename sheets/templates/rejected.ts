@@ -2,7 +2,7 @@ import type { CellValue } from 'exceljs';
 import type { Cell } from '../../contracts/rows.ts';
 import { isRealDay } from '../convert/date-text.ts';
 import { type Field, fieldsOf, holdsDates, holdsNumbers } from '../convert/fields.ts';
-import { SPREADSHEET_DIGITS } from '../convert/lost-digits.ts';
+import { SPREADSHEET_DIGITS } from '../read/grid.ts';
 import { titleKey } from '../read/header.ts';
 import type { BadRow, UploadTarget } from '../upload-types.ts';
 import { TEXT_FORMAT } from './column-formats.ts';

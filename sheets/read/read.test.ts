@@ -1,0 +1,336 @@
+import { readFileSync } from 'node:fs';
+import * as XLSX from '@e965/xlsx';
+import iconv from 'iconv-lite';
+import { describe, expect, test } from 'vitest';
+import { DEFAULT_LIMITS } from '../../contracts/limits.ts';
+import { proposeMapping } from '../propose-mapping.ts';
+import { packageOf, refusalOf, upload, workbook, zipOf } from '../uploads.suite.ts';
+
+const STOCK = { Sku: 'text', Qty: 'integer' };
+const TEXTS = { Sku: 'text', Note: 'text' };
+const K9 = [['K9', '4']];
+const inline = (text) => `<c t="inlineStr"><is><t>${text}</t></is></c>`;
+
+describe('the shared cases', () => {
+  const folder = new URL('../../tests/cases/', import.meta.url);
+  const cases = JSON.parse(readFileSync(new URL('uploads.json', folder), 'utf8'));
+  // A repeated key and a check constraint are the database's to refuse.
+  const leftToDatabase = { 'uploads/bad-rows.csv': [4, 5] };
+
+  test.each(cases)('$file', async ({ file, columns, fields, rows, failedRows = [], refused }) => {
+    const attempt = upload(readFileSync(new URL(file, folder)), columns, fields);
+    if (refused)
+      return expect(await refusalOf(attempt)).toMatchObject({ status: 422, code: refused });
+    const { good, bad } = await attempt;
+    const later = leftToDatabase[file] ?? [];
+    expect(good.filter(({ row }) => !later.includes(row)).map(({ cells }) => cells)).toEqual(rows);
+    expect([...bad.map(({ row }) => row), ...later].sort()).toEqual(failedRows);
+  });
+});
+
+describe('text files', () => {
+  test.each([
+    ['mixed line ends', 'Note\rSku,Qty\r\nK9,4\n'],
+    ['a sep= line', 'sep=~\nSku~Qty\nK9~4'],
+    ['pipes under a title with commas', 'Stock, March, all\nSku|Qty\nK9|4'],
+    ['padding', 'Sku, Qty\n"K9" , 4 \n'],
+    ['a separator after each value', 'Sku,Qty\nK9,4,\n'],
+    ['decorated titles', '\ufeff\ufeff"S K U",qty*\nK9,4\n\x1a'],
+    ['text formulas', 'Sku,Qty\n="K9","=""4"""\n'],
+  ])('%s', async (_, file) => {
+    expect(await upload(file, STOCK)).toMatchObject({ rows: K9, bad: [] });
+  });
+
+  test('a lone column is not split', async () => {
+    expect((await upload('Net\n2,50\n3', { Net: 'numeric(4,2)' })).rows).toEqual([
+      ['2.50'],
+      ['3.00'],
+    ]);
+  });
+
+  test('rows have the numbers that a spreadsheet shows', async () => {
+    const { good } = await upload('Title\n\nSku,Note\nK1,"a\nb"\n\nK2,c', TEXTS);
+    expect(good.map(({ row }) => row)).toEqual([4, 6]);
+  });
+
+  test('rows of the wrong width, and stray quotes', async () => {
+    const types = { Sku: 'text', Net: 'text', Note: 'text' };
+    const file = 'Sku,Net,Note\nA,1,x\nB,2,50,\nC,3\nlost\nD,"4" x,y\nE,5" nail,z\nF,6,\0z\nG,7';
+    const { rows, errors, warnings } = await upload(file, types);
+    expect(rows).toEqual([
+      ['A', '1', 'x'],
+      ['C', '3', null],
+      ['E', '5" nail', 'z'],
+    ]);
+    expect(errors).toEqual({
+      3: expect.stringContaining('4 values'),
+      5: expect.stringContaining('1 value'),
+      6: expect.stringContaining('closing quote'),
+      8: expect.stringContaining('NUL'),
+      9: expect.stringContaining('cut short'),
+    });
+    expect(warnings).toEqual([expect.stringContaining('from row 4')]);
+  });
+
+  test.each(['K1,"a\nK2,b\n', 'K1,"a\nK2,"b"\n'])(
+    'an unclosed quote in %j stores nothing',
+    async (rows) => {
+      const { message } = await refusalOf(upload(`Sku,Note\n${rows}`, TEXTS));
+      expect(message).toMatch(/^Row 2 opens a quote/);
+    },
+  );
+
+  test.each([
+    ['windows-1252', 'Zürich', 'Tromsø, Málaga'],
+    ['windows-1252', 'æøå', '“5 €” – ½ m²'],
+    ['windows-1252', 'São João', 'l’été à Genève'],
+    ['windows-1250', 'Łódź', 'Wrocław'],
+    ['windows-1250', 'Příliš žluťoučký kůň', 'úpěl ďábelské ódy'],
+    ['windows-1254', 'Eskişehir, Muğla, İstanbul', 'Çankırı, Şanlıurfa, Gümüşhane'],
+    ['windows-1251', 'Поставка товара на склад', 'Оплата по договору за прошлый месяц'],
+    ['shift_jis', '東京の本社にある倉庫です', 'これは大阪からの注文でした'],
+    ['utf-16le', 'Zürich', '東京'],
+    ['utf-16be', 'Zürich', '東京'],
+  ])('%s: %s', async (encoding, a, b) => {
+    const result = await upload(iconv.encode(`Sku;Note\n${a};${b}\n`, encoding), TEXTS);
+    expect(result).toMatchObject({ rows: [[a, b]], detected: { encoding } });
+    expect(result.warnings).toHaveLength(encoding.startsWith('utf') ? 0 : 1);
+  });
+
+  test.each(['macintosh', 'cp850'])(
+    '%s is asked about, and the answer is used',
+    async (encoding) => {
+      const file = iconv.encode('Sku,Note\nZürich,Genève', encoding);
+      const { code, details } = await refusalOf(upload(file, TEXTS));
+      expect(code).toBe('ambiguous_encoding');
+      expect(details.question.choices).toContainEqual({
+        value: encoding,
+        label: expect.stringContaining('Zürich, Genève'),
+      });
+      expect((await upload(file, TEXTS, { encoding })).rows).toEqual([['Zürich', 'Genève']]);
+    },
+  );
+
+  test('titles show the code page', async () => {
+    const file = iconv.encode('Город,Qty\nУфа,1', 'koi8-r');
+    expect((await upload(file, { Город: 'text' })).rows).toEqual([['Уфа']]);
+  });
+
+  test('a stray byte at the end of a UTF-8 file is named', async () => {
+    const file = Buffer.concat([
+      Buffer.from(`Sku,Qty\n${'Zürich,1\n'.repeat(9000)}`),
+      Buffer.from('M\xe1laga,2', 'latin1'),
+    ]);
+    expect((await refusalOf(upload(file, STOCK))).message).toMatch(/^Line 9002 is not valid utf-8/);
+  });
+});
+
+describe('rows that are not data', () => {
+  test('units, repeated headers, totals and footnotes are reported', async () => {
+    const file = await workbook({
+      S: [
+        ['Sku', 'Note'],
+        ['(code)', '[kg]'],
+        ['A', 4],
+        ['B', 7],
+        ['Total North', 11],
+        ['sku', 'NOTE'],
+        ['C', 5],
+        ['Subtotal', 5],
+        ['Total:', 16],
+        [],
+        ['Source: ledger'],
+      ],
+    });
+    const { rows, errors } = await upload(file, TEXTS);
+    expect(rows.map(([sku]) => sku)).toEqual(['A', 'B', 'C']);
+    expect(Object.keys(errors)).toEqual(['2', '5', '6', '8', '9', '11']);
+  });
+
+  test.each([
+    'A,4\nB,7\nTotal Oil,9',
+    'A,1\nB,2\nTotal Oil,3',
+    'A,4\nTotal,9\nB,7',
+    'A,1\nB,2\n,3',
+  ])('%j is all data', async (rows) =>
+    expect((await upload(`Sku,Qty\n${rows}`, STOCK)).rows).toHaveLength(3),
+  );
+
+  test('a sum with no label is a total', async () => {
+    expect((await upload('Sku,Qty\nA,4\nB,7\nC,2\n,13', STOCK)).errors).toEqual({
+      5: 'The row holds totals, and no data',
+    });
+  });
+});
+
+describe('workbooks', () => {
+  const table = [
+    ['Sku', 'Qty'],
+    ['K9', 4],
+  ];
+
+  test.each(['xlsx', 'biff8', 'biff5', 'xlsb', 'xlml', 'html'] as const)('%s', async (bookType) => {
+    const book = XLSX.utils.book_new();
+    XLSX.utils.book_append_sheet(
+      book,
+      XLSX.utils.aoa_to_sheet([['Stock'], [], table[0], ['00501', 4], ['Zürich', 0]]),
+    );
+    const { good } = await upload(XLSX.write(book, { type: 'buffer', bookType }), STOCK);
+    expect(good).toEqual([
+      { row: 4, cells: ['00501', '4'] },
+      { row: 5, cells: ['Zürich', '0'] },
+    ]);
+  });
+
+  test('the sheet with the titles is taken, and a hidden copy is not', async () => {
+    const file = await workbook(
+      { Notes: [['Hello']], Old: table, Blank: [table[0]], New: table },
+      (book) => {
+        book.getWorksheet('Old').state = 'hidden';
+      },
+    );
+    expect((await upload(file, STOCK)).detected).toMatchObject({ sheet: 'New', format: 'xlsx' });
+  });
+
+  test('two sheets that fit are a question', async () => {
+    const file = await workbook({ Jan: table, 'Feb & <Mar>': [table[0], ['K1', 1]] });
+    const { details } = await refusalOf(upload(file, STOCK));
+    expect(details.question.choices.map(({ value }) => value)).toEqual(['Jan', 'Feb & <Mar>']);
+    expect((await upload(file, STOCK, { sheet: 'jan' })).rows).toEqual(K9);
+    expect((await refusalOf(upload(file, STOCK, { sheet: 'Apr' }))).message).toContain('"Apr"');
+  });
+
+  test('a merged label covers its rows, and a merged amount is counted once', async () => {
+    const rows = [['Sku', 'Qty', 'Note'], ['A', 1], [null, 2], ['B', 3], ['C'], ['Heading']];
+    const file = await workbook({ S: rows }, (book) =>
+      ['A2:A3', 'B4:B5', 'A6:C6'].forEach((range) => book.worksheets[0].mergeCells(range)),
+    );
+    const result = await upload(file, STOCK);
+    expect(result.rows).toEqual([
+      ['A', '1'],
+      ['A', '2'],
+      ['B', '3'],
+    ]);
+    expect(Object.keys(result.errors)).toEqual(['5', '6']);
+  });
+
+  test('a styled far corner costs nothing, and hidden rows are pointed out', async () => {
+    const file = await packageOf(
+      `<row>${inline('Sku')}${inline('Qty')}</row><row hidden="1">${inline('K9')}<c><v>4</v></c></row>` +
+        '<row r="1048576"><c r="XFD1048576" s="1"/></row>',
+    );
+    expect(await upload(file, STOCK)).toMatchObject({
+      rows: K9,
+      warnings: [expect.stringContaining('hidden')],
+    });
+  });
+
+  test('rich text, escapes, CDATA and phonetic guides', async () => {
+    const runs =
+      '<r><rPr><b/></rPr><t>a&amp;</t></r><r><t><![CDATA[<b>]]>_x000D_&#x1F600;_x005F_x0041_</t></r>';
+    const file = await packageOf(
+      `<row>${inline('Sku')}</row><!-- <row> --><row>\n<c t='inlineStr'><is>${runs}<rPh><t>no</t></rPh></is></c></row>`,
+    );
+    expect((await upload(file, { Sku: 'text' })).rows).toEqual([['a&<b>\r😀_x0041_']]);
+  });
+
+  test.each([
+    ['<c><f>1+1</f></c>', ''],
+    ['<c><f t="shared" si="0"/><v/></c>', ''],
+    ['<c><f>1+1</f><v>0</v></c>', '<calcPr fullCalcOnLoad="1"/>'],
+  ])('%s%s has no saved result', async (cell, extra) => {
+    const file = await packageOf(`<row>${inline('Qty')}</row><row>${cell}</row>`, extra);
+    expect((await upload(file, { Qty: 'integer' })).errors[2]).toContain('no saved result');
+  });
+
+  test('date cells that are stored as ISO text lose their noise', async () => {
+    const file = await packageOf(
+      `<row>${inline('At')}</row><row><c t="d"><v>2025-03-04T23:59:59.9999999999984</v></c></row>`,
+    );
+    expect((await upload(file, { At: 'timestamp' })).rows).toEqual([['2025-03-05 00:00:00']]);
+  });
+});
+
+describe('files that are refused whole', () => {
+  const encrypted = () => {
+    const file = XLSX.CFB.utils.cfb_new();
+    for (const name of ['/EncryptionInfo', '/EncryptedPackage'])
+      XLSX.CFB.utils.cfb_add(file, name, Buffer.alloc(64));
+    return XLSX.CFB.write(file, { type: 'buffer' });
+  };
+
+  test.each([
+    ['no_rows', /empty/, () => ''],
+    ['no_rows', /empty/, () => '\ufeff\r\n,,\r\n'],
+    ['no_rows', /no data/, () => 'Sku,Qty\n'],
+    ['missing_columns', /Qty.*"Amount"/, () => 'Sku;Amount\nK9;4'],
+    ['unreadable_file', /neither/, () => '%PDF-1.7\n'],
+    ['unreadable_file', /no table/, () => '<!doctype html><p>Sign in'],
+    ['unreadable_file', /zip archive/, () => zipOf({ 'a.csv': 'Sku,Qty' })],
+    ['unreadable_file', /damaged/, async () => (await workbook({ S: [['Sku']] })).subarray(0, 900)],
+    ['unreadable_file', /password/, encrypted],
+  ])('%s %s', async (code, message, file) => {
+    expect(await refusalOf(upload(await file(), STOCK))).toMatchObject({
+      status: 422,
+      code,
+      message: expect.stringMatching(message),
+    });
+  });
+
+  test('rows and columns are limited to the one', async () => {
+    const file = 'Sku,Qty,,,,Note\nA,1\nB,2\n';
+    const within = { maxUploadRows: 2, maxUploadColumns: 3 };
+    expect((await upload(file, STOCK, { limits: within })).rows).toHaveLength(2);
+    for (const limits of [{ maxUploadRows: 1 }, { maxUploadColumns: 2 }]) {
+      expect((await refusalOf(upload(file, STOCK, { limits }))).status).toBe(413);
+    }
+  });
+
+  test('unpacked bytes are counted, whatever the zip file declares', async () => {
+    const file = await zipOf({ 'xl/workbook.xml': Buffer.alloc(3_000_000) });
+    const understated = Buffer.from(file);
+    understated.writeUInt32LE(10, understated.indexOf('PK\x01\x02') + 24);
+    for (const bytes of [file, understated]) {
+      const refusal = await refusalOf(
+        upload(bytes, STOCK, { limits: { maxUnpackedBytes: 2 ** 20 } }),
+      );
+      expect(refusal).toMatchObject({ status: 413, message: expect.stringContaining('1 MB') });
+    }
+  });
+});
+
+describe('a proposed mapping', () => {
+  const propose = (file) => proposeMapping(Buffer.from(file), 'a.csv', {}, DEFAULT_LIMITS);
+
+  test('has names and types that keep every value', async () => {
+    const { columns, detected } = await propose(
+      'Price list\n\nZip;Net, €;2025 Größe;dueDate;At;Open;E-mail;Ref;Ref.\n' +
+        '00501;2,50;1;04.03.2025;2025-03-04;yes;a@example.com;1234567890123456;\n' +
+        '10115;3;0;25.03.2025;2025-03-04 09:05;no;b@example.com;1;\nTotal;5,50;;;;;;;\n',
+    );
+    expect(detected).toMatchObject({ separator: ';', headerRow: 3 });
+    expect(columns.map(({ column, dataType }) => `${column} ${dataType}`)).toEqual([
+      'zip text',
+      'net decimal',
+      'field_2025_grosse integer',
+      'due_date date',
+      'at datetime',
+      'open boolean',
+      'e_mail email',
+      'ref text',
+      'ref_2 text',
+    ]);
+    expect(columns[1].examples).toEqual(['2,50', '3']);
+  });
+
+  test.each([
+    ['Net\n2,50\n3,75\n4,10', ['Net']],
+    ['Name\nDoe, Jane\nAcme\nBolt', ['Name']],
+    ['Stock\nSku,Qty\nK9,4', ['Sku', 'Qty']],
+    ['Item;Net, EUR\nbolt;2,50\nnut;0,10', ['Item', 'Net, EUR']],
+    [',Sku,,Qty\n1,K9,x,4\n2,K8,y,5', ['Sku', 'Qty']],
+    ['Exported,2025-03-04\n\nSku,Qty\nK9,4', ['Sku', 'Qty']],
+  ])('finds the titles of %j', async (file, titles) => {
+    expect((await propose(file)).columns.map(({ title }) => title)).toEqual(titles);
+  });
+});
