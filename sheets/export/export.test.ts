@@ -80,6 +80,7 @@ describe('CSV', () => {
 });
 
 describe('XLSX', () => {
+  const BOOLEAN = '"TRUE";"TRUE";"FALSE"';
   const SECONDS = 'yyyy-mm-dd hh:mm:ss';
 
   test.each<[ValueType, string, unknown, string?, number?]>([
@@ -94,8 +95,8 @@ describe('XLSX', () => {
     ['date', '1900-03-01', new Date('1900-03-01Z'), 'yyyy-mm-dd'],
     ['datetime', '2025-03-04 09:50:00', new Date('2025-03-04T09:50Z'), SECONDS],
     ['datetime', '2025-03-04 23:59:59.25', new Date('2025-03-04T23:59:59.25Z'), `${SECONDS}.000`],
-    ['boolean', 'true', true],
-    ['boolean', 'false', false],
+    ['boolean', 'true', true, BOOLEAN],
+    ['boolean', 'false', false, BOOLEAN],
   ])('%s %s keeps its type', async (type, value, expected, format, scale) => {
     const cell = (await workbookOf([{ name: 'a', type, scale }], [[value]])).worksheets[0].getCell(
       'A2',
@@ -281,9 +282,9 @@ describe('results large enough for the workers', () => {
         });
         const opened = chunks[Symbol.asyncIterator]();
         await opened.next();
-        let pieces = 0;
-        for await (const _piece of write({ columns, chunks: opened }))
-          if (++pieces === wanted) break;
+        const pieces = [];
+        for await (const piece of write({ columns, chunks: opened }))
+          if (pieces.push(piece) === wanted) break;
         expect(chunks.destroyed).toBe(true);
         expect(pulled).toBeLessThan(wanted + 8);
       },
@@ -305,6 +306,7 @@ describeLibreOffice('LibreOffice', () => {
       ['datetime', '2025-03-04 09:50:00', 'date', '2025-03-04 09:50:00'],
       ['datetime', '2025-03-04 09:50:00.25', 'date', '2025-03-04 09:50:00.250'],
       ['boolean', 'true', 'boolean', 'TRUE'],
+      ['boolean', 'false', 'boolean', 'FALSE'],
       ['text', '=2*21', 'string', '=2*21'],
       ['text', '_x0041_ é😀', 'string', '_x0041_ é😀'],
       ['text', 'a\x01b\uffff', 'string', 'ab'],

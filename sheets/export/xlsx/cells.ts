@@ -24,8 +24,8 @@ const VALUE_END = tag('</v></c>');
 const TEXT_START = tag('" t="inlineStr"><is><t>');
 const TEXT_END = tag('</t></is></c>');
 const BOOLEANS = [
-  { text: Buffer.from('true'), xml: tag('" t="b"><v>1</v></c>') },
-  { text: Buffer.from('false'), xml: tag('" t="b"><v>0</v></c>') },
+  { text: Buffer.from('true'), xml: tag(`" s="${STYLE.boolean}" t="b"><v>1</v></c>`) },
+  { text: Buffer.from('false'), xml: tag(`" s="${STYLE.boolean}" t="b"><v>0</v></c>`) },
 ];
 const SPACE = 0x20;
 const UNDERSCORE = 0x5f;

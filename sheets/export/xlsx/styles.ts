@@ -2,8 +2,15 @@ import { MAX_DECIMALS_SHOWN } from '../excel-limits.ts';
 import { escapeXml, SPREADSHEET_NAMESPACE, XML_START } from './xml.ts';
 
 /** Indexes into the one list of styles that every workbook has, so that batches share no state. */
-export const STYLE = { header: 1, date: 2, seconds: 3, milliseconds: 4, scientific: 5 } as const;
-const WHOLE_NUMBER_STYLE = 6;
+export const STYLE = {
+  header: 1,
+  date: 2,
+  seconds: 3,
+  milliseconds: 4,
+  boolean: 5,
+  scientific: 6,
+} as const;
+const WHOLE_NUMBER_STYLE = 7;
 
 export function decimalsStyle(decimals: number): number {
   return WHOLE_NUMBER_STYLE + Math.min(decimals, MAX_DECIMALS_SHOWN);
@@ -14,6 +21,8 @@ const FORMATS = [
   'yyyy-mm-dd',
   'yyyy-mm-dd hh:mm:ss',
   'yyyy-mm-dd hh:mm:ss.000',
+  // Without a format, LibreOffice takes a boolean cell for the number 1 or 0.
+  '"TRUE";"TRUE";"FALSE"',
   '0.0#############E+00',
   '0',
   ...Array.from({ length: MAX_DECIMALS_SHOWN }, (_, index) => `#,##0.${'0'.repeat(index + 1)}`),
