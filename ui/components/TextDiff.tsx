@@ -1,6 +1,7 @@
 import Box from '@mui/material/Box';
 import { diffLines } from 'diff';
 import { type ReactElement, useMemo } from 'react';
+import { MONOSPACE } from '../theme/palette.ts';
 
 interface Line {
   kind: keyof typeof LOOKS;
@@ -41,7 +42,7 @@ export function TextDiff({ before, after }: { before: string; after: string }): 
         borderColor: 'divider',
         borderRadius: 1,
         py: 0.5,
-        fontFamily: 'ui-monospace, SFMono-Regular, Menlo, Consolas, monospace',
+        fontFamily: MONOSPACE,
         fontSize: 12.5,
         lineHeight: 1.65,
         '& > *': { display: 'block', pl: 3.5, pr: 1, textDecoration: 'none' },

@@ -1,0 +1,111 @@
+import PlayArrowRounded from '@mui/icons-material/PlayArrowRounded';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import Link from '@mui/material/Link';
+import { Fragment, type ReactElement, type ReactNode } from 'react';
+import { Link as RouterLink, useNavigate } from 'react-router';
+import { type AutoMailReport, recipientsOf } from '../../../contracts/auto-mail.ts';
+import { request } from '../../api/request.ts';
+import { useCommand } from '../../api/useCommand.ts';
+import { formatDateTime } from '../../components/format.ts';
+import { StatusChip } from '../../components/StatusChip.tsx';
+import { type CardDialog, ReportCard } from '../cards/ReportCard.tsx';
+import { RESOURCES } from '../kinds.ts';
+import { describeSchedule } from './schedule/wording.ts';
+
+const ADDRESSES_SHOWN = 3;
+
+export type AutoMailDialogName = CardDialog | 'run' | 'test';
+
+interface Props {
+  report: AutoMailReport;
+  onOpen: (dialog: AutoMailDialogName) => void;
+}
+
+function deliveriesOf({ id }: AutoMailReport): string {
+  return `/auto-mail/deliveries?reportId=${id}`;
+}
+
+function audienceOf(report: AutoMailReport): string {
+  const addresses = recipientsOf(report);
+  const others = addresses.length - ADDRESSES_SHOWN;
+  return addresses.slice(0, ADDRESSES_SHOWN).join(', ') + (others > 0 ? ` and ${others} more` : '');
+}
+
+function Summary({ report }: { report: AutoMailReport }): ReactElement {
+  const { lastRun, lastStatus, nextRun, timeZone, burstColumn } = report;
+  const lastDelivery = lastRun && (
+    <>
+      <Link component={RouterLink} to={deliveriesOf(report)} sx={{ mr: 1, fontWeight: 400 }}>
+        {formatDateTime(lastRun, timeZone)}
+      </Link>
+      {lastStatus && <StatusChip status={lastStatus} />}
+    </>
+  );
+  const rows: Record<string, ReactNode> = {
+    Schedule: describeSchedule(report),
+    Recipients: audienceOf(report) + (burstColumn ? ', each with their own rows' : ''),
+    'Next run': nextRun ? formatDateTime(nextRun, timeZone) : 'Paused',
+    'Last run': lastDelivery ?? 'Never',
+  };
+  return (
+    <Box
+      component="dl"
+      sx={{
+        m: 0,
+        display: 'grid',
+        gridTemplateColumns: 'auto 1fr',
+        alignItems: 'baseline',
+        gap: '6px 16px',
+        typography: 'body2',
+        '& dt': { color: 'text.secondary' },
+        '& dd': { m: 0, overflowWrap: 'anywhere' },
+      }}
+    >
+      {Object.entries(rows).map(([label, value]) => (
+        <Fragment key={label}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </Fragment>
+      ))}
+    </Box>
+  );
+}
+
+export function AutoMailCard({ report, onOpen }: Props): ReactElement {
+  const { id, isActive, can } = report;
+  const navigate = useNavigate();
+  const toggle = useCommand(() =>
+    request('POST', `/${RESOURCES.auto_mail}/${id}/${isActive ? 'pause' : 'activate'}`),
+  );
+  const canRun = isActive && can.execute;
+
+  const actions = (canRun || can.write) && (
+    <>
+      {canRun && (
+        <Button
+          size="small"
+          variant="contained"
+          startIcon={<PlayArrowRounded />}
+          onClick={() => onOpen('run')}
+        >
+          Run Now
+        </Button>
+      )}
+      {can.write && (
+        <Button size="small" variant="outlined" onClick={() => toggle.run()}>
+          {isActive ? 'Pause' : 'Activate'}
+        </Button>
+      )}
+    </>
+  );
+  const menu = [
+    { label: 'Deliveries', onChoose: () => navigate(deliveriesOf(report)) },
+    { label: 'Send a Test to Me', when: can.execute, onChoose: () => onOpen('test') },
+  ];
+  return (
+    <ReportCard kind="auto_mail" report={report} onOpen={onOpen} actions={actions} menu={menu}>
+      <Summary report={report} />
+    </ReportCard>
+  );
+}

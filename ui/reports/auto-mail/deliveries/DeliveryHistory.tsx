@@ -1,0 +1,97 @@
+import Link from '@mui/material/Link';
+import { type ReactElement, useState } from 'react';
+import { Link as RouterLink } from 'react-router';
+import type { Delivery, DeliveryStatus } from '../../../../contracts/deliveries.ts';
+import { usePagedList } from '../../../api/usePagedList.ts';
+import type { Column } from '../../../components/DataTable.tsx';
+import { FilterBar, FilterSelect, SearchField } from '../../../components/Filters.tsx';
+import { formatDateTime, formatNumber } from '../../../components/format.ts';
+import { choicesOf } from '../../../components/Options.tsx';
+import { PagedTable } from '../../../components/PagedTable.tsx';
+import { Panel } from '../../../components/Panel.tsx';
+import { EmptyState } from '../../../components/States.tsx';
+import { TwoLines } from '../../../components/TwoLines.tsx';
+import { formatPeriod } from '../../range/period.ts';
+import { Downloads } from '../../results/Downloads.tsx';
+import { RunStatus } from '../../results/RunStatus.tsx';
+import { useReportFilter } from '../../useReportFilter.tsx';
+import { DELIVERIES, originOf, pageOf, reachOf, refreshInterval, TRIGGERS } from './deliveries.ts';
+
+const STATUSES: Record<DeliveryStatus, string> = {
+  queued: 'Queued',
+  running: 'Running',
+  retrying: 'Retrying',
+  sent: 'Sent',
+  partial: 'Partial',
+  skipped: 'Skipped',
+  failed: 'Failed',
+  missed: 'Missed',
+};
+
+function ReportCell({ delivery }: { delivery: Delivery }): ReactElement {
+  const link = (
+    <Link component={RouterLink} to={pageOf(delivery)}>
+      {delivery.reportName}
+    </Link>
+  );
+  return <TwoLines main={link} note={formatPeriod(delivery)} />;
+}
+
+const COLUMNS: Column<Delivery>[] = [
+  { label: 'Report', render: (delivery) => <ReportCell delivery={delivery} /> },
+  { label: 'Status', render: (delivery) => <RunStatus run={delivery} /> },
+  {
+    label: 'Requested',
+    sortBy: 'requestedAt',
+    nowrap: true,
+    render: (row) => <TwoLines main={formatDateTime(row.requestedAt)} note={originOf(row)} />,
+  },
+  { label: 'Reached', align: 'right', nowrap: true, render: reachOf },
+  {
+    label: 'Rows',
+    align: 'right',
+    render: ({ rowCount }) => (rowCount === null ? '-' : formatNumber(rowCount)),
+  },
+  { label: 'Files', align: 'right', render: (run) => <Downloads run={run} none="-" /> },
+];
+
+export function DeliveryHistory(): ReactElement {
+  const { reportId, chip } = useReportFilter('auto_mail');
+  const [q, setQ] = useState('');
+  const [status, setStatus] = useState('');
+  const [trigger, setTrigger] = useState('');
+  const list = usePagedList<Delivery>(DELIVERIES, {
+    filter: { q, status, trigger, reportId },
+    sort: { field: 'requestedAt', order: 'DESC' },
+    refetchInterval: refreshInterval,
+  });
+  const empty = q || status || trigger ? 'No deliveries match' : 'No deliveries yet';
+  return (
+    <Panel>
+      <FilterBar>
+        <SearchField label="Search deliveries" value={q} onChange={setQ} />
+        <FilterSelect
+          label="Status"
+          all="All statuses"
+          choices={choicesOf(STATUSES)}
+          value={status}
+          onChange={setStatus}
+        />
+        <FilterSelect
+          label="Trigger"
+          all="All triggers"
+          choices={choicesOf(TRIGGERS)}
+          value={trigger}
+          onChange={setTrigger}
+        />
+        {chip}
+      </FilterBar>
+      <PagedTable
+        label="Deliveries"
+        list={list}
+        columns={COLUMNS}
+        empty={<EmptyState title={empty} />}
+      />
+    </Panel>
+  );
+}

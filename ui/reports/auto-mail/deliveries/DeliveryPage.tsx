@@ -1,0 +1,91 @@
+import Replay from '@mui/icons-material/Replay';
+import Alert from '@mui/material/Alert';
+import Button from '@mui/material/Button';
+import Stack from '@mui/material/Stack';
+import { type ReactElement, useState } from 'react';
+import { useParams } from 'react-router';
+import type { Delivery } from '../../../../contracts/deliveries.ts';
+import { useApi } from '../../../api/useApi.ts';
+import { formatCount, formatDateTime, formatNumber } from '../../../components/format.ts';
+import { PageHeader } from '../../../components/PageHeader.tsx';
+import { Panel } from '../../../components/Panel.tsx';
+import { Loaded } from '../../../components/States.tsx';
+import { StatusChip } from '../../../components/StatusChip.tsx';
+import { Facts } from '../../Facts.tsx';
+import { formatPeriod } from '../../range/period.ts';
+import { Downloads } from '../../results/Downloads.tsx';
+import { RunProblems } from '../../results/RunProblems.tsx';
+import { StoredResult } from '../../results/StoredResult.tsx';
+import { OutboxNotice } from '../OutboxNotice.tsx';
+import { DELIVERIES, originOf, refreshInterval } from './deliveries.ts';
+import { Recipients } from './Recipients.tsx';
+import { ResendDialog } from './ResendDialog.tsx';
+
+function Details({ delivery, path }: { delivery: Delivery; path: string }): ReactElement {
+  const { status, trigger, rowCount, unmatchedRows, retryAt, finishedAt } = delivery;
+  return (
+    <Stack spacing={2} useFlexGap>
+      <OutboxNotice />
+      <Panel padded>
+        <Facts
+          facts={[
+            ['Status', <StatusChip status={status} />],
+            ['Period', formatPeriod(delivery)],
+            ['Rows', rowCount !== null && formatNumber(rowCount)],
+            ['Trigger', originOf(delivery)],
+            ['Due', trigger === 'schedule' && formatDateTime(delivery.scheduledFor)],
+            ['Next attempt', status === 'retrying' && retryAt && formatDateTime(retryAt)],
+            ['Finished', finishedAt && formatDateTime(finishedAt)],
+            ['Report version', String(delivery.reportVersion)],
+          ]}
+        />
+      </Panel>
+      <RunProblems run={delivery} severity={status === 'failed' ? 'error' : 'warning'} />
+      {status === 'missed' && !delivery.error && (
+        <Alert severity="warning">
+          This delivery was missed. It goes out only if it is resent.
+        </Alert>
+      )}
+      {unmatchedRows !== null && unmatchedRows > 0 && (
+        <Alert severity="warning">
+          {formatCount(unmatchedRows, 'row')} matched no recipient, and went to nobody.
+        </Alert>
+      )}
+      <Recipients delivery={delivery} />
+      {delivery.downloadUrl && (
+        <StoredResult key={path} path={path} kind="auto_mail" reportId={delivery.reportId} />
+      )}
+    </Stack>
+  );
+}
+
+export function DeliveryPage(): ReactElement {
+  const path = `/${DELIVERIES}/${encodeURIComponent(useParams().id ?? '')}`;
+  const query = useApi<Delivery>(path, {
+    refetchInterval: ({ state }) => (state.data ? refreshInterval([state.data]) : false),
+  });
+  const delivery = query.data;
+  const [resending, setResending] = useState<Delivery>();
+
+  const actions = delivery && (
+    <>
+      <Downloads run={delivery} variant="outlined" size="medium" />
+      {delivery.canResend && (
+        <Button variant="contained" startIcon={<Replay />} onClick={() => setResending(delivery)}>
+          Resend
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <>
+      <PageHeader
+        title={delivery?.reportName ?? 'Delivery'}
+        back={{ to: '/auto-mail/deliveries', label: 'Delivery History' }}
+        actions={actions}
+      />
+      <Loaded query={query}>{(loaded) => <Details delivery={loaded} path={path} />}</Loaded>
+      {resending && <ResendDialog delivery={resending} onClose={() => setResending(undefined)} />}
+    </>
+  );
+}

@@ -1,0 +1,32 @@
+import type { Delivery, DeliveryTrigger } from '../../../../contracts/deliveries.ts';
+
+export const DELIVERIES = 'reports/deliveries';
+
+export const TRIGGERS: Record<DeliveryTrigger, string> = {
+  schedule: 'Scheduled',
+  manual: 'Run Now',
+  resend: 'Resent',
+  test: 'Test',
+};
+
+export function isUnderWay(status: string | null): boolean {
+  return status === 'queued' || status === 'running';
+}
+
+/** How soon to ask again about these deliveries. The scheduler can add one at any time. */
+export function refreshInterval(deliveries: Delivery[]): number {
+  return deliveries.some(({ status }) => isUnderWay(status)) ? 1000 : 10_000;
+}
+
+export function pageOf({ id }: Delivery): string {
+  return `/auto-mail/deliveries/${encodeURIComponent(id)}`;
+}
+
+export function originOf({ trigger, requestedBy }: Delivery): string {
+  return trigger === 'schedule' ? TRIGGERS.schedule : `${TRIGGERS[trigger]} by ${requestedBy}`;
+}
+
+export function reachOf({ recipients }: Delivery): string {
+  const reached = recipients.filter(({ status }) => status === 'sent');
+  return `${reached.length} of ${recipients.length}`;
+}

@@ -1,0 +1,38 @@
+import Box from '@mui/material/Box';
+import type { ReactElement } from 'react';
+import { useWatch } from 'react-hook-form';
+import { FIELDS_IN_USE, frequency, type Schedule } from '../../../../contracts/schedule.ts';
+import { SelectInput, TextInput } from '../../../components/Inputs.tsx';
+import { TimeZoneInput } from '../../form/CommonInputs.tsx';
+import { NextRuns } from './NextRuns.tsx';
+import { MONTH_DAYS, QUARTERS, WEEKDAYS } from './wording.ts';
+
+const FREQUENCIES = frequency.options.map((value) => ({ value, label: value }));
+const DAY_INPUTS = {
+  dayOfWeek: { label: 'Day of Week', choices: WEEKDAYS },
+  dayOfMonth: { label: 'Day of Month', choices: MONTH_DAYS },
+  quarterStartMonth: { label: 'Quarters Start In', choices: QUARTERS },
+};
+
+export function ScheduleInputs(): ReactElement {
+  const chosen = useWatch<Schedule, 'schedule'>({ name: 'schedule' });
+  return (
+    <>
+      <Box
+        sx={{
+          display: 'grid',
+          gap: 2,
+          gridTemplateColumns: 'repeat(auto-fit, minmax(145px, 1fr))',
+        }}
+      >
+        <SelectInput name="schedule" label="Schedule" choices={FREQUENCIES} />
+        {FIELDS_IN_USE[chosen].map((name) => (
+          <SelectInput key={name} name={name} {...DAY_INPUTS[name]} />
+        ))}
+        <TextInput name="scheduleTime" label="Schedule Time" type="time" />
+        <TimeZoneInput />
+      </Box>
+      <NextRuns />
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+import QueryStats from '@mui/icons-material/QueryStats';
+import Stack from '@mui/material/Stack';
+import { type ReactElement, useState } from 'react';
+import type { InstantReport } from '../../../contracts/reports.ts';
+import { DeleteDialog } from '../cards/DeleteDialog.tsx';
+import { ReportCards } from '../cards/ReportCards.tsx';
+import { copyOf } from '../form/definition.ts';
+import { VersionsDialog } from '../versions/VersionsDialog.tsx';
+import { RecentExecutions } from './executions/RecentExecutions.tsx';
+import { RunningQueries } from './executions/RunningQueries.tsx';
+import { RunOutcome } from './executions/RunOutcome.tsx';
+import { useWatchedRuns } from './executions/useWatchedRuns.ts';
+import { InstantCard, type InstantDialog } from './InstantCard.tsx';
+import { InstantReportDialog } from './InstantReportDialog.tsx';
+import { RunDialog } from './RunDialog.tsx';
+
+const kind = 'instant_report';
+
+export function InstantOverview(): ReactElement {
+  const [open, setOpen] = useState<{ dialog: InstantDialog; report: InstantReport }>();
+  const runs = useWatchedRuns();
+  const onClose = (): void => setOpen(undefined);
+
+  function dialogsFor(report: InstantReport): Record<InstantDialog, ReactElement> {
+    return {
+      run: <RunDialog report={report} onStarted={runs.watch} onClose={onClose} />,
+      edit: <InstantReportDialog initial={report} editing={report} onClose={onClose} />,
+      duplicate: <InstantReportDialog initial={copyOf(report)} onClose={onClose} />,
+      delete: <DeleteDialog kind={kind} report={report} onClose={onClose} />,
+      versions: <VersionsDialog kind={kind} report={report} onClose={onClose} />,
+    };
+  }
+
+  return (
+    <Stack spacing={3} useFlexGap>
+      {runs.ended.map((execution) => (
+        <RunOutcome
+          key={execution.id}
+          execution={execution}
+          onClose={() => runs.forget(execution)}
+        />
+      ))}
+      <RunningQueries />
+      <ReportCards<InstantReport>
+        kind={kind}
+        icon={<QueryStats />}
+        invitation="Create a report from a SQL query, then run it for any date range."
+      >
+        {(report) => (
+          <InstantCard report={report} onOpen={(dialog) => setOpen({ dialog, report })} />
+        )}
+      </ReportCards>
+      <RecentExecutions />
+      {open && dialogsFor(open.report)[open.dialog]}
+    </Stack>
+  );
+}

@@ -1,0 +1,49 @@
+import Box from '@mui/material/Box';
+import type { ReactElement } from 'react';
+import { executeRequest, type Execution } from '../../../contracts/executions.ts';
+import type { InstantReport } from '../../../contracts/reports.ts';
+import type { Period } from '../../../contracts/schedule.ts';
+import { request } from '../../api/request.ts';
+import { FormDialog } from '../../components/FormDialog.tsx';
+import { RESOURCES } from '../kinds.ts';
+import { ValueInput } from '../parameters/ValueInput.tsx';
+import { RangeInputs } from '../range/RangeInputs.tsx';
+import { QueryText } from '../sql/QueryText.tsx';
+
+type Values = Period & { parameters: Record<string, string | null> };
+
+interface Props {
+  report: InstantReport;
+  onStarted: (execution: Execution) => void;
+  onClose: () => void;
+}
+
+export function RunDialog({ report, onStarted, onClose }: Props): ReactElement {
+  const presets = report.parameters.map((each) => [each.name, each.default?.toString() ?? null]);
+  const blank: Values = { startDate: '', endDate: '', parameters: Object.fromEntries(presets) };
+  const path = `/${RESOURCES.instant_report}/${report.id}/execute`;
+  return (
+    <FormDialog
+      title="Run Report"
+      subtitle={report.name}
+      submitLabel="Run Report"
+      schema={executeRequest}
+      defaultValues={blank}
+      onSubmit={async (body) => onStarted(await request('POST', path, body))}
+      onClose={onClose}
+    >
+      <RangeInputs timeZone={report.timeZone} />
+      {report.parameters.length > 0 && (
+        <Box sx={{ display: 'grid', gap: 2, gridTemplateColumns: { sm: '1fr 1fr' } }}>
+          {report.parameters.map((each) => (
+            <ValueInput key={each.name} parameter={each} blankIsDefault={each.type !== 'text'} />
+          ))}
+        </Box>
+      )}
+      <div>
+        <Box sx={{ mb: 0.75, fontSize: 13, fontWeight: 550 }}>Query</Box>
+        <QueryText>{report.query}</QueryText>
+      </div>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,116 @@
+import Close from '@mui/icons-material/Close';
+import Box from '@mui/material/Box';
+import FormHelperText from '@mui/material/FormHelperText';
+import TextField from '@mui/material/TextField';
+import type { ReactElement } from 'react';
+import type { Parameter } from '../../../contracts/parameters.ts';
+import { IconAction } from '../../components/IconAction.tsx';
+import { choicesOf, Options } from '../../components/Options.tsx';
+import type { Field } from '../../components/useField.ts';
+
+const TYPES = choicesOf({ text: 'Text', number: 'Number', date: 'Date', choice: 'Choice' });
+
+interface RowProps {
+  number: number;
+  parameter: Parameter;
+  onChange: (change: Partial<Parameter>) => void;
+  onRemove: () => void;
+}
+
+function ParameterRow({ number, parameter, onChange, onRemove }: RowProps): ReactElement {
+  return (
+    <Box
+      role="group"
+      aria-label={`Parameter ${number}`}
+      sx={{
+        display: 'flex',
+        alignItems: 'flex-start',
+        gap: 1,
+        p: 1.5,
+        border: 1,
+        borderColor: 'divider',
+        borderRadius: 1,
+        bgcolor: 'background.subtle',
+      }}
+    >
+      <Box
+        sx={{
+          flex: 1,
+          display: 'grid',
+          gap: 1.5,
+          gridTemplateColumns: { xs: '1fr 1fr', sm: 'repeat(4, 1fr)' },
+        }}
+      >
+        <TextField
+          label="Parameter"
+          autoFocus={parameter.name === ''}
+          value={parameter.name}
+          onChange={({ target }) => onChange({ name: target.value })}
+          slotProps={{ input: { startAdornment: ':' } }}
+        />
+        <TextField
+          label="Label"
+          value={parameter.label}
+          onChange={({ target }) => onChange({ label: target.value })}
+        />
+        <TextField
+          select
+          label="Type"
+          value={parameter.type}
+          onChange={({ target }) => onChange({ type: target.value as Parameter['type'] })}
+          slotProps={{ select: { native: true } }}
+        >
+          <Options choices={TYPES} />
+        </TextField>
+        <TextField
+          label="Default"
+          type={parameter.type === 'date' ? 'date' : 'text'}
+          value={parameter.default ?? ''}
+          onChange={({ target }) => onChange({ default: target.value || undefined })}
+        />
+        {parameter.type === 'choice' && (
+          <TextField
+            multiline
+            minRows={2}
+            maxRows={6}
+            label="Choices"
+            helperText="One on each line."
+            value={parameter.choices?.join('\n') ?? ''}
+            onChange={({ target }) => onChange({ choices: target.value.split('\n') })}
+            sx={{ gridColumn: '1 / -1' }}
+          />
+        )}
+      </Box>
+      <Box sx={{ pt: 3.5 }}>
+        <IconAction label={`Remove parameter ${number}`} onClick={onRemove}>
+          <Close />
+        </IconAction>
+      </Box>
+    </Box>
+  );
+}
+
+/** The parameters that a report declares. */
+export function ParametersInput({ field }: { field: Field<Parameter[]> }): ReactElement {
+  const { value, onChange, error } = field;
+  const focusFirstInput = (rows: HTMLElement | null): void =>
+    field.ref({ focus: () => rows?.querySelector('input')?.focus() });
+  return (
+    <Box ref={focusFirstInput} sx={{ display: value.length > 0 ? 'grid' : 'none', gap: 1 }}>
+      {value.map((parameter, index) => (
+        <ParameterRow
+          key={index}
+          number={index + 1}
+          parameter={parameter}
+          onChange={(change) => onChange(value.with(index, { ...parameter, ...change }))}
+          onRemove={() => onChange(value.toSpliced(index, 1))}
+        />
+      ))}
+      {error && (
+        <FormHelperText error role="alert" sx={{ mt: 0 }}>
+          {error}
+        </FormHelperText>
+      )}
+    </Box>
+  );
+}

@@ -1,0 +1,78 @@
+import Box from '@mui/material/Box';
+import Chip from '@mui/material/Chip';
+import TextField from '@mui/material/TextField';
+import ToggleButton from '@mui/material/ToggleButton';
+import ToggleButtonGroup from '@mui/material/ToggleButtonGroup';
+import type { ReactElement, ReactNode } from 'react';
+import { type Chart, chart as chartSchema } from '../../../contracts/reports.ts';
+import type { ResultColumn } from '../../../contracts/rows.ts';
+import { Options } from '../../components/Options.tsx';
+import { chartFor, isNumeric } from './chart-data.ts';
+
+interface Props {
+  columns: ResultColumn[];
+  chart: Chart | null;
+  onChange: (chart: Chart | null) => void;
+}
+
+function namesOf(columns: ResultColumn[]): string[] {
+  return [...new Set(columns.map(({ name }) => name))];
+}
+
+function Axes({ columns, chart, onChange }: Props & { chart: Chart }): ReactElement {
+  function toggle(name: string): void {
+    const y = chart.y.includes(name) ? chart.y.filter((each) => each !== name) : [...chart.y, name];
+    if (chartSchema.shape.y.safeParse(y).success) onChange({ ...chart, y });
+  }
+  return (
+    <>
+      <Box role="group" aria-label="Values" sx={{ display: 'flex', flexWrap: 'wrap', gap: 0.5 }}>
+        {namesOf(columns.filter(isNumeric)).map((name) => (
+          <Chip
+            key={name}
+            label={name}
+            aria-pressed={chart.y.includes(name)}
+            color={chart.y.includes(name) ? 'primary' : 'default'}
+            variant={chart.y.includes(name) ? 'filled' : 'outlined'}
+            onClick={() => toggle(name)}
+          />
+        ))}
+      </Box>
+      <TextField
+        select
+        value={chart.x}
+        onChange={({ target }) => onChange({ ...chart, x: target.value })}
+        slotProps={{ select: { native: true }, htmlInput: { 'aria-label': 'Horizontal axis' } }}
+        sx={{ '& select': { py: 0.75 } }}
+      >
+        <Options choices={namesOf(columns).map((value) => ({ value, label: `by ${value}` }))} />
+      </TextField>
+    </>
+  );
+}
+
+/** Shows nothing for a result without numbers. */
+export function ChartPicker({ columns, chart, onChange }: Props): ReactNode {
+  const base = chartFor(columns, chart);
+  if (!base) return null;
+  return (
+    <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 1.5 }}>
+      <ToggleButtonGroup
+        exclusive
+        size="small"
+        color="primary"
+        aria-label="Chart"
+        value={chart?.type ?? 'none'}
+        onChange={(_event, type: Chart['type'] | 'none' | null) => {
+          if (type) onChange(type === 'none' ? null : { ...base, type });
+        }}
+        sx={{ mr: 'auto', '& button': { px: 1.5, py: 0.5 } }}
+      >
+        <ToggleButton value="none">No chart</ToggleButton>
+        <ToggleButton value="bar">Bar</ToggleButton>
+        <ToggleButton value="line">Line</ToggleButton>
+      </ToggleButtonGroup>
+      {chart && <Axes columns={columns} chart={base} onChange={onChange} />}
+    </Box>
+  );
+}

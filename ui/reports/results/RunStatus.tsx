@@ -1,0 +1,31 @@
+import Box from '@mui/material/Box';
+import type { ReactElement } from 'react';
+import { formatCount } from '../../components/format.ts';
+import { StatusChip } from '../../components/StatusChip.tsx';
+
+interface Props {
+  run: { status: string; error: string | null; warnings: string[] };
+}
+
+/** A run's status in a table, with a word on anything that went wrong. */
+export function RunStatus({ run: { status, error, warnings } }: Props): ReactElement {
+  const note = error ?? (warnings.length > 0 && formatCount(warnings.length, 'warning'));
+  return (
+    <>
+      <StatusChip status={status} />
+      {note && (
+        <Box
+          sx={{
+            mt: 0.25,
+            minWidth: 130,
+            maxWidth: 260,
+            typography: 'caption',
+            color: 'text.secondary',
+          }}
+        >
+          {note}
+        </Box>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import Stack from '@mui/material/Stack';
+import { keepPreviousData } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
+import type { Chart, InstantReport, ReportKind, RowPage } from '../../../contracts/reports.ts';
+import { request, withQuery } from '../../api/request.ts';
+import { useApi } from '../../api/useApi.ts';
+import { useCommand } from '../../api/useCommand.ts';
+import { Pager } from '../../components/Pager.tsx';
+import { Panel } from '../../components/Panel.tsx';
+import { Loaded } from '../../components/States.tsx';
+import { RESOURCES } from '../kinds.ts';
+import { ChartArea } from './ChartArea.tsx';
+import { ChartPicker } from './ChartPicker.tsx';
+import { ResultGrid } from './ResultGrid.tsx';
+
+/** A stored result never changes. */
+function useRows(
+  path: string,
+  first: number,
+  count: number,
+  enabled = true,
+): ReturnType<typeof useApi<RowPage>> {
+  return useApi<RowPage>(withQuery(`${path}/rows`, { range: [first, first + count - 1] }), {
+    staleTime: Infinity,
+    placeholderData: keepPreviousData,
+    enabled,
+  });
+}
+
+interface Props {
+  /** The execution or delivery, below /api. */
+  path: string;
+  kind: ReportKind;
+  reportId: string;
+}
+
+/** The rows of a finished run, page by page, below the report's chart. */
+export function StoredResult({ path, kind, reportId }: Props): ReactElement {
+  const reportPath = `/${RESOURCES[kind]}/${reportId}`;
+  const report = useApi<InstantReport>(reportPath).data;
+  const saved = report?.chart ?? null;
+  const [picked, setPicked] = useState<Chart | null>();
+  const chart = picked === undefined ? saved : picked;
+  const saveChart = useCommand(
+    () => request('PUT', reportPath, { chart, version: report?.version }),
+    { success: 'Chart saved with the report.' },
+  );
+
+  const [page, setPage] = useState(1);
+  const rows = useRows(path, (page - 1) * DEFAULT_PAGE_SIZE, DEFAULT_PAGE_SIZE);
+  const chartRows = useRows(path, 0, MAX_PAGE_SIZE, chart !== null);
+
+  const isUnsaved = JSON.stringify(chart) !== JSON.stringify(saved);
+  const save = report?.can.write && isUnsaved && (
+    <Button
+      size="small"
+      variant="outlined"
+      loading={saveChart.isPending}
+      onClick={() => saveChart.run()}
+    >
+      Save Chart
+    </Button>
+  );
+  return (
+    <Panel title="Results" actions={save} padded>
+      <Loaded query={rows}>
+        {(shown) => (
+          <Stack spacing={2} useFlexGap>
+            <ChartPicker columns={shown.columns} chart={chart} onChange={setPicked} />
+            {chart && (
+              <Loaded query={chartRows}>{(all) => <ChartArea page={all} chart={chart} />}</Loaded>
+            )}
+            <Box sx={{ '& [role="region"]': { opacity: rows.isPlaceholderData ? 0.5 : 1 } }}>
+              <ResultGrid key={page} columns={shown.columns} rows={shown.rows} />
+              <Pager
+                page={page}
+                setPage={setPage}
+                perPage={DEFAULT_PAGE_SIZE}
+                total={shown.total}
+              />
+            </Box>
+          </Stack>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,107 @@
+import Close from '@mui/icons-material/Close';
+import Alert from '@mui/material/Alert';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import Stack from '@mui/material/Stack';
+import { type ReactElement, useEffect, useRef } from 'react';
+import { FormProvider, useWatch } from 'react-hook-form';
+import { parametersInput } from '../../../contracts/parameters.ts';
+import type { Chart, Preview, ReportDefinition } from '../../../contracts/reports.ts';
+import { formatCount } from '../../components/format.ts';
+import { IconAction } from '../../components/IconAction.tsx';
+import { Panel } from '../../components/Panel.tsx';
+import { LoadingState } from '../../components/States.tsx';
+import { ShownFields } from '../../components/useCheckedForm.ts';
+import { useField } from '../../components/useField.ts';
+import { tidyParameters } from '../parameters/drafts.ts';
+import { ValueInput } from '../parameters/ValueInput.tsx';
+import { DateInputs } from '../range/RangeInputs.tsx';
+import { ChartArea } from '../results/ChartArea.tsx';
+import { ChartPicker } from '../results/ChartPicker.tsx';
+import { ResultGrid } from '../results/ResultGrid.tsx';
+import { RunProblems } from '../results/RunProblems.tsx';
+import type { Previewing } from './usePreview.ts';
+
+function PreviewInputs({ preview: { form, run } }: { preview: Previewing }): ReactElement {
+  const drafts = useWatch<ReportDefinition, 'parameters'>({ name: 'parameters' });
+  const declared = parametersInput.safeParse(tidyParameters(drafts)).data ?? [];
+  return (
+    <FormProvider {...form.methods}>
+      <ShownFields value={form.shown}>
+        <Box
+          // Enter here runs the preview, where it would otherwise save the report.
+          onKeyDown={(event) => event.key === 'Enter' && run(event)}
+          sx={{ display: 'grid', gap: 1.5, gridTemplateColumns: { sm: 'repeat(4, 1fr)' } }}
+        >
+          <DateInputs />
+          {declared.map((each) => (
+            <ValueInput key={each.name} parameter={each} blankIsDefault />
+          ))}
+        </Box>
+      </ShownFields>
+    </FormProvider>
+  );
+}
+
+function PreviewResult({ result }: { result: Preview }): ReactElement {
+  const chart = useField<Chart | null>('chart');
+  return (
+    <>
+      <RunProblems run={result} />
+      <ChartPicker columns={result.columns} chart={chart.value} onChange={chart.onChange} />
+      <ChartArea page={result} chart={chart.value} truncated={result.truncated} />
+      <ResultGrid columns={result.columns} rows={result.rows} />
+    </>
+  );
+}
+
+function summaryOf({ rows, truncated }: Preview, isStale: boolean): string {
+  const count = `${truncated ? 'The first ' : ''}${formatCount(rows.length, 'row')}`;
+  return isStale ? `${count}, from before the query was changed` : count;
+}
+
+export function PreviewPanel({
+  preview,
+  query,
+}: {
+  preview: Previewing;
+  query: string;
+}): ReactElement {
+  const { form, outcome, run, close } = preview;
+  const { result, place } = outcome ?? {};
+  const panel = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    panel.current?.scrollIntoView({ block: 'nearest' });
+  }, [form.isSubmitting]);
+
+  const summary = (
+    <span role="status">{result && summaryOf(result, outcome?.query !== query)}</span>
+  );
+  const actions = (
+    <>
+      <Button size="small" variant="outlined" onClick={run}>
+        Refresh
+      </Button>
+      <IconAction label="Close preview" onClick={close}>
+        <Close />
+      </IconAction>
+    </>
+  );
+  return (
+    <div ref={panel}>
+      <Panel title="Preview" subtitle={summary} actions={actions} padded>
+        <Stack spacing={2} useFlexGap>
+          {form.problem && (
+            <Alert severity="error" sx={{ whiteSpace: 'pre-wrap' }}>
+              {place && <strong>{`Line ${place.line}, column ${place.column}: `}</strong>}
+              {form.problem}
+            </Alert>
+          )}
+          <PreviewInputs preview={preview} />
+          {form.isSubmitting && <LoadingState height={80} />}
+          {result && <PreviewResult result={result} />}
+        </Stack>
+      </Panel>
+    </div>
+  );
+}

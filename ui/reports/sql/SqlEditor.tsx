@@ -1,0 +1,109 @@
+import { type Diagnostic, linter, setDiagnostics } from '@codemirror/lint';
+import { EditorView } from '@codemirror/view';
+import Box from '@mui/material/Box';
+import { useTheme } from '@mui/material/styles';
+import CodeMirror from '@uiw/react-codemirror';
+import { type ReactElement, useCallback, useEffect, useMemo, useRef, useState } from 'react';
+import type { DatabaseSchema } from '../../../contracts/data-sources.ts';
+import { editorTheme } from './editor-theme.ts';
+import { sqlLanguage } from './sql-language.ts';
+import { TableBrowser } from './TableBrowser.tsx';
+
+export interface SqlEditorProps {
+  value: string;
+  onChange: (value: string) => void;
+  schema: DatabaseSchema;
+  placeholders: readonly string[];
+  marks: Diagnostic[];
+  /** The element that holds the field's hint or error. */
+  describedBy: string;
+  invalid: boolean;
+  showTables: boolean;
+}
+
+const SETUP = {
+  foldGutter: false,
+  highlightActiveLine: false,
+  highlightActiveLineGutter: false,
+  highlightSelectionMatches: false,
+  drawSelection: false,
+  searchKeymap: false,
+};
+
+export default function SqlEditor(props: SqlEditorProps): ReactElement {
+  const { value, onChange, schema, placeholders, marks, describedBy, invalid, showTables } = props;
+  const theme = useTheme();
+  const [view, setView] = useState<EditorView>();
+  const look = useMemo(() => editorTheme(theme), [theme]);
+  const language = useMemo(() => sqlLanguage(schema, placeholders), [schema, placeholders]);
+  const extensions = useMemo(
+    () => [
+      language,
+      // Marks are set from outside. This keeps their display installed across reconfiguration.
+      linter(null),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({
+        'aria-label': 'SQL Query',
+        'aria-required': 'true',
+        'aria-invalid': String(invalid),
+        'aria-describedby': describedBy,
+        tabindex: '0',
+      }),
+    ],
+    [language, invalid, describedBy],
+  );
+
+  // A new handler would reconfigure the editor, and so close its completions, on every key.
+  const latestOnChange = useRef(onChange);
+  useEffect(() => {
+    latestOnChange.current = onChange;
+  });
+  const handleChange = useCallback((text: string) => latestOnChange.current(text), []);
+
+  useEffect(() => {
+    const inRange = marks.filter(({ to }) => view && to <= view.state.doc.length);
+    view?.dispatch(setDiagnostics(view.state, inRange));
+  }, [view, marks]);
+
+  function insert(text: string): void {
+    if (!view) return;
+    const { from } = view.state.selection.main;
+    const touchesWord = /[\w*"`)]/.test(view.state.sliceDoc(Math.max(0, from - 1), from));
+    view.dispatch(view.state.replaceSelection(touchesWord ? ` ${text}` : text));
+    view.focus();
+  }
+
+  return (
+    <Box
+      sx={{
+        display: 'flex',
+        '& .cm-content:focus-visible': { outline: 'none' },
+        flexDirection: { xs: 'column', sm: 'row' },
+        border: 1,
+        borderRadius: 1,
+        borderColor: invalid ? 'error.main' : 'action.disabled',
+        '&:has(.cm-focused)': {
+          outline: '2px solid',
+          outlineOffset: -1,
+          outlineColor: invalid ? 'error.main' : 'primary.main',
+        },
+      }}
+    >
+      <CodeMirror
+        style={{ flex: 1, minWidth: 0 }}
+        value={value}
+        onChange={handleChange}
+        onCreateEditor={setView}
+        // Escape closes the list of completions. One too many must not discard the whole form.
+        onKeyDown={(event) => event.key === 'Escape' && event.stopPropagation()}
+        theme={look}
+        extensions={extensions}
+        basicSetup={SETUP}
+        indentWithTab={false}
+        maxHeight="380px"
+        placeholder="SELECT * FROM orders WHERE order_date BETWEEN :start_date AND :end_date"
+      />
+      {showTables && <TableBrowser schema={schema} onInsert={insert} />}
+    </Box>
+  );
+}

@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import type { DatabaseSchema } from '../../../contracts/data-sources.ts';
+import { DATE_PLACEHOLDERS } from '../../../contracts/parameters.ts';
+import type { ValueType } from '../../../contracts/rows.ts';
+import { queryWarnings } from './query-warnings.ts';
+
+function table(name: string, columns: Record<string, ValueType>) {
+  const flags = { nullable: true, hasDefault: false, generated: false };
+  return {
+    name,
+    isView: false,
+    columns: Object.entries(columns).map(([name, type]) => ({
+      name,
+      type,
+      declaredType: type,
+      ...flags,
+    })),
+  };
+}
+
+const schema: DatabaseSchema = {
+  dialect: 'postgres',
+  tables: [
+    table('orders', { placed: 'datetime', due: 'date' }),
+    table('billing.invoices', { placed: 'date', paid: 'datetime' }),
+  ],
+};
+const warnings = (query: string) => queryWarnings(query, schema, DATE_PLACEHOLDERS);
+
+test.each([
+  'orders WHERE placed <= :end_date',
+  'orders WHERE placed < :end_date',
+  'orders WHERE "placed" <= :end_date::date',
+  'orders o WHERE o.placed BETWEEN :start_date AND :end_date',
+  'orders AS o, billing.invoices i WHERE :end_date >= o.placed',
+  'billing.invoices WHERE PAID between date(:start_date) and :end_date',
+])('warns that the last day is dropped in %s', (rest) => {
+  const query = `SELECT * FROM ${rest}`;
+  const [warning, ...others] = warnings(query);
+  expect(query.slice(warning?.from, warning?.to)).toBe(':end_date');
+  expect(warning?.message).toContain('< :end_date_exclusive');
+  expect(others).toEqual([]);
+});
+
+test.each([
+  'orders WHERE due <= :end_date',
+  'orders WHERE placed < :end_date_exclusive',
+  'orders WHERE placed < :end_date + 1',
+  'orders WHERE placed::date <= :end_date',
+  'orders WHERE :end_date >= placed::date',
+  'orders WHERE date(placed) BETWEEN :start_date AND :end_date',
+  'orders o, billing.invoices AS i WHERE i.placed <= :end_date',
+  'billing.invoices WHERE placed <= :end_date',
+  'orders -- placed <= :end_date',
+])('finds nothing wrong with %s', (rest) => {
+  expect(warnings(`SELECT * FROM ${rest}`)).toEqual([]);
+});
+
+test('points to a placeholder that is no parameter', () => {
+  expect(warnings("SELECT :region, ':text'")).toEqual([
+    {
+      from: 7,
+      to: 14,
+      message: expect.stringContaining('Unknown placeholder :region'),
+      undeclared: 'region',
+    },
+  ]);
+});

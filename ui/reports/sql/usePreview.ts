@@ -1,0 +1,76 @@
+import { type SyntheticEvent, useEffect, useRef, useState } from 'react';
+import { useFormContext } from 'react-hook-form';
+import type { z } from 'zod';
+import { type Preview, previewRequest, type ReportDefinition } from '../../../contracts/reports.ts';
+import type { Period } from '../../../contracts/schedule.ts';
+import { ApiError } from '../../api/api-error.ts';
+import { request } from '../../api/request.ts';
+import { type CheckedForm, useCheckedForm } from '../../components/useCheckedForm.ts';
+import { tidyParameters } from '../parameters/drafts.ts';
+import { lastMonth } from '../range/presets.ts';
+import { type ErrorPlace, errorPlace } from './error-place.ts';
+
+type Values = Period & { parameters: Record<string, string | undefined> };
+type Body = z.infer<typeof previewRequest>;
+
+export interface Previewing {
+  /** The dates and values to try the query with. They are not saved with the report. */
+  form: CheckedForm<Values>;
+  isOpen: boolean;
+  /** The latest answer, with the query that it answers. */
+  outcome?: { query: string; result?: Preview; place?: ErrorPlace };
+  run: (event: SyntheticEvent) => void;
+  /** Also gives up a preview that is still running. */
+  close: () => void;
+}
+
+/** Runs the query of the report form around it, as it stands, without saving it. */
+export function usePreview(reportId: string | undefined): Previewing {
+  const report = useFormContext<ReportDefinition>();
+  const [isOpen, setOpen] = useState(false);
+  const [outcome, setOutcome] = useState<Previewing['outcome']>();
+  const running = useRef<AbortController>(null);
+  useEffect(() => () => running.current?.abort(), []);
+
+  const form = useCheckedForm<Values, Body>({
+    schema: previewRequest,
+    defaultValues: { ...lastMonth(report.getValues('timeZone')), parameters: {} },
+    toInput(values) {
+      const { query, dataSourceId, timeZone, parameters } = report.getValues();
+      const given = parameters.map(({ name }) => [name, values.parameters[name] || null]);
+      return {
+        ...values,
+        ...{ query, reportId, dataSourceId, timeZone },
+        parameters: Object.fromEntries(given),
+        declared: tidyParameters(parameters),
+      };
+    },
+    async onSubmit(body) {
+      const { query } = body;
+      const { signal } = (running.current = new AbortController());
+      try {
+        setOutcome({ query, result: await request('POST', '/reports/preview', body, signal) });
+      } catch (error) {
+        if (signal.aborted) return;
+        const offset = error instanceof ApiError ? error.details.position : undefined;
+        if (typeof offset === 'number') setOutcome({ query, place: errorPlace(query, offset) });
+        throw error;
+      }
+    },
+  });
+
+  return {
+    form,
+    isOpen,
+    outcome,
+    run(event) {
+      setOpen(true);
+      setOutcome(undefined);
+      form.submit(event);
+    },
+    close() {
+      running.current?.abort();
+      setOpen(false);
+    },
+  };
+}

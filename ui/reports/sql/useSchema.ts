@@ -1,0 +1,19 @@
+import type { DatabaseSchema } from '../../../contracts/data-sources.ts';
+import { useApi } from '../../api/useApi.ts';
+import { useCurrentUser } from '../../auth/useCurrentUser.ts';
+
+/** Lets the editor work while the tables are loading, or the database is down. */
+const NO_TABLES: DatabaseSchema = { dialect: 'postgres', tables: [] };
+
+/** Admins can look at any data source. Others see only the one of the report that they edit. */
+export function useSchema(
+  dataSourceId: string,
+  reportPath: string | undefined,
+): { schema: DatabaseSchema; error: Error | null } {
+  const { isAdmin } = useCurrentUser();
+  const owner = isAdmin ? `/admin/data-sources/${dataSourceId}` : reportPath;
+  const { data, error } = useApi<DatabaseSchema>(`${owner}/schema`, {
+    refetchOnWindowFocus: false,
+  });
+  return { schema: data ?? NO_TABLES, error };
+}

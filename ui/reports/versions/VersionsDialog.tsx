@@ -1,0 +1,71 @@
+import Button from '@mui/material/Button';
+import { type ReactElement, useState } from 'react';
+import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
+import type {
+  InstantReport,
+  InstantReportVersion,
+  ReportKind,
+} from '../../../contracts/reports.ts';
+import { useApi } from '../../api/useApi.ts';
+import { usePagedList } from '../../api/usePagedList.ts';
+import { Modal } from '../../components/Modal.tsx';
+import { Pager } from '../../components/Pager.tsx';
+import { Loaded } from '../../components/States.tsx';
+import { RESOURCES } from '../kinds.ts';
+import { changesBetween } from './changes.ts';
+import { RestoreDialog } from './RestoreDialog.tsx';
+import { VersionEntry } from './VersionEntry.tsx';
+
+interface Props {
+  kind: ReportKind;
+  report: InstantReport;
+  onClose: () => void;
+}
+
+export function VersionsDialog({ kind, report: opened, onClose }: Props): ReactElement {
+  const resource = `${RESOURCES[kind]}/${opened.id}`;
+  const report = useApi<InstantReport>(`/${resource}`, { gcTime: 0 }).data ?? opened;
+  const list = usePagedList<InstantReportVersion>(`${resource}/versions`, {
+    perPage: MAX_PAGE_SIZE,
+  });
+  const [restoring, setRestoring] = useState<InstantReportVersion>();
+
+  function show(
+    entry: InstantReportVersion,
+    index: number,
+    all: InstantReportVersion[],
+  ): ReactElement {
+    const rank = (list.page - 1) * list.perPage + index;
+    const changes = changesBetween(all[index + 1], entry);
+    return (
+      <VersionEntry
+        key={`${entry.id} of ${list.total}`}
+        entry={entry}
+        changes={changes}
+        summary={rank === list.total - 1 ? 'Created' : changes.map(({ label }) => label).join(', ')}
+        isCurrent={rank === 0}
+        onRestore={rank > 0 && report.can.write ? () => setRestoring(entry) : undefined}
+      />
+    );
+  }
+
+  const close = (
+    <Button variant="outlined" onClick={onClose}>
+      Close
+    </Button>
+  );
+  return (
+    <Modal title="Versions" subtitle={report.name} size="md" actions={close} onClose={onClose}>
+      <Loaded query={list}>{(versions) => <div>{versions.map(show)}</div>}</Loaded>
+      <Pager {...list} />
+      {restoring && (
+        <RestoreDialog
+          kind={kind}
+          report={report}
+          entry={restoring}
+          onClose={() => setRestoring(undefined)}
+        />
+      )}
+    </Modal>
+  );
+}

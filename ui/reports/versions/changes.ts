@@ -1,0 +1,58 @@
+import type { AutoMailDefinition } from '../../../contracts/auto-mail.ts';
+import type { Parameter } from '../../../contracts/parameters.ts';
+import type { ReportDefinition } from '../../../contracts/reports.ts';
+import { describeSchedule } from '../auto-mail/schedule/wording.ts';
+
+type Definition = ReportDefinition | AutoMailDefinition;
+
+export interface Change {
+  label: string;
+  before: string;
+  after: string;
+}
+
+function yesOrNo(flag: boolean): string {
+  return flag ? 'Yes' : 'No';
+}
+
+function describeParameter({ name, label, type, choices, default: preset }: Parameter): string {
+  const offered = choices ? ` of ${choices.join(' | ')}` : '';
+  return `:${name} (${label}), ${type}${offered}${preset === undefined ? '' : `, default ${preset}`}`;
+}
+
+function mailTexts(report: AutoMailDefinition): Record<string, string> {
+  return {
+    Schedule: describeSchedule(report),
+    'Mail From': report.mailFrom,
+    'Mail To': report.mailTo.join('\n'),
+    CC: report.mailCc.join('\n'),
+    BCC: report.mailBcc.join('\n'),
+    'Mail Subject': report.mailSubject,
+    'Mail Body': report.mailBody,
+    Attachments: report.attachments.join(', '),
+    'Skip when empty': yesOrNo(report.skipWhenEmpty),
+    'Split by Column': report.burstColumn ?? '',
+  };
+}
+
+function textsOf(report: Definition): Record<string, string> {
+  const { chart } = report;
+  return {
+    'Report Name': report.name,
+    'SQL Query': report.query,
+    Parameters: report.parameters.map(describeParameter).join('\n'),
+    Chart: chart ? `${chart.type}: ${chart.y.join(', ')} by ${chart.x}` : '',
+    ...('mailTo' in report && mailTexts(report)),
+    'Data Source': report.dataSourceId,
+    'Time Zone': report.timeZone,
+    Locked: yesOrNo(report.locked),
+  };
+}
+
+/** The fields that differ, as text. Without an earlier definition, all that are set. */
+export function changesBetween(earlier: Definition | undefined, later: Definition): Change[] {
+  const old = earlier ? textsOf(earlier) : {};
+  return Object.entries(textsOf(later))
+    .map(([label, after]) => ({ label, before: old[label] ?? '', after }))
+    .filter(({ before, after }) => before !== after);
+}
