@@ -1,9 +1,11 @@
 import { writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { Kafka, logLevel } from 'kafkajs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { makeCertificate } from '../../tests/stack/certificate.ts';
 import { startKafka } from '../../tests/stack/kafka.ts';
 import { freePort } from '../../tests/stack/ports.ts';
+import { requireProgram } from '../../tests/stack/programs.ts';
 import { uniqueName } from '../../tests/stack/service.ts';
 import { describeWith } from '../../tests/stack/skip.ts';
 import { eventually, expectUnavailable, scratchPaths, whileFrozen } from '../common.suite.ts';
@@ -16,6 +18,7 @@ import { openKafkaBus } from './kafka.ts';
 import { logBus } from './log.ts';
 
 const describeKafka = await describeWith('kafka', 'openssl');
+const program = await requireProgram('kafka').catch(() => '');
 const newPath = scratchPaths();
 
 describe('the log', () => {
@@ -68,6 +71,8 @@ describeKafka('Kafka', () => {
         at('CONTROLLER', controller),
       ].join(),
       'controller.quorum.voters': `1@127.0.0.1:${controller}`,
+      'listener.security.protocol.map':
+        'PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT',
       'auto.create.topics.enable': 'false',
       'ssl.keystore.type': 'PEM',
       'ssl.keystore.location': keystore,
@@ -129,25 +134,27 @@ describeKafka('Kafka', () => {
     await expect.poll(() => one.wakes).toEqual(expect.arrayContaining(round('b')));
   });
 
-  test('signs in over TLS', async ({ skip }) => {
-    skip(!broker.real, 'The mock cluster has no TLS. Install Java 17 for the real broker.');
-    function as(password: string, tls) {
-      const sasl = { mechanism: 'plain', username: 'almanac', password } as const;
-      const brokers = [`127.0.0.1:${securePort}`];
-      const bus = openKafkaBus({ brokers, topic: 'secure', groupId: 'secure', tls, sasl });
-      onTestFinished(() => bus.close());
-      return bus;
-    }
-    const trusting = { ca: certificate.cert };
-    const bus = as('right', trusting);
-    await eventually(() => bus.publish([{ deliveryId: 'a', position: '01' }]));
-    const heard = listen(bus);
-    await expect.poll(() => heard.wakes).toContain('a');
-    await expectUnavailable('Kafka', {
-      password: as('wrong', trusting).probe(),
-      authority: as('right', true).probe(),
+  // librdkafka's mock cluster, which stands in where there is no Java, has no TLS.
+  if (basename(program) === 'java') {
+    test('signs in over TLS', async () => {
+      function as(password: string, tls) {
+        const sasl = { mechanism: 'plain', username: 'almanac', password } as const;
+        const brokers = [`127.0.0.1:${securePort}`];
+        const bus = openKafkaBus({ brokers, topic: 'secure', groupId: 'secure', tls, sasl });
+        onTestFinished(() => bus.close());
+        return bus;
+      }
+      const trusting = { ca: certificate.cert };
+      const bus = as('right', trusting);
+      await eventually(() => bus.publish([{ deliveryId: 'a', position: '01' }]));
+      const heard = listen(bus);
+      await expect.poll(() => heard.wakes).toContain('a');
+      await expectUnavailable('Kafka', {
+        password: as('wrong', trusting).probe(),
+        authority: as('right', true).probe(),
+      });
     });
-  });
+  }
 
   test('is unavailable while the broker is frozen or dead, and then recovers', async () => {
     const { bus, wake } = open();
