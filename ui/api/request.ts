@@ -7,6 +7,9 @@ import { clearSession, session } from './session.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
 
+/** `fetch`, or something like it that can do more, such as report an upload's progress. */
+export type Transport = (url: string, init: RequestInit) => Promise<Response>;
+
 const GATEWAY_STATUSES = [502, 503, 504];
 const CATCH_UP_MS = 3000;
 
@@ -19,11 +22,12 @@ export function request<T = void>(
   path: string,
   body?: unknown,
   signal?: AbortSignal,
+  transport: Transport = fetch,
 ): Promise<T> {
   const init = { method, signal, body: body instanceof FormData ? body : JSON.stringify(body) };
-  if (method === 'GET') return send(path, init);
+  if (method === 'GET') return send(transport, path, init);
   const command = JSON.stringify([session.get()?.user.id, method, path, describeBody(body)]);
-  return withIdempotencyKey(command, (key) => send<T>(path, init, key));
+  return withIdempotencyKey(command, (key) => send<T>(transport, path, init, key));
 }
 
 /** `path` with a query string. Objects and lists go as JSON, and empty values are left out. */
@@ -43,14 +47,19 @@ function describeBody(body: unknown): unknown {
   );
 }
 
-async function send<T>(path: string, init: RequestInit, idempotencyKey?: string): Promise<T> {
+async function send<T>(
+  transport: Transport,
+  path: string,
+  init: RequestInit,
+  idempotencyKey?: string,
+): Promise<T> {
   const token = session.get()?.token;
   const headers = new Headers();
   if (!(init.body instanceof FormData)) headers.set('Content-Type', 'application/json');
   if (token) headers.set('Authorization', `Bearer ${token}`);
   if (idempotencyKey) headers.set('Idempotency-Key', idempotencyKey);
 
-  const { response, json } = await exchange(`/api${path}`, { ...init, headers });
+  const { response, json } = await exchange(transport, `/api${path}`, { ...init, headers });
   if (response.headers.has('X-Projections-Lagging')) setTimeout(refreshAll, CATCH_UP_MS);
   if (response.ok) return json as T;
   if (response.status === 401 && token && token === session.get()?.token) clearSession();
@@ -58,11 +67,12 @@ async function send<T>(path: string, init: RequestInit, idempotencyKey?: string)
 }
 
 async function exchange(
+  transport: Transport,
   url: string,
   init: RequestInit,
 ): Promise<{ response: Response; json: unknown }> {
   try {
-    const response = await fetch(url, init);
+    const response = await transport(url, init);
     const isJson = response.headers.get('Content-Type')?.includes('json');
     // A proxy's own error page means that the server behind it is down.
     if (!isJson && GATEWAY_STATUSES.includes(response.status)) throw unreachable();
@@ -70,7 +80,7 @@ async function exchange(
     reachable.set(true);
     return { response, json };
   } catch (error) {
-    if (init.signal?.aborted) throw error;
+    if (error instanceof DOMException && error.name === 'AbortError') throw error;
     reachable.set(false);
     throw unreachable();
   }

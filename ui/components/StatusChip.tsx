@@ -6,7 +6,7 @@ const STATUSES: [Tone, string[]][] = [
   ['success', ['completed', 'success', 'sent', 'active', 'healthy']],
   ['error', ['failed', 'error', 'rejected', 'interrupted']],
   ['warning', ['cancelled', 'warning', 'partial', 'retrying', 'missed', 'completed_with_errors']],
-  ['neutral', ['inactive', 'paused', 'skipped', 'expired']],
+  ['neutral', ['inactive', 'paused', 'skipped', 'expired', 'unknown']],
 ];
 
 export function toneOf(status: string): Tone {

@@ -1,0 +1,74 @@
+import Box from '@mui/material/Box';
+import type { ReactElement } from 'react';
+import { login } from '../../contracts/auth.ts';
+import { useConfig } from '../api/useApi.ts';
+import { TextInput } from '../components/Inputs.tsx';
+import { MONOSPACE } from '../theme/palette.ts';
+import { AuthCard, AuthLink } from './AuthCard.tsx';
+import { AuthForm } from './AuthForm.tsx';
+import { signIn } from './sign-in.ts';
+import { SignedOutOnly } from './SignedOutOnly.tsx';
+
+function DemoHint(): ReactElement {
+  return (
+    <Box
+      sx={{
+        p: 1.5,
+        border: 1,
+        borderColor: 'divider',
+        borderRadius: 1,
+        bgcolor: 'background.subtle',
+        typography: 'body2',
+        color: 'text.secondary',
+        '& code': { fontFamily: MONOSPACE, fontSize: 12.5, color: 'text.primary' },
+      }}
+    >
+      <Box sx={{ mb: 0.5, fontWeight: 600, color: 'text.primary' }}>Demo accounts</Box>
+      <div>
+        Admin: <code>admin / admin123</code>
+      </div>
+      <div>
+        User: <code>user / user123</code>
+      </div>
+    </Box>
+  );
+}
+
+export function LoginPage(): ReactElement {
+  const config = useConfig();
+  const footer = config?.registration !== 'closed' && (
+    <>
+      Don't have an account? <AuthLink to="/register">Register here</AuthLink>
+    </>
+  );
+  return (
+    <SignedOutOnly>
+      <AuthCard title="Sign in" subtitle="Your reports, schedules and uploads." footer={footer}>
+        <AuthForm
+          schema={login}
+          defaultValues={{ username: '', password: '' }}
+          submitLabel="Sign In"
+          onSubmit={signIn}
+        >
+          <TextInput
+            name="username"
+            label="Username"
+            autoComplete="username"
+            autoFocus
+            slotProps={{ htmlInput: { autoCapitalize: 'none' } }}
+          />
+          <TextInput
+            name="password"
+            label="Password"
+            type="password"
+            autoComplete="current-password"
+          />
+        </AuthForm>
+        <Box sx={{ mt: -0.5, textAlign: 'center' }}>
+          <AuthLink to="/forgot-password">Forgot your password?</AuthLink>
+        </Box>
+        {config?.demo && <DemoHint />}
+      </AuthCard>
+    </SignedOutOnly>
+  );
+}

@@ -1,0 +1,88 @@
+import Alert from '@mui/material/Alert';
+import { type ReactElement, useEffect, useState } from 'react';
+import { useNavigate } from 'react-router';
+import { authMessages, register } from '../../contracts/auth.ts';
+import type { User } from '../../contracts/users.ts';
+import { ApiError, isRefusal } from '../api/api-error.ts';
+import { request } from '../api/request.ts';
+import { useConfig } from '../api/useApi.ts';
+import { InputRow, TextInput } from '../components/Inputs.tsx';
+import { AuthCard, AuthLink } from './AuthCard.tsx';
+import { AuthForm } from './AuthForm.tsx';
+import { confirmed, NewPasswordInputs, NO_PASSWORD } from './NewPassword.tsx';
+import { SignedOutOnly } from './SignedOutOnly.tsx';
+
+const REDIRECT_MS = 2000;
+const schema = confirmed(register);
+
+async function createAccount(body: object): Promise<User> {
+  try {
+    return (await request<{ user: User }>('POST', '/auth/register', body)).user;
+  } catch (error) {
+    if (isRefusal(error)) throw error;
+    const wasAnswered = error instanceof ApiError && error.status > 0;
+    throw new Error(
+      wasAnswered
+        ? 'Registration failed. Please try again.'
+        : 'An error occurred during registration',
+      { cause: error },
+    );
+  }
+}
+
+function Registered({ user }: { user: User }): ReactElement {
+  const navigate = useNavigate();
+  useEffect(() => {
+    const timer = setTimeout(() => void navigate('/login'), REDIRECT_MS);
+    return () => clearTimeout(timer);
+  }, [navigate]);
+  return (
+    <AuthCard
+      title="Registration Successful!"
+      subtitle="Your account has been created. Redirecting to login..."
+    >
+      {user.awaitsApproval && <Alert severity="info">{authMessages.awaitsApproval}</Alert>}
+    </AuthCard>
+  );
+}
+
+function Registration(): ReactElement {
+  const mode = useConfig()?.registration;
+  const [user, setUser] = useState<User | null>(null);
+  const footer = <AuthLink to="/login">Back to Login</AuthLink>;
+
+  if (user) return <Registered user={user} />;
+  if (mode === 'closed') {
+    return <AuthCard title="Register" subtitle={authMessages.registrationClosed} footer={footer} />;
+  }
+  const subtitle =
+    mode === 'approval'
+      ? 'You can sign in once an administrator has approved it.'
+      : 'An administrator can then give you access to reports.';
+  return (
+    <AuthCard title="Create your account" subtitle={subtitle} footer={footer}>
+      <AuthForm
+        schema={schema}
+        defaultValues={{ firstName: '', lastName: '', username: '', email: '', ...NO_PASSWORD }}
+        submitLabel="Create Account"
+        onSubmit={async (body) => setUser(await createAccount(body))}
+      >
+        <InputRow>
+          <TextInput name="firstName" label="First Name" autoComplete="given-name" autoFocus />
+          <TextInput name="lastName" label="Last Name" autoComplete="family-name" />
+        </InputRow>
+        <TextInput name="username" label="Username" autoComplete="username" />
+        <TextInput name="email" label="Email" type="email" autoComplete="email" />
+        <NewPasswordInputs label="Password" />
+      </AuthForm>
+    </AuthCard>
+  );
+}
+
+export function RegisterPage(): ReactElement {
+  return (
+    <SignedOutOnly>
+      <Registration />
+    </SignedOutOnly>
+  );
+}

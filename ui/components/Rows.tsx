@@ -1,0 +1,51 @@
+import ChevronRight from '@mui/icons-material/ChevronRight';
+import Box from '@mui/material/Box';
+import ButtonBase from '@mui/material/ButtonBase';
+import type { ReactElement, ReactNode } from 'react';
+import { Link } from 'react-router';
+
+const ROW = { display: 'flex', alignItems: 'center', gap: 1.5, px: 2, py: 1.25, minHeight: 48 };
+
+/** A list that runs to the edges of a panel. */
+export function Rows({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <Box
+      component="ul"
+      sx={{
+        m: 0,
+        p: 0,
+        listStyle: 'none',
+        '& > li + li': { borderTop: 1, borderColor: 'divider' },
+      }}
+    >
+      {children}
+    </Box>
+  );
+}
+
+/** With `to`, the whole row is a link. */
+export function Row({ to, children }: { to?: string; children: ReactNode }): ReactElement {
+  if (!to) {
+    return (
+      <Box component="li" sx={ROW}>
+        {children}
+      </Box>
+    );
+  }
+  return (
+    <li>
+      <ButtonBase
+        component={Link}
+        to={to}
+        sx={{
+          ...ROW,
+          '&:hover': { bgcolor: 'action.hover' },
+          '&.Mui-focusVisible': { outlineOffset: -2 },
+        }}
+      >
+        {children}
+        <ChevronRight sx={{ fontSize: 18, color: 'text.secondary' }} />
+      </ButtonBase>
+    </li>
+  );
+}

@@ -1,0 +1,110 @@
+import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
+import EditOutlined from '@mui/icons-material/EditOutlined';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import Stack from '@mui/material/Stack';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { useNotify } from 'react-admin';
+import type { DataSource, DataSourceTest } from '../../contracts/data-sources.ts';
+import { request } from '../api/request.ts';
+import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
+import { IconAction } from '../components/IconAction.tsx';
+import { DIALECT_LABELS } from '../components/labels.ts';
+import { Panel } from '../components/Panel.tsx';
+import { MONOSPACE } from '../theme/palette.ts';
+import { DataSourceDialog } from './DataSourceDialog.tsx';
+import { TestOutcome } from './TestOutcome.tsx';
+
+function Account({
+  use,
+  url,
+  otherwise,
+}: {
+  use: string;
+  url: string | null;
+  otherwise: string;
+}): ReactElement {
+  return (
+    <Box sx={{ display: 'flex', alignItems: 'baseline', typography: 'body2' }}>
+      <Box sx={{ flex: '0 0 72px', color: 'text.secondary' }}>{use}</Box>
+      <Box sx={url ? { fontFamily: MONOSPACE, fontSize: 12.5, overflowWrap: 'anywhere' } : {}}>
+        {url ?? otherwise}
+      </Box>
+    </Box>
+  );
+}
+
+export function DataSourceCard({ source }: { source: DataSource }): ReactElement {
+  const notify = useNotify();
+  const [open, setOpen] = useState<'edit' | 'delete' | null>(null);
+  const path = `/admin/data-sources/${encodeURIComponent(source.id)}`;
+  const test = useMutation({ mutationFn: () => request<DataSourceTest>('POST', `${path}/test`) });
+
+  function close(): void {
+    setOpen(null);
+    test.reset();
+  }
+
+  async function remove(): Promise<void> {
+    await request('DELETE', path);
+    notify('Data source deleted successfully!', { type: 'success' });
+  }
+
+  const actions = (
+    <>
+      <Button
+        size="small"
+        variant="outlined"
+        loading={test.isPending}
+        onClick={() => test.mutate()}
+      >
+        Test
+      </Button>
+      {!source.builtIn && (
+        <div>
+          <IconAction label="Edit" onClick={() => setOpen('edit')}>
+            <EditOutlined />
+          </IconAction>
+          <IconAction label="Delete" onClick={() => setOpen('delete')}>
+            <DeleteOutlined />
+          </IconAction>
+        </div>
+      )}
+    </>
+  );
+  const origin = source.builtIn ? ' · built in, and changed with the WAREHOUSE_URL setting' : '';
+  return (
+    <Panel
+      padded
+      title={source.name}
+      subtitle={DIALECT_LABELS[source.dialect] + origin}
+      actions={actions}
+    >
+      <Stack spacing={1}>
+        <Account
+          use="Reports"
+          url={source.url}
+          otherwise={
+            source.dialect === 'sqlite' ? 'The embedded warehouse' : 'The account in the settings'
+          }
+        />
+        <Account use="Uploads" url={source.uploadUrl} otherwise="The same as for reports" />
+        <TestOutcome
+          result={test.error ? { ok: false, error: test.error.message, warnings: [] } : test.data}
+        />
+      </Stack>
+      {open === 'edit' && <DataSourceDialog source={source} onClose={close} />}
+      {open === 'delete' && (
+        <ConfirmDialog
+          title="Delete Data Source"
+          message={`Are you sure you want to delete "${source.name}"? Almanac forgets the connection. The database itself is not touched.`}
+          confirmLabel="Delete"
+          destructive
+          onConfirm={remove}
+          onClose={close}
+        />
+      )}
+    </Panel>
+  );
+}

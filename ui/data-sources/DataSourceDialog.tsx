@@ -1,0 +1,65 @@
+import Alert from '@mui/material/Alert';
+import type { ReactElement } from 'react';
+import { useNotify } from 'react-admin';
+import { createDataSource, type DataSource } from '../../contracts/data-sources.ts';
+import { useSave } from '../api/useSave.ts';
+import { FormDialog } from '../components/FormDialog.tsx';
+import { TextInput } from '../components/Inputs.tsx';
+import { MONOSPACE } from '../theme/palette.ts';
+
+const URL_INPUT = {
+  autoComplete: 'off',
+  slotProps: { htmlInput: { spellCheck: false, style: { fontFamily: MONOSPACE, fontSize: 13 } } },
+};
+
+interface Props {
+  /** Without one, the form adds a data source. */
+  source?: DataSource;
+  onClose: () => void;
+}
+
+export function DataSourceDialog({ source, onClose }: Props): ReactElement {
+  const save = useSave('admin/data-sources', source);
+  const notify = useNotify();
+  return (
+    <FormDialog
+      title={source ? 'Edit Data Source' : 'Add Data Source'}
+      subtitle="PostgreSQL, MySQL or MariaDB."
+      schema={createDataSource}
+      defaultValues={{
+        name: source?.name ?? '',
+        url: source?.url ?? '',
+        uploadUrl: source?.uploadUrl ?? '',
+      }}
+      toInput={(values) => ({ ...values, uploadUrl: values.uploadUrl.trim() || null })}
+      submitLabel={source ? 'Save' : 'Add Data Source'}
+      onClose={onClose}
+      onSubmit={async (body) => {
+        await save(body);
+        notify(`Data source ${source ? 'updated' : 'added'}. Use Test to check the connection.`, {
+          type: 'success',
+        });
+      }}
+    >
+      <TextInput name="name" label="Name" autoFocus />
+      <TextInput
+        name="url"
+        label="Connection URL"
+        placeholder="postgres://reports:password@db.example.com/sales"
+        helperText="For reports. Use an account that may only SELECT. For TLS, add ?sslmode=verify-full."
+        {...URL_INPUT}
+      />
+      <TextInput
+        name="uploadUrl"
+        label="Upload URL"
+        helperText="Optional. A second account, which may write to the tables that uploads fill."
+        {...URL_INPUT}
+      />
+      <Alert severity="info" role="note">
+        Passwords are stored encrypted and never shown again.
+        {source &&
+          ' A URL that you leave as it is keeps its password. If you change it, type the password too.'}
+      </Alert>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,53 @@
+import Alert from '@mui/material/Alert';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { AutoMailReport, RecipientRemoval } from '../../contracts/auto-mail.ts';
+import { request } from '../api/request.ts';
+import { usePagedList } from '../api/usePagedList.ts';
+import { formatCount } from '../components/format.ts';
+import { ErrorState } from '../components/States.tsx';
+
+function describe(address: string, { changed, paused }: RecipientRemoval): string {
+  const removed = `${address} was taken off ${formatCount(new Set([...changed, ...paused]).size, 'schedule')}.`;
+  if (paused.length === 0) return removed;
+  return `${removed} ${formatCount(paused.length, 'report was', 'reports were')} paused, having no other recipient.`;
+}
+
+/** Offers to stop the scheduled mail of someone who can no longer sign in. */
+export function ScheduleOffer({ address }: { address: string }): ReactNode {
+  const reports = usePagedList<AutoMailReport>('reports/auto-mail', {
+    filter: { recipient: address },
+    perPage: 5,
+  });
+  const removal = useMutation({
+    mutationFn: () =>
+      request<RecipientRemoval>('POST', '/reports/auto-mail/remove-recipient', { address }),
+  });
+
+  if (removal.data) return <Alert severity="success">{describe(address, removal.data)}</Alert>;
+  if (reports.error) return <ErrorState error={reports.error} onRetry={reports.refetch} />;
+  if (!reports.data?.length) return null;
+  const more = reports.total - reports.data.length;
+  return (
+    <Alert severity="warning">
+      {address} is still a recipient of {formatCount(reports.total, 'scheduled report')}:
+      <Box component="ul" sx={{ my: 1, pl: 2.5 }}>
+        {reports.data.map(({ id, name }) => (
+          <li key={id}>{name}</li>
+        ))}
+        {more > 0 && <li>and {more} more</li>}
+      </Box>
+      {removal.error && <Box sx={{ mb: 1, color: 'error.main' }}>{removal.error.message}</Box>}
+      <Button
+        size="small"
+        variant="outlined"
+        loading={removal.isPending}
+        onClick={() => removal.mutate()}
+      >
+        Remove from Schedules
+      </Button>
+    </Alert>
+  );
+}
