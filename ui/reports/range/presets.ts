@@ -16,7 +16,7 @@ function last(unit: 'month' | 'quarter', today: DateTime): Preset {
 
 /** Days are those of the report's time zone, which need not be the browser's. */
 function todayIn(zone: string, now: Date): DateTime {
-  return DateTime.fromJSDate(now, { zone, locale: 'en-US' });
+  return DateTime.fromJSDate(now, { zone }).setLocale('en-US');
 }
 
 export function rangePresets(zone: string, now = new Date()): Preset[] {
