@@ -1,0 +1,77 @@
+import Stack from '@mui/material/Stack';
+import Typography from '@mui/material/Typography';
+import type { ReactElement } from 'react';
+import type { AccessChange, AuditEvent } from '../../../contracts/audit.ts';
+import type { EventType } from '../../../contracts/events.ts';
+import { Switcher } from '../../components/Switcher.tsx';
+import { EventFeed } from '../events/EventFeed.tsx';
+import { useFilters } from '../filters/useFilters.ts';
+import { formatSpan, periodAround, type Span } from '../time.ts';
+import { useAuditList } from '../useAuditList.ts';
+import { ViewPanel } from '../ViewPanel.tsx';
+import { useZone } from '../zone.ts';
+import { ChangesTable } from './ChangesTable.tsx';
+
+const SPANS: Record<Span, string> = { day: 'That day', month: 'That month', year: 'That year' };
+const USES: EventType[] = [
+  'FileDownloaded',
+  'ExecutionStarted',
+  'DeliveryFinished',
+  'BatchStarted',
+  'QueryPreviewed',
+  'ActionRefused',
+];
+const PER_PAGE = 10;
+
+/** What an instant does not show: the use made of the access, and who held it for only a while. */
+export function AroundThen(): ReactElement {
+  const zone = useZone();
+  const { get, set, at = new Date().toISOString(), resource, personId } = useFilters();
+  const span = Object.hasOwn(SPANS, get('span')) ? (get('span') as Span) : 'day';
+  const period = periodAround(at, span, zone);
+  const when = formatSpan(at, span, zone);
+  const uses = useAuditList<AuditEvent>('events', {
+    filter: { ...resource, ...period, actorId: personId, type: USES },
+    perPage: PER_PAGE,
+  });
+  const changes = useAuditList<AccessChange>('access-changes', {
+    query: { ...period },
+    filter: { ...resource, userId: personId },
+    perPage: PER_PAGE,
+  });
+
+  return (
+    <>
+      <Stack
+        direction="row"
+        sx={{
+          mt: 1,
+          gap: 1,
+          alignItems: 'center',
+          justifyContent: 'space-between',
+          flexWrap: 'wrap',
+        }}
+      >
+        <Typography variant="h2">
+          What happened {span === 'day' ? 'on' : 'in'} {when}
+        </Typography>
+        <Switcher
+          label="Period"
+          labels={SPANS}
+          value={span}
+          onChange={(next) => set({ span: next })}
+        />
+      </Stack>
+      <ViewPanel title="Runs and downloads" subtitle={when} list={uses}>
+        <EventFeed list={uses} empty="Nothing was run or downloaded" />
+      </ViewPanel>
+      <ViewPanel
+        title="Changes in access"
+        subtitle={`Shows who held access for only part of ${when}`}
+        list={changes}
+      >
+        <ChangesTable list={changes} />
+      </ViewPanel>
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+import ChevronLeft from '@mui/icons-material/ChevronLeft';
+import ChevronRight from '@mui/icons-material/ChevronRight';
+import Box from '@mui/material/Box';
+import Card from '@mui/material/Card';
+import IconButton from '@mui/material/IconButton';
+import Slider from '@mui/material/Slider';
+import Stack from '@mui/material/Stack';
+import Typography from '@mui/material/Typography';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { formatNumber } from '../../components/format.ts';
+import { ErrorState } from '../../components/States.tsx';
+import { useFilters } from '../filters/useFilters.ts';
+import { formatMoment } from '../time.ts';
+import { useZone } from '../zone.ts';
+import { instantOfStep, type Position, positionAt } from './timeline-steps.ts';
+
+function Caption({ position }: { position: Position }): ReactElement {
+  const zone = useZone();
+  const { latest, step, steps } = position;
+  if (!latest) return <Typography variant="body2">Nothing had been recorded yet.</Typography>;
+  return (
+    <>
+      <Typography variant="caption" color="textSecondary">
+        Latest event that affects access, {formatNumber(step)} of {formatNumber(steps)} ·{' '}
+        {formatMoment(latest.at, zone)}
+      </Typography>
+      <Typography variant="body2">{latest.summary}</Typography>
+    </>
+  );
+}
+
+/** Moves the view's instant from one event to the next. */
+export function Timeline(): ReactElement {
+  const { at, set } = useFilters();
+  const [dragged, setDragged] = useState<{ at: string | undefined; step: number } | null>(null);
+  const { data, error, isPlaceholderData, refetch } = useQuery({
+    queryKey: ['access-timeline', at],
+    queryFn: () => positionAt(at),
+    placeholderData: (previous) => previous,
+  });
+
+  function goTo(instant: string | undefined): void {
+    if (instant) set({ at: instant });
+  }
+  const jump = useMutation({ mutationFn: instantOfStep });
+  const isDragged = dragged !== null && (dragged.at === at || isPlaceholderData);
+  const failure = error ?? jump.error;
+
+  // A button that turned `disabled` at the last step would drop the keyboard's focus.
+  const stepButton = (label: string, icon: ReactElement, target?: string): ReactElement => (
+    <IconButton
+      aria-label={label}
+      aria-disabled={!target || isPlaceholderData}
+      onClick={() => {
+        setDragged(null);
+        goTo(target);
+      }}
+      sx={{ border: 1, borderColor: 'divider', p: 0.5, opacity: target ? 1 : 0.4 }}
+    >
+      {icon}
+    </IconButton>
+  );
+
+  return (
+    <Card component="section" aria-label="Timeline">
+      <Stack
+        direction="row"
+        sx={{ px: 2, py: 1.25, gap: '4px 24px', alignItems: 'center', flexWrap: 'wrap' }}
+      >
+        <Stack direction="row" sx={{ flex: '1 1 260px', gap: 2.5, alignItems: 'center' }}>
+          {stepButton('Previous event', <ChevronLeft />, data?.previous)}
+          <Slider
+            size="small"
+            aria-label="Event"
+            min={1}
+            max={Math.max(data?.steps ?? 0, 2)}
+            value={isDragged ? dragged.step : (data?.step ?? 1)}
+            onChange={(_, step) => setDragged({ at, step })}
+            onChangeCommitted={(_, step) => jump.mutate(step, { onSuccess: goTo })}
+          />
+          {stepButton('Next event', <ChevronRight />, data?.next)}
+        </Stack>
+        <Box role="status" sx={{ flex: '2 1 380px', minHeight: 40, overflowWrap: 'anywhere' }}>
+          {data && <Caption position={data} />}
+        </Box>
+      </Stack>
+      {failure && <ErrorState error={failure} onRetry={refetch} />}
+    </Card>
+  );
+}

@@ -1,0 +1,80 @@
+import Box from '@mui/material/Box';
+import Link from '@mui/material/Link';
+import Stack from '@mui/material/Stack';
+import Typography from '@mui/material/Typography';
+import { type ReactElement, useState } from 'react';
+import type { AuditEvent } from '../../../contracts/audit.ts';
+import { StatusChip } from '../../components/StatusChip.tsx';
+import { SubjectLink } from '../SubjectLink.tsx';
+import { isSubjectType } from '../subjects.ts';
+import { formatMoment } from '../time.ts';
+import { useZone } from '../zone.ts';
+import { FieldChanges } from './FieldChanges.tsx';
+import { kindOf } from './kinds.ts';
+
+interface Props {
+  event: AuditEvent;
+  /** In a subject's history, the changes are unfolded and no link leads back to it. */
+  inHistory?: boolean;
+}
+
+export function EventItem({ event, inHistory = false }: Props): ReactElement {
+  const zone = useZone();
+  const [unfolded, setUnfolded] = useState(inHistory);
+  const { resourceType, resourceId, changes } = event;
+  const kind = kindOf(event.type);
+  return (
+    <Box
+      component="li"
+      sx={{
+        display: 'grid',
+        gridTemplateColumns: { xs: 'auto 1fr', md: '152px 128px 1fr' },
+        alignItems: 'baseline',
+        justifyItems: 'start',
+        gap: '4px 12px',
+        px: 2,
+        py: 1.25,
+        '& + &': { borderTop: 1, borderColor: 'divider' },
+      }}
+    >
+      <Typography component="time" dateTime={event.at} variant="body2" color="textSecondary">
+        {formatMoment(event.at, zone)}
+      </Typography>
+      <StatusChip status={event.type} label={kind.label} tone={kind.tone} />
+      <Box
+        sx={{ gridColumn: { xs: '1 / -1', md: 'auto' }, width: '100%', overflowWrap: 'anywhere' }}
+      >
+        <Typography variant="body2">{event.summary}</Typography>
+        <Stack
+          direction="row"
+          sx={{
+            columnGap: 1.5,
+            flexWrap: 'wrap',
+            alignItems: 'center',
+            typography: 'caption',
+            color: 'text.secondary',
+          }}
+        >
+          <span>By {event.actor}</span>
+          {event.reason && <span>Reason: {event.reason}</span>}
+          {!inHistory && resourceId && isSubjectType(resourceType) && (
+            <SubjectLink type={resourceType} id={resourceId}>
+              History of {event.resourceName}
+            </SubjectLink>
+          )}
+          {changes.length > 0 && (
+            <Link
+              component="button"
+              variant="caption"
+              aria-expanded={unfolded}
+              onClick={() => setUnfolded(!unfolded)}
+            >
+              {unfolded ? 'Hide changes' : 'Show changes'}
+            </Link>
+          )}
+        </Stack>
+        {unfolded && changes.length > 0 && <FieldChanges changes={changes} />}
+      </Box>
+    </Box>
+  );
+}

@@ -1,0 +1,74 @@
+import Button from '@mui/material/Button';
+import Card from '@mui/material/Card';
+import type { ReactElement } from 'react';
+import { Link, useParams } from 'react-router';
+import type { AuditEvent } from '../../../contracts/audit.ts';
+import { withQuery } from '../../api/request.ts';
+import { EmptyState } from '../../components/States.tsx';
+import { StatusChip } from '../../components/StatusChip.tsx';
+import { Switcher } from '../../components/Switcher.tsx';
+import { useFilters } from '../filters/useFilters.ts';
+import { keyOf, SUBJECT_LABELS, subjectOf, type SubjectRef, useSubject } from '../subjects.ts';
+import { type AuditFilter, useAuditList } from '../useAuditList.ts';
+import { ViewPanel } from '../ViewPanel.tsx';
+import { EventFeed } from './EventFeed.tsx';
+import { EVENT_KINDS } from './kinds.ts';
+
+const { accounts, definitions, grants } = EVENT_KINDS;
+const CHANGE_TYPES = [...accounts.types, ...definitions.types, ...grants.types];
+
+function filterFor({ type, id }: SubjectRef, scope: 'changes' | 'activity'): AuditFilter {
+  const types = scope === 'changes' ? CHANGE_TYPES : undefined;
+  if (type !== 'user') return { resourceType: type, resourceId: id, type: types };
+  return scope === 'changes' ? { userId: id, type: types } : { actorId: id };
+}
+
+/** All that happened to one account, report or upload configuration, even a deleted one. */
+export function HistoryView(): ReactElement {
+  const { type, id } = useParams();
+  const { get, set } = useFilters();
+  const ref = subjectOf(`${type}:${id}`);
+  const subject = useSubject(ref);
+  const scope = get('show') === 'activity' ? 'activity' : 'changes';
+  const list = useAuditList<AuditEvent>('events', {
+    filter: ref ? filterFor(ref, scope) : {},
+    enabled: ref !== null,
+  });
+
+  if (!ref || subject === null) {
+    return (
+      <Card>
+        <EmptyState
+          title="No such user, report or upload"
+          description="The log holds nothing about it."
+        />
+      </Card>
+    );
+  }
+  const isUser = ref.type === 'user';
+  const access = withQuery('/audit/access', { [isUser ? 'person' : 'resource']: keyOf(ref) });
+  const actions = (
+    <>
+      <Button size="small" component={Link} to={access}>
+        View access
+      </Button>
+      <Switcher
+        label="Events to show"
+        labels={{ changes: 'Changes', activity: isUser ? 'What they did' : 'All activity' }}
+        value={scope}
+        onChange={(show) => set({ show })}
+      />
+    </>
+  );
+  const subtitle = (
+    <>
+      {SUBJECT_LABELS[ref.type]} {isUser && ref.id}{' '}
+      {subject?.deleted && <StatusChip status="deleted" tone="error" />}
+    </>
+  );
+  return (
+    <ViewPanel title={`History of ${subject?.name ?? '…'}`} {...{ subtitle, actions, list }}>
+      <EventFeed inHistory list={list} empty="Nothing is recorded" />
+    </ViewPanel>
+  );
+}

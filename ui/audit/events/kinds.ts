@@ -1,0 +1,107 @@
+import type { EventType } from '../../../contracts/events.ts';
+import type { Tone } from '../../components/tone.ts';
+
+interface Kind {
+  label: string;
+  tone: Tone;
+  types: EventType[];
+}
+
+/** Event types in the groups that an auditor asks for. */
+export const EVENT_KINDS = {
+  grants: { label: 'Grants', tone: 'secondary', types: ['AccessGranted', 'AccessRevoked'] },
+  accounts: {
+    label: 'Accounts',
+    tone: 'secondary',
+    types: [
+      'UserCreated',
+      'UserUpdated',
+      'UserActivated',
+      'UserDeactivated',
+      'UserDeleted',
+      'PasswordChanged',
+      'PasswordResetRequested',
+    ],
+  },
+  signIns: { label: 'Sign-ins', tone: 'neutral', types: ['UserSignedIn', 'UserSignedOut'] },
+  failedSignIns: { label: 'Failed sign-ins', tone: 'error', types: ['SignInFailed'] },
+  refusals: { label: 'Refused actions', tone: 'error', types: ['ActionRefused'] },
+  definitions: {
+    label: 'Definitions',
+    tone: 'warning',
+    types: [
+      'ReportCreated',
+      'ReportUpdated',
+      'ReportPaused',
+      'ReportActivated',
+      'ReportDeleted',
+      'UploadCreated',
+      'UploadUpdated',
+      'UploadDeleted',
+    ],
+  },
+  runs: {
+    label: 'Runs and previews',
+    tone: 'info',
+    types: [
+      'ExecutionStarted',
+      'ExecutionCompleted',
+      'ExecutionFailed',
+      'ExecutionCancelled',
+      'QueryPreviewed',
+    ],
+  },
+  downloads: { label: 'Downloads', tone: 'success', types: ['FileDownloaded'] },
+  deliveries: {
+    label: 'Deliveries',
+    tone: 'info',
+    types: [
+      'DeliveryRequested',
+      'DeliveryAttempted',
+      'DeliveryRetryScheduled',
+      'DeliveryFinished',
+      'DeliveryMissed',
+    ],
+  },
+  uploads: {
+    label: 'Uploads',
+    tone: 'info',
+    types: ['BatchStarted', 'BatchFinished', 'BatchInterrupted'],
+  },
+  backups: {
+    label: 'Backups',
+    tone: 'neutral',
+    types: ['BackupCreated', 'BackupDownloaded', 'BackupRestored'],
+  },
+  audit: {
+    label: 'Audit',
+    tone: 'neutral',
+    types: ['AuditExported', 'AuditVerified', 'SealCompleted'],
+  },
+  system: {
+    label: 'System',
+    tone: 'neutral',
+    types: [
+      'InstallationCreated',
+      'DemoSeeded',
+      'DataSourceAdded',
+      'DataSourceUpdated',
+      'DataSourceRemoved',
+      'LogsCleanedUp',
+      'RecordingThrottled',
+    ],
+  },
+} satisfies Record<string, Kind>;
+
+const BY_NAME = new Map<string, Kind>(Object.entries(EVENT_KINDS));
+
+export const KIND_CHOICES = [...BY_NAME].map(([value, { label }]) => ({ value, label }));
+
+export function typesOf(kindName: string): EventType[] | undefined {
+  return BY_NAME.get(kindName)?.types;
+}
+
+export function kindOf(type: string): Kind {
+  const kind = [...BY_NAME.values()].find(({ types }) => types.includes(type as EventType));
+  return kind ?? EVENT_KINDS.system;
+}

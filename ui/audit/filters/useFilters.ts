@@ -1,0 +1,49 @@
+import { useSearchParams } from 'react-router';
+import { subjectOf } from '../subjects.ts';
+import { type Period, resolveMoment, resolvePeriod } from '../time.ts';
+import { useZone } from '../zone.ts';
+
+export interface Filters {
+  /** Empty when it is not set. */
+  get: (name: string) => string;
+  set: (changes: Record<string, string>) => void;
+  /** The props of an input for one filter. */
+  bind: (name: string) => { value: string; onChange: (value: string) => void };
+  clear: () => void;
+  isEmpty: boolean;
+  resource: { resourceType?: string; resourceId?: string };
+  personId: string | undefined;
+  /** `undefined` is now. */
+  at: string | undefined;
+  period: Partial<Period>;
+}
+
+/** A view's filters live in the address, so that a finding can be bookmarked or passed on. */
+export function useFilters(): Filters {
+  const zone = useZone();
+  const [search, setSearch] = useSearchParams();
+  const get = (name: string): string => search.get(name) ?? '';
+
+  function set(changes: Record<string, string>): void {
+    // The router's copy lags behind a change that was made a moment ago.
+    const next = new URLSearchParams(location.search);
+    for (const [name, value] of Object.entries(changes)) {
+      if (value === '') next.delete(name);
+      else next.set(name, value);
+    }
+    setSearch(next, { replace: true });
+  }
+
+  const resource = subjectOf(get('resource'));
+  return {
+    get,
+    set,
+    bind: (name) => ({ value: get(name), onChange: (value) => set({ [name]: value }) }),
+    clear: () => setSearch({}, { replace: true }),
+    isEmpty: search.size === 0,
+    resource: { resourceType: resource?.type, resourceId: resource?.id },
+    personId: subjectOf(get('person'))?.id,
+    at: resolveMoment(get('at'), zone),
+    period: resolvePeriod(get('from'), get('to'), zone),
+  };
+}

@@ -1,0 +1,39 @@
+import type { AuditSubject } from '../../contracts/audit.ts';
+import { RESOURCE_TYPE_LABELS } from '../components/labels.ts';
+import { useAuditList } from './useAuditList.ts';
+
+export type SubjectType = AuditSubject['type'];
+export type SubjectRef = Pick<AuditSubject, 'type' | 'id'>;
+
+export const SUBJECT_LABELS: Record<SubjectType, string> = {
+  user: 'User',
+  ...RESOURCE_TYPE_LABELS,
+};
+
+export function isSubjectType(text: string | null | undefined): text is SubjectType {
+  return Object.hasOwn(SUBJECT_LABELS, text ?? '');
+}
+
+export function historyPath({ type, id }: SubjectRef): string {
+  return `/audit/history/${type}/${encodeURIComponent(id)}`;
+}
+
+/** How a subject is written in the address bar. */
+export function keyOf(subject: SubjectRef | null): string {
+  return subject ? `${subject.type}:${subject.id}` : '';
+}
+
+export function subjectOf(key: string): SubjectRef | null {
+  const [type, ...id] = key.split(':');
+  return isSubjectType(type) ? { type, id: id.join(':') } : null;
+}
+
+/** `undefined` while it loads, and `null` if there never was such a subject. */
+export function useSubject(ref: SubjectRef | null): AuditSubject | null | undefined {
+  const { data, isOutdated } = useAuditList<AuditSubject>('subjects', {
+    filter: { type: ref?.type, id: [ref?.id] },
+    enabled: ref !== null,
+  });
+  if (!ref) return null;
+  return data && !isOutdated ? (data.find(({ id }) => id === ref.id) ?? null) : undefined;
+}

@@ -1,0 +1,32 @@
+import TextField from '@mui/material/TextField';
+import type { ReactElement } from 'react';
+import { choicesOf, Options } from '../components/Options.tsx';
+
+interface Props<Value extends string> {
+  label: string;
+  value: Value | undefined;
+  labels: Record<Value, string>;
+  /** Words the empty choice. */
+  blank: string;
+  hideLabel?: boolean;
+  disabled?: boolean;
+  onChange: (value: Value | undefined) => void;
+}
+
+/** An optional choice that is not a field of a form. */
+export function Choice<Value extends string>(props: Props<Value>): ReactElement {
+  const { label, value, labels, blank, hideLabel, disabled, onChange } = props;
+  return (
+    <TextField
+      select
+      fullWidth
+      disabled={disabled}
+      label={hideLabel ? undefined : label}
+      value={value ?? ''}
+      onChange={(event) => onChange((event.target.value || undefined) as Value | undefined)}
+      slotProps={{ select: { native: true }, htmlInput: hideLabel ? { 'aria-label': label } : {} }}
+    >
+      <Options choices={choicesOf(labels)} blank={blank} />
+    </TextField>
+  );
+}

@@ -1,0 +1,36 @@
+import Typography from '@mui/material/Typography';
+import type { ReactElement } from 'react';
+import { useNotify } from 'react-admin';
+import type { Upload } from '../../contracts/uploads.ts';
+import { request, withQuery } from '../api/request.ts';
+import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
+
+interface Props {
+  upload: Upload;
+  onClose: () => void;
+}
+
+export function DeleteUploadDialog({ upload, onClose }: Props): ReactElement {
+  const notify = useNotify();
+
+  async function remove(reason?: string): Promise<void> {
+    await request('DELETE', withQuery(`/uploads/${upload.id}`, { reason }));
+    notify('Upload configuration deleted successfully!', { type: 'success' });
+  }
+
+  return (
+    <ConfirmDialog
+      destructive
+      askReason
+      title={`Delete ${upload.name}`}
+      message="Are you sure you want to delete this upload configuration? This action cannot be undone."
+      confirmLabel="Delete"
+      onConfirm={remove}
+      onClose={onClose}
+    >
+      <Typography variant="body2" color="textSecondary">
+        The table {upload.tableName}, its rows and the upload history all stay.
+      </Typography>
+    </ConfirmDialog>
+  );
+}

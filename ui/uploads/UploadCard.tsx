@@ -1,0 +1,102 @@
+import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
+import EditOutlined from '@mui/icons-material/EditOutlined';
+import FileUploadOutlined from '@mui/icons-material/FileUploadOutlined';
+import HistoryIcon from '@mui/icons-material/History';
+import TableChartOutlined from '@mui/icons-material/TableChartOutlined';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import Card from '@mui/material/Card';
+import Stack from '@mui/material/Stack';
+import Typography from '@mui/material/Typography';
+import { type ReactElement, useId } from 'react';
+import { type Upload, uploadMessages } from '../../contracts/uploads.ts';
+import { useCurrentUser } from '../auth/useCurrentUser.ts';
+import { IconAction } from '../components/IconAction.tsx';
+import { IconTile } from '../components/IconTile.tsx';
+import { StatusChip } from '../components/StatusChip.tsx';
+import { MODE_LABELS } from './labels.ts';
+import { MappingList } from './MappingList.tsx';
+import { TemplateButtons } from './TemplateButtons.tsx';
+
+export type UploadAction = 'upload' | 'edit' | 'delete';
+
+function obstacleTo(upload: Upload): string | null {
+  if (!upload.isActive) return uploadMessages.inactive;
+  return upload.can.execute ? null : uploadMessages.denied;
+}
+
+interface Props {
+  upload: Upload;
+  onAction: (action: UploadAction) => void;
+}
+
+export function UploadCard({ upload, onAction }: Props): ReactElement {
+  const { canAccess } = useCurrentUser();
+  const titleId = useId();
+  const obstacle = obstacleTo(upload);
+  return (
+    <Card
+      component="article"
+      aria-labelledby={titleId}
+      sx={{ p: 2, display: 'flex', flexDirection: 'column', gap: 1.5 }}
+    >
+      <Stack direction="row" sx={{ gap: 1.5, alignItems: 'flex-start' }}>
+        <IconTile size={38}>
+          <TableChartOutlined />
+        </IconTile>
+        <Box sx={{ flex: 1, minWidth: 0, overflowWrap: 'anywhere' }}>
+          <Typography variant="h2" id={titleId}>
+            {upload.name}
+          </Typography>
+          <Typography variant="body2" color="textSecondary">
+            Table: {upload.tableName}
+          </Typography>
+        </Box>
+        <Stack direction="row" sx={{ mr: -0.5 }}>
+          {canAccess('auditors') && (
+            <IconAction label="History" to={`/audit/history/master_upload/${upload.id}`}>
+              <HistoryIcon />
+            </IconAction>
+          )}
+          {upload.can.write && (
+            <>
+              <IconAction label="Edit" onClick={() => onAction('edit')}>
+                <EditOutlined />
+              </IconAction>
+              <IconAction label="Delete" onClick={() => onAction('delete')}>
+                <DeleteOutlined />
+              </IconAction>
+            </>
+          )}
+        </Stack>
+      </Stack>
+      <Stack direction="row" sx={{ gap: 0.75, flexWrap: 'wrap' }}>
+        <StatusChip
+          status={upload.mode}
+          label={MODE_LABELS[upload.mode]}
+          tone={upload.mode === 'replace' ? 'warning' : 'info'}
+        />
+        {upload.restricted && <StatusChip status="restricted" tone="secondary" />}
+        {!upload.isActive && <StatusChip status="inactive" />}
+      </Stack>
+      <MappingList columns={upload.columns} />
+      {obstacle && (
+        <Typography variant="caption" color="textSecondary">
+          {obstacle}
+        </Typography>
+      )}
+      <Box sx={{ display: 'grid', gridTemplateColumns: '1fr 1fr', gap: 1 }}>
+        <TemplateButtons upload={upload} />
+        <Button
+          variant="contained"
+          startIcon={<FileUploadOutlined />}
+          disabled={obstacle !== null}
+          onClick={() => onAction('upload')}
+          sx={{ gridColumn: '1 / -1' }}
+        >
+          Upload Data
+        </Button>
+      </Box>
+    </Card>
+  );
+}

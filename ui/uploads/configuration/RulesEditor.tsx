@@ -1,0 +1,48 @@
+import Alert from '@mui/material/Alert';
+import Card from '@mui/material/Card';
+import Typography from '@mui/material/Typography';
+import type { ReactElement } from 'react';
+import type { Table } from '../../../contracts/tables.ts';
+import type { ValidationRule } from '../../../contracts/upload-rules.ts';
+import { useField } from '../../components/useField.ts';
+import { type RulesByColumn, rulesOf } from './column-rules.ts';
+import { ColumnRules } from './ColumnRules.tsx';
+import { columnsOf } from './draft.ts';
+import { useDraft } from './useDraft.ts';
+
+export function RulesEditor({ table }: { table: Table | undefined }): ReactElement {
+  const [draft] = useDraft();
+  const { value, onChange, error, ref } = useField<RulesByColumn>('validationRules');
+  const columns = columnsOf(draft);
+
+  function put(column: string, rules: ValidationRule[]): void {
+    onChange([...value.filter((entry) => entry.column !== column), { column, rules }]);
+  }
+
+  if (columns.length === 0) {
+    return (
+      <Typography variant="body2" color="textSecondary">
+        Map some columns to set their rules. Each is required unless you say otherwise.
+      </Typography>
+    );
+  }
+  return (
+    <>
+      <div ref={ref} tabIndex={-1} style={{ marginBottom: error ? 0 : -16 }}>
+        {error && <Alert severity="error">{error}</Alert>}
+      </div>
+      <Card component="ul" sx={{ m: 0, p: 0, listStyle: 'none' }}>
+        {columns.map((mapped, index) => (
+          <ColumnRules
+            key={index}
+            mapped={mapped}
+            rules={rulesOf(value, mapped.column)}
+            declaredType={table?.columns.find(({ name }) => name === mapped.column)?.declaredType}
+            defaultType={table ? 'As in the table' : 'Not set (text)'}
+            onChange={(rules) => put(mapped.column, rules)}
+          />
+        ))}
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,84 @@
+import AutoFixHighOutlined from '@mui/icons-material/AutoFixHighOutlined';
+import Alert from '@mui/material/Alert';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import Stack from '@mui/material/Stack';
+import Typography from '@mui/material/Typography';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { useFormContext } from 'react-hook-form';
+import type { Table } from '../../../contracts/tables.ts';
+import type { Proposal } from '../../../contracts/upload-rules.ts';
+import { request } from '../../api/request.ts';
+import { formatCount } from '../../components/format.ts';
+import { fileProblem, formWith } from '../file-form.ts';
+import { FileInput } from '../FileInput.tsx';
+import { type Answers, questionIn } from '../question.ts';
+import { QuestionPanel } from '../QuestionPanel.tsx';
+import { SheetChoice } from '../SheetChoice.tsx';
+import type { Draft } from './draft.ts';
+import { withProposal } from './suggestions.ts';
+import { useDraft } from './useDraft.ts';
+
+async function propose({ file, answers }: { file: File; answers: Answers }): Promise<Proposal> {
+  const problem = fileProblem(file);
+  if (problem) throw new Error(problem);
+  return request('POST', '/uploads/proposal', formWith(file, answers));
+}
+
+/** Proposes the mapping, and the types of a new table, from a file like those to come. */
+export function SampleFile({ tables }: { tables: Table[] }): ReactElement {
+  const { getValues } = useFormContext<Draft>();
+  const [, change] = useDraft();
+  const { mutate, data, error, variables, isPending } = useMutation({
+    mutationFn: propose,
+    onSuccess: (proposal, { file }) =>
+      change(withProposal(getValues(), proposal, file.name, tables)),
+  });
+  const question = questionIn(error);
+  const sheets = data?.detected.sheets ?? [];
+
+  function answer(more: Answers): void {
+    if (variables) mutate({ file: variables.file, answers: { ...variables.answers, ...more } });
+  }
+
+  return (
+    <Stack sx={{ gap: 1.5, p: 1.5, borderRadius: 1, bgcolor: 'background.subtle' }}>
+      <Stack direction="row" sx={{ gap: 1.5, alignItems: 'center', flexWrap: 'wrap' }}>
+        <Box
+          sx={{ position: 'relative', borderRadius: 1, '&:has(:focus-visible)': { outline: 2 } }}
+        >
+          <Button
+            aria-hidden
+            tabIndex={-1}
+            variant="outlined"
+            loading={isPending}
+            startIcon={<AutoFixHighOutlined />}
+          >
+            Use a sample file
+          </Button>
+          <FileInput label="Use a sample file" onFile={(file) => mutate({ file, answers: {} })} />
+        </Box>
+        <Typography role="status" variant="body2" color="textSecondary" sx={{ flex: '1 1 220px' }}>
+          {data
+            ? `Proposed ${formatCount(data.columns.length, 'column')} from ${variables.file.name}. Please review them.`
+            : 'Proposes the mapping and the column types from a spreadsheet. No row is stored.'}
+        </Typography>
+      </Stack>
+      {sheets.length > 1 && (
+        <SheetChoice
+          sheets={sheets}
+          value={data?.detected.sheet}
+          onChange={(sheet) => answer({ sheet })}
+        />
+      )}
+      {question && (
+        <QuestionPanel
+          question={question}
+          onAnswer={(value) => answer({ [question.field]: value })}
+        />
+      )}
+      {error && !question && <Alert severity="error">{error.message}</Alert>}
+    </Stack>
+  );
+}

@@ -1,0 +1,61 @@
+import AddIcon from '@mui/icons-material/Add';
+import CheckIcon from '@mui/icons-material/Check';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import Chip from '@mui/material/Chip';
+import Stack from '@mui/material/Stack';
+import Typography from '@mui/material/Typography';
+import type { ReactElement } from 'react';
+import type { Table } from '../../../contracts/tables.ts';
+import { parseMapping } from '../../../contracts/uploads.ts';
+import { withColumns, withoutColumn } from './suggestions.ts';
+import { useDraft } from './useDraft.ts';
+
+/** The table's columns, each a switch that puts it in the mapping's text or takes it out. */
+export function TableColumns({ table }: { table: Table }): ReactElement {
+  const [draft, change] = useDraft();
+  const parsed = parseMapping(draft.columnMapping);
+  const mapped = new Set(parsed?.map(({ column }) => column));
+  const columns = table.columns.filter(({ generated }) => !generated);
+  const unmapped = columns.filter(({ name }) => !mapped.has(name));
+  // Rewriting a half-typed mapping would throw the typing away.
+  const disabled = parsed === null;
+
+  return (
+    <Box role="group" aria-label={`Columns of ${table.name}`}>
+      <Stack direction="row" sx={{ alignItems: 'center', justifyContent: 'space-between' }}>
+        <Typography variant="body2" color="textSecondary">
+          Columns of {table.name}
+        </Typography>
+        <Button
+          size="small"
+          disabled={disabled || unmapped.length === 0}
+          onClick={() => change(withColumns(draft, unmapped))}
+        >
+          Map all
+        </Button>
+      </Stack>
+      <Stack direction="row" sx={{ flexWrap: 'wrap', gap: 0.75, mt: 0.5 }}>
+        {columns.map((column) => {
+          const on = mapped.has(column.name);
+          return (
+            <Chip
+              key={column.name}
+              size="small"
+              label={column.name}
+              title={column.declaredType}
+              icon={on ? <CheckIcon /> : <AddIcon />}
+              color={on ? 'primary' : 'default'}
+              variant="outlined"
+              aria-pressed={on}
+              disabled={disabled}
+              onClick={() =>
+                change(on ? withoutColumn(draft, column.name) : withColumns(draft, [column]))
+              }
+            />
+          );
+        })}
+      </Stack>
+    </Box>
+  );
+}

@@ -1,0 +1,48 @@
+import Alert from '@mui/material/Alert';
+import AlertTitle from '@mui/material/AlertTitle';
+import type { ReactNode } from 'react';
+import type { Upload } from '../../../contracts/uploads.ts';
+import { questionIn } from '../question.ts';
+import { BatchReport } from '../results/BatchReport.tsx';
+import { StoredRows } from '../results/StoredRows.tsx';
+import { ReplaceConfirmation } from './ReplaceConfirmation.tsx';
+import { explainFailure } from './send-batch.ts';
+import { SendingProgress } from './SendingProgress.tsx';
+import { UploadQuestion } from './UploadQuestion.tsx';
+import type { UploadFlow } from './useUploadFlow.ts';
+
+/** What became of the latest attempt: under way, a question, a failure or a batch. */
+export function UploadFeedback({ upload, flow }: { upload: Upload; flow: UploadFlow }): ReactNode {
+  if (flow.refusal) return <Alert severity="error">{flow.refusal}</Alert>;
+  if (flow.progress) return <SendingProgress {...flow.progress} />;
+
+  const question = questionIn(flow.error);
+  if (question)
+    return <UploadQuestion upload={upload} question={question} onAnswer={flow.answer} />;
+  if (flow.error) {
+    const { title, detail } = explainFailure(flow.error);
+    return (
+      <Alert severity="error">
+        {title && <AlertTitle>{title}</AlertTitle>}
+        {detail}
+      </Alert>
+    );
+  }
+  if (!flow.outcome) return null;
+
+  const { batch, upload: used } = flow.outcome;
+  const isCheck = batch.status === 'dry_run';
+  const replaces = used.mode === 'replace';
+  return (
+    <BatchReport batch={batch} allOrNothing={replaces || flow.settings.allOrNothing}>
+      {isCheck && replaces && batch.failed === 0 && (
+        <ReplaceConfirmation
+          upload={used}
+          check={batch}
+          onConfirm={() => flow.send({ dryRun: false, confirmedVersion: used.version })}
+        />
+      )}
+      {isCheck && <StoredRows mapping={used.columns} results={batch.results} />}
+    </BatchReport>
+  );
+}

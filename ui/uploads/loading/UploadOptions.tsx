@@ -1,0 +1,83 @@
+import ExpandLess from '@mui/icons-material/ExpandLess';
+import ExpandMore from '@mui/icons-material/ExpandMore';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import Checkbox from '@mui/material/Checkbox';
+import FormControlLabel from '@mui/material/FormControlLabel';
+import Stack from '@mui/material/Stack';
+import { type ReactElement, useState } from 'react';
+import type { Upload } from '../../../contracts/uploads.ts';
+import { InputRow } from '../../components/Inputs.tsx';
+import { Choice } from '../Choice.tsx';
+import { DATE_ORDER_LABELS, DECIMAL_MARK_LABELS, ENCODING_LABELS } from '../labels.ts';
+import type { Answers } from '../question.ts';
+import { SheetChoice } from '../SheetChoice.tsx';
+import type { UploadFlow } from './useUploadFlow.ts';
+
+export function UploadOptions({
+  upload,
+  flow,
+}: {
+  upload: Upload;
+  flow: UploadFlow;
+}): ReactElement {
+  const [open, setOpen] = useState(false);
+  const { answers, allOrNothing } = flow.settings;
+  const disabled = flow.progress !== null;
+  const replaces = upload.mode === 'replace';
+  const bind = (field: keyof Answers) => ({
+    disabled,
+    value: answers[field],
+    onChange: (value?: string) => flow.configure({ answers: { ...answers, [field]: value } }),
+  });
+
+  return (
+    <Box>
+      <Stack direction="row" sx={{ justifyContent: 'space-between', flexWrap: 'wrap' }}>
+        <FormControlLabel
+          label="All or nothing: store no row if any row fails"
+          disabled={disabled || replaces}
+          control={
+            <Checkbox
+              checked={allOrNothing || replaces}
+              onChange={(_, checked) => flow.configure({ allOrNothing: checked })}
+            />
+          }
+        />
+        <Button
+          size="small"
+          aria-expanded={open}
+          endIcon={open ? <ExpandLess /> : <ExpandMore />}
+          onClick={() => setOpen(!open)}
+        >
+          Reading options
+        </Button>
+      </Stack>
+      {open && (
+        <Box sx={{ mt: 1 }}>
+          <InputRow>
+            {flow.sheets.length > 1 && <SheetChoice sheets={flow.sheets} {...bind('sheet')} />}
+            <Choice
+              label="Encoding (CSV)"
+              blank="Detect"
+              labels={ENCODING_LABELS}
+              {...bind('encoding')}
+            />
+            <Choice<string>
+              label="Date Order"
+              blank={upload.dateOrder ? 'As configured' : 'Detect'}
+              labels={DATE_ORDER_LABELS}
+              {...bind('dateOrder')}
+            />
+            <Choice<string>
+              label="Decimal Mark"
+              blank={upload.decimalMark ? 'As configured' : 'Detect'}
+              labels={DECIMAL_MARK_LABELS}
+              {...bind('decimalMark')}
+            />
+          </InputRow>
+        </Box>
+      )}
+    </Box>
+  );
+}

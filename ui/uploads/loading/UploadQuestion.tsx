@@ -1,0 +1,46 @@
+import Checkbox from '@mui/material/Checkbox';
+import FormControlLabel from '@mui/material/FormControlLabel';
+import { type ReactElement, useState } from 'react';
+import type { Question } from '../../../contracts/upload-rules.ts';
+import type { Upload } from '../../../contracts/uploads.ts';
+import { request } from '../../api/request.ts';
+import { useCommand } from '../../api/useCommand.ts';
+import type { Answers } from '../question.ts';
+import { QuestionPanel } from '../QuestionPanel.tsx';
+
+const SAVABLE_FIELDS: Question['field'][] = ['dateOrder', 'decimalMark'];
+
+interface Props {
+  upload: Upload;
+  question: Question;
+  onAnswer: (answers: Answers) => void;
+}
+
+export function UploadQuestion({ upload, question, onAnswer }: Props): ReactElement {
+  const [keep, setKeep] = useState(false);
+  const save = useCommand(
+    async (answers: Answers) => {
+      await request('PUT', `/uploads/${upload.id}`, { ...answers, version: upload.version });
+      onAnswer(answers);
+    },
+    { success: 'Answer saved on the configuration.' },
+  );
+
+  function answer(value: string): void {
+    if (save.isPending) return;
+    const proceed = keep ? save.run : onAnswer;
+    proceed({ [question.field]: value });
+  }
+
+  return (
+    <QuestionPanel question={question} onAnswer={answer}>
+      {upload.can.write && SAVABLE_FIELDS.includes(question.field) && (
+        <FormControlLabel
+          label="Save the answer on this configuration, for every later file"
+          control={<Checkbox checked={keep} onChange={(_, checked) => setKeep(checked)} />}
+          sx={{ display: 'flex', ml: -0.5, mt: 0.5, mb: -0.5, '& .MuiCheckbox-root': { p: 0.5 } }}
+        />
+      )}
+    </QuestionPanel>
+  );
+}

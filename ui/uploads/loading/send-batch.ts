@@ -1,0 +1,71 @@
+import type { Batch } from '../../../contracts/batches.ts';
+import type { Upload } from '../../../contracts/uploads.ts';
+import { ApiError } from '../../api/api-error.ts';
+import { request } from '../../api/request.ts';
+import { formWith } from '../file-form.ts';
+import type { Answers } from '../question.ts';
+import { UPLOAD_FAILED } from '../wording.ts';
+import { progressTransport } from './progress-transport.ts';
+
+export interface Attempt {
+  uploadId: string;
+  file: File;
+  answers: Answers;
+  allOrNothing: boolean;
+  dryRun: boolean;
+  /** The version of the configuration under which the user saw and accepted the deletions. */
+  confirmedVersion?: number;
+}
+
+/** A batch, with the configuration as it was when the file was sent. */
+export interface Outcome {
+  upload: Upload;
+  batch: Batch;
+}
+
+export interface Progress {
+  sent: number;
+  dryRun: boolean;
+}
+
+class FileChanged extends Error {}
+
+/** A browser will not read a file that was saved again after it was chosen. */
+async function ensureReadable(file: File): Promise<void> {
+  try {
+    await file.slice(0, 1).arrayBuffer();
+  } catch {
+    throw new FileChanged(`${file.name} was changed or moved. Please choose it again.`);
+  }
+}
+
+/** Sends the file. A replacement that has not been confirmed is only checked. */
+export async function sendBatch(
+  attempt: Attempt,
+  onProgress: (progress: Progress) => void,
+): Promise<Outcome> {
+  const { uploadId, file, answers, allOrNothing } = attempt;
+  await ensureReadable(file);
+  // The mode may have become `replace` since the screen was loaded.
+  const upload = await request<Upload>('GET', `/uploads/${uploadId}`);
+  const unconfirmed = upload.mode === 'replace' && attempt.confirmedVersion !== upload.version;
+  const dryRun = attempt.dryRun || unconfirmed;
+
+  const form = formWith(file, { ...answers, allOrNothing, dryRun });
+  const transport = progressTransport((sent) => onProgress({ sent, dryRun }));
+  const path = `/uploads/${uploadId}/batches`;
+  return { upload, batch: await request<Batch>('POST', path, form, undefined, transport) };
+}
+
+export function explainFailure(error: Error): { title?: string; detail: string } {
+  if (error instanceof FileChanged) return { detail: error.message };
+  if (error instanceof ApiError && error.status === 0) {
+    return {
+      title: 'No answer came from the server.',
+      detail: 'Try again with the same file and options: it will not be loaded twice.',
+    };
+  }
+  const aboutTheFile = !(error instanceof ApiError) || [422, 500].includes(error.status);
+  const title = aboutTheFile ? UPLOAD_FAILED : undefined;
+  return { title, detail: error.message };
+}

@@ -1,0 +1,78 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { refreshAll } from '../../api/query-client.ts';
+import { fileProblem } from '../file-form.ts';
+import type { Answers } from '../question.ts';
+import { type Attempt, type Outcome, type Progress, sendBatch } from './send-batch.ts';
+
+export type Settings = Pick<Attempt, 'answers' | 'allOrNothing'>;
+
+export interface UploadFlow {
+  file: File | null;
+  /** Why the last file offered was not taken. */
+  refusal: string | null;
+  settings: Settings;
+  /** The chosen workbook's sheets, once the server has read it. */
+  sheets: string[];
+  progress: Progress | null;
+  error: Error | null;
+  outcome: Outcome | undefined;
+  /** Rows of this file went in, or may have, so sending it again would repeat them. */
+  spent: boolean;
+  choose: (files: File[]) => void;
+  configure: (change: Partial<Settings>) => void;
+  send: (how: Pick<Attempt, 'dryRun' | 'confirmedVersion'>) => void;
+  /** Repeats the attempt that raised a question. */
+  answer: (answers: Answers) => void;
+}
+
+const STORED_NOTHING = ['dry_run', 'rejected', 'failed'];
+
+/** Whatever is on show belongs to the current file and settings: changing either clears it. */
+export function useUploadFlow(uploadId: string): UploadFlow {
+  const [file, setFile] = useState<File | null>(null);
+  const [refusal, setRefusal] = useState<string | null>(null);
+  const [settings, setSettings] = useState<Settings>({ answers: {}, allOrNothing: false });
+  const [sheets, setSheets] = useState<string[]>([]);
+  const [progress, setProgress] = useState<Progress | null>(null);
+  const { mutate, reset, data, error, variables, isPending } = useMutation({
+    mutationFn: (attempt: Attempt) => sendBatch(attempt, setProgress),
+    onMutate: ({ dryRun }) => setProgress({ sent: 0, dryRun }),
+    onSuccess: ({ batch }) => setSheets(batch.detected?.sheets ?? []),
+    onSettled: refreshAll,
+  });
+
+  function choose([offered, ...more]: File[]): void {
+    if (!offered) return;
+    const problem = more.length > 0 ? 'Please select one file at a time' : fileProblem(offered);
+    setRefusal(problem);
+    setFile(problem ? null : offered);
+    setSettings({ ...settings, answers: {} });
+    setSheets([]);
+    reset();
+  }
+
+  return {
+    file,
+    refusal,
+    settings,
+    sheets,
+    progress: isPending ? progress : null,
+    error,
+    outcome: data,
+    spent: data !== undefined && !STORED_NOTHING.includes(data.batch.status),
+    choose,
+    configure(change) {
+      setSettings({ ...settings, ...change });
+      reset();
+    },
+    send(how) {
+      if (file && !isPending) mutate({ uploadId, file, ...settings, ...how });
+    },
+    answer(given) {
+      const answers = { ...settings.answers, ...given };
+      setSettings({ ...settings, answers });
+      if (variables) mutate({ ...variables, answers, confirmedVersion: undefined });
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import type { Batch, BatchCounts } from '../../contracts/batches.ts';
+import type { Upload } from '../../contracts/uploads.ts';
+import { formatCount } from '../components/format.ts';
+
+export const UPLOAD_FAILED = 'Upload failed. Please check your file format and try again.';
+
+export interface Verdict {
+  severity: 'success' | 'info' | 'warning' | 'error';
+  text: string;
+}
+
+export function keyTitles(upload: Upload): string {
+  const titles = upload.keyColumns.map(
+    (key) => upload.columns.find(({ column }) => column === key)?.title ?? key,
+  );
+  return new Intl.ListFormat('en').format(titles);
+}
+
+/** What loading a file does to the table. */
+export function effectOf(upload: Upload): string {
+  if (upload.mode === 'insert') return 'Each row is added to the table.';
+  if (upload.mode === 'upsert')
+    return `A row updates the record with the same ${keyTitles(upload)}, or is added if there is none.`;
+  return upload.keyColumns.length > 0
+    ? `The file replaces the records that have the same ${keyTitles(upload)} as any of its rows.`
+    : 'The file replaces every record in the table.';
+}
+
+function stored({ inserted, updated, deleted }: BatchCounts): string {
+  const others = [updated > 0 && `${updated} updated`, deleted > 0 && `${deleted} deleted`];
+  return [`${inserted} records inserted`, ...others.filter(Boolean)].join(', ');
+}
+
+function verdictOfCheck({ failed, total }: Batch, allOrNothing: boolean): Verdict {
+  if (failed === 0)
+    return { severity: 'info', text: 'Check passed: every row is valid. Nothing is stored yet.' };
+  const found = `Check found errors in ${failed} of ${formatCount(total, 'row')}.`;
+  return {
+    severity: 'warning',
+    text: allOrNothing
+      ? `${found} Nothing can be stored until they are fixed, because this upload is all or nothing.`
+      : `${found} Nothing is stored yet.`,
+  };
+}
+
+export function verdictOf(batch: Batch, allOrNothing = false): Verdict {
+  switch (batch.status) {
+    case 'completed':
+      return { severity: 'success', text: `Upload successful! ${stored(batch)}.` };
+    case 'completed_with_errors':
+      return {
+        severity: 'warning',
+        text: `Upload completed with errors: ${batch.successful} successful, ${batch.failed} failed. Please review the results below.`,
+      };
+    case 'rejected':
+      return {
+        severity: 'error',
+        text: `Nothing was stored: ${batch.failed} of ${formatCount(batch.total, 'row')} failed, and this upload is all or nothing. Please review the results below.`,
+      };
+    case 'dry_run':
+      return verdictOfCheck(batch, allOrNothing);
+    case 'running':
+      return { severity: 'info', text: 'This file is still being loaded.' };
+    case 'interrupted':
+      return {
+        severity: 'warning',
+        text: 'This upload was cut off. Either all of its valid rows were stored or none were. Look at the table before you upload the file again.',
+      };
+    case 'failed':
+      return { severity: 'error', text: `Nothing was stored. ${batch.error ?? UPLOAD_FAILED}` };
+  }
+}
