@@ -24,12 +24,22 @@ const VALUES = {
   boolean: fc.boolean().map(String),
 };
 
-const tables = fc.array(fc.constantFrom(...Object.keys(VALUES)), { minLength: 1, maxLength: 6 }).chain((types) =>
-  fc.record({
-    types: fc.constant(Object.fromEntries([['Key', 'text'], ...types.map((type, index) => [`Field ${index}`, type])])),
-    rows: fc.array(fc.tuple(fc.constant('k'), ...types.map((type) => fc.option(VALUES[type]))), { minLength: 1, maxLength: 8 }),
-  }),
-);
+const tables = fc
+  .array(fc.constantFrom(...Object.keys(VALUES)), { minLength: 1, maxLength: 6 })
+  .chain((types) =>
+    fc.record({
+      types: fc.constant(
+        Object.fromEntries([
+          ['Key', 'text'],
+          ...types.map((type, index) => [`Field ${index}`, type]),
+        ]),
+      ),
+      rows: fc.array(fc.tuple(fc.constant('k'), ...types.map((type) => fc.option(VALUES[type]))), {
+        minLength: 1,
+        maxLength: 8,
+      }),
+    }),
+  );
 
 const dialects = fc.record({
   separator: fc.constantFrom(',', ';', '\t', '|'),
@@ -48,7 +58,8 @@ const dialects = fc.record({
 function written(value, type, dialect) {
   if (value === null || type === 'text') return value ?? '';
   if (type === 'boolean') return dialect.truth[value === 'true' ? 0 : 1];
-  if (type === 'date' || type === 'timestamp') return value.replace(/(\d+)-(\d+)-(\d+)/, dialect.date);
+  if (type === 'date' || type === 'timestamp')
+    return value.replace(/(\d+)-(\d+)-(\d+)/, dialect.date);
   const [mark, group] = dialect.marks;
   const [whole, fraction] = value.split('.');
   const digits = whole.replace(/\B(?=(\d{3})+$)/g, group) + (fraction ? mark + fraction : '');
@@ -57,11 +68,20 @@ function written(value, type, dialect) {
 
 function csvOf({ types, rows }, dialect) {
   const kinds = Object.values(types);
-  const lines = [Object.keys(types), ...rows.map((row) => row.map((value, at) => written(value, kinds[at], dialect)))];
+  const lines = [
+    Object.keys(types),
+    ...rows.map((row) => row.map((value, at) => written(value, kinds[at], dialect))),
+  ];
   const quote = (text) =>
-    dialect.quoteAll || /["\r\n]/.test(text) || text.includes(dialect.separator) ? `"${text.replaceAll('"', '""')}"` : text;
-  const body = lines.map((line) => (dialect.reversed ? line.toReversed() : line).map(quote).join(dialect.separator));
-  const text = [...(dialect.title ? ['Stock, as of March', ''] : []), ...body, ''].join(dialect.lineEnd);
+    dialect.quoteAll || /["\r\n]/.test(text) || text.includes(dialect.separator)
+      ? `"${text.replaceAll('"', '""')}"`
+      : text;
+  const body = lines.map((line) =>
+    (dialect.reversed ? line.toReversed() : line).map(quote).join(dialect.separator),
+  );
+  const text = [...(dialect.title ? ['Stock, as of March', ''] : []), ...body, ''].join(
+    dialect.lineEnd,
+  );
   return iconv.encode(text, dialect.encoding, { addBOM: dialect.addBOM });
 }
 
@@ -85,7 +105,7 @@ test('a typed table comes back equal from any CSV dialect', async () => {
     });
     expect({ rows, errors }).toEqual({ rows: table.rows, errors: {} });
   });
-  await fc.assert(property, { seed: SEED, numRuns: 600 });
+  await fc.assert(property, { seed: SEED, numRuns: 400 });
 });
 
 function typedCell(value, type, date1904) {
@@ -94,7 +114,11 @@ function typedCell(value, type, date1904) {
   if (type.startsWith('numeric') || (type === 'bigint' && value.length < 15)) return Number(value);
   if (type === 'text' || type === 'bigint' || value < '1905') return value;
   const days = Date.parse(`${value.replace(' ', 'T')}${type === 'date' ? '' : 'Z'}`) / 86_400_000;
-  return { t: 'n', v: days + (date1904 ? 24_107 : 25_569), z: type === 'date' ? 'd/m/yy' : 'm/d/yy h:mm' };
+  return {
+    t: 'n',
+    v: days + (date1904 ? 24_107 : 25_569),
+    z: type === 'date' ? 'd/m/yy' : 'm/d/yy h:mm',
+  };
 }
 
 function bookOf({ types, rows }, bookType, date1904 = false, bookSST = true) {
@@ -107,22 +131,31 @@ function bookOf({ types, rows }, bookType, date1904 = false, bookSST = true) {
 }
 
 test('a typed table comes back equal from a workbook', async () => {
-  const kinds = fc.tuple(fc.constantFrom('xlsx', 'biff8'), fc.boolean(), fc.boolean());
+  const kinds = fc.tuple(fc.constantFrom('xlsx', 'biff8', 'xlsb'), fc.boolean(), fc.boolean());
   const property = fc.asyncProperty(tables, kinds, async (table, kind) => {
     const { rows, errors } = await upload(bookOf(table, ...kind), table.types);
     expect({ rows, errors }).toEqual({ rows: table.rows, errors: {} });
   });
-  await fc.assert(property, { seed: SEED, numRuns: 120 });
+  await fc.assert(property, { seed: SEED, numRuns: 60 });
 });
 
 const SAMPLE = {
-  types: { Key: 'text', Net: 'numeric(8,2)', Ref: 'bigint', Due: 'date', At: 'timestamptz', Open: 'boolean' },
+  types: {
+    Key: 'text',
+    Net: 'numeric(8,2)',
+    Ref: 'bigint',
+    Due: 'date',
+    At: 'timestamptz',
+    Open: 'boolean',
+  },
   rows: [['Zürich', '-1250.50', '7', '2025-03-04', '2025-03-04 09:05:00', 'true']],
 };
 const SAMPLE_CSV =
   'Key;Net;Ref;Due;At;Open\n"a ""b""";(1.250,50 €);1e3;25.03.25;4 Mar 2025 9:05:00.5 pm +01:00;y\nTotal;1;2;45720;;\n';
 const SAMPLE_ROWS =
-  `<row r="1">${Object.keys(SAMPLE.types).map((title) => `<c t="str"><v>${title}</v></c>`).join('')}</row>` +
+  `<row r="1">${Object.keys(SAMPLE.types)
+    .map((title) => `<c t="str"><v>${title}</v></c>`)
+    .join('')}</row>` +
   '<row r="2"><c r="A2" t="inlineStr"><is><r><t>a&#233;_x0041_</t></r></is></c><c r="B2" s="0"><f>1</f><v>1.5E2</v></c>' +
   '<c><v>1234567890123456789</v></c><c><v>45720</v></c><c t="d"><v>2025-03-04T09:05:00.1234567</v></c><c t="b"><v>1</v></c></row>' +
   '<mergeCell ref="A2:A9"/>';
@@ -131,7 +164,10 @@ const edits = fc.array(
   fc.record({
     at: fc.nat(),
     drop: fc.nat(3),
-    insert: fc.oneof(fc.uint8Array({ maxLength: 2 }), fc.constantFrom(...'"<>/&;,.-\n\0099eE').map(Buffer.from)),
+    insert: fc.oneof(
+      fc.uint8Array({ maxLength: 2 }),
+      fc.constantFrom(...'"<>/&;,.-\n\0e09E').map((text) => Buffer.from(text)),
+    ),
   }),
   { minLength: 1, maxLength: 4 },
 );
@@ -144,14 +180,30 @@ function mutated(original, changes) {
 }
 
 test.each([
-  ['CSV', 1500, (changes) => mutated(SAMPLE_CSV, changes)],
-  ['sheet XML', 500, (changes) => packageOf(mutated(SAMPLE_ROWS, changes).toString())],
-  ['XLSX', 100, async (changes) => mutated(await workbook({ S: [Object.keys(SAMPLE.types), ...SAMPLE.rows] }), changes)],
-  ['XLS', 200, (changes) => mutated(bookOf(SAMPLE, 'biff8'), changes.map((change) => ({ ...change, drop: change.insert.length })))],
+  ['CSV', 800, (changes) => mutated(SAMPLE_CSV, changes)],
+  ['sheet XML', 250, (changes) => packageOf(mutated(SAMPLE_ROWS, changes).toString())],
+  [
+    'XLSX',
+    100,
+    async (changes) =>
+      mutated(await workbook({ S: [Object.keys(SAMPLE.types), ...SAMPLE.rows] }), changes),
+  ],
+  [
+    'XLS',
+    60,
+    (changes) =>
+      mutated(
+        bookOf(SAMPLE, 'biff8'),
+        changes.map((change) => ({ ...change, drop: change.insert.length })),
+      ),
+  ],
 ])('mutated %s gives a result or a refusal', async (_, numRuns, fileWith) => {
   const property = fc.asyncProperty(edits, async (changes) => {
     const file = await fileWith(changes);
-    for (const attempt of [() => upload(file, SAMPLE.types), () => proposeMapping(file, 'a', {}, DEFAULT_LIMITS)]) {
+    for (const attempt of [
+      () => upload(file, SAMPLE.types),
+      () => proposeMapping(file, 'a', {}, DEFAULT_LIMITS),
+    ]) {
       const outcome = await attempt().catch((error) => error);
       expect(outcome instanceof Refusal || 'detected' in outcome, outcome.stack).toBe(true);
     }

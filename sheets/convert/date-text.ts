@@ -22,6 +22,8 @@ const TIME =
 const YEAR_FIRST =
   /^(\d{4})(?:([-/.]) ?(\d\d?)\2 ?(\d\d?)\.?|[年년] ?(\d\d?)[月월] ?(\d\d?)[日일]|(\d\d)(\d\d))$/;
 const YEAR_LAST = /^(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?$/;
+/** The usual way to write a date that is not ISO, which has fast paths of its own. */
+export const USUAL_DATE = /^(\d\d?)([-/.])(\d\d?)\2(\d{4})( \d\d:\d\d:\d\d)?$/;
 const FILLERS = /(?<=\d)(?:st|nd|rd|th|er)\b|\b(?:of|de|the|den)\b/gi;
 const MONTH_DAYS = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 

@@ -1,8 +1,9 @@
 import type { TableColumn } from '../../contracts/tables.ts';
+import type { DateOrder } from '../../contracts/upload-rules.ts';
 import type { NumberCell } from '../read/grid.ts';
 import { quoted } from '../read/refusals.ts';
 import { serialToText } from '../read/serial-dates.ts';
-import { type DateText, isRealDay, parseDateText } from './date-text.ts';
+import { type DateText, isRealDay, parseDateText, USUAL_DATE } from './date-text.ts';
 import { type Outcome, type Reading, ROUNDING_HINT, warnOnce } from './reading.ts';
 import { offsetFinder, offsetMinutes } from './zones.ts';
 
@@ -22,6 +23,13 @@ function startsWithRealDay(iso: string): boolean {
   const day = Number(iso.slice(8, 10));
   if (day >= 1 && day <= 28 && !iso.startsWith('0')) return true;
   return isRealDay(Number(iso.slice(0, 4)), Number(iso.slice(5, 7)), day);
+}
+
+function yearFirst(text: string, order: DateOrder | undefined): string {
+  const [, first, , second = '', year, time = ''] = (order && USUAL_DATE.exec(text)) ?? [];
+  if (first === undefined) return text;
+  const [month, day] = order === 'DMY' ? [second, first] : [first, second];
+  return `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}${time}`;
 }
 
 function parseDateOrSerial(text: string, reading: Reading): DateText | undefined {
@@ -85,7 +93,8 @@ export function dateConverter(
   const fitTimestamp = timestampFitter(column, reading);
   return (cell) => {
     const text = typeof cell === 'string' ? cell : cell.digits;
-    if (!column.zoned && plain.test(text) && startsWithRealDay(text)) return text;
+    const iso = yearFirst(text, reading.dateOrder);
+    if (!column.zoned && plain.test(iso) && startsWithRealDay(iso)) return iso;
     const parsed = parseDateOrSerial(text, reading);
     if (!parsed) return { reason: dateOnly ? 'is not a date' : 'is not a date and time' };
     const order = reading.dateOrder ?? 'DMY';

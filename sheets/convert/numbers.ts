@@ -122,13 +122,21 @@ export function numberConverter(
   }
 
   function fromText(text: string): Outcome {
-    if ((whole || reading.decimalMark !== ',') && plain.test(text)) return text;
+    const comma = reading.decimalMark === ',';
+    const pointed = comma ? text.replace(',', '.') : text;
+    if (plain.test(pointed) && !(comma && text.includes('.'))) return pointed;
     const parsed = parseNumberText(text);
     if (!parsed) return { reason: whole ? 'is not a whole number' : 'is not a number' };
     const mark = reading.decimalMark ?? '.';
     const value = parsed.readings[mark];
     if (!value) return { reason: `is not a number with "${mark}" as the decimal mark` };
-    if (!isFloat(column) && isShortened(text.trim())) return { reason: LOST_DIGITS };
+    if (!isFloat(column) && isShortened(text.trim())) {
+      // Six digits is what Excel leaves of a long number. Fewer may be an amount as it was meant.
+      if (whole || significantDigits(value) >= 6) return { reason: LOST_DIGITS };
+      warnOnce(reading, 'exponent', () => {
+        return `${quoted(text)} is stored as ${decimalText(value)}. A spreadsheet may have shortened it.`;
+      });
+    }
     if (parsed.percent) {
       if (whole) return percentInWhole;
       warnOnce(reading, 'percent', () => {

@@ -1,5 +1,5 @@
-import { type GridRow, holdsValue, textOf, valuesOf } from '../read/grid.ts';
-import { commonest, titleKey } from '../read/header.ts';
+import { type GridRow, holdsValue, type RawCell, textOf, valuesOf } from '../read/grid.ts';
+import { commonest } from '../read/header.ts';
 import type { FileTable } from '../read/read-table.ts';
 import { quoted } from '../read/refusals.ts';
 
@@ -37,16 +37,17 @@ function checkWidths(table: FileTable): void {
   );
 }
 
-function checkRepeatedHeaders({ header, rows, positions }: FileTable): void {
-  const titles = positions.map((position) => titleKey(textOf(header.cells[position])));
-  const [first = 0] = positions;
-  const initial = textOf(header.cells[first]).trim().charAt(0).toLowerCase();
+function checkRepeatedHeaders({ header, rows }: FileTable): void {
+  const titles = header.cells.map((cell) => textOf(cell).trim());
+  // Files that were joined keep their byte order marks, which hide the quote that follows.
+  const bare = (cell: RawCell): string =>
+    textOf(cell)
+      .replace(/^\ufeff"(.*)"$/, '$1')
+      .trim();
   for (const row of rows) {
-    const cell = row.cells[first];
-    const text = typeof cell === 'object' && cell.kind === 'number' ? '' : textOf(cell).trimStart();
-    if (text.charAt(0).toLowerCase() !== initial) continue;
-    const same = positions.every((at, index) => titleKey(textOf(row.cells[at])) === titles[index]);
-    if (same) row.fault = 'The row repeats the header';
+    if (titles.every((title, at) => bare(row.cells[at]) === title)) {
+      row.fault = 'The row repeats the header';
+    }
   }
 }
 
@@ -69,10 +70,22 @@ function checkFootnotes({ rows }: FileTable): void {
   const end = rows.findLastIndex((row) => !isLone(row));
   const [last, note] = [rows[end], rows[end + 1]];
   if (!last || !note || note.number === last.number + 1) return;
+  if (!/\S[\s:]+\S/.test(textOf(valuesOf(note)[0]))) return;
   if (rows.slice(0, end).some((row) => !row.fault && isLone(row))) return;
   for (const row of rows.slice(end + 1)) {
     row.fault = `${quoted(textOf(valuesOf(row)[0]))} is a note below the table, and no data`;
   }
+}
+
+function checkUntitledColumns({ header, rows, warnings }: FileTable): void {
+  const titled = Array.from(header.cells, (cell) => textOf(cell).trim() !== '');
+  const stray = (cell: RawCell, at: number): boolean => !titled[at] && holdsValue(cell);
+  const row = rows.find(({ fault, cells }) => !fault && cells.some(stray));
+  if (!row) return;
+  const example = quoted(textOf(row.cells.find(stray)));
+  warnings.push(
+    `Values with no title above them are left out, such as ${example} in row ${row.number}.`,
+  );
 }
 
 /** Sets `fault` on the rows whose shape shows that they are not records. */
@@ -81,4 +94,5 @@ export function markMisshapenRows(table: FileTable): void {
   checkRepeatedHeaders(table);
   checkUnits(table);
   checkFootnotes(table);
+  checkUntitledColumns(table);
 }

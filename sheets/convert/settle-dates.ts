@@ -1,7 +1,7 @@
 import type { DateOrder, Question } from '../../contracts/upload-rules.ts';
 import type { GridRow } from '../read/grid.ts';
 import { ask } from '../read/refusals.ts';
-import { parseDateText } from './date-text.ts';
+import { parseDateText, USUAL_DATE } from './date-text.ts';
 import { conflict, type Example, gather, type Verdict } from './evidence.ts';
 
 const ORDERS = ['DMY', 'MDY'] as const;
@@ -16,6 +16,19 @@ function judge(text: string): Verdict<DateOrder> {
   if (parsed.yearInDoubt) return 'doubt';
   if (DMY && MDY) return DMY === MDY ? undefined : 'doubt';
   return DMY ? 'DMY' : 'MDY';
+}
+
+/** Passes over the usual dates that could only repeat a verdict already given. */
+function quickJudge(): (text: string) => Verdict<DateOrder> {
+  const given = new Set<Verdict<DateOrder>>();
+  return (text) => {
+    const [, first, , second] = USUAL_DATE.exec(text) ?? [];
+    const dayFirst = Number(first) > 12 ? 'DMY' : 'doubt';
+    if (first && given.has(Number(second) > 12 ? 'MDY' : dayFirst)) return undefined;
+    const verdict = judge(text);
+    given.add(verdict);
+    return verdict;
+  };
 }
 
 function inWords(iso: string, order: DateOrder): string {
@@ -44,7 +57,7 @@ function question({ text }: Example): Question {
 
 /** The order that the file's dates prove. Undefined when none of them depends on it. */
 export function settleDateOrder(rows: GridRow[], positions: number[]): DateOrder | undefined {
-  const evidence = gather(rows, positions, judge);
+  const evidence = gather(rows, positions, quickJudge());
   if (evidence.proofs.size > 1) throw ask(conflict('dateOrder', evidence, NAMES));
   const [proved] = evidence.proofs.keys();
   if (!proved && evidence.doubt) throw ask(question(evidence.doubt));

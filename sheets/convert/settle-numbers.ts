@@ -12,8 +12,9 @@ const MARKS = ['.', ','] as const;
 const NAMES = { '.': 'a decimal point', ',': 'a decimal comma' };
 
 function judge(text: string): Verdict<DecimalMark> {
-  if (!/[.,]/.test(text)) return undefined;
+  if (!/[.,][\d\-–]/.test(text)) return undefined;
   if (/^-?\d+\.\d\d?$/.test(text)) return '.';
+  if (/^-?\d+,\d\d?$/.test(text)) return ',';
   const readings = parseNumberText(text)?.readings;
   if (!readings) return undefined;
   if (!readings['.'] || !readings[',']) return readings['.'] ? '.' : ',';

@@ -24,6 +24,15 @@ const CODE_PAGES: Record<string, string> = {
   'euc-kr': 'Korean',
 };
 
+const CENTRAL_EUROPEAN = [
+  'ąćęłńóśźż',
+  'áčďéěíňóřšťúůýž',
+  'áäčďéíĺľňóôŕšťúýž',
+  'áéíóöőúüű',
+  'ăâîşţ',
+  'čćđšž',
+];
+
 /** The accented letters of each language, by the code page that it is saved in. */
 const ALPHABETS: Record<string, string[]> = {
   [WESTERN]: [
@@ -32,29 +41,30 @@ const ALPHABETS: Record<string, string[]> = {
     'áéíóúñü',
     'áàâãçéêíóôõú',
     'àèéìòù',
-    'æøåäöé',
+    'æøåäöéü',
+    'àçèéíïòóúü',
+    'éèëïöü',
+    'äöõüšž',
     'áðéíóúýþæö',
   ],
-  'windows-1250': [
-    'ąćęłńóśźż',
-    'áčďéěíňóřšťúůýž',
-    'áäčďéíĺľňóôŕšťúýž',
-    'áéíóöőúüű',
-    'ăâîşţ',
-    'čćđšž',
-  ],
+  'windows-1250': CENTRAL_EUROPEAN,
+  'iso-8859-2': CENTRAL_EUROPEAN,
   'windows-1254': ['çğıİöşüâî'],
   'windows-1257': ['ąčęėįšųūž', 'āčēģīķļņšūž'],
 };
 
 /** What Western text does not hold, and other code pages do when they are read as Western. */
 const NOT_WESTERN = [
-  /[\ufffdŸ]/,
+  /[\ufffdŸ˜¯¦¸ˆ]/,
+  /(?=.{0,3}[¡-ª¬-º¼-¿×÷Š‰ƒ†‡])[^\0-\x7f\u00a0]{4}/,
   /[a-z][À-ÖØ-ÞŠŒŽ]/,
-  /\p{L}[¡-¬¯±³¶¸¹¼-¿×÷‚„†‡ˆ‰˜]\p{L}/u,
+  /\p{L}[¡-¬±³¶¹º¼-¿×÷‚„“†‡‰]\p{L}/u,
   /[£¥¯][a-zà-ÿ]{2}|\p{L}[¹¿ƒ]|ƒ\S/u,
   /[¡-¿×÷][À-ÿ][¡-ÿ]|[À-ÿ][¡-¿×÷][¡-ÿ]/,
 ];
+
+/** Possible in Western text, but more often Turkish ğşı, Polish ń, Hungarian ő or Czech Č. */
+const UNUSUAL = /[ðþýÐÞÝ]|ñ(?![aeiouáéíóú])|õ(?!e)|È[a-z]/;
 
 /** Whole words of accented letters, which is how other scripts look. */
 const ACCENTED_WORD = /[À-ÖØ-öø-ÿ]{4}|(?<![a-z])[À-ÖØ-öø-ÿ]{3}(?![a-z])/i;
@@ -78,13 +88,17 @@ function accentedLetters(text: string): string[] {
   return text.match(/(?![a-zA-Zªºµ])\p{L}/gu) ?? [];
 }
 
-function spellsOneLanguage(sample: Buffer, codePage: string): boolean {
-  const text = iconv.decode(sample, codePage);
+function inOneAlphabet(text: string, codePage: string): boolean {
   const letters = accentedLetters(text);
-  if (letters.length === 0 || /\ufffd|\p{L}[±¶ˇ˘˛]|[a-z](?![A-Z])\p{Lu}/u.test(text)) return false;
   return (ALPHABETS[codePage] ?? []).some((alphabet) =>
     letters.every((letter) => alphabet.includes(letter) || alphabet.includes(letter.toLowerCase())),
   );
+}
+
+function spellsOneLanguage(sample: Buffer, codePage: string): boolean {
+  const text = iconv.decode(sample, codePage);
+  const garbled = /[\ufffd\x80-\x9f]|\p{L}[±¶ˇ˘˛]|[a-z](?![A-Z])\p{Lu}/u.test(text);
+  return !garbled && accentedLetters(text).length > 0 && inOneAlphabet(text, codePage);
 }
 
 /** The one reading among `codePages`, if they do not differ. */
@@ -108,11 +122,14 @@ function byLetters(sample: Buffer): string | undefined {
   const western = iconv.decode(sample, WESTERN);
   const fitting = Object.keys(ALPHABETS).filter((page) => spellsOneLanguage(sample, page));
   const neighbours = fitting.filter((codePage) => codePage !== WESTERN);
-  const plausible =
-    !NOT_WESTERN.some((pattern) => pattern.test(western)) &&
-    (fitting.includes(WESTERN) || !ACCENTED_WORD.test(western));
-  const few = accentedLetters(western).length < ENOUGH_LETTERS;
-  if (plausible && (few || fitting.includes(WESTERN) || neighbours.length === 0)) return WESTERN;
+  const garbled = NOT_WESTERN.some((pattern) => pattern.test(western));
+  if (!garbled && neighbours.length > 0 && UNUSUAL.test(western)) return agreed(sample, fitting);
+  if (!garbled && fitting.includes(WESTERN)) return WESTERN;
+  // A list of names mixes languages from word to word, and not within a word.
+  const mixesInWords = western.split(/\P{L}+/u).some((word) => !inOneAlphabet(word, WESTERN));
+  const telling = mixesInWords || accentedLetters(western).length >= ENOUGH_LETTERS;
+  if (!garbled && !ACCENTED_WORD.test(western) && !(telling && neighbours.length > 0))
+    return WESTERN;
   const inLatinWords = /[a-z]{2}[^\0-\x7f]|[^\0-\x7f][a-z]{2}/.test(western);
   return inLatinWords ? agreed(sample, neighbours) : undefined;
 }
@@ -133,7 +150,11 @@ function byStatistics(sample: Buffer): string | undefined {
 /** A short piece of the file's text that the code page matters to. */
 export function exampleIn(bytes: Buffer, codePage: string): string {
   const words = iconv.decode(sampleOf(bytes), codePage).split(' \n ');
-  return words.slice(0, 3).join(', ').slice(0, 50);
+  return words
+    .slice(0, 3)
+    .map((word) => word.trim())
+    .join(', ')
+    .slice(0, 50);
 }
 
 /** Finds the code page of text that is not Unicode, or asks. */
@@ -142,7 +163,7 @@ export function detectCodePage(bytes: Buffer, titles: string[]): string {
   const found = byTitles(sample, titles) ?? byLetters(sample) ?? byStatistics(sample);
   if (found) return found;
   const choices = Object.entries(CODE_PAGES)
-    .filter(([value]) => !iconv.decode(sample, value).includes('\ufffd'))
+    .filter(([value]) => !/[\ufffd\x80-\x9f]/.test(iconv.decode(sample, value)))
     .map(([value, name]) => ({ value, label: `${exampleIn(sample, value)} (${name})` }));
   throw ask({
     field: 'encoding',

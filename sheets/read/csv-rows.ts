@@ -5,6 +5,8 @@ const QUOTE = 34;
 const SPACE = 32;
 const CR = 13;
 const LF = 10;
+/** No spreadsheet is wider. A little more is kept, which is enough to refuse the row or the file. */
+const WIDEST = 16_384;
 
 export interface CsvDialect {
   /** Empty for a file of one column. */
@@ -39,6 +41,10 @@ function fieldEnd(text: string, from: number, separator: number): number {
   return text.length;
 }
 
+function addCell({ cells }: GridRow, value: string): void {
+  if (cells.length < WIDEST || (value !== '' && cells.length < WIDEST * 2)) cells.push(value);
+}
+
 function unclosed(row: number): Error {
   return unreadable(
     `Row ${row} opens a quote (") that is not closed, so the rows after it cannot be told apart.`,
@@ -55,6 +61,11 @@ export function csvRows(text: string, dialect: CsvDialect, most: number): CsvRow
   let row: GridRow = { number: 1, cells: [] };
   let at = 0;
   while (at <= text.length && rows.length < most) {
+    if (row.cells.length === 0 && text.charCodeAt(at) === LF) {
+      row.number++;
+      at++;
+      continue;
+    }
     const first = skipSpaces(text, at);
     let end: number;
     if (text.charCodeAt(first) === QUOTE) {
@@ -63,16 +74,16 @@ export function csvRows(text: string, dialect: CsvDialect, most: number): CsvRow
       const value = text.slice(first + 1, closing);
       end = fieldEnd(text, closing + 1, separator);
       if (skipSpaces(text, closing + 1) === end) {
-        row.cells.push(value.replaceAll('""', '"'));
+        addCell(row, value.replaceAll('""', '"'));
       } else if (/[\r\n]/.test(value)) {
         return { rows, failure: unclosed(row.number) };
       } else {
-        row.cells.push(text.slice(at, end));
+        addCell(row, text.slice(at, end));
         row.fault = 'A quoted value has text after its closing quote. Double the quotes inside it';
       }
     } else {
       end = fieldEnd(text, first, separator);
-      row.cells.push(dialect.padded ? text.slice(first, end).trimEnd() : text.slice(at, end));
+      addCell(row, dialect.padded ? text.slice(first, end).trimEnd() : text.slice(at, end));
     }
     const stop = text.charCodeAt(end);
     at = end + (stop === CR && text.charCodeAt(end + 1) === LF ? 2 : 1);

@@ -1,7 +1,8 @@
 import { csvRows } from './csv-rows.ts';
 import { type Grid, type GridRow, textOf } from './grid.ts';
 
-const SEPARATORS = [',', ';', '\t', '|'];
+/** When two fit equally the earlier wins, since a comma may also be a decimal mark. */
+const SEPARATORS = ['\t', ';', '|', ','];
 const SEPARATOR_LINE = /^"?sep=([^\r\n"])"?[,;\t ]*(?:\r\n?|\n)/i;
 
 /** Every value but the first starts with a space, or every value but the last ends with one. */

@@ -81,22 +81,32 @@ export function commonest(counts: number[]): number {
   return first?.[0] ?? 0;
 }
 
-/** With no titles to look for: the first row that is about as full as the rows usually are. */
+const widthOf = (row: GridRow): number => valuesOf(row).length;
+
+/** Titles are words or years, and not amounts or dates. */
+function couldBeTitles(row: GridRow): boolean {
+  return valuesOf(row).every((cell) => /\p{L}|^\W*$|^(?:19|20)\d\d$/u.test(textOf(cell)));
+}
+
+/** A note such as "Region, North" gives way to titles that are wider, or that start a new block. */
+function isPreamble(row: GridRow, next: GridRow | undefined): boolean {
+  if (!next || !couldBeTitles(next)) return false;
+  const apart = next.number > row.number + 1;
+  return widthOf(next) > widthOf(row) * 1.5 || (apart && widthOf(next) >= widthOf(row));
+}
+
+/** With no titles to look for: the first row of words that is about as full as the rest. */
 export function likelyHeader(rows: GridRow[]): Header | undefined {
-  const widths = rows.map((row) => valuesOf(row).length);
-  const usual = commonest(widths);
-  const first = rows[0];
-  const oneColumn = widths[0] === 1 && rows.every((row) => row.number < 2 || row.cells.length <= 2);
-  const full = rows.find((_, index) => (widths[index] ?? 0) >= Math.max(usual * 0.75, usual - 2));
-  // Under a lone title, a comma between digits is a decimal mark and not a separator.
-  const row = oneColumn && /^-?\d+$/.test(full?.cells.map(textOf).join('') ?? '') ? first : full;
+  const usual = commonest(rows.map(widthOf));
+  const full = rows.filter((row) => widthOf(row) >= Math.max(usual / 2, Math.min(usual, 2)));
+  const titled = full
+    .slice(0, 10)
+    .find((row, index) => couldBeTitles(row) && !isPreamble(row, full[index + 1]));
+  const row = titled ?? full[0];
   if (!row) return undefined;
-  const matches: number[][] = [];
-  row.cells.forEach((cell, column) => {
-    if (textOf(cell).trim() !== '') matches.push([column]);
-  });
-  const below = rows.filter((other) => other.number >= row.number);
-  const even = below.filter((other) => !other.fault && other.cells.length === row.cells.length);
-  const score = matches.length > 1 ? 1 + even.length / rows.length + matches.length / 1e6 : 0;
-  return { row, matches, score };
+  const matches = row.cells.flatMap((cell, column) => (textOf(cell).trim() ? [[column]] : []));
+  const even = rows.filter((other) => !other.fault && other.cells.length === row.cells.length);
+  // A separator that only splits 2,50 under a lone title is none.
+  const splits = matches.length > 1 && (row === rows[0] || (titled !== undefined && usual > 1));
+  return { row, matches, score: splits ? even.length / rows.length : 0 };
 }

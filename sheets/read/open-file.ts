@@ -38,7 +38,7 @@ async function openZip(bytes: Buffer, limits: FileLimits): Promise<Source> {
 
 async function openText(bytes: Buffer, input: FileInput): Promise<Source> {
   const { text, encoding, warnings } = decodeText(bytes, input.encoding, input.titles);
-  if (text.trim() === '') throw noRows('The file is empty.');
+  if (!/[^\s,;|]/.test(text)) throw noRows('The file is empty.');
   if (!MARKUP.test(text)) return { format: 'csv', encoding, warnings, grids: csvGrids(text) };
   if (!/<(?:\w+:)?table[\s>]/i.test(text)) {
     throw unreadable(
@@ -48,8 +48,8 @@ async function openText(bytes: Buffer, input: FileInput): Promise<Source> {
   if (/<(?:\w+:)?Workbook[\s>]/.test(text)) {
     return { ...(await otherWorkbook(text.trimStart(), 'xml')), encoding, warnings };
   }
-  const tables = text.slice(Math.max(0, text.search(/<table[\s>]/i)));
-  return { ...(await otherWorkbook(tables, 'html')), encoding, warnings };
+  const { htmlTables } = await import('./html.ts');
+  return { ...(await otherWorkbook(htmlTables(text), 'html')), encoding, warnings };
 }
 
 /** Opens a file by its content. Its name says nothing: exporters call almost anything `.xls`. */

@@ -84,6 +84,7 @@ describe('text files', () => {
     ['windows-1252', 'Zürich', 'Tromsø, Málaga'],
     ['windows-1252', 'æøå', '“5 €” – ½ m²'],
     ['windows-1252', 'São João', 'l’été à Genève'],
+    ['windows-1250', 'Dvořák', 'Plzeň'],
     ['windows-1250', 'Łódź', 'Wrocław'],
     ['windows-1250', 'Příliš žluťoučký kůň', 'úpěl ďábelské ódy'],
     ['windows-1254', 'Eskişehir, Muğla, İstanbul', 'Çankırı, Şanlıurfa, Gümüşhane'],
@@ -134,7 +135,7 @@ describe('rows that are not data', () => {
         ['A', 4],
         ['B', 7],
         ['Total North', 11],
-        ['sku', 'NOTE'],
+        ['Sku', 'Note'],
         ['C', 5],
         ['Subtotal', 5],
         ['Total:', 16],
@@ -173,13 +174,47 @@ describe('workbooks', () => {
     const book = XLSX.utils.book_new();
     XLSX.utils.book_append_sheet(
       book,
-      XLSX.utils.aoa_to_sheet([['Stock'], [], table[0], ['00501', 4], ['Zürich', 0]]),
+      XLSX.utils.aoa_to_sheet([['Stock'], [], table[0], ['00501', 4], ['Bern', 0]]),
     );
     const { good } = await upload(XLSX.write(book, { type: 'buffer', bookType }), STOCK);
     expect(good).toEqual([
       { row: 4, cells: ['00501', '4'] },
-      { row: 5, cells: ['Zürich', '0'] },
+      { row: 5, cells: ['Bern', '0'] },
     ]);
+  });
+
+  test('a web page that is passed off as a workbook', async () => {
+    const row = (...cells) =>
+      `<TR>${cells.map((cell) => `<TD class="x">${cell}</TD>`).join('')}</TR>`;
+    const rows =
+      row('Sku', 'Note') +
+      row('00501', '<b>Caf&eacute;</b> &#8364;5 &lt;b&gt; R&amp;D') +
+      row('1/2', '&nbsp;');
+    const { rows: stored } = await upload(
+      `<html><body><TABLE>${rows}</TABLE></body></html>`,
+      TEXTS,
+    );
+    expect(stored).toEqual([
+      ['00501', 'Café €5 <b> R&D'],
+      ['1/2', null],
+    ]);
+  });
+
+  test('values without a title, and rows without a mapped value, are pointed out', async () => {
+    const file = await workbook({
+      S: [
+        ['Sku', 'Qty'],
+        ['K9', 4],
+        [null, null, 'checked'],
+      ],
+    });
+    expect(await upload(file, STOCK)).toMatchObject({
+      rows: K9,
+      warnings: [
+        expect.stringContaining('"checked" in row 3'),
+        expect.stringContaining('from row 3'),
+      ],
+    });
   });
 
   test('the sheet with the titles is taken, and a hidden copy is not', async () => {

@@ -22,9 +22,9 @@ function codesOf(format: string): string {
 }
 
 function dateShown(codes: string): Shows | undefined {
-  const letters = codes.replace(/AM\/PM|A\/P/gi, 'h');
+  const letters = codes.replace(/AM\/PM|A\/P/gi, 'h').replace(/(?<=s\]?)\.0+/i, '');
   const time = /[hs]/i.test(letters);
-  if (/[#?]/.test(letters) || (/0/.test(letters) && !time)) return undefined;
+  if (/[#?0]/.test(letters)) return undefined;
   if (/\[/.test(letters)) return 'duration';
   const date = /[dy]/i.test(letters) || (/m/i.test(letters) && !time);
   if (date) return time ? 'datetime' : 'date';

@@ -1,4 +1,4 @@
-import type { CellValue } from 'exceljs';
+import type { CellValue, Worksheet } from 'exceljs';
 import type { Cell } from '../../contracts/rows.ts';
 import { isRealDay } from '../convert/date-text.ts';
 import { type Field, fieldsOf, holdsDates, holdsNumbers } from '../convert/fields.ts';
@@ -9,6 +9,7 @@ import { TEXT_FORMAT } from './column-formats.ts';
 import { escapeCellText } from './escape.ts';
 import { addHeading, fieldWorkbook } from './sheet-layout.ts';
 
+const TEXT_STYLE = { numFmt: TEXT_FORMAT };
 const CANONICAL_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/;
 /** Spreadsheets have no dates before 1900, and disagree on its first months. */
 const CANONICAL_DATE = /^(19(?!00)\d\d|[2-9]\d{3})-(\d\d)-(\d\d)$/;
@@ -39,22 +40,24 @@ function unusedTitle(title: string, fields: Field[]): string {
   return taken ? unusedTitle(`${title} (upload)`, fields) : title;
 }
 
+function addRow(sheet: Worksheet, fields: Field[], { row, error, cells }: BadRow): void {
+  const values = fields.map((field, index) => valueOf(cells[index] ?? null, field));
+  const added = sheet.addRow([...values, row, escapeCellText(error)]);
+  values.forEach((value, index) => {
+    // Editing a long number in a number cell would lose its last digits.
+    if (typeof value === 'string' && /^-?[\d.]{16}|E\+/.test(value)) {
+      added.getCell(index + 1).style = TEXT_STYLE;
+    }
+  });
+  added.commit();
+}
+
 /** The refused rows with their reasons, laid out so that the workbook can be uploaded again. */
 export async function rejectedWorkbook(target: UploadTarget, rows: BadRow[]): Promise<Buffer> {
   const fields = fieldsOf(target);
-  const { book, sheet } = fieldWorkbook(fields, 'Rejected rows');
-  addHeading(sheet, fields.length + 1, unusedTitle('Original row', fields), 14);
-  addHeading(sheet, fields.length + 2, unusedTitle('Reason', fields), 90);
-  for (const { row, error, cells } of rows) {
-    const values = fields.map((field, index) => valueOf(cells[index] ?? null, field));
-    const added = sheet.addRow([...values, row, escapeCellText(error)]);
-    fields.forEach(({ readAs }, index) => {
-      const value = values[index];
-      // Editing a long number in a number cell would lose its last digits.
-      if (readAs.type !== 'text' && typeof value === 'string' && /^-?\d{15}|E\+/.test(value)) {
-        added.getCell(index + 1).style = { numFmt: TEXT_FORMAT };
-      }
-    });
-  }
-  return Buffer.from(await book.xlsx.writeBuffer());
+  return fieldWorkbook(fields, 'Rejected rows', (sheet) => {
+    addHeading(sheet, fields.length + 1, unusedTitle('Original row', fields), 14);
+    addHeading(sheet, fields.length + 2, unusedTitle('Reason', fields), 90);
+    for (const row of rows) addRow(sheet, fields, row);
+  });
 }

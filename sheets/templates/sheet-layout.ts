@@ -1,3 +1,5 @@
+import { PassThrough } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import ExcelJS, { type DataValidation, type Workbook, type Worksheet } from 'exceljs';
 import type { CustomCheck } from '../../contracts/upload-rules.ts';
 import { type Field, isRequired } from '../convert/fields.ts';
@@ -53,9 +55,8 @@ export function addHeading(sheet: Worksheet, position: number, title: string, wi
   };
 }
 
-/** A workbook whose first sheet has the fields' titles, formats, notes and checks. */
-export function fieldWorkbook(fields: Field[], name: string): { book: Workbook; sheet: Worksheet } {
-  const book = new ExcelJS.Workbook();
+/** Adds a sheet with the fields' titles, formats, notes and checks. */
+function addFieldSheet(book: Workbook, fields: Field[], name: string): Worksheet {
   const sheet = book.addWorksheet(name, { views: [{ state: 'frozen', ySplit: 1 }] });
   fields.forEach((field, index) => {
     const column = sheet.getColumn(index + 1);
@@ -75,5 +76,23 @@ export function fieldWorkbook(fields: Field[], name: string): { book: Workbook; 
       },
     );
   });
-  return { book, sheet };
+  return sheet;
+}
+
+/** Writes a workbook for these fields. Rows that `fill` commits are not kept in memory. */
+export async function fieldWorkbook(
+  fields: Field[],
+  name: string,
+  fill?: (sheet: Worksheet) => void,
+): Promise<Buffer> {
+  const stream = new PassThrough();
+  const book = new ExcelJS.stream.xlsx.WorkbookWriter({
+    stream,
+    useStyles: true,
+    useSharedStrings: true,
+  });
+  const sheet = addFieldSheet(book, fields, name);
+  fill?.(sheet);
+  const [bytes] = await Promise.all([buffer(stream), book.commit()]);
+  return bytes;
 }

@@ -18,6 +18,5 @@ export async function xlsxTemplate(
   rules: ValidationRule[],
   columns: TableColumn[],
 ): Promise<Buffer> {
-  const { book } = fieldWorkbook(fieldsOf({ mapping, rules, columns }), 'Data');
-  return Buffer.from(await book.xlsx.writeBuffer());
+  return fieldWorkbook(fieldsOf({ mapping, rules, columns }), 'Data');
 }
