@@ -36,4 +36,5 @@ export class UrlError extends Error {
 }
 
 export const WAREHOUSE = 'The warehouse';
+export const USE_NAMES = 'Write a placeholder as :name, not as ? or $1';
 export const ONLY_READS = 'A report can only read: write one SELECT statement.';

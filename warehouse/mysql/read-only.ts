@@ -1,4 +1,4 @@
-import { ONLY_READS, QueryError } from '../errors.ts';
+import { ONLY_READS, QueryError, USE_NAMES } from '../errors.ts';
 import type { Statement } from '../query/statement.ts';
 import { unreachable } from '../unreachable.ts';
 import { isRefusal, type Connection } from './connection.ts';
@@ -25,7 +25,7 @@ export async function requireReadOnly(
 
   // Preparing runs nothing, and gives the errors that point into the user's own text.
   const markers = await prepare(sql);
-  if (markers !== valueCount) throw new QueryError('sql', 'Write a placeholder as :name, not as ?');
+  if (markers !== valueCount) throw new QueryError('sql', USE_NAMES);
   try {
     await prepare(`SELECT 1 FROM (\n${sql}\n) AS report`);
   } catch (error) {

@@ -65,6 +65,10 @@ describePostgres('PostgreSQL', () => {
     expect(await rows("SELECT current_setting('almanac.left', true)")).toEqual([[null]]);
   });
 
+  test("a stray $1 does not take a placeholder's value", async () => {
+    expect(await failure('SELECT $1, :two')).toMatchObject({ kind: 'sql', position: 7 });
+  });
+
   test('refuses a row too large to hold', async () => {
     expect(await failure("SELECT repeat('x', 34000000)")).toHaveProperty('kind', 'size_limit');
   });

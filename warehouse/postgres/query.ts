@@ -1,7 +1,7 @@
 import type { RowChunk, RowStream } from '../../contracts/rows.ts';
 import { tokenize } from '../../contracts/sql-tokens.ts';
 import type { QueryScope } from '../driver.ts';
-import { ONLY_READS, QueryError } from '../errors.ts';
+import { ONLY_READS, QueryError, USE_NAMES } from '../errors.ts';
 import type { QueryRequest } from '../port.ts';
 import { backstopSeconds } from '../query/limits.ts';
 import { bindStatement, type Statement } from '../query/statement.ts';
@@ -21,6 +21,10 @@ export async function startQuery(
   request: QueryRequest,
   scope: QueryScope,
 ): Promise<RowStream> {
+  // A `$1` of the user's own would take the first placeholder's value.
+  const stray = [...tokenize(request.sql, 'postgres')].find(({ text }) => /^\$\d+$/.test(text));
+  if (stray) throw new QueryError('sql', USE_NAMES, stray.start);
+
   const bound = new Map<string, string | null>();
   const statement = bindStatement(request, 'postgres', (name, { type, value }) => {
     bound.set(name, value);

@@ -12,7 +12,7 @@ export function widen(known: ValueType | undefined, value: Stored): ValueType | 
   return isNumeric(known) && isNumeric(type) ? 'decimal' : 'text';
 }
 
-function isNumeric(type: ValueType): boolean {
+export function isNumeric(type: ValueType | undefined): boolean {
   return type === 'integer' || type === 'decimal';
 }
 

@@ -31,7 +31,7 @@ export async function startQuery(
 
   async function ask(order: Order): Promise<Reply> {
     const reply = await reader.ask(order);
-    isReusable = 'done' in reply;
+    isReusable = 'done' in reply || 'failure' in reply;
     if (!('failure' in reply)) return reply;
     throw new QueryError(reply.failure, reply.message, locate(reply.message, sql));
   }

@@ -1,11 +1,11 @@
 import Database from 'better-sqlite3';
-import type { ResultColumn, RowChunk, ValueType } from '../../contracts/rows.ts';
+import type { ResultColumn, RowChunk } from '../../contracts/rows.ts';
 import { ONLY_READS, QueryError } from '../errors.ts';
 import type { QueryRequest } from '../port.ts';
 import { createChunker } from '../query/chunker.ts';
 import { checkResultSize } from '../query/limits.ts';
 import { cellWriter, type Stored } from './cells.ts';
-import { widen } from './infer.ts';
+import { isNumeric, widen } from './infer.ts';
 import { spool } from './spool.ts';
 import { readDeclaredType } from './types.ts';
 
@@ -27,8 +27,12 @@ export function* read(job: ReadJob): Generator<ReadStep, void> {
     const described = statement.columns();
     const declared = described.map(({ type }) => readDeclaredType(type ?? ''));
     const writers = described.map(({ type }) => cellWriter(type ?? '', job.timeZone));
-    const expressions = declared.flatMap((type, index) => (type ? [] : [index]));
-    const inferred: (ValueType | undefined)[] = [];
+    // A union takes its declared types from one member, and another may give fractions or text.
+    const isUnion = /\bunion\b/i.test(job.sql);
+    const expressions = declared.flatMap((known, index) =>
+      !known || (isUnion && isNumeric(known.type)) ? [index] : [],
+    );
+    const inferred = declared.map((known) => known?.type);
 
     function* encode(): Generator<RowChunk> {
       const chunker = createChunker();
@@ -50,7 +54,8 @@ export function* read(job: ReadJob): Generator<ReadStep, void> {
     // An expression's type is known only after its last value.
     const chunks = expressions.length ? spool(encode(), job.file) : encode();
     const columns = described.map(({ name }, index): ResultColumn => {
-      const { type = inferred[index] ?? 'text', scale } = declared[index] ?? {};
+      const type = inferred[index] ?? 'text';
+      const scale = type === 'decimal' ? declared[index]?.scale : undefined;
       return scale === undefined ? { name, type } : { name, type, scale };
     });
     yield { columns };

@@ -13,14 +13,19 @@ export function spool(chunks: Iterable<RowChunk>, pathPrefix: string): Iterable<
   const filed: { length: number; rows: number }[] = [];
   let file: number | undefined;
 
-  for (const chunk of chunks) {
-    if (held.length < CHUNKS_IN_MEMORY) {
-      held.push(chunk);
-      continue;
+  try {
+    for (const chunk of chunks) {
+      if (held.length < CHUNKS_IN_MEMORY) {
+        held.push(chunk);
+        continue;
+      }
+      file ??= openNameless(`${pathPrefix}-spool-${randomUUID()}`);
+      writeFileSync(file, chunk.bytes);
+      filed.push({ length: chunk.bytes.length, rows: chunk.rows });
     }
-    file ??= openNameless(`${pathPrefix}-spool-${randomUUID()}`);
-    writeFileSync(file, chunk.bytes);
-    filed.push({ length: chunk.bytes.length, rows: chunk.rows });
+  } catch (error) {
+    if (file !== undefined) closeSync(file);
+    throw error;
   }
 
   return (function* replay() {

@@ -63,6 +63,13 @@ test('types an expression by all its values', async () => {
   expect(readdirSync(folder).filter((name) => name.includes('spool'))).toEqual([]);
 });
 
+test("a union's numbers are typed by all its members", async () => {
+  const table = await newTable('qty integer, id integer, price numeric(6,2)', '(1, 7, 2)');
+  const result = await query(`SELECT * FROM ${table} UNION ALL SELECT 1.5, '007', 3`);
+  expect(result.types).toEqual(['decimal', 'text', 'decimal']);
+  expect(result.rows[1]).toEqual(['1.5', '007', '3.00']);
+});
+
 test('keeps a value that breaks its declared type', async () => {
   const table = await newTable('price numeric(6,2), open boolean', "(1.005, 2), ('n/a', 'yes')");
   expect(await rows(`SELECT * FROM ${table}`)).toEqual([
