@@ -10,6 +10,7 @@ export type { KafkaSettings };
 
 const FORMAT = 1;
 const RETRY_MS = 1000;
+const CHECK_EVERY_MS = 5000;
 const SEND_BATCH = 1000;
 /** The start of a malformed message is enough to find its sender, and no broker refuses that much. */
 const DEAD_LETTER_BYTES = 64 * 1024;
@@ -56,14 +57,21 @@ export function openKafkaBus(settings: KafkaSettings): Bus {
     const { kafka, discard } = createClient(settings);
     const retry = { retries: 5, maxRetryTime: 1000, restartOnFailure: async () => false };
     const member = kafka.consumer({ groupId, ...GROUP_TIMING, retry });
-    let over = false;
+    const over = new AbortController();
     let leave = (): void => {};
 
     async function join(): Promise<void> {
       await sender.check();
       await member.connect();
       await member.subscribe({ topic, fromBeginning: true });
-      if (!over) await member.run({ eachMessage: (payload) => handle(payload, consumer) });
+      if (over.signal.aborted) return;
+      await member.run({ eachMessage: (payload) => handle(payload, consumer) });
+      // By itself, kafkajs would take minutes to give up on a frozen broker.
+      for (;;) {
+        await pause(CHECK_EVERY_MS, over.signal);
+        if (over.signal.aborted) return;
+        await sender.check();
+      }
     }
 
     try {
@@ -74,7 +82,7 @@ export function openKafkaBus(settings: KafkaSettings): Bus {
         join().catch(reject);
       });
     } finally {
-      over = true;
+      over.abort();
       signal.removeEventListener('abort', leave);
       await discard(member);
     }

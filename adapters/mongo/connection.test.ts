@@ -87,6 +87,11 @@ describeMongo('the stores on one MongoDB', () => {
     await expect(state.set('vault', 'full', 1)).rejects.toMatchObject({ status: 507 });
   });
 
+  test('a socket error that the driver does not wrap is an outage', async () => {
+    const ended = Object.assign(new Error('This socket has been ended'), { code: 'EPIPE' });
+    await expectUnavailable('MongoDB', { run: mongo.run(() => Promise.reject(ended)) });
+  });
+
   test('signs in with the credentials in the URL', async () => {
     await mongo.db.command({ createUser: 'almanac', pwd: 'p@ss', roles: ['readWrite'] });
     const as = (password) => connectMongo(server.url.replace('//', `//almanac:${password}@`));

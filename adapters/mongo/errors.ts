@@ -1,6 +1,6 @@
 import { MongoBulkWriteError, MongoError, MongoServerError } from 'mongodb';
 import { Unavailable } from '../../contracts/errors.ts';
-import { diskFull } from '../faults.ts';
+import { codeOf, diskFull } from '../faults.ts';
 
 export const SERVICE = 'MongoDB';
 
@@ -10,8 +10,11 @@ const OUT_OF_DISK = 14031;
 const NOT_SERVING = [6, 7, 64, 89, 91, 189, 262, 9001, 10107, 11600, 11601, 11602, 13435, 13436];
 /** The driver's errors that a caller brought about, and that no retry would mend. */
 const MISUSE = ['MongoInvalidArgumentError', 'MongoAPIError'];
+/** Node's own codes, such as EPIPE, which the driver lets through when a socket ends in a write. */
+const SOCKET_FAULT = /^(E[A-Z]+$|EAI_|ERR_(SOCKET|STREAM|SSL|TLS)_)/;
 
 export function explained(error: unknown): unknown {
+  if (SOCKET_FAULT.test(String(codeOf(error)))) return new Unavailable(SERVICE, error);
   if (!(error instanceof MongoError) || MISUSE.includes(error.name)) return error;
   if (error.code === OUT_OF_DISK) return diskFull();
   // A bulk write wraps a lost connection in a server error that has no code.
