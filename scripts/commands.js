@@ -47,6 +47,6 @@ export async function main(body) {
   } catch (error) {
     console.error(error.message);
     process.exitCode = 1;
-    passOn('SIGTERM');
+    if (!interrupted) passOn('SIGTERM');
   }
 }

@@ -71,7 +71,8 @@ function fingerprint(paths) {
 
 function filesIn(path) {
   if (/(\.(test|suite)\.ts|node_modules)$/.test(path)) return [];
-  if (!statSync(join(ROOT, path)).isDirectory()) return [path];
+  const found = statSync(join(ROOT, path), { throwIfNoEntry: false });
+  if (!found?.isDirectory()) return found ? [path] : [];
   const names = readdirSync(join(ROOT, path)).sort();
   return names.flatMap((name) => filesIn(join(path, name)));
 }
