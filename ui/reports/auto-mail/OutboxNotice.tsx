@@ -10,7 +10,7 @@ export function OutboxNotice(): ReactNode {
   const { isAdmin } = useCurrentUser();
   if (useConfig()?.mail !== 'outbox') return null;
   const outbox = (
-    <Link component={RouterLink} to="/database/outbox" underline="always">
+    <Link component={RouterLink} to="/outbox" underline="always">
       outbox
     </Link>
   );

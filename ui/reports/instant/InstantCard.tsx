@@ -6,8 +6,8 @@ import { useNavigate } from 'react-router';
 import { deniedMessage } from '../../../contracts/access.ts';
 import { type InstantReport, reportMessages } from '../../../contracts/reports.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
+import { CodeBlock } from '../../components/CodeBlock.tsx';
 import { type CardDialog, ReportCard } from '../cards/ReportCard.tsx';
-import { QueryText } from '../sql/QueryText.tsx';
 
 const PREVIEW_LENGTH = 100;
 
@@ -64,7 +64,7 @@ export function InstantCard({ report, onOpen }: Props): ReactElement {
       actions={runButton}
       menu={menu}
     >
-      <QueryText>{previewOf(report.query)}</QueryText>
+      <CodeBlock>{previewOf(report.query)}</CodeBlock>
     </ReportCard>
   );
 }

@@ -4,11 +4,11 @@ import { executeRequest, type Execution } from '../../../contracts/executions.ts
 import type { InstantReport } from '../../../contracts/reports.ts';
 import type { Period } from '../../../contracts/schedule.ts';
 import { request } from '../../api/request.ts';
+import { CodeBlock } from '../../components/CodeBlock.tsx';
 import { FormDialog } from '../../components/FormDialog.tsx';
 import { RESOURCES } from '../kinds.ts';
 import { ValueInput } from '../parameters/ValueInput.tsx';
 import { RangeInputs } from '../range/RangeInputs.tsx';
-import { QueryText } from '../sql/QueryText.tsx';
 
 type Values = Period & { parameters: Record<string, string | null> };
 
@@ -42,7 +42,7 @@ export function RunDialog({ report, onStarted, onClose }: Props): ReactElement {
       )}
       <div>
         <Box sx={{ mb: 0.75, fontSize: 13, fontWeight: 550 }}>Query</Box>
-        <QueryText>{report.query}</QueryText>
+        <CodeBlock>{report.query}</CodeBlock>
       </div>
     </FormDialog>
   );

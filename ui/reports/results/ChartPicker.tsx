@@ -1,13 +1,14 @@
 import Box from '@mui/material/Box';
 import Chip from '@mui/material/Chip';
 import TextField from '@mui/material/TextField';
-import ToggleButton from '@mui/material/ToggleButton';
-import ToggleButtonGroup from '@mui/material/ToggleButtonGroup';
 import type { ReactElement, ReactNode } from 'react';
 import { type Chart, chart as chartSchema } from '../../../contracts/reports.ts';
 import type { ResultColumn } from '../../../contracts/rows.ts';
 import { Options } from '../../components/Options.tsx';
+import { Switcher } from '../../components/Switcher.tsx';
 import { chartFor, isNumeric } from './chart-data.ts';
+
+const TYPES = { none: 'No chart', bar: 'Bar', line: 'Line' };
 
 interface Props {
   columns: ResultColumn[];
@@ -57,21 +58,14 @@ export function ChartPicker({ columns, chart, onChange }: Props): ReactNode {
   if (!base) return null;
   return (
     <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 1.5 }}>
-      <ToggleButtonGroup
-        exclusive
-        size="small"
-        color="primary"
-        aria-label="Chart"
-        value={chart?.type ?? 'none'}
-        onChange={(_event, type: Chart['type'] | 'none' | null) => {
-          if (type) onChange(type === 'none' ? null : { ...base, type });
-        }}
-        sx={{ mr: 'auto', '& button': { px: 1.5, py: 0.5 } }}
-      >
-        <ToggleButton value="none">No chart</ToggleButton>
-        <ToggleButton value="bar">Bar</ToggleButton>
-        <ToggleButton value="line">Line</ToggleButton>
-      </ToggleButtonGroup>
+      <Box sx={{ mr: 'auto' }}>
+        <Switcher
+          label="Chart"
+          labels={TYPES}
+          value={chart?.type ?? 'none'}
+          onChange={(type) => onChange(type === 'none' ? null : { ...base, type })}
+        />
+      </Box>
       {chart && <Axes columns={columns} chart={base} onChange={onChange} />}
     </Box>
   );
