@@ -23,9 +23,15 @@ export const metadata = z.object({
 });
 export type Metadata = z.infer<typeof metadata>;
 
+export interface Envelope extends Metadata {
+  id: string;
+  stream: string;
+  revision: number;
+  position: string;
+}
+
 /** An event as it was read from the log. */
-export type Recorded<Event> = Event &
-  Metadata & { id: string; stream: string; revision: number; position: string };
+export type Recorded<Event> = Event & Envelope;
 
 /** The union of `{ type, data }` for a table of event schemas. */
 export type EventOf<Schemas extends Record<string, z.ZodType>> = {

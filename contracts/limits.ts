@@ -26,6 +26,8 @@ export const DEFAULT_LIMITS = {
   maxMailBytes: 20 * MB,
   maxMailRecipients: 500,
   maxFailedSignIns: 10,
+  maxRegistrations: 30,
+  maxResetMails: 5,
   throttleWindowMinutes: 15,
   sessionIdleMinutes: 12 * 60,
   resetLinkMinutes: 60,

@@ -1,0 +1,63 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { Command, Option } from 'commander';
+import { messageOf, Unavailable } from '../contracts/errors.ts';
+import { withoutCredentials } from './logging.ts';
+
+const PACKAGE = new URL(
+  import.meta.url.endsWith('.ts') ? '../package.json' : '../../package.json',
+  import.meta.url,
+);
+const { version, description } = JSON.parse(readFileSync(PACKAGE, 'utf8')) as Record<
+  'version' | 'description',
+  string
+>;
+const onDemoData = new Option('--demo', "use the demo's data folder");
+
+const program = new Command('almanac')
+  .description(description)
+  .version(version)
+  .addHelpText(
+    'after',
+    '\nSettings come from the environment and from .env. See docs/settings.md.',
+  );
+
+// Each command loads only what it needs, so that --help is quick and a role stays small.
+program
+  .command('start')
+  .description('run the server')
+  .option('--demo', 'with sample data and accounts whose passwords are public')
+  .addOption(
+    new Option('--only <role>', 'run one role; needs the services').choices([
+      'api',
+      'projections',
+      'mailer',
+    ]),
+  )
+  .action(async (options) => (await import('./commands/start.ts')).start(options));
+
+program
+  .command('rebuild')
+  .description('rebuild every read model from the event log; a server may be running')
+  .addOption(onDemoData)
+  .action(async (options) => (await import('./commands/rebuild.ts')).rebuildCommand(options));
+
+program
+  .command('reset-password <username>')
+  .description("print a one-time link that sets a user's password")
+  .addOption(onDemoData)
+  .action(async (username, options) =>
+    (await import('./commands/reset-password.ts')).resetPasswordCommand(username, options),
+  );
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const cause = error instanceof Unavailable && error.cause ? `: ${messageOf(error.cause)}` : '';
+  console.error(
+    withoutCredentials(`almanac: ${messageOf(error)}${cause}`).replace(/\s*\n\s*/g, ' '),
+  );
+  process.exitCode = 1;
+}
+// A client that lost its server may still hold a timer or a socket.
+process.stdout.write('', () => process.exit());

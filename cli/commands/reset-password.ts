@@ -1,0 +1,19 @@
+import { accountBy } from '../../core/access/state.ts';
+import { issueResetLink } from '../../core/accounts/reset-links.ts';
+import { recordActivity } from '../../core/activity.ts';
+import { causedBy } from '../../core/journal/cause.ts';
+import { readEnvironment } from '../environment.ts';
+import { withInstallation } from '../open-core.ts';
+
+export async function resetPasswordCommand(
+  username: string,
+  { demo = false }: { demo?: boolean },
+): Promise<void> {
+  await withInstallation(readEnvironment(demo), async (core) => {
+    const account = accountBy(await core.access.current(), 'usernames', username);
+    if (!account) throw new Error(`There is no user named ${username}`);
+    const data = { userId: account.id, username: account.username };
+    await recordActivity(core, { type: 'PasswordResetRequested', data }, causedBy());
+    console.log(await issueResetLink(core, account));
+  });
+}

@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto';
+import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
+import type { LogEntry, StateStore } from '../adapters/state-store/port.ts';
+
+const MAX_WAITING = 5000;
+
+export interface Logging {
+  logger: Logger;
+  /** Copies the lines since the last call to the state store, where the log viewer finds them. */
+  flush(state: StateStore): Promise<void>;
+}
+
+/** Drivers sometimes quote a connection URL in an error. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/(:\/\/[^\s:/@"]*:)[^\s"]*@/g, '$1***@');
+}
+
+/** Only these fields: an error's others may hold a request's body or a connection's options. */
+function describe(error: unknown, depth = 0): unknown {
+  if (!(error instanceof Error)) return error === undefined ? undefined : String(error);
+  const { name, message, stack, cause } = error;
+  return {
+    name,
+    message,
+    stack: depth === 0 ? stack : undefined,
+    cause: depth < 3 ? describe(cause, depth + 1) : undefined,
+  };
+}
+
+/** Writes JSON lines to standard error. Standard output is for what a command prints. */
+export function createLogging(role: string, level: LogEntry['level']): Logging {
+  const stderr = destination({ dest: 2, sync: true });
+  // A full disk or a closed pipe must not take the server down.
+  stderr.on('error', () => {});
+  let waiting: string[] = [];
+
+  function write(raw: string): void {
+    const line = withoutCredentials(raw);
+    stderr.write(line);
+    if (waiting.length < MAX_WAITING) waiting.push(line);
+  }
+
+  const logger = pino(
+    {
+      level,
+      base: { role, pid: process.pid },
+      timestamp: stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      serializers: { err: describe },
+    },
+    { write },
+  );
+
+  function entryOf(line: string): LogEntry {
+    const {
+      time,
+      level: severity,
+      role: _role,
+      msg,
+      requestId = null,
+      ...context
+    } = JSON.parse(line);
+    return {
+      id: randomUUID(),
+      time,
+      level: severity,
+      role,
+      message: msg,
+      requestId,
+      context: JSON.stringify(context),
+    };
+  }
+
+  return {
+    logger,
+    async flush(state) {
+      const lines = waiting;
+      if (lines.length === 0) return;
+      waiting = [];
+      try {
+        await state.appendLogs(lines.map(entryOf));
+      } catch (error) {
+        waiting = [...lines, ...waiting].slice(0, MAX_WAITING);
+        throw error;
+      }
+    },
+  };
+}

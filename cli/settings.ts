@@ -1,0 +1,206 @@
+import { z } from 'zod';
+import { registrationMode } from '../contracts/auth.ts';
+import { DEFAULT_LIMITS, type Limits, MIN_PASSWORD_LENGTH } from '../contracts/limits.ts';
+import { timeZone } from '../contracts/schedule.ts';
+import { check } from '../contracts/validation.ts';
+import { checkUrl } from '../warehouse/url.ts';
+import { parseSmtpUrl } from '../adapters/mail/smtp-url.ts';
+import { mailboxOf } from '../adapters/mail/smtp-message.ts';
+import { messageOf } from '../contracts/errors.ts';
+
+const because = (cause: string): { params: { cause: string } } => ({ params: { cause } });
+
+function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): z.ZodType<number, string> {
+  const bounds =
+    most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+  return z
+    .string()
+    .refine(
+      (text) => /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most,
+      because(`must be a whole number ${bounds}`),
+    )
+    .transform(Number);
+}
+
+/** A URL that its own parser accepts. No message repeats it, since it may hold a password. */
+function urlFor(parse: (url: string) => unknown): z.ZodString {
+  return z.string().superRefine((url, context) => {
+    try {
+      parse(url);
+    } catch (error) {
+      context.addIssue({ code: 'custom', ...because(`cannot be used: ${messageOf(error)}`) });
+    }
+  });
+}
+
+function startingWith(...schemes: string[]): z.ZodString {
+  return z
+    .string()
+    .refine(
+      (url) => schemes.some((scheme) => url.startsWith(scheme)),
+      because(`must start with ${schemes.join(' or ')}`),
+    );
+}
+
+const list = z.string().transform((text) =>
+  text
+    .split(',')
+    .map((entry) => entry.trim())
+    .filter(Boolean),
+);
+const text = z.string().optional();
+const flag = z.stringbool().default(false);
+const warehouseUrl = urlFor((url) => checkUrl(url, true)).optional();
+
+const fields = z.object({
+  HOST: z.string().default('127.0.0.1'),
+  PORT: wholeNumber(0, 65_535).default(3000),
+  PUBLIC_URL: startingWith('http://', 'https://')
+    .refine(
+      (url) => URL.canParse(url) && new URL(url).href === `${new URL(url).origin}/`,
+      because('must be a scheme, a host and a port, with no path'),
+    )
+    .optional(),
+  TRUST_PROXY: wholeNumber(0, 10).default(0),
+  DATA_DIR: text,
+  UI_DIR: text,
+  SECRET_KEY: z
+    .string()
+    .refine((key) => key.length >= 32, because('must be at least 32 characters'))
+    .optional(),
+  ADMIN_USERNAME: z.string().trim().min(1).max(100).default('admin'),
+  ADMIN_EMAIL: z
+    .string()
+    .refine((email) => /^[^\s@]+@[^\s@]+$/.test(email), because('must be an e-mail address'))
+    .default('admin@localhost'),
+  ADMIN_PASSWORD: z
+    .string()
+    .refine(
+      (password) => password.length >= MIN_PASSWORD_LENGTH,
+      because(`must be at least ${MIN_PASSWORD_LENGTH} characters`),
+    )
+    .optional(),
+  REGISTRATION: registrationMode.optional(),
+  TIME_ZONE: timeZone.optional(),
+  DEMO_EXPOSED: flag,
+  RETAIN_DAYS: wholeNumber(1, 36_500).default(400),
+  SEAL_MINUTES: wholeNumber(1, 10_080).default(60),
+  LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error']).default('info'),
+  METRICS_TOKEN: text,
+  SHUTDOWN_SECONDS: wholeNumber(0, 3600).default(25),
+
+  WAREHOUSE_URL: warehouseUrl,
+  WAREHOUSE_UPLOAD_URL: warehouseUrl,
+
+  SMTP_URL: text,
+  SMTP_CA_FILE: text,
+  SMTP_OAUTH_TOKEN_URL: startingWith('https://', 'http://').optional(),
+  SMTP_OAUTH_CLIENT_ID: text,
+  SMTP_OAUTH_CLIENT_SECRET: text,
+  SMTP_OAUTH_REFRESH_TOKEN: text,
+  SMTP_OAUTH_SCOPE: text,
+  MAIL_FROM: z
+    .string()
+    .refine((from) => mailboxOf(from) !== null, because('must be an e-mail address'))
+    .default('almanac@localhost'),
+  MAIL_ALLOWED_DOMAINS: list
+    .transform((domains) => domains.map((domain) => domain.toLowerCase().replace(/^@/, '')))
+    .refine(
+      (domains) =>
+        domains.length > 0 && domains.every((domain) => /^[\p{L}\p{N}._-]+$/u.test(domain)),
+      because('must be domain names, separated by commas'),
+    )
+    .optional(),
+  MAIL_FORCE_FROM: flag,
+  MAIL_PER_MINUTE: wholeNumber(1).optional(),
+
+  EVENTSTORE_URL: startingWith('esdb://', 'esdb+discover://').optional(),
+  MONGODB_URL: startingWith('mongodb://', 'mongodb+srv://').optional(),
+  KAFKA_BROKERS: list
+    .refine(
+      (brokers) => brokers.length > 0 && brokers.every((broker) => /^[^\s/]+:\d+$/.test(broker)),
+      because('must be host:port, separated by commas'),
+    )
+    .optional(),
+  KAFKA_TOPIC: z
+    .string()
+    .regex(/^[\w.-]{1,200}$/)
+    .default('almanac.deliveries'),
+  KAFKA_TLS: flag,
+  KAFKA_CA_FILE: text,
+  KAFKA_CERT_FILE: text,
+  KAFKA_KEY_FILE: text,
+  KAFKA_SASL_MECHANISM: z.enum(['plain', 'scram-sha-256', 'scram-sha-512']).default('plain'),
+  KAFKA_USERNAME: text,
+  KAFKA_PASSWORD: text,
+});
+
+type Fields = z.infer<typeof fields>;
+export type Settings = Fields & { limits: Limits };
+
+/** Each of the first settings is refused without all of the second. */
+const NEEDS: [(keyof Fields)[], (keyof Fields)[]][] = [
+  [
+    ['EVENTSTORE_URL', 'MONGODB_URL', 'KAFKA_BROKERS'],
+    ['EVENTSTORE_URL', 'MONGODB_URL', 'KAFKA_BROKERS', 'SECRET_KEY'],
+  ],
+  [['WAREHOUSE_UPLOAD_URL'], ['WAREHOUSE_URL']],
+  [
+    ['KAFKA_USERNAME', 'KAFKA_PASSWORD'],
+    ['KAFKA_USERNAME', 'KAFKA_PASSWORD'],
+  ],
+  [
+    ['KAFKA_CERT_FILE', 'KAFKA_KEY_FILE'],
+    ['KAFKA_CERT_FILE', 'KAFKA_KEY_FILE'],
+  ],
+  [
+    [
+      'SMTP_OAUTH_TOKEN_URL',
+      'SMTP_OAUTH_CLIENT_ID',
+      'SMTP_OAUTH_CLIENT_SECRET',
+      'SMTP_OAUTH_REFRESH_TOKEN',
+    ],
+    ['SMTP_URL', 'SMTP_OAUTH_TOKEN_URL', 'SMTP_OAUTH_CLIENT_ID'],
+  ],
+];
+
+/** `maxQueryRows` is set by `MAX_QUERY_ROWS`. */
+function settingFor(limit: string): string {
+  return limit.replace(/[A-Z]/g, '_$&').toUpperCase();
+}
+
+export const SETTING_NAMES = [
+  ...Object.keys(fields.shape),
+  ...Object.keys(DEFAULT_LIMITS).map(settingFor),
+];
+
+function read<T>(schema: z.ZodType<T>, env: Record<string, unknown>): T {
+  const checked = check(schema, env);
+  if (checked.errors) throw new Error(Object.values(checked.errors).join('; '));
+  return checked.value;
+}
+
+function readLimits(env: Record<string, unknown>): Limits {
+  const limits = { ...DEFAULT_LIMITS };
+  for (const limit of Object.keys(limits) as (keyof Limits)[]) {
+    const name = settingFor(limit);
+    limits[limit] =
+      read(z.object({ [name]: wholeNumber(1).optional() }), env)[name] ?? limits[limit];
+  }
+  return limits;
+}
+
+/** Checks the environment. An empty variable counts as unset. Throws one line that names each bad one. */
+export function parseSettings(environment: Record<string, string | undefined>): Settings {
+  const env = Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== ''));
+  const settings = read(fields, env);
+  for (const [given, needed] of NEEDS) {
+    const set = given.find((name) => settings[name] !== undefined);
+    const missing = needed.filter((name) => settings[name] === undefined);
+    if (set && missing.length > 0)
+      throw new Error(`${set} is set, so ${missing.join(' and ')} must be set too`);
+  }
+  const usesOAuth2 = settings.SMTP_OAUTH_TOKEN_URL !== undefined;
+  read(z.object({ SMTP_URL: urlFor((url) => parseSmtpUrl(url, usesOAuth2)).optional() }), env);
+  return { ...settings, limits: readLimits(env) };
+}

@@ -1,0 +1,124 @@
+import {
+  acknowledgement,
+  authMessages,
+  changePassword,
+  forgotPassword,
+  resetPassword,
+} from '../../contracts/auth.ts';
+import { invalid } from '../../contracts/errors.ts';
+import { identityKey } from '../../contracts/users.ts';
+import { accountBy } from '../../core/access/state.ts';
+import { type Account, actorOf, existingAccount } from '../../core/access/users.ts';
+import { storePassword } from '../../core/accounts/passwords.ts';
+import { mailResetLink, redeemResetLink } from '../../core/accounts/reset-links.ts';
+import { keepSession } from '../../core/accounts/sessions.ts';
+import { recordBounded } from '../../core/activity.ts';
+import type { Core } from '../../core/core.ts';
+import { type Cause, causedBy, keyReused } from '../../core/journal/cause.ts';
+import { signedIn } from '../http/guards.ts';
+import { isFirstTime } from '../http/repeats.ts';
+import { publicRoute, route, type Route } from '../http/route.ts';
+import { spendAttempt } from '../http/throttle.ts';
+import { checkPassword } from './check-password.ts';
+
+/** One address may serve a whole office, so it is allowed this many times one mailbox's share. */
+const MAILBOXES_PER_ADDRESS = 10;
+
+async function setPassword(
+  core: Core,
+  { id, password, via }: { id: string; password: string; via: 'self' | 'reset' },
+  cause: Cause,
+): Promise<Account> {
+  const credentialId = await storePassword(core.state, password);
+  const { state } = await core.access.execute(
+    { type: 'UpdateUser', userId: id, password: { credentialId, via } },
+    cause,
+  );
+  return existingAccount(state, id);
+}
+
+async function mailLinkIfKnown(core: Core, email: string, { actor }: Cause): Promise<void> {
+  const account = accountBy(await core.access.current(), 'emails', email);
+  if (!account || !(account.isActive || account.awaitsApproval)) return;
+  const data = { userId: account.id, username: account.username };
+  await recordBounded(core, { type: 'PasswordResetRequested', data }, data, causedBy(actor));
+  await mailResetLink(core, account);
+}
+
+export const passwordRoutes: Route[] = [
+  publicRoute({
+    method: 'POST',
+    path: '/api/auth/forgot-password',
+    summary: 'Ask for a link to reset a password',
+    throttle(api, address) {
+      const most = api.config.limits.maxResetMails * MAILBOXES_PER_ADDRESS;
+      return spendAttempt(api, { what: 'reset requests', most, key: [address] });
+    },
+    body: forgotPassword,
+    status: 202,
+    answer: acknowledgement,
+    async handle({ api, body: { email }, cause }) {
+      if (await isFirstTime(api, cause)) {
+        await spendAttempt(api, {
+          what: 'reset mails',
+          most: api.config.limits.maxResetMails,
+          key: [identityKey(email)],
+        });
+        // Not awaited, so that the answer's time does not tell whether the address is known.
+        api.tasks.run('Mailing a reset link', () => mailLinkIfKnown(api, email, cause));
+      }
+      return {
+        message: 'If an account has this address, a link to reset its password is on its way.',
+      };
+    },
+  }),
+
+  publicRoute({
+    method: 'POST',
+    path: '/api/auth/reset-password',
+    summary: 'Set a password with a mailed link',
+    body: resetPassword,
+    status: 204,
+    async handle({ api, body: { token, password }, cause }) {
+      if (await api.access.remembers(cause)) return;
+      const account = await redeemResetLink(api, token);
+      cause.actor = actorOf(account);
+      await setPassword(api, { id: account.id, password, via: 'reset' }, cause);
+    },
+  }),
+
+  route({
+    method: 'POST',
+    path: '/api/auth/change-password',
+    summary: "Change one's own password",
+    allow: signedIn,
+    body: changePassword,
+    status: 204,
+    async handle({
+      api,
+      ctx,
+      caller: { account, sessionKey },
+      body: { currentPassword, password },
+      cause,
+    }) {
+      // On a repeat, the new password is the current one.
+      const isRepeat = await api.access.remembers(cause);
+      const guess = {
+        username: account.username,
+        password: isRepeat ? password : currentPassword,
+        address: ctx.ip,
+      };
+      if (!(await checkPassword(api, guess, account))) {
+        throw isRepeat
+          ? keyReused()
+          : invalid({ currentPassword: authMessages.wrongCurrentPassword });
+      }
+      if (isRepeat) return;
+      await keepSession(
+        api,
+        sessionKey,
+        await setPassword(api, { id: account.id, password, via: 'self' }, cause),
+      );
+    },
+  }),
+];

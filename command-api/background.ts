@@ -1,0 +1,8 @@
+import type { Api } from './api.ts';
+
+const HOUR_MS = 60 * 60 * 1000;
+
+/** Starts what the `api` role does beside answering requests. Any number of servers may run it. */
+export function startBackgroundWork(api: Api): void {
+  api.tasks.repeat('Purging expired state', HOUR_MS, () => api.state.purgeExpired());
+}

@@ -1,0 +1,110 @@
+import type { Context } from 'koa';
+import { z } from 'zod';
+import type { Query } from '../../adapters/read-store/port.ts';
+import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../contracts/limits.ts';
+import type { Found } from '../../projections/engine/read-models.ts';
+
+export type Page = Required<Pick<Query, 'offset' | 'limit' | 'sort'>>;
+
+/** A filter's value, or a list of them. */
+export function oneOrMany<T extends z.ZodType<string>>(value: T): z.ZodType<z.infer<T>[]> {
+  return z.preprocess(
+    (given) => (Array.isArray(given) ? given : [given]),
+    z.array(value).max(MAX_PAGE_SIZE),
+  );
+}
+
+export const filterText = z.string().max(300);
+
+/** A query parameter that holds JSON, as `ra-data-simple-rest` sends them. */
+function json<T extends z.ZodType>(schema: T): z.ZodType<z.infer<T>> {
+  return z.preprocess((text, context) => {
+    try {
+      return JSON.parse(String(text));
+    } catch {
+      context.addIssue({ code: 'custom', params: { cause: 'must be JSON' } });
+    }
+  }, schema) as z.ZodType<z.infer<T>>;
+}
+
+const index = z.number().int().nonnegative();
+
+/** `[first, last]`, both counted from 0. A longer page than the limit is cut, as the answer shows. */
+export const range = json(
+  z
+    .tuple([index, index])
+    .refine(([first, last]) => first <= last, {
+      params: { cause: 'must not end before it starts' },
+    })
+    .transform(([first, last]) => ({
+      offset: first,
+      limit: Math.min(last - first + 1, MAX_PAGE_SIZE),
+    })),
+).default({ offset: 0, limit: DEFAULT_PAGE_SIZE });
+
+const commonFilter = { q: filterText, id: oneOrMany(filterText) };
+
+export interface ListQuery<Filter> {
+  filter: Partial<Filter & { q: string; id: string[] }>;
+  page: Page;
+}
+
+/**
+ * A list's `filter`, `range` and `sort`. `sorts` gives the stored field behind each name, and its
+ * first entry is the default. An unknown filter is refused, since ignoring it would answer wrongly.
+ */
+export function listQuery<
+  Filter extends z.ZodRawShape,
+  More extends z.ZodRawShape = Record<never, never>,
+>(spec: {
+  filter: Filter;
+  sorts: Record<string, string>;
+  newestFirst?: boolean;
+  /** Further query parameters. */
+  more?: More;
+}): z.ZodType<ListQuery<z.infer<z.ZodObject<Filter>>> & z.infer<z.ZodObject<More>>> {
+  const sorts: Record<string, string> = { ...spec.sorts, id: spec.sorts.id ?? 'id' };
+  const names = Object.keys(sorts);
+  const order = z
+    .string()
+    .toUpperCase()
+    .pipe(z.enum(['ASC', 'DESC']));
+  const schema = z
+    .object({
+      ...(spec.more as object),
+      filter: json(z.strictObject({ ...commonFilter, ...spec.filter }).partial()).optional(),
+      range,
+      sort: json(z.tuple([z.enum(names), order])).optional(),
+    })
+    .transform(({ filter = {}, range: window, sort, ...more }) => {
+      const [name = 'id', direction] = sort ?? [names[0], spec.newestFirst ? 'DESC' : 'ASC'];
+      return {
+        ...more,
+        filter,
+        page: { ...window, sort: { field: sorts[name], direction: direction.toLowerCase() } },
+      };
+    });
+  return schema as z.ZodType as z.ZodType<
+    ListQuery<z.infer<z.ZodObject<Filter>>> & z.infer<z.ZodObject<More>>
+  >;
+}
+
+export function setContentRange(
+  ctx: Context,
+  name: string,
+  offset: number,
+  { items, total }: Found<unknown>,
+): void {
+  const shown = items.length > 0 ? `${offset}-${offset + items.length - 1}` : '*';
+  ctx.set('Content-Range', `${name} ${shown}/${total}`);
+}
+
+/** Answers one page of a list. */
+export function listAnswer<T>(
+  { ctx, query }: { ctx: Context; query: { page: Pick<Page, 'offset'> } },
+  name: string,
+  found: Found<T>,
+): Record<string, T[] | number> {
+  setContentRange(ctx, name, query.page.offset, found);
+  return { [name]: found.items, total: found.total };
+}

@@ -1,0 +1,84 @@
+import type { Context } from 'koa';
+import type { z } from 'zod';
+import type { Caller } from '../../core/accounts/sessions.ts';
+import type { Cause } from '../../core/journal/cause.ts';
+import type { Api } from '../api.ts';
+
+export interface Asking {
+  api: Api;
+  caller: Caller;
+  /** The path's `:id`, or `''`. */
+  id: string;
+}
+
+/** Decides whether a signed-in user may call a route, and gives what it loaded to do so. */
+export interface Guard<Subject> {
+  /** For the API's reference. */
+  who: string;
+  check(asking: Asking): Subject | Promise<Subject>;
+}
+
+export interface PublicRequest<Body, Query> {
+  api: Api;
+  ctx: Context;
+  body: Body;
+  query: Query;
+  /** Append under this, and the answer waits for the projections. */
+  cause: Cause;
+}
+
+export interface Request<Subject = unknown, Body = unknown, Query = unknown>
+  extends PublicRequest<Body, Query>, Asking {
+  subject: Subject;
+}
+
+interface Description<Body, Query> {
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  /** From the server's root. */
+  path: string;
+  summary: string;
+  query?: z.ZodType<Query>;
+  /** A JSON body, read and checked once the guard has passed. */
+  body?: z.ZodType<Body>;
+  /** The fields of a body that `body` checks only loosely, or that the route reads as `multipart`. */
+  documentedBody?: z.ZodType;
+  multipart?: boolean;
+  /** 200 unless given. */
+  status?: 201 | 202 | 204;
+  /** The JSON answer, if there is one. */
+  answer?: z.ZodType;
+  /** It can answer with a file, and so takes a download ticket in place of the token. */
+  download?: boolean;
+  ignoresIdempotencyKey?: boolean;
+}
+
+export interface GuardedRoute<
+  Subject = unknown,
+  Body = unknown,
+  Query = unknown,
+> extends Description<Body, Query> {
+  allow: Guard<Subject>;
+  handle(request: Request<Subject, Body, Query>): unknown;
+}
+
+export interface PublicRoute<Body = unknown, Query = unknown> extends Description<Body, Query> {
+  allow: 'anyone';
+  /** Runs before the body is read. */
+  throttle?(api: Api, address: string): Promise<void>;
+  handle(request: PublicRequest<Body, Query>): unknown;
+}
+
+/** Every route says who may call it: there is no default. */
+export type Route = GuardedRoute | PublicRoute;
+
+export function route<Subject, Body = undefined, Query = undefined>(
+  declared: GuardedRoute<Subject, Body, Query>,
+): Route {
+  return declared;
+}
+
+export function publicRoute<Body = undefined, Query = undefined>(
+  declared: Omit<PublicRoute<Body, Query>, 'allow'>,
+): Route {
+  return { ...declared, allow: 'anyone' };
+}

@@ -1,0 +1,31 @@
+import type { User } from '../../contracts/users.ts';
+import type { Account } from '../../core/access/users.ts';
+import { users } from '../../projections/users.ts';
+import type { Api } from '../api.ts';
+
+export function presentUser(account: Account, lastLogin: string | null): User {
+  const { id, username, email, firstName, lastName, role, isAuditor, isActive } = account;
+  const { awaitsApproval, createdAt, passwordSetAt, version } = account;
+  return {
+    id,
+    userId: id,
+    username,
+    email,
+    firstName,
+    lastName,
+    role,
+    isAuditor,
+    isActive,
+    awaitsApproval,
+    createdAt,
+    lastLogin,
+    passwordSetAt,
+    version,
+  };
+}
+
+/** An account from the log, with its last sign-in, which only the read model knows. */
+export async function presentAccount({ models }: Api, account: Account): Promise<User> {
+  const [record] = (await models.built()) ? await models.get(users, [account.id]) : [];
+  return presentUser(account, record?.lastLogin ?? null);
+}

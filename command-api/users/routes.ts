@@ -1,0 +1,181 @@
+import { z } from 'zod';
+import { acknowledgement } from '../../contracts/auth.ts';
+import { listOf } from '../../contracts/fields.ts';
+import { withReason } from '../../contracts/grants.ts';
+import {
+  createUser,
+  role,
+  updateUser,
+  user,
+  userMessages,
+  userStats,
+  type UserStats,
+} from '../../contracts/users.ts';
+import { existingAccount } from '../../core/access/users.ts';
+import { storePassword } from '../../core/accounts/passwords.ts';
+import { mailResetLink } from '../../core/accounts/reset-links.ts';
+import { keepSession } from '../../core/accounts/sessions.ts';
+import { recordActivity } from '../../core/activity.ts';
+import { discardIfRefused } from '../../core/vault.ts';
+import { matching, NOT_DELETED, searching } from '../../projections/engine/conditions.ts';
+import { users } from '../../projections/users.ts';
+import { admins } from '../http/guards.ts';
+import { isFirstTime } from '../http/repeats.ts';
+import { listAnswer, listQuery } from '../http/lists.ts';
+import { route, type Route } from '../http/route.ts';
+import { createAccount } from './create.ts';
+import { presentAccount, presentUser } from './present.ts';
+
+const allow = admins(userMessages.denied);
+
+export const userRoutes: Route[] = [
+  route({
+    method: 'GET',
+    path: '/api/admin/users',
+    summary: 'List users',
+    allow,
+    query: listQuery({
+      filter: { role, isActive: z.boolean(), isAuditor: z.boolean(), awaitsApproval: z.boolean() },
+      sorts: {
+        id: 'number',
+        userId: 'number',
+        name: 'nameKey',
+        firstName: 'nameKey',
+        lastName: 'lastName',
+        username: 'usernameKey',
+        email: 'emailKey',
+        role: 'role',
+        isActive: 'isActive',
+        lastLogin: 'lastLogin',
+        createdAt: 'createdAt',
+      },
+    }),
+    answer: listOf('users', user),
+    async handle(request) {
+      const { q, ...fields } = request.query.filter;
+      const where = [NOT_DELETED, ...matching(fields), ...searching(q)];
+      const { items, total } = await request.api.models.page(users, {
+        where,
+        ...request.query.page,
+      });
+      return listAnswer(request, 'users', {
+        items: items.map((each) => presentUser(each, each.lastLogin)),
+        total,
+      });
+    },
+  }),
+
+  route({
+    method: 'GET',
+    path: '/api/admin/user-stats',
+    summary: 'Count users',
+    allow,
+    answer: userStats,
+    async handle({ api }): Promise<UserStats> {
+      const count = (fields = {}): Promise<number> =>
+        api.models.count(users, [NOT_DELETED, ...matching(fields)]);
+      return {
+        total: await count(),
+        active: await count({ isActive: true }),
+        admins: await count({ role: 'admin' }),
+      };
+    },
+  }),
+
+  route({
+    method: 'POST',
+    path: '/api/admin/users',
+    summary: 'Create a user',
+    allow,
+    body: createUser,
+    status: 201,
+    answer: user,
+    async handle({ api, caller, body: { password, isActive, ...profile }, cause }) {
+      const fields = {
+        profile,
+        isActive,
+        password,
+        via: 'admin',
+        asAdmin: caller.account.id,
+      } as const;
+      return presentAccount(api, (await createAccount(api, fields, cause)).account);
+    },
+  }),
+
+  route({
+    method: 'GET',
+    path: '/api/admin/users/:id',
+    summary: 'Read a user',
+    allow,
+    answer: user,
+    handle: ({ api, caller, id }) => presentAccount(api, existingAccount(caller.access, id)),
+  }),
+
+  route({
+    method: 'PUT',
+    path: '/api/admin/users/:id',
+    summary: 'Change a user',
+    allow,
+    body: updateUser,
+    answer: user,
+    async handle({ api, caller, id, body, cause }) {
+      const { password: typed, isActive, version, reason, ...profile } = body;
+      const password = typed
+        ? ({ credentialId: await storePassword(api.state, typed), via: 'admin' } as const)
+        : undefined;
+      const command = {
+        userId: id,
+        profile,
+        isActive,
+        password,
+        version,
+        reason,
+        asAdmin: caller.account.id,
+      };
+      const { state } = await discardIfRefused(api.state, password?.credentialId, () =>
+        api.access.execute({ type: 'UpdateUser', ...command }, cause),
+      );
+      const account = existingAccount(state, id);
+      if (password && account.isActive && id === caller.account.id)
+        await keepSession(api, caller.sessionKey, account);
+      return presentAccount(api, account);
+    },
+  }),
+
+  route({
+    method: 'DELETE',
+    path: '/api/admin/users/:id',
+    summary: 'Delete a user',
+    allow,
+    query: withReason,
+    body: withReason,
+    answer: user,
+    async handle({ api, caller, id, query, body, cause }) {
+      const deleted = await presentAccount(api, existingAccount(caller.access, id));
+      const by = caller.account.id;
+      await api.access.execute(
+        { type: 'DeleteUser', userId: id, byUserId: by, asAdmin: by, ...query, ...body },
+        cause,
+      );
+      return deleted;
+    },
+  }),
+
+  route({
+    method: 'POST',
+    path: '/api/admin/users/:id/reset-link',
+    summary: 'Mail a user a link to set their password',
+    allow,
+    status: 202,
+    answer: acknowledgement,
+    async handle({ api, caller, id, cause }) {
+      const account = existingAccount(caller.access, id);
+      const data = { userId: id, username: account.username };
+      if (await isFirstTime(api, cause)) {
+        await recordActivity(api, { type: 'PasswordResetRequested', data }, cause);
+        api.tasks.run('Mailing a reset link', () => mailResetLink(api, account));
+      }
+      return { message: `A link to set the password is on its way to ${account.email}.` };
+    },
+  }),
+];

@@ -1,0 +1,122 @@
+import { isExpired, type Terms } from '../../contracts/access.ts';
+import type { Recorded } from '../../contracts/envelope.ts';
+import { invalid, notFound } from '../../contracts/errors.ts';
+import { type GrantEvent, grantMessages, type ResourceType } from '../../contracts/grants.ts';
+import type { AccessState } from './state.ts';
+
+interface ResourceRef {
+  resourceType: ResourceType;
+  resourceId: string;
+}
+
+export interface HeldGrant extends Terms, ResourceRef {
+  id: string;
+  userId: string;
+  /** As it was called when the grant was given. */
+  resourceName: string;
+  grantedAt: string;
+  grantedBy: string;
+  reason: string | null;
+}
+
+export interface GrantAccess extends Terms, ResourceRef {
+  type: 'GrantAccess';
+  /** Used unless the user already has a grant on the resource. */
+  grantId: string;
+  userId: string;
+  resourceName: string;
+  reason: string | null;
+  at: string;
+}
+
+export interface RevokeAccess {
+  type: 'RevokeAccess';
+  grantId: string;
+  /** Its name now, if it still exists. */
+  resourceName?: string;
+  reason?: string;
+}
+
+/** Revokes every grant on a resource that has been deleted. */
+export interface ForgetResource extends ResourceRef {
+  type: 'ForgetResource';
+  resourceName: string;
+}
+
+export function resourceKey({ resourceType, resourceId }: ResourceRef): string {
+  return `${resourceType}/${resourceId}`;
+}
+
+export function decideGrantAccess(command: GrantAccess, state: AccessState): GrantEvent[] {
+  const { type: _type, at, ...grant } = command;
+  const account = state.accounts.get(grant.userId);
+  if (!account) throw invalid({ userId: grantMessages.unknownUser });
+  if (account.role === 'admin') throw invalid({ userId: grantMessages.adminUser });
+  if (isExpired(grant, at)) throw invalid({ expiresAt: grantMessages.pastExpiry });
+
+  const held = state.grants.get(account.id)?.get(resourceKey(grant));
+  const sameTerms = held?.accessLevel === grant.accessLevel && held.expiresAt === grant.expiresAt;
+  if (sameTerms && (grant.reason === null || grant.reason === held.reason)) return [];
+  const replaces = held ? { accessLevel: held.accessLevel, expiresAt: held.expiresAt } : null;
+  const grantId = held?.id ?? grant.grantId;
+  return [
+    { type: 'AccessGranted', data: { ...grant, grantId, username: account.username, replaces } },
+  ];
+}
+
+export function revocationOf(
+  grant: HeldGrant,
+  why: {
+    username: string;
+    cause: 'revoked' | 'user_deleted' | 'resource_deleted';
+    resourceName?: string;
+    reason?: string;
+  },
+): GrantEvent {
+  const { id: grantId, userId, resourceType, resourceId, accessLevel, expiresAt } = grant;
+  const { username, cause, resourceName = grant.resourceName, reason = null } = why;
+  return {
+    type: 'AccessRevoked',
+    data: {
+      grantId,
+      userId,
+      username,
+      resourceType,
+      resourceId,
+      resourceName,
+      accessLevel,
+      expiresAt,
+      cause,
+      reason,
+    },
+  };
+}
+
+function holderOf(grant: HeldGrant, state: AccessState): string {
+  return state.accounts.get(grant.userId)?.username ?? grant.userId;
+}
+
+export function decideRevokeAccess(command: RevokeAccess, state: AccessState): GrantEvent[] {
+  const grant = state.grantsById.get(command.grantId);
+  if (!grant) throw notFound('Grant');
+  return [revocationOf(grant, { ...command, username: holderOf(grant, state), cause: 'revoked' })];
+}
+
+export function decideForgetResource(command: ForgetResource, state: AccessState): GrantEvent[] {
+  const key = resourceKey(command);
+  const { resourceName } = command;
+  return [...state.grants.values()].flatMap((held) => {
+    const grant = held.get(key);
+    if (!grant) return [];
+    return revocationOf(grant, {
+      username: holderOf(grant, state),
+      cause: 'resource_deleted',
+      resourceName,
+    });
+  });
+}
+
+export function grantOf(event: Recorded<GrantEvent & { type: 'AccessGranted' }>): HeldGrant {
+  const { grantId, username: _username, replaces: _replaces, ...fields } = event.data;
+  return { ...fields, id: grantId, grantedAt: event.at, grantedBy: event.actor.username };
+}

@@ -1,0 +1,55 @@
+import type { AccessState } from '../access/state.ts';
+import type { Account } from '../access/users.ts';
+import type { Core } from '../core.ts';
+import { newToken, tokenKey } from './tokens.ts';
+
+const SESSIONS = 'sessions';
+
+interface Session {
+  userId: string;
+  signInEpoch: number;
+}
+
+/** Who is asking, with the accounts and grants as they stood when they asked. */
+export interface Caller {
+  account: Account;
+  access: AccessState;
+  sessionKey: string;
+}
+
+type Stores = Pick<Core, 'state' | 'keys' | 'config' | 'access'>;
+
+function idleMs({ config }: Stores): number {
+  return config.limits.sessionIdleMinutes * 60_000;
+}
+
+/** Binds a session to the account as it is now. It thereby outlives a password change of its own. */
+export async function keepSession(
+  stores: Stores,
+  sessionKey: string,
+  account: Account,
+): Promise<void> {
+  const session: Session = { userId: account.id, signInEpoch: account.signInEpoch };
+  await stores.state.set(SESSIONS, sessionKey, session, idleMs(stores));
+}
+
+export async function openSession(stores: Stores, account: Account): Promise<string> {
+  const token = newToken();
+  await keepSession(stores, tokenKey(stores.keys, token), account);
+  return token;
+}
+
+export async function callerOf(stores: Stores, sessionKey: string): Promise<Caller | null> {
+  const [session, access] = await Promise.all([
+    stores.state.get<Session>(SESSIONS, sessionKey),
+    stores.access.current(),
+    stores.state.touch(SESSIONS, sessionKey, idleMs(stores)),
+  ]);
+  const account = session && access.accounts.get(session.userId);
+  if (!account?.isActive || account.signInEpoch !== session?.signInEpoch) return null;
+  return { account, access, sessionKey };
+}
+
+export async function closeSession({ state }: Stores, sessionKey: string): Promise<void> {
+  await state.take(SESSIONS, sessionKey);
+}

@@ -1,0 +1,43 @@
+import type { Core } from '../core.ts';
+import { pause } from './tasks.ts';
+
+const LEASE_MS = 6000;
+
+/**
+ * Does work that one process at a time should do, if no other is at it. The signal aborts when the
+ * lease is lost or the process stops. A stalled holder learns of the loss late, so the work must
+ * also be safe to do twice.
+ */
+export async function underLease(
+  { state, tasks, config }: Pick<Core, 'state' | 'tasks' | 'config'>,
+  name: string,
+  work: (signal: AbortSignal) => Promise<unknown>,
+): Promise<void> {
+  // A sole server keeps one name, so that after a crash it need not wait for its own old lease.
+  const holder = config.soleServer ? 'sole-server' : tasks.processId;
+  if (!(await state.acquireLease(name, holder, LEASE_MS))) return;
+
+  const held = new AbortController();
+  const end = (): void => held.abort();
+  tasks.stopping.addEventListener('abort', end);
+  if (tasks.stopping.aborted) end();
+
+  async function renew(): Promise<void> {
+    for (;;) {
+      await pause(LEASE_MS / 3, held.signal);
+      if (held.signal.aborted) return;
+      if (!(await state.acquireLease(name, holder, LEASE_MS).catch(() => false))) return end();
+    }
+  }
+
+  const renewing = renew();
+  try {
+    await work(held.signal);
+  } finally {
+    end();
+    tasks.stopping.removeEventListener('abort', end);
+    await renewing;
+    // If the store is away, the lease runs out by itself.
+    await state.releaseLease(name, holder).catch(() => {});
+  }
+}

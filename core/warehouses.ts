@@ -1,0 +1,73 @@
+import { conflict, invalid } from '../contracts/errors.ts';
+import { DEFAULT_DATA_SOURCE } from '../contracts/reports.ts';
+import { openWarehouse } from '../warehouse/open.ts';
+import type { ServerConfig, Warehouse, WarehouseConfig } from '../warehouse/port.ts';
+import type { Core } from './core.ts';
+import { type DataSource, dataSourceDecider, dataSourceStream } from './data-sources.ts';
+import { isId } from './resources.ts';
+import { deposit, fromVault } from './vault.ts';
+
+/** The data sources, opened when first used. Each call rereads the source's stream. */
+export interface Warehouses {
+  /** With its passwords. An unknown source is a 400 on `dataSourceId`. */
+  configOf(dataSourceId: string): Promise<WarehouseConfig>;
+  open(dataSourceId: string): Promise<Warehouse>;
+  close(): Promise<void>;
+}
+
+type Urls = Pick<ServerConfig, 'url' | 'uploadUrl'>;
+type Secrets = Pick<Core, 'state' | 'keys'>;
+
+export async function loadDataSource(
+  { journal }: Pick<Core, 'journal'>,
+  id: string,
+): Promise<DataSource | null> {
+  const source = isId(id) ? await journal.load(dataSourceStream(id), dataSourceDecider) : null;
+  return source?.deleted ? null : source;
+}
+
+export function storeUrls({ state, keys }: Secrets, urls: Urls): Promise<string> {
+  return deposit(state, { kind: 'secret', sealed: keys.encrypt(JSON.stringify(urls)) });
+}
+
+/** `null` after a restore under a new key, which cannot bring secrets along. */
+export async function storedUrls({ state, keys }: Secrets, secretId: string): Promise<Urls | null> {
+  const record = await fromVault(state, secretId);
+  const json = record?.kind === 'secret' ? keys.decrypt(record.sealed) : null;
+  return json === null ? null : (JSON.parse(json) as Urls);
+}
+
+export function openWarehouses(
+  core: Pick<Core, 'journal' | 'state' | 'keys' | 'config'>,
+): Warehouses {
+  // By configuration, so that an edit of a source leaves the queries that run on the old one alone.
+  const opened = new Map<string, Promise<Warehouse>>();
+
+  async function configOf(dataSourceId: string): Promise<WarehouseConfig> {
+    if (dataSourceId === DEFAULT_DATA_SOURCE) return core.config.warehouse;
+    const source = await loadDataSource(core, dataSourceId);
+    if (!source) throw invalid({ dataSourceId: 'There is no such data source' });
+    const urls = await storedUrls(core, source.definition.secretId);
+    if (urls) return urls;
+    throw conflict(
+      'secret_missing',
+      `The password of the data source ${source.definition.name} was lost with the old SECRET_KEY. An administrator must enter its URL again.`,
+    );
+  }
+
+  return {
+    configOf,
+    async open(dataSourceId) {
+      const config = await configOf(dataSourceId);
+      const key = JSON.stringify(config);
+      const warehouse = opened.get(key) ?? openWarehouse(config);
+      opened.set(key, warehouse);
+      return warehouse;
+    },
+    async close() {
+      await Promise.allSettled(
+        [...opened.values()].map(async (warehouse) => (await warehouse).close()),
+      );
+    },
+  };
+}

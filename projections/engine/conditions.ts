@@ -1,0 +1,41 @@
+import type { Condition, Scalar } from '../../adapters/read-store/port.ts';
+import { folded } from './projection.ts';
+
+export const NOT_DELETED: Condition = { op: 'eq', field: 'deleted', value: false };
+
+/** Each field equals its value, or one of a list. `undefined` asks nothing of that field. */
+export function matching(
+  fields: Record<string, Scalar | readonly string[] | undefined>,
+): Condition[] {
+  return Object.entries(fields).flatMap(([field, value]): Condition[] => {
+    if (value === undefined) return [];
+    return [
+      typeof value === 'object' && value !== null
+        ? { op: 'in', field, values: value }
+        : { op: 'eq', field, value },
+    ];
+  });
+}
+
+/** The record's `search` field holds every word of `q`. */
+export function searching(q: string | undefined): Condition[] {
+  const words = folded(q).split(/\s+/).filter(Boolean);
+  return words.map((value) => ({ op: 'contains', field: 'search', value }));
+}
+
+/** The field is one of the ids that the caller may see. `null` means all. */
+export function among(field: string, ids: readonly string[] | null): Condition[] {
+  return ids ? [{ op: 'in', field, values: ids }] : [];
+}
+
+/** Both ends count. */
+export function between(
+  field: string,
+  from: string | undefined,
+  to: string | undefined,
+): Condition[] {
+  return [
+    ...(from ? [{ op: 'gte', field, value: from } as const] : []),
+    ...(to ? [{ op: 'lte', field, value: to } as const] : []),
+  ];
+}

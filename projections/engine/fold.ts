@@ -1,0 +1,68 @@
+import type { StoredEvent } from '../../adapters/event-log/port.ts';
+import type { Doc, Generation } from '../../adapters/read-store/port.ts';
+import { messageOf } from '../../contracts/errors.ts';
+import type { RecordedEvent } from '../../contracts/events.ts';
+import { unwrap } from '../../core/journal/envelope.ts';
+import type { Projection } from './projection.ts';
+
+/** An event that a projection cannot handle. It stops the projections, and is never skipped. */
+export class ProjectionFailure extends Error {
+  override readonly name = 'ProjectionFailure';
+}
+
+type Place = Pick<StoredEvent, 'stream' | 'revision' | 'type'>;
+
+function handling<T>(event: Place, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    const place = `${event.type}, revision ${event.revision} of ${event.stream}`;
+    throw new ProjectionFailure(`Projections are stopped at ${place}: ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+}
+
+export function unwrapAll(batch: StoredEvent[]): RecordedEvent[] {
+  return batch.map((stored) => handling(stored, () => unwrap(stored)));
+}
+
+/** Folds events into the records that `load` gives, and gives the records that changed. */
+export async function fold(
+  projection: Projection,
+  events: RecordedEvent[],
+  load: (ids: string[]) => Promise<Doc[]>,
+): Promise<Doc[]> {
+  const steps = events.flatMap((event) =>
+    handling(event, () => projection.changes(event)).map((change) => ({ event, change })),
+  );
+  if (steps.length === 0) return [];
+  const loaded = await load([...new Set(steps.map(({ change }) => change.id))]);
+  const records = new Map(loaded.map((doc) => [doc.id, doc]));
+  const changed = new Map<string, Doc>();
+  for (const { event, change } of steps) {
+    const current = records.get(change.id);
+    if (current && current.position >= event.position) continue;
+    const next = handling(event, () => change.apply(current));
+    if (next === undefined) continue;
+    const doc = { ...next, id: change.id, position: event.position };
+    records.set(doc.id, doc);
+    changed.set(doc.id, doc);
+  }
+  return [...changed.values()];
+}
+
+/** Applies a batch to a generation. Applying it again, or late, changes nothing. */
+export async function project(
+  generation: Generation,
+  projections: Projection[],
+  batch: StoredEvent[],
+): Promise<void> {
+  const events = unwrapAll(batch);
+  await Promise.all(
+    projections.map(async (projection) => {
+      const docs = await fold(projection, events, (ids) => generation.get(projection.name, ids));
+      if (docs.length > 0) await generation.put(projection.name, docs);
+    }),
+  );
+}

@@ -1,0 +1,37 @@
+import type { CollectionSpec, Doc } from '../../adapters/read-store/port.ts';
+import type { EventOf, Recorded } from '../../contracts/envelope.ts';
+import type { RecordedEvent } from '../../contracts/events.ts';
+import type { z } from 'zod';
+
+/** What one event does to one record. Giving `undefined` leaves the record as it is. */
+export interface Change<T> {
+  id: string;
+  apply(current: T | undefined): T | undefined;
+}
+
+/**
+ * A collection of records folded from the log. A record may depend only on the events that change
+ * it, never on another record or the clock: that is what makes a replay, a rebuild and a stalled
+ * projector's late write all give the same result. For the same reason records are never removed,
+ * only marked `deleted`.
+ */
+export interface Projection<T = unknown> extends CollectionSpec {
+  /** Raise it when the records change shape or meaning. The next start then rebuilds. */
+  version: number;
+  /** At most one change for each record. */
+  changes(event: RecordedEvent): Change<T>[];
+}
+
+export type Stored<T> = T & Doc;
+
+export function isOneOf<Schemas extends Record<string, z.ZodType>>(
+  schemas: Schemas,
+  event: RecordedEvent,
+): event is RecordedEvent & Recorded<EventOf<Schemas>> {
+  return Object.hasOwn(schemas, event.type);
+}
+
+/** The field that `q` searches, and the form in which it and names to sort by are stored. */
+export function folded(...texts: (string | null | undefined)[]): string {
+  return texts.filter(Boolean).join('\n').normalize('NFKC').toLowerCase();
+}

@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Position, START } from '../../adapters/event-log/port.ts';
+import {
+  type Condition,
+  type Generation,
+  GenerationDropped,
+  type Group,
+  type Query,
+} from '../../adapters/read-store/port.ts';
+import { Refusal } from '../../contracts/errors.ts';
+import type { Core } from '../../core/core.ts';
+import { unwrap } from '../../core/journal/envelope.ts';
+import type { Projection, Stored } from './projection.ts';
+import { schemaOf } from './rebuild.ts';
+
+export interface Found<T> {
+  items: T[];
+  total: number;
+}
+
+/** Queries over whichever generation of read models is in use. */
+export interface ReadModels {
+  get<T>(projection: Projection<T>, ids: readonly string[]): Promise<Stored<T>[]>;
+  find<T>(projection: Projection<T>, query: Query): Promise<Stored<T>[]>;
+  /** One page, and how many records match in all. */
+  page<T>(projection: Projection<T>, query: Query): Promise<Found<Stored<T>>>;
+  count(projection: Projection, where: Condition[]): Promise<number>;
+  group(projection: Projection, spec: Parameters<Generation['group']>[1]): Promise<Group[]>;
+  /** Whether this version's read models exist, however far behind they are. */
+  built(): Promise<boolean>;
+  /** Waits until they hold `position`, and says whether they did in time. */
+  reached(position: Position, timeoutMs: number): Promise<boolean>;
+  /** How long the oldest event that they lack has been waiting. */
+  lagMs(): Promise<number>;
+}
+
+export function readModels(
+  { reads, log }: Pick<Core, 'reads' | 'log'>,
+  projections: Projection[],
+): ReadModels {
+  const schema = schemaOf(projections);
+
+  async function inUse<T>(query: (generation: Generation) => Promise<T>): Promise<T> {
+    const head = await reads.head();
+    if (head?.schema !== schema) {
+      throw new Refusal(
+        503,
+        'unavailable',
+        'The read models are being built. Please try again shortly.',
+      );
+    }
+    try {
+      return await query(reads.generation(head.generation));
+    } catch (error) {
+      const swapped =
+        error instanceof GenerationDropped && (await reads.head())?.generation !== head.generation;
+      if (swapped) return inUse(query);
+      throw error;
+    }
+  }
+
+  return {
+    get: (projection, ids) => inUse((generation) => generation.get(projection.name, ids)),
+    find: (projection, query) => inUse((generation) => generation.find(projection.name, query)),
+    count: (projection, where) => inUse((generation) => generation.count(projection.name, where)),
+    group: (projection, spec) => inUse((generation) => generation.group(projection.name, spec)),
+
+    page: <T>(projection: Projection<T>, query: Query) =>
+      inUse(async (generation) => {
+        const items = await generation.find<Stored<T>>(projection.name, query);
+        const { offset = 0, limit = Infinity, where = [] } = query;
+        const isLast = items.length < limit && (items.length > 0 || offset === 0);
+        return {
+          items,
+          total: isLast ? offset + items.length : await generation.count(projection.name, where),
+        };
+      }),
+
+    built: async () => (await reads.head())?.schema === schema,
+
+    async reached(position, timeoutMs) {
+      const deadline = Date.now() + timeoutMs;
+      for (let wait = 1; ; wait = Math.min(wait * 1.5, 50)) {
+        const head = await reads.head();
+        if (head?.schema === schema && head.checkpoint >= position) return true;
+        if (Date.now() >= deadline) return false;
+        await sleep(wait);
+      }
+    },
+
+    async lagMs() {
+      const after = (await reads.head())?.checkpoint ?? START;
+      for await (const [oldest] of log.readAll({ after })) {
+        if (oldest) return Math.max(0, Date.now() - Date.parse(unwrap(oldest).at));
+      }
+      return 0;
+    },
+  };
+}

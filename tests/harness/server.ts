@@ -1,0 +1,122 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { SETTING_NAMES } from '../../cli/settings.ts';
+import { afterOurExit } from '../stack/processes.ts';
+import { type Client, clientFor, signIn } from './client.ts';
+
+export type Env = Record<string, string | undefined>;
+export type Server = Awaited<ReturnType<typeof startServer>>;
+
+export const ADMIN_PASSWORD = 'admin-password';
+export const SECRET_KEY = 'a-test-key-of-at-least-32-characters';
+
+/** `npm test` builds first and runs the build. On its own, vitest runs the source. */
+const ENTRY = process.env.ALMANAC_BUILT
+  ? [fileURLToPath(new URL('../../dist/cli/almanac.js', import.meta.url))]
+  : [
+      '--import',
+      import.meta.resolve('tsx'),
+      fileURLToPath(new URL('../../cli/almanac.ts', import.meta.url)),
+    ];
+
+export function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'almanac-test-'));
+  afterOurExit('sleep 1; rm -rf "$1"', folder);
+  return folder;
+}
+
+/** Runs the real command, away from the developer's own settings and `.env`. */
+function launch(
+  args: string[],
+  env: Env,
+): { child: ChildProcess; output: { stdout: string; all: string } } {
+  const ownSettings = SETTING_NAMES.filter((name) => name !== 'UI_DIR').map((name) => [
+    name,
+    undefined,
+  ]);
+  const child = spawn(process.execPath, [...ENTRY, ...args], {
+    cwd: tmpdir(),
+    env: { ...process.env, ...Object.fromEntries(ownSettings), ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  child.once('exit', afterOurExit('kill -9 "$1"', String(child.pid)));
+  const output = { stdout: '', all: '' };
+  child.stdout.setEncoding('utf8').on('data', (text) => {
+    output.stdout += text;
+    output.all += text;
+  });
+  child.stderr.setEncoding('utf8').on('data', (text) => (output.all += text));
+  return { child, output };
+}
+
+/** Runs a command to its end: `almanac(['rebuild'], server.env)`. */
+export async function almanac(args: string[], env: Env = {}) {
+  const { child, output } = launch(args, env);
+  const [code] = await once(child, 'close');
+  return { code: code as number | null, stdout: output.stdout, output: output.all };
+}
+
+async function untilReady(args: string[], env: Env) {
+  const { child, output } = launch(args, env);
+  const url = await new Promise<string>((resolve, reject) => {
+    child.stdout?.on('data', () => {
+      const found = /ready at (\S+)\n/.exec(output.stdout)?.[1];
+      if (found) resolve(found);
+    });
+    child.once('close', (code) => reject(new Error(`almanac ended with ${code}:\n${output.all}`)));
+  });
+  return { child, output, url };
+}
+
+/** Starts `almanac start` as a process of its own, on a free port and in an empty data folder. */
+export async function startServer(options: { env?: Env; demo?: boolean; only?: string } = {}) {
+  const { demo, only } = options;
+  const args = ['start', ...(demo ? ['--demo'] : []), ...(only ? ['--only', only] : [])];
+  const ownFolder = options.env?.DATA_DIR ? null : temporaryFolder();
+  const env: Env = {
+    PORT: '0',
+    TIME_ZONE: 'UTC',
+    DATA_DIR: ownFolder ?? '',
+    SECRET_KEY,
+    ADMIN_PASSWORD,
+    ...options.env,
+  };
+  let running = await untilReady(args, env);
+  const { url } = running;
+  env.PORT = new URL(url).port;
+  let earlierOutput = '';
+
+  /** Ends the process and keeps its data. Gives its exit code. */
+  async function halt(signal: NodeJS.Signals = 'SIGKILL'): Promise<number | null> {
+    const { child } = running;
+    if (child.exitCode === null && child.signalCode === null) {
+      child.kill(signal);
+      await once(child, 'exit');
+    }
+    return child.exitCode;
+  }
+
+  return {
+    url,
+    env,
+    dataDir: env.DATA_DIR as string,
+    anonymous: clientFor(url),
+    pid: () => running.child.pid as number,
+    output: () => earlierOutput + running.output.all,
+    admin: (): Promise<Client> => signIn(url, 'admin', demo ? 'admin123' : ADMIN_PASSWORD),
+    halt,
+    /** Starts it again on the same port and data. */
+    async resume(changed: Env = {}): Promise<void> {
+      earlierOutput += running.output.all;
+      running = await untilReady(args, Object.assign(env, changed));
+    },
+    async stop(): Promise<void> {
+      await halt();
+      if (ownFolder) rmSync(ownFolder, { recursive: true, force: true, maxRetries: 3 });
+    },
+  };
+}
