@@ -1,7 +1,8 @@
+import { feed } from './audit/feed.ts';
 import type { Projection } from './engine/projection.ts';
 import { grants } from './grants.ts';
 import { reports } from './reports.ts';
 import { uploads } from './uploads.ts';
 import { users } from './users.ts';
 
-export const ALL_PROJECTIONS: Projection[] = [users, grants, reports, uploads];
+export const ALL_PROJECTIONS: Projection[] = [feed, users, grants, reports, uploads];

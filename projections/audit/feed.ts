@@ -1,0 +1,59 @@
+import type { AdminActivity } from '../../contracts/administration.ts';
+import type { AuditEvent } from '../../contracts/audit.ts';
+import { folded, type Projection } from '../engine/projection.ts';
+import { entryOf } from './sentences/all.ts';
+
+/** The record's own id is the event's position, so that sorting by `at` is a total order. */
+export interface FeedRecord extends Omit<AuditEvent, 'id'> {
+  eventId: string;
+  /** Set for the events that the recent-activity lists show. */
+  activity: AdminActivity['type'] | null;
+  status: AdminActivity['status'];
+  affectsAccess: boolean;
+  search: string;
+}
+
+function textsOf(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsOf) : [];
+}
+
+/** A record for each event that says something to a person. Records never change. */
+export const feed: Projection<FeedRecord> = {
+  name: 'feed',
+  version: 1,
+  indexes: [
+    ['at'],
+    ['actorId', 'at'],
+    ['userId', 'at'],
+    ['resourceId', 'at'],
+    ['type', 'at'],
+    ['activity', 'at'],
+    ['affectsAccess', 'at'],
+  ],
+  changes(event) {
+    const entry = entryOf(event);
+    if (!entry) return [];
+    const { summary, changes = [], reason, resource } = entry;
+    const values = changes.flatMap(({ before, after }) => textsOf([before, after]));
+    const record: FeedRecord = {
+      eventId: event.id,
+      type: event.type,
+      at: event.at,
+      actor: event.actor.username,
+      actorId: event.actor.id,
+      summary,
+      changes,
+      reason: reason || null,
+      userId: entry.userId ?? null,
+      resourceType: resource?.resourceType ?? null,
+      resourceId: resource?.resourceId ?? null,
+      resourceName: resource?.resourceName ?? null,
+      activity: entry.activity ?? null,
+      status: entry.status ?? 'success',
+      affectsAccess: entry.affectsAccess ?? false,
+      search: folded(summary, event.actor.username, reason, ...values),
+    };
+    return [{ id: event.position, apply: () => record }];
+  },
+};

@@ -1,0 +1,104 @@
+import type { DataSourceEvent } from '../../../contracts/data-sources.ts';
+import type { ReportEvent } from '../../../contracts/report-events.ts';
+import type { UploadEvent } from '../../../contracts/uploads.ts';
+import {
+  edits,
+  type Entry,
+  fieldNames,
+  named,
+  type NamedResource,
+  type Sentences,
+  settings,
+} from './entry.ts';
+
+function report({ kind, reportId }: ReportEvent['data'], resourceName: string): NamedResource {
+  return { resourceType: kind, resourceId: reportId, resourceName };
+}
+
+function upload({ uploadId }: UploadEvent['data'], resourceName: string): NamedResource {
+  return { resourceType: 'master_upload', resourceId: uploadId, resourceName };
+}
+
+function source({ dataSourceId, name }: DataSourceEvent['data']): NamedResource {
+  return { resourceType: 'data_source', resourceId: dataSourceId, resourceName: name };
+}
+
+function did(what: string, resource: NamedResource, reason?: string): Entry {
+  return { summary: `${what} ${named(resource)}`, resource, reason };
+}
+
+export const definitionSentences: Sentences<
+  ReportEvent['type'] | UploadEvent['type'] | DataSourceEvent['type']
+> = {
+  ReportCreated: ({ data }, who) => ({
+    ...did(`${who} created`, report(data, data.definition.name)),
+    changes: settings({ ...data.definition, isActive: data.isActive }),
+    affectsAccess: true,
+  }),
+
+  ReportUpdated({ data }, who) {
+    const { before, definition, reason } = data;
+    return {
+      ...did(`${who} changed ${fieldNames(before)} of`, report(data, definition.name), reason),
+      changes: edits(before, definition),
+      affectsAccess: 'mailTo' in before || 'mailCc' in before || 'mailBcc' in before,
+    };
+  },
+
+  ReportPaused: ({ data }, who) => ({
+    ...did(`${who} paused`, report(data, data.name), data.reason),
+    changes: edits({ isActive: true }, { isActive: false }),
+    affectsAccess: data.kind === 'auto_mail',
+  }),
+
+  ReportActivated: ({ data }, who) => ({
+    ...did(`${who} activated`, report(data, data.name), data.reason),
+    changes: edits({ isActive: false }, { isActive: true }),
+    affectsAccess: data.kind === 'auto_mail',
+  }),
+
+  ReportDeleted: ({ data }, who) => ({
+    ...did(`${who} deleted`, report(data, data.name), data.reason),
+    affectsAccess: true,
+  }),
+
+  UploadCreated({ data }, who) {
+    const { name, tableName } = data.definition;
+    const what = data.createdTable ? `${who} created the table ${tableName} and` : `${who} created`;
+    return {
+      ...did(what, upload(data, name)),
+      changes: settings(data.definition),
+      affectsAccess: true,
+    };
+  },
+
+  UploadUpdated({ data }, who) {
+    const { before, definition, reason } = data;
+    return {
+      ...did(`${who} changed ${fieldNames(before)} of`, upload(data, definition.name), reason),
+      changes: edits(before, definition),
+      affectsAccess: 'restricted' in before,
+    };
+  },
+
+  UploadDeleted: ({ data }, who) => ({
+    ...did(`${who} deleted`, upload(data, data.name), data.reason),
+    affectsAccess: true,
+  }),
+
+  DataSourceAdded: ({ data }, who) => ({
+    ...did(`${who} added`, source(data)),
+    changes: settings({ name: data.name, url: data.url, uploadUrl: data.uploadUrl }),
+  }),
+
+  DataSourceUpdated({ data }, who) {
+    const { secretId, ...before } = data.before;
+    const fields = secretId ? { ...before, credentials: true } : before;
+    return {
+      ...did(`${who} changed ${fieldNames(fields)} of`, source(data)),
+      changes: edits(before, data.after),
+    };
+  },
+
+  DataSourceRemoved: ({ data }, who) => did(`${who} removed`, source(data)),
+};

@@ -1,0 +1,163 @@
+import type { BatchEvent } from '../../../contracts/batches.ts';
+import type { DeliveryEvent } from '../../../contracts/deliveries.ts';
+import type { ExecutionEvent, ResolvedParameters } from '../../../contracts/executions.ts';
+import {
+  counted,
+  type Entry,
+  listed,
+  named,
+  type NamedResource,
+  type Sentences,
+  settings,
+} from './entry.ts';
+
+function instant({ reportId, reportName }: ExecutionEvent['data']): NamedResource {
+  return { resourceType: 'instant_report', resourceId: reportId, resourceName: reportName };
+}
+
+function mailed({ reportId, reportName }: DeliveryEvent['data']): NamedResource {
+  return { resourceType: 'auto_mail', resourceId: reportId, resourceName: reportName };
+}
+
+function upload({ uploadId, uploadName }: BatchEvent['data']): NamedResource {
+  return { resourceType: 'master_upload', resourceId: uploadId, resourceName: uploadName };
+}
+
+function told(before: string, resource: NamedResource, after = ''): Entry {
+  return { summary: `${before} ${named(resource)}${after}`, resource };
+}
+
+function given(parameters: ResolvedParameters): Record<string, string> {
+  return Object.fromEntries(parameters.map(({ name, value }) => [`:${name}`, value]));
+}
+
+const RUN_FAILURES = {
+  query: 'the database refused the query',
+  limit: 'it went over a limit',
+  unreachable: 'the database was unreachable',
+  interrupted: 'it was interrupted',
+  fault: 'the server had a fault',
+};
+
+const DELIVERY_ENDS = {
+  sent: ['was sent', 'success'],
+  partial: ['reached only some of its recipients', 'warning'],
+  skipped: ['was skipped', 'warning'],
+  failed: ['failed', 'error'],
+} as const;
+
+const ATTEMPTS = {
+  sent: 'accepted for',
+  failed: 'refused for',
+  retrying: 'put off for',
+  queued: 'queued for',
+  skipped: 'skipped for',
+};
+
+const BATCH_ENDS = {
+  completed: ['completed', 'success'],
+  completed_with_errors: ['completed with errors', 'warning'],
+  rejected: ['was rejected', 'error'],
+  failed: ['failed', 'error'],
+} as const;
+
+export const runSentences: Sentences<
+  ExecutionEvent['type'] | DeliveryEvent['type'] | BatchEvent['type']
+> = {
+  ExecutionStarted: ({ data }, who) => ({
+    ...told(`${who} ran`, instant(data), ` for ${data.startDate} to ${data.endDate}`),
+    changes: settings(given(data.parameters)),
+  }),
+
+  ExecutionCompleted: ({ data }) => ({
+    ...told('A run of', instant(data), ` completed with ${counted(data.result.rowCount, 'row')}`),
+    activity: 'report_run',
+  }),
+
+  ExecutionFailed: ({ data }) => ({
+    ...told('A run of', instant(data), ` failed: ${RUN_FAILURES[data.cause]}`),
+    activity: 'report_run',
+    status: 'error',
+  }),
+
+  ExecutionCancelled: ({ data }, who) => ({
+    ...told(`${who} cancelled a run of`, instant(data)),
+    activity: 'report_run',
+    status: 'warning',
+  }),
+
+  DeliveryRequested({ data }, who) {
+    const openings = {
+      schedule: 'The schedule called for',
+      manual: `${who} asked to send`,
+      resend: `${who} asked to resend`,
+      test: `${who} asked for a test mail of`,
+    };
+    return {
+      ...told(openings[data.trigger], mailed(data), ` for ${data.startDate} to ${data.endDate}`),
+      changes: settings({ recipients: data.recipients, ...given(data.parameters) }),
+    };
+  },
+
+  DeliveryClaimed: null,
+  DeliveryResultStored: null,
+
+  DeliveryAttempted({ data }) {
+    const outcomes = Object.entries(ATTEMPTS).flatMap(([status, words]) => {
+      const addresses = data.recipients.filter((each) => each.status === status);
+      return addresses.length > 0
+        ? `${words} ${addresses.map((each) => each.address).join(', ')}`
+        : [];
+    });
+    const troubled = data.recipients.some(({ error }) => error !== null);
+    return {
+      ...told('A mail of', mailed(data), ` was ${listed(outcomes)}`),
+      status: troubled ? 'warning' : 'success',
+    };
+  },
+
+  DeliveryRetryScheduled: ({ data }) => ({
+    ...told('A delivery of', mailed(data), ` will be tried again at ${data.retryAt}`),
+    status: 'warning',
+  }),
+
+  DeliveryFinished({ data }) {
+    const [words, status] = DELIVERY_ENDS[data.status];
+    return { ...told('A delivery of', mailed(data), ` ${words}`), activity: 'email_sent', status };
+  },
+
+  DeliveryMissed({ data }) {
+    const why = data.cause === 'restore' ? 'a backup was restored' : 'the server was down';
+    return {
+      ...told('A delivery of', mailed(data), ` was missed because ${why}`),
+      activity: 'email_sent',
+      status: 'warning',
+    };
+  },
+
+  BatchStarted: ({ data }, who) => ({
+    ...told(`${who} uploaded "${data.fileName}" through`, upload(data)),
+    changes: settings({ tableName: data.tableName, mode: data.mode }),
+  }),
+
+  BatchFinished({ data }) {
+    const [words, status] = BATCH_ENDS[data.status];
+    const { inserted, updated, deleted, failed } = data.counts;
+    const others = Object.entries({ updated, deleted, failed }).filter(([, count]) => count > 0);
+    const counts = [
+      `${counted(inserted, 'row')} inserted`,
+      ...others.map(([what, count]) => `${count} ${what}`),
+    ];
+    return {
+      ...told('A batch of', upload(data), ` ${words}: ${listed(counts)}`),
+      activity: 'upload',
+      status,
+    };
+  },
+
+  BatchInterrupted: ({ data }) => ({
+    ...told('A batch of', upload(data), ' was interrupted, and its outcome is unknown'),
+    activity: 'upload',
+    status: 'error',
+  }),
+};

@@ -1,0 +1,32 @@
+import type { BackupEvent } from '../../../contracts/backups.ts';
+import type { InstallationEvent } from '../../../contracts/installation.ts';
+import type { SealEvent } from '../../../contracts/seals.ts';
+import { counted, type Sentences, settings } from './entry.ts';
+
+export const systemSentences: Sentences<
+  InstallationEvent['type'] | BackupEvent['type'] | SealEvent['type']
+> = {
+  InstallationCreated: () => ({ summary: 'Almanac was installed' }),
+
+  DemoSeeded: () => ({ summary: 'The demo accounts and sample data were added' }),
+
+  BackupRestored: ({ data: { backupId, takenAt, newKey } }) => ({
+    summary: `The backup of ${takenAt} was restored${newKey ? ' under a new key, so earlier history cannot be verified' : ''}`,
+    changes: settings({ backupId }),
+    status: newKey ? 'warning' : 'success',
+  }),
+
+  BackupCreated: ({ data: { backupId, events } }, who) => ({
+    summary: `${who} made a backup of ${counted(events, 'event')}`,
+    changes: settings({ backupId }),
+  }),
+
+  BackupDownloaded: ({ data: { backupId } }, who) => ({
+    summary: `${who} downloaded a backup`,
+    changes: settings({ backupId }),
+  }),
+
+  // Seals have a list of their own.
+  StreamsSealed: null,
+  SealCompleted: null,
+};
