@@ -3,7 +3,7 @@ import { ApiError, unreachable } from './api-error.ts';
 import { withIdempotencyKey } from './idempotency.ts';
 import { observable } from './observable.ts';
 import { refreshAll } from './query-client.ts';
-import { clearSession, session } from './session.ts';
+import { rejectSession, session } from './session.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
 
@@ -62,7 +62,7 @@ async function send<T>(
   const { response, json } = await exchange(transport, `/api${path}`, { ...init, headers });
   if (response.headers.has('X-Projections-Lagging')) setTimeout(refreshAll, CATCH_UP_MS);
   if (response.ok) return json as T;
-  if (response.status === 401 && token && token === session.get()?.token) clearSession();
+  if (response.status === 401 && token) rejectSession(token);
   throw new ApiError(response.status, (json ?? {}) as Partial<ErrorBody>);
 }
 

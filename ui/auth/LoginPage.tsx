@@ -1,6 +1,7 @@
 import Box from '@mui/material/Box';
 import type { ReactElement } from 'react';
 import { login } from '../../contracts/auth.ts';
+import { wasRejected } from '../api/session.ts';
 import { useConfig } from '../api/useApi.ts';
 import { TextInput } from '../components/Inputs.tsx';
 import { MONOSPACE } from '../theme/palette.ts';
@@ -36,6 +37,9 @@ function DemoHint(): ReactElement {
 
 export function LoginPage(): ReactElement {
   const config = useConfig();
+  const subtitle = wasRejected.get()
+    ? 'Your session has ended. Please sign in again.'
+    : 'Your reports, schedules and uploads.';
   const footer = config?.registration !== 'closed' && (
     <>
       Don't have an account? <AuthLink to="/register">Register here</AuthLink>
@@ -43,7 +47,7 @@ export function LoginPage(): ReactElement {
   );
   return (
     <SignedOutOnly>
-      <AuthCard title="Sign in" subtitle="Your reports, schedules and uploads." footer={footer}>
+      <AuthCard title="Sign in" subtitle={subtitle} footer={footer}>
         <AuthForm
           schema={login}
           defaultValues={{ username: '', password: '' }}

@@ -9,7 +9,10 @@ export const NO_PASSWORD = { password: '', confirmPassword: '' };
 /** Adds the form's second password field to a contract, and leaves it out of the body. */
 export function confirmed<Body>(schema: z.ZodType<Body>): z.ZodType<Body & object> {
   const matching = z
-    .object({ password: z.string(), confirmPassword: z.string() })
+    .object({
+      password: z.string(),
+      confirmPassword: z.string().min(1, { error: 'Please repeat the password', abort: true }),
+    })
     .refine(({ password, confirmPassword }) => password === confirmPassword, {
       path: ['confirmPassword'],
       error: authMessages.passwordsDiffer,

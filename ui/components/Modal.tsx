@@ -57,8 +57,10 @@ export function Modal(props: ModalProps): ReactElement {
       fullWidth
       maxWidth={size}
       fullScreen={isPhone && !isSmall}
-      onClose={(_event, cause) => {
-        if (cause !== 'backdropClick' || !onSubmit) onClose();
+      onClose={(event, cause) => {
+        // The second half of the double click that opened the dialog lands on its backdrop.
+        const isSecondClick = 'detail' in event && event.detail === 2;
+        if (cause !== 'backdropClick' || !(onSubmit || isSecondClick)) onClose();
       }}
     >
       {onSubmit ? (

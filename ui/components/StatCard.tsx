@@ -44,6 +44,7 @@ export function StatGrid({ children }: { children: ReactNode }): ReactElement {
         display: 'grid',
         gap: 2,
         gridTemplateColumns: { xs: '1fr 1fr', md: 'repeat(auto-fit, minmax(150px, 1fr))' },
+        '& > :last-of-type:nth-of-type(odd)': { gridColumn: { xs: 'span 2', md: 'auto' } },
       }}
     >
       {children}

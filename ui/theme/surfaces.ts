@@ -35,6 +35,11 @@ export function surfaceStyles(palette: Palette): ThemeOptions['components'] {
         },
       },
     },
+    MuiBackdrop: {
+      styleOverrides: {
+        root: { '&:not(.MuiBackdrop-invisible)': { backgroundColor: 'rgba(10, 16, 30, 0.5)' } },
+      },
+    },
     MuiDialog: { styleOverrides: { paper: { border, boxShadow: raised } } },
     MuiDialogTitle: { styleOverrides: { root: { fontSize: 17, fontWeight: 650 } } },
     MuiDialogActions: {

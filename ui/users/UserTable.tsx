@@ -24,7 +24,7 @@ export function UserTable({ onAction }: { onAction: (action: UserAction) => void
       <FilterBar>
         <SearchField
           label="Search users"
-          placeholder="Search name, username, email or user ID"
+          placeholder="Name, username, email or user ID"
           value={q}
           onChange={setQ}
         />

@@ -1,7 +1,7 @@
 import Add from '@mui/icons-material/Add';
 import Button from '@mui/material/Button';
 import Stack from '@mui/material/Stack';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useDeferredValue, useState } from 'react';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { useCreateDialog } from '../components/useCreateDialog.ts';
 import { type Outcome, OutcomeDialog } from './OutcomeDialog.tsx';
@@ -14,6 +14,9 @@ export default function UsersPage(): ReactElement {
   const creating = useCreateDialog();
   const [action, setAction] = useState<UserAction | null>(null);
   const [outcome, setOutcome] = useState<Outcome | null>(null);
+  // A success shows once its form has closed and handed the focus back, so that it can do the same.
+  const isFormOpen = creating.isOpen || action !== null;
+  const shown = useDeferredValue(outcome?.title === 'Success' && isFormOpen ? null : outcome);
   return (
     <>
       <PageHeader
@@ -33,7 +36,7 @@ export default function UsersPage(): ReactElement {
       {action && (
         <UserActionDialog {...action} onOutcome={setOutcome} onClose={() => setAction(null)} />
       )}
-      {outcome && <OutcomeDialog {...outcome} onClose={() => setOutcome(null)} />}
+      {shown && <OutcomeDialog {...shown} onClose={() => setOutcome(null)} />}
     </>
   );
 }

@@ -13,10 +13,18 @@ import { UserButtons } from './UserButtons.tsx';
 
 function Person({ user }: { user: User }): ReactElement {
   const initials = [user.firstName, user.lastName].map((name) => [...name][0]).join('');
+  const name = (
+    <>
+      {fullName(user)}{' '}
+      <Box component="span" sx={{ fontWeight: 400, color: 'text.secondary' }}>
+        @{user.username}
+      </Box>
+    </>
+  );
   return (
     <Box sx={{ display: 'flex', alignItems: 'center', gap: 1.5, minWidth: 220, maxWidth: 380 }}>
       <IconTile tone={user.isActive ? 'primary' : 'neutral'}>{initials.toUpperCase()}</IconTile>
-      <TwoLines main={fullName(user)} note={`${user.username} · ${user.email}`} />
+      <TwoLines main={name} note={user.email} />
     </Box>
   );
 }
