@@ -37,6 +37,23 @@ program
   .action(async (options) => (await import('./commands/start.ts')).start(options));
 
 program
+  .command('backup <file>')
+  .description('write one archive of the installation to a new file; a server may be running')
+  .addOption(onDemoData)
+  .action(async (file, options) =>
+    (await import('./commands/backup.ts')).backupCommand(file, options),
+  );
+
+program
+  .command('restore <file>')
+  .description('fill empty stores from an archive')
+  .option('--new-key', 'SECRET_KEY is lost: drop data-source secrets and go on under another key')
+  .addOption(onDemoData)
+  .action(async (file, options) =>
+    (await import('./commands/restore.ts')).restoreCommand(file, options),
+  );
+
+program
   .command('rebuild')
   .description('rebuild every read model from the event log; a server may be running')
   .addOption(onDemoData)

@@ -38,11 +38,15 @@ export async function withStores<T>(
   }
 }
 
+export function hasStores({ onServices, dataDir }: Environment): boolean {
+  return onServices || existsSync(join(dataDir, 'events.sqlite'));
+}
+
 /** Refuses a data folder without a log, which opening the stores would create. */
-export function checkDataExists({ onServices, dataDir }: Environment): void {
-  if (onServices || existsSync(join(dataDir, 'events.sqlite'))) return;
+export function checkDataExists(environment: Environment): void {
+  if (hasStores(environment)) return;
   throw new Error(
-    `There is no Almanac data in ${dataDir}. Set DATA_DIR, or add --demo for the demo's.`,
+    `There is no Almanac data in ${environment.dataDir}. Set DATA_DIR, or add --demo for the demo's.`,
   );
 }
 

@@ -1,9 +1,15 @@
+import { backupRoutes } from './backups/routes.ts';
 import { authRoutes } from './auth/routes.ts';
 import { passwordRoutes } from './auth/password-routes.ts';
 import { grantRoutes } from './grants/routes.ts';
 import type { Route } from './http/route.ts';
 import { operationRoutes } from './operations/routes.ts';
 import { userRoutes } from './users/routes.ts';
+import { reportRoutes } from './reports/routes.ts';
+import { autoMailRoutes } from './reports/auto-mail-routes.ts';
+import { previewRoute } from './reports/preview.ts';
+import { executionRoutes } from './executions/routes.ts';
+import { dataSourceRoutes } from './data-sources/routes.ts';
 
 export const ALL_ROUTES: Route[] = [
   ...operationRoutes,
@@ -11,4 +17,10 @@ export const ALL_ROUTES: Route[] = [
   ...passwordRoutes,
   ...userRoutes,
   ...grantRoutes,
+  ...reportRoutes,
+  ...autoMailRoutes,
+  previewRoute,
+  ...executionRoutes,
+  ...dataSourceRoutes,
+  ...backupRoutes,
 ];

@@ -13,6 +13,8 @@ export const backupEvents = {
     includesWarehouse: z.boolean(),
   }),
   BackupDownloaded: z.object({ backupId: z.string() }),
+  /** Its archive was removed from the file store. */
+  BackupDeleted: z.object({ backupId: z.string() }),
 };
 export type BackupEvent = EventOf<typeof backupEvents>;
 

@@ -4,7 +4,7 @@ import type { Core } from '../core/core.ts';
 import { unwrap } from '../core/journal/envelope.ts';
 import { underLease } from '../core/runtime/lease.ts';
 
-const RELAY = 'relay';
+export const RELAY = 'relay';
 const STANDBY_MS = 1000;
 /** A checkpoint costs a write, and one that lags over events without wakes repeats nothing. */
 const QUIET_EVENTS = 1000;

@@ -4,7 +4,7 @@ import { pause } from '../pause.ts';
 import type { StateStore } from '../state-store/port.ts';
 import type { Bus, Consumer, Wake } from './port.ts';
 
-const CHECKPOINT = 'bus';
+export const CHECKPOINT = 'bus';
 /** A checkpoint costs a synced write, and a stale one only repeats some wakes. */
 const CHECKPOINT_EVERY_MS = 10_000;
 const RETRY_MS = 1000;

@@ -10,7 +10,8 @@ export interface Append {
 
 /**
  * Gives a function that appends and answers with the last event's row id. Appends made in the same
- * turn of the event loop share one commit, and so one wait for the disk.
+ * turn of the event loop share one commit, and so one wait for the disk. They are stored in the
+ * order of the calls, which a restore relies on.
  */
 export function groupedAppends(db: Database): (append: Append) => Promise<number> {
   let open: { appends: Append[]; committed: Promise<(number | null)[]> } | null = null;

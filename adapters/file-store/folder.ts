@@ -36,12 +36,13 @@ export function openFolderFileStore(dir: string): FileStore {
   }
 
   return {
-    async write(id, source) {
+    async write(id, source, createdAt) {
       checkFileId(id);
       const temporary = join(unfinished, randomUUID());
       const path = join(root, id);
       try {
         const written = await writeSynced(temporary, source);
+        if (createdAt) await fs.utimes(temporary, createdAt, createdAt);
         if (await stat(id)) checkRepeat(id, await digestOf(path), written.sha256);
         else await moveSynced(temporary, path);
         return written;

@@ -55,7 +55,7 @@ export async function openGridFsFileStore(mongo: Mongo): Promise<FileStore> {
   }
 
   return {
-    async write(id, source) {
+    async write(id, source, createdAt) {
       checkFileId(id);
       const _id = new ObjectId();
       try {
@@ -65,7 +65,7 @@ export async function openGridFsFileStore(mongo: Mongo): Promise<FileStore> {
           _id,
           filename: id,
           ...layout,
-          uploadDate: new Date(),
+          uploadDate: createdAt ?? new Date(),
           metadata: { sha256 },
         });
         return { size, sha256 };

@@ -12,10 +12,14 @@ export interface FileInfo {
  * changes. Calls throw `Unavailable` when the store does not answer in time.
  */
 export interface FileStore {
-  /** Writes a file under a new id. If the source throws, nothing is kept and its error is thrown. */
+  /**
+   * Writes a file under a new id. If the source throws, nothing is kept and its error is thrown.
+   * A restore gives `createdAt`, so that the file keeps its age.
+   */
   write(
     id: string,
     source: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+    createdAt?: Date,
   ): Promise<{ size: number; sha256: string }>;
   /** The file's bytes from `start` on, or `null` if there is no such file. */
   read(id: string, start?: number): Promise<Readable | null>;

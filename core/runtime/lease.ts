@@ -12,9 +12,9 @@ export async function underLease(
   { state, tasks, config }: Pick<Core, 'state' | 'tasks' | 'config'>,
   name: string,
   work: (signal: AbortSignal) => Promise<unknown>,
-): Promise<void> {
   // A sole server keeps one name, so that after a crash it need not wait for its own old lease.
-  const holder = config.soleServer ? 'sole-server' : tasks.processId;
+  holder = config.soleServer ? 'sole-server' : tasks.processId,
+): Promise<void> {
   if (!(await state.acquireLease(name, holder, LEASE_MS))) return;
 
   const held = new AbortController();

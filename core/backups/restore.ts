@@ -1,0 +1,70 @@
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Readable } from 'node:stream';
+import type { Position } from '../../adapters/event-log/port.ts';
+import { INSTALLATION_STREAM } from '../../contracts/installation.ts';
+import type { Core } from '../core.ts';
+import { markStores, META, RESTORING } from '../installation.ts';
+import { causedBy } from '../journal/cause.ts';
+import { VAULT } from '../vault.ts';
+import { appendInOrder } from './append-events.ts';
+import { checkStoresEmpty, restoreUnderWay } from './empty-target.ts';
+import type { ArchivedRecord } from './format.ts';
+import type { Inspection } from './inspect.ts';
+import { damaged, readArchive, skip } from './read-archive.ts';
+import type { Entry } from './tar.ts';
+
+const RECORDS_AT_ONCE = 50;
+
+export interface Restore {
+  /** The archive once more, which `inspection` found sound. */
+  archive: Readable;
+  inspection: Inspection;
+  /** Whether the log stores appends in the order of the calls, so that none need wait for another. */
+  logKeepsCallOrder: boolean;
+  /** Brings what follows the log up to `end`, while the stores are still marked. */
+  catchUp(end: Position): Promise<void>;
+}
+
+async function placeWarehouse(file: string, { content }: Entry): Promise<void> {
+  const draft = `${file}.restoring`;
+  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
+  await writeFile(draft, content, { mode: 0o600, flush: true });
+  // SQLite would replay an empty predecessor's journal over the new file.
+  for (const suffix of ['-wal', '-shm']) await rm(file + suffix, { force: true });
+  await rename(draft, file);
+}
+
+async function fillVault({ state }: Core, records: ArchivedRecord[]): Promise<void> {
+  for (let first = 0; first < records.length; first += RECORDS_AT_ONCE) {
+    const some = records.slice(first, first + RECORDS_AT_ONCE);
+    await Promise.all(some.map(({ key, value }) => state.set(VAULT, key, value)));
+  }
+}
+
+/** Fills empty stores. Under another key than the archive's, what that key encrypted is dropped. */
+export async function restore(core: Core, options: Restore): Promise<void> {
+  const { archive, inspection, logKeepsCallOrder, catchUp } = options;
+  const { backupId, takenAt, installationId, keyId } = inspection.manifest;
+  const { warehouse } = core.config;
+  const newKey = keyId !== core.keys.id;
+
+  await checkStoresEmpty(core);
+  if (!(await core.state.add(META, RESTORING, backupId))) throw restoreUnderWay();
+  const { checksum } = await readArchive(archive, {
+    events: (events) => appendInOrder(core.log, events, logKeepsCallOrder),
+    vault: (records) =>
+      fillVault(core, newKey ? records.filter(({ value }) => value.kind !== 'secret') : records),
+    file: async (id, { content, time }) => void (await core.files.write(id, content, time)),
+    warehouse: (entry) =>
+      'sqliteFile' in warehouse ? placeWarehouse(warehouse.sqliteFile, entry) : skip(entry),
+  });
+  if (checksum.sha256 !== inspection.checksum.sha256) throw damaged('it changed while it was read');
+
+  const cause = causedBy();
+  const data = { backupId, takenAt, newKey };
+  await core.journal.record(INSTALLATION_STREAM, [{ type: 'BackupRestored', data }], cause);
+  await markStores(core, installationId);
+  await catchUp(cause.written);
+  await core.state.take(META, RESTORING);
+}
