@@ -1,8 +1,10 @@
 import type { Api } from './api.ts';
+import { startExecutionSweep } from './executions/sweep.ts';
 
 const HOUR_MS = 60 * 60 * 1000;
 
 /** Starts what the `api` role does beside answering requests. Any number of servers may run it. */
 export function startBackgroundWork(api: Api): void {
   api.tasks.repeat('Purging expired state', HOUR_MS, () => api.state.purgeExpired());
+  startExecutionSweep(api);
 }

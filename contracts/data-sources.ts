@@ -3,11 +3,11 @@ import type { EventOf } from './envelope.ts';
 import { changeOf, instant, line, version } from './fields.ts';
 import { dialect, table } from './tables.ts';
 
-/** The URLs are without their passwords. The whole ones are in the vault, under `secretId`. */
+/** The URLs hold addresses and passwords, so they are in the vault, under `secretId`. */
 const definition = z.object({
   name: z.string(),
-  url: z.string(),
-  uploadUrl: z.string().nullable(),
+  dialect,
+  database: z.string(),
   secretId: z.string(),
 });
 export type DataSourceDefinition = z.infer<typeof definition>;
@@ -29,7 +29,7 @@ const databaseUrl = line('A connection URL is required', 2000).regex(
 export const createDataSource = z.object({
   name: line('Data source name is required'),
   url: databaseUrl,
-  uploadUrl: databaseUrl.nullish(),
+  uploadUrl: z.preprocess((url) => (url === '' ? null : url), databaseUrl.nullish()),
 });
 
 /** A URL sent back as it was answered keeps its stored password. */
@@ -39,6 +39,7 @@ export const dataSource = z.object({
   id: z.string(),
   name: z.string(),
   dialect,
+  /** Without the password. */
   url: z.string().nullable(),
   uploadUrl: z.string().nullable(),
   /** The source `default`, which the settings define and the API cannot change. */

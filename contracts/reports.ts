@@ -104,5 +104,5 @@ export const rowPage = z.object({
 export type RowPage = z.infer<typeof rowPage>;
 
 /** A failed preview is a 400 whose `details.position` is the error's offset in the query, from 0. */
-export const preview = rowPage.extend({ truncated: z.boolean(), warnings: z.array(z.string()) });
+export const preview = rowPage.extend({ truncated: z.boolean() });
 export type Preview = z.infer<typeof preview>;

@@ -9,6 +9,7 @@ import { type AccessStream, followAccess } from './access/stream.ts';
 import type { Config } from './config.ts';
 import { createJournal, type Journal } from './journal/journal.ts';
 import type { Keys } from './keys.ts';
+import { querySlots, type QuerySlots } from './runs/slots.ts';
 import { createTasks, type Tasks } from './runtime/tasks.ts';
 import { openWarehouses, type Warehouses } from './warehouses.ts';
 
@@ -33,12 +34,13 @@ export interface Core extends CoreOptions {
   journal: Journal;
   access: AccessStream;
   warehouses: Warehouses;
+  querySlots: QuerySlots;
   tasks: Tasks;
 }
 
 export function createCore(options: CoreOptions): Core {
   const journal = createJournal(options.log, options.keys);
   const tasks = createTasks(options.logger);
-  const base = { ...options, journal, tasks };
+  const base = { ...options, journal, tasks, querySlots: querySlots(options.config.limits) };
   return { ...base, access: followAccess(base), warehouses: openWarehouses(base) };
 }

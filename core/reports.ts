@@ -42,6 +42,7 @@ export type ReportCommand =
       version?: number;
       reason?: string;
     }
+  | { type: 'RemoveRecipient'; address: string }
   | { type: 'Delete'; byAdmin: boolean; reason?: string };
 
 const ADMIN_FIELDS = ['locked', 'dataSourceId', 'burstColumn'];
@@ -105,12 +106,33 @@ function decideEdit(command: ReportCommand & { type: 'Edit' }, report: Report): 
   return events;
 }
 
+/** A report needs someone in Mail To, so one that has nobody else there is paused instead. */
+function decideRemoval(address: string, report: AutoMail): ReportEvent[] {
+  const without = (list: string[]): string[] =>
+    list.filter((each) => each.toLowerCase() !== address.toLowerCase());
+  const { mailTo, mailCc, mailBcc } = report.definition;
+  const copies = { mailCc: without(mailCc), mailBcc: without(mailBcc) };
+  const fields =
+    without(mailTo).length > 0
+      ? { ...copies, mailTo: without(mailTo) }
+      : { ...copies, isActive: false };
+  return decideEdit(
+    { type: 'Edit', fields, byAdmin: true, reason: `${address} was taken off every schedule` },
+    report,
+  );
+}
+
 function decide(command: ReportCommand, report: Report | null): ReportEvent[] {
   if (command.type === 'Create') {
     const { id: reportId, kind, definition, isActive } = command;
     return report
       ? []
       : [{ type: 'ReportCreated', data: { reportId, kind, definition, isActive } }];
+  }
+  if (command.type === 'RemoveRecipient') {
+    return report && !report.deleted && isAutoMail(report)
+      ? decideRemoval(command.address, report)
+      : [];
   }
   if (!report || report.deleted) throw notFound('Report');
   if (adminsEdit(report.definition) && !command.byAdmin) {

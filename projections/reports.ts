@@ -3,8 +3,14 @@ import { reportEvents } from '../contracts/report-events.ts';
 import { isAutoMail, type Report, reportDecider } from '../core/reports.ts';
 import { folded, isOneOf, type Projection } from './engine/projection.ts';
 
+export interface LastRun {
+  /** When the latest delivery ended, and how. A test mail does not count. */
+  lastRun: string | null;
+  lastStatus: string | null;
+}
+
 /** Both kinds of report. The fields beside `Report`'s are there to be filtered and sorted by. */
-export interface ReportRecord extends Report {
+export interface ReportRecord extends Report, LastRun {
   dataSourceId: string;
   /** In lower case. */
   recipients: string[];
@@ -12,12 +18,21 @@ export interface ReportRecord extends Report {
   search: string;
 }
 
-function recordOf(report: Report): ReportRecord {
+function recordOf(report: Report, last: LastRun | undefined): ReportRecord {
   const { name, query, dataSourceId } = report.definition;
   const mail = isAutoMail(report) ? report.definition : null;
   const recipients = mail ? recipientsOf(mail).map((address) => address.toLowerCase()) : [];
   const search = folded(name, query, mail?.mailSubject, ...recipients);
-  return { ...report, dataSourceId, recipients, nameKey: folded(name), search };
+  const { lastRun = null, lastStatus = null } = last ?? {};
+  return {
+    ...report,
+    lastRun,
+    lastStatus,
+    dataSourceId,
+    recipients,
+    nameKey: folded(name),
+    search,
+  };
 }
 
 export const reports: Projection<ReportRecord> = {
@@ -29,10 +44,14 @@ export const reports: Projection<ReportRecord> = {
     ['kind', 'deleted', 'isActive'],
   ],
   changes(event) {
+    if (event.type === 'DeliveryFinished') {
+      const last = { lastRun: event.at, lastStatus: event.data.status };
+      return [{ id: event.data.reportId, apply: (record) => record && { ...record, ...last } }];
+    }
     if (!isOneOf(reportEvents, event)) return [];
     const apply = (record: ReportRecord | undefined): ReportRecord | undefined => {
       const report = reportDecider.evolve(record ?? null, event);
-      return report ? recordOf(report) : undefined;
+      return report ? recordOf(report, record) : undefined;
     };
     return [{ id: event.data.reportId, apply }];
   },

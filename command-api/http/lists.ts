@@ -2,6 +2,7 @@ import type { Context } from 'koa';
 import { z } from 'zod';
 import type { Query } from '../../adapters/read-store/port.ts';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../contracts/limits.ts';
+import { folded } from '../../projections/engine/projection.ts';
 import type { Found } from '../../projections/engine/read-models.ts';
 
 export type Page = Required<Pick<Query, 'offset' | 'limit' | 'sort'>>;
@@ -87,6 +88,22 @@ export function listQuery<
   return schema as z.ZodType as z.ZodType<
     ListQuery<z.infer<z.ZodObject<Filter>>> & z.infer<z.ZodObject<More>>
   >;
+}
+
+/** Searches, sorts and pages a list that is short by nature, and so is held whole. */
+export function pageOf<T extends { id: string }>(
+  all: T[],
+  { filter, page }: ListQuery<unknown>,
+  searched: (item: T) => string[],
+): Found<T> {
+  const words = folded(filter.q).split(/\s+/);
+  const keyOf = (item: T): string => String(item[page.sort.field as keyof T] ?? '');
+  const matches = all
+    .filter((item) => filter.id?.includes(item.id) ?? true)
+    .filter((item) => words.every((word) => folded(...searched(item)).includes(word)))
+    .sort((a, b) => keyOf(a).localeCompare(keyOf(b), 'en', { numeric: true }));
+  if (page.sort.direction === 'desc') matches.reverse();
+  return { items: matches.slice(page.offset, page.offset + page.limit), total: matches.length };
 }
 
 export function setContentRange(

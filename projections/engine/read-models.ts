@@ -30,9 +30,13 @@ export interface ReadModels {
   built(): Promise<boolean>;
   /** Waits until they hold `position`, and says whether they did in time. */
   reached(position: Position, timeoutMs: number): Promise<boolean>;
+  /** For an answer or a decision that must not rest on stale records: waits, or refuses with 503. */
+  current(): Promise<void>;
   /** How long the oldest event that they lack has been waiting. */
   lagMs(): Promise<number>;
 }
+
+const CURRENT_WAIT_MS = 2000;
 
 export function readModels(
   { reads, log }: Pick<Core, 'reads' | 'log'>,
@@ -59,7 +63,7 @@ export function readModels(
     }
   }
 
-  return {
+  const models: ReadModels = {
     get: (projection, ids) => inUse((generation) => generation.get(projection.name, ids)),
     find: (projection, query) => inUse((generation) => generation.find(projection.name, query)),
     count: (projection, where) => inUse((generation) => generation.count(projection.name, where)),
@@ -88,6 +92,15 @@ export function readModels(
       }
     },
 
+    async current() {
+      if (await models.reached(await log.end(), CURRENT_WAIT_MS)) return;
+      throw new Refusal(
+        503,
+        'projections_lagging',
+        'The read models are behind the event log. Please try again shortly.',
+      );
+    },
+
     async lagMs() {
       const after = (await reads.head())?.checkpoint ?? START;
       for await (const [oldest] of log.readAll({ after })) {
@@ -96,4 +109,5 @@ export function readModels(
       return 0;
     },
   };
+  return models;
 }

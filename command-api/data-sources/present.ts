@@ -1,0 +1,44 @@
+import type { DataSource as Presented } from '../../contracts/data-sources.ts';
+import { DEFAULT_DATA_SOURCE } from '../../contracts/reports.ts';
+import type { Core } from '../../core/core.ts';
+import type { DataSource } from '../../core/data-sources.ts';
+import { storedUrls } from '../../core/warehouses.ts';
+import { checkUrl, redactUrl } from '../../warehouse/url.ts';
+
+function shown(
+  urls: { url?: string; uploadUrl?: string } | null,
+): Pick<Presented, 'url' | 'uploadUrl'> {
+  return {
+    url: urls?.url ? redactUrl(urls.url) : null,
+    uploadUrl: urls?.uploadUrl ? redactUrl(urls.uploadUrl) : null,
+  };
+}
+
+export function presentDefault({ config: { warehouse } }: Core): Presented {
+  const server = 'url' in warehouse ? warehouse : null;
+  return {
+    id: DEFAULT_DATA_SOURCE,
+    name: server ? 'Default warehouse' : 'Embedded warehouse',
+    dialect: server ? checkUrl(server.url, true) : 'sqlite',
+    ...shown(server),
+    builtIn: true,
+    createdAt: null,
+    version: 1,
+  };
+}
+
+export async function presentDataSource(
+  core: Core,
+  { id, definition, createdAt, version }: DataSource,
+): Promise<Presented> {
+  const urls = shown(await storedUrls(core, definition.secretId));
+  return {
+    id,
+    name: definition.name,
+    dialect: definition.dialect,
+    ...urls,
+    builtIn: false,
+    createdAt,
+    version,
+  };
+}

@@ -1,0 +1,67 @@
+import { type Execution as Presented, executionMessages } from '../../contracts/executions.ts';
+import { LOG_RETENTION_DAYS } from '../../contracts/limits.ts';
+import type { Caller } from '../../core/accounts/sessions.ts';
+import type { Core } from '../../core/core.ts';
+import type { Execution } from '../../core/executions.ts';
+import { rowsSoFar } from '../../core/runs/execute.ts';
+import { readDetail } from '../../core/runs/results.ts';
+import { INTERRUPTED } from '../../core/runs/run-report.ts';
+import { isAdmin } from '../http/guards.ts';
+
+const KEPT_MS = LOG_RETENTION_DAYS * 24 * 60 * 60 * 1000;
+
+export function mayCancel(caller: Caller, execution: Execution): boolean {
+  return isAdmin(caller) || execution.startedById === caller.account.id;
+}
+
+async function hasFile({ files }: Core, { result, startTime }: Execution): Promise<boolean> {
+  if (!result) return false;
+  return Date.now() - Date.parse(startTime) < KEPT_MS || (await files.stat(result.fileId)) !== null;
+}
+
+async function detailOf(core: Core, { failure }: Execution): Promise<string | null> {
+  if (!failure) return null;
+  return failure.cause === 'interrupted' ? INTERRUPTED : readDetail(core, failure.detailFileId);
+}
+
+export async function presentExecution(
+  core: Core,
+  caller: Caller,
+  execution: Execution,
+): Promise<Presented> {
+  const {
+    id,
+    reportId,
+    reportName,
+    reportVersion,
+    status,
+    startTime,
+    endTime,
+    startedBy,
+    startDate,
+    endDate,
+    result,
+  } = execution;
+  const download = (await hasFile(core, execution)) && `/api/reports/executions/${id}/download`;
+  return {
+    id,
+    reportId,
+    reportName,
+    reportVersion,
+    status,
+    startTime,
+    endTime,
+    startedBy,
+    startDate,
+    endDate,
+    parameters: Object.fromEntries(execution.parameters.map(({ name, value }) => [name, value])),
+    rowCount:
+      status === 'running' ? ((await rowsSoFar(core, id)) ?? 0) : (result?.rowCount ?? null),
+    warnings: result?.warnings ?? [],
+    downloadUrl: download ? `${download}?format=csv` : null,
+    excelUrl: download ? `${download}?format=xlsx` : null,
+    error: status === 'failed' ? executionMessages.failed : null,
+    errorDetail: await detailOf(core, execution),
+    canCancel: status === 'running' && mayCancel(caller, execution),
+  };
+}

@@ -1,0 +1,148 @@
+import { DateTime } from 'luxon';
+import type { z } from 'zod';
+import { forbidden, Refusal } from '../../contracts/errors.ts';
+import { PREVIEW_ROWS } from '../../contracts/limits.ts';
+import {
+  type Parameter,
+  type ParameterValues,
+  resolveParameters,
+} from '../../contracts/parameters.ts';
+import {
+  DEFAULT_DATA_SOURCE,
+  preview,
+  type Preview,
+  previewRequest,
+} from '../../contracts/reports.ts';
+import type { Period } from '../../contracts/schedule.ts';
+import { recordActivity } from '../../core/activity.ts';
+import type { Report } from '../../core/reports.ts';
+import { loadReport } from '../../core/resources.ts';
+import { queryRequest, type ReportQuery } from '../../core/runs/run-report.ts';
+import { QueryError } from '../../warehouse/errors.ts';
+import { authoriseReport, isAdmin } from '../http/guards.ts';
+import { rowPageOf } from '../http/results.ts';
+import { type Guard, type Request, route } from '../http/route.ts';
+import { checkQuerySize } from './commands.ts';
+
+type PreviewRequest = Request<void, z.infer<typeof previewRequest>>;
+
+/** A preview is held in memory, so it gets far less room than a run. */
+const MAX_PREVIEW_BYTES = 16 * 1024 * 1024;
+const NOT_AN_EDITOR =
+  'Only an administrator, or someone who may edit the report, can preview a query.';
+
+/** Which report is meant is in the body, so `editedReport` finishes the check. */
+const editors: Guard<void> = {
+  who: 'Admins, and whoever may edit the report that the body names',
+  check({ caller }) {
+    if (!isAdmin(caller) && !caller.access.grants.get(caller.account.id)?.size)
+      throw forbidden(NOT_AN_EDITOR);
+  },
+};
+
+async function editedReport({ api, caller, body }: PreviewRequest): Promise<Report | null> {
+  const { reportId: id, dataSourceId } = body;
+  if (id === undefined) {
+    if (!isAdmin(caller)) throw forbidden(NOT_AN_EDITOR);
+    return null;
+  }
+  const kind = (await loadReport(api, 'auto_mail', id)) ? 'auto_mail' : 'instant_report';
+  const report = await authoriseReport({ api, caller, id }, kind, 'edit');
+  if (
+    !isAdmin(caller) &&
+    dataSourceId !== undefined &&
+    dataSourceId !== report.definition.dataSourceId
+  ) {
+    throw forbidden('Only an administrator can change dataSourceId.');
+  }
+  return report;
+}
+
+function lastThirtyDays(zone: string): Period {
+  const today = DateTime.now().setZone(zone);
+  return {
+    startDate: today.minus({ days: 29 }).toFormat('yyyy-MM-dd'),
+    endDate: today.toFormat('yyyy-MM-dd'),
+  };
+}
+
+/** The report's parameters, and one for each further value, typed as the value is. */
+function inferred(known: Parameter[], values: ParameterValues): Parameter[] {
+  const further = Object.entries(values).filter(
+    ([name]) => !known.some((each) => each.name === name),
+  );
+  return [
+    ...known,
+    ...further.map(([name, value]): Parameter => ({
+      name,
+      label: name,
+      type: typeof value === 'number' ? 'number' : 'text',
+    })),
+  ];
+}
+
+function queryOf(
+  { api, body }: PreviewRequest,
+  report: Report | null,
+  signal: AbortSignal,
+): ReportQuery {
+  const saved = report?.definition;
+  const { query, startDate, endDate } = body;
+  const timeZone = body.timeZone ?? saved?.timeZone ?? api.config.timeZone;
+  const dataSourceId = body.dataSourceId ?? saved?.dataSourceId ?? DEFAULT_DATA_SOURCE;
+  const parameters = body.declared ?? inferred(saved?.parameters ?? [], body.parameters);
+  return {
+    definition: { query, dataSourceId, timeZone, parameters },
+    period: startDate && endDate ? { startDate, endDate } : lastThirtyDays(timeZone),
+    parameters: resolveParameters(parameters, body.parameters),
+    signal,
+  };
+}
+
+async function firstRows({ api }: PreviewRequest, query: ReportQuery): Promise<Preview> {
+  const warehouse = await api.warehouses.open(query.definition.dataSourceId);
+  const request = queryRequest(api, query);
+  const limits = {
+    ...request.limits,
+    maxResultBytes: Math.min(request.limits.maxResultBytes, MAX_PREVIEW_BYTES),
+  };
+  try {
+    const stream = await warehouse.query({ ...request, limits, firstRows: PREVIEW_ROWS + 1 });
+    const { columns, rows } = await rowPageOf(stream, { offset: 0, limit: PREVIEW_ROWS + 1 }, 0);
+    const shown = rows.slice(0, PREVIEW_ROWS);
+    return { columns, rows: shown, total: shown.length, truncated: rows.length > PREVIEW_ROWS };
+  } catch (error) {
+    if (!(error instanceof QueryError)) throw error;
+    const { message, position } = error;
+    throw new Refusal(400, 'query_failed', message, {
+      errors: { query: message },
+      details: { position },
+    });
+  }
+}
+
+export const previewRoute = route({
+  method: 'POST',
+  path: '/api/reports/preview',
+  summary: 'Preview a query',
+  allow: editors,
+  body: previewRequest,
+  answer: preview,
+  ignoresIdempotencyKey: true,
+  async handle(request) {
+    const { api, ctx, caller, body, cause } = request;
+    const report = await editedReport(request);
+    checkQuerySize(api, body.query);
+    const left = new AbortController();
+    ctx.res.once('close', () => left.abort());
+    const query = queryOf(request, report, left.signal);
+    const resource = report && {
+      resourceType: report.kind,
+      resourceId: report.id,
+      resourceName: report.definition.name,
+    };
+    const data = { query: body.query, dataSourceId: query.definition.dataSourceId, resource };
+    await recordActivity(api, { type: 'QueryPreviewed', data }, cause);
+    return api.querySlots(caller.account.id, () => firstRows(request, query));
+  },
+});

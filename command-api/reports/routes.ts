@@ -1,0 +1,179 @@
+import { z } from 'zod';
+import { autoMailFields, autoMailReport, autoMailVersion } from '../../contracts/auto-mail.ts';
+import { databaseSchema } from '../../contracts/data-sources.ts';
+import { listOf } from '../../contracts/fields.ts';
+import { withReason } from '../../contracts/grants.ts';
+import {
+  editInput,
+  instantReport,
+  instantReportInput,
+  instantReportVersion,
+  type ReportKind,
+} from '../../contracts/reports.ts';
+import { grantedIds } from '../../core/resources.ts';
+import { among, matching, searching } from '../../projections/engine/conditions.ts';
+import { reports } from '../../projections/reports.ts';
+import { schemaOf } from '../data-sources/inspect.ts';
+import { admins, onReport, signedIn } from '../http/guards.ts';
+import { filterText, listAnswer, listQuery, pageOf } from '../http/lists.ts';
+import { route, type Route } from '../http/route.ts';
+import { createReport, deleteReport, editReport } from './commands.ts';
+import { presentLoaded, presentReport } from './present.ts';
+import { versionsOf } from './versions.ts';
+
+interface Kind {
+  kind: ReportKind;
+  path: string;
+  noun: string;
+  input: z.ZodObject;
+  record: z.ZodObject;
+  version: z.ZodObject;
+}
+
+const reportList = listQuery({
+  filter: {
+    isActive: z.boolean(),
+    recipient: filterText,
+    dataSourceId: filterText,
+    createdBy: filterText,
+  },
+  sorts: {
+    createdAt: 'createdAt',
+    name: 'nameKey',
+    updatedAt: 'updatedAt',
+    isActive: 'isActive',
+    lastRun: 'lastRun',
+  },
+});
+
+function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
+  return [
+    route({
+      method: 'GET',
+      path,
+      summary: `List ${noun}s`,
+      allow: signedIn,
+      query: reportList,
+      answer: listOf('reports', record),
+      async handle(request) {
+        const { api, caller, query } = request;
+        const { q, recipient, ...fields } = query.filter;
+        const where = [
+          ...matching({ kind, deleted: false, ...fields }),
+          ...among('id', grantedIds(caller, kind)),
+          ...searching(q),
+        ];
+        if (recipient)
+          where.push({ op: 'has', field: 'recipients', value: recipient.toLowerCase() });
+        const { items, total } = await api.models.page(reports, { where, ...query.page });
+        return listAnswer(request, 'reports', {
+          items: items.map((each) => presentReport(caller, each)),
+          total,
+        });
+      },
+    }),
+
+    route({
+      method: 'POST',
+      path,
+      summary: `Create an ${noun}`,
+      allow: admins(),
+      body: z.looseObject({}),
+      documentedBody: input,
+      status: 201,
+      answer: record,
+      handle: async (request) =>
+        presentLoaded(request, await createReport(request.api, kind, request.body, request.cause)),
+    }),
+
+    route({
+      method: 'GET',
+      path: `${path}/:id`,
+      summary: `Read an ${noun}`,
+      allow: onReport(kind, 'read'),
+      answer: record,
+      handle: (request) => presentLoaded(request, request.subject),
+    }),
+
+    route({
+      method: 'PUT',
+      path: `${path}/:id`,
+      summary: `Change an ${noun}`,
+      allow: onReport(kind, 'edit'),
+      body: editInput,
+      documentedBody: input.partial().extend(editInput.shape),
+      answer: record,
+      async handle(request) {
+        const { version: expected, reason, ...fields } = request.body;
+        return presentLoaded(
+          request,
+          await editReport(request, { fields, version: expected, reason }),
+        );
+      },
+    }),
+
+    route({
+      method: 'DELETE',
+      path: `${path}/:id`,
+      summary: `Delete an ${noun}`,
+      allow: onReport(kind, 'delete'),
+      query: withReason,
+      body: withReason,
+      answer: record,
+      async handle(request) {
+        const deleted = await presentLoaded(request, request.subject);
+        await deleteReport(request, request.body.reason ?? request.query.reason);
+        return deleted;
+      },
+    }),
+
+    route({
+      method: 'GET',
+      path: `${path}/:id/versions`,
+      summary: `List the versions of an ${noun}`,
+      allow: onReport(kind, 'read'),
+      query: listQuery({
+        filter: {},
+        sorts: { version: 'version', changedAt: 'changedAt' },
+        newestFirst: true,
+      }),
+      answer: listOf('versions', version),
+      async handle(request) {
+        const versions = await versionsOf(request.api, request.subject);
+        return listAnswer(
+          request,
+          'versions',
+          pageOf(versions, request.query, ({ name, query }) => [name, query]),
+        );
+      },
+    }),
+
+    route({
+      method: 'GET',
+      path: `${path}/:id/schema`,
+      summary: `List the tables that an ${noun} can read`,
+      allow: onReport(kind, 'edit'),
+      answer: databaseSchema,
+      handle: ({ api, subject }) => schemaOf(api, subject.definition.dataSourceId),
+    }),
+  ];
+}
+
+export const reportRoutes: Route[] = [
+  ...routesOf({
+    kind: 'instant_report',
+    path: '/api/reports/instant',
+    noun: 'instant report',
+    input: instantReportInput,
+    record: instantReport,
+    version: instantReportVersion,
+  }),
+  ...routesOf({
+    kind: 'auto_mail',
+    path: '/api/reports/auto-mail',
+    noun: 'auto-mail report',
+    input: autoMailFields,
+    record: autoMailReport,
+    version: autoMailVersion,
+  }),
+];

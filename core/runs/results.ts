@@ -1,0 +1,38 @@
+import { text } from 'node:stream/consumers';
+import { Refusal } from '../../contracts/errors.ts';
+import type { StoredResult } from '../../contracts/executions.ts';
+import type { RowStream } from '../../contracts/rows.ts';
+import { readRowFile } from '../../sheets/row-file/index.ts';
+import type { Core } from '../core.ts';
+
+type Files = Pick<Core, 'files'>;
+
+const MAX_DETAIL_LENGTH = 4000;
+
+export function fileExpired(): Refusal {
+  return new Refusal(
+    404,
+    'file_expired',
+    'This file is past its retention time, and has been cleaned up.',
+  );
+}
+
+/** The stream holds its file open until it is read or left. */
+export async function openResult(
+  { files }: Files,
+  { fileId }: Pick<StoredResult, 'fileId'>,
+): Promise<RowStream> {
+  const file = await files.read(fileId);
+  if (!file) throw fileExpired();
+  return readRowFile(file);
+}
+
+/** Keeps a database's error text, which can quote data, with the run's files. */
+export async function storeDetail({ files }: Files, fileId: string, detail: string): Promise<void> {
+  await files.write(fileId, [Buffer.from(detail.slice(0, MAX_DETAIL_LENGTH))]);
+}
+
+export async function readDetail({ files }: Files, fileId: string | null): Promise<string | null> {
+  const file = fileId ? await files.read(fileId) : null;
+  return file && text(file);
+}

@@ -1,0 +1,88 @@
+import { dayAfter } from '../../contracts/date-range.ts';
+import { messageOf, Refusal, Unavailable } from '../../contracts/errors.ts';
+import type { ResolvedParameters, StoredResult } from '../../contracts/executions.ts';
+import type { ReportDefinition } from '../../contracts/reports.ts';
+import type { Period } from '../../contracts/schedule.ts';
+import { writeRowFile } from '../../sheets/row-file/index.ts';
+import { QueryError } from '../../warehouse/errors.ts';
+import type { QueryRequest, QueryValue } from '../../warehouse/port.ts';
+import type { Core } from '../core.ts';
+
+export interface ReportQuery {
+  definition: Pick<ReportDefinition, 'query' | 'dataSourceId' | 'timeZone' | 'parameters'>;
+  period: Period;
+  parameters: ResolvedParameters;
+  signal: AbortSignal;
+}
+
+export interface Run extends ReportQuery {
+  fileId: string;
+  /** Who waits for it. Left out for scheduled mail. */
+  userId?: string;
+  onRows?(rowsSoFar: number): void;
+}
+
+export interface Failure {
+  cause: 'query' | 'limit' | 'unreachable' | 'interrupted' | 'fault';
+  /** It can quote data, so it belongs in a file and never in an event. */
+  detail: string;
+}
+
+export function queryRequest({ config }: Pick<Core, 'config'>, query: ReportQuery): QueryRequest {
+  const { definition, period, parameters, signal } = query;
+  const values: Record<string, QueryValue> = {
+    start_date: { type: 'date', value: period.startDate },
+    end_date: { type: 'date', value: period.endDate },
+    end_date_exclusive: { type: 'date', value: dayAfter(period.endDate) },
+  };
+  for (const { name, value } of parameters) {
+    const type = definition.parameters.find((declared) => declared.name === name)?.type;
+    values[name] = { type: type === 'number' || type === 'date' ? type : 'text', value };
+  }
+  return {
+    sql: definition.query,
+    values,
+    timeZone: definition.timeZone,
+    limits: config.limits,
+    signal,
+  };
+}
+
+/** Runs a report's query once, and streams its rows into a row file. */
+export function runReport(core: Core, run: Run): Promise<StoredResult> {
+  return core.querySlots(run.userId, async () => {
+    const warehouse = await core.warehouses.open(run.definition.dataSourceId);
+    // Frees the connection even if the file store fails before it reads a row.
+    const ended = new AbortController();
+    const signal = AbortSignal.any([run.signal, ended.signal]);
+    try {
+      const file = writeRowFile(await warehouse.query(queryRequest(core, { ...run, signal })));
+      const counted = async function* (): AsyncGenerator<Uint8Array> {
+        for await (const bytes of file.bytes) {
+          run.onRows?.(file.summary().rowCount);
+          yield bytes;
+        }
+      };
+      const { size, sha256 } = await core.files.write(run.fileId, counted());
+      return { fileId: run.fileId, sha256, bytes: size, ...file.summary() };
+    } finally {
+      ended.abort();
+    }
+  });
+}
+
+export function failureOf(error: unknown): Failure {
+  const detail = messageOf(error);
+  if (error instanceof Unavailable) {
+    return {
+      cause: 'unreachable',
+      detail: error.cause ? `${detail}: ${messageOf(error.cause)}` : detail,
+    };
+  }
+  if (error instanceof Refusal) return { cause: error.status === 507 ? 'limit' : 'query', detail };
+  if (!(error instanceof QueryError)) return { cause: 'fault', detail };
+  if (error.kind === 'cancelled') return { cause: 'interrupted', detail: INTERRUPTED };
+  return { cause: error.kind === 'sql' ? 'query' : 'limit', detail };
+}
+
+export const INTERRUPTED = 'The server stopped while the query was running. Run the report again.';
