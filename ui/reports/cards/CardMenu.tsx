@@ -3,6 +3,7 @@ import IconButton from '@mui/material/IconButton';
 import Menu from '@mui/material/Menu';
 import MenuItem from '@mui/material/MenuItem';
 import { type ReactElement, useState } from 'react';
+import { flushSync } from 'react-dom';
 
 export interface MenuEntry {
   label: string;
@@ -37,7 +38,8 @@ export function CardMenu({ entries }: { entries: MenuEntry[] }): ReactElement {
             <MenuItem
               key={label}
               onClick={() => {
-                setAnchor(null);
+                // Closing first gives the focus back to the button, for a dialog to return it to.
+                flushSync(() => setAnchor(null));
                 onChoose();
               }}
             >

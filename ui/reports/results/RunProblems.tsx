@@ -4,7 +4,7 @@ import type { ReactElement } from 'react';
 import { MONOSPACE } from '../../theme/palette.ts';
 
 interface Props extends Pick<AlertProps, 'severity' | 'onClose'> {
-  run: { error?: string | null; errorDetail?: string | null; warnings: string[] };
+  run: { error: string | null; errorDetail: string | null; warnings: string[] };
 }
 
 /** Why a run failed, in the database's or mail server's own words, and what it warned of. */

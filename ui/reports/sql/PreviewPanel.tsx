@@ -19,7 +19,6 @@ import { DateInputs } from '../range/RangeInputs.tsx';
 import { ChartArea } from '../results/ChartArea.tsx';
 import { ChartPicker } from '../results/ChartPicker.tsx';
 import { ResultGrid } from '../results/ResultGrid.tsx';
-import { RunProblems } from '../results/RunProblems.tsx';
 import type { Previewing } from './usePreview.ts';
 
 function PreviewInputs({ preview: { form, run } }: { preview: Previewing }): ReactElement {
@@ -47,7 +46,6 @@ function PreviewResult({ result }: { result: Preview }): ReactElement {
   const chart = useField<Chart | null>('chart');
   return (
     <>
-      <RunProblems run={result} />
       <ChartPicker columns={result.columns} chart={chart.value} onChange={chart.onChange} />
       <ChartArea page={result} chart={chart.value} truncated={result.truncated} />
       <ResultGrid columns={result.columns} rows={result.rows} />

@@ -20,7 +20,7 @@ interface NameProps {
 function Name({ name, detail, onClick }: NameProps): ReactElement {
   return (
     <ButtonBase
-      aria-label={`Insert ${name}`}
+      title="Insert into the query"
       onClick={onClick}
       sx={{
         width: '100%',

@@ -39,7 +39,7 @@ export function VersionsDialog({ kind, report: opened, onClose }: Props): ReactE
     const changes = changesBetween(all[index + 1], entry);
     return (
       <VersionEntry
-        key={`${entry.id} of ${list.total}`}
+        key={entry.id}
         entry={entry}
         changes={changes}
         summary={rank === list.total - 1 ? 'Created' : changes.map(({ label }) => label).join(', ')}

@@ -1,0 +1,335 @@
+import ExcelJS from 'exceljs';
+import type { Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { type Client, grant, newUser } from '../harness/client.ts';
+import type { Server } from '../harness/server.ts';
+import { describeWith } from '../stack/skip.ts';
+import {
+  click,
+  dialog,
+  downloadFrom,
+  expectAccessible,
+  expectCount,
+  expectFitsPhone,
+  expectText,
+  fill,
+  openPage,
+} from './harness.ts';
+import {
+  AS_ADMIN,
+  asUser,
+  buttonsOf,
+  card,
+  cellsOf,
+  choose,
+  editor,
+  MARCH,
+  region,
+  SALES_QUERY,
+  startServerWithSales,
+} from './report-screens.ts';
+
+const describe = await describeWith('chromium');
+
+const GENERATED = 'Report generated successfully! Download options are ready.';
+const COUNTING = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n';
+
+describe('Instant Reports', () => {
+  let server: Server;
+  let admin: Client;
+  beforeAll(async () => {
+    server = await startServerWithSales();
+    admin = await server.admin();
+  });
+  afterAll(() => server.stop());
+
+  const open = (path = '', options = AS_ADMIN) =>
+    openPage(`${server.url}/instant-reports${path}`, options);
+  const create = (name: string, query = SALES_QUERY, more = {}) =>
+    admin.ok('POST', '/reports/instant', { name, query, ...more });
+  const stored = (id: string) => admin.ok('GET', `/reports/instant/${id}`);
+
+  async function runForMarch(page: Page, name: string) {
+    await click(card(page, name), 'Run Report');
+    await fill(dialog(page, 'Run Report'), MARCH);
+    await click(dialog(page, 'Run Report'), 'Run Report');
+  }
+
+  test('an admin creates a report by keyboard, runs it and downloads both files', async () => {
+    const page = await open();
+    await expectText(page, 'No reports yet');
+    await page.getByRole('button', { name: 'Create Report' }).press('Enter');
+    const form = dialog(page, 'Create Instant Report');
+    await editor(form).waitFor();
+    await page.keyboard.press('Enter');
+    await expectText(form, 'Report name is required');
+    await expectText(form, 'SQL query is required');
+
+    const query = `${SALES_QUERY} -- and a remark that the card has no room for`;
+    await page.keyboard.type('March sales');
+    for (let stop = 0; stop < 4; stop++) await page.keyboard.press('Tab');
+    await page.keyboard.insertText(query);
+    for (let stop = 0; stop < 3; stop++) await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    const made = card(page, 'March sales');
+    await expectText(made, 'Active');
+    expect(await made.locator('pre').innerText()).toBe(`${query.slice(0, 100)}...`);
+
+    await click(made, 'Run Report');
+    const run = dialog(page, 'Run Report');
+    await expectText(run, query);
+    for (const [start, end, message] of [
+      ['', '', 'Please select both start and end dates'],
+      ['2025-03-02', '2025-03-01', 'Start date cannot be greater than end date'],
+      ['2024-01-01', '2025-01-01', 'Date range cannot exceed 365 days'],
+    ] as const) {
+      await fill(run, { 'Start Date': start, 'End Date': end });
+      await click(run, 'Run Report');
+      await expectText(run, message);
+    }
+    await click(run, 'Year to date');
+    expect(await run.getByLabel('Start Date').inputValue()).toMatch(/^\d{4}-01-01$/);
+    await expectAccessible(page);
+    await expectFitsPhone(page);
+    await fill(run, MARCH);
+    await page.keyboard.press('Enter');
+
+    await expectText(page, GENERATED);
+    const recent = region(page, 'Recent Executions');
+    await expectText(recent, 'Completed');
+    const [heading, row] = await cellsOf(recent);
+    expect(heading).toEqual(['Report', 'Status', 'Started', 'Duration', 'Downloads']);
+    expect(row?.[3]).toMatch(/^\d+s$/);
+    const csv = await downloadFrom(recent.getByRole('button', { name: 'CSV' }));
+    expect(csv.name).toMatch(/\.csv$/);
+    expect(csv.bytes.toString()).toBe(
+      '\uFEFFcustomer,amount\r\nAcme,120.25\r\nBirch,80.75\r\nCedar,300.55\r\nDelta,10.05\r\n',
+    );
+    const excel = await downloadFrom(recent.getByRole('button', { name: 'Excel' }));
+    const workbook = await new ExcelJS.Workbook().xlsx.load(new Uint8Array(excel.bytes).buffer);
+    expect(workbook.worksheets[0]?.getColumn(2).values.slice(1)).toEqual([
+      'amount',
+      120.25,
+      80.75,
+      300.55,
+      10.05,
+    ]);
+    await expectAccessible(page);
+    await expectFitsPhone(page);
+  });
+
+  test('the editor is fetched when needed, completes names and points to mistakes', async () => {
+    const page = await open();
+    const scripts = () =>
+      page.evaluate<string>(
+        `performance.getEntriesByType('resource').map(({ name }) => name).join()`,
+      );
+    await expectText(page, 'Recent Executions');
+    expect(await scripts()).not.toMatch(/SqlEditor|ResultChart/);
+    await click(page, 'Create Report');
+    const form = dialog(page, 'Create Instant Report');
+    await editor(form).fill('SELECT * FROM');
+    expect(await scripts()).toMatch(/SqlEditor/);
+
+    await click(form, 'Tables');
+    await click(form, 'Columns of sales');
+    await expectText(region(form, 'Tables'), /paid_at\s+datetime/);
+    await click(form, 'sales');
+    await page.keyboard.type(' WHERE pai');
+    await page.getByRole('option', { name: 'paid_at' }).click();
+    await page.keyboard.type(' <= :end');
+    await page.getByRole('option', { name: ':end_date', exact: true }).click();
+    await page.keyboard.press('Escape');
+    expect(await editor(form).innerText()).toBe('SELECT * FROM sales WHERE paid_at <= :end_date');
+    await expectText(form, 'Use paid_at < :end_date_exclusive instead.');
+
+    await editor(form).fill('SELECT customer\nFROM sales WHERE colour = 1');
+    await click(form, 'Preview');
+    await expectText(region(form, 'Preview'), /Line 2, column 18: no such column: colour/);
+    expect(await form.locator('.cm-lintRange-error').innerText()).toBe('colour');
+    await expectAccessible(page);
+    await expectFitsPhone(page);
+  });
+
+  test('results are paged and exact, and their chart is saved with the report', async () => {
+    const query = `${COUNTING} WHERE i < :last) SELECT i, 9007199254740992 + i AS big, NULL AS gap FROM n`;
+    const parameters = [{ name: 'last', label: 'Last number', type: 'number' }];
+    const { id } = await create('Counting', query, { parameters });
+    const page = await open();
+    await runForMarch(page, 'Counting');
+    await expectText(dialog(page, 'Run Report'), 'Last number is required');
+    await fill(page, { 'Last number': '1250' });
+    await page.keyboard.press('Enter');
+    await page.getByRole('link', { name: 'View Results' }).click();
+
+    const firstRow = () =>
+      region(page, 'Result rows').locator('tbody tr:first-child td').allInnerTexts();
+    await expect.poll(firstRow).toEqual(['1', '9007199254740993', 'NULL']);
+    await click(page, 'Next page');
+    await expect.poll(firstRow).toEqual(['101', '9007199254741093', 'NULL']);
+    await expectText(page, '101–200 of 1,250');
+
+    await click(page, 'Line');
+    await page.getByLabel('Horizontal axis').selectOption('i');
+    await page
+      .getByRole('figure', { name: 'Line chart of big by i' })
+      .locator('.recharts-line')
+      .waitFor({ state: 'attached' });
+    await expectText(page, 'The chart shows only the first 1,000 of 1,250 rows.');
+    await click(page, 'Save Chart');
+    await expectText(page, 'Chart saved with the report.');
+    expect((await stored(id)).chart).toEqual({ type: 'line', x: 'i', y: ['big'] });
+    await expectAccessible(page);
+    await expectFitsPhone(page);
+  });
+
+  test('a run can be cancelled, a failure shows its reason, and the history has both', async () => {
+    const endless = await create('Endless', `${COUNTING}) SELECT max(i) FROM n`);
+    const broken = await create('Broken', 'SELECT * FROM no_such_table');
+    const page = await open();
+    await runForMarch(page, 'Endless');
+    const running = region(page, 'Running Queries');
+    await expectText(running, /Endless[^]*[1-9]\d*s elapsed, 0 rows so far/);
+    await click(running, 'Cancel');
+    await expectText(region(page, 'Recent Executions'), 'Cancelled');
+    await expectCount(running, 0);
+
+    for (let run = 0; run < 5; run++) {
+      await admin.ok('POST', `/reports/instant/${broken.id}/execute`, {
+        startDate: '2025-01-01',
+        endDate: '2025-01-02',
+      });
+    }
+    await runForMarch(page, 'Broken');
+    await expectText(page, /Query execution failed\s+no such table: no_such_table/);
+    await expectCount(region(page, 'Recent Executions').getByRole('link', { name: 'Broken' }), 5);
+
+    await page.getByRole('link', { name: 'View all' }).click();
+    const history = page.getByRole('table', { name: 'Executions', exact: true });
+    await expectCount(history.getByRole('link', { name: 'Broken' }), 6);
+    await expectAccessible(page);
+    await fill(page, { 'Search executions': 'endless' });
+    await expect.poll(() => history.getByRole('link').allInnerTexts()).toEqual(['Endless']);
+    await page.goto(`/instant-reports/executions?reportId=${endless.id}`);
+    await expect.poll(() => history.getByRole('link').allInnerTexts()).toEqual(['Endless']);
+  });
+
+  test('an edit survives a failure and a rival edit, and an old version can be restored', async () => {
+    const { id } = await create('Ledger', 'SELECT 1 AS first');
+    const page = await openPage(`${server.url}/instant-reports`, {
+      ...AS_ADMIN,
+      allow: [/ERR_FAILED/],
+    });
+    await click(card(page, 'Ledger'), 'Edit');
+    const form = dialog(page, 'Edit Instant Report');
+    await editor(form).fill(' ');
+    await click(form, 'Update Report');
+    await expectText(form, 'SQL query is required');
+
+    await editor(form).fill('SELECT 2 AS second');
+    await page.route(`**/reports/instant/${id}`, (route) => route.abort(), { times: 1 });
+    await click(form, 'Update Report');
+    await expectText(form, 'Failed to update instant report. Please try again.');
+    await admin.ok('PUT', `/reports/instant/${id}`, { name: 'General ledger' });
+    await click(form, 'Update Report');
+    await expectText(form, 'Someone else changed this while you were editing.');
+    await click(form, 'Update Report');
+    await expectText(page, 'Instant report updated successfully!');
+    expect(await stored(id)).toMatchObject({ name: 'General ledger', query: 'SELECT 2 AS second' });
+
+    await choose(card(page, 'General ledger'), 'Versions');
+    const versions = dialog(page, 'Versions');
+    await expectText(versions.locator('del'), 'SELECT 1 AS first');
+    await expectText(versions.locator('ins'), 'SELECT 2 AS second');
+    await expectAccessible(page);
+    await expectFitsPhone(page);
+    await versions.getByRole('button', { name: /: Created/ }).click();
+    await versions.getByRole('button', { name: /^Restore Version/ }).click();
+    await click(page, 'Restore');
+    await expectText(versions, /Current\s+Reason: Restored version/);
+    expect(await stored(id)).toMatchObject({ name: 'Ledger', query: 'SELECT 1 AS first' });
+    await expectCount(page.getByRole('dialog', { includeHidden: true }), 1);
+    await page.keyboard.press('Escape');
+    await expectCount(
+      card(page, 'Ledger')
+        .getByRole('button', { name: 'More actions' })
+        .and(page.locator(':focus')),
+      1,
+    );
+  });
+
+  test('a report can be found, duplicated and deleted', async () => {
+    await create('Quarter close');
+    const page = await open();
+    await fill(page, { 'Search reports': 'quarter' });
+    await expectCount(page.getByRole('article'), 1);
+    await choose(card(page, 'Quarter close'), 'Duplicate');
+    await click(dialog(page, 'Create Instant Report'), 'Create Report');
+    await expectText(card(page, 'Quarter close (copy)'), SALES_QUERY);
+
+    await click(card(page, 'Quarter close'), 'Delete');
+    const question = dialog(page, 'Delete Quarter close');
+    await expectText(
+      question,
+      'Are you sure you want to delete this report? This action cannot be undone.',
+    );
+    await click(question, 'Delete');
+    await expectText(page, 'Report deleted successfully!');
+    await expect
+      .poll(() => page.getByRole('article').getByRole('heading').allInnerTexts())
+      .toEqual(['Quarter close (copy)']);
+  });
+
+  test('a regular user gets what each grant allows, and no more', async () => {
+    const user = await newUser(admin);
+    await create('Not granted');
+    const reports: Record<string, any> = {};
+    for (const level of ['read', 'write', 'execute']) {
+      reports[level] = await create(level);
+      await grant(admin, user, 'instant_report', reports[level].id, level);
+    }
+    const locked = await create('locked', SALES_QUERY, { locked: true });
+    await grant(admin, user, 'instant_report', locked.id, 'execute');
+
+    const page = await open('?create=1', asUser(user));
+    await expectCount(page.getByRole('article'), 4);
+    await expectCount(page.getByRole('button', { name: 'Create Report' }), 0);
+    const looking = ['More actions', 'Run Report'];
+    expect(await buttonsOf(card(page, 'read'))).toEqual(looking);
+    expect(await buttonsOf(card(page, 'locked'))).toEqual(looking);
+    expect(await buttonsOf(card(page, 'write'))).toEqual([...looking, 'Edit', 'Delete']);
+    expect(await buttonsOf(card(page, 'execute'))).toEqual([...looking, 'Edit', 'Delete']);
+    await click(card(page, 'write'), 'More actions');
+    expect(await page.getByRole('menuitem').allInnerTexts()).toEqual(['Executions', 'Versions']);
+    await page.keyboard.press('Escape');
+
+    const denied = (action: string) =>
+      `You do not have permission to ${action} this report. Please contact your administrator.`;
+    await click(card(page, 'write'), 'Run Report');
+    await expectText(page, denied('execute'));
+    await runForMarch(page, 'locked');
+    await expectText(page, GENERATED);
+
+    await click(card(page, 'write'), 'Edit');
+    const form = dialog(page, 'Edit Instant Report');
+    await editor(form).fill('SELECT count(*) AS sales FROM sales');
+    await click(form, 'Preview');
+    await expect.poll(() => cellsOf(region(form, 'Result rows'))).toEqual([['sales'], ['5']]);
+    await admin.ok('PUT', `/reports/instant/${reports.write.id}`, { locked: true });
+    await click(form, 'Update Report');
+    await expectText(form, denied('edit'));
+    await click(form, 'Cancel');
+
+    await click(card(page, 'execute'), 'Delete');
+    await grant(admin, user, 'instant_report', reports.execute.id, 'read');
+    await click(dialog(page, 'Delete execute'), 'Delete');
+    await expectText(dialog(page, 'Delete execute'), denied('delete'));
+  });
+
+  test('without a mail server, the schedules say that mail goes to the outbox', async () => {
+    const page = await openPage(`${server.url}/auto-mail`, AS_ADMIN);
+    await expectText(page.getByRole('note'), 'No mail server is set up, so mail is not sent.');
+    await page.getByRole('note').getByRole('link', { name: 'outbox' }).click();
+    await expectText(page.getByRole('heading', { level: 1 }), /Outbox|Database/);
+  });
+});
