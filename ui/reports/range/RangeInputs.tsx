@@ -31,7 +31,7 @@ export function RangeInputs({ timeZone }: { timeZone: string }): ReactElement {
       <InputRow>
         <DateInputs />
       </InputRow>
-      <Box role="group" aria-label="Periods" sx={{ display: 'flex', flexWrap: 'wrap', gap: 0.75 }}>
+      <Box role="group" aria-label="Periods" sx={{ display: 'flex', flexWrap: 'wrap', gap: 0.5 }}>
         {rangePresets(timeZone).map((preset) => {
           const isChosen =
             preset.startDate === chosen.startDate && preset.endDate === chosen.endDate;
@@ -43,6 +43,7 @@ export function RangeInputs({ timeZone }: { timeZone: string }): ReactElement {
               color={isChosen ? 'primary' : 'default'}
               variant={isChosen ? 'filled' : 'outlined'}
               onClick={() => choose(preset)}
+              sx={{ fontSize: 12 }}
             />
           );
         })}

@@ -27,7 +27,7 @@ export function ChartArea({ page, chart, truncated }: Props): ReactNode {
           {ofAll} rows. Group the rows in the query to chart them all.
         </Alert>
       )}
-      <Suspense fallback={<LoadingState height={340} />}>
+      <Suspense fallback={<LoadingState height={360} />}>
         <ResultChart page={page} chart={drawn} />
       </Suspense>
     </>

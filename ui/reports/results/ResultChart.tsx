@@ -1,4 +1,5 @@
 import { useTheme } from '@mui/material/styles';
+import useMediaQuery from '@mui/material/useMediaQuery';
 import type { ReactElement } from 'react';
 import { Bar, CartesianGrid, ComposedChart, Legend, Line, Tooltip, XAxis, YAxis } from 'recharts';
 import type { Chart, RowPage } from '../../../contracts/reports.ts';
@@ -6,7 +7,14 @@ import { type Point, pointsOf } from './chart-data.ts';
 
 const COLOURS = '#3b82f6 #f59e0b #10b981 #ec4899 #8b5cf6 #06b6d4 #ef4444 #84cc16'.split(' ');
 const MAX_DOTS = 60;
+const MAX_LEVEL_LABELS = 6;
+const MAX_LABEL_LENGTH = 22;
+const SLANTED = { angle: -35, textAnchor: 'end', height: 'auto', interval: 0 } as const;
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
+
+function shorten(label: string): string {
+  return label.length > MAX_LABEL_LENGTH ? `${label.slice(0, MAX_LABEL_LENGTH - 1)}…` : label;
+}
 
 interface Props {
   page: RowPage;
@@ -14,20 +22,31 @@ interface Props {
 }
 
 export default function ResultChart({ page, chart }: Props): ReactElement {
-  const { palette } = useTheme();
+  const { palette, breakpoints } = useTheme();
+  const room = useMediaQuery(breakpoints.down('sm')) ? 14 : 40;
   const points = pointsOf(page, chart);
   const tick = { fill: palette.text.secondary, fontSize: 12 };
+  // Dates can be read between two labels. Names cannot, so each bar wants its own.
+  const slanted = chart.type === 'bar' && points.length > MAX_LEVEL_LABELS && points.length <= room;
   const kind = chart.type === 'bar' ? 'Bar' : 'Line';
   return (
     <figure
       style={{ margin: 0 }}
       aria-label={`${kind} chart of ${chart.y.join(', ')} by ${chart.x}`}
     >
-      <ComposedChart responsive data={points} style={{ width: '100%', height: 340 }}>
+      <ComposedChart responsive data={points} style={{ width: '100%', height: 360 }}>
         <CartesianGrid vertical={false} stroke={palette.divider} />
-        <XAxis dataKey="label" tick={tick} stroke={palette.divider} minTickGap={12} />
+        <XAxis
+          dataKey="label"
+          tick={tick}
+          stroke={palette.divider}
+          tickFormatter={shorten}
+          {...(slanted ? SLANTED : { minTickGap: 12 })}
+        />
         <YAxis tick={tick} tickFormatter={compact.format} axisLine={false} tickLine={false} />
         <Tooltip
+          separator=": "
+          cursor={{ stroke: palette.divider }}
           formatter={(_value, name, { payload }) => payload.exact[chart.y.indexOf(String(name))]}
           itemStyle={{ color: palette.text.primary }}
           contentStyle={{

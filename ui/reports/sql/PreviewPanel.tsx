@@ -2,6 +2,7 @@ import Close from '@mui/icons-material/Close';
 import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
+import FormHelperText from '@mui/material/FormHelperText';
 import Stack from '@mui/material/Stack';
 import { type ReactElement, useEffect, useRef } from 'react';
 import { FormProvider, useWatch } from 'react-hook-form';
@@ -48,6 +49,9 @@ function PreviewResult({ result }: { result: Preview }): ReactElement {
     <>
       <ChartPicker columns={result.columns} chart={chart.value} onChange={chart.onChange} />
       <ChartArea page={result} chart={chart.value} truncated={result.truncated} />
+      {chart.value && (
+        <FormHelperText sx={{ mt: -1 }}>The chart is saved with the report.</FormHelperText>
+      )}
       <ResultGrid columns={result.columns} rows={result.rows} />
     </>
   );
@@ -55,16 +59,10 @@ function PreviewResult({ result }: { result: Preview }): ReactElement {
 
 function summaryOf({ rows, truncated }: Preview, isStale: boolean): string {
   const count = `${truncated ? 'The first ' : ''}${formatCount(rows.length, 'row')}`;
-  return isStale ? `${count}, from before the query was changed` : count;
+  return isStale ? `${count}, from before your latest changes` : count;
 }
 
-export function PreviewPanel({
-  preview,
-  query,
-}: {
-  preview: Previewing;
-  query: string;
-}): ReactElement {
+export function PreviewPanel({ preview }: { preview: Previewing }): ReactElement {
   const { form, outcome, run, close } = preview;
   const { result, place } = outcome ?? {};
   const panel = useRef<HTMLDivElement>(null);
@@ -72,9 +70,7 @@ export function PreviewPanel({
     panel.current?.scrollIntoView({ block: 'nearest' });
   }, [form.isSubmitting]);
 
-  const summary = (
-    <span role="status">{result && summaryOf(result, outcome?.query !== query)}</span>
-  );
+  const summary = <span role="status">{result && summaryOf(result, preview.isStale)}</span>;
   const actions = (
     <>
       <Button size="small" variant="outlined" onClick={run}>

@@ -6,7 +6,15 @@ import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import FormHelperText from '@mui/material/FormHelperText';
-import { lazy, type ReactElement, Suspense, useId, useMemo, useState } from 'react';
+import {
+  type KeyboardEvent,
+  lazy,
+  type ReactElement,
+  Suspense,
+  useId,
+  useMemo,
+  useState,
+} from 'react';
 import { useWatch } from 'react-hook-form';
 import { DATE_PLACEHOLDERS, type Parameter } from '../../../contracts/parameters.ts';
 import type { ReportDefinition, ReportKind } from '../../../contracts/reports.ts';
@@ -24,7 +32,7 @@ import { WarningList } from './WarningList.tsx';
 
 const SqlEditor = lazy(() => import('./SqlEditor.tsx'));
 
-const HINT = 'Use :start_date and :end_date for the date range. Ctrl+Space completes names.';
+const HINT = 'Use :start_date and :end_date for the date range. Ctrl+Enter shows a preview.';
 
 /** A report's query, with its parameters and a preview. */
 export function QueryInput({
@@ -62,12 +70,15 @@ export function QueryInput({
 
   const declare = (name: string): void =>
     parameters.onChange([...parameters.value, newParameter(name)]);
+  const previewOnShortcut = (event: KeyboardEvent): void => {
+    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) preview.run(event);
+  };
   const focusEditor = (field: HTMLElement | null): void =>
     query.ref({ focus: () => field?.querySelector<HTMLElement>('[role="textbox"]')?.focus() });
 
   return (
     <>
-      <div ref={focusEditor}>
+      <div ref={focusEditor} onKeyDownCapture={previewOnShortcut}>
         <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', mb: 0.5 }}>
           <Box aria-hidden sx={{ flex: { xs: '100%', sm: 1 }, fontSize: 13, fontWeight: 550 }}>
             SQL Query
@@ -106,7 +117,7 @@ export function QueryInput({
       )}
       <WarningList warnings={warnings} onDeclare={declare} />
       <ParametersInput field={parameters} />
-      {preview.isOpen && <PreviewPanel preview={preview} query={query.value} />}
+      {preview.isOpen && <PreviewPanel preview={preview} />}
     </>
   );
 }

@@ -71,7 +71,14 @@ export function TableBrowser({ schema: { tables, dialect }, onInsert }: Props): 
         onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
         placeholder="Find a table or column"
         inputProps={{ 'aria-label': 'Find a table or column' }}
-        sx={{ px: 1.5, py: 0.25, fontSize: 13, borderBottom: 1, borderColor: 'divider' }}
+        sx={{
+          '& input::placeholder': { color: 'text.secondary', opacity: 1 },
+          px: 1.5,
+          py: 0.25,
+          fontSize: 13,
+          borderBottom: 1,
+          borderColor: 'divider',
+        }}
       />
       <Box sx={{ maxHeight: 260, overflowY: 'auto', p: 0.5 }}>
         {found.slice(0, MAX_LISTED).map(({ name, isView, columns }) => (

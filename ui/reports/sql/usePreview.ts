@@ -1,5 +1,5 @@
 import { type SyntheticEvent, useEffect, useRef, useState } from 'react';
-import { useFormContext } from 'react-hook-form';
+import { useFormContext, useWatch } from 'react-hook-form';
 import type { z } from 'zod';
 import { type Preview, previewRequest, type ReportDefinition } from '../../../contracts/reports.ts';
 import type { Period } from '../../../contracts/schedule.ts';
@@ -17,6 +17,8 @@ export interface Previewing {
   /** The dates and values to try the query with. They are not saved with the report. */
   form: CheckedForm<Values>;
   isOpen: boolean;
+  /** The query, the dates or a value has changed since the latest preview. */
+  isStale: boolean;
   /** The latest answer, with the query that it answers. */
   outcome?: { query: string; result?: Preview; place?: ErrorPlace };
   run: (event: SyntheticEvent) => void;
@@ -29,23 +31,31 @@ export function usePreview(reportId: string | undefined): Previewing {
   const report = useFormContext<ReportDefinition>();
   const [isOpen, setOpen] = useState(false);
   const [outcome, setOutcome] = useState<Previewing['outcome']>();
+  const [asked, setAsked] = useState('');
   const running = useRef<AbortController>(null);
   useEffect(() => () => running.current?.abort(), []);
+
+  function requestFor(values: Values): object {
+    const { query, dataSourceId, timeZone, parameters } = report.getValues();
+    const given = parameters.map(({ name }) => [name, values.parameters[name] || null]);
+    return {
+      query,
+      reportId,
+      dataSourceId,
+      timeZone,
+      startDate: values.startDate,
+      endDate: values.endDate,
+      parameters: Object.fromEntries(given),
+      declared: tidyParameters(parameters),
+    };
+  }
 
   const form = useCheckedForm<Values, Body>({
     schema: previewRequest,
     defaultValues: { ...lastMonth(report.getValues('timeZone')), parameters: {} },
-    toInput(values) {
-      const { query, dataSourceId, timeZone, parameters } = report.getValues();
-      const given = parameters.map(({ name }) => [name, values.parameters[name] || null]);
-      return {
-        ...values,
-        ...{ query, reportId, dataSourceId, timeZone },
-        parameters: Object.fromEntries(given),
-        declared: tidyParameters(parameters),
-      };
-    },
-    async onSubmit(body) {
+    toInput: requestFor,
+    async onSubmit(body, values) {
+      setAsked(JSON.stringify(requestFor(values)));
       const { query } = body;
       const { signal } = (running.current = new AbortController());
       try {
@@ -59,8 +69,11 @@ export function usePreview(reportId: string | undefined): Previewing {
     },
   });
 
+  useWatch({ control: form.methods.control });
+
   return {
     form,
+    isStale: asked !== JSON.stringify(requestFor(form.methods.getValues())),
     isOpen,
     outcome,
     run(event) {
