@@ -64,6 +64,8 @@ export interface LoadRequest {
   othersRefused?: boolean;
   /** How a value without an offset is read into a zoned column. Defaults to UTC. */
   timeZone?: string;
+  /** Is told what a commit would make true. The commit waits for it, and is dropped if it throws. */
+  beforeCommit?(result: LoadResult): Promise<void>;
 }
 
 export interface RefusedRow {

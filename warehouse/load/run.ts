@@ -24,8 +24,12 @@ export async function runLoad(
     refused.sort((first, second) => first.row - second.row);
     const isFlawed = refused.length > 0 || request.othersRefused === true;
     const committed = !request.dryRun && !(isFlawed && (isReplace || request.allOrNothing));
-    if (committed) await commit(session);
-    return { committed, inserted, updated, ...removed, refused };
+    const result = { committed, inserted, updated, ...removed, refused };
+    if (committed) {
+      await request.beforeCommit?.(result);
+      await commit(session);
+    }
+    return result;
   } finally {
     await session.close();
   }

@@ -1,7 +1,7 @@
 import { messageOf } from '../../contracts/errors.ts';
 import { QueryError, type QueryFailure } from '../errors.ts';
+import { serve } from '../processes/serve.ts';
 import { read, type ReadJob, type ReadStep } from './read.ts';
-import { startWatchdog } from './watchdog.ts';
 
 /** The parent sends a job, and then asks for one step after another. */
 export type Order = ReadJob | 'next';
@@ -22,7 +22,4 @@ function answer(order: Order): Reply {
   }
 }
 
-startWatchdog(Number(process.argv[2]));
-// A signal to the whole process group must leave the parent time to finish its work.
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined);
-process.on('message', (order: Order) => process.send?.(answer(order)));
+serve(answer);

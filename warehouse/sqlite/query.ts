@@ -6,7 +6,7 @@ import type { QueryRequest, QueryValue } from '../port.ts';
 import { bindStatement } from '../query/statement.ts';
 import type { Stored } from './cells.ts';
 import type { Order, Reply } from './child.ts';
-import type { ReaderPool } from './pool.ts';
+import { type ReaderPool, startReader } from './reader.ts';
 
 export async function startQuery(
   file: string,
@@ -25,7 +25,7 @@ export async function startQuery(
     throw new QueryError('sql', ONLY_READS, first?.start);
   }
 
-  const reader = pool.take();
+  const reader = pool.take(startReader);
   let isReusable = false;
   scope.onEnd(() => (isReusable ? pool.giveBack(reader) : reader.kill()));
 

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 
-export const MAX_MEMORY_MB = 512;
+/** V8 ends with these words too, when its heap is full. */
 export const OUT_OF_MEMORY = 'out of memory';
 
 /** Plain JavaScript, so that the thread needs no loader and starts at once. */
@@ -22,10 +22,10 @@ const WATCH = `
 `;
 
 /**
- * Kills this process when its parent is gone or it takes too much memory. That needs a thread: a
- * query blocks the main one, and this build of SQLite has neither an interrupt nor a heap limit.
+ * Kills this process when its parent is gone or it takes too much memory. That needs a thread: the
+ * work blocks the main one, and this build of SQLite has neither an interrupt nor a heap limit.
  */
-export function startWatchdog(parent: number): void {
-  const workerData = { parent, maxBytes: MAX_MEMORY_MB * 1024 * 1024, complaint: OUT_OF_MEMORY };
+export function startWatchdog(parent: number, maxBytes: number): void {
+  const workerData = { parent, maxBytes, complaint: OUT_OF_MEMORY };
   new Worker(WATCH, { eval: true, execArgv: [], workerData }).unref();
 }
