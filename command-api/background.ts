@@ -1,5 +1,7 @@
 import type { Api } from './api.ts';
+import { startBatchSweep } from './batches/sweep.ts';
 import { startExecutionSweep } from './executions/sweep.ts';
+import { startScheduler } from './scheduler/scheduler.ts';
 
 const HOUR_MS = 60 * 60 * 1000;
 
@@ -7,4 +9,6 @@ const HOUR_MS = 60 * 60 * 1000;
 export function startBackgroundWork(api: Api): void {
   api.tasks.repeat('Purging expired state', HOUR_MS, () => api.state.purgeExpired());
   startExecutionSweep(api);
+  startScheduler(api);
+  startBatchSweep(api);
 }

@@ -1,3 +1,5 @@
+import { deliveryRoutes } from './deliveries/routes.ts';
+import { outboxRoutes } from './outbox/routes.ts';
 import { backupRoutes } from './backups/routes.ts';
 import { authRoutes } from './auth/routes.ts';
 import { passwordRoutes } from './auth/password-routes.ts';
@@ -10,6 +12,10 @@ import { autoMailRoutes } from './reports/auto-mail-routes.ts';
 import { previewRoute } from './reports/preview.ts';
 import { executionRoutes } from './executions/routes.ts';
 import { dataSourceRoutes } from './data-sources/routes.ts';
+import { uploadRoutes } from './uploads/routes.ts';
+import { templateRoutes } from './uploads/template-routes.ts';
+import { batchRoutes } from './batches/routes.ts';
+import { batchResultRoutes } from './batches/result-routes.ts';
 
 export const ALL_ROUTES: Route[] = [
   ...operationRoutes,
@@ -22,5 +28,11 @@ export const ALL_ROUTES: Route[] = [
   previewRoute,
   ...executionRoutes,
   ...dataSourceRoutes,
+  ...uploadRoutes,
+  ...templateRoutes,
+  ...batchRoutes,
+  ...batchResultRoutes,
   ...backupRoutes,
+  ...deliveryRoutes,
+  ...outboxRoutes,
 ];

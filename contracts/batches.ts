@@ -48,19 +48,35 @@ export const batchEvents = {
     counts: batchCounts,
     resultsFileId: z.string().nullable(),
   }),
-  /** It is never run again by itself. */
+  /** It is never run again by itself. A loader that was only stalled may still add its outcome. */
   BatchInterrupted: z.object(about),
 };
 export type BatchEvent = EventOf<typeof batchEvents>;
 
-/** The multipart form's fields beside `file`. */
-export const batchOptions = z.object({
+export const batchMessages = {
+  interrupted:
+    'The load was cut off. Either all of its valid rows were stored or none were: look at the table before you upload the file again.',
+  rejected:
+    'No row was stored, so correct the original file and upload it whole. The workbook of bad rows leaves out the valid ones.',
+  noResults: 'The results of the single rows are not available.',
+};
+
+/** A browser sends an empty text for an input that was left alone. */
+function answer<T extends z.ZodType>(schema: T): z.ZodType<z.infer<T> | undefined> {
+  return z.preprocess((given) => (given === '' ? undefined : given), schema.optional());
+}
+
+/** Answers about how to read a file, as fields of a multipart form beside `file`. */
+export const readOptions = z.object({
+  sheet: answer(z.string().max(200)),
+  encoding: answer(z.string().max(50)),
+  dateOrder: answer(dateOrder),
+  decimalMark: answer(decimalMark),
+});
+
+export const batchOptions = readOptions.extend({
   dryRun: z.stringbool().default(false),
   allOrNothing: z.stringbool().default(false),
-  sheet: z.string().max(200).optional(),
-  encoding: z.string().max(50).optional(),
-  dateOrder: dateOrder.optional(),
-  decimalMark: decimalMark.optional(),
 });
 export type BatchOptions = z.infer<typeof batchOptions>;
 
@@ -68,9 +84,11 @@ export const batchSummary = batchCounts.extend({
   id: z.string(),
   uploadId: z.string(),
   uploadName: z.string(),
+  tableName: z.string(),
   fileName: z.string(),
   status: batchStatus,
   mode: uploadMode,
+  allOrNothing: z.boolean(),
   uploadedBy: z.string(),
   startedAt: instant,
   finishedAt: instant.nullable(),

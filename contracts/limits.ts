@@ -17,6 +17,8 @@ export const DEFAULT_LIMITS = {
   maxUploadRows: 1_000_000,
   maxUploadColumns: 1000,
   maxUploadSeconds: 300,
+  maxUploadMemoryBytes: 1024 * MB,
+  maxConcurrentUploads: 2,
   maxJsonBytes: 512 * KB,
   maxSqlBytes: 100 * KB,
   maxQuerySeconds: 600,

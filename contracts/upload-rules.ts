@@ -34,6 +34,32 @@ export function requiredMessage(title: string): string {
   return `${title} is required`;
 }
 
+const TYPE_WORDS: Record<DataType, string> = {
+  text: 'text',
+  integer: 'a whole number',
+  decimal: 'a number',
+  date: 'a date',
+  datetime: 'a date and time',
+  boolean: 'true or false',
+  email: 'an email address',
+};
+
+/** What a rule with no message of its own is shown with. A refused row also names its value. */
+export function stockMessage(rule: ValidationRule, title: string): string {
+  if (rule.type === 'required') return requiredMessage(title);
+  return rule.type === 'custom'
+    ? `${title} is not valid`
+    : `${title} must be ${TYPE_WORDS[rule.value]}`;
+}
+
+/** The message that someone wrote. A stock one that comes back in an edit is none. */
+export function ownMessage(rule: ValidationRule, title: string): string | undefined {
+  const alike =
+    rule.type === 'dataType' ? dataType.options.map((value) => ({ ...rule, value })) : [rule];
+  const isStock = alike.some((each) => stockMessage(each, title) === rule.message);
+  return isStock || !rule.message?.trim() ? undefined : rule.message;
+}
+
 /** The rules of a configuration that names none. */
 export function defaultRules(mapping: MappedColumn[]): ValidationRule[] {
   return mapping.map(({ title, column }) => ({
@@ -78,7 +104,8 @@ export type Question = z.infer<typeof question>;
 /** What became of one row. `row` is the file's own number, and `data` is keyed by database column. */
 export const resultRow = z.object({
   row: z.number().int(),
-  status: z.enum(['success', 'error']),
+  /** `not_stored`: a valid row of a batch that was rejected as a whole. */
+  status: z.enum(['success', 'error', 'not_stored']),
   error: z.string().optional(),
   data: z.record(z.string(), z.string().nullable()),
 });

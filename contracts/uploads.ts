@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { EventOf } from './envelope.ts';
-import { line, version } from './fields.ts';
+import { line, reason, version } from './fields.ts';
 import { DEFAULT_DATA_SOURCE, recordFields } from './reports.ts';
 import {
   dateOrder,
@@ -18,6 +18,7 @@ export const uploadMessages = {
   badMapping: 'Invalid column mapping format. Use: "Display Name:db_column, ..."',
   wrongFileType: 'Please select an Excel file (.xlsx, .xls) or CSV file (.csv)',
   fileTooLarge: 'File size cannot exceed 10MB',
+  failed: 'Upload failed. Please check your file format and try again.',
   inactive: 'This upload configuration is inactive.',
   denied: 'You do not have permission to upload to this table. Please contact your administrator.',
 };
@@ -124,6 +125,18 @@ export const uploadInput = z.object({
   isActive: z.boolean().default(true),
   createTable: z.boolean().default(false),
 });
+export type UploadInput = z.infer<typeof uploadInput>;
+
+/** Only the fields to change, which are checked once they are laid over the stored ones. */
+export const uploadEdit = z.looseObject({ version: version.optional(), reason: reason.optional() });
+export type UploadEdit = z.infer<typeof uploadEdit>;
+
+export const templateFormat = z.enum(['csv', 'xlsx']);
+export type TemplateFormat = z.infer<typeof templateFormat>;
+
+export function templateName(tableName: string, format: TemplateFormat): string {
+  return `${tableName}_template.${format}`;
+}
 
 export const upload = uploadDefinition.extend({
   ...recordFields,

@@ -1,5 +1,8 @@
+import { deliveries } from './deliveries.ts';
+import { lastSlots } from './last-slots.ts';
 import { backups } from './backups.ts';
 import { feed } from './audit/feed.ts';
+import { batches } from './batches.ts';
 import type { Projection } from './engine/projection.ts';
 import { grants } from './grants.ts';
 import { reports } from './reports.ts';
@@ -14,7 +17,10 @@ export const ALL_PROJECTIONS: Projection[] = [
   grants,
   reports,
   uploads,
+  batches,
   executions,
   dataSources,
   backups,
+  deliveries,
+  lastSlots,
 ];

@@ -1,11 +1,14 @@
 import { uploadEvents } from '../contracts/uploads.ts';
 import { type Upload, uploadDecider } from '../core/uploads.ts';
+import { matching, NOT_DELETED } from './engine/conditions.ts';
 import { folded, isOneOf, type Projection } from './engine/projection.ts';
+import type { ReadModels } from './engine/read-models.ts';
 
 /** The fields beside `Upload`'s are there to be filtered and sorted by. */
 export interface UploadRecord extends Upload {
   isActive: boolean;
   restricted: boolean;
+  mode: string;
   tableName: string;
   dataSourceId: string;
   nameKey: string;
@@ -13,11 +16,12 @@ export interface UploadRecord extends Upload {
 }
 
 function recordOf(upload: Upload): UploadRecord {
-  const { name, tableName, dataSourceId, isActive, restricted } = upload.definition;
+  const { name, tableName, dataSourceId, isActive, restricted, mode } = upload.definition;
   return {
     ...upload,
     isActive,
     restricted,
+    mode,
     tableName,
     dataSourceId,
     nameKey: folded(name),
@@ -31,6 +35,7 @@ export const uploads: Projection<UploadRecord> = {
   indexes: [
     ['deleted', 'createdAt'],
     ['deleted', 'nameKey'],
+    ['tableName', 'createdAt'],
   ],
   changes(event) {
     if (!isOneOf(uploadEvents, event)) return [];
@@ -41,3 +46,15 @@ export const uploads: Projection<UploadRecord> = {
     return [{ id: event.data.uploadId, apply }];
   },
 };
+
+/** The id of each table's oldest configuration. */
+export async function firstOfEachTable(
+  models: ReadModels,
+  tableNames: string[],
+): Promise<Map<string, string>> {
+  const found = await models.find(uploads, {
+    where: [NOT_DELETED, ...matching({ tableName: [...new Set(tableNames)] })],
+    sort: { field: 'createdAt', direction: 'desc' },
+  });
+  return new Map(found.map(({ tableName, id }) => [tableName, id]));
+}

@@ -18,7 +18,7 @@ export function oneOrMany<T extends z.ZodType<string>>(value: T): z.ZodType<z.in
 export const filterText = z.string().max(300);
 
 /** A query parameter that holds JSON, as `ra-data-simple-rest` sends them. */
-function json<T extends z.ZodType>(schema: T): z.ZodType<z.infer<T>> {
+export function json<T extends z.ZodType>(schema: T): z.ZodType<z.infer<T>> {
   return z.preprocess((text, context) => {
     try {
       return JSON.parse(String(text));

@@ -2,7 +2,8 @@ import ExcelJS from 'exceljs';
 import { expect, test } from 'vitest';
 import { targetOf, upload, workbook } from '../uploads.suite.ts';
 import { rejectedWorkbook } from './rejected.ts';
-import { csvTemplate, xlsxTemplate } from './template.ts';
+import { csvTemplate } from './csv-template.ts';
+import { xlsxTemplate } from './template.ts';
 
 async function edited(bytes, edit) {
   const book = await new ExcelJS.Workbook().xlsx.load(bytes);

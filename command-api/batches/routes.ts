@@ -1,0 +1,106 @@
+import { batch, batchOptions, batchStatus, batchSummary } from '../../contracts/batches.ts';
+import { instantInput, listOf } from '../../contracts/fields.ts';
+import { uploadMode } from '../../contracts/upload-rules.ts';
+import { dryRun } from '../../core/batches/dry-run.ts';
+import { loadBatch, reportOf } from '../../core/batches/load-batch.ts';
+import { sha256Of } from '../../core/batches/plan.ts';
+import { causedBy, noteWritten } from '../../core/journal/cause.ts';
+import { batches } from '../../projections/batches.ts';
+import { between, matching, searching } from '../../projections/engine/conditions.ts';
+import { causeOf } from '../http/dispatch.ts';
+import { isAdmin, onUpload, signedIn } from '../http/guards.ts';
+import { filterText, listAnswer, listQuery, oneOrMany } from '../http/lists.ts';
+import { formWithFile, noQuery, readSheetForm } from '../http/multipart.ts';
+import { route, type Route } from '../http/route.ts';
+import { onBatch } from './guard.ts';
+import { loadedBefore } from './loaded-before.ts';
+import { presentBatch, presentSummary } from './present.ts';
+
+const SORTS = [
+  'startedAt',
+  'finishedAt',
+  'status',
+  'fileName',
+  'uploadName',
+  'uploadId',
+  'tableName',
+  'uploadedBy',
+  'total',
+  'successful',
+  'failed',
+];
+
+export const batchRoutes: Route[] = [
+  route({
+    method: 'POST',
+    path: '/api/uploads/:id/batches',
+    summary: 'Upload a file',
+    allow: onUpload('execute'),
+    query: noQuery,
+    multipart: true,
+    documentedBody: formWithFile(batchOptions),
+    status: 201,
+    answer: batch,
+    async handle({ api, ctx, subject: upload, cause: outer }) {
+      const { file, options } = await readSheetForm(ctx, batchOptions);
+      const sha256 = sha256Of(file.bytes);
+      const request = {
+        upload,
+        file,
+        options,
+        warnings: await loadedBefore(api, upload.id, sha256),
+      };
+      if (options.dryRun)
+        return presentBatch(await dryRun(api, { ...request, cause: causedBy(outer.actor) }));
+
+      const cause = causeOf(api, ctx, outer.actor, { ...options, fileName: file.name, sha256 });
+      const report = await loadBatch(api, { ...request, cause });
+      noteWritten(outer, cause.written);
+      return presentBatch(report);
+    },
+  }),
+
+  route({
+    method: 'GET',
+    path: '/api/uploads/batches',
+    summary: 'List batches: your own, or all for an admin',
+    allow: signedIn,
+    query: listQuery({
+      filter: {
+        uploadId: oneOrMany(filterText),
+        status: oneOrMany(batchStatus),
+        mode: oneOrMany(uploadMode),
+        tableName: filterText,
+        fileName: filterText,
+        uploadedBy: filterText,
+        sha256: filterText,
+        from: instantInput,
+        to: instantInput,
+      },
+      sorts: Object.fromEntries(SORTS.map((field) => [field, field])),
+      newestFirst: true,
+    }),
+    answer: listOf('batches', batchSummary),
+    async handle(request) {
+      const { api, caller, query } = request;
+      const { q, from, to, ...fields } = query.filter;
+      const userId = isAdmin(caller) ? undefined : caller.account.id;
+      const where = [
+        ...matching({ ...fields, userId }),
+        ...between('startedAt', from, to),
+        ...searching(q),
+      ];
+      const { items, total } = await api.models.page(batches, { where, ...query.page });
+      return listAnswer(request, 'batches', { items: items.map(presentSummary), total });
+    },
+  }),
+
+  route({
+    method: 'GET',
+    path: '/api/uploads/batches/:id',
+    summary: 'Read a batch',
+    allow: onBatch,
+    answer: batch,
+    handle: async ({ api, subject }) => presentBatch(await reportOf(api, subject)),
+  }),
+];

@@ -1,0 +1,35 @@
+import { conflict } from '../../contracts/errors.ts';
+import { MAX_PAGE_SIZE } from '../../contracts/limits.ts';
+import { LoadError } from '../../warehouse/errors.ts';
+import type { Core } from '../core.ts';
+import { now } from '../journal/cause.ts';
+import { started } from './decider.ts';
+import type { BatchReport } from './load-batch.ts';
+import { type BatchRequest, planOf, sha256Of } from './plan.ts';
+import { resultsIn } from './read-results.ts';
+import { withWorker } from './worker/pool.ts';
+
+/** Does all that a load does, the database's constraints included, and keeps nothing. */
+export async function dryRun(core: Core, request: BatchRequest): Promise<BatchReport> {
+  const { file, cause, options, warnings = [] } = request;
+  const plan = await planOf(core, { ...request, options: { ...options, dryRun: true } });
+  const start = { ...plan.start, fileId: '', sha256: sha256Of(file.bytes) };
+  const batch = started(start, { actor: cause.actor, at: now() });
+
+  return withWorker(core, file.bytes.length, async (ask) => {
+    const read = await ask('read', plan.read);
+    const { counts } = await ask('stage', plan.stage).catch((error: unknown) => {
+      throw error instanceof LoadError ? conflict('load_refused', error.message) : error;
+    });
+    const findings = {
+      target: plan.target,
+      detected: read.detected,
+      warnings: [...warnings, ...read.warnings],
+      error: null,
+    };
+    return {
+      batch: { ...batch, ...counts, status: 'dry_run', finishedAt: now() },
+      results: resultsIn(await ask('results', { findings, limit: MAX_PAGE_SIZE })),
+    };
+  });
+}

@@ -1,0 +1,51 @@
+import type { BatchCounts } from '../../contracts/batches.ts';
+import { messageOf } from '../../contracts/errors.ts';
+import { LoadError } from '../../warehouse/errors.ts';
+import type { Core } from '../core.ts';
+import { findBatch, type Finish, NO_COUNTS } from './decider.ts';
+import type { Plan } from './plan.ts';
+import { encodeResults, type Findings } from './results-file.ts';
+import type { Ask } from './worker/pool.ts';
+
+/** How a load ended. `results` is the file to store, unless the worker died before it gave one. */
+export type Outcome =
+  (Omit<Finish, 'resultsFileId'> & { results: Buffer | null }) | { status: 'interrupted' };
+
+function rejectedCounts({ total, failed }: BatchCounts): BatchCounts {
+  return { ...NO_COUNTS, total, failed };
+}
+
+/** Someone who was told that a batch was cut off may already have sent its file again. */
+async function confirmRunning(core: Core, id: string): Promise<void> {
+  if ((await findBatch(core, id))?.status !== 'running')
+    throw new LoadError('The server stalled during the load. Please upload the file again.');
+}
+
+/** Loads the rows that the worker has read. It never throws: every end is an outcome to record. */
+export async function storeRows(
+  core: Core,
+  ask: Ask,
+  plan: Plan,
+  findings: Findings,
+): Promise<Outcome> {
+  const { batchId } = plan.start;
+  let isCommitting = false;
+  try {
+    const { counts, canCommit } = await ask('stage', plan.stage);
+    if (canCommit) {
+      await confirmRunning(core, batchId);
+      isCommitting = true;
+      await ask('commit');
+    }
+    const results = await ask('results', { findings }).catch(() => null);
+    if (!canCommit) return { status: 'rejected', counts: rejectedCounts(counts), results };
+    return { status: counts.failed > 0 ? 'completed_with_errors' : 'completed', counts, results };
+  } catch (err) {
+    // The database's words can quote data, so they go to the results and not to the server's log.
+    const isRefused = err instanceof LoadError;
+    if (!isRefused) core.logger.error({ err, batchId }, 'A load was cut off');
+    if (isCommitting && !isRefused) return { status: 'interrupted' };
+    const results = encodeResults({ ...findings, error: messageOf(err) }, [], []);
+    return { status: 'failed', counts: NO_COUNTS, results };
+  }
+}

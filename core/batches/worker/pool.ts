@@ -1,0 +1,102 @@
+import { Refusal } from '../../../contracts/errors.ts';
+import { uploadMessages } from '../../../contracts/uploads.ts';
+import { type Child, startChild } from '../../../warehouse/processes/child-process.ts';
+import { createChildPool } from '../../../warehouse/processes/pool.ts';
+import type { Core } from '../../core.ts';
+import { unpackError, WorkerFault } from './errors.ts';
+import type { Order, Reply } from './main.ts';
+import { createQueue } from './queue.ts';
+import type { Steps } from './steps.ts';
+
+export type Ask = <Step extends keyof Steps>(
+  step: Step,
+  ...input: Parameters<Steps[Step]>
+) => Promise<Awaited<ReturnType<Steps[Step]>>>;
+
+type Worker = Child<Order, Reply>;
+
+const MB = 1024 * 1024;
+const IDLE_MS = 10_000;
+/** Of the memory cap. A worker that has grown past it would leave the next file too little. */
+const REUSABLE_SHARE = 0.6;
+/** Of the memory cap. A smaller heap makes V8 collect its garbage before the cap is reached. */
+const HEAP_SHARE = 0.75;
+
+const workers = createChildPool<Worker>(IDLE_MS);
+const queue = createQueue();
+
+function startWorker(maxBytes: number): Worker {
+  const maxMb = Math.round(maxBytes / MB);
+  const message = `The file needs more than ${maxMb} MB of memory (MAX_UPLOAD_MEMORY_BYTES). Split it into smaller files.`;
+  // Nearly all that is allocated lives until the end, so frequent young collections only copy it.
+  const youngMb = Math.ceil(maxMb / 16);
+  return startChild({
+    entry: new URL('./main', import.meta.url),
+    maxBytes,
+    nodeOptions: [
+      `--max-old-space-size=${Math.ceil(maxMb * HEAP_SHARE)}`,
+      `--min-semi-space-size=${youngMb}`,
+      `--max-semi-space-size=${youngMb}`,
+    ],
+    died: ({ outOfMemory, detail }) =>
+      outOfMemory ? new Refusal(413, 'too_large', message) : new WorkerFault(detail),
+  });
+}
+
+function tooSlow(seconds: number): Refusal {
+  const message = `The file took more than ${seconds} seconds to process (MAX_UPLOAD_SECONDS). Split it into smaller files.`;
+  return new Refusal(413, 'time_limit', message);
+}
+
+/**
+ * Gives `work` a process of its own for reading and writing spreadsheets, under a memory cap and a
+ * deadline. `bytes` is what the caller holds while it waits for one.
+ */
+export function withWorker<T>(
+  { config, tasks, logger }: Pick<Core, 'config' | 'tasks' | 'logger'>,
+  bytes: number,
+  work: (ask: Ask) => Promise<T>,
+): Promise<T> {
+  const { maxConcurrentUploads, maxUploadMemoryBytes, maxUploadSeconds } = config.limits;
+  const stopping = (): Refusal => new Refusal(503, 'unavailable', 'Almanac is stopping');
+
+  return queue.run(maxConcurrentUploads, bytes, async () => {
+    if (tasks.overdue.aborted) throw stopping();
+    const worker = workers.take(() => startWorker(maxUploadMemoryBytes));
+    let cutOff: Refusal | undefined;
+    let isClean = true;
+    const cut = (reason: Refusal): void => {
+      cutOff = reason;
+      void worker.kill();
+    };
+    const onOverdue = (): void => cut(stopping());
+    const deadline = setTimeout(() => cut(tooSlow(maxUploadSeconds)), maxUploadSeconds * 1000);
+    tasks.overdue.addEventListener('abort', onOverdue);
+
+    async function ask(step: keyof Steps, input?: unknown): Promise<unknown> {
+      try {
+        const reply = await worker.ask({ step, input });
+        // After these steps it holds a batch's rows, and perhaps an open transaction.
+        const holdsBatch =
+          ['stage', 'commit'].includes(step) || (step === 'read' && 'value' in reply);
+        isClean = !holdsBatch && reply.rss < maxUploadMemoryBytes * REUSABLE_SHARE;
+        if ('error' in reply) throw unpackError(reply.error);
+        return reply.value;
+      } catch (err) {
+        if (cutOff || !(err instanceof WorkerFault)) throw cutOff ?? err;
+        isClean = false;
+        logger.error({ err, step }, 'An upload worker failed');
+        throw new Refusal(422, 'unreadable_file', uploadMessages.failed);
+      }
+    }
+
+    try {
+      return await work(ask as Ask);
+    } finally {
+      clearTimeout(deadline);
+      tasks.overdue.removeEventListener('abort', onOverdue);
+      if (isClean && worker.isAlive()) workers.giveBack(worker);
+      else await worker.kill();
+    }
+  });
+}
