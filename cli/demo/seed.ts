@@ -1,10 +1,15 @@
-import { storePassword } from '../../core/accounts/passwords.ts';
+import { INSTALLATION_STREAM } from '../../contracts/installation.ts';
 import type { Core } from '../../core/core.ts';
+import { loadInstallation } from '../../core/installation.ts';
 import { causedBy } from '../../core/journal/cause.ts';
+import { underLease } from '../../core/runtime/lease.ts';
+import { pause } from '../../core/runtime/tasks.ts';
 import type { Settings } from '../settings.ts';
+import { playHistory } from './history.ts';
+import { fillSampleWarehouse } from './sample-warehouse.ts';
 
 export const DEMO_NOTICE =
-  'These are demo accounts, and their passwords are public: admin / admin123, user / user123';
+  'Demo accounts, whose passwords are public: admin / admin123, user / user123, auditor / auditor123';
 
 export function checkDemoSettings({ HOST, DEMO_EXPOSED }: Settings): void {
   if (DEMO_EXPOSED || /^(localhost|127(\.\d+){3}|::1)$/.test(HOST)) return;
@@ -13,21 +18,27 @@ export function checkDemoSettings({ HOST, DEMO_EXPOSED }: Settings): void {
   );
 }
 
-export async function seedDemo(core: Core): Promise<void> {
-  if ((await core.access.current()).usersEverCreated > 0) return;
-  for (const role of ['admin', 'user'] as const) {
-    const profile = {
-      username: role,
-      email: `${role}@example.com`,
-      firstName: 'Demo',
-      lastName: role,
-      role,
-      isAuditor: false,
-    };
-    const credentialId = await storePassword(core.state, `${role}123`);
-    await core.access.execute(
-      { type: 'CreateUser', profile, isActive: true, credentialId, via: 'setup' },
-      causedBy(),
+async function seed(core: Core): Promise<void> {
+  const isSeeded = (await loadInstallation(core))?.isDemo;
+  if (!isSeeded && (await core.access.current()).usersEverCreated > 0) {
+    throw new Error(
+      '--demo needs empty stores or a finished demo, and these hold other data. Start without --demo, or use another DATA_DIR.',
     );
+  }
+  await fillSampleWarehouse(core);
+  if (isSeeded) return;
+  await playHistory(core);
+  await core.journal.record(INSTALLATION_STREAM, [{ type: 'DemoSeeded', data: {} }], causedBy());
+}
+
+/** Sets the demo up, or brings its orders up to today. Servers that start together take turns. */
+export async function seedDemo(core: Core): Promise<void> {
+  let done = false;
+  while (!done) {
+    await underLease(core, 'demo', async () => {
+      await seed(core);
+      done = true;
+    });
+    if (!done) await pause(250, core.tasks.stopping);
   }
 }

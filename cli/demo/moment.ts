@@ -1,0 +1,153 @@
+import { batchOptions } from '../../contracts/batches.ts';
+import type { Actor } from '../../contracts/envelope.ts';
+import type { AccessLevel } from '../../contracts/grants.ts';
+import type { ReportKind } from '../../contracts/reports.ts';
+import { periodEndedBy, SCHEDULE_DEFAULTS } from '../../contracts/schedule.ts';
+import type { UploadDefinition } from '../../contracts/uploads.ts';
+import type { AccessCommand } from '../../core/access/decider.ts';
+import { accountBy, grantFor } from '../../core/access/state.ts';
+import { actorOf, type CreateUser } from '../../core/access/users.ts';
+import { recordActivity } from '../../core/activity.ts';
+import { loadBatch } from '../../core/batches/load-batch.ts';
+import type { Core } from '../../core/core.ts';
+import { executionDecider, executionStream } from '../../core/executions.ts';
+import { type Cause, causedBy } from '../../core/journal/cause.ts';
+import {
+  parseReport,
+  type Report,
+  type ReportCommand,
+  reportDecider,
+  reportStream,
+} from '../../core/reports.ts';
+import { loadReport } from '../../core/resources.ts';
+import { carryOut } from '../../core/runs/execute.ts';
+import { type Upload, uploadDecider, uploadStream } from '../../core/uploads.ts';
+
+/** What someone can do at a moment of the demo's past. All of it goes through the real deciders. */
+export interface Moment {
+  access(command: AccessCommand): Promise<void>;
+  createUser(user: Pick<CreateUser, 'profile' | 'credentialId' | 'via'>): Promise<Actor>;
+  grant(
+    to: Actor,
+    report: Report,
+    level: AccessLevel,
+    reason: string,
+    expiresAt?: string,
+  ): Promise<void>;
+  revoke(from: Actor, report: Report, reason: string): Promise<void>;
+  createReport(kind: ReportKind, fields: object): Promise<Report>;
+  editReport(report: Report, fields: Record<string, unknown>, reason: string): Promise<void>;
+  deleteReport(report: Report, reason: string): Promise<void>;
+  createUpload(definition: UploadDefinition): Promise<Upload>;
+  upload(upload: Upload, name: string, lines: string[]): Promise<void>;
+  /** Signs in, runs an instant report over the month before, and downloads the result. */
+  runAndDownload(report: Report): Promise<void>;
+}
+
+function present<T>(value: T | null | undefined): T {
+  if (value === null || value === undefined)
+    throw new Error("The demo's history refers to something that it has not made");
+  return value;
+}
+
+export function moment(core: Core, actor: Actor, at: string): Moment {
+  const { journal, config } = core;
+  const later = (ms: number): string => new Date(Date.parse(at) + ms).toISOString();
+  const cause = (afterMs = 0): Cause => causedBy(actor, later(afterMs));
+  const access = async (command: AccessCommand): Promise<void> =>
+    void (await core.access.execute(command, cause()));
+  const onReport = async (
+    { kind, id }: Pick<Report, 'kind' | 'id'>,
+    command: ReportCommand,
+  ): Promise<Report> =>
+    present((await journal.execute(reportStream(kind, id), reportDecider, command, cause())).state);
+  const about = ({ kind, id, definition }: Report) => ({
+    resourceType: kind,
+    resourceId: id,
+    resourceName: definition.name,
+  });
+
+  return {
+    access,
+    async createUser(user) {
+      await access({ type: 'CreateUser', ...user, isActive: true });
+      return actorOf(
+        present(accountBy(await core.access.current(), 'usernames', user.profile.username)),
+      );
+    },
+    grant: (to, report, accessLevel, reason, expiresAt) =>
+      access({
+        type: 'GrantAccess',
+        grantId: cause().commandId,
+        userId: to.id,
+        ...about(report),
+        accessLevel,
+        reason,
+        at,
+        expiresAt: expiresAt ?? null,
+      }),
+    async revoke(from, { kind, id }, reason) {
+      await access({
+        type: 'RevokeAccess',
+        grantId: present(grantFor(await core.access.current(), from.id, kind, id)).id,
+        reason,
+      });
+    },
+    createReport(kind, fields) {
+      const id = cause().commandId;
+      return onReport(
+        { kind, id },
+        { type: 'Create', id, kind, ...parseReport(kind, fields, config.timeZone) },
+      );
+    },
+    editReport: async (report, fields, reason) =>
+      void (await onReport(report, { type: 'Edit', fields, reason, byAdmin: true })),
+    async deleteReport(report, reason) {
+      await onReport(report, { type: 'Delete', reason, byAdmin: true });
+      await access({ type: 'ForgetResource', ...about(report) });
+    },
+    async createUpload(definition) {
+      const id = cause().commandId;
+      const command = { type: 'Create', id, definition, createdTable: false } as const;
+      return present(
+        (await journal.execute(uploadStream(id), uploadDecider, command, cause())).state,
+      );
+    },
+    async upload(upload, name, lines) {
+      const file = { name, bytes: Buffer.from(lines.join('\r\n')) };
+      await loadBatch(core, { upload, file, options: batchOptions.parse({}), cause: cause() });
+    },
+    async runAndDownload(report) {
+      await recordActivity(
+        core,
+        { type: 'UserSignedIn', data: { userId: actor.id, username: actor.username } },
+        cause(),
+      );
+      const { definition, version: reportVersion } = present(
+        await loadReport(core, report.kind, report.id),
+      );
+      const period = periodEndedBy(
+        { ...SCHEDULE_DEFAULTS, schedule: 'Monthly', timeZone: config.timeZone },
+        at,
+      );
+      const id = cause().commandId;
+      const run = {
+        executionId: id,
+        reportId: report.id,
+        reportName: definition.name,
+        reportVersion,
+        ...period,
+        parameters: [],
+      };
+      const { state } = await journal.execute(
+        executionStream(id),
+        executionDecider,
+        { type: 'Start', run },
+        cause(40_000),
+      );
+      await carryOut(core, present(state), definition, later(40_050));
+      const data = { ...about(report), source: 'execution', sourceId: id, format: 'xlsx' } as const;
+      await recordActivity(core, { type: 'FileDownloaded', data }, cause(55_000));
+    },
+  };
+}
