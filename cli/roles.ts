@@ -8,7 +8,9 @@ import { operationRoutes } from '../command-api/operations/routes.ts';
 import { ALL_ROUTES } from '../command-api/routes.ts';
 import type { Core } from '../core/core.ts';
 import { pause } from '../core/runtime/tasks.ts';
+import { startMailer } from '../mailer/mailer.ts';
 import { ALL_PROJECTIONS } from '../projections/all.ts';
+import { dueDeliveries } from '../projections/due-deliveries.ts';
 import { projectionFailure, startProjector } from '../projections/engine/projector.ts';
 import { readModels } from '../projections/engine/read-models.ts';
 import { startRelay } from '../projections/relay.ts';
@@ -41,6 +43,7 @@ export async function startRoles(
     if (onServices) startRelay(core);
     if (roles.includes('api')) await untilProjected(api);
   }
+  if (roles.includes('mailer')) await startMailer(core, dueDeliveries(core, models));
   if (!roles.includes('api')) return createApp(api, operationRoutes).callback();
   startBackgroundWork(api);
   return createApp(api, ALL_ROUTES, settings.UI_DIR ?? fileURLToPath(BUILT_UI)).callback();

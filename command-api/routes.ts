@@ -1,3 +1,5 @@
+import { dashboardRoutes } from './dashboard/routes.ts';
+import { administrationRoutes } from './administration/routes.ts';
 import { deliveryRoutes } from './deliveries/routes.ts';
 import { outboxRoutes } from './outbox/routes.ts';
 import { backupRoutes } from './backups/routes.ts';
@@ -35,4 +37,6 @@ export const ALL_ROUTES: Route[] = [
   ...backupRoutes,
   ...deliveryRoutes,
   ...outboxRoutes,
+  ...administrationRoutes,
+  ...dashboardRoutes,
 ];

@@ -23,6 +23,38 @@ export type DeliveryStatus = z.infer<typeof deliveryStatus>;
 export const recipientStatus = z.enum(['queued', 'retrying', 'sent', 'failed', 'skipped']);
 export type RecipientStatus = z.infer<typeof recipientStatus>;
 
+export const recipient = z.object({
+  address: z.string(),
+  status: recipientStatus,
+  error: z.string().nullable(),
+});
+export type Recipient = z.infer<typeof recipient>;
+
+/** `changed`: the report was paused or rescheduled before the slot had been taken up. */
+export const missCause = z.enum(['downtime', 'restore', 'changed']);
+export type MissCause = z.infer<typeof missCause>;
+
+export const deliveryMessages = {
+  missed: {
+    downtime: 'Almanac was not running when this was due. It goes out only if it is resent.',
+    restore: 'This was due before a backup was restored. It goes out only if it is resent.',
+    changed:
+      'The report was paused or rescheduled after this fell due. It goes out only if it is resent.',
+  } satisfies Record<MissCause, string>,
+  noRows: 'There were no rows to send',
+  reportDeleted: 'The report was deleted',
+  recipientRemoved: 'No longer a recipient of this report',
+  domainNotAllowed: 'MAIL_ALLOWED_DOMAINS does not allow this address',
+  unreachable: 'The database could not be reached',
+  resultGone: 'The stored result is no longer there',
+  fault: 'The mail could not be prepared',
+  noBurstColumn: 'The result needs exactly one column with the name of the burst column',
+  unreached: (count: number, total: number): string =>
+    `The mail did not reach ${count} of ${total} ${total === 1 ? 'recipient' : 'recipients'}`,
+  gaveUp: (error: string): string => `${error}. Almanac stopped trying after a day`,
+  burstIsForAdmins: 'Only an administrator can see the rows of a delivery split by recipient.',
+};
+
 const about = { deliveryId: z.string(), reportId: z.string(), reportName: z.string() };
 
 export const deliveryEvents = {
@@ -48,12 +80,12 @@ export const deliveryEvents = {
     result: storedResult,
     unmatchedRows: z.number().int().nullable(),
   }),
-  /** What the mail server said to one mail. */
+  /** What the mail server said to one mail, or why these recipients get none. */
   DeliveryAttempted: z.object({
     ...about,
-    recipients: z.array(
-      z.object({ address: z.string(), status: recipientStatus, error: z.string().nullable() }),
-    ),
+    recipients: z.array(recipient),
+    /** There was no mail server, so the mail was kept in the outbox. */
+    outbox: z.boolean().optional(),
   }),
   /** The cause, which can quote data, is in the file `detailFileId`. */
   DeliveryRetryScheduled: z.object({
@@ -67,11 +99,16 @@ export const deliveryEvents = {
     status: deliveryStatus.extract(['sent', 'partial', 'skipped', 'failed']),
     error: z.string().nullable(),
     detailFileId: z.string().nullable(),
+    /** The ids of the users who are owed a mail about this outcome. */
+    notify: z.array(z.string()),
   }),
+  /** A mail about the outcome is no longer owed: it was `sent`, or never can be. */
+  DeliveryNoticeClosed: z.object({ ...about, userId: z.string(), sent: z.boolean() }),
   /** It will not go out unless someone sends it by hand. */
-  DeliveryMissed: z.object({ ...about, cause: z.enum(['downtime', 'restore']) }),
+  DeliveryMissed: z.object({ ...about, cause: missCause }),
 };
 export type DeliveryEvent = EventOf<typeof deliveryEvents>;
+export type DeliveryRequest = z.infer<typeof deliveryEvents.DeliveryRequested>;
 
 export const runRequest = z
   .object({ startDate: rangeDate.optional(), endDate: rangeDate.optional() })
@@ -79,7 +116,7 @@ export const runRequest = z
 
 /** By default a resend goes to those who have not got the mail, or to all if all have. */
 export const resendRequest = z.object({
-  recipients: z.array(z.string().max(254)).min(1).optional(),
+  recipients: z.array(z.string().trim().max(254)).min(1).optional(),
 });
 
 export const delivery = z.object({
@@ -88,6 +125,7 @@ export const delivery = z.object({
   reportName: z.string(),
   reportVersion: version,
   trigger: deliveryTrigger,
+  resendOf: z.string().nullable(),
   requestedBy: z.string(),
   requestedAt: instant,
   scheduledFor: instant,
@@ -99,9 +137,7 @@ export const delivery = z.object({
   rowCount: z.number().int().nullable(),
   /** Of a delivery split by recipient: the rows that went to nobody. */
   unmatchedRows: z.number().int().nullable(),
-  recipients: z.array(
-    z.object({ address: z.string(), status: recipientStatus, error: z.string().nullable() }),
-  ),
+  recipients: z.array(recipient),
   warnings: z.array(z.string()),
   error: z.string().nullable(),
   errorDetail: z.string().nullable(),

@@ -68,7 +68,11 @@ export const schedulePreviewRequest = z.preprocess(
   withDayDefaults,
   scheduleFields.extend({
     timeZone: timeZone.optional(),
-    from: instantInput.optional(),
+    from: instantInput
+      .refine((at) => at >= '1900' && at < '9000', {
+        params: { cause: 'must lie between the years 1900 and 9000' },
+      })
+      .optional(),
     count: z.number().int().min(1).max(1000).default(5),
   }),
 );
@@ -126,6 +130,9 @@ function dueInstant(schedule: Schedule, { year, month, day }: DateTime): number 
 
 /** Every slot later than `from`, in order, without end. */
 export function* slotsAfter(schedule: Schedule, from: string): Generator<Slot, never> {
+  // The arithmetic below would never end.
+  if (!IANAZone.create(schedule.timeZone).isValid)
+    throw new Error(`Unknown time zone ${schedule.timeZone}`);
   const limit = Date.parse(from);
   // Starts a day early, because a clock change can push a slot past midnight.
   let day = dueDay(schedule, localDay(from, schedule.timeZone).minus({ days: 1 }));

@@ -1,0 +1,76 @@
+import { delivery, deliveryStatus, deliveryTrigger } from '../../contracts/deliveries.ts';
+import { isoDate, listOf } from '../../contracts/fields.ts';
+import { grantedIds } from '../../core/resources.ts';
+import { deliveries } from '../../projections/deliveries.ts';
+import { among, matching, searching } from '../../projections/engine/conditions.ts';
+import { reports } from '../../projections/reports.ts';
+import { signedIn } from '../http/guards.ts';
+import { filterText, listAnswer, listQuery, oneOrMany } from '../http/lists.ts';
+import { route, type Route } from '../http/route.ts';
+import { onDelivery } from './guard.ts';
+import { DELIVERIES, presentDelivery } from './present.ts';
+import { resultRoutes } from './result-routes.ts';
+import { sendRoutes } from './send-routes.ts';
+
+const SORTS = [
+  'requestedAt',
+  'scheduledFor',
+  'finishedAt',
+  'startDate',
+  'endDate',
+  'status',
+  'trigger',
+  'reportName',
+];
+
+export const deliveryRoutes: Route[] = [
+  route({
+    method: 'GET',
+    path: DELIVERIES,
+    summary: 'List deliveries',
+    allow: signedIn,
+    query: listQuery({
+      filter: {
+        reportId: oneOrMany(filterText),
+        status: oneOrMany(deliveryStatus),
+        trigger: oneOrMany(deliveryTrigger),
+        resendOf: filterText,
+        startDate: isoDate,
+        endDate: isoDate,
+      },
+      sorts: Object.fromEntries(SORTS.map((field) => [field, field])),
+      newestFirst: true,
+    }),
+    answer: listOf('deliveries', delivery),
+    async handle(request) {
+      const { api, caller, query } = request;
+      const { q, ...fields } = query.filter;
+      const where = [
+        ...among('reportId', grantedIds(caller, 'auto_mail')),
+        ...matching(fields),
+        ...searching(q),
+      ];
+      const { items, total } = await api.models.page(deliveries, { where, ...query.page });
+      const owners = await api.models.get(reports, [
+        ...new Set(items.map((each) => each.reportId)),
+      ]);
+      const reportOf = new Map(owners.map((report) => [report.id, report]));
+      const shown = items.map((each) =>
+        presentDelivery(request, each, reportOf.get(each.reportId)),
+      );
+      return listAnswer(request, 'deliveries', { items: await Promise.all(shown), total });
+    },
+  }),
+
+  route({
+    method: 'GET',
+    path: `${DELIVERIES}/:id`,
+    summary: 'Read a delivery',
+    allow: onDelivery('read'),
+    answer: delivery,
+    handle: (request) => presentDelivery(request, request.subject.delivery, request.subject.report),
+  }),
+
+  ...resultRoutes,
+  ...sendRoutes,
+];

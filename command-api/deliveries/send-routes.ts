@@ -1,0 +1,80 @@
+import { delivery, resendRequest, runRequest } from '../../contracts/deliveries.ts';
+import { nextSlots, schedulePreview, schedulePreviewRequest } from '../../contracts/schedule.ts';
+import { requestFor } from '../../core/deliveries/requests.ts';
+import { now } from '../../core/journal/cause.ts';
+import { checkRecipients } from '../../core/mail-rules.ts';
+import { signedIn } from '../http/guards.ts';
+import { route, type Route } from '../http/route.ts';
+import { onDelivery, runnableReport } from './guard.ts';
+import { DELIVERIES } from './present.ts';
+import { resendCommand } from './resend.ts';
+import { checkActive, slotNow, startDelivery } from './start.ts';
+
+export const sendRoutes: Route[] = [
+  route({
+    method: 'POST',
+    path: '/api/reports/auto-mail/:id/run',
+    summary: 'Send an auto-mail report now',
+    allow: runnableReport,
+    body: runRequest,
+    status: 202,
+    answer: delivery,
+    handle({ subject: report, body, ...asked }) {
+      return startDelivery(asked, report, (deliveryId) => {
+        checkActive(report);
+        const request = requestFor(
+          report,
+          { deliveryId, trigger: 'manual' },
+          slotNow(report, body),
+        );
+        return { type: 'Request', request };
+      });
+    },
+  }),
+
+  route({
+    method: 'POST',
+    path: '/api/reports/auto-mail/:id/test',
+    summary: 'Send a test of an auto-mail report to the caller',
+    allow: runnableReport,
+    body: runRequest,
+    status: 202,
+    answer: delivery,
+    handle({ subject: report, body, ...asked }) {
+      return startDelivery(asked, report, (deliveryId) => {
+        const recipients = [asked.caller.account.email];
+        checkRecipients(asked.api.config, { recipients });
+        const request = requestFor(report, { deliveryId, trigger: 'test' }, slotNow(report, body));
+        return { type: 'Request', request: { ...request, recipients } };
+      });
+    },
+  }),
+
+  route({
+    method: 'POST',
+    path: `${DELIVERIES}/:id/resend`,
+    summary: 'Resend a delivery',
+    allow: onDelivery('execute'),
+    body: resendRequest,
+    status: 202,
+    answer: delivery,
+    handle({ subject, body, ...asked }) {
+      return startDelivery(asked, subject.report, (deliveryId) =>
+        resendCommand(asked.api, subject, { deliveryId, asked: body.recipients }),
+      );
+    },
+  }),
+
+  route({
+    method: 'POST',
+    path: '/api/reports/schedule-preview',
+    summary: 'List the next runs of a schedule, with their periods',
+    allow: signedIn,
+    body: schedulePreviewRequest,
+    ignoresIdempotencyKey: true,
+    answer: schedulePreview,
+    handle({ api, body: { from = now(), count, timeZone = api.config.timeZone, ...fields } }) {
+      return { runs: nextSlots({ ...fields, timeZone }, from, count) };
+    },
+  }),
+];

@@ -1,0 +1,41 @@
+import type { Delivery, DeliveryEvent } from '../../contracts/deliveries.ts';
+import { conflict } from '../../contracts/errors.ts';
+import { reportMessages } from '../../contracts/reports.ts';
+import { type Period, periodEndedBy, type Slot } from '../../contracts/schedule.ts';
+import {
+  type DeliveryCommand,
+  deliveryDecider,
+  deliveryStream,
+} from '../../core/deliveries/decider.ts';
+import { now, writtenBefore } from '../../core/journal/cause.ts';
+import type { AutoMail } from '../../core/reports.ts';
+import type { Request } from '../http/route.ts';
+import { presentDelivery } from './present.ts';
+
+export function checkActive({ isActive }: AutoMail): void {
+  if (!isActive) throw conflict('inactive', reportMessages.inactive);
+}
+
+/** Now, for the dates given or else for the period that has just ended. */
+export function slotNow({ definition }: AutoMail, { startDate, endDate }: Partial<Period>): Slot {
+  const at = now();
+  return { at, ...(startDate && endDate ? { startDate, endDate } : periodEndedBy(definition, at)) };
+}
+
+/** Starts a delivery that someone asked for. A repeat gets the first, whatever has changed since. */
+export async function startDelivery(
+  request: Pick<Request, 'api' | 'caller' | 'cause'>,
+  report: AutoMail,
+  commandFor: (deliveryId: string) => DeliveryCommand | Promise<DeliveryCommand>,
+): Promise<Delivery> {
+  const { api, cause } = request;
+  const stream = deliveryStream(cause.commandId);
+  const history = cause.digest ? await api.journal.read<DeliveryEvent>(stream) : [];
+  let delivery = history.reduce(deliveryDecider.evolve, null);
+  if (writtenBefore(history, cause).length === 0) {
+    const command = await commandFor(cause.commandId);
+    delivery = (await api.journal.execute(stream, deliveryDecider, command, cause)).state;
+  }
+  if (!delivery) throw new Error(`${stream} was not started`);
+  return presentDelivery(request, delivery, report);
+}

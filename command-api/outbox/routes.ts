@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import type { OutboxMessage as Kept } from '../../adapters/mail/port.ts';
+import { notFound } from '../../contracts/errors.ts';
+import { listOf } from '../../contracts/fields.ts';
+import {
+  type OutboxMessage,
+  outboxMessage,
+  testMailRequest,
+  testMailResult,
+} from '../../contracts/outbox.ts';
+import { fileAnswer } from '../http/files.ts';
+import { admins } from '../http/guards.ts';
+import { listAnswer, range } from '../http/lists.ts';
+import { route, type Route } from '../http/route.ts';
+import { sendTestMail } from './test-mail.ts';
+
+const OUTBOX = '/api/admin/outbox';
+const allow = admins();
+
+function present({
+  id,
+  time,
+  from,
+  to,
+  cc,
+  envelopeTo,
+  subject,
+  text,
+  html,
+  attachments,
+}: Kept): OutboxMessage {
+  return {
+    id,
+    createdAt: time,
+    from,
+    to,
+    cc,
+    recipients: envelopeTo,
+    subject,
+    text,
+    html,
+    attachments: attachments.map(({ fileName, size }, index) => ({
+      fileName,
+      size,
+      downloadUrl: `${OUTBOX}/${id}/attachment?index=${index}`,
+    })),
+  };
+}
+
+export const outboxRoutes: Route[] = [
+  route({
+    method: 'GET',
+    path: OUTBOX,
+    summary: 'List the mail that was kept and not sent, newest first',
+    allow,
+    query: z.object({ range }),
+    answer: listOf('messages', outboxMessage),
+    async handle({ api, ctx, query: { range: page } }) {
+      const { messages, total } = await api.outbox.list(page);
+      const kept = await Promise.all(messages.map(({ id }) => api.outbox.read(id)));
+      const items = kept.filter((message) => message !== null).map(present);
+      return listAnswer({ ctx, query: { page } }, 'messages', { items, total });
+    },
+  }),
+
+  route({
+    method: 'GET',
+    path: `${OUTBOX}/:id`,
+    summary: 'Read a mail in the outbox',
+    allow,
+    answer: outboxMessage,
+    async handle({ api, id }) {
+      const message = await api.outbox.read(id);
+      if (!message) throw notFound('Message');
+      return present(message);
+    },
+  }),
+
+  route({
+    method: 'GET',
+    path: `${OUTBOX}/:id/attachment`,
+    summary: 'Download an attachment of a mail in the outbox',
+    allow,
+    query: z.object({ index: z.coerce.number().int().nonnegative() }),
+    download: true,
+    async handle({ api, ctx, id, query }) {
+      const attachment = await api.outbox.attachment(id, query.index);
+      if (!attachment) throw notFound('Attachment');
+      return fileAnswer(ctx, attachment);
+    },
+  }),
+
+  route({
+    method: 'POST',
+    path: '/api/admin/test-mail',
+    summary: 'Send a test mail',
+    allow,
+    body: testMailRequest,
+    answer: testMailResult,
+    handle: ({ api, caller, body, cause }) =>
+      sendTestMail(api, body.to ?? caller.account.email, cause),
+  }),
+];

@@ -1,0 +1,39 @@
+import { conflict } from '../../contracts/errors.ts';
+import type { TestMailResult } from '../../contracts/outbox.ts';
+import type { Core } from '../../core/core.ts';
+import type { Cause } from '../../core/journal/cause.ts';
+import { messageId } from '../../core/message-id.ts';
+import { isFirstTime } from '../http/repeats.ts';
+
+const RESULTS = 'test-mails';
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+async function send(
+  { mail, config }: Core,
+  to: string,
+  { commandId, actor }: Cause,
+): Promise<TestMailResult> {
+  const [outcome] = await mail.send({
+    messageId: messageId(config.mailFrom, commandId),
+    from: config.mailFrom,
+    to: [to],
+    envelopeTo: [to],
+    subject: '[Almanac] Test mail',
+    text: `${actor.username} sent this test from Almanac at ${config.publicUrl}. It shows that Almanac can send mail.\n`,
+  });
+  if (outcome?.status !== 'accepted')
+    return { status: 'failed', to, error: outcome?.error ?? null };
+  return { status: mail.kind === 'outbox' ? 'outbox' : 'sent', to, error: null };
+}
+
+/** Sends at once and never retries, so that the answer holds the mail server's own words. */
+export async function sendTestMail(core: Core, to: string, cause: Cause): Promise<TestMailResult> {
+  if (await isFirstTime(core, cause)) {
+    const result = await send(core, to, cause);
+    if (cause.digest) await core.state.set(RESULTS, cause.commandId, result, DAY_MS);
+    return result;
+  }
+  const earlier = await core.state.get<TestMailResult>(RESULTS, cause.commandId);
+  if (!earlier) throw conflict('busy', 'This test mail is still being sent.');
+  return earlier;
+}

@@ -1,0 +1,49 @@
+import { recipientsOf } from '../../contracts/auto-mail.ts';
+import type { DeliveryRequest } from '../../contracts/deliveries.ts';
+import { resolveParameters } from '../../contracts/parameters.ts';
+import type { Period, Slot } from '../../contracts/schedule.ts';
+import type { AutoMail } from '../reports.ts';
+
+/** A delivery of the report as it now is, to all its recipients. */
+export function requestFor(
+  { id, version, definition }: AutoMail,
+  { deliveryId, trigger }: Pick<DeliveryRequest, 'deliveryId' | 'trigger'>,
+  { at, startDate, endDate }: Slot,
+): DeliveryRequest {
+  return {
+    deliveryId,
+    reportId: id,
+    reportName: definition.name,
+    reportVersion: version,
+    trigger,
+    scheduledFor: at,
+    startDate,
+    endDate,
+    parameters: resolveParameters(definition.parameters, {}),
+    recipients: recipientsOf(definition),
+    burst: definition.burstColumn !== null,
+    resendOf: null,
+  };
+}
+
+/** Names a slot's delivery, and so its stream: a period is requested once, whoever asks and when. */
+export function slotDeliveryId(reportId: string, { startDate, endDate }: Period): string {
+  return `${reportId}_${startDate}_${endDate}`;
+}
+
+/** Tells whether an address is still among the report's recipients. */
+export function onReportList({ definition }: AutoMail): (address: string) => boolean {
+  const listed = new Set(recipientsOf(definition).map((address) => address.toLowerCase()));
+  return (address) => listed.has(address.toLowerCase());
+}
+
+/** The name of a delivery's files, without an extension. */
+export function fileNameOf({
+  reportName,
+  startDate,
+  endDate,
+}: Period & { reportName: string }): string {
+  const words = reportName.replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ').trim();
+  const name = [...words].slice(0, 60).join('').trim().replaceAll(' ', '_') || 'report';
+  return `${name}_${startDate}_to_${endDate}`;
+}

@@ -1,0 +1,106 @@
+import {
+  type DeliveryEvent,
+  deliveryMessages,
+  type DeliveryRequest,
+  type DeliveryStatus,
+  type Recipient,
+} from '../../contracts/deliveries.ts';
+import type { Actor, Recorded } from '../../contracts/envelope.ts';
+import type { StoredResult } from '../../contracts/executions.ts';
+
+export interface DeliveryState extends Omit<DeliveryRequest, 'deliveryId' | 'recipients'> {
+  id: string;
+  requester: Actor;
+  requestedAt: string;
+  status: DeliveryStatus;
+  recipients: Recipient[];
+  claimId: string | null;
+  result: StoredResult | null;
+  unmatchedRows: number | null;
+  /** When the first retry was scheduled. */
+  failingSince: string | null;
+  retryAt: string | null;
+  finishedAt: string | null;
+  error: string | null;
+  detailFileId: string | null;
+  /** The users who are still owed a mail about the outcome. */
+  notify: string[];
+}
+
+export function isPending({ status }: Recipient): boolean {
+  return status === 'queued' || status === 'retrying';
+}
+
+/** When a mailer has something to do for it, or `null` if never again. */
+export function dueAtOf(delivery: DeliveryState): string | null {
+  if (!delivery.finishedAt) return delivery.retryAt ?? delivery.requestedAt;
+  return delivery.notify.length > 0 ? delivery.finishedAt : null;
+}
+
+function requested(event: Recorded<DeliveryEvent & { type: 'DeliveryRequested' }>): DeliveryState {
+  const { deliveryId: id, recipients, ...request } = event.data;
+  return {
+    ...request,
+    id,
+    requester: event.actor,
+    requestedAt: event.at,
+    status: 'queued',
+    recipients: recipients.map((address) => ({ address, status: 'queued', error: null })),
+    claimId: null,
+    result: null,
+    unmatchedRows: null,
+    failingSince: null,
+    retryAt: null,
+    finishedAt: null,
+    error: null,
+    detailFileId: null,
+    notify: [],
+  };
+}
+
+/** Whoever is still waiting at the end gets nothing. */
+function ended(delivery: DeliveryState, at: string, status: Recipient['status']): DeliveryState {
+  const recipients = delivery.recipients.map((each) =>
+    isPending(each) ? { ...each, status } : each,
+  );
+  return { ...delivery, recipients, claimId: null, retryAt: null, finishedAt: at };
+}
+
+export function evolveDelivery(
+  delivery: DeliveryState | null,
+  event: Recorded<DeliveryEvent>,
+): DeliveryState | null {
+  if (event.type === 'DeliveryRequested') return requested(event);
+  if (!delivery) return null;
+  switch (event.type) {
+    case 'DeliveryClaimed':
+      return { ...delivery, status: 'running', claimId: event.data.claimId, retryAt: null };
+    case 'DeliveryResultStored':
+      return { ...delivery, result: event.data.result, unmatchedRows: event.data.unmatchedRows };
+    case 'DeliveryAttempted': {
+      const outcomes = new Map(event.data.recipients.map((each) => [each.address, each]));
+      const recipients = delivery.recipients.map((each) => outcomes.get(each.address) ?? each);
+      return { ...delivery, recipients };
+    }
+    case 'DeliveryRetryScheduled': {
+      const { retryAt, error, detailFileId } = event.data;
+      const failure = { error, detailFileId, failingSince: delivery.failingSince ?? event.at };
+      return { ...delivery, ...failure, status: 'retrying', claimId: null, retryAt };
+    }
+    case 'DeliveryFinished': {
+      const { status, error, detailFileId, notify } = event.data;
+      return { ...ended(delivery, event.at, 'failed'), status, error, detailFileId, notify };
+    }
+    case 'DeliveryNoticeClosed':
+      return { ...delivery, notify: delivery.notify.filter((id) => id !== event.data.userId) };
+    case 'DeliveryMissed': {
+      const error = deliveryMessages.missed[event.data.cause];
+      return {
+        ...ended(delivery, event.at, 'skipped'),
+        status: 'missed',
+        error,
+        detailFileId: null,
+      };
+    }
+  }
+}

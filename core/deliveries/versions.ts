@@ -1,0 +1,20 @@
+import type { ReportEvent } from '../../contracts/report-events.ts';
+import type { Fold } from '../journal/journal.ts';
+import { type AutoMail, isAutoMail, reportDecider } from '../reports.ts';
+
+export interface Versions {
+  current: AutoMail | null;
+  asked: AutoMail | null;
+}
+
+/** Folds an auto-mail report to how it is now, and to how it was at a delivery's version. */
+export function atVersion(version: number): Fold<Versions, ReportEvent> {
+  return {
+    initial: { current: null, asked: null },
+    evolve(before, event) {
+      const report = reportDecider.evolve(before.current, event);
+      const current = report && isAutoMail(report) ? report : null;
+      return { current, asked: current?.version === version ? current : before.asked };
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import { deliveryStream } from '../core/deliveries/decider.ts';
+import { dueAtOf } from '../core/deliveries/state.ts';
+import { now } from '../core/journal/cause.ts';
+import { underLease } from '../core/runtime/lease.ts';
+import { attempt } from './attempt.ts';
+import type { Mailer } from './context.ts';
+import { type Job, openJob } from './job.ts';
+import { sendNotices } from './notices.ts';
+
+async function work(mailer: Mailer, job: Job): Promise<string | null> {
+  const { claimId } = job;
+  await job.execute({ type: 'Claim', claimId, at: now(), restoredAt: mailer.restoredAt });
+  if (job.delivery().claimId === claimId) {
+    await attempt(mailer, job);
+    const { id: deliveryId, status, error } = job.delivery();
+    if (error && status !== 'running') mailer.logger.warn({ deliveryId, status }, error);
+  }
+  return job.delivery().finishedAt ? sendNotices(mailer, job) : dueAtOf(job.delivery());
+}
+
+/** Does what a delivery needs now, and says when to look at it again. `null` is never. */
+export async function attend(mailer: Mailer, id: string): Promise<string | null> {
+  // While another mailer has it, this one keeps looking, in case that one dies.
+  let next: string | null = now();
+  // The lease outlasts a request to stop, so that the mail in hand is finished.
+  const tasks = { ...mailer.tasks, stopping: mailer.tasks.overdue };
+  await underLease({ ...mailer, tasks }, deliveryStream(id), async (signal) => {
+    const job = await openJob(mailer, id, signal);
+    next = job && (await work(mailer, job));
+  });
+  return next;
+}

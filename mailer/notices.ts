@@ -1,0 +1,86 @@
+import type { AccessState } from '../core/access/state.ts';
+import type { Account } from '../core/access/users.ts';
+import { nextTry } from '../core/deliveries/back-off.ts';
+import { now } from '../core/journal/cause.ts';
+import { isAllowed } from '../core/mail-rules.ts';
+import type { AutoMail } from '../core/reports.ts';
+import { accessTo, resourceOf } from '../core/resources.ts';
+import { readDetail } from '../core/runs/results.ts';
+import { composeNotice, type Particulars } from './compose/notice.ts';
+import type { Mailer } from './context.ts';
+import type { Job } from './job.ts';
+import { messageId } from '../core/message-id.ts';
+
+function mayRead(access: AccessState, account: Account, report: AutoMail): boolean {
+  return accessTo({ account, access }, resourceOf(report)) !== null;
+}
+
+/** Who hears of a failure: the owner, and the admins if the owner has left or cannot see the report. */
+export async function keepersOf(mailer: Mailer, job: Job): Promise<string[]> {
+  const { current: report } = await job.report();
+  const access = await mailer.access.current();
+  const owner = access.accounts.get(report.ownerId);
+  if (owner && mayRead(access, owner, report)) return [owner.id];
+  return [...(owner?.isActive ? [owner.id] : []), ...access.activeAdmins];
+}
+
+/** No more than the API would show this user, and only where a report's data may be mailed. */
+async function particularsFor(
+  mailer: Mailer,
+  job: Job,
+  access: AccessState,
+  account: Account,
+): Promise<Particulars | null> {
+  const { burst, detailFileId } = job.delivery();
+  const { current: report } = await job.report();
+  const maySee = account.role === 'admin' || (!burst && mayRead(access, account, report));
+  if (!maySee || !isAllowed(mailer.config, account.email)) return null;
+  return { detail: await readDetail(mailer, detailFileId) };
+}
+
+async function tell(
+  mailer: Mailer,
+  job: Job,
+  userId: string,
+): Promise<'accepted' | 'deferred' | 'refused'> {
+  const { config, logger } = mailer;
+  const access = await mailer.access.current();
+  const account = access.accounts.get(userId);
+  if (!account?.isActive) return 'refused';
+  const particulars = await particularsFor(mailer, job, access, account);
+  if (!(await mailer.pace())) return 'deferred';
+  await job.refresh();
+  const delivery = job.delivery();
+  if (job.signal.aborted || !delivery.notify.includes(userId)) return 'deferred';
+
+  const [outcome] = await mailer.mail.send({
+    ...composeNotice(config, delivery, particulars),
+    messageId: messageId(config.mailFrom, delivery.id, 'notice', userId),
+    from: config.mailFrom,
+    to: [account.email],
+    envelopeTo: [account.email],
+  });
+  if (outcome?.error) {
+    logger.warn(
+      { deliveryId: delivery.id, userId, answer: outcome.error },
+      'A notice was not accepted',
+    );
+  }
+  return outcome?.status ?? 'deferred';
+}
+
+/** Sends the notices that a finished delivery owes, and says when to try those that are left. */
+export async function sendNotices(mailer: Mailer, job: Job): Promise<string | null> {
+  const { notify, finishedAt } = job.delivery();
+  if (!finishedAt) return null;
+  const { restoredAt } = mailer;
+  const again = nextTry(finishedAt, now());
+  const fromBackup = restoredAt !== null && finishedAt <= restoredAt;
+  for (const userId of notify) {
+    const answer = fromBackup ? 'refused' : await tell(mailer, job, userId);
+    const interrupted = job.signal.aborted || mailer.tasks.stopping.aborted;
+    if (answer === 'deferred' && (again || interrupted)) continue;
+    await job.execute({ type: 'CloseNotice', userId, sent: answer === 'accepted' });
+  }
+  return job.delivery().notify.length > 0 ? again : null;
+}

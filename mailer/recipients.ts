@@ -1,0 +1,51 @@
+import type { Mail, RecipientOutcome } from '../adapters/mail/port.ts';
+import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
+import { deliveryMessages, type Recipient } from '../contracts/deliveries.ts';
+import type { Config } from '../core/config.ts';
+import { onReportList } from '../core/deliveries/requests.ts';
+import { type DeliveryState, isPending } from '../core/deliveries/state.ts';
+import { isAllowed } from '../core/mail-rules.ts';
+import type { AutoMail } from '../core/reports.ts';
+
+const STATUS_OF = { accepted: 'sent', deferred: 'retrying', refused: 'failed' } as const;
+
+export function recipientOf({ address, status, error }: RecipientOutcome): Recipient {
+  return { address, status: STATUS_OF[status], error: error ?? null };
+}
+
+/** Those who still wait for the mail: all of them, or in a burst only `own`. */
+export function waiting({ recipients }: DeliveryState, own: string | null = null): string[] {
+  const addresses = recipients.filter(isPending).map(({ address }) => address);
+  return own === null ? addresses : addresses.filter((address) => address === own);
+}
+
+/** Those who wait for a mail that may no longer go to them, by the report and settings as they are now. */
+export function barred(config: Config, delivery: DeliveryState, report: AutoMail): Recipient[] {
+  const isListed = onReportList(report);
+  return waiting(delivery).flatMap((address): Recipient[] => {
+    if (report.deleted)
+      return [{ address, status: 'skipped', error: deliveryMessages.reportDeleted }];
+    if (delivery.trigger !== 'test' && !isListed(address)) {
+      return [{ address, status: 'skipped', error: deliveryMessages.recipientRemoved }];
+    }
+    if (isAllowed(config, address)) return [];
+    return [{ address, status: 'failed', error: deliveryMessages.domainNotAllowed }];
+  });
+}
+
+/** A blind copy is in neither header, and a burst's or a test's mail names only its one reader. */
+export function headersOf(
+  delivery: DeliveryState,
+  { mailTo, mailCc }: AutoMailDefinition,
+  own: string | null,
+): Pick<Mail, 'to' | 'cc'> {
+  if (own !== null) return { to: [own] };
+  const meant = delivery.recipients
+    .filter(({ status }) => status !== 'skipped')
+    .map(({ address }) => address);
+  if (delivery.trigger === 'test') return { to: meant };
+  return {
+    to: mailTo.filter((address) => meant.includes(address)),
+    cc: mailCc.filter((address) => meant.includes(address)),
+  };
+}

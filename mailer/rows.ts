@@ -1,0 +1,73 @@
+import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
+import type { StoredResult } from '../contracts/executions.ts';
+import type { Core } from '../core/core.ts';
+import { openResult } from '../core/runs/results.ts';
+import { runReport } from '../core/runs/run-report.ts';
+import { addressKey, countByAddress, filterByAddress } from '../sheets/row-file/index.ts';
+import type { Share } from './compose/report-mail.ts';
+import type { Job } from './job.ts';
+
+/** One mail: who it is for, and its rows. In a burst, `own` is its one address. */
+export interface Parcel extends Share {
+  own: string | null;
+}
+
+/** Each attempt has files of its own, because a stored file never changes. */
+export function fileIdOf(job: Job, extension: 'rows' | 'error'): string {
+  return `results/deliveries/${job.claimId}.${extension}`;
+}
+
+async function unmatchedRows(
+  core: Core,
+  result: StoredResult,
+  { burstColumn, mailTo }: AutoMailDefinition,
+): Promise<number | null> {
+  if (burstColumn === null) return null;
+  return (await countByAddress(await openResult(core, result), burstColumn, mailTo)).get('') ?? 0;
+}
+
+/** Runs the query, and records its result for this attempt and every later one. */
+export async function storeRows(
+  core: Core,
+  job: Job,
+  definition: AutoMailDefinition,
+): Promise<void> {
+  const { startDate, endDate, parameters } = job.delivery();
+  const { claimId, signal } = job;
+  const fileId = fileIdOf(job, 'rows');
+  const result = await runReport(core, {
+    definition,
+    period: { startDate, endDate },
+    parameters,
+    fileId,
+    signal,
+  });
+  const discard = async (error: unknown): Promise<never> => {
+    await core.files.delete(fileId);
+    throw error;
+  };
+  const rows = {
+    result,
+    unmatchedRows: await unmatchedRows(core, result, definition).catch(discard),
+  };
+  await job.execute({ type: 'StoreResult', claimId, rows });
+}
+
+export async function parcelsOf(
+  core: Core,
+  result: StoredResult,
+  { burstColumn }: AutoMailDefinition,
+  addresses: string[],
+): Promise<Parcel[]> {
+  const openRows: Share['openRows'] = () => openResult(core, result);
+  if (burstColumn === null)
+    return [{ own: null, rowCount: result.rowCount, warnings: result.warnings, openRows }];
+  const counts = await countByAddress(await openRows(), burstColumn, addresses);
+  return addresses.map((own) => ({
+    own,
+    rowCount: counts.get(addressKey(own)) ?? 0,
+    // They are about everyone's rows.
+    warnings: [],
+    openRows: async () => filterByAddress(await openRows(), burstColumn, own),
+  }));
+}

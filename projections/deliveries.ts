@@ -1,0 +1,59 @@
+import { type DeliveryEvent, deliveryEvents } from '../contracts/deliveries.ts';
+import type { Recorded } from '../contracts/envelope.ts';
+import { type DeliveryState, dueAtOf, evolveDelivery } from '../core/deliveries/state.ts';
+import { folded, isOneOf, type Projection } from './engine/projection.ts';
+
+export interface DeliveryRecord extends DeliveryState {
+  /** When a mailer has something to do for it. */
+  dueAt: string | null;
+  /** For how many recipients a mail server accepted it. The outbox is none. */
+  sentCount: number;
+  claimedAt: string | null;
+  /** How long its query took. */
+  durationMs: number | null;
+  search: string;
+}
+
+function searchText({
+  reportName,
+  requester,
+  startDate,
+  endDate,
+  recipients,
+}: DeliveryState): string {
+  const addresses = recipients.map(({ address }) => address);
+  return folded(reportName, requester.username, startDate, endDate, ...addresses);
+}
+
+type Figures = Pick<DeliveryRecord, 'sentCount' | 'claimedAt' | 'durationMs'>;
+
+function figuresAfter(before: Figures | undefined, event: Recorded<DeliveryEvent>): Figures {
+  const { sentCount = 0, claimedAt = null, durationMs = null } = before ?? {};
+  const figures = { sentCount, claimedAt, durationMs };
+  if (event.type === 'DeliveryClaimed') figures.claimedAt = event.at;
+  if (event.type === 'DeliveryResultStored' && claimedAt)
+    figures.durationMs = Date.parse(event.at) - Date.parse(claimedAt);
+  if (event.type === 'DeliveryAttempted' && !event.data.outbox)
+    figures.sentCount += event.data.recipients.filter(({ status }) => status === 'sent').length;
+  return figures;
+}
+
+export const deliveries: Projection<DeliveryRecord> = {
+  name: 'deliveries',
+  version: 1,
+  indexes: [['requestedAt'], ['reportId', 'requestedAt'], ['status', 'requestedAt'], ['dueAt']],
+  changes(event) {
+    if (!isOneOf(deliveryEvents, event)) return [];
+    const apply = (record: DeliveryRecord | undefined): DeliveryRecord | undefined => {
+      const delivery = evolveDelivery(record ?? null, event);
+      if (!delivery) return undefined;
+      return {
+        ...delivery,
+        dueAt: dueAtOf(delivery),
+        ...figuresAfter(record, event),
+        search: record?.search ?? searchText(delivery),
+      };
+    };
+    return [{ id: event.data.deliveryId, apply }];
+  },
+};

@@ -1,0 +1,13 @@
+import type { Projection } from './engine/projection.ts';
+
+/** For each report, the latest slot that has a delivery. A starting scheduler goes on from there. */
+export const lastSlots: Projection<{ at: string }> = {
+  name: 'slots',
+  version: 1,
+  indexes: [],
+  changes(event) {
+    if (event.type !== 'DeliveryRequested' || event.data.trigger !== 'schedule') return [];
+    const { reportId: id, scheduledFor: at } = event.data;
+    return [{ id, apply: (last) => (last && last.at >= at ? undefined : { at }) }];
+  },
+};
