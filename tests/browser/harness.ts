@@ -16,7 +16,7 @@ export const ADMIN = { username: 'admin', password: 'admin123' };
 export const USER = { username: 'user', password: 'user123' };
 
 const DESKTOP = { width: 1360, height: 860 };
-const WAIT_MS = 45_000;
+const WAIT_MS = 30_000;
 const FLAGS = [
   '--disable-gpu',
   '--disable-quic',

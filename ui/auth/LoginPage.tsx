@@ -31,6 +31,9 @@ function DemoHint(): ReactElement {
       <div>
         User: <code>user / user123</code>
       </div>
+      <div>
+        Auditor: <code>auditor / auditor123</code>
+      </div>
     </Box>
   );
 }

@@ -33,7 +33,7 @@ function Entry({ icon, text, who, time, status }: ActivityEntry): ReactElement {
   return (
     <Row>
       <IconTile tone={status === 'success' ? 'neutral' : toneOf(status)}>{icon}</IconTile>
-      <TwoLines main={text} note={note} />
+      <TwoLines main={<span style={{ fontWeight: 400 }}>{text}</span>} note={note} />
       <StatusChip status={status} />
     </Row>
   );

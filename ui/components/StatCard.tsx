@@ -17,7 +17,11 @@ interface Props {
 
 export function StatCard({ label, value, note, icon, tone }: Props): ReactElement {
   return (
-    <Card role="group" aria-label={label} sx={{ p: 2, display: 'flex', gap: 1 }}>
+    <Card
+      role="group"
+      aria-label={label}
+      sx={{ p: 2, display: 'flex', flexWrap: 'wrap', alignContent: 'flex-start', columnGap: 1 }}
+    >
       <Box sx={{ flex: 1, minWidth: 0 }}>
         <Typography variant="body2" sx={{ color: 'text.secondary', fontWeight: 500 }}>
           {label}
@@ -25,12 +29,14 @@ export function StatCard({ label, value, note, icon, tone }: Props): ReactElemen
         <Typography sx={{ fontSize: 26, fontWeight: 650, letterSpacing: '-0.02em' }}>
           {typeof value === 'number' ? formatNumber(value) : (value ?? '–')}
         </Typography>
-        {note && <Box sx={{ typography: 'caption', color: 'text.secondary' }}>{note}</Box>}
       </Box>
       {icon && (
         <Box sx={{ display: { xs: 'none', sm: 'block' } }}>
           <IconTile tone={tone}>{icon}</IconTile>
         </Box>
+      )}
+      {note && (
+        <Box sx={{ width: '100%', typography: 'caption', color: 'text.secondary' }}>{note}</Box>
       )}
     </Card>
   );

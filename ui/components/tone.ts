@@ -4,6 +4,7 @@ export type Tone = 'primary' | 'secondary' | 'success' | 'warning' | 'error' | '
 
 /** A tone as text on its own tint. */
 export function tinted(theme: Theme, tone: Tone): { color: string; backgroundColor: string } {
-  const color = tone === 'neutral' ? theme.palette.text.secondary : theme.palette[tone].main;
-  return { color, backgroundColor: alpha(color, 0.1) };
+  const quiet = theme.palette.text.secondary;
+  const { main, light } = tone === 'neutral' ? { main: quiet, light: quiet } : theme.palette[tone];
+  return { color: main, backgroundColor: alpha(light, 0.11) };
 }

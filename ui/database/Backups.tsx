@@ -1,9 +1,13 @@
+import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
 import Alert from '@mui/material/Alert';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { Backup } from '../../contracts/backups.ts';
+import { request } from '../api/request.ts';
 import { usePagedList } from '../api/usePagedList.ts';
+import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
 import { DownloadButton } from '../components/DownloadButton.tsx';
 import { formatBytes, formatDateTime } from '../components/format.ts';
+import { IconAction } from '../components/IconAction.tsx';
 import { Pager } from '../components/Pager.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { Row, Rows } from '../components/Rows.tsx';
@@ -11,6 +15,7 @@ import { EmptyState, Loaded } from '../components/States.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
 
 function BackupRow({ backup }: { backup: Backup }): ReactElement {
+  const [isDeleting, setDeleting] = useState(false);
   const facts = [
     formatBytes(backup.bytes),
     `by ${backup.createdBy}`,
@@ -20,7 +25,24 @@ function BackupRow({ backup }: { backup: Backup }): ReactElement {
   return (
     <Row>
       <TwoLines main={formatDateTime(backup.createdAt)} note={facts.filter(Boolean).join(' · ')} />
-      {backup.downloadUrl && <DownloadButton path={backup.downloadUrl}>Download</DownloadButton>}
+      {backup.downloadUrl && (
+        <>
+          <DownloadButton path={backup.downloadUrl}>Download</DownloadButton>
+          <IconAction label="Delete" onClick={() => setDeleting(true)}>
+            <DeleteOutlined />
+          </IconAction>
+        </>
+      )}
+      {isDeleting && (
+        <ConfirmDialog
+          title="Delete Backup"
+          message={`Are you sure you want to delete the backup of ${formatDateTime(backup.createdAt)}? This action cannot be undone.`}
+          confirmLabel="Delete"
+          destructive
+          onConfirm={() => request('DELETE', `/admin/backups/${encodeURIComponent(backup.id)}`)}
+          onClose={() => setDeleting(false)}
+        />
+      )}
     </Row>
   );
 }

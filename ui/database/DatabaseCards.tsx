@@ -34,7 +34,7 @@ export function DatabaseCards(): ReactElement {
         label="Emails Sent"
         icon={<MailOutlined />}
         value={data?.emailsSent}
-        note={isOutbox ? 'To the outbox only' : 'Accepted by the mail server'}
+        note={isOutbox ? 'Mail is kept in the outbox, not sent' : 'Accepted by the mail server'}
       />
       <StatCard
         label="Database Size"

@@ -43,8 +43,8 @@ const COLUMNS: Column<LogLine>[] = [
     width: 90,
     render: ({ level }) => <StatusChip status={level} label={LEVELS[level]} tone={TONES[level]} />,
   },
-  { label: 'Role', nowrap: true, width: 100, render: (line) => line.role },
   { label: 'Message', render: (line) => <Message line={line} /> },
+  { label: 'Role', nowrap: true, width: 100, render: (line) => line.role },
 ];
 
 export function LogViewer({ onClose }: { onClose: () => void }): ReactElement {

@@ -1,4 +1,5 @@
 import Box from '@mui/material/Box';
+import Link from '@mui/material/Link';
 import Tab from '@mui/material/Tab';
 import Tabs from '@mui/material/Tabs';
 import { type ReactElement, useState } from 'react';
@@ -30,16 +31,30 @@ function HtmlPart({ html }: { html: string }): ReactElement {
   );
 }
 
+function TextPart({ text }: { text: string }): ReactElement {
+  // Splitting on a group leaves the links at the odd places.
+  const pieces = text.split(/(https?:\/\/\S+)/).map((piece, index) =>
+    index % 2 === 0 ? (
+      piece
+    ) : (
+      <Link key={index} href={piece} target="_blank" rel="noreferrer" underline="always">
+        {piece}
+      </Link>
+    ),
+  );
+  return <CodeBlock>{pieces}</CodeBlock>;
+}
+
 export function MessageBody({ text, html }: Pick<OutboxMessage, 'text' | 'html'>): ReactElement {
   const [part, setPart] = useState<'html' | 'text'>('html');
-  if (!html) return <CodeBlock>{text}</CodeBlock>;
+  if (!html) return <TextPart text={text} />;
   return (
     <>
       <Tabs aria-label="Parts of the mail" value={part} onChange={(_event, next) => setPart(next)}>
         <Tab value="html" label="HTML" />
         <Tab value="text" label="Plain Text" />
       </Tabs>
-      {part === 'html' ? <HtmlPart html={html} /> : <CodeBlock>{text}</CodeBlock>}
+      {part === 'html' ? <HtmlPart html={html} /> : <TextPart text={text} />}
     </>
   );
 }

@@ -9,15 +9,18 @@ declare module '@mui/material/styles' {
   }
 }
 
-/** Each `main` reads as text on paper and on its own tint, at a contrast of 4.5 or more. */
+/**
+ * Each `main` reads as text on paper and on its own tint, at a contrast of 4.5 or more.
+ * `light` is what the tint is made of.
+ */
 export const PALETTES: Record<PaletteMode, PaletteOptions> = {
   light: {
     mode: 'light',
     primary: { main: '#2450b8', dark: '#1b3e92', contrastText: '#ffffff' },
     secondary: { main: '#6941b0' },
-    success: { main: '#12683f' },
-    warning: { main: '#845100' },
-    error: { main: '#b3261e' },
+    success: { main: '#12683f', light: '#1fae6a' },
+    warning: { main: '#845100', light: '#ffae00' },
+    error: { main: '#b3261e', light: '#f0483e' },
     info: { main: '#1c5aa6' },
     text: { primary: '#172033', secondary: '#556074' },
     background: { default: '#f5f6f8', paper: '#ffffff', subtle: '#f8f9fb', bar: '#131d33' },

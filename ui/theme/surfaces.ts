@@ -63,8 +63,8 @@ export function surfaceStyles(palette: Palette): ThemeOptions['components'] {
             props: { severity, variant: 'standard' },
             style: {
               color: palette.text.primary,
-              backgroundColor: alpha(palette[severity].main, 0.08),
-              border: `1px solid ${alpha(palette[severity].main, 0.25)}`,
+              backgroundColor: alpha(palette[severity].light, 0.09),
+              border: `1px solid ${alpha(palette[severity].light, 0.32)}`,
             },
           })),
         },
