@@ -1,22 +1,12 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
-import { messageOf, Unavailable } from '../contracts/errors.ts';
-import { withoutCredentials } from './logging.ts';
+import { messageOf, Unavailable, withoutCredentials } from '../contracts/errors.ts';
 
-const PACKAGE = new URL(
-  import.meta.url.endsWith('.ts') ? '../package.json' : '../../package.json',
-  import.meta.url,
-);
-const { version, description } = JSON.parse(readFileSync(PACKAGE, 'utf8')) as Record<
-  'version' | 'description',
-  string
->;
 const onDemoData = new Option('--demo', "use the demo's data folder");
 
 const program = new Command('almanac')
-  .description(description)
-  .version(version)
+  .description('Scheduled SQL reports, reports on demand, spreadsheet uploads and an audit trail')
+  .version(VERSION)
   .addHelpText(
     'after',
     '\nSettings come from the environment and from .env. See docs/settings.md.',
@@ -58,6 +48,17 @@ program
   .description('rebuild every read model from the event log; a server may be running')
   .addOption(onDemoData)
   .action(async (options) => (await import('./commands/rebuild.ts')).rebuildCommand(options));
+
+program
+  .command('audit')
+  .description('work with the audit trail')
+  .command('verify')
+  .description('check that the event log is unaltered; a server may be running')
+  .option('--digest <digest>', 'also check that the log still holds the seal with this digest')
+  .addOption(onDemoData)
+  .action(async (options) =>
+    (await import('./commands/audit-verify.ts')).auditVerifyCommand(options),
+  );
 
 program
   .command('reset-password <username>')

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
 import type { LogEntry, StateStore } from '../adapters/state-store/port.ts';
+import { withoutCredentials } from '../contracts/errors.ts';
 
 const MAX_WAITING = 5000;
 
@@ -8,11 +9,6 @@ export interface Logging {
   logger: Logger;
   /** Copies the lines since the last call to the state store, where the log viewer finds them. */
   flush(state: StateStore): Promise<void>;
-}
-
-/** Drivers sometimes quote a connection URL in an error. */
-export function withoutCredentials(text: string): string {
-  return text.replace(/(:\/\/[^\s:/@"]*:)[^\s"]*@/g, '$1***@');
 }
 
 /** Only these fields: an error's others may hold a request's body or a connection's options. */

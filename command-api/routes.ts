@@ -7,6 +7,7 @@ import { authRoutes } from './auth/routes.ts';
 import { passwordRoutes } from './auth/password-routes.ts';
 import { grantRoutes } from './grants/routes.ts';
 import type { Route } from './http/route.ts';
+import { withOpenApi } from './openapi/routes.ts';
 import { operationRoutes } from './operations/routes.ts';
 import { userRoutes } from './users/routes.ts';
 import { reportRoutes } from './reports/routes.ts';
@@ -19,7 +20,7 @@ import { templateRoutes } from './uploads/template-routes.ts';
 import { batchRoutes } from './batches/routes.ts';
 import { batchResultRoutes } from './batches/result-routes.ts';
 
-export const ALL_ROUTES: Route[] = [
+export const ALL_ROUTES: Route[] = withOpenApi([
   ...operationRoutes,
   ...authRoutes,
   ...passwordRoutes,
@@ -39,4 +40,4 @@ export const ALL_ROUTES: Route[] = [
   ...outboxRoutes,
   ...administrationRoutes,
   ...dashboardRoutes,
-];
+]);

@@ -36,8 +36,9 @@ export const databaseStats = z.object({
   totalReports: z.number(),
   totalExecutions: z.number(),
   totalUploads: z.number(),
+  /** Report mails that a mail server accepted, one for each recipient. The outbox is none. */
   emailsSent: z.number(),
-  /** Bytes, over the stores that can tell. */
+  /** Bytes, over the stores that can tell and the embedded warehouse. */
   databaseSize: z.number(),
   lastBackup: instant.nullable(),
 });
@@ -67,6 +68,7 @@ export type LogLine = z.infer<typeof logLine>;
 export const cleanup = z.object({ logs: z.number(), files: z.number(), message: z.string() });
 export type Cleanup = z.infer<typeof cleanup>;
 
+/** Over what has ended. `failureRate` is from 0 to 1. */
 const failures = z.object({ total: z.number(), failed: z.number(), failureRate: z.number() });
 
 export const performanceReport = z.object({

@@ -19,7 +19,7 @@ export const dashboardActivity = z.object({
   type: z.enum(['automail', 'instant', 'upload', 'system']),
   message: z.string(),
   time: instant,
-  status: z.enum(['success', 'error']),
+  status: z.enum(['success', 'warning', 'error']),
 });
 export type DashboardActivity = z.infer<typeof dashboardActivity>;
 

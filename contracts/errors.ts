@@ -60,3 +60,8 @@ export function conflict(code: string, message: string, field?: string): Refusal
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Drivers sometimes quote a connection URL in an error. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/(:\/\/[^\s:/@"]*:)[^\s"]*@/g, '$1***@');
+}

@@ -1,5 +1,6 @@
 import { recipientsOf } from '../contracts/auto-mail.ts';
 import { reportEvents } from '../contracts/report-events.ts';
+import { scheduleFields } from '../contracts/schedule.ts';
 import { isAutoMail, type Report, reportDecider } from '../core/reports.ts';
 import { folded, isOneOf, type Projection } from './engine/projection.ts';
 
@@ -14,6 +15,8 @@ export interface ReportRecord extends Report, LastRun {
   dataSourceId: string;
   /** In lower case. */
   recipients: string[];
+  /** The same for reports that are due at the same moments: their `Schedule`, as JSON. */
+  scheduleKey: string | null;
   nameKey: string;
   search: string;
 }
@@ -30,6 +33,7 @@ function recordOf(report: Report, last: LastRun | undefined): ReportRecord {
     lastStatus,
     dataSourceId,
     recipients,
+    scheduleKey: mail && JSON.stringify(mail, Object.keys(scheduleFields.shape)),
     nameKey: folded(name),
     search,
   };
@@ -41,7 +45,7 @@ export const reports: Projection<ReportRecord> = {
   indexes: [
     ['kind', 'deleted', 'createdAt'],
     ['kind', 'deleted', 'nameKey'],
-    ['kind', 'deleted', 'isActive'],
+    ['kind', 'deleted', 'isActive', 'scheduleKey'],
   ],
   changes(event) {
     if (event.type === 'DeliveryFinished') {

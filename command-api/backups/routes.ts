@@ -1,4 +1,3 @@
-import { administrationMessages } from '../../contracts/administration.ts';
 import { type Backup, backup } from '../../contracts/backups.ts';
 import { notFound, Refusal } from '../../contracts/errors.ts';
 import { listOf } from '../../contracts/fields.ts';
@@ -11,13 +10,11 @@ import {
 } from '../../core/backups/backups.ts';
 import { backups } from '../../projections/backups.ts';
 import { matching, NOT_DELETED, searching } from '../../projections/engine/conditions.ts';
+import { allow } from '../administration/guard.ts';
 import type { Api } from '../api.ts';
 import { fileAnswer } from '../http/files.ts';
-import { admins } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
-
-const allow = admins(administrationMessages.denied);
 
 /** A restore brings the records of earlier backups along, but not their archives. */
 async function present({ files }: Api, taken: TakenBackup): Promise<Backup> {

@@ -6,8 +6,12 @@ import { entryOf } from './sentences/all.ts';
 /** The record's own id is the event's position, so that sorting by `at` is a total order. */
 export interface FeedRecord extends Omit<AuditEvent, 'id'> {
   eventId: string;
+  stream: string;
+  revision: number;
   /** Set for the events that the recent-activity lists show. */
   activity: AdminActivity['type'] | null;
+  /** Of an activity: its stream, whose first event tells who asked for a run. */
+  stream?: string;
   status: AdminActivity['status'];
   affectsAccess: boolean;
   search: string;
@@ -38,6 +42,8 @@ export const feed: Projection<FeedRecord> = {
     const values = changes.flatMap(({ before, after }) => textsOf([before, after]));
     const record: FeedRecord = {
       eventId: event.id,
+      stream: event.stream,
+      revision: event.revision,
       type: event.type,
       at: event.at,
       actor: event.actor.username,
@@ -50,6 +56,7 @@ export const feed: Projection<FeedRecord> = {
       resourceId: resource?.resourceId ?? null,
       resourceName: resource?.resourceName ?? null,
       activity: entry.activity ?? null,
+      stream: entry.activity && event.stream,
       status: entry.status ?? 'success',
       affectsAccess: entry.affectsAccess ?? false,
       search: folded(summary, event.actor.username, reason, ...values),

@@ -21,6 +21,11 @@ export const systemSentences: Sentences<
     changes: settings({ backupId }),
   }),
 
+  BackupDeleted: ({ data: { backupId } }, who) => ({
+    summary: `${who} deleted a backup`,
+    changes: settings({ backupId }),
+  }),
+
   BackupDownloaded: ({ data: { backupId } }, who) => ({
     summary: `${who} downloaded a backup`,
     changes: settings({ backupId }),

@@ -1,0 +1,56 @@
+import type { Cleanup } from '../../contracts/administration.ts';
+import { LOG_RETENTION_DAYS } from '../../contracts/limits.ts';
+import { recordActivity } from '../../core/activity.ts';
+import { inUpkeepTurn } from '../../core/backups/upkeep.ts';
+import type { Core } from '../../core/core.ts';
+import type { Cause } from '../../core/journal/cause.ts';
+import { counted } from '../../projections/audit/sentences/entry.ts';
+
+type Removed = Omit<Cleanup, 'message'>;
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+/** The state store's space that gives a repeated command the first one's answer. */
+const ANSWERS = 'cleanups';
+
+function daysAgo(days: number): string {
+  return new Date(Date.now() - days * DAY_MS).toISOString();
+}
+
+async function removeOld(core: Core, signal: AbortSignal): Promise<Removed> {
+  const { files, state, outbox, config } = core;
+  const operational = daysAgo(LOG_RETENTION_DAYS);
+  const evidence = daysAgo(config.retainDays);
+  const keptFrom = {
+    'results/executions/': operational,
+    'results/deliveries/': evidence,
+    'uploads/': evidence,
+  };
+  const removed = { logs: await state.deleteLogsBefore(operational), files: 0 };
+  for (const [folder, oldest] of Object.entries(keptFrom)) {
+    for await (const { id, createdAt } of files.list(folder)) {
+      // The turn is lost, and a backup may have begun.
+      if (signal.aborted) return removed;
+      if (createdAt >= oldest) continue;
+      await files.delete(id);
+      removed.files += 1;
+    }
+  }
+  removed.files += await outbox.deleteBefore(evidence);
+  await files.purgeUnfinished(daysAgo(1));
+  return removed;
+}
+
+/** Removes what is past its retention time. Events and backups never are. */
+export function cleanUp(core: Core, cause: Cause): Promise<Cleanup> {
+  return inUpkeepTurn(core, async (signal) => {
+    const earlier = await core.state.get<Cleanup>(ANSWERS, cause.commandId);
+    if (earlier) return earlier;
+    const removed = await removeOld(core, signal);
+    await recordActivity(core, { type: 'LogsCleanedUp', data: removed }, cause);
+    const what = `${counted(removed.logs, 'log line')} and ${counted(removed.files, 'file')}`;
+    const message = `Cleanup ${signal.aborted ? 'was interrupted' : 'completed'}. Removed ${what}.`;
+    const answer = { ...removed, message };
+    if (cause.digest) await core.state.set(ANSWERS, cause.commandId, answer, DAY_MS);
+    return answer;
+  });
+}

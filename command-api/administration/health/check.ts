@@ -1,0 +1,55 @@
+import type { HealthStatus, HealthTile, SystemHealth } from '../../../contracts/administration.ts';
+import type { Dashboard } from '../../../contracts/dashboard.ts';
+import { now } from '../../../core/journal/cause.ts';
+import type { Api } from '../../api.ts';
+import { probeMail } from './mail.ts';
+import { worstOf } from './probe.ts';
+import { probeSpeed } from './speed.ts';
+import { probeDataSources, probeStores } from './stores.ts';
+
+interface Check {
+  health: SystemHealth;
+  /** What any user may know: no names, and no causes. */
+  status: Dashboard['status'];
+}
+
+const SHARED_MS = 10_000;
+const latest = new WeakMap<Api, { startedAt: number; check: Promise<Check> }>();
+
+async function probeAll(api: Api): Promise<Check> {
+  const checkedAt = now();
+  const [speed, stores, sources, mail] = await Promise.all([
+    probeSpeed(api),
+    probeStores(api),
+    probeDataSources(api),
+    probeMail(api),
+  ]);
+  const details = [...stores, ...sources, ...mail, ...speed];
+  const of = (tile: HealthTile): HealthStatus =>
+    worstOf(details.filter((result) => result.tile === tile));
+  const shared = { database: of('database'), emailService: of('emailService') };
+  const storage = details.filter(({ tile }) => tile === 'storage');
+  return {
+    health: {
+      ...shared,
+      storage: of('storage'),
+      performance: of('performance'),
+      details,
+      checkedAt,
+    },
+    status: { ...shared, reportEngine: worstOf([...sources, ...storage, ...speed]) },
+  };
+}
+
+/** Probes everything now. */
+export function checkNow(api: Api): Promise<Check> {
+  const check = probeAll(api);
+  latest.set(api, { startedAt: performance.now(), check });
+  return check;
+}
+
+/** For the dashboard, which every user polls: they all share one check every few seconds. */
+export function recentCheck(api: Api): Promise<Check> {
+  const last = latest.get(api);
+  return last && performance.now() - last.startedAt < SHARED_MS ? last.check : checkNow(api);
+}

@@ -1,0 +1,39 @@
+import type { ProbeResult } from '../../../contracts/administration.ts';
+import { deliveries } from '../../../projections/deliveries.ts';
+import { between, matching } from '../../../projections/engine/conditions.ts';
+import type { Api } from '../../api.ts';
+import { type Finding, healthy, probe, warning } from './probe.ts';
+
+const OVERDUE_MINUTES = 5;
+
+async function mailServer({ mail }: Api): Promise<Finding> {
+  await mail.probe();
+  return mail.kind === 'smtp'
+    ? healthy('Accepts connections')
+    : warning('SMTP_URL is not set, so mail is kept here and not sent');
+}
+
+async function undelivered({ models }: Api): Promise<Finding> {
+  const longAgo = new Date(Date.now() - OVERDUE_MINUTES * 60_000).toISOString();
+  const [retrying, overdue] = await Promise.all([
+    models.count(deliveries, matching({ status: 'retrying' })),
+    models.count(deliveries, [
+      ...matching({ status: ['queued', 'retrying'] }),
+      ...between('dueAt', undefined, longAgo),
+    ]),
+  ]);
+  if (overdue > 0) {
+    return warning(
+      `${overdue} overdue by more than ${OVERDUE_MINUTES} minutes. Is a mailer running?`,
+    );
+  }
+  return retrying > 0 ? warning(`${retrying} waiting for another try`) : healthy('None');
+}
+
+export function probeMail(api: Api): Promise<ProbeResult[]> {
+  return Promise.all([
+    probe('emailService', api.mail.kind === 'smtp' ? 'SMTP' : 'Outbox', () => mailServer(api)),
+    probe('emailService', 'Bus', () => api.bus.probe().then(() => healthy('Answers'))),
+    probe('emailService', 'Undelivered mail', () => undelivered(api)),
+  ]);
+}

@@ -1,0 +1,65 @@
+import type { Condition } from '../../adapters/read-store/port.ts';
+import type { DashboardActivity } from '../../contracts/dashboard.ts';
+import { feed, type FeedRecord } from '../../projections/audit/feed.ts';
+import { batches } from '../../projections/batches.ts';
+import { among, matching } from '../../projections/engine/conditions.ts';
+import type { Stored } from '../../projections/engine/projection.ts';
+import type { ReadModels } from '../../projections/engine/read-models.ts';
+import type { Ids, Scope } from './scope.ts';
+
+type Entries = Promise<Stored<FeedRecord>[]>;
+
+const SHOWN = 4;
+const SYSTEM_EVENTS = ['UserCreated', 'BackupCreated', 'BackupRestored', 'LogsCleanedUp'];
+
+function newest(models: ReadModels, where: Condition[]): Entries {
+  return models.find(feed, { where, sort: { field: 'at', direction: 'desc' }, limit: SHOWN });
+}
+
+async function outcomes(models: ReadModels, activity: FeedRecord['activity'], ids: Ids): Entries {
+  if (ids?.length === 0) return [];
+  return newest(models, [...matching({ activity }), ...among('resourceId', ids)]);
+}
+
+/** An ended batch's position is that of its outcome, and so the id of that entry in the feed. */
+async function ownUploads(models: ReadModels, userId: string): Entries {
+  const own = await models.find(batches, {
+    where: [...matching({ userId }), { op: 'ne', field: 'status', value: 'running' }],
+    sort: { field: 'startedAt', direction: 'desc' },
+    limit: SHOWN,
+  });
+  return models.get(
+    feed,
+    own.map(({ position }) => position),
+  );
+}
+
+/** Each source is the end of one index, so the newest of each are fetched and then merged. */
+export async function latestActivity(
+  models: ReadModels,
+  scope: Scope,
+): Promise<DashboardActivity[]> {
+  const { instantReports, autoMailReports, ownerId } = scope;
+  const sources: [DashboardActivity['type'], Entries][] = [
+    ['instant', outcomes(models, 'report_run', instantReports)],
+    ['automail', outcomes(models, 'email_sent', autoMailReports)],
+    ['upload', ownerId ? ownUploads(models, ownerId) : outcomes(models, 'upload', null)],
+  ];
+  if (!ownerId) {
+    for (const type of SYSTEM_EVENTS) sources.push(['system', newest(models, matching({ type }))]);
+  }
+  const found = await Promise.all(
+    sources.map(async ([type, entries]) => (await entries).map((entry) => ({ ...entry, type }))),
+  );
+  return found
+    .flat()
+    .sort((a, b) => (a.at + a.position < b.at + b.position ? 1 : -1))
+    .slice(0, SHOWN)
+    .map(({ eventId, type, summary, at, status }) => ({
+      id: eventId,
+      type,
+      message: summary,
+      time: at,
+      status,
+    }));
+}

@@ -1,0 +1,40 @@
+import { type Dashboard, dashboard, dashboardStats } from '../../contracts/dashboard.ts';
+import { recentCheck } from '../administration/health/check.ts';
+import { admins, signedIn } from '../http/guards.ts';
+import { route, type Route } from '../http/route.ts';
+import { latestActivity } from './activity.ts';
+import { cardsOf } from './cards.ts';
+import { failedDeliveries } from './failed-deliveries.ts';
+import { scopeOf } from './scope.ts';
+import { upcomingRuns } from './upcoming-runs.ts';
+
+export const dashboardRoutes: Route[] = [
+  route({
+    method: 'GET',
+    path: '/api/dashboard',
+    summary: 'Read the dashboard, over what the caller may see',
+    allow: signedIn,
+    answer: dashboard,
+    async handle({ api, caller }): Promise<Dashboard> {
+      const { models } = api;
+      const scope = await scopeOf(models, caller);
+      const [stats, activity, { status }, failed, upcoming] = await Promise.all([
+        cardsOf(api, scope),
+        latestActivity(models, scope),
+        recentCheck(api),
+        failedDeliveries(models, scope.autoMailReports),
+        upcomingRuns(models, scope.autoMailReports),
+      ]);
+      return { stats, activity, status, failedDeliveries: failed, upcomingRuns: upcoming };
+    },
+  }),
+
+  route({
+    method: 'GET',
+    path: '/api/admin/dashboard-stats',
+    summary: "Count the dashboard's cards",
+    allow: admins(),
+    answer: dashboardStats,
+    handle: async ({ api, caller }) => cardsOf(api, await scopeOf(api.models, caller)),
+  }),
+];
