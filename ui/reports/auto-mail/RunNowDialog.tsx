@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { useNotify } from 'react-admin';
 import type { AutoMailReport } from '../../../contracts/auto-mail.ts';
-import { runRequest } from '../../../contracts/deliveries.ts';
+import { type Delivery, runRequest } from '../../../contracts/deliveries.ts';
 import { periodEndedBy } from '../../../contracts/schedule.ts';
 import { request } from '../../api/request.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
@@ -27,11 +27,12 @@ const WORDS = {
 interface Props {
   report: AutoMailReport;
   action: keyof typeof WORDS;
+  onStarted: (delivery: Delivery) => void;
   onClose: () => void;
 }
 
 /** Shows the dates and the recipients before any mail goes out. */
-export function RunNowDialog({ report, action, onClose }: Props): ReactElement {
+export function RunNowDialog({ report, action, onStarted, onClose }: Props): ReactElement {
   const notify = useNotify();
   const { user } = useCurrentUser();
   const { success, ...words } = WORDS[action];
@@ -49,7 +50,7 @@ export function RunNowDialog({ report, action, onClose }: Props): ReactElement {
       schema={runRequest}
       defaultValues={periodEndedBy(report, new Date().toISOString())}
       onSubmit={async (body) => {
-        await request('POST', `/${RESOURCES.auto_mail}/${report.id}/${action}`, body);
+        onStarted(await request('POST', `/${RESOURCES.auto_mail}/${report.id}/${action}`, body));
         notify(success, { type: 'success' });
       }}
       onClose={onClose}

@@ -18,14 +18,13 @@ interface Props<Report> {
   icon: ReactNode;
   /** Tells an admin what the first report would be for. */
   invitation: string;
-  /** Whether a card shows something that is about to change. */
-  isBusy?: (report: Report) => boolean;
+
   children: (report: Report) => ReactNode;
 }
 
 /** The reports that the user may see, newest first. */
 export function ReportCards<Report extends InstantReport>(props: Props<Report>): ReactElement {
-  const { kind, icon, invitation, isBusy = () => false, children } = props;
+  const { kind, icon, invitation, children } = props;
   const { isAdmin } = useCurrentUser();
   const [q, setQ] = useState('');
   const [state, setState] = useState('');
@@ -33,7 +32,7 @@ export function ReportCards<Report extends InstantReport>(props: Props<Report>):
     filter: { q, isActive: state && state === 'active' },
     sort: { field: 'createdAt', order: 'DESC' },
     perPage: 12,
-    refetchInterval: (reports) => (reports.some(isBusy) ? 2000 : LIVE_REFRESH_MS),
+    refetchInterval: LIVE_REFRESH_MS,
   });
 
   const howToStart = isAdmin ? invitation : 'Ask an administrator for access to a report.';

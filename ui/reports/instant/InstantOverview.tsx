@@ -1,15 +1,18 @@
 import QueryStats from '@mui/icons-material/QueryStats';
 import Stack from '@mui/material/Stack';
 import { type ReactElement, useState } from 'react';
+import type { Execution } from '../../../contracts/executions.ts';
 import type { InstantReport } from '../../../contracts/reports.ts';
 import { DeleteDialog } from '../cards/DeleteDialog.tsx';
 import { ReportCards } from '../cards/ReportCards.tsx';
 import { copyOf } from '../form/definition.ts';
+import { useWatchedRuns } from '../useWatchedRuns.ts';
 import { VersionsDialog } from '../versions/VersionsDialog.tsx';
+import { EXECUTIONS } from './executions/executions.ts';
 import { RecentExecutions } from './executions/RecentExecutions.tsx';
 import { RunningQueries } from './executions/RunningQueries.tsx';
 import { RunOutcome } from './executions/RunOutcome.tsx';
-import { useWatchedRuns } from './executions/useWatchedRuns.ts';
+
 import { InstantCard, type InstantDialog } from './InstantCard.tsx';
 import { InstantReportDialog } from './InstantReportDialog.tsx';
 import { RunDialog } from './RunDialog.tsx';
@@ -18,7 +21,7 @@ const kind = 'instant_report';
 
 export function InstantOverview(): ReactElement {
   const [open, setOpen] = useState<{ dialog: InstantDialog; report: InstantReport }>();
-  const runs = useWatchedRuns();
+  const runs = useWatchedRuns<Execution>(EXECUTIONS);
   const onClose = (): void => setOpen(undefined);
 
   function dialogsFor(report: InstantReport): Record<InstantDialog, ReactElement> {

@@ -1,9 +1,10 @@
 import Replay from '@mui/icons-material/Replay';
 import Alert from '@mui/material/Alert';
 import Button from '@mui/material/Button';
+import Link from '@mui/material/Link';
 import Stack from '@mui/material/Stack';
 import { type ReactElement, useState } from 'react';
-import { useParams } from 'react-router';
+import { Link as RouterLink, useParams } from 'react-router';
 import type { Delivery } from '../../../../contracts/deliveries.ts';
 import { useApi } from '../../../api/useApi.ts';
 import { formatCount, formatDateTime, formatNumber } from '../../../components/format.ts';
@@ -17,12 +18,17 @@ import { Downloads } from '../../results/Downloads.tsx';
 import { RunProblems } from '../../results/RunProblems.tsx';
 import { StoredResult } from '../../results/StoredResult.tsx';
 import { OutboxNotice } from '../OutboxNotice.tsx';
-import { DELIVERIES, originOf, refreshInterval } from './deliveries.ts';
+import { DELIVERIES, originOf, pageOf, refreshInterval } from './deliveries.ts';
 import { Recipients } from './Recipients.tsx';
 import { ResendDialog } from './ResendDialog.tsx';
 
 function Details({ delivery, path }: { delivery: Delivery; path: string }): ReactElement {
-  const { status, trigger, rowCount, unmatchedRows, retryAt, finishedAt } = delivery;
+  const { status, trigger, rowCount, unmatchedRows, retryAt, finishedAt, resendOf } = delivery;
+  const original = resendOf && (
+    <Link component={RouterLink} to={pageOf({ id: resendOf })}>
+      An earlier delivery
+    </Link>
+  );
   return (
     <Stack spacing={2} useFlexGap>
       <OutboxNotice />
@@ -33,6 +39,7 @@ function Details({ delivery, path }: { delivery: Delivery; path: string }): Reac
             ['Period', formatPeriod(delivery)],
             ['Rows', rowCount !== null && formatNumber(rowCount)],
             ['Trigger', originOf(delivery)],
+            ['Resend of', original],
             ['Due', trigger === 'schedule' && formatDateTime(delivery.scheduledFor)],
             ['Next attempt', status === 'retrying' && retryAt && formatDateTime(retryAt)],
             ['Finished', finishedAt && formatDateTime(finishedAt)],

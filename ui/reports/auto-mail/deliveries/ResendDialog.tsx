@@ -1,3 +1,4 @@
+import Typography from '@mui/material/Typography';
 import type { ReactElement } from 'react';
 import { useNotify } from 'react-admin';
 import { useNavigate } from 'react-router';
@@ -47,6 +48,10 @@ export function ResendDialog({ delivery, onClose }: Props): ReactElement {
       onSubmit={resend}
       onClose={onClose}
     >
+      <Typography>
+        The same rows go out again. If none are stored, the report is run for these dates as it is
+        today.
+      </Typography>
       <CheckboxList name="recipients" label="Send to" choices={choices} />
       <OutboxNotice />
     </FormDialog>

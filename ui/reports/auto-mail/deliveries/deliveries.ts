@@ -1,4 +1,5 @@
 import type { Delivery, DeliveryTrigger } from '../../../../contracts/deliveries.ts';
+import { isUnderWay } from '../../useWatchedRuns.ts';
 
 export const DELIVERIES = 'reports/deliveries';
 
@@ -9,16 +10,12 @@ export const TRIGGERS: Record<DeliveryTrigger, string> = {
   test: 'Test',
 };
 
-export function isUnderWay(status: string | null): boolean {
-  return status === 'queued' || status === 'running';
-}
-
 /** How soon to ask again about these deliveries. The scheduler can add one at any time. */
 export function refreshInterval(deliveries: Delivery[]): number {
-  return deliveries.some(({ status }) => isUnderWay(status)) ? 1000 : 10_000;
+  return deliveries.some(isUnderWay) ? 1000 : 10_000;
 }
 
-export function pageOf({ id }: Delivery): string {
+export function pageOf({ id }: { id: string }): string {
   return `/auto-mail/deliveries/${encodeURIComponent(id)}`;
 }
 
