@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, Option } from 'commander';
 import { messageOf, Unavailable, withoutCredentials } from '../contracts/errors.ts';
+import { VERSION } from '../core/version.ts';
 
 const onDemoData = new Option('--demo', "use the demo's data folder");
 

@@ -1,3 +1,5 @@
+import { startSealer } from '../core/seals/sealer.ts';
+import { recallFrom } from '../projections/audit/recall.ts';
 import type { Api } from './api.ts';
 import { startBatchSweep } from './batches/sweep.ts';
 import { startExecutionSweep } from './executions/sweep.ts';
@@ -10,5 +12,6 @@ export function startBackgroundWork(api: Api): void {
   api.tasks.repeat('Purging expired state', HOUR_MS, () => api.state.purgeExpired());
   startExecutionSweep(api);
   startScheduler(api);
+  startSealer(api, recallFrom(api.models));
   startBatchSweep(api);
 }

@@ -3,6 +3,7 @@ import { administrationRoutes } from './administration/routes.ts';
 import { deliveryRoutes } from './deliveries/routes.ts';
 import { outboxRoutes } from './outbox/routes.ts';
 import { backupRoutes } from './backups/routes.ts';
+import { auditRoutes } from './audit/routes.ts';
 import { authRoutes } from './auth/routes.ts';
 import { passwordRoutes } from './auth/password-routes.ts';
 import { grantRoutes } from './grants/routes.ts';
@@ -26,6 +27,7 @@ export const ALL_ROUTES: Route[] = withOpenApi([
   ...passwordRoutes,
   ...userRoutes,
   ...grantRoutes,
+  ...auditRoutes,
   ...reportRoutes,
   ...autoMailRoutes,
   previewRoute,

@@ -3,7 +3,16 @@ import { instant, isoDate, version } from './fields.ts';
 import { accessLevel, resourceType } from './grants.ts';
 import { user } from './users.ts';
 
-export const auditMessages = { denied: "You don't have permission to access the audit trail." };
+export const auditMessages = {
+  denied: "You don't have permission to access the audit trail.",
+  badDigest: "A seal's digest is 64 hexadecimal digits",
+  badMoment: (field: string): string =>
+    `${field} must be a date such as 2026-03-31, or an instant such as 2026-03-31T17:00:00Z`,
+  backwards: 'from must not be after to',
+  lagging: 'The audit trail is still catching up with the event log. Please try again shortly.',
+  tooManyToSort: (limit: number): string =>
+    `More than ${limit} rows cannot be sorted. Filter them, or leave the sort out.`,
+};
 
 export const auditEvent = z.object({
   id: z.string(),
@@ -93,6 +102,8 @@ export const evidence = z.object({
   parameters: z.record(z.string(), z.string()),
   status: z.string(),
   rowCount: z.number().int().nullable(),
+  /** Of a batch: how many of those rows were bad. */
+  failedRows: z.number().int().nullable(),
   sha256: z.string().nullable(),
 });
 export type Evidence = z.infer<typeof evidence>;
@@ -107,7 +118,14 @@ export const seal = z.object({
 export type Seal = z.infer<typeof seal>;
 
 /** `digest` is one that an auditor kept. The log must still hold that seal and all it covers. */
-export const verifyRequest = z.object({ digest: z.string().trim().max(200).optional() });
+export const verifyRequest = z.object({
+  digest: z
+    .string()
+    .trim()
+    .toLowerCase()
+    .regex(/^([0-9a-f]{64})?$/, auditMessages.badDigest)
+    .optional(),
+});
 
 export const verification = z.object({
   intact: z.boolean(),

@@ -17,6 +17,8 @@ export const installationEvents = {
     takenAt: z.string(),
     /** The old key was lost, so the history before this event cannot be verified. */
     newKey: z.boolean(),
+    /** With a new key: a digest of all that history, so that it cannot be changed from here on. */
+    inherited: z.string().optional(),
   }),
 };
 export type InstallationEvent = EventOf<typeof installationEvents>;

@@ -1,7 +1,11 @@
 import { deliveries } from './deliveries.ts';
 import { lastSlots } from './last-slots.ts';
 import { backups } from './backups.ts';
+import { accessFacts } from './audit/access/facts.ts';
+import { evidence } from './audit/evidence.ts';
 import { feed } from './audit/feed.ts';
+import { seals } from './audit/seals.ts';
+import { subjects } from './audit/subjects.ts';
 import { batches } from './batches.ts';
 import type { Projection } from './engine/projection.ts';
 import { grants } from './grants.ts';
@@ -13,6 +17,10 @@ import { dataSources } from './data-sources.ts';
 
 export const ALL_PROJECTIONS: Projection[] = [
   feed,
+  accessFacts,
+  evidence,
+  seals,
+  subjects,
   users,
   grants,
   reports,

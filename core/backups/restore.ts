@@ -6,6 +6,7 @@ import { INSTALLATION_STREAM } from '../../contracts/installation.ts';
 import type { Core } from '../core.ts';
 import { markStores, META, RESTORING } from '../installation.ts';
 import { causedBy } from '../journal/cause.ts';
+import { digestOfLog } from '../seals/inherited.ts';
 import { VAULT } from '../vault.ts';
 import { appendInOrder } from './append-events.ts';
 import { checkStoresEmpty, restoreUnderWay } from './empty-target.ts';
@@ -62,7 +63,8 @@ export async function restore(core: Core, options: Restore): Promise<void> {
   if (checksum.sha256 !== inspection.checksum.sha256) throw damaged('it changed while it was read');
 
   const cause = causedBy();
-  const data = { backupId, takenAt, newKey };
+  const inherited = newKey ? await digestOfLog(core.log) : undefined;
+  const data = { backupId, takenAt, newKey, inherited };
   await core.journal.record(INSTALLATION_STREAM, [{ type: 'BackupRestored', data }], cause);
   await markStores(core, installationId);
   await catchUp(cause.written);

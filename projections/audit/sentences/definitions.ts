@@ -88,12 +88,12 @@ export const definitionSentences: Sentences<
 
   DataSourceAdded: ({ data }, who) => ({
     ...did(`${who} added`, source(data)),
-    changes: settings({ name: data.name, url: data.url, uploadUrl: data.uploadUrl }),
+    changes: settings({ name: data.name, dialect: data.dialect, database: data.database }),
   }),
 
   DataSourceUpdated({ data }, who) {
     const { secretId, ...before } = data.before;
-    const fields = secretId ? { ...before, credentials: true } : before;
+    const fields = secretId ? { ...before, connection: true } : before;
     return {
       ...did(`${who} changed ${fieldNames(fields)} of`, source(data)),
       changes: edits(before, data.after),

@@ -78,8 +78,6 @@ const FIELD_NAMES: Record<string, string> = {
   columns: 'column mapping',
   skipWhenEmpty: 'rule for empty results',
   roundDecimals: 'rounding',
-  url: 'URL',
-  uploadUrl: 'upload URL',
 };
 
 /** As in "the SQL and recipients". */

@@ -47,11 +47,17 @@ const DELIVERY_ENDS = {
 } as const;
 
 const ATTEMPTS = {
-  sent: 'accepted for',
-  failed: 'refused for',
+  sent: 'sent to',
+  failed: 'not delivered to',
   retrying: 'put off for',
   queued: 'queued for',
   skipped: 'skipped for',
+};
+
+const MISSES = {
+  downtime: 'the server was down',
+  restore: 'a backup was restored',
+  changed: 'the report was paused or rescheduled',
 };
 
 const BATCH_ENDS = {
@@ -101,9 +107,11 @@ export const runSentences: Sentences<
 
   DeliveryClaimed: null,
   DeliveryResultStored: null,
+  DeliveryNoticeClosed: null,
 
   DeliveryAttempted({ data }) {
-    const outcomes = Object.entries(ATTEMPTS).flatMap(([status, words]) => {
+    const verbs = data.outbox ? { ...ATTEMPTS, sent: 'kept in the outbox, unsent, for' } : ATTEMPTS;
+    const outcomes = Object.entries(verbs).flatMap(([status, words]) => {
       const addresses = data.recipients.filter((each) => each.status === status);
       return addresses.length > 0
         ? `${words} ${addresses.map((each) => each.address).join(', ')}`
@@ -127,9 +135,8 @@ export const runSentences: Sentences<
   },
 
   DeliveryMissed({ data }) {
-    const why = data.cause === 'restore' ? 'a backup was restored' : 'the server was down';
     return {
-      ...told('A delivery of', mailed(data), ` was missed because ${why}`),
+      ...told('A delivery of', mailed(data), ` was missed because ${MISSES[data.cause]}`),
       activity: 'email_sent',
       status: 'warning',
     };

@@ -1,0 +1,155 @@
+import { z } from 'zod';
+import {
+  accessChange,
+  type AccessChange,
+  accessRow,
+  accessVia,
+  auditUser,
+} from '../../contracts/audit.ts';
+import { instant, listOf } from '../../contracts/fields.ts';
+import { accessLevel, resourceType } from '../../contracts/grants.ts';
+import { role } from '../../contracts/users.ts';
+import { now } from '../../core/journal/cause.ts';
+import { accessAt } from '../../projections/audit/access/access-at.ts';
+import { accountsAt } from '../../projections/audit/access/accounts-at.ts';
+import {
+  changesBetween,
+  pageOfChanges,
+  withCauses,
+} from '../../projections/audit/access/changes-between.ts';
+import { historyFor } from '../../projections/audit/access/history.ts';
+import { rowOf } from '../../projections/audit/access/holding.ts';
+import type { Listing } from '../../projections/audit/access/spans.ts';
+import { readingNow } from '../../projections/audit/reading.ts';
+import type { Api } from '../api.ts';
+import { auditors } from '../http/guards.ts';
+import { filterText, listAnswer, listQuery, oneOrMany } from '../http/lists.ts';
+import { route, type Route } from '../http/route.ts';
+import { exportView, type Sheet } from './exports.ts';
+import { instantOf, momentInput, periodInput, periodOf } from './moments.ts';
+import { inBatches, mapped, pageIn, sorted } from './paging.ts';
+import { accessSheet, changeSheet, userSheet } from './sheets.ts';
+import { exportable, type ViewRequest } from './stored-view.ts';
+
+const ids = oneOrMany(filterText);
+const asOf = { ...exportable, at: momentInput('at').optional() };
+const answersAsOf = { at: instant, timeZone: z.string() };
+
+const holdingFilter = {
+  /** These rows are worked out, so none can be looked up. */
+  id: z.never({ error: 'This list cannot be filtered by id' }),
+  userId: ids,
+  resourceType: oneOrMany(resourceType),
+  resourceId: ids,
+  via: oneOrMany(accessVia),
+  accessLevel: oneOrMany(accessLevel),
+};
+
+function sortsBy(...fields: string[]): Record<string, string> {
+  return Object.fromEntries(fields.map((field) => [field, field]));
+}
+
+function instantAsked({ config }: Api, at: string | undefined): string {
+  return at ? instantOf(at, config.timeZone) : now();
+}
+
+async function answerAsOf<T>(
+  request: ViewRequest,
+  at: string,
+  sheet: Sheet<T & { at: string }>,
+  listing: Listing<T>,
+): Promise<unknown> {
+  const { filter, page, format } = request.query;
+  if (!format) {
+    const { timeZone } = request.api.config;
+    return { ...listAnswer(request, sheet.view, pageIn(listing, page)), at, timeZone };
+  }
+  const rows = mapped(listing, (row) => ({ ...row, at })).from(0);
+  return exportView(request, { format, asked: { at, ...filter } }, sheet, inBatches(rows));
+}
+
+export const accessRoutes: Route[] = [
+  route({
+    method: 'GET',
+    path: '/api/audit/access',
+    summary: 'List who could do what at an instant',
+    allow: auditors,
+    query: listQuery({
+      filter: holdingFilter,
+      sorts: sortsBy('via', ...accessRow.keyof().options),
+      more: asOf,
+    }),
+    answer: listOf('access', accessRow).extend(answersAsOf),
+    download: true,
+    async handle(request) {
+      const { api, query } = request;
+      const at = instantAsked(api, query.at);
+      const history = await historyFor(api, await readingNow(api));
+      const rows = mapped(accessAt(history, at, query.filter), rowOf);
+      return answerAsOf(request, at, accessSheet, sorted(rows, query.page.sort, 'via'));
+    },
+  }),
+
+  route({
+    method: 'GET',
+    path: '/api/audit/users',
+    summary: 'List the accounts as they were at an instant',
+    allow: auditors,
+    query: listQuery({
+      filter: { userId: ids, role, isActive: z.boolean(), isAuditor: z.boolean() },
+      sorts: { id: 'id', ...sortsBy(...auditUser.keyof().options), userId: 'id' },
+      more: asOf,
+    }),
+    answer: listOf('users', auditUser).extend(answersAsOf),
+    download: true,
+    async handle(request) {
+      const { api, query } = request;
+      const at = instantAsked(api, query.at);
+      const { id, userId, ...filter } = query.filter;
+      const wanted = id && userId ? id.filter((each) => userId.includes(each)) : (id ?? userId);
+      const history = await historyFor(api, await readingNow(api));
+      const accounts = accountsAt(history, at, { ...filter, id: wanted?.toSorted() });
+      const rows = mapped(accounts, (account) =>
+        auditUser.parse({ ...account, userId: account.id }),
+      );
+      return answerAsOf(request, at, userSheet, sorted(rows, query.page.sort, 'id'));
+    },
+  }),
+
+  route({
+    method: 'GET',
+    path: '/api/audit/access-changes',
+    summary: 'List the access that was gained, changed and lost',
+    allow: auditors,
+    query: listQuery({
+      filter: { ...holdingFilter, change: oneOrMany(accessChange.shape.change) },
+      sorts: { at: 'at', id: 'at' },
+      newestFirst: true,
+      more: { ...exportable, ...z.object(periodInput).partial().shape },
+    }),
+    answer: listOf('changes', accessChange),
+    download: true,
+    async handle(request) {
+      const { api, query } = request;
+      const { filter, page, format } = query;
+      const period = periodOf(query, api.config.timeZone);
+      const reading = await readingNow(api);
+      const { past } = await historyFor(api, reading);
+      const asked = { ...period, filter, newestFirst: page.sort.direction === 'desc' };
+      if (!format)
+        return listAnswer(request, 'changes', await pageOfChanges(past, reading, asked, page));
+
+      async function* batches(): AsyncGenerator<AccessChange[]> {
+        for await (const batch of changesBetween(past, reading, asked)) {
+          yield await withCauses(reading, batch);
+        }
+      }
+      return exportView(
+        request,
+        { format, asked: { ...period, ...filter } },
+        changeSheet,
+        batches(),
+      );
+    },
+  }),
+];

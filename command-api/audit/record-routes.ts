@@ -1,0 +1,128 @@
+import { z } from 'zod';
+import { auditEvent, auditSubject, evidence } from '../../contracts/audit.ts';
+import { eventSchemas } from '../../contracts/events.ts';
+import { listOf } from '../../contracts/fields.ts';
+import { resourceType } from '../../contracts/grants.ts';
+import { evidence as evidenceRecords } from '../../projections/audit/evidence.ts';
+import { feed } from '../../projections/audit/feed.ts';
+import { subjects } from '../../projections/audit/subjects.ts';
+import { between, matching, searching } from '../../projections/engine/conditions.ts';
+import { auditors } from '../http/guards.ts';
+import { filterText, listQuery, oneOrMany } from '../http/lists.ts';
+import { route, type Route } from '../http/route.ts';
+import { periodInput, periodOf } from './moments.ts';
+import { eventSheet, evidenceSheet, subjectSheet } from './sheets.ts';
+import { exportable, storedView } from './stored-view.ts';
+
+const ids = oneOrMany(filterText);
+
+/** A list of one is asked as its value, which lets a store page on an index without sorting. */
+function matchingAny(
+  fields: Record<string, string[] | boolean | undefined>,
+): ReturnType<typeof matching> {
+  const plain = Object.entries(fields).map(([field, value]) => [
+    field,
+    Array.isArray(value) && value.length === 1 ? value[0] : value,
+  ]);
+  return matching(Object.fromEntries(plain));
+}
+
+export const recordRoutes: Route[] = [
+  route({
+    method: 'GET',
+    path: '/api/audit/events',
+    summary: 'List what happened',
+    allow: auditors,
+    query: listQuery({
+      filter: {
+        ...periodInput,
+        actorId: ids,
+        actor: ids,
+        userId: ids,
+        resourceType: oneOrMany(z.enum([...resourceType.options, 'data_source'])),
+        resourceId: ids,
+        type: oneOrMany(
+          z.enum(Object.keys(eventSchemas), { error: 'There is no such event type' }),
+        ),
+        affectsAccess: z.boolean(),
+      },
+      sorts: { at: 'at' },
+      newestFirst: true,
+      more: exportable,
+    }),
+    answer: listOf('events', auditEvent),
+    download: true,
+    handle(request) {
+      const { id, q, from, to, ...fields } = request.query.filter;
+      const period = periodOf({ from, to }, request.api.config.timeZone);
+      return storedView(request, {
+        projection: feed,
+        where: [
+          ...matchingAny({ ...fields, eventId: id }),
+          ...between('at', period.from, period.to),
+          ...searching(q),
+        ],
+        since: 'position',
+        present: (record) => auditEvent.parse({ ...record, id: record.eventId }),
+        sheet: eventSheet,
+      });
+    },
+  }),
+
+  route({
+    method: 'GET',
+    path: '/api/audit/evidence',
+    summary: 'List the evidence of runs, deliveries and batches',
+    allow: auditors,
+    query: listQuery({
+      filter: {
+        ...periodInput,
+        kind: oneOrMany(evidence.shape.kind),
+        actorId: ids,
+        resourceType: oneOrMany(resourceType),
+        resourceId: ids,
+        status: ids,
+        sha256: ids,
+      },
+      sorts: { at: 'at' },
+      newestFirst: true,
+      more: exportable,
+    }),
+    answer: listOf('evidence', evidence),
+    download: true,
+    handle(request) {
+      const { q, from, to, ...fields } = request.query.filter;
+      const period = periodOf({ from, to }, request.api.config.timeZone);
+      return storedView(request, {
+        projection: evidenceRecords,
+        where: [...matchingAny(fields), ...between('at', period.from, period.to), ...searching(q)],
+        since: 'begun',
+        present: (record) => evidence.parse(record),
+        sheet: evidenceSheet,
+      });
+    },
+  }),
+
+  route({
+    method: 'GET',
+    path: '/api/audit/subjects',
+    summary: 'List accounts, reports and upload configurations, deleted ones included',
+    allow: auditors,
+    query: listQuery({
+      filter: { type: oneOrMany(auditSubject.shape.type), deleted: z.boolean() },
+      sorts: { name: 'search', type: 'type' },
+      more: exportable,
+    }),
+    answer: listOf('subjects', auditSubject),
+    download: true,
+    handle(request) {
+      const { q, ...fields } = request.query.filter;
+      return storedView(request, {
+        projection: subjects,
+        where: [...matchingAny(fields), ...searching(q)],
+        present: (record) => auditSubject.parse(record),
+        sheet: subjectSheet,
+      });
+    },
+  }),
+];

@@ -1,0 +1,92 @@
+import type {
+  AccessChange,
+  AccessRow,
+  AuditEvent,
+  AuditSubject,
+  AuditUser,
+  Evidence,
+  Seal,
+} from '../../contracts/audit.ts';
+import type { Sheet } from './exports.ts';
+
+// Instants are text, as the API gives them: a date cell could not say that it is in UTC.
+
+function texts(...names: string[]): Record<string, 'text'> {
+  return Object.fromEntries(names.map((name) => [name, 'text']));
+}
+
+const RESOURCE = texts('resourceType', 'resourceId', 'resourceName');
+const HOLDER = texts('userId', 'username', 'address');
+
+export const eventSheet: Sheet<AuditEvent> = {
+  view: 'events',
+  columns: {
+    ...texts('at', 'actor', 'type', 'summary', 'reason'),
+    changes: { type: 'text', of: ({ changes }) => (changes.length > 0 ? changes : null) },
+    ...texts('actorId', 'userId'),
+    ...RESOURCE,
+    id: 'text',
+  },
+};
+
+export const accessSheet: Sheet<AccessRow & { at: string }> = {
+  view: 'access',
+  columns: {
+    ...HOLDER,
+    ...RESOURCE,
+    ...texts('accessLevel', 'via', 'grantedBy', 'grantedAt', 'expiresAt', 'reason'),
+    asOf: { type: 'text', of: ({ at }) => at },
+  },
+};
+
+export const userSheet: Sheet<AuditUser & { at: string }> = {
+  view: 'users',
+  columns: {
+    ...texts('userId', 'username', 'firstName', 'lastName', 'email', 'role'),
+    isAuditor: 'boolean',
+    isActive: 'boolean',
+    awaitsApproval: 'boolean',
+    ...texts('createdAt', 'passwordSetAt'),
+    asOf: { type: 'text', of: ({ at }) => at },
+  },
+};
+
+export const changeSheet: Sheet<AccessChange> = {
+  view: 'access-changes',
+  columns: {
+    at: 'text',
+    ...HOLDER,
+    ...RESOURCE,
+    ...texts('change', 'before', 'after', 'via'),
+    cause: { type: 'text', of: ({ event }) => event.summary },
+    causeAt: { type: 'text', of: ({ event }) => event.at },
+    actor: { type: 'text', of: ({ event }) => event.actor },
+    reason: { type: 'text', of: ({ event }) => event.reason },
+    eventId: { type: 'text', of: ({ event }) => event.id },
+  },
+};
+
+export const evidenceSheet: Sheet<Evidence> = {
+  view: 'evidence',
+  columns: {
+    ...texts('at', 'kind', 'actor', 'actorId'),
+    ...RESOURCE,
+    version: 'integer',
+    startDate: 'date',
+    endDate: 'date',
+    ...texts('parameters', 'status'),
+    rowCount: 'integer',
+    failedRows: 'integer',
+    ...texts('sha256', 'id'),
+  },
+};
+
+export const subjectSheet: Sheet<AuditSubject> = {
+  view: 'subjects',
+  columns: { ...texts('type', 'id', 'name'), deleted: 'boolean' },
+};
+
+export const sealSheet: Sheet<Seal> = {
+  view: 'seals',
+  columns: { number: 'integer', at: 'text', events: 'integer', digest: 'text' },
+};
