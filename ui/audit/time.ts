@@ -18,6 +18,13 @@ export function formatMoment(instant: string, zone: string): string {
   return inZone(instant, zone).toFormat('d LLL yyyy, HH:mm:ss');
 }
 
+/** The server words instants in UTC, since it does not know the reader's zone. */
+export function withMoments(sentence: string, zone: string): string {
+  return sentence.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (text) =>
+    instantInput.safeParse(text).success ? formatMoment(text, zone) : text,
+  );
+}
+
 const SPAN_FORMATS = { day: 'd LLLL yyyy', month: 'LLLL yyyy', year: 'yyyy' };
 export type Span = keyof typeof SPAN_FORMATS;
 

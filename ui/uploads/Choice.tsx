@@ -16,6 +16,8 @@ interface Props<Value extends string> {
 /** An optional choice that is not a field of a form. */
 export function Choice<Value extends string>(props: Props<Value>): ReactElement {
   const { label, value, labels, blank, hideLabel, disabled, onChange } = props;
+  // The answer to a question may be one that is not normally offered.
+  const offered = value && !Object.hasOwn(labels, value) ? { ...labels, [value]: value } : labels;
   return (
     <TextField
       select
@@ -26,7 +28,7 @@ export function Choice<Value extends string>(props: Props<Value>): ReactElement 
       onChange={(event) => onChange((event.target.value || undefined) as Value | undefined)}
       slotProps={{ select: { native: true }, htmlInput: hideLabel ? { 'aria-label': label } : {} }}
     >
-      <Options choices={choicesOf(labels)} blank={blank} />
+      <Options choices={choicesOf(offered)} blank={blank} />
     </TextField>
   );
 }

@@ -21,7 +21,12 @@ export function QuestionPanel({ question, onAnswer, children }: Props): ReactEle
       {children}
       <Stack direction="row" sx={{ mt: 1.5, mb: 0.5, gap: 1, flexWrap: 'wrap' }}>
         {question.choices.map(({ value, label }) => (
-          <Button key={value} variant="outlined" color="inherit" onClick={() => onAnswer(value)}>
+          <Button
+            key={value}
+            variant="outlined"
+            sx={{ whiteSpace: 'normal', textAlign: 'left' }}
+            onClick={() => onAnswer(value)}
+          >
             {label}
           </Button>
         ))}

@@ -1,8 +1,6 @@
-import type { Batch, BatchCounts } from '../../contracts/batches.ts';
-import type { Upload } from '../../contracts/uploads.ts';
+import { type Batch, type BatchCounts, batchMessages } from '../../contracts/batches.ts';
+import { type Upload, uploadMessages } from '../../contracts/uploads.ts';
 import { formatCount } from '../components/format.ts';
-
-export const UPLOAD_FAILED = 'Upload failed. Please check your file format and try again.';
 
 export interface Verdict {
   severity: 'success' | 'info' | 'warning' | 'error';
@@ -31,7 +29,7 @@ function stored({ inserted, updated, deleted }: BatchCounts): string {
   return [`${inserted} records inserted`, ...others.filter(Boolean)].join(', ');
 }
 
-function verdictOfCheck({ failed, total }: Batch, allOrNothing: boolean): Verdict {
+function verdictOfCheck({ failed, total, allOrNothing }: Batch): Verdict {
   if (failed === 0)
     return { severity: 'info', text: 'Check passed: every row is valid. Nothing is stored yet.' };
   const found = `Check found errors in ${failed} of ${formatCount(total, 'row')}.`;
@@ -43,7 +41,7 @@ function verdictOfCheck({ failed, total }: Batch, allOrNothing: boolean): Verdic
   };
 }
 
-export function verdictOf(batch: Batch, allOrNothing = false): Verdict {
+export function verdictOf(batch: Batch): Verdict {
   switch (batch.status) {
     case 'completed':
       return { severity: 'success', text: `Upload successful! ${stored(batch)}.` };
@@ -58,15 +56,15 @@ export function verdictOf(batch: Batch, allOrNothing = false): Verdict {
         text: `Nothing was stored: ${batch.failed} of ${formatCount(batch.total, 'row')} failed, and this upload is all or nothing. Please review the results below.`,
       };
     case 'dry_run':
-      return verdictOfCheck(batch, allOrNothing);
+      return verdictOfCheck(batch);
     case 'running':
       return { severity: 'info', text: 'This file is still being loaded.' };
     case 'interrupted':
-      return {
-        severity: 'warning',
-        text: 'This upload was cut off. Either all of its valid rows were stored or none were. Look at the table before you upload the file again.',
-      };
+      return { severity: 'warning', text: batchMessages.interrupted };
     case 'failed':
-      return { severity: 'error', text: `Nothing was stored. ${batch.error ?? UPLOAD_FAILED}` };
+      return {
+        severity: 'error',
+        text: `Nothing was stored. ${batch.error ?? uploadMessages.failed}`,
+      };
   }
 }

@@ -7,7 +7,7 @@ import { EmptyState } from '../../components/States.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { TwoLines } from '../../components/TwoLines.tsx';
 import { PersonCell, ResourceCell } from '../SubjectLink.tsx';
-import { formatMoment } from '../time.ts';
+import { formatMoment, withMoments } from '../time.ts';
 import type { AuditList } from '../useAuditList.ts';
 import { useZone } from '../zone.ts';
 import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
@@ -27,12 +27,13 @@ function Levels({ change: { before, after, via } }: { change: AccessChange }): R
 
 function Cause({ change: { at, event } }: { change: AccessChange }): ReactElement {
   const zone = useZone();
+  const summary = withMoments(event.summary, zone);
   const reason = event.reason && `Reason: ${event.reason}`;
   // An expiry is no event of its own, so it names the earlier one that set it.
   return at === event.at ? (
-    <TwoLines main={<span style={{ fontWeight: 400 }}>{event.summary}</span>} note={reason} />
+    <TwoLines main={<span style={{ fontWeight: 400 }}>{summary}</span>} note={reason} />
   ) : (
-    <TwoLines main="The grant expired" note={`${formatMoment(event.at, zone)}: ${event.summary}`} />
+    <TwoLines main="The grant expired" note={`${formatMoment(event.at, zone)}: ${summary}`} />
   );
 }
 

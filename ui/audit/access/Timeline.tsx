@@ -11,7 +11,7 @@ import { type ReactElement, useState } from 'react';
 import { formatNumber } from '../../components/format.ts';
 import { ErrorState } from '../../components/States.tsx';
 import { useFilters } from '../filters/useFilters.ts';
-import { formatMoment } from '../time.ts';
+import { formatMoment, withMoments } from '../time.ts';
 import { useZone } from '../zone.ts';
 import { instantOfStep, type Position, positionAt } from './timeline-steps.ts';
 
@@ -25,7 +25,7 @@ function Caption({ position }: { position: Position }): ReactElement {
         Latest event that affects access, {formatNumber(step)} of {formatNumber(steps)} ·{' '}
         {formatMoment(latest.at, zone)}
       </Typography>
-      <Typography variant="body2">{latest.summary}</Typography>
+      <Typography variant="body2">{withMoments(latest.summary, zone)}</Typography>
     </>
   );
 }

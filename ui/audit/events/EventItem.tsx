@@ -7,7 +7,7 @@ import type { AuditEvent } from '../../../contracts/audit.ts';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { SubjectLink } from '../SubjectLink.tsx';
 import { isSubjectType } from '../subjects.ts';
-import { formatMoment } from '../time.ts';
+import { formatMoment, withMoments } from '../time.ts';
 import { useZone } from '../zone.ts';
 import { FieldChanges } from './FieldChanges.tsx';
 import { kindOf } from './kinds.ts';
@@ -44,7 +44,7 @@ export function EventItem({ event, inHistory = false }: Props): ReactElement {
       <Box
         sx={{ gridColumn: { xs: '1 / -1', md: 'auto' }, width: '100%', overflowWrap: 'anywhere' }}
       >
-        <Typography variant="body2">{event.summary}</Typography>
+        <Typography variant="body2">{withMoments(event.summary, zone)}</Typography>
         <Stack
           direction="row"
           sx={{
@@ -55,7 +55,7 @@ export function EventItem({ event, inHistory = false }: Props): ReactElement {
             color: 'text.secondary',
           }}
         >
-          <span>By {event.actor}</span>
+          {!event.summary.includes(event.actor) && <span>By {event.actor}</span>}
           {event.reason && <span>Reason: {event.reason}</span>}
           {!inHistory && resourceId && isSubjectType(resourceType) && (
             <SubjectLink type={resourceType} id={resourceId}>

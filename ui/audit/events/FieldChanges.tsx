@@ -9,8 +9,8 @@ type Change = AuditEvent['changes'][number];
 
 function ChangedValue({ change }: { change: Change }): ReactElement {
   const zone = useZone();
-  const before = valueText(change.before, zone);
-  const after = valueText(change.after, zone);
+  const before = valueText(change.field, change.before, zone);
+  const after = valueText(change.field, change.after, zone);
   if (change.field === 'query' || `${before}${after}`.includes('\n')) {
     return <TextDiff before={before} after={after} />;
   }

@@ -1,5 +1,4 @@
-import { instant } from '../../../contracts/fields.ts';
-import { formatMoment } from '../time.ts';
+import { withMoments } from '../time.ts';
 
 const FIELD_LABELS = new Map([
   ['query', 'SQL query'],
@@ -11,6 +10,8 @@ const FIELD_LABELS = new Map([
 ]);
 
 export function fieldLabel(field: string): string {
+  // A report's parameter keeps its exact name.
+  if (field.startsWith(':')) return field;
   const words = field.replace(/\p{Lu}/gu, (capital) => ` ${capital.toLowerCase()}`).trim();
   return FIELD_LABELS.get(field) ?? words.charAt(0).toUpperCase() + words.slice(1);
 }
@@ -24,10 +25,9 @@ function inline(value: unknown): string {
 }
 
 /** A field's value as text, with a line for each item of a list. No value is the empty text. */
-export function valueText(value: unknown, zone: string): string {
+export function valueText(field: string, value: unknown, zone: string): string {
   if (value === null || value === undefined) return '';
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
   if (Array.isArray(value)) return value.map(inline).join('\n');
-  const at = instant.safeParse(value).data;
-  return at ? formatMoment(at, zone) : inline(value);
+  return field === 'expiresAt' ? withMoments(inline(value), zone) : inline(value);
 }

@@ -61,6 +61,7 @@ export const EVENT_KINDS = {
       'DeliveryRetryScheduled',
       'DeliveryFinished',
       'DeliveryMissed',
+      'DeliveryNoticeClosed',
     ],
   },
   uploads: {
@@ -71,12 +72,12 @@ export const EVENT_KINDS = {
   backups: {
     label: 'Backups',
     tone: 'neutral',
-    types: ['BackupCreated', 'BackupDownloaded', 'BackupRestored'],
+    types: ['BackupCreated', 'BackupDownloaded', 'BackupDeleted', 'BackupRestored'],
   },
   audit: {
     label: 'Audit',
     tone: 'neutral',
-    types: ['AuditExported', 'AuditVerified', 'SealCompleted'],
+    types: ['AuditExported', 'AuditVerified'],
   },
   system: {
     label: 'System',

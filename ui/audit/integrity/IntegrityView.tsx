@@ -1,5 +1,6 @@
 import Box from '@mui/material/Box';
 import type { ReactElement } from 'react';
+import { Columns } from '../../components/Columns.tsx';
 import { Panel } from '../../components/Panel.tsx';
 import { SealsPanel } from './SealsPanel.tsx';
 import { VerifyPanel } from './VerifyPanel.tsx';
@@ -12,18 +13,18 @@ const LIMITS = [
 ];
 
 export function IntegrityView(): ReactElement {
+  const limits = (
+    <Panel padded title="What this does not prove">
+      <Box component="ul" sx={{ m: 0, pl: 2.5, display: 'grid', gap: 1, typography: 'body2' }}>
+        {LIMITS.map((limit) => (
+          <li key={limit}>{limit}</li>
+        ))}
+      </Box>
+    </Panel>
+  );
   return (
     <>
-      <Box sx={{ display: 'grid', gap: 2, gridTemplateColumns: { lg: '3fr 2fr' } }}>
-        <VerifyPanel />
-        <Panel padded title="What this does not prove">
-          <Box component="ul" sx={{ m: 0, pl: 2.5, display: 'grid', gap: 1, typography: 'body2' }}>
-            {LIMITS.map((limit) => (
-              <li key={limit}>{limit}</li>
-            ))}
-          </Box>
-        </Panel>
-      </Box>
+      <Columns wide={<VerifyPanel />} narrow={limits} />
       <SealsPanel />
     </>
   );

@@ -4,9 +4,12 @@ import Button from '@mui/material/Button';
 import Stack from '@mui/material/Stack';
 import TextField from '@mui/material/TextField';
 import type { ReactElement } from 'react';
-import type { MappedColumn, ValidationRule } from '../../../contracts/upload-rules.ts';
+import {
+  type MappedColumn,
+  stockMessage,
+  type ValidationRule,
+} from '../../../contracts/upload-rules.ts';
 import { CheckFields } from './CheckFields.tsx';
-import { requiredMessage } from './column-rules.ts';
 
 const MESSAGE_LABELS: Record<ValidationRule['type'], string> = {
   required: 'Message when empty',
@@ -37,7 +40,7 @@ export function RuleDetails({ mapped, rules, onChange }: ColumnRulesProps): Reac
             <TextField
               fullWidth
               label={MESSAGE_LABELS[rule.type]}
-              placeholder={rule.type === 'required' ? requiredMessage(mapped) : 'Standard wording'}
+              placeholder={stockMessage(rule, mapped.title)}
               value={rule.message ?? ''}
               onChange={(event) => put(index, { ...rule, message: event.target.value })}
               slotProps={{ htmlInput: { maxLength: 500 } }}

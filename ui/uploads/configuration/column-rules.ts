@@ -1,7 +1,7 @@
 import {
   type CustomCheck,
-  defaultRules,
   type MappedColumn,
+  ownMessage,
   type ValidationRule,
 } from '../../../contracts/upload-rules.ts';
 
@@ -12,21 +12,13 @@ export function rulesOf(all: RulesByColumn, column: string): ValidationRule[] {
   return all.find((entry) => entry.column === column)?.rules ?? [{ column, type: 'required' }];
 }
 
-export function requiredMessage(mapped: MappedColumn): string | undefined {
-  return defaultRules([mapped])[0]?.message;
-}
-
-/** The standard "is required" message is left blank, so that it follows a change of title. */
+/** A stock message is left blank, so that it follows a change of title or type. */
 export function rulesByColumn(columns: MappedColumn[], saved: ValidationRule[]): RulesByColumn {
   return columns.map((mapped) => ({
     column: mapped.column,
     rules: saved
       .filter((rule) => rule.column === mapped.column)
-      .map((rule) =>
-        rule.type === 'required' && rule.message === requiredMessage(mapped)
-          ? { ...rule, message: undefined }
-          : rule,
-      ),
+      .map((rule) => ({ ...rule, message: ownMessage(rule, mapped.title) })),
   }));
 }
 
@@ -47,16 +39,13 @@ function withoutBlanks(check: CustomCheck): CustomCheck {
   );
 }
 
-function ruleToSave(rule: ValidationRule, mapped: MappedColumn): ValidationRule[] {
+function ruleToSave(rule: ValidationRule): ValidationRule[] {
   const message = rule.message?.trim() || undefined;
-  if (rule.type === 'required') return [{ ...rule, message: message ?? requiredMessage(mapped) }];
-  if (rule.type === 'dataType') return [{ ...rule, message }];
+  if (rule.type !== 'custom') return [{ ...rule, message }];
   const value = withoutBlanks(rule.value);
   return Object.keys(value).length > 0 ? [{ ...rule, value, message }] : [];
 }
 
 export function rulesToSave(columns: MappedColumn[], rules: RulesByColumn): ValidationRule[] {
-  return columns.flatMap((mapped) =>
-    rulesOf(rules, mapped.column).flatMap((rule) => ruleToSave(rule, mapped)),
-  );
+  return columns.flatMap((mapped) => rulesOf(rules, mapped.column).flatMap(ruleToSave));
 }

@@ -17,7 +17,7 @@ const saved: any = {
     { title: 'Note', column: 'note' },
   ],
   validationRules: [
-    { column: 'period', type: 'required', message: '2025 is required' },
+    { column: 'period', type: 'required' },
     { column: 'period', type: 'custom', value: { oneOf: [1, 'Q2'] } },
     { column: 'amount', type: 'required', message: 'Give an amount' },
     { column: 'amount', type: 'custom', value: { min: 0 }, message: 'No credits' },
@@ -32,12 +32,13 @@ test('a configuration that is opened and saved stays as it was', () => {
   expect(body).toMatchObject({ dateOrder: 'DMY', decimalMark: null, keyColumns: ['period'] });
 });
 
-test('a new column is required, and the standard message follows a new title', () => {
-  const draft = { ...draftOf(saved), columnMapping: 'Quarter:period, Owner:owner' };
+test('a new column is required, and a stock message is not kept under a new title', () => {
+  const stock = { column: 'period', type: 'required', message: '2025 is required' };
+  const answered = { ...saved, validationRules: [stock] };
+  const draft = { ...draftOf(answered), columnMapping: 'Quarter:period, Owner:owner' };
   expect(bodyOf(draft).validationRules).toEqual([
-    { column: 'period', type: 'required', message: 'Quarter is required' },
-    saved.validationRules[1],
-    { column: 'owner', type: 'required', message: 'Owner is required' },
+    { column: 'period', type: 'required' },
+    { column: 'owner', type: 'required' },
   ]);
 });
 

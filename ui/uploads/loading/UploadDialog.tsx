@@ -8,6 +8,7 @@ import { Modal } from '../../components/Modal.tsx';
 import { TemplateButtons } from '../TemplateButtons.tsx';
 import { effectOf } from '../wording.ts';
 import { DropZone } from './DropZone.tsx';
+import { awaitsConfirmation } from './send-batch.ts';
 import { UploadFeedback } from './UploadFeedback.tsx';
 import { UploadOptions } from './UploadOptions.tsx';
 import { useUploadFlow } from './useUploadFlow.ts';
@@ -45,7 +46,7 @@ export function UploadDialog({ upload, onClose }: Props): ReactElement {
         </Button>
         <Button
           variant="contained"
-          disabled={!canSend}
+          disabled={!canSend || awaitsConfirmation(flow.outcome)}
           onClick={() => flow.send({ dryRun: false })}
         >
           Process Upload
@@ -56,8 +57,8 @@ export function UploadDialog({ upload, onClose }: Props): ReactElement {
   return (
     <Modal size="md" title={`Upload Data: ${upload.name}`} actions={actions} onClose={onClose}>
       <Alert role="note" severity="info">
-        <strong>Instructions:</strong> fill in a template, or use your own file with these column
-        titles in any order: {upload.columns.map(({ title }) => title).join(' · ')}.{' '}
+        <strong>Instructions:</strong> Fill in a template, or use your own file with the column
+        titles {upload.columns.map(({ title }) => `“${title}”`).join(', ')}, in any order.{' '}
         {effectOf(upload)}
       </Alert>
       <DropZone file={flow.file} disabled={busy} onFiles={flow.choose} />

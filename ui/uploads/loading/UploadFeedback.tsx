@@ -5,8 +5,9 @@ import type { Upload } from '../../../contracts/uploads.ts';
 import { questionIn } from '../question.ts';
 import { BatchReport } from '../results/BatchReport.tsx';
 import { StoredRows } from '../results/StoredRows.tsx';
+import { LoadedBefore } from './LoadedBefore.tsx';
 import { ReplaceConfirmation } from './ReplaceConfirmation.tsx';
-import { explainFailure } from './send-batch.ts';
+import { awaitsConfirmation, explainFailure } from './send-batch.ts';
 import { SendingProgress } from './SendingProgress.tsx';
 import { UploadQuestion } from './UploadQuestion.tsx';
 import type { UploadFlow } from './useUploadFlow.ts';
@@ -28,14 +29,13 @@ export function UploadFeedback({ upload, flow }: { upload: Upload; flow: UploadF
       </Alert>
     );
   }
-  if (!flow.outcome) return null;
+  if (!flow.outcome) return flow.file && <LoadedBefore uploadId={upload.id} file={flow.file} />;
 
   const { batch, upload: used } = flow.outcome;
   const isCheck = batch.status === 'dry_run';
-  const replaces = used.mode === 'replace';
   return (
-    <BatchReport batch={batch} allOrNothing={replaces || flow.settings.allOrNothing}>
-      {isCheck && replaces && batch.failed === 0 && (
+    <BatchReport batch={batch}>
+      {awaitsConfirmation(flow.outcome) && (
         <ReplaceConfirmation
           upload={used}
           check={batch}

@@ -1,10 +1,9 @@
 import type { Batch } from '../../../contracts/batches.ts';
-import type { Upload } from '../../../contracts/uploads.ts';
+import { type Upload, uploadMessages } from '../../../contracts/uploads.ts';
 import { ApiError } from '../../api/api-error.ts';
 import { request } from '../../api/request.ts';
 import { formWith } from '../file-form.ts';
 import type { Answers } from '../question.ts';
-import { UPLOAD_FAILED } from '../wording.ts';
 import { progressTransport } from './progress-transport.ts';
 
 export interface Attempt {
@@ -57,6 +56,11 @@ export async function sendBatch(
   return { upload, batch: await request<Batch>('POST', path, form, undefined, transport) };
 }
 
+export function awaitsConfirmation(outcome: Outcome | undefined): boolean {
+  const batch = outcome?.batch;
+  return batch?.status === 'dry_run' && batch.mode === 'replace' && batch.failed === 0;
+}
+
 export function explainFailure(error: Error): { title?: string; detail: string } {
   if (error instanceof FileChanged) return { detail: error.message };
   if (error instanceof ApiError && error.status === 0) {
@@ -66,6 +70,6 @@ export function explainFailure(error: Error): { title?: string; detail: string }
     };
   }
   const aboutTheFile = !(error instanceof ApiError) || [422, 500].includes(error.status);
-  const title = aboutTheFile ? UPLOAD_FAILED : undefined;
-  return { title, detail: error.message };
+  const title = aboutTheFile ? uploadMessages.failed : undefined;
+  return { title: title === error.message ? undefined : title, detail: error.message };
 }

@@ -6,6 +6,13 @@ import type { Batch } from '../../../contracts/batches.ts';
 import { formatNumber } from '../../components/format.ts';
 
 function countsOf(batch: Batch): [string, number][] {
+  if (batch.allOrNothing && batch.failed > 0) {
+    return [
+      ['Rows in file', batch.total],
+      ['Valid', batch.total - batch.failed],
+      ['Refused', batch.failed],
+    ];
+  }
   const planned = batch.status === 'dry_run';
   const counts: [string, number, boolean][] = [
     ['Rows in file', batch.total, true],
@@ -26,7 +33,7 @@ export function BatchCounts({ batch }: { batch: Batch }): ReactElement {
       sx={{ m: 0, px: 2, py: 1.5, display: 'flex', flexWrap: 'wrap', gap: 2 }}
     >
       {countsOf(batch).map(([label, count]) => (
-        <Box key={label} sx={{ flex: '1 1 72px' }}>
+        <Box key={label} sx={{ flex: '1 0 auto' }}>
           <Typography component="dt" variant="caption" color="textSecondary">
             {label}
           </Typography>

@@ -10,12 +10,11 @@ const UNCOUNTED = ['running', 'interrupted', 'failed'];
 
 interface Props {
   batch: Batch;
-  allOrNothing?: boolean;
   children?: ReactNode;
 }
 
-export function BatchReport({ batch, allOrNothing, children }: Props): ReactElement {
-  const { severity, text } = verdictOf(batch, allOrNothing);
+export function BatchReport({ batch, children }: Props): ReactElement {
+  const { severity, text } = verdictOf(batch);
   return (
     <>
       <Alert severity={severity}>{text}</Alert>

@@ -20,7 +20,7 @@ interface Props {
 }
 
 export function StoredRows({ mapping, results }: Props): ReactElement | null {
-  const rows = results.filter(({ status }) => status === 'success').slice(0, SHOWN_ROWS);
+  const rows = results.filter(({ status }) => status !== 'error').slice(0, SHOWN_ROWS);
   if (rows.length === 0) return null;
   const columns = mapping.map(({ title, column }): Column<ResultRow> => ({
     label: title,
