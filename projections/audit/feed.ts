@@ -10,8 +10,6 @@ export interface FeedRecord extends Omit<AuditEvent, 'id'> {
   revision: number;
   /** Set for the events that the recent-activity lists show. */
   activity: AdminActivity['type'] | null;
-  /** Of an activity: its stream, whose first event tells who asked for a run. */
-  stream?: string;
   status: AdminActivity['status'];
   affectsAccess: boolean;
   search: string;
@@ -56,7 +54,6 @@ export const feed: Projection<FeedRecord> = {
       resourceId: resource?.resourceId ?? null,
       resourceName: resource?.resourceName ?? null,
       activity: entry.activity ?? null,
-      stream: entry.activity && event.stream,
       status: entry.status ?? 'success',
       affectsAccess: entry.affectsAccess ?? false,
       search: folded(summary, event.actor.username, reason, ...values),
