@@ -33,6 +33,14 @@ export const SCHEDULE_DEFAULTS = {
   quarterStartMonth: 1,
 };
 
+/** The fields that a request may leave out, as a mask for `partial`. */
+export const DEFAULTED_FIELDS = {
+  scheduleTime: true,
+  dayOfWeek: true,
+  dayOfMonth: true,
+  quarterStartMonth: true,
+} as const;
+
 type DayField = 'dayOfWeek' | 'dayOfMonth' | 'quarterStartMonth';
 const DAY_FIELDS: DayField[] = ['dayOfWeek', 'dayOfMonth', 'quarterStartMonth'];
 

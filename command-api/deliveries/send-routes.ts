@@ -1,5 +1,10 @@
 import { delivery, resendRequest, runRequest } from '../../contracts/deliveries.ts';
-import { nextSlots, schedulePreview, schedulePreviewRequest } from '../../contracts/schedule.ts';
+import {
+  DEFAULTED_FIELDS,
+  nextSlots,
+  schedulePreview,
+  schedulePreviewRequest,
+} from '../../contracts/schedule.ts';
 import { requestFor } from '../../core/deliveries/requests.ts';
 import { now } from '../../core/journal/cause.ts';
 import { checkRecipients } from '../../core/mail-rules.ts';
@@ -71,6 +76,7 @@ export const sendRoutes: Route[] = [
     summary: 'List the next runs of a schedule, with their periods',
     allow: signedIn,
     body: schedulePreviewRequest,
+    documentedBody: schedulePreviewRequest.out.partial(DEFAULTED_FIELDS),
     ignoresIdempotencyKey: true,
     answer: schedulePreview,
     handle({ api, body: { from = now(), count, timeZone = api.config.timeZone, ...fields } }) {

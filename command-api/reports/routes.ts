@@ -10,6 +10,7 @@ import {
   instantReportVersion,
   type ReportKind,
 } from '../../contracts/reports.ts';
+import { DEFAULTED_FIELDS } from '../../contracts/schedule.ts';
 import { grantedIds } from '../../core/resources.ts';
 import { among, matching, searching } from '../../projections/engine/conditions.ts';
 import { reports } from '../../projections/reports.ts';
@@ -172,7 +173,7 @@ export const reportRoutes: Route[] = [
     kind: 'auto_mail',
     path: '/api/reports/auto-mail',
     noun: 'auto-mail report',
-    input: autoMailFields,
+    input: autoMailFields.partial(DEFAULTED_FIELDS),
     record: autoMailReport,
     version: autoMailVersion,
   }),

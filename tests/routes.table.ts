@@ -1,0 +1,255 @@
+import type { Client } from './harness/client.ts';
+import { userFields } from './harness/client.ts';
+import { autoMailFields, MARCH } from './harness/reports.ts';
+
+export const CALLERS = [
+  'anonymous',
+  'deactivated',
+  'noGrant',
+  'auditor',
+  'read',
+  'write',
+  'execute',
+  'admin',
+] as const;
+export type Caller = (typeof CALLERS)[number];
+
+const OK = 'ok';
+type Outcome = number | typeof OK;
+
+/** What each caller gets, in the order of `CALLERS`. Grants are on one resource of each type. */
+const RULES = {
+  anyone: [OK, OK, OK, OK, OK, OK, OK, OK],
+  signedIn: [401, 401, OK, OK, OK, OK, OK, OK],
+  auditors: [401, 401, 403, OK, 403, 403, 403, OK],
+  admins: [401, 401, 403, 403, 403, 403, 403, OK],
+  read: [401, 401, 404, 404, OK, OK, OK, OK],
+  write: [401, 401, 404, 404, 403, OK, OK, OK],
+  execute: [401, 401, 404, 404, 403, 403, OK, OK],
+  editors: [401, 401, 403, 403, 403, OK, OK, OK],
+  readersButOnlyAdmins: [401, 401, 404, 404, 403, 403, 403, OK],
+  /** The batch was uploaded by `execute`. */
+  uploader: [401, 401, 404, 404, 404, 404, OK, OK],
+} satisfies Record<string, Outcome[]>;
+
+export function expectedOf(rule: keyof typeof RULES, success: number): Record<string, number> {
+  return Object.fromEntries(
+    CALLERS.map((caller, index) => [
+      caller,
+      RULES[rule][index] === OK ? success : RULES[rule][index],
+    ]),
+  );
+}
+
+export interface Call {
+  id?: string;
+  query?: string;
+  body?: unknown;
+  /** In place of the caller's usual sign-in, for a call that ends it. */
+  as?: Client;
+}
+
+/** `world` is built in routes.test.ts. Its `new…` functions make something that a call may use up. */
+type Prepare = (world: any, caller: Caller) => Call | Promise<Call>;
+type Row = [rule: keyof typeof RULES, success: number, prepare?: Prepare];
+
+export function csvForm(text: string): FormData {
+  const form = new FormData();
+  form.set('file', new Blob([text]), 'rows.csv');
+  return form;
+}
+
+const on =
+  (name: string, more: Call = {}): Prepare =>
+  (world) => ({ id: world[name].id, ...more });
+const onNew =
+  (maker: string): Prepare =>
+  async (world) => ({ id: (await world[maker]()).id });
+const sending =
+  (body: () => unknown): Prepare =>
+  () => ({ body: body() });
+
+function reportRows(
+  path: string,
+  name: string,
+  maker: string,
+  fields: () => object,
+): Record<string, Row> {
+  return {
+    [`GET ${path}`]: ['signedIn', 200],
+    [`POST ${path}`]: ['admins', 201, sending(fields)],
+    [`GET ${path}/{id}`]: ['read', 200, on(name)],
+    [`PUT ${path}/{id}`]: [
+      'write',
+      200,
+      (world, caller) => ({ id: world[name].id, body: { name: `By ${caller}` } }),
+    ],
+    [`DELETE ${path}/{id}`]: ['write', 200, onNew(maker)],
+    [`GET ${path}/{id}/versions`]: ['read', 200, on(name)],
+    [`GET ${path}/{id}/schema`]: ['write', 200, on(name)],
+  };
+}
+
+export const TABLE: Record<string, Row> = {
+  'GET /healthz': ['anyone', 200],
+  'GET /readyz': ['anyone', 200],
+  'GET /metrics': ['admins', 200],
+  'GET /api/config': ['anyone', 200],
+  'GET /api/openapi.json': ['anyone', 200],
+
+  'POST /api/auth/login': ['anyone', 200, (world) => ({ body: world.credentials })],
+  'POST /api/auth/register': ['anyone', 201, sending(userFields)],
+  'POST /api/auth/forgot-password': ['anyone', 202, sending(() => ({ email: userFields().email }))],
+  'POST /api/auth/reset-password': [
+    'anyone',
+    204,
+    async (world) => ({ body: { token: await world.newResetToken(), password: 'a-new-one' } }),
+  ],
+  'GET /api/auth/verify': ['signedIn', 200],
+  'POST /api/auth/logout': [
+    'signedIn',
+    204,
+    async (world, caller) => ({ as: await world.newSignIn(caller) }),
+  ],
+  'POST /api/auth/change-password': [
+    'signedIn',
+    204,
+    (world) => ({
+      body: { currentPassword: world.credentials.password, password: world.credentials.password },
+    }),
+  ],
+  'POST /api/tickets': ['signedIn', 201, sending(() => ({ path: '/api/admin/users' }))],
+
+  'GET /api/admin/users': ['admins', 200],
+  'POST /api/admin/users': ['admins', 201, sending(userFields)],
+  'GET /api/admin/user-stats': ['admins', 200],
+  'GET /api/admin/users/{id}': ['admins', 200, on('user')],
+  'PUT /api/admin/users/{id}': ['admins', 200, on('user', { body: { firstName: 'Edited' } })],
+  'DELETE /api/admin/users/{id}': ['admins', 200, on('doomedUser')],
+  'POST /api/admin/users/{id}/reset-link': ['admins', 202, on('user')],
+
+  'GET /api/admin/access': ['admins', 200],
+  'POST /api/admin/access': [
+    'admins',
+    201,
+    (world) => ({
+      body: {
+        userId: world.user.id,
+        resourceType: 'auto_mail',
+        resourceId: world.autoMail.id,
+        accessLevel: 'read',
+      },
+    }),
+  ],
+  'GET /api/admin/access-stats': ['admins', 200],
+  'GET /api/admin/access/{id}': ['admins', 200, on('grant')],
+  'DELETE /api/admin/access/{id}': ['admins', 200, on('grant')],
+
+  ...reportRows('/api/reports/instant', 'instant', 'newInstant', () => ({
+    name: 'New',
+    query: 'SELECT 1',
+  })),
+  'POST /api/reports/preview': [
+    'editors',
+    200,
+    (world) => ({ body: { query: 'SELECT 1', reportId: world.instant.id } }),
+  ],
+  'POST /api/reports/instant/{id}/execute': ['execute', 202, on('instant', { body: MARCH })],
+  'GET /api/reports/executions': ['signedIn', 200],
+  'GET /api/reports/executions/{id}': ['read', 200, on('execution')],
+  'GET /api/reports/executions/{id}/rows': ['read', 200, on('execution')],
+  'GET /api/reports/executions/{id}/download': [
+    'read',
+    200,
+    on('execution', { query: '?format=xlsx' }),
+  ],
+  'POST /api/reports/executions/{id}/cancel': ['execute', 202, on('cancelled')],
+
+  ...reportRows('/api/reports/auto-mail', 'autoMail', 'newAutoMail', autoMailFields),
+  'POST /api/reports/auto-mail/{id}/pause': ['write', 200, onNew('newAutoMail')],
+  'POST /api/reports/auto-mail/{id}/activate': ['write', 200, on('autoMail')],
+  'POST /api/reports/auto-mail/{id}/run': ['execute', 202, on('autoMail')],
+  'POST /api/reports/auto-mail/{id}/test': ['execute', 202, on('autoMail')],
+  'POST /api/reports/auto-mail/remove-recipient': [
+    'admins',
+    200,
+    sending(() => ({ address: 'nobody@example.com' })),
+  ],
+  'POST /api/reports/schedule-preview': ['signedIn', 200, sending(() => ({ schedule: 'Weekly' }))],
+  'GET /api/reports/deliveries': ['signedIn', 200],
+  'GET /api/reports/deliveries/{id}': ['read', 200, on('delivery')],
+  'GET /api/reports/deliveries/{id}/rows': ['read', 200, on('delivery')],
+  'GET /api/reports/deliveries/{id}/download': ['read', 200, on('delivery')],
+  'POST /api/reports/deliveries/{id}/resend': ['execute', 202, on('delivery')],
+
+  'GET /api/uploads': ['signedIn', 200],
+  'POST /api/uploads': ['admins', 201, (world) => ({ body: world.uploadFields })],
+  'POST /api/uploads/proposal': ['admins', 200, sending(() => csvForm('Qty\n1\n'))],
+  'GET /api/uploads/{id}': ['read', 200, on('upload')],
+  'PUT /api/uploads/{id}': [
+    'readersButOnlyAdmins',
+    200,
+    on('upload', { body: { name: 'Edited' } }),
+  ],
+  'DELETE /api/uploads/{id}': ['readersButOnlyAdmins', 200, on('doomedUpload')],
+  'GET /api/uploads/{id}/template': ['read', 200, on('upload', { query: '?format=csv' })],
+  'GET /samples/{id}': ['read', 200, () => ({ id: 'stock_template.xlsx' })],
+  'POST /api/uploads/{id}/batches': [
+    'execute',
+    201,
+    (world) => ({ id: world.upload.id, body: csvForm('Qty\n1\nmany\n') }),
+  ],
+  'GET /api/uploads/batches': ['signedIn', 200],
+  'GET /api/uploads/batches/{id}': ['uploader', 200, on('batch')],
+  'GET /api/uploads/batches/{id}/rows': ['uploader', 200, on('batch')],
+  'GET /api/uploads/batches/{id}/rejected': ['uploader', 200, on('batch')],
+  'GET /api/uploads/batches/{id}/file': ['uploader', 200, on('batch')],
+
+  'GET /api/audit/events': ['auditors', 200],
+  'GET /api/audit/subjects': ['auditors', 200],
+  'GET /api/audit/access': ['auditors', 200],
+  'GET /api/audit/users': ['auditors', 200],
+  'GET /api/audit/access-changes': [
+    'auditors',
+    200,
+    () => ({ query: `?from=2020-01-01T00:00:00Z&to=${new Date().toISOString()}` }),
+  ],
+  'GET /api/audit/evidence': ['auditors', 200],
+  'POST /api/audit/seals': ['auditors', 201],
+  'GET /api/audit/seals': ['auditors', 200],
+  'POST /api/audit/verify': ['auditors', 200],
+
+  'GET /api/dashboard': ['signedIn', 200],
+  'GET /api/admin/dashboard-stats': ['admins', 200],
+  'GET /api/admin/database-stats': ['admins', 200],
+  'GET /api/admin/system-health': ['admins', 200],
+  'GET /api/admin/recent-activity': ['admins', 200],
+  'GET /api/admin/logs': ['admins', 200],
+  'POST /api/admin/cleanup-logs': ['admins', 200],
+  'GET /api/admin/performance-report': ['admins', 200],
+  'POST /api/admin/test-mail': ['admins', 200],
+  'GET /api/admin/outbox': ['admins', 200],
+  'GET /api/admin/outbox/{id}': ['admins', 200, on('message')],
+  'GET /api/admin/outbox/{id}/attachment': [
+    'admins',
+    200,
+    (world) => ({
+      id: world.message.id,
+      query: new URL(world.message.attachments[0].downloadUrl, 'http://localhost').search,
+    }),
+  ],
+
+  'POST /api/admin/backup': ['admins', 201],
+  'GET /api/admin/backups': ['admins', 200],
+  'GET /api/admin/backups/{id}': ['admins', 200, on('backup')],
+  'GET /api/admin/backups/{id}/download': ['admins', 200, on('backup')],
+  'DELETE /api/admin/backups/{id}': ['admins', 200, on('backup')],
+
+  'GET /api/admin/data-sources': ['admins', 200],
+  'POST /api/admin/data-sources': ['admins', 201, (world) => ({ body: world.sourceFields })],
+  'GET /api/admin/data-sources/{id}': ['admins', 200, on('source')],
+  'PUT /api/admin/data-sources/{id}': ['admins', 200, on('source', { body: { name: 'Edited' } })],
+  'DELETE /api/admin/data-sources/{id}': ['admins', 200, on('source')],
+  'POST /api/admin/data-sources/{id}/test': ['admins', 200, () => ({ id: 'default' })],
+  'GET /api/admin/data-sources/{id}/schema': ['admins', 200, () => ({ id: 'default' })],
+};
