@@ -1,5 +1,6 @@
 import { useQueries } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
+import { isRefusal } from '../api/api-error.ts';
 import { refreshAll } from '../api/query-client.ts';
 import { request } from '../api/request.ts';
 
@@ -26,7 +27,7 @@ export function useWatchedRuns<Run extends { id: string; status: string }>(
       queryKey: ['watched', resource, id],
       queryFn: () => request<Run>('GET', `/${resource}/${id}`),
       refetchInterval: ({ state }: { state: { data?: Run; error: unknown } }) =>
-        !state.error && state.data && isUnderWay(state.data) ? POLL_MS : false,
+        isRefusal(state.error) || (state.data && !isUnderWay(state.data)) ? false : POLL_MS,
     })),
   });
   const ended = answers.flatMap(({ data }) => (data && !isUnderWay(data) ? [data] : []));

@@ -64,7 +64,9 @@ export function InstantCard({ report, onOpen }: Props): ReactElement {
       actions={runButton}
       menu={menu}
     >
-      <CodeBlock>{previewOf(report.query)}</CodeBlock>
+      <CodeBlock>
+        <span style={{ whiteSpace: 'normal' }}>{previewOf(report.query)}</span>
+      </CodeBlock>
     </ReportCard>
   );
 }

@@ -9,9 +9,39 @@ import type { ReactElement } from 'react';
 import type { RowPage } from '../../../contracts/reports.ts';
 import { isNumeric } from './chart-data.ts';
 
+type Cell = RowPage['rows'][number][number];
+
+const MAX_ALIGNED_DECIMALS = 6;
+
+/** The decimal mark and the digits after it. */
+function fractionOf(cell: Cell | undefined): string {
+  return /\.\d+$/.exec(String(cell))?.[0] ?? '';
+}
+
+/** `width` is that of the column's longest fraction. Unseen filling lines the decimal marks up. */
+function Value({ cell, width }: { cell: Cell; width: number }): ReactElement {
+  if (cell === null) {
+    return (
+      <Box component="i" sx={{ color: 'text.secondary' }}>
+        NULL
+      </Box>
+    );
+  }
+  const filling = '.'.padEnd(MAX_ALIGNED_DECIMALS + 1, '0').slice(fractionOf(cell).length, width);
+  return (
+    <>
+      {String(cell)}
+      {filling && <span style={{ visibility: 'hidden' }}>{filling}</span>}
+    </>
+  );
+}
+
 /** Shows each value as the database gave it: nothing is rounded, regrouped or shifted. */
 export function ResultGrid({ columns, rows }: Omit<RowPage, 'total'>): ReactElement {
   const aligns = columns.map((column) => (isNumeric(column) ? 'right' : 'left'));
+  const widths = columns.map(({ type }, index) =>
+    type === 'decimal' ? Math.max(0, ...rows.map((row) => fractionOf(row[index]).length)) : 0,
+  );
   return (
     <TableContainer
       role="region"
@@ -41,13 +71,7 @@ export function ResultGrid({ columns, rows }: Omit<RowPage, 'total'>): ReactElem
             <TableRow key={rowIndex} hover>
               {row.map((cell, index) => (
                 <TableCell key={index} align={aligns[index]}>
-                  {cell === null ? (
-                    <Box component="i" sx={{ color: 'text.secondary' }}>
-                      NULL
-                    </Box>
-                  ) : (
-                    String(cell)
-                  )}
+                  <Value cell={cell} width={widths[index] ?? 0} />
                 </TableCell>
               ))}
             </TableRow>

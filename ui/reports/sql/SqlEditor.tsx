@@ -101,7 +101,7 @@ export default function SqlEditor(props: SqlEditorProps): ReactElement {
         basicSetup={SETUP}
         indentWithTab={false}
         maxHeight="380px"
-        placeholder="SELECT * FROM orders WHERE order_date BETWEEN :start_date AND :end_date"
+        placeholder="For example: SELECT * FROM orders WHERE order_date BETWEEN :start_date AND :end_date"
       />
       {showTables && <TableBrowser schema={schema} onInsert={insert} />}
     </Box>

@@ -26,7 +26,7 @@ export function editorTheme({ palette }: Theme): Extension {
     '.cm-content': { padding: '8px 0', minHeight: '168px' },
     '.cm-gutters': { background: 'transparent', border: 'none', color: palette.text.secondary },
     '.cm-lineNumbers .cm-gutterElement': { paddingLeft: '10px' },
-    '.cm-placeholder': { color: palette.text.secondary },
+    '.cm-placeholder': { color: palette.text.secondary, fontStyle: 'italic' },
     '.cm-sqlPlaceholder, .cm-sqlPlaceholder *': { color: ink.placeholder, fontWeight: '600' },
     '.cm-lintRange-error': { backgroundColor: alpha(palette.error.main, 0.14) },
     '.cm-tooltip': {

@@ -34,7 +34,12 @@ function ReportCell({ delivery }: { delivery: Delivery }): ReactElement {
       {delivery.reportName}
     </Link>
   );
-  return <TwoLines main={link} note={formatPeriod(delivery)} />;
+  return (
+    <TwoLines
+      main={link}
+      note={<span style={{ whiteSpace: 'nowrap' }}>{formatPeriod(delivery)}</span>}
+    />
+  );
 }
 
 const COLUMNS: Column<Delivery>[] = [

@@ -22,7 +22,7 @@ export function ScheduleInputs(): ReactElement {
         sx={{
           display: 'grid',
           gap: 2,
-          gridTemplateColumns: 'repeat(auto-fit, minmax(145px, 1fr))',
+          gridTemplateColumns: 'repeat(auto-fit, minmax(190px, 1fr))',
         }}
       >
         <SelectInput name="schedule" label="Schedule" choices={FREQUENCIES} />

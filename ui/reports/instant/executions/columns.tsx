@@ -18,7 +18,17 @@ function ReportCell({ execution }: { execution: Execution }): ReactElement {
       {reportName}
     </Link>
   );
-  return <TwoLines main={link} note={formatPeriod(execution) + rows} />;
+  return (
+    <TwoLines
+      main={link}
+      note={
+        <>
+          <span style={{ whiteSpace: 'nowrap' }}>{formatPeriod(execution)}</span>
+          {rows}
+        </>
+      }
+    />
+  );
 }
 
 export const EXECUTION_COLUMNS: Column<Execution>[] = [
