@@ -1,0 +1,123 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { SYSTEM } from '../../contracts/envelope.ts';
+import type { StoredResult } from '../../contracts/executions.ts';
+import type { Slot } from '../../contracts/schedule.ts';
+import { ACCESS_STREAM } from '../../core/access/state.ts';
+import { batchStream } from '../../core/batches/decider.ts';
+import { deliveryStream } from '../../core/deliveries/decider.ts';
+import { requestFor, slotDeliveryId } from '../../core/deliveries/requests.ts';
+import { executionStream } from '../../core/executions.ts';
+import { type AutoMail, reportStream } from '../../core/reports.ts';
+import {
+  ADMIN,
+  type Company,
+  grantAnother,
+  type MadeReport,
+  type Person,
+  resourceOf,
+} from './company.ts';
+
+type Doing = (company: Company, person: Person) => void;
+
+/** One in fifty goes wrong. */
+const FAILS = [true, ...Array<boolean>(49).fill(false)];
+
+function resultIn(folder: string): StoredResult {
+  const fileId = `${folder}/${randomUUID()}`;
+  const sha256 = createHash('sha256').update(fileId).digest('hex');
+  return { fileId, sha256, bytes: 48_000, rowCount: 1200, warnings: [] };
+}
+
+const signIn: Doing = ({ log, tally }, person) => {
+  const data = { userId: person.id, username: person.username };
+  log.write(`activity-${person.id}`, person, { type: 'UserSignedIn', data });
+  tally.signIns += 1;
+};
+
+const runAndDownload: Doing = ({ log, tally, pick }, person) => {
+  const { report } = pick(person.grants.filter((held) => held.report.kind === 'instant_report'));
+  const executionId = randomUUID();
+  const stream = executionStream(executionId);
+  const about = { executionId, reportId: report.id, reportName: report.definition.name };
+  const run = { startDate: '2025-03-01', endDate: '2025-03-31', parameters: [] };
+  const started = { ...about, ...run, reportVersion: report.version };
+  log.write(stream, person, { type: 'ExecutionStarted', data: started });
+  tally.executions += 1;
+  if (pick(FAILS)) {
+    const data = { ...about, cause: 'query', detailFileId: null } as const;
+    return log.write(stream, person, { type: 'ExecutionFailed', data });
+  }
+  const result = resultIn('results/executions');
+  log.write(stream, person, { type: 'ExecutionCompleted', data: { ...about, result } });
+  tally.completed += 1;
+  log.write(`activity-${person.id}`, person, {
+    type: 'FileDownloaded',
+    data: { ...resourceOf(report), source: 'execution', sourceId: executionId, format: 'xlsx' },
+  });
+};
+
+const uploadBatch: Doing = ({ log, tally, pick, uploads }, person) => {
+  const about = { batchId: randomUUID(), ...pick(uploads) };
+  const { fileId, sha256, bytes } = resultIn('uploads');
+  const file = { fileName: 'prices.csv', fileId, sha256, bytes };
+  const load = { uploadVersion: 1, tableName: 'prices', mode: 'insert' as const };
+  const stored = { total: 300, successful: 300, inserted: 300 };
+  const counts = { ...stored, failed: 0, updated: 0, deleted: 0, rounded: 0 };
+  log.write(
+    batchStream(about.batchId),
+    person,
+    { type: 'BatchStarted', data: { ...about, ...load, ...file, allOrNothing: false } },
+    { type: 'BatchFinished', data: { ...about, status: 'completed', counts, resultsFileId: null } },
+  );
+  tally.batches += 1;
+};
+
+/** The person's oldest grant gives way to one on another report. */
+const changeAccess: Doing = (company, person) => {
+  for (const { grantId, report } of person.grants.splice(0, 1)) {
+    const about = { grantId, userId: person.id, username: person.username, ...resourceOf(report) };
+    const terms = { accessLevel: 'execute', expiresAt: null, cause: 'revoked' } as const;
+    const data = { ...about, ...terms, reason: 'Has moved to another team' };
+    company.log.write(ACCESS_STREAM, ADMIN, { type: 'AccessRevoked', data });
+    grantAnother(company, person, report.kind);
+  }
+};
+
+const editReport: Doing = ({ log, pick }, person) => {
+  const { report } = pick(person.grants);
+  const { id: reportId, kind } = report;
+  const before = { query: report.definition.query };
+  const version = ++report.version;
+  const query = `${before.query.replace(/ LIMIT \d+$/, '')} LIMIT ${version * 1000}`;
+  const definition = (report.definition = { ...report.definition, query });
+  const data = { reportId, kind, version, definition, before, reason: 'Show more rows' };
+  log.write(reportStream(kind, reportId), person, { type: 'ReportUpdated', data });
+};
+
+/** What people do, in a hundred shares. Scheduled deliveries come on top. */
+export const DOINGS: Doing[] = [
+  ...Array<Doing>(50).fill(signIn),
+  ...Array<Doing>(40).fill(runAndDownload),
+  ...Array<Doing>(5).fill(uploadBatch),
+  ...Array<Doing>(2).fill(changeAccess),
+  ...Array<Doing>(3).fill(editReport),
+];
+
+export function deliver({ log, pick }: Company, report: MadeReport, slot: Slot): void {
+  const deliveryId = slotDeliveryId(report.id, slot);
+  const request = requestFor(report as AutoMail, { deliveryId, trigger: 'schedule' }, slot);
+  const about = { deliveryId, reportId: report.id, reportName: request.reportName };
+  const result = resultIn('results/deliveries');
+  const status = pick(FAILS) ? ('failed' as const) : ('sent' as const);
+  const error = status === 'failed' ? '550 No such mailbox' : null;
+  const recipients = request.recipients.map((address) => ({ address, status, error }));
+  log.write(
+    deliveryStream(deliveryId),
+    SYSTEM,
+    { type: 'DeliveryRequested', data: request },
+    { type: 'DeliveryClaimed', data: { ...about, claimId: randomUUID() } },
+    { type: 'DeliveryResultStored', data: { ...about, result, unmatchedRows: null } },
+    { type: 'DeliveryAttempted', data: { ...about, recipients } },
+    { type: 'DeliveryFinished', data: { ...about, status, error, detailFileId: null, notify: [] } },
+  );
+}

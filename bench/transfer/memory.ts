@@ -1,0 +1,55 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startServer } from '../../tests/harness/server.ts';
+import { type Figure, megabytes, note } from '../figures.ts';
+import { memoryOf, peakMemoryDuring } from '../usage.ts';
+import { exportTo, reportOn } from './download.ts';
+import { type Format, totalsOfFile } from './file-totals.ts';
+import { type Sales, withSales } from './sales.ts';
+
+const SETTLE_MS = 2000;
+
+/** On a new server each time, whose idle memory holds nothing that an earlier export left. */
+async function overIdle(sales: Sales, table: string, format: Format): Promise<number> {
+  const server = await startServer({ env: { WAREHOUSE_URL: sales.url } });
+  const admin = await server.admin();
+  const reportId = await reportOn(admin, table);
+  const file = join(server.dataDir, 'download');
+  await sleep(SETTLE_MS);
+  const idle = memoryOf(server.pid());
+  const peak = await peakMemoryDuring(server.pid(), () => exportTo(file, admin, reportId, format));
+  note(`${format} of ${table}: ${megabytes(idle)} idle, ${megabytes(peak)} at the peak`);
+  assert.deepEqual(...(await Promise.all([totalsOfFile(file, format), sales.totalsOf(table)])));
+  await server.stop();
+  return peak - idle;
+}
+
+export function measureMemory(): Promise<Figure[]> {
+  return withSales(async (sales) => {
+    await Promise.all([sales.create('million', 1e6), sales.create('five_million', 5e6)]);
+    const figures: Figure[] = [];
+    for (const format of ['csv', 'xlsx'] as const) {
+      const small = await overIdle(sales, 'million', format);
+      const large = await overIdle(sales, 'five_million', format);
+      const work = `Memory over idle, ${format.toUpperCase()}`;
+      figures.push(
+        {
+          work: `${work} of 1,000,000 rows`,
+          measured: megabytes(small),
+          target: '≤ 200 MB',
+          met: small <= 200e6,
+        },
+        {
+          work: `${work} of 5,000,000 rows`,
+          measured: megabytes(large),
+          floor: megabytes(small),
+          ratio: large / small,
+          target: '≤ 1.25 ×',
+          met: large / small <= 1.25,
+        },
+      );
+    }
+    return figures;
+  });
+}
