@@ -96,6 +96,7 @@ export const deliveryEvents = {
   }),
   DeliveryFinished: z.object({
     ...about,
+    trigger: deliveryTrigger,
     status: deliveryStatus.extract(['sent', 'partial', 'skipped', 'failed']),
     error: z.string().nullable(),
     detailFileId: z.string().nullable(),

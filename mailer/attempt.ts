@@ -48,7 +48,8 @@ async function send(
     from: definition.mailFrom,
     envelopeTo,
   });
-  await record(job, outcomes.map(recipientOf));
+  const outbox = mailer.mail.kind === 'outbox';
+  await job.execute({ type: 'RecordOutcomes', outcomes: outcomes.map(recipientOf), outbox });
   return 'done';
 }
 

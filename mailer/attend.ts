@@ -2,15 +2,21 @@ import { deliveryStream } from '../core/deliveries/decider.ts';
 import { dueAtOf } from '../core/deliveries/state.ts';
 import { now } from '../core/journal/cause.ts';
 import { underLease } from '../core/runtime/lease.ts';
+import { pause } from '../core/runtime/tasks.ts';
 import { attempt } from './attempt.ts';
 import type { Mailer } from './context.ts';
 import { type Job, openJob } from './job.ts';
 import { sendNotices } from './notices.ts';
 
+/** A mailer that lost its lease in an outage may be alive, and about to record a mail that it sent. */
+const TAKEOVER_GRACE_MS = 3000;
+
 async function work(mailer: Mailer, job: Job): Promise<string | null> {
   const { claimId } = job;
+  const isTakeover = job.delivery().claimId !== null && !mailer.config.soleServer;
   await job.execute({ type: 'Claim', claimId, at: now(), restoredAt: mailer.restoredAt });
   if (job.delivery().claimId === claimId) {
+    if (isTakeover) await pause(TAKEOVER_GRACE_MS, job.signal);
     await attempt(mailer, job);
     const { id: deliveryId, status, error } = job.delivery();
     if (error && status !== 'running') mailer.logger.warn({ deliveryId, status }, error);

@@ -48,7 +48,7 @@ export const reports: Projection<ReportRecord> = {
     ['kind', 'deleted', 'isActive', 'scheduleKey'],
   ],
   changes(event) {
-    if (event.type === 'DeliveryFinished') {
+    if (event.type === 'DeliveryFinished' && event.data.trigger !== 'test') {
       const last = { lastRun: event.at, lastStatus: event.data.status };
       return [{ id: event.data.reportId, apply: (record) => record && { ...record, ...last } }];
     }

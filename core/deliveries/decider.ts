@@ -72,13 +72,13 @@ function toNotify(delivery: DeliveryState, ending: Ending, keeperIds: string[]):
 
 function decideConclude(command: Conclude, delivery: DeliveryState, about: About): DeliveryEvent {
   const { at, trouble, keeperIds } = command;
-  const { recipients, failingSince } = delivery;
+  const { recipients, trigger, failingSince } = delivery;
   const unreached = recipients.filter((each) => isPending(each) || each.status === 'failed');
   const reachedAny = recipients.some(({ status }) => status === 'sent');
   const finished = (status: Ending, error: string | null): DeliveryEvent => {
     const outcome = { status, error, detailFileId: error && (trouble?.detailFileId ?? null) };
     const notify = toNotify(delivery, status, keeperIds);
-    return { type: 'DeliveryFinished', data: { ...about, ...outcome, notify } };
+    return { type: 'DeliveryFinished', data: { ...about, ...outcome, trigger, notify } };
   };
   if (unreached.length === 0) return finished(reachedAny ? 'sent' : 'skipped', null);
 
