@@ -144,7 +144,7 @@ describe('Instant Reports', () => {
     await expectText(form, 'Use paid_at < :end_date_exclusive instead.');
 
     await editor(form).fill('SELECT customer\nFROM sales WHERE colour = 1');
-    await click(form, 'Preview');
+    await page.keyboard.press('Control+Enter');
     await expectText(region(form, 'Preview'), /Line 2, column 18: no such column: colour/);
     expect(await form.locator('.cm-lintRange-error').innerText()).toBe('colour');
     await expectAccessible(page);
@@ -330,6 +330,6 @@ describe('Instant Reports', () => {
     const page = await openPage(`${server.url}/auto-mail`, AS_ADMIN);
     await expectText(page.getByRole('note'), 'No mail server is set up, so mail is not sent.');
     await page.getByRole('note').getByRole('link', { name: 'outbox' }).click();
-    await expectText(page.getByRole('heading', { level: 1 }), /Outbox|Database/);
+    await expectText(page.getByRole('heading', { level: 1 }), 'Outbox');
   });
 });

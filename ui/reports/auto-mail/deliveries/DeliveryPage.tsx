@@ -48,11 +48,6 @@ function Details({ delivery, path }: { delivery: Delivery; path: string }): Reac
         />
       </Panel>
       <RunProblems run={delivery} severity={status === 'failed' ? 'error' : 'warning'} />
-      {status === 'missed' && !delivery.error && (
-        <Alert severity="warning">
-          This delivery was missed. It goes out only if it is resent.
-        </Alert>
-      )}
       {unmatchedRows !== null && unmatchedRows > 0 && (
         <Alert severity="warning">
           {formatCount(unmatchedRows, 'row')} matched no recipient, and went to nobody.
