@@ -48,7 +48,7 @@ export async function prepareUpload(input: UploadInput): Promise<PreparedUpload>
   if (rows.length === 0) {
     throw noRows(`${input.fileName} has no data below its header in row ${table.header.number}.`);
   }
-  const { good, bad } = convertRows(rows, fields, positions, reading);
+  const converted = convertRows(rows, fields, positions, reading);
   const { dateOrder, decimalMark, rounded } = reading;
   return {
     detected: {
@@ -58,7 +58,6 @@ export async function prepareUpload(input: UploadInput): Promise<PreparedUpload>
     },
     warnings: [...warnings, ...reading.warnings.values()],
     rounded,
-    good,
-    bad,
+    ...converted,
   };
 }

@@ -50,6 +50,8 @@ export interface BadRow {
   error: string;
   /** In mapping order: the canonical value of each cell that could be read, else the file's text. */
   cells: Cell[];
+  /** All its values as the file has them, if it is refused as a whole and `cells` mean nothing. */
+  misshapen?: string;
 }
 
 export interface PreparedUpload {
@@ -57,6 +59,8 @@ export interface PreparedUpload {
   warnings: string[];
   /** How many values of the good rows `roundDecimals` changed. */
   rounded: number;
+  /** That count for each row, by its number, where it is not zero. */
+  roundedIn: Map<number, number>;
   good: GoodRow[];
   bad: BadRow[];
 }

@@ -1,10 +1,13 @@
 import type { Cell } from '../../contracts/rows.ts';
 import { type GridRow, holdsValue, type RawCell, textOf } from '../read/grid.ts';
 import { quoted } from '../read/refusals.ts';
-import type { BadRow, GoodRow } from '../upload-types.ts';
+import type { BadRow, GoodRow, PreparedUpload } from '../upload-types.ts';
 import { cellConverter } from './cells.ts';
 import type { Field } from './fields.ts';
 import type { Problem, Reading } from './reading.ts';
+
+/** Leaves room for the reason in one spreadsheet cell. */
+const LONGEST_QUOTE = 30_000;
 
 function errorOf(problem: Problem, title: string, cell: RawCell): string {
   const text = textOf(cell);
@@ -17,13 +20,18 @@ function refusedText(problem: Problem, cell: RawCell): Cell {
   return text.trim() === '' ? null : text.replace(/[\0\p{Cs}]/gu, '\ufffd');
 }
 
+function wholeText({ cells }: GridRow): string {
+  const text = Array.from(cells, textOf).join(' | ');
+  return text.slice(0, LONGEST_QUOTE).replace(/[\0\p{Cs}]/gu, '\ufffd');
+}
+
 /** Converts every row. `positions` says where each field's cell is in a row. */
 export function convertRows(
   rows: GridRow[],
   fields: Field[],
   positions: number[],
   reading: Reading,
-): { good: GoodRow[]; bad: BadRow[] } {
+): Pick<PreparedUpload, 'good' | 'bad' | 'roundedIn'> {
   const columns = fields.map((field, index) => ({
     title: field.title,
     position: positions[index] ?? 0,
@@ -31,6 +39,7 @@ export function convertRows(
   }));
   const good: GoodRow[] = [];
   const bad: BadRow[] = [];
+  const roundedIn = new Map<number, number>();
   for (const row of rows) {
     const roundedBefore = reading.rounded;
     let errors: string[] | undefined;
@@ -44,12 +53,14 @@ export function convertRows(
     const error = row.fault ?? errors?.join('; ');
     if (error === undefined) {
       good.push({ row: row.number, cells });
+      if (reading.rounded > roundedBefore)
+        roundedIn.set(row.number, reading.rounded - roundedBefore);
     } else {
-      bad.push({ row: row.number, error, cells });
+      bad.push({ row: row.number, error, cells, ...(row.fault && { misshapen: wholeText(row) }) });
       reading.rounded = roundedBefore;
     }
   }
-  return { good, bad };
+  return { good, bad, roundedIn };
 }
 
 /** Sets aside the rows with nothing in the mapped columns, such as notes beside the table. */

@@ -1,7 +1,8 @@
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { invalid } from '../../contracts/errors.ts';
 import { detectCodePage, exampleIn } from './code-pages.ts';
+import { doubtfulWord } from './doubtful-utf8.ts';
 import { quoted, unreadable } from './refusals.ts';
 
 export interface DecodedText {
@@ -81,6 +82,15 @@ function chosenEncoding(name: string): string {
   return /^(latin-?1|iso-?8859-1)$/.test(encoding) ? 'windows-1252' : encoding;
 }
 
+function utf8Doubts(text: string): string[] {
+  const word = doubtfulWord(text);
+  if (word === undefined) return [];
+  return [
+    `The file does not say which encoding it uses and was read as utf-8, which gives ` +
+      `${quoted(word)}. If that is wrong, choose its encoding.`,
+  ];
+}
+
 export function decodeText(
   bytes: Buffer,
   chosen: string | undefined,
@@ -94,7 +104,8 @@ export function decodeText(
   }
   if (known ?? (isUtf8(bytes) || isPartlyUtf8(bytes))) {
     const encoding = known ?? 'utf-8';
-    return { text: withoutMarks(decode(bytes, encoding)), encoding, warnings: [] };
+    const text = withoutMarks(decode(bytes, encoding));
+    return { text, encoding, warnings: known || isAscii(bytes) ? [] : utf8Doubts(text) };
   }
   const encoding = detectCodePage(bytes, titles);
   const warning =

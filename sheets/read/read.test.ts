@@ -369,3 +369,32 @@ describe('a proposed mapping', () => {
     expect((await propose(file)).columns.map(({ title }) => title)).toEqual(titles);
   });
 });
+
+describe('text that is valid UTF-8', () => {
+  const fileWith = (note, encoding) => iconv.encode(`Sku,Note\nK9,${note}\n`, encoding);
+
+  test.each([
+    ['学习', 'gb18030'],
+    ['模式', 'gb18030'],
+    ['目录', 'gb18030'],
+    ['状态', 'gb18030'],
+    ['系统', 'gb18030'],
+    ['CAFÉ”', 'windows-1252'],
+    ['Fuß“', 'windows-1252'],
+  ])('by chance is read with a warning: %s in %s', async (note, encoding) => {
+    const file = fileWith(note, encoding);
+    expect((await upload(file, TEXTS)).warnings).toEqual([
+      expect.stringMatching(/read as utf-8.*choose its encoding/),
+    ]);
+    expect(await upload(file, TEXTS, { encoding })).toMatchObject({
+      rows: [['K9', note]],
+      warnings: [],
+    });
+  });
+
+  test('by intent is read without one', async () => {
+    const notes =
+      'Zürich Łódź Timișoara Hương Москва Αθήνα תל القاهرة 東京 서울 5μg 10kΩ 20°C £5 ½ 😀 e\u0301';
+    expect((await upload(fileWith(notes, 'utf8'), TEXTS)).warnings).toEqual([]);
+  });
+});

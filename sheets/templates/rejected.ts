@@ -40,9 +40,14 @@ function unusedTitle(title: string, fields: Field[]): string {
   return taken ? unusedTitle(`${title} (upload)`, fields) : title;
 }
 
-function addRow(sheet: Worksheet, fields: Field[], { row, error, cells }: BadRow): void {
-  const values = fields.map((field, index) => valueOf(cells[index] ?? null, field));
-  const added = sheet.addRow([...values, row, escapeCellText(error)]);
+function addRow(sheet: Worksheet, fields: Field[], bad: BadRow): void {
+  const { row, error, cells, misshapen } = bad;
+  // Shifted values or totals would look like a record here. No column takes #N/A.
+  const values = fields.map((field, index) =>
+    misshapen === undefined ? valueOf(cells[index] ?? null, field) : '#N/A',
+  );
+  const reason = misshapen === undefined ? error : `${error}. The row was: ${misshapen}`;
+  const added = sheet.addRow([...values, row, escapeCellText(reason)]);
   values.forEach((value, index) => {
     // Editing a long number in a number cell would lose its last digits.
     if (typeof value === 'string' && /^-?[\d.]{16}|E\+/.test(value)) {

@@ -93,3 +93,18 @@ test('rejected rows that are not fixed are refused again', async () => {
   expect(again.rows).toEqual([]);
   expect(again.bad).toHaveLength(6);
 });
+
+test('a row with shifted values, or totals, stays refused until it is typed in', async () => {
+  const types = { Name: 'text', Town: 'text', Qty: 'integer' };
+  const csv = 'Name,Town,Qty\nAda,Oslo,1\nLee, Bo,12,3\nCy,Rome,2\nSubtotal,,3\nDi,Bern,x\n';
+  const { bad } = await upload(csv, types);
+  const file = await rejectedWorkbook(targetOf(types), bad);
+  const again = await upload(file, types);
+  expect([again.rows, Object.keys(again.errors)]).toEqual([[], ['2', '3', '4']]);
+
+  const fixed = await edited(file, (sheet) => {
+    expect(sheet.getCell('E2').value).toMatch(/has 4 values.*The row was: Lee \|  Bo \| 12 \| 3$/);
+    sheet.getRow(2).values = ['Lee, Bo', '12', 3];
+  });
+  expect((await upload(fixed, types)).rows).toEqual([['Lee, Bo', '12', '3']]);
+});

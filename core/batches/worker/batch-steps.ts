@@ -33,10 +33,15 @@ export async function read(
   return { detected: prepared.detected, warnings: prepared.warnings };
 }
 
-function countsOf({ good, bad, rounded }: PreparedUpload, result: LoadResult): BatchCounts {
+function countsOf(prepared: PreparedUpload, result: LoadResult): BatchCounts {
+  const { good, bad, roundedIn } = prepared;
   const { inserted, updated, deleted, refused } = result;
   const total = good.length + bad.length;
   const failed = bad.length + refused.length;
+  const rounded = refused.reduce(
+    (left, { row }) => left - (roundedIn.get(row) ?? 0),
+    prepared.rounded,
+  );
   return { total, successful: total - failed, failed, inserted, updated, deleted, rounded };
 }
 
