@@ -1,7 +1,7 @@
 import ExcelJS from 'exceljs';
 import Papa from 'papaparse';
-import { expect } from 'vitest';
 import type { Client } from './client.ts';
+import { until } from './wait.ts';
 
 export const MARCH = { startDate: '2025-03-01', endDate: '2025-03-31' };
 
@@ -24,7 +24,7 @@ export function autoMailFields(fields: Record<string, unknown> = {}) {
 
 export async function endOf(client: Client, executionId: string) {
   const read = () => client.ok('GET', `/reports/executions/${executionId}`);
-  await expect.poll(async () => (await read()).status).not.toBe('running');
+  await until(async () => (await read()).status === 'running', false);
   return read();
 }
 
