@@ -1,0 +1,69 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import type { Client } from '../harness/client.ts';
+import { type Server, startServer } from '../harness/server.ts';
+import { newMariaDbDatabase, newPostgresDatabase } from '../stack/shared.ts';
+import { describeWith } from '../stack/skip.ts';
+import { batchSuite } from './batches.suite.ts';
+import { configurationSuite } from './configurations.suite.ts';
+import { postgresAt, send, type Sql, sqliteOf } from './helpers.ts';
+import { loadingSuite } from './loading.suite.ts';
+
+let server: Server;
+let admin: Client;
+
+beforeAll(async () => {
+  server = await startServer();
+  admin = await server.admin();
+});
+afterAll(() => server?.stop());
+
+const embedded = () => ({ server, admin, sql: sqliteOf(server), dataSourceId: 'default' });
+
+describe('configurations', () => configurationSuite(embedded));
+describe('batches', () => batchSuite(embedded));
+describe('on SQLite', () => loadingSuite(embedded));
+
+(await describeWith('postgres'))('on PostgreSQL', () => {
+  let source: { sql: Sql; dataSourceId: string };
+  beforeAll(async () => {
+    const url = await newPostgresDatabase();
+    const { id } = await admin.ok('POST', '/admin/data-sources', { name: 'PostgreSQL', url });
+    source = { sql: postgresAt(url), dataSourceId: id };
+  });
+  loadingSuite(() => ({ admin, ...source }));
+});
+
+(await describeWith('mariadb'))('on MariaDB', () => {
+  test('a table is created and upserted into', async () => {
+    const url = await newMariaDbDatabase();
+    const { id: dataSourceId } = await admin.ok('POST', '/admin/data-sources', {
+      name: 'MariaDB',
+      url,
+    });
+    const upload = await admin.ok('POST', '/uploads', {
+      name: 'Towns',
+      tableName: 'towns',
+      dataSourceId,
+      createTable: true,
+      mode: 'upsert',
+      keyColumns: ['zip'],
+      columnMapping: { Zip: 'zip', Town: 'town', Since: 'since' },
+      validationRules: [{ column: 'since', type: 'dataType', value: 'date' }],
+    });
+    await send(admin, upload, 'Zip,Town,Since\n00501,Old,2025-01-01\n');
+    const { body } = await send(
+      admin,
+      upload,
+      'Zip,Town,Since\n00501,Zürich,25/03/2025\n7,A,soon\n8,B,\n',
+    );
+    expect(body).toMatchObject({ inserted: 1, updated: 1, failed: 1 });
+    const { rows } = await admin.ok('POST', '/reports/preview', {
+      query: 'select * from towns order by zip',
+      dataSourceId,
+    });
+    expect(rows).toEqual([
+      ['00501', 'Zürich', '2025-03-25'],
+      ['8', 'B', null],
+    ]);
+  });
+});
