@@ -10,6 +10,7 @@ import type { Doc, Generation, Group, Query, Scalar } from './port.ts';
 
 /** Records to a request. The driver encodes a request in one go, which holds up the event loop. */
 const WRITE_BATCH = 2000;
+const ID_BATCH = 10_000;
 
 type Docs = Collection<StoredDoc>;
 
@@ -62,6 +63,29 @@ export function mongoGeneration(mongo: Mongo, name: string, total: Total): Gener
       use('read', collection, (docs) =>
         where.length === 0 ? total(docs) : docs.countDocuments(filterOf(where)),
       ),
+
+    async ids(collection, where) {
+      const found = await use('read', collection, (docs) =>
+        docs.find(filterOf(where), { projection: { _id: 1 }, batchSize: ID_BATCH }).toArray(),
+      );
+      return found.map(({ _id }) => _id);
+    },
+
+    async changed(collection, { after, where, limit }) {
+      const only = { $project: { position: 1 } };
+      const [found] = await use('read', collection, (docs) =>
+        docs
+          .aggregate<Record<'all' | 'matching', StoredDoc[]>>([
+            { $match: { position: { $gt: after } } },
+            { $limit: limit },
+            { $facet: { all: [only], matching: [{ $match: filterOf(where) }, only] } },
+          ])
+          .toArray(),
+      );
+      const { all = [], matching = [] } = found ?? {};
+      const matched = new Set(matching.map(({ _id }) => _id));
+      return all.map(({ _id: id, position }) => ({ id, position, matches: matched.has(id) }));
+    },
 
     async group(collection, { where, by, measure }) {
       const measured = measure ? `$${keyOf(measure)}` : null;

@@ -43,6 +43,11 @@ export interface Group {
   max: number | null;
 }
 
+export interface Changed extends Doc {
+  /** Whether the record now meets the conditions. */
+  matches: boolean;
+}
+
 /** Thrown by every call on a generation that was dropped. The head names the one to use. */
 export class GenerationDropped extends Error {
   override readonly name = 'GenerationDropped';
@@ -57,6 +62,13 @@ export interface Generation {
   get<T extends Doc>(collection: string, ids: readonly string[]): Promise<T[]>;
   find<T extends Doc>(collection: string, query: Query): Promise<T[]>;
   count(collection: string, where: Condition[]): Promise<number>;
+  /** The ids of the records that match, in any order. */
+  ids(collection: string, where: Condition[]): Promise<string[]>;
+  /** Up to `limit` records whose position is past `after`, in any order. Index `position` for it. */
+  changed(
+    collection: string,
+    spec: { after: Position; where: Condition[]; limit: number },
+  ): Promise<Changed[]>;
   group(
     collection: string,
     spec: { where: Condition[]; by: string[]; measure?: string },

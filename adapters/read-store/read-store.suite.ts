@@ -76,6 +76,17 @@ export function readStoreSuite(current: () => ReadStore) {
     ])('%j finds "%s"', async (condition, ids) => {
       expect(idsOf(await orders.find('orders', { where: [condition] }))).toBe(ids);
       expect(await orders.count('orders', [condition])).toBe(ids.length);
+      expect((await orders.ids('orders', [condition])).sort().join('')).toBe(ids);
+      const changed = await orders.changed('orders', { after: '', where: [condition], limit: 9 });
+      expect(changed).toHaveLength(ORDERS.length);
+      expect([...idsOf(changed.filter(({ matches }) => matches))].sort().join('')).toBe(ids);
+    });
+
+    test('gives the records past a position, up to a limit', async () => {
+      const changed = (after, limit) => orders.changed('orders', { after, where: [], limit });
+      expect(await changed('01', 9)).toEqual([]);
+      const some = { id: expect.any(String), position: '01', matches: true };
+      expect(await changed('00', 2)).toEqual([some, some]);
     });
 
     test('sorts by code point with null first, breaks ties by id, and pages', async () => {

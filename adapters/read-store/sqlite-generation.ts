@@ -62,10 +62,27 @@ export function sqliteGeneration(db: Database, name: string): Generation {
 
     async count(collection, where) {
       const { text, values } = whereSql(where);
-      // With no WHERE at all, SQLite counts by pages and not by rows.
-      const filter = where.length > 0 ? `WHERE ${text}` : '';
-      const query = `SELECT count(*) FROM ${tableOf(name, collection)} ${filter}`;
-      return (await rows<[number]>(query, values))[0]?.[0] ?? 0;
+      // No record is ever removed, so the row ids have no gaps.
+      const query =
+        where.length > 0
+          ? `SELECT count(*) FROM ${tableOf(name, collection)} WHERE ${text}`
+          : `SELECT max(rowid) FROM ${tableOf(name, collection)}`;
+      return (await rows<[number | null]>(query, values))[0]?.[0] ?? 0;
+    },
+
+    async ids(collection, where) {
+      const { text, values } = whereSql(where);
+      const query = `SELECT json_group_array(id) FROM ${tableOf(name, collection)} WHERE ${text}`;
+      return JSON.parse((await rows<[string]>(query, values))[0]?.[0] ?? '[]') as string[];
+    },
+
+    async changed(collection, { after, where, limit }) {
+      const { text, values } = whereSql(where);
+      const found = await rows<[string, string, number | null]>(
+        `SELECT id, position, ${text} FROM ${tableOf(name, collection)} WHERE position > ? LIMIT ?`,
+        [...values, after, limit],
+      );
+      return found.map(([id, position, matches]) => ({ id, position, matches: matches === 1 }));
     },
 
     async group(collection, { where, by, measure }) {

@@ -17,8 +17,21 @@ export function valueOf(field: string): string {
   return field === 'id' || field === 'position' ? field : `(doc ->> ${jsonPath(field)})`;
 }
 
+function namesIds(condition: Condition): boolean {
+  return (condition.op === 'eq' || condition.op === 'in') && /^id$|Id$/.test(condition.field);
+}
+
+/**
+ * Without statistics SQLite thinks a status as rare as an id, and would walk every completed run
+ * to find those of one report. So beside a condition on ids, the others are marked as common.
+ */
 export function whereSql(where: Condition[]): Sql {
-  return joined(where, 'AND');
+  const hasIds = where.some(namesIds);
+  return joined(where, 'AND', (condition) => {
+    const { text, values } = conditionSql(condition);
+    const isCommon = hasIds && !namesIds(condition) && ['eq', 'in'].includes(condition.op);
+    return { text: isCommon ? `likely(${text})` : text, values };
+  });
 }
 
 export function findSql(table: string, { where = [], sort, offset = 0, limit = -1 }: Query): Sql {
@@ -33,9 +46,9 @@ export function findSql(table: string, { where = [], sort, offset = 0, limit = -
   };
 }
 
-function joined(conditions: Condition[], word: 'AND' | 'OR'): Sql {
+function joined(conditions: Condition[], word: 'AND' | 'OR', sqlOf = conditionSql): Sql {
   if (conditions.length === 0) return { text: word === 'AND' ? 'TRUE' : 'FALSE', values: [] };
-  const parts = conditions.map(conditionSql);
+  const parts = conditions.map(sqlOf);
   return {
     text: `(${parts.map((part) => part.text).join(` ${word} `)})`,
     values: parts.flatMap((part) => part.values),

@@ -16,17 +16,6 @@ import { exportable, storedView } from './stored-view.ts';
 
 const ids = oneOrMany(filterText);
 
-/** A list of one is asked as its value, which lets a store page on an index without sorting. */
-function matchingAny(
-  fields: Record<string, string[] | boolean | undefined>,
-): ReturnType<typeof matching> {
-  const plain = Object.entries(fields).map(([field, value]) => [
-    field,
-    Array.isArray(value) && value.length === 1 ? value[0] : value,
-  ]);
-  return matching(Object.fromEntries(plain));
-}
-
 export const recordRoutes: Route[] = [
   route({
     method: 'GET',
@@ -58,7 +47,7 @@ export const recordRoutes: Route[] = [
       return storedView(request, {
         projection: feed,
         where: [
-          ...matchingAny({ ...fields, eventId: id }),
+          ...matching({ ...fields, eventId: id }),
           ...between('at', period.from, period.to),
           ...searching(q),
         ],
@@ -95,7 +84,7 @@ export const recordRoutes: Route[] = [
       const period = periodOf({ from, to }, request.api.config.timeZone);
       return storedView(request, {
         projection: evidenceRecords,
-        where: [...matchingAny(fields), ...between('at', period.from, period.to), ...searching(q)],
+        where: [...matching(fields), ...between('at', period.from, period.to), ...searching(q)],
         since: 'begun',
         present: (record) => evidence.parse(record),
         sheet: evidenceSheet,
@@ -119,7 +108,7 @@ export const recordRoutes: Route[] = [
       const { q, ...fields } = request.query.filter;
       return storedView(request, {
         projection: subjects,
-        where: [...matchingAny(fields), ...searching(q)],
+        where: [...matching(fields), ...searching(q)],
         present: (record) => auditSubject.parse(record),
         sheet: subjectSheet,
       });

@@ -24,6 +24,7 @@ function textsOf(value: unknown): string[] {
 export const feed: Projection<FeedRecord> = {
   name: 'feed',
   version: 1,
+  appendOnly: true,
   indexes: [
     ['at'],
     ['actorId', 'at'],

@@ -9,11 +9,8 @@ export function matching(
 ): Condition[] {
   return Object.entries(fields).flatMap(([field, value]): Condition[] => {
     if (value === undefined) return [];
-    return [
-      typeof value === 'object' && value !== null
-        ? { op: 'in', field, values: value }
-        : { op: 'eq', field, value },
-    ];
+    const isList = typeof value === 'object' && value !== null;
+    return isList ? among(field, value) : [{ op: 'eq', field, value }];
   });
 }
 
@@ -25,7 +22,11 @@ export function searching(q: string | undefined): Condition[] {
 
 /** The field is one of the ids that the caller may see. `null` means all. */
 export function among(field: string, ids: readonly string[] | null): Condition[] {
-  return ids ? [{ op: 'in', field, values: ids }] : [];
+  if (!ids) return [];
+  const [value] = ids;
+  // A list of one is asked as its value, which lets a store page on an index without sorting.
+  const isSingle = ids.length === 1 && value !== undefined;
+  return [isSingle ? { op: 'eq', field, value } : { op: 'in', field, values: ids }];
 }
 
 /** Both ends count. */

@@ -18,6 +18,8 @@ export interface Change<T> {
 export interface Projection<T = unknown> extends CollectionSpec {
   /** Raise it when the records change shape or meaning. The next start then rebuilds. */
   version: number;
+  /** Every change makes a new record, and no later event touches it. */
+  appendOnly?: boolean;
   /** At most one change for each record. */
   changes(event: RecordedEvent): Change<T>[];
 }

@@ -5,6 +5,7 @@ import {
   type Generation,
   GenerationDropped,
   type Group,
+  type Head,
   type Query,
 } from '../../adapters/read-store/port.ts';
 import { Refusal } from '../../contracts/errors.ts';
@@ -12,6 +13,7 @@ import type { Core } from '../../core/core.ts';
 import { unwrap } from '../../core/journal/envelope.ts';
 import type { Projection, Stored } from './projection.ts';
 import { schemaOf } from './rebuild.ts';
+import { rememberTotals } from './totals.ts';
 
 export interface Found<T> {
   items: T[];
@@ -43,8 +45,9 @@ export function readModels(
   projections: Projection[],
 ): ReadModels {
   const schema = schemaOf(projections);
+  const totalOf = rememberTotals(reads);
 
-  async function inUse<T>(query: (generation: Generation) => Promise<T>): Promise<T> {
+  async function inUse<T>(query: (generation: Generation, head: Head) => Promise<T>): Promise<T> {
     const head = await reads.head();
     if (head?.schema !== schema) {
       throw new Refusal(
@@ -54,7 +57,7 @@ export function readModels(
       );
     }
     try {
-      return await query(reads.generation(head.generation));
+      return await query(reads.generation(head.generation), head);
     } catch (error) {
       const swapped =
         error instanceof GenerationDropped && (await reads.head())?.generation !== head.generation;
@@ -66,17 +69,17 @@ export function readModels(
   const models: ReadModels = {
     get: (projection, ids) => inUse((generation) => generation.get(projection.name, ids)),
     find: (projection, query) => inUse((generation) => generation.find(projection.name, query)),
-    count: (projection, where) => inUse((generation) => generation.count(projection.name, where)),
+    count: (projection, where) => inUse((_, head) => totalOf(head, projection, where)),
     group: (projection, spec) => inUse((generation) => generation.group(projection.name, spec)),
 
     page: <T>(projection: Projection<T>, query: Query) =>
-      inUse(async (generation) => {
+      inUse(async (generation, head) => {
         const items = await generation.find<Stored<T>>(projection.name, query);
         const { offset = 0, limit = Infinity, where = [] } = query;
         const isLast = items.length < limit && (items.length > 0 || offset === 0);
         return {
           items,
-          total: isLast ? offset + items.length : await generation.count(projection.name, where),
+          total: isLast ? offset + items.length : await totalOf(head, projection, where),
         };
       }),
 

@@ -14,8 +14,13 @@ export interface Rebuild {
   signal?: AbortSignal;
 }
 
+/** Every collection is also indexed by position, which is how totals find what has changed. */
+function indexed(projections: Projection[]): Projection[] {
+  return projections.map((each) => ({ ...each, indexes: [...each.indexes, ['position']] }));
+}
+
 export function schemaOf(projections: Projection[]): string {
-  const shapes = projections.map(({ name, version, indexes }) => [name, version, indexes]);
+  const shapes = indexed(projections).map(({ name, version, indexes }) => [name, version, indexes]);
   return createHash('sha256').update(JSON.stringify(shapes)).digest('hex').slice(0, 16);
 }
 
@@ -40,7 +45,7 @@ function filler(
       projection.name,
       docs.filter(({ id }) => !written.has(id)),
     );
-    for (const { id } of docs) written.add(id);
+    if (!projection.appendOnly) for (const { id } of docs) written.add(id);
   };
 }
 
@@ -85,7 +90,7 @@ export async function rebuild(
   await reads.create(generation, projections);
   try {
     const { checkpoint, events } = await fill(core, reads.generation(generation), options);
-    await reads.index(generation, projections);
+    await reads.index(generation, indexed(projections));
     const head = { generation, checkpoint, schema: schemaOf(projections), installationId };
     if (!(await reads.activate(head, replaces))) throw new Error('Another rebuild finished first');
     for (const old of await reads.generations())
