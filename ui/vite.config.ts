@@ -1,11 +1,28 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import react from '@vitejs/plugin-react';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
 
 const server = `http://127.0.0.1:${process.env.PORT ?? 3000}`;
 
+/** The server sends these copies to browsers that accept them, and so compresses nothing itself. */
+const compressedCopies: Plugin = {
+  name: 'compressed-copies',
+  writeBundle({ dir = '' }, bundle) {
+    // The highest quality takes seconds more, for a few percent.
+    const params = { [constants.BROTLI_PARAM_QUALITY]: 9 };
+    for (const name of Object.keys(bundle).filter((each) => /\.(js|css)$/.test(each))) {
+      const bytes = readFileSync(join(dir, name));
+      writeFileSync(join(dir, `${name}.gz`), gzipSync(bytes, { level: 9 }));
+      writeFileSync(join(dir, `${name}.br`), brotliCompressSync(bytes, { params }));
+    }
+  },
+};
+
 export default defineConfig({
   root: import.meta.dirname,
-  plugins: [react()],
+  plugins: [react(), compressedCopies],
   build: {
     outDir: '../dist/ui',
     emptyOutDir: true,
