@@ -184,8 +184,10 @@ function readLimits(env: Record<string, unknown>): Limits {
   const limits = { ...DEFAULT_LIMITS };
   for (const limit of Object.keys(limits) as (keyof Limits)[]) {
     const name = settingFor(limit);
+    // A timer of more than 24 days would fire at once.
+    const most = limit.endsWith('Seconds') ? 7 * 24 * 60 * 60 : undefined;
     limits[limit] =
-      read(z.object({ [name]: wholeNumber(1).optional() }), env)[name] ?? limits[limit];
+      read(z.object({ [name]: wholeNumber(1, most).optional() }), env)[name] ?? limits[limit];
   }
   return limits;
 }
