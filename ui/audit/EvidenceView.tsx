@@ -1,8 +1,9 @@
+import Chip from '@mui/material/Chip';
 import type { ReactElement } from 'react';
 import type { Evidence } from '../../contracts/audit.ts';
 import type { Column } from '../components/DataTable.tsx';
 import { FilterSelect, SearchField } from '../components/Filters.tsx';
-import { formatCount } from '../components/format.ts';
+import { formatCount, formatNumber } from '../components/format.ts';
 import { choicesOf } from '../components/Options.tsx';
 import { PagedTable } from '../components/PagedTable.tsx';
 import { EmptyState } from '../components/States.tsx';
@@ -55,10 +56,14 @@ function columnsIn(zone: string): Column<Evidence>[] {
     { label: 'Parameters', render: (row) => <Parameters row={row} /> },
     {
       label: 'Outcome',
-      render: ({ status, rowCount }) => (
+      render: ({ status, rowCount, failedRows }) => (
         <TwoLines
           main={<StatusChip status={status} />}
-          note={rowCount !== null && formatCount(rowCount, 'row')}
+          note={
+            rowCount !== null &&
+            formatCount(rowCount, 'row') +
+              (failedRows ? `, ${formatNumber(failedRows)} refused` : '')
+          }
         />
       ),
     },
@@ -68,14 +73,23 @@ function columnsIn(zone: string): Column<Evidence>[] {
 
 export function EvidenceView(): ReactElement {
   const zone = useZone();
-  const { get, bind, resource, personId, period } = useFilters();
+  const { get, set, bind, resource, personId, period } = useFilters();
   const list = useAuditList<Evidence>('evidence', {
-    filter: { ...resource, ...period, actorId: personId, kind: get('kind'), q: get('q') },
+    filter: {
+      ...resource,
+      ...period,
+      actorId: personId,
+      id: get('id'),
+      kind: get('kind'),
+      q: get('q'),
+    },
   });
+  const showAll = (): void => set({ id: '' });
   const filters = (
     <>
       <SearchField label="Search evidence" {...bind('q')} />
       <FilterSelect label="Kind" all="All Kinds" choices={choicesOf(KINDS)} {...bind('kind')} />
+      {get('id') && <Chip label="One record only" onClick={showAll} onDelete={showAll} />}
     </>
   );
   return (

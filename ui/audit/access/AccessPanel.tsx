@@ -65,7 +65,7 @@ export function AccessPanel({ isFocused }: { isFocused: boolean }): ReactElement
     userId: personId,
     accessLevel: get('level'),
     via: get('via'),
-    q: get('q'),
+    q: isList ? get('q') : '',
   };
   const actions = (
     <Switcher
@@ -77,7 +77,7 @@ export function AccessPanel({ isFocused }: { isFocused: boolean }): ReactElement
   );
   const filters = (
     <>
-      <SearchField label={isList ? 'Search access' : 'Search users'} {...bind('q')} />
+      {isList && <SearchField label="Search access" {...bind('q')} />}
       {!resource.resourceType && (
         <FilterSelect
           label="Resource Type"

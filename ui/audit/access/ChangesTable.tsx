@@ -39,15 +39,15 @@ function Cause({ change: { at, event } }: { change: AccessChange }): ReactElemen
 
 function columnsIn(zone: string): Column<AccessChange>[] {
   return [
-    { label: 'When', nowrap: true, render: ({ at }) => formatMoment(at, zone) },
+    { label: 'When', width: 122, render: ({ at }) => formatMoment(at, zone) },
     { label: 'Person', render: (row) => <PersonCell row={row} /> },
-    { label: 'Resource', render: (row) => <ResourceCell row={row} /> },
+    { label: 'Resource', width: '18%', render: (row) => <ResourceCell row={row} /> },
     {
       label: 'Change',
       render: ({ change }) => <StatusChip status={change} tone={TONES[change]} />,
     },
     { label: 'Access', nowrap: true, render: (change) => <Levels change={change} /> },
-    { label: 'Cause', width: '32%', render: (change) => <Cause change={change} /> },
+    { label: 'Cause', width: '30%', render: (change) => <Cause change={change} /> },
   ];
 }
 

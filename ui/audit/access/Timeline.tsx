@@ -21,7 +21,7 @@ function Caption({ position }: { position: Position }): ReactElement {
   if (!latest) return <Typography variant="body2">Nothing had been recorded yet.</Typography>;
   return (
     <>
-      <Typography variant="caption" color="textSecondary">
+      <Typography component="p" variant="caption" color="textSecondary">
         Latest event that affects access, {formatNumber(step)} of {formatNumber(steps)} ·{' '}
         {formatMoment(latest.at, zone)}
       </Typography>

@@ -31,10 +31,10 @@ async function loadAll(path: string): Promise<AccessRow[]> {
 
 /** One page of accounts, and then all that those few could reach. Thousands cost no more. */
 export function useAccessGrid(at: string | undefined, filter: AuditFilter): GridQuery {
-  const { q, userId, ...ofAccess } = filter;
+  const { userId, ...ofAccess } = filter;
   const people = useAuditList<AuditUser>('users', {
     query: { at },
-    filter: { q, id: userId && [userId] },
+    filter: { id: userId && [userId] },
     perPage: USERS_PER_PAGE,
   });
   const users = people.data ?? [];

@@ -3,7 +3,9 @@ import Link from '@mui/material/Link';
 import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
 import { type ReactElement, useState } from 'react';
+import { Link as RouterLink } from 'react-router';
 import type { AuditEvent } from '../../../contracts/audit.ts';
+import { withQuery } from '../../api/request.ts';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { SubjectLink } from '../SubjectLink.tsx';
 import { isSubjectType } from '../subjects.ts';
@@ -11,6 +13,14 @@ import { formatMoment, withMoments } from '../time.ts';
 import { useZone } from '../zone.ts';
 import { FieldChanges } from './FieldChanges.tsx';
 import { kindOf } from './kinds.ts';
+
+const RUN_FIELDS = ['executionId', 'deliveryId', 'batchId'];
+
+/** Leads from a download to what was in the file: its version, dates, row count and hash. */
+function evidencePath({ changes }: AuditEvent): string | undefined {
+  const run = changes.find(({ field }) => RUN_FIELDS.includes(field));
+  return run && withQuery('/audit/evidence', { id: run.after });
+}
 
 interface Props {
   event: AuditEvent;
@@ -22,13 +32,14 @@ export function EventItem({ event, inHistory = false }: Props): ReactElement {
   const zone = useZone();
   const [unfolded, setUnfolded] = useState(inHistory);
   const { resourceType, resourceId, changes } = event;
+  const evidence = evidencePath(event);
   const kind = kindOf(event.type);
   return (
     <Box
       component="li"
       sx={{
         display: 'grid',
-        gridTemplateColumns: { xs: 'auto 1fr', md: '152px 128px 1fr' },
+        gridTemplateColumns: { xs: 'auto 1fr', md: '166px 128px 1fr' },
         alignItems: 'baseline',
         justifyItems: 'start',
         gap: '4px 12px',
@@ -62,6 +73,11 @@ export function EventItem({ event, inHistory = false }: Props): ReactElement {
               History of {event.resourceName}
             </SubjectLink>
           )}
+          {evidence && (
+            <Link component={RouterLink} to={evidence}>
+              Evidence
+            </Link>
+          )}
           {changes.length > 0 && (
             <Link
               component="button"
@@ -69,7 +85,7 @@ export function EventItem({ event, inHistory = false }: Props): ReactElement {
               aria-expanded={unfolded}
               onClick={() => setUnfolded(!unfolded)}
             >
-              {unfolded ? 'Hide changes' : 'Show changes'}
+              {unfolded ? 'Hide details' : 'Show details'}
             </Link>
           )}
         </Stack>

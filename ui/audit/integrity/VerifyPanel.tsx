@@ -20,7 +20,7 @@ export function VerifyPanel(): ReactElement {
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
-    if (!isPending) mutate(digest.trim());
+    if (!isPending) mutate(digest.replace(/\s/g, ''));
   }
 
   return (

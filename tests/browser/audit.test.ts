@@ -1,0 +1,221 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import type { Locator, Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { type Client, userFields } from '../harness/client.ts';
+import { type Server, startServer } from '../harness/server.ts';
+import {
+  ADMIN,
+  click,
+  downloadFrom,
+  expectAccessible,
+  expectCount,
+  expectFitsPhone,
+  expectText,
+  fill,
+  openPage,
+  signIn,
+  USER,
+} from './harness.ts';
+import { rowsOfWorkbook } from './spreadsheets.ts';
+
+const AUDITOR = { username: 'auditor', password: 'auditor123' };
+
+let server: Server;
+let admin: Client;
+/** The demo's history ends today, so its dates move. On this one, the contractor ran Payroll. */
+let day: string;
+
+beforeAll(async () => {
+  server = await startServer({ demo: true });
+  admin = await server.admin();
+  const filter = { type: 'FileDownloaded', q: 'contractor' };
+  day = (await admin.list('/audit/events', { filter })).events[0].at.slice(0, 10);
+});
+afterAll(() => server?.stop());
+
+function region(page: Page, name: string): Locator {
+  return page.getByRole('region', { name, exact: true });
+}
+
+function openTab(page: Page, name: string): Promise<void> {
+  return page.getByRole('tab', { name, exact: true }).click();
+}
+
+async function pick(page: Page, label: string, name: string): Promise<void> {
+  await page.getByRole('combobox', { name: label, exact: true }).fill(name);
+  await page.getByRole('option', { name: new RegExp(`^${name}`) }).waitFor();
+  await page.keyboard.press('Enter');
+}
+
+/** Waits until the table's rows match, in order. */
+async function expectRows(scope: Locator, ...rows: RegExp[]): Promise<void> {
+  const texts = async () =>
+    (await scope.locator('tbody tr').allInnerTexts()).map((text) =>
+      text.replace(/\s+/g, ' ').trim(),
+    );
+  await expect.poll(texts).toEqual(rows.map((row) => expect.stringMatching(row)));
+}
+
+async function exported(panel: Locator): Promise<string[]> {
+  const { bytes } = await downloadFrom(panel.getByRole('button', { name: 'Export CSV' }));
+  return bytes.toString().trim().split('\r\n').slice(1);
+}
+
+async function expectUsable(page: Page): Promise<void> {
+  await expectCount(page.locator('[aria-busy=true]'), 0);
+  await expectAccessible(page);
+  await expectFitsPhone(page);
+}
+
+test('an auditor finds who could run Payroll on a day, who allowed it, and what they downloaded', async () => {
+  const page = await openPage(`${server.url}/login`);
+  await signIn(page, AUDITOR);
+  await page.getByRole('link', { name: 'Audit', exact: true }).click();
+  await openTab(page, 'Access');
+  await pick(page, 'Resource', 'Payroll');
+  await fill(page, { Date: day });
+
+  const access = region(page, 'Who had access');
+  await expectText(access, /As of .* 23:59:59, UTC time/);
+  await expectRows(
+    access,
+    /^user .* Execute could run Grant admin .* Reconciles payroll at month end$/,
+    /^contractor .* Execute could run Grant until .* admin .* Covers the year-end close$/,
+    /^admin .* Execute could run Administrator/,
+  );
+  const uses = region(page, 'Runs and downloads');
+  await expectText(uses, /contractor downloaded the Excel file .*"Payroll"[^]*contractor ran/);
+  await expectCount(uses.getByRole('listitem'), 2);
+  await expectUsable(page);
+
+  const { bytes } = await downloadFrom(access.getByRole('button', { name: 'Export Excel' }));
+  const [, ...rows] = await rowsOfWorkbook(bytes);
+  expect(rows.map((row) => [row[1], row.at(-1)])).toEqual(
+    ['user', 'contractor', 'admin'].map((name) => [name, `${day}T23:59:59.999Z`]),
+  );
+
+  await uses.getByRole('link', { name: 'Evidence' }).click();
+  await expectRows(
+    region(page, 'Evidence'),
+    /by contractor Payroll Run · version \d .* to .* Completed \d+ rows [0-9a-f]{64}$/,
+  );
+  expect(await exported(region(page, 'Evidence'))).toEqual([expect.stringContaining('contractor')]);
+  await expectUsable(page);
+});
+
+test('the timeline steps event by event, and a date follows the time zone', async () => {
+  const page = await openPage(`${server.url}/audit/access?at=${day}`, { as: AUDITOR });
+  const timeline = region(page, 'Timeline');
+  const contractor = page.getByRole('row', { name: /^contractor/ });
+  await expectText(timeline, 'admin granted contractor execute access');
+  await expectText(contractor, 'by admin');
+  await expectUsable(page);
+
+  await timeline.getByRole('button', { name: 'Previous event' }).press('Enter');
+  await expectText(timeline, 'admin created the account contractor');
+  await expect.poll(() => contractor.innerText()).not.toContain('by admin');
+  await page.keyboard.press('Enter');
+  await expectCount(contractor, 0);
+  await timeline.getByRole('button', { name: 'Next event' }).click();
+  await expectCount(contractor, 1);
+  await timeline.getByRole('slider').press('Home');
+  await expectRows(region(page, 'Who had access'), /^admin/);
+
+  await fill(page, { Date: day });
+  await page.getByLabel('Time zone').selectOption('Asia/Tokyo');
+  await expectText(region(page, 'Who had access'), '23:59:59, Asia/Tokyo time');
+  expect((await exported(region(page, 'Who had access')))[0]).toContain(`${day}T14:59:59.999Z`);
+});
+
+test('changes between dates, accounts as they were, and the history of a deleted report', async () => {
+  const page = await openPage(`${server.url}/audit/changes`, { as: AUDITOR });
+  const changes = region(page, 'Changes in access');
+  await pick(page, 'Resource', 'Payroll');
+  await pick(page, 'Person', 'contractor');
+  await expectRows(changes, /Lost .* The grant expired/, /Gained .* Covers the year-end close/);
+  await expectUsable(page);
+  await fill(page, { To: day });
+  await expectRows(changes, /Gained/);
+  expect(await exported(changes)).toEqual([expect.stringContaining('gained')]);
+
+  await openTab(page, 'Accounts');
+  await expectRows(region(page, 'Accounts'), /^admin/, /^user/, /^auditor/);
+  await fill(page, { Date: day });
+  await expectRows(
+    region(page, 'Accounts'),
+    /^admin/,
+    /^user/,
+    /^auditor/,
+    /^contractor .* Active/,
+  );
+  expect(await exported(region(page, 'Accounts'))).toHaveLength(4);
+
+  await openTab(page, 'History');
+  await page.getByRole('row', { name: 'Payroll Instant Report Deleted' }).getByRole('link').click();
+  const edit = region(page, 'History of Payroll')
+    .getByRole('listitem')
+    .filter({ hasText: 'changed the SQL' });
+  await expectText(edit, 'Reason: Finance asked for the headcount');
+  await expectText(edit.getByRole('deletion'), 'department, gross_pay');
+  await expectText(edit.getByRole('insertion'), 'department, headcount, gross_pay');
+  await expectUsable(page);
+});
+
+test('an admin filters the activity, and pages through the grid', async () => {
+  const page = await openPage(`${server.url}/audit`, { as: ADMIN });
+  const activity = region(page, 'Activity');
+  await pick(page, 'Done by', 'admin');
+  await pick(page, 'About', 'user');
+  await activity.getByLabel('Type').selectOption('Grants');
+  await activity.getByLabel('Search activity').fill('stand-in');
+  await expectCount(activity.getByRole('listitem'), 1);
+  await click(activity, 'Show details');
+  await expectText(activity, /Access level\s+execute → read/);
+  expect(await exported(activity)).toEqual([expect.stringContaining('The stand-in is over')]);
+  await expectUsable(page);
+
+  for (let count = 0; count < 13; count++) {
+    await admin.ok('POST', '/admin/users', userFields({ username: `clerk${count}` }));
+  }
+  await openTab(page, 'Access');
+  await click(region(page, 'Who had access'), 'Next page');
+  await expectRows(region(page, 'Who had access'), /^clerk12 .* Execute Open to all/);
+});
+
+test('a regular user is denied', async () => {
+  const page = await openPage(`${server.url}/audit/access`, { as: USER });
+  await expectText(page, /Access Denied\s+You don't have permission to access the audit trail\./);
+  await expectCount(page.getByRole('link', { name: 'Audit', exact: true }), 0);
+});
+
+// Last, because it damages the log.
+test('Verify accepts a kept digest, refuses another, and names an edited event', async () => {
+  const page = await openPage(`${server.url}/audit/integrity`, { as: AUDITOR });
+  const verify = region(page, 'Verify the log');
+  await click(page, 'Seal Now');
+  await expectText(page, 'Keep its digest outside Almanac');
+  await expect.poll(() => region(page, 'Seals').getByRole('code').count()).toBeGreaterThan(1);
+  await fill(page, {
+    'Kept digest': await region(page, 'Seals').getByRole('code').first().innerText(),
+  });
+  await page.keyboard.press('Enter');
+  await expectText(verify, /The log is intact[^]*still holds the seal that you kept/);
+  await expectText(region(page, 'What this does not prove'), 'both the secret key and the store');
+
+  await fill(page, { 'Kept digest': '0'.repeat(64) });
+  await click(verify, 'Verify');
+  await expectText(verify, 'Verification failed');
+
+  const log = new Database(join(server.dataDir, 'events.sqlite'));
+  const edited = log
+    .prepare(
+      `UPDATE events SET data = replace(data, 'year-end close', 'whole year') WHERE data LIKE '%year-end close%' RETURNING revision`,
+    )
+    .get() as { revision: number };
+  log.close();
+  await fill(page, { 'Kept digest': '' });
+  await click(verify, 'Verify');
+  await expectText(verify.getByRole('table'), new RegExp(`access\\s+${edited.revision}\\s`));
+  await expectUsable(page);
+});
