@@ -1,9 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
-import Database from 'better-sqlite3';
-import pg from 'pg';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { packageOf } from '../../sheets/uploads.suite.ts';
 import { type Client, newUser } from '../harness/client.ts';
 import { type Server, startServer } from '../harness/server.ts';
@@ -11,10 +8,9 @@ import { emptyServices } from '../harness/services.ts';
 import { newPostgresDatabase } from '../stack/shared.ts';
 import { describeWith } from '../stack/skip.ts';
 import { csvOf, postgresAt, send, type Sql, sqliteOf, stockIn } from './helpers.ts';
+import { FILE, stuckInPostgres, stuckInSqlite } from './stalls.ts';
 
 const MB = 1024 * 1024;
-const FILE = csvOf('Sku,Qty,Price', 5000, (index) => `K${index},1,1`);
-const LAST_KEY = 'K4999';
 
 let server: Server;
 let admin: Client;
@@ -39,59 +35,6 @@ async function statuses(upload, client = admin): Promise<string[]> {
   return batches.map(({ status }) => status);
 }
 
-/** A table whose load never gets past the file's last row. */
-async function stuckInSqlite() {
-  const sql = sqliteOf(server);
-  const upload = await stockIn(admin, sql);
-  const table = upload.tableName;
-  await sql(`create trigger ${table}_stall after insert on ${table} when new.sku = '${LAST_KEY}'
-    begin select sum(a.qty + b.qty + c.qty) from ${table} a, ${table} b, ${table} c; end`);
-  function isWriting(): boolean {
-    const database = new Database(join(server.dataDir, 'warehouse.sqlite'), { timeout: 0 });
-    try {
-      return !database.exec('begin immediate');
-    } catch {
-      return true;
-    } finally {
-      database.close();
-    }
-  }
-  return { upload, reached: () => expect.poll(isWriting).toBe(true), release: async () => {} };
-}
-
-/** A table whose load waits at the file's last row, or in its COMMIT, until it is released. */
-async function stuckInPostgres(
-  client: Client,
-  url: string,
-  dataSourceId: string,
-  when = 'immediate',
-) {
-  const sql = postgresAt(url);
-  const upload = await stockIn(client, sql, { dataSourceId });
-  await sql(`create or replace function stall() returns trigger language plpgsql
-      as 'begin perform pg_advisory_xact_lock(1); return null; end';
-    create constraint trigger stall after insert on ${upload.tableName}
-      deferrable initially ${when} for each row when (new.sku = '${LAST_KEY}') execute function stall()`);
-  if (when === 'deferred') {
-    // A load checks every constraint at once, unless something defers them again.
-    await sql(`create or replace function defer() returns trigger language plpgsql
-        as 'begin set constraints all deferred; return null; end';
-      create trigger defer before insert on ${upload.tableName} execute function defer()`);
-  }
-  const holder = new pg.Client(url);
-  await holder.connect();
-  await holder.query('select pg_advisory_lock(1)');
-  onTestFinished(() => holder.end());
-  const waiting = `from pg_stat_activity where wait_event = 'advisory' and datname = current_database()`;
-  const inQuery = when === 'deferred' ? ` and query ilike '%commit%'` : '';
-  return {
-    upload,
-    reached: () => expect.poll(() => sql(`select 1 ${waiting}${inQuery}`)).toHaveLength(1),
-    release: () => holder.query('select pg_advisory_unlock(1)'),
-    disconnect: () => sql(`select pg_terminate_backend(pid) ${waiting}`),
-  };
-}
-
 async function expectNothingAfterKill({ upload, reached, release }): Promise<void> {
   const key = randomUUID();
   const sending = send(admin, upload, FILE, { key }).catch(() => 'cut off');
@@ -114,11 +57,11 @@ async function expectNothingAfterKill({ upload, reached, release }): Promise<voi
 }
 
 test('kill -9 during a load into SQLite stores nothing, and the batch is interrupted', async () => {
-  await expectNothingAfterKill(await stuckInSqlite());
+  await expectNothingAfterKill(await stuckInSqlite(admin, server));
 });
 
 test('a worker that dies before the commit has stored nothing, and the next upload works', async () => {
-  const { upload, reached } = await stuckInSqlite();
+  const { upload, reached } = await stuckInSqlite(admin, server);
   const sending = send(admin, upload, FILE);
   await reached();
   for (const pid of workersOf(server.pid())) process.kill(pid, 'SIGKILL');
@@ -143,7 +86,7 @@ test('a worker that dies before the commit has stored nothing, and the next uplo
   });
 
   test('a connection that is lost during COMMIT leaves the batch interrupted', async () => {
-    const { upload, reached, disconnect } = await stuckInPostgres(admin, url, source, 'deferred');
+    const { upload, reached, disconnect } = await stuckInPostgres(admin, url, source, 'commit');
     const sending = send(admin, upload, FILE);
     await reached();
     await disconnect();
@@ -189,7 +132,7 @@ describe('limits', () => {
   test('a load past its deadline is stopped', async () => {
     await server.halt();
     await server.resume({ MAX_UPLOAD_SECONDS: '1' });
-    const { upload } = await stuckInSqlite();
+    const { upload } = await stuckInSqlite(admin, server);
     // It is a refusal if the time ran out before the load began, and a failed batch if after.
     const { body } = await send(admin, upload, FILE);
     expect(body.error ?? body.message).toContain('MAX_UPLOAD_SECONDS');
@@ -227,7 +170,7 @@ describe('limits', () => {
   });
 
   test('an outcome that the log was away for is answered, and recorded later', async () => {
-    const { upload, reached, release } = await stuckInPostgres(first, url, 'default', 'deferred');
+    const { upload, reached, release } = await stuckInPostgres(first, url, 'default', 'commit');
     const sending = send(first, upload, FILE);
     await reached();
     await services.eventStore.halt();
