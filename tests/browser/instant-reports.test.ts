@@ -194,19 +194,21 @@ describe('Instant Reports', () => {
     await expectText(region(page, 'Recent Executions'), 'Cancelled');
     await expectCount(running, 0);
 
-    for (let run = 0; run < 5; run++) {
-      await admin.ok('POST', `/reports/instant/${broken.id}/execute`, {
-        startDate: '2025-01-01',
-        endDate: '2025-01-02',
-      });
+    const january = { startDate: '2025-01-01', endDate: '2025-01-31' };
+    for (let run = 0; run < 4; run++) {
+      const { id } = await admin.ok('POST', `/reports/instant/${broken.id}/execute`, january);
+      await expect
+        .poll(() => admin.ok('GET', `/reports/executions/${id}`))
+        .toMatchObject({ status: 'failed' });
     }
     await runForMarch(page, 'Broken');
     await expectText(page, /Query execution failed\s+no such table: no_such_table/);
-    await expectCount(region(page, 'Recent Executions').getByRole('link', { name: 'Broken' }), 5);
+    const latest = region(page, 'Recent Executions').getByRole('table').getByRole('link');
+    await expect.poll(() => latest.allInnerTexts()).toEqual(Array(5).fill('Broken'));
 
     await page.getByRole('link', { name: 'View all' }).click();
     const history = page.getByRole('table', { name: 'Executions', exact: true });
-    await expectCount(history.getByRole('link', { name: 'Broken' }), 6);
+    await expectCount(history.getByRole('link', { name: 'Broken' }), 5);
     await expectAccessible(page);
     await fill(page, { 'Search executions': 'endless' });
     await expect.poll(() => history.getByRole('link').allInnerTexts()).toEqual(['Endless']);
