@@ -20,7 +20,8 @@ const store = memoryStore();
 export function App(): ReactElement {
   return (
     <AppTheme>
-      <BrowserRouter>
+      {/* Dialogs that follow the address must close at once, not when React finds the time. */}
+      <BrowserRouter useTransitions={false}>
         <CoreAdmin
           dataProvider={dataProvider}
           queryClient={queryClient}

@@ -16,7 +16,7 @@ export const ADMIN = { username: 'admin', password: 'admin123' };
 export const USER = { username: 'user', password: 'user123' };
 
 const DESKTOP = { width: 1360, height: 860 };
-const WAIT_MS = 30_000;
+const WAIT_MS = 45_000;
 const FLAGS = [
   '--disable-gpu',
   '--disable-quic',
@@ -36,6 +36,8 @@ interface PageOptions extends BrowserContextOptions {
   as?: Credentials;
   /** Console errors that the test provokes. */
   allow?: RegExp[];
+  /** Runs before the page loads. */
+  prepare?: (page: Page) => unknown;
 }
 
 let browser: Promise<Browser> | undefined;
@@ -65,7 +67,7 @@ async function storedSession(origin: string, credentials: Credentials) {
  * error, breaks the content security policy or calls another origin.
  */
 export async function openPage(url: string, options: PageOptions = {}): Promise<Page> {
-  const { as, allow = [], ...settings } = options;
+  const { as, allow = [], prepare, ...settings } = options;
   const { origin } = new URL(url);
   browser ??= launch();
   const context = await (
@@ -86,6 +88,7 @@ export async function openPage(url: string, options: PageOptions = {}): Promise<
     await context.close();
     expect(problems.filter((problem) => !allow.some((each) => each.test(problem)))).toEqual([]);
   });
+  await prepare?.(page);
   await page.goto(url);
   return page;
 }

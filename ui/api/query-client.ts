@@ -1,6 +1,6 @@
 import { QueryClient } from '@tanstack/react-query';
 
-/** Nothing retries by itself: the connection banner refetches everything when the server is back. */
+/** A failure shows at once. The whole screen reloads when the server is back. */
 export const queryClient = new QueryClient({
   defaultOptions: {
     queries: { retry: false, networkMode: 'always' },
@@ -11,4 +11,15 @@ export const queryClient = new QueryClient({
 /** Reloads whatever is on screen. */
 export function refreshAll(): void {
   void queryClient.invalidateQueries();
+}
+
+const CATCH_UP_MS = 4000;
+let pending: ReturnType<typeof setTimeout> | undefined;
+
+/** Reloads once, after the server has had a moment to catch up, however often it is asked. */
+export function refreshSoon(): void {
+  pending ??= setTimeout(() => {
+    pending = undefined;
+    refreshAll();
+  }, CATCH_UP_MS);
 }

@@ -2,7 +2,7 @@ import type { ErrorBody } from '../../contracts/errors.ts';
 import { ApiError, unreachable } from './api-error.ts';
 import { withIdempotencyKey } from './idempotency.ts';
 import { observable } from './observable.ts';
-import { refreshAll } from './query-client.ts';
+import { refreshSoon } from './query-client.ts';
 import { rejectSession, session } from './session.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
@@ -11,7 +11,6 @@ export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
 export type Transport = (url: string, init: RequestInit) => Promise<Response>;
 
 const GATEWAY_STATUSES = [502, 503, 504];
-const CATCH_UP_MS = 3000;
 
 /** Whether the latest request got an answer from the server. */
 export const reachable = observable(true);
@@ -60,7 +59,8 @@ async function send<T>(
   if (idempotencyKey) headers.set('Idempotency-Key', idempotencyKey);
 
   const { response, json } = await exchange(transport, `/api${path}`, { ...init, headers });
-  if (response.headers.has('X-Projections-Lagging')) setTimeout(refreshAll, CATCH_UP_MS);
+  const mayLoadLater = response.status === 503 && init.method === 'GET';
+  if (mayLoadLater || response.headers.has('X-Projections-Lagging')) refreshSoon();
   if (response.ok) return json as T;
   if (response.status === 401 && token) rejectSession(token);
   throw new ApiError(response.status, (json ?? {}) as Partial<ErrorBody>);
@@ -77,7 +77,8 @@ async function exchange(
     // A proxy's own error page means that the server behind it is down.
     if (!isJson && GATEWAY_STATUSES.includes(response.status)) throw unreachable();
     const json: unknown = isJson ? await response.json() : undefined;
-    reachable.set(true);
+    // A server that is still starting answers 503 to everything, and is not back yet.
+    if (response.status !== 503) reachable.set(true);
     return { response, json };
   } catch (error) {
     if (error instanceof DOMException && error.name === 'AbortError') throw error;

@@ -1,0 +1,265 @@
+import type { Locator, Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { type Client, newUser, userFields } from '../harness/client.ts';
+import { type Server, startServer } from '../harness/server.ts';
+import { describeWith } from '../stack/skip.ts';
+import {
+  ADMIN,
+  click,
+  dialog,
+  expectAccessible,
+  expectCount,
+  expectFitsPhone,
+  expectText,
+  fill,
+  openPage,
+} from './harness.ts';
+
+const describeBrowser = await describeWith('chromium');
+
+const rows = (page: Page) => page.locator('tbody tr');
+const row = (page: Page, text: string) => rows(page).filter({ hasText: text });
+
+async function acknowledge(page: Page, title: 'Error' | 'Success', message: string) {
+  await expectText(dialog(page, title), message);
+  await click(dialog(page, title), 'OK');
+  await dialog(page, title).waitFor({ state: 'detached' });
+}
+
+/** Picks by keyboard alone. */
+async function pick(input: Locator, text: string) {
+  await input.focus();
+  await input.fill(text);
+  await expect
+    .poll(() => input.page().getByRole('listbox').getByRole('option').allInnerTexts())
+    .toEqual([expect.stringContaining(text)]);
+  await input.press('Enter');
+}
+
+describeBrowser('User Management and Access Control', () => {
+  let server: Server;
+  let admin: Client;
+  beforeAll(async () => {
+    server = await startServer({ demo: true });
+    admin = await server.admin();
+  });
+  afterAll(() => server?.stop());
+
+  test('counts, lists, searches and filters users', async () => {
+    const newest = await admin.ok('POST', '/admin/users', userFields({ isActive: false }));
+    const page = await openPage(`${server.url}/users`, { as: ADMIN });
+    await expectCount(rows(page), 4);
+    for (const [name, count] of [
+      ['Total Users', '4'],
+      ['Active Users', '3'],
+      ['Administrators', '1'],
+    ]) {
+      await expectText(page.getByRole('group', { name }), count);
+    }
+    expect(await page.getByRole('columnheader').allInnerTexts()).toEqual([
+      'User',
+      'User ID',
+      'Password',
+      'Role',
+      'Status',
+      'Last Login',
+      'Actions',
+    ]);
+    await expectText(row(page, newest.id), /Set \w+ \d+, \d{4}[^]*Inactive\s+Never/);
+    await expectCount(row(page, 'USR0001').getByRole('button', { name: 'Delete' }), 0);
+    await expectAccessible(page);
+    await expectFitsPhone(page);
+
+    await click(page, 'User ID');
+    await expectText(rows(page).first(), newest.id);
+    await page.getByLabel('Filter by role').selectOption('User');
+    await expectCount(rows(page), 3);
+    await fill(page, { 'Search users': newest.id.toLowerCase() });
+    await expectCount(rows(page), 1);
+    await page.getByLabel('Filter by role').selectOption('Admin');
+    await expectText(page, 'No users found');
+  });
+
+  test('creates and edits a user, with each problem in a dialog titled Error', async () => {
+    const page = await openPage(`${server.url}/users`, { as: ADMIN });
+    await click(page, 'Create User');
+    const form = dialog(page, 'Create New User');
+    await form.waitFor();
+    await expectAccessible(page);
+    await expectFitsPhone(page);
+    const valid = {
+      'First Name': 'Cleo',
+      'Last Name': 'Clerk',
+      Username: 'cleo',
+      Email: 'cleo@example.com',
+      Password: 'secret',
+    };
+    for (const [wrong, message] of [
+      [{ 'Last Name': '' }, 'All fields are required'],
+      [{ Password: 'short' }, 'Password must be at least 6 characters long'],
+      [{ Username: 'Admin' }, 'Username already exists'],
+      [{ Email: admin.user.email }, 'Email already exists'],
+    ] as const) {
+      await fill(form, { ...valid, ...wrong });
+      await click(form, 'Create User');
+      await acknowledge(page, 'Error', message);
+    }
+    await fill(form, valid);
+    await page.keyboard.press('Enter');
+    await expectText(dialog(page, 'Success'), 'User created successfully!');
+    const focused = page.locator(':focus');
+    await expectText(focused, /^OK$/);
+    await page.keyboard.press('Enter');
+    await expectText(focused, /^Create User$/);
+
+    await click(row(page, 'cleo@example.com'), 'Edit');
+    const edit = dialog(page, 'Edit User');
+    await fill(edit, { 'First Name': '' });
+    await click(edit, 'Update User');
+    await acknowledge(page, 'Error', 'All fields except password are required');
+    await fill(edit, { 'First Name': 'Clea' });
+    await edit.getByLabel('Auditor').check();
+
+    const [{ id }] = (await admin.list('/admin/users', { filter: { q: 'cleo' } })).users;
+    await admin.ok('PUT', `/admin/users/${id}`, { lastName: 'Counsel' });
+    await click(edit, 'Update User');
+    await acknowledge(page, 'Error', 'Someone else changed this while you were editing.');
+    await click(edit, 'Update User');
+    await acknowledge(page, 'Success', 'User updated successfully!');
+    const { user } = await server.anonymous.signIn('cleo', 'secret');
+    expect(user).toMatchObject({ firstName: 'Clea', lastName: 'Counsel', isAuditor: true });
+  });
+
+  test('deactivates, activates and deletes, and offers to stop the scheduled mail', async () => {
+    const leaver = await newUser(admin);
+    const { email } = leaver.user;
+    const [report] = (await admin.list('/reports/auto-mail')).reports;
+    await admin.ok('PUT', `/reports/auto-mail/${report.id}`, { mailTo: [...report.mailTo, email] });
+    const page = await openPage(`${server.url}/users`, { as: ADMIN });
+
+    await click(row(page, 'USR0001'), 'Deactivate');
+    await click(dialog(page, 'Deactivate User'), 'Deactivate');
+    await acknowledge(page, 'Error', 'The last active administrator cannot be');
+    await page.locator('.MuiDialog-root:focus-within').waitFor();
+    await page.keyboard.press('Escape');
+
+    await click(row(page, email), 'Reset');
+    await click(page, 'Send Reset Link');
+    await acknowledge(page, 'Success', `the link for ${email} is in the outbox`);
+
+    await click(row(page, email), 'Deactivate');
+    await expectText(page, 'Are you sure you want to deactivate this user?');
+    await fill(page, { Reason: 'Left the company' });
+    await click(dialog(page, 'Deactivate User'), 'Deactivate');
+    await expectText(dialog(page, 'Success'), report.name);
+    await expectAccessible(page);
+    await click(page, 'Remove from Schedules');
+    await expectText(page, `${email} was taken off 1 schedule.`);
+    await acknowledge(page, 'Success', 'User deactivated successfully!');
+    expect((await leaver.get('/auth/verify')).status).toBe(401);
+    expect((await admin.ok('GET', `/reports/auto-mail/${report.id}`)).mailTo).toEqual(
+      report.mailTo,
+    );
+    const { events } = await admin.list('/audit/events', {
+      filter: { userId: leaver.user.id, type: 'UserDeactivated' },
+    });
+    expect(events).toMatchObject([{ reason: 'Left the company' }]);
+
+    await click(row(page, email), 'Activate');
+    await expectText(page, 'Are you sure you want to activate this user?');
+    await click(dialog(page, 'Activate User'), 'Activate');
+    await acknowledge(page, 'Success', 'User activated successfully!');
+    await click(row(page, email), 'Delete');
+    await click(dialog(page, 'Delete User'), 'Delete');
+    await acknowledge(page, 'Success', 'User deleted successfully!');
+    await expectCount(row(page, email), 0);
+  });
+
+  test('grants, filters and revokes access', async () => {
+    const grantee = await newUser(admin, { firstName: 'Gina', lastName: 'Grantee' });
+    const [report] = (await admin.list('/reports/instant')).reports;
+    const [scheduled] = (await admin.list('/reports/auto-mail')).reports;
+    const page = await openPage(`${server.url}/access-control`, {
+      as: ADMIN,
+      timezoneId: 'Europe/Berlin',
+    });
+    await expectCount(rows(page), 3);
+    await expectText(
+      page,
+      /Total Users\s+\d+\s+Active Permissions\s+3\s+Auto Mail Reports\s+\d\s+Instant Reports\s+\d/,
+    );
+    expect(await page.getByRole('columnheader').allInnerTexts()).toEqual([
+      'User',
+      'Resource',
+      'Access Level',
+      'Granted By',
+      'Granted At',
+      'Actions',
+    ]);
+    await expectAccessible(page);
+    await expectFitsPhone(page);
+
+    await click(page, 'Grant Access');
+    const form = dialog(page, 'Grant Access');
+    const input = (name: string) => form.getByRole('combobox', { name, exact: true });
+    await expectText(form, 'Execute includes write');
+    await expectAccessible(page);
+    await expectFitsPhone(page);
+    await click(form, 'Grant Access');
+    await expectText(form, /Please select a user[^]*Please select a resource/);
+    await input('User').fill(admin.user.email);
+    await expectText(page, 'No matches');
+    await pick(input('User'), 'Gina');
+    await pick(input('Resource'), scheduled.name);
+    await input('Resource Type').selectOption('Instant Report');
+    expect(await input('Resource').inputValue()).toBe('');
+    await pick(input('Resource'), report.name);
+    await input('Access Level').selectOption('Execute');
+    await fill(form, { Expires: '2020-01-01T12:00', Reason: 'Year-end close' });
+    await click(form, 'Grant Access');
+    await expectText(form, 'The expiry must be in the future');
+    await fill(form, { Expires: '2099-01-01T12:00' });
+    await click(form, 'Grant Access');
+    await form.waitFor({ state: 'detached' });
+    await expectText(
+      row(page, 'Gina Grantee'),
+      /Execute\s+Until Jan 1, 2099, 12:00\s+admin\s+Year-end close/,
+    );
+    const { grants } = await admin.list('/admin/access', { filter: { userId: grantee.user.id } });
+    expect(grants).toMatchObject([
+      { resourceId: report.id, expiresAt: '2099-01-01T11:00:00.000Z' },
+    ]);
+
+    await pick(page.getByLabel('Filter by user', { exact: true }), 'Gina');
+    await expectCount(rows(page), 1);
+    await page.getByLabel('Filter by access level').selectOption('Read');
+    await expectText(page, 'No grants match');
+    await click(page, 'Clear');
+    await expectCount(rows(page), 4);
+    await fill(page, { 'Search grants': 'grantee' });
+    await expectCount(rows(page), 1);
+    await page.getByLabel('Filter by resource type').selectOption('Master Upload');
+    await expectText(page, 'No grants match');
+    await click(page, 'Clear');
+
+    await click(row(page, 'Gina Grantee'), 'Revoke Access');
+    await expectText(page, 'Are you sure you want to revoke this access?');
+    await click(page, 'Revoke');
+    await expectText(page, 'Access revoked successfully!');
+    await expectCount(rows(page), 3);
+    expect((await grantee.get(`/reports/instant/${report.id}`)).status).toBe(404);
+  });
+
+  test('pages a long list, and steps back when the last page empties', async () => {
+    const { total } = await admin.list('/admin/users');
+    for (let count = total; count < 26; count++)
+      await admin.ok('POST', '/admin/users', userFields());
+    const page = await openPage(`${server.url}/users`, { as: ADMIN });
+    await expectText(page, '1–25 of 26');
+    await click(page, 'Next page');
+    await expectCount(rows(page), 1);
+    await click(rows(page), 'Delete');
+    await click(dialog(page, 'Delete User'), 'Delete');
+    await expectCount(rows(page), 25);
+  });
+});
