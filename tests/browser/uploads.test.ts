@@ -1,4 +1,4 @@
-import type { Locator, Page } from 'playwright-core';
+import type { Locator, Page, Route } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type Client, grant, newUser, USER_PASSWORD } from '../harness/client.ts';
 import { type Server, startServer } from '../harness/server.ts';
@@ -244,6 +244,29 @@ describe('as a regular user', () => {
     await click(form, 'Delete 2 records and load 1 row');
     await expectText(form, 'Upload successful! 1 records inserted, 2 deleted.');
     expect(await stored('budget')).toEqual(['A,2025-01-31,9', 'C,2025-02-28,3']);
+  });
+
+  test('shows progress, retries under the same key, and reads in a chosen encoding', async () => {
+    await ledger('towns');
+    const page = await openPage(`${server.url}/master-upload`, { as: USER, allow: [/ERR_FAILED/] });
+    const buffer = Buffer.from('Code,Booked,Amount\n\xcf\xe5\xf0\xec\xfc,2025-01-31,1', 'latin1');
+    const form = await openUpload(page, 'towns', { ...csvFile('towns.csv'), buffer });
+    await click(form, 'Reading options');
+    await form.getByLabel('Encoding').selectOption('windows-1251');
+
+    const keys: unknown[] = [];
+    page.on('request', (request) => {
+      if (request.method() === 'POST') keys.push(request.headers()['idempotency-key']);
+    });
+    const held = new Promise<Route>((hold) => void page.route('**/batches', hold, { times: 1 }));
+    await click(form, 'Process Upload');
+    await form.getByRole('progressbar', { name: 'Upload progress' }).waitFor();
+    await (await held).abort();
+    await expectText(form, 'No answer came from the server.');
+    await click(form, 'Process Upload');
+    await expectText(form, 'Upload successful! 1 records inserted.');
+    expect(keys).toEqual([expect.any(String), keys[0]]);
+    expect(await stored('towns')).toEqual(['Пермь,2025-01-31,1']);
   });
 
   test('a long result opens on its errors and is paged', async () => {
