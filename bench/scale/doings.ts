@@ -118,6 +118,9 @@ export function deliver({ log, pick }: Company, report: MadeReport, slot: Slot):
     { type: 'DeliveryClaimed', data: { ...about, claimId: randomUUID() } },
     { type: 'DeliveryResultStored', data: { ...about, result, unmatchedRows: null } },
     { type: 'DeliveryAttempted', data: { ...about, recipients } },
-    { type: 'DeliveryFinished', data: { ...about, status, error, detailFileId: null, notify: [] } },
+    {
+      type: 'DeliveryFinished',
+      data: { ...about, trigger: 'schedule', status, error, detailFileId: null, notify: [] },
+    },
   );
 }
