@@ -3,13 +3,8 @@ import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openSqliteStateStore } from '../adapters/state-store/sqlite.ts';
-import {
-  mailUntil,
-  newAutoMail,
-  newNamesUpload,
-  statusOf,
-  uploadNames,
-} from './harness/activity.ts';
+import { mailUntil, newNamesUpload, statusOf, uploadNames } from './harness/activity.ts';
+import { newAutoMail } from './harness/mail.ts';
 import { type Client, grant, newUser, withQuery } from './harness/client.ts';
 import { csvRows, newReport, runToEnd, xlsxRows } from './harness/reports.ts';
 import { type Server, startServer } from './harness/server.ts';

@@ -2,13 +2,8 @@ import { existsSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import {
-  mailUntil,
-  newAutoMail,
-  newNamesUpload,
-  statusOf,
-  uploadNames,
-} from './harness/activity.ts';
+import { mailUntil, newNamesUpload, statusOf, uploadNames } from './harness/activity.ts';
+import { newAutoMail } from './harness/mail.ts';
 import { entriesOf, linesOf, newPath } from './harness/archives.ts';
 import { type Client, grant, newUser, signIn, USER_PASSWORD } from './harness/client.ts';
 import { csvRows, MARCH, newReport, runToEnd } from './harness/reports.ts';

@@ -7,6 +7,7 @@ import { inspectArchive, type Inspection, isKeyOf } from '../../core/backups/ins
 import { restore } from '../../core/backups/restore.ts';
 import { deriveKeys } from '../../core/keys.ts';
 import { ALL_PROJECTIONS } from '../../projections/all.ts';
+import { counted } from '../../projections/audit/sentences/entry.ts';
 import { rebuild } from '../../projections/engine/rebuild.ts';
 import { RELAY } from '../../projections/relay.ts';
 import {
@@ -90,7 +91,7 @@ export async function restoreCommand(
 
   const { events, files, manifest, includesWarehouse } = inspection;
   const lines = [
-    `Restored ${events} events and ${files} files from the backup of ${manifest.takenAt}`,
+    `Restored ${counted(events, 'event')} and ${counted(files, 'file')} from the backup of ${manifest.takenAt}`,
     'Mail that was unfinished or due before now will be marked as missed, not sent.',
   ];
   if (!sameKey) lines.push(...keyNotices(environment, inspection));

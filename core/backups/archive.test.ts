@@ -33,7 +33,9 @@ test('a source is read no faster than the archive, and is let go when that is le
       source.isClosed = true;
     }
   }
-  for await (const _ of packEntries(one(2 ** 40, endless()))) break;
+  const archive = packEntries(one(2 ** 40, endless()));
+  await archive.next();
+  await archive.return(undefined);
   await expect.poll(() => source.isClosed).toBe(true);
   expect(source.chunks).toBeLessThan(100);
 });

@@ -1,5 +1,4 @@
 import type { Client } from './client.ts';
-import { autoMailFields } from './reports.ts';
 import { until } from './wait.ts';
 
 /** An upload configuration over a new table of one column, `name`. */
@@ -12,10 +11,6 @@ export function uploadNames(client: Client, uploadId: string, names: string[]) {
   const form = new FormData();
   form.set('file', new Blob([['Name', ...names].join('\n')]), 'names.csv');
   return client.ok('POST', `/uploads/${uploadId}/batches`, form);
-}
-
-export function newAutoMail(admin: Client, fields: Record<string, unknown> = {}) {
-  return admin.ok('POST', '/reports/auto-mail', autoMailFields(fields));
 }
 
 export async function statusOf(client: Client, path: string): Promise<string> {
