@@ -39,7 +39,7 @@ function Parameters({ row: { startDate, endDate, parameters } }: { row: Evidence
   const others = Object.entries(parameters).map(([name, value]) => `${name} = ${value}`);
   const dates = (
     <span style={{ fontWeight: 400, whiteSpace: 'nowrap' }}>
-      {startDate ? `${startDate} to ${endDate}` : '-'}
+      {startDate && `${startDate} to ${endDate}`}
     </span>
   );
   return <TwoLines main={dates} note={others.join(', ')} />;
@@ -52,7 +52,7 @@ function columnsIn(zone: string): Column<Evidence>[] {
       nowrap: true,
       render: ({ at, actor }) => <TwoLines main={formatMoment(at, zone)} note={`by ${actor}`} />,
     },
-    { label: 'What', render: (row) => <What row={row} /> },
+    { label: 'What', width: '20%', render: (row) => <What row={row} /> },
     { label: 'Parameters', render: (row) => <Parameters row={row} /> },
     {
       label: 'Outcome',

@@ -14,8 +14,12 @@ function instantOf(time: DateTime): string {
   return time.toJSDate().toISOString();
 }
 
+export function formatDay(instant: string, zone: string): string {
+  return inZone(instant, zone).toFormat('d LLL yyyy');
+}
+
 export function formatMoment(instant: string, zone: string): string {
-  return inZone(instant, zone).toFormat('d LLL yyyy, HH:mm:ss');
+  return `${formatDay(instant, zone)}, ${timeIn(instant, zone)}`;
 }
 
 /** The server words instants in UTC, since it does not know the reader's zone. */

@@ -7,7 +7,7 @@ import { EmptyState } from '../../components/States.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { TwoLines } from '../../components/TwoLines.tsx';
 import { PersonCell, ResourceCell } from '../SubjectLink.tsx';
-import { formatMoment, withMoments } from '../time.ts';
+import { formatDay, formatMoment, timeIn, withMoments } from '../time.ts';
 import type { AuditList } from '../useAuditList.ts';
 import { useZone } from '../zone.ts';
 import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
@@ -39,7 +39,11 @@ function Cause({ change: { at, event } }: { change: AccessChange }): ReactElemen
 
 function columnsIn(zone: string): Column<AccessChange>[] {
   return [
-    { label: 'When', width: 122, render: ({ at }) => formatMoment(at, zone) },
+    {
+      label: 'When',
+      nowrap: true,
+      render: ({ at }) => <TwoLines main={formatDay(at, zone)} note={timeIn(at, zone)} />,
+    },
     { label: 'Person', render: (row) => <PersonCell row={row} /> },
     { label: 'Resource', width: '18%', render: (row) => <ResourceCell row={row} /> },
     {
