@@ -18,7 +18,6 @@ function begun(
 ): Change<EvidenceRecord>[] {
   const { id, resourceName, parameters, sha256 } = fields;
   const record = {
-    ...fields,
     at,
     actor: actor.username,
     actorId: actor.id,
@@ -26,6 +25,7 @@ function begun(
     failedRows: null,
     begun: position,
     search: folded(resourceName, actor.username, ...Object.values(parameters), sha256),
+    ...fields,
   };
   return [{ id, apply: () => record }];
 }
@@ -36,7 +36,6 @@ function runBegun(
 ): Change<EvidenceRecord>[] {
   const { reportId, reportName, reportVersion, startDate, endDate, parameters } = event.data;
   return begun(event, {
-    ...fields,
     resourceId: reportId,
     resourceName: reportName,
     version: reportVersion,
@@ -44,6 +43,7 @@ function runBegun(
     endDate,
     parameters: Object.fromEntries(parameters.map(({ name, value }) => [name, value])),
     sha256: null,
+    ...fields,
   });
 }
 

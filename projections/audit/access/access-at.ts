@@ -63,10 +63,12 @@ export function accessAt(
 ): Listing<Holding> {
   const selected = select(history, at, filter);
   const matches = matcher(filter);
+  const ofAdmins = { ...selected, accounts: selected.admins };
+  const onUploads = { ...selected, resources: selected.uploads };
   const parts = [
     listingIn(selected.granted, matches),
-    impliedRows(selected, at, (holding) => holding.via === 'admin' && matches(holding)),
-    impliedRows(selected, at, (holding) => holding.via === 'open' && matches(holding)),
+    impliedRows(ofAdmins, at, (holding) => holding.via === 'admin' && matches(holding)),
+    impliedRows(onUploads, at, (holding) => holding.via === 'open' && matches(holding)),
     listingIn(selected.mailed, matches),
   ];
   return {

@@ -27,8 +27,8 @@ function sidesOf(moment: Moment, end: Position): [Side, Side] {
       timeline?.findLast((step) => step.position <= end && inOrder(step, moment) <= latest)
         ?.value ?? null,
   });
-  const justBefore = new Date(Date.parse(moment.at) - 1).toISOString();
-  return [side(moment.expiryOf ? justBefore : moment.at, -1), side(moment.at, 0)];
+  const before = moment.expiryOf ? new Date(Date.parse(moment.at) - 1).toISOString() : moment.at;
+  return [side(before, -1), side(moment.at, 0)];
 }
 
 /** The resources on which a change to this account can make a difference. */

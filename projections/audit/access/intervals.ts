@@ -13,6 +13,9 @@ import { stateAt, type Timeline } from './timeline.ts';
 export interface Intervals {
   accounts: Spans<Account>;
   resources: Spans<PastResource>;
+  /** Those of the two above that give access without a grant, so that they need no search. */
+  admins: Spans<Account>;
+  uploads: Spans<PastResource>;
   /** By `pairKey`: the times when a grant was what gave the access. */
   granted: Spans<Holding>;
   /** By report. */
@@ -40,6 +43,8 @@ export function emptyIntervals(): Intervals {
   return {
     accounts: createSpans(accountKind),
     resources: createSpans(resourceKind),
+    admins: createSpans(accountKind),
+    uploads: createSpans(resourceKind),
     granted: createSpans(holdingKind),
     mailed: createSpans(holdingKind),
   };
@@ -101,12 +106,19 @@ export function updateIntervals(intervals: Intervals, past: Past, moments: Momen
     else if (resourceId) reports.add(resourceId);
   }
   for (const resourceId of reports) {
-    intervals.resources.set(resourceId, ownSpans(past.resources.get(resourceId)));
+    const spans = ownSpans(past.resources.get(resourceId));
+    intervals.resources.set(resourceId, spans);
+    if (past.uploads.has(resourceId)) intervals.uploads.set(resourceId, spans);
     for (const userId of past.grantees.get(resourceId) ?? []) addPair(userId, resourceId);
   }
   const users = moments.flatMap(({ userId, resourceId }) => (userId && !resourceId ? userId : []));
   for (const userId of new Set(users)) {
-    intervals.accounts.set(userId, ownSpans(past.accounts.get(userId)));
+    const spans = ownSpans(past.accounts.get(userId));
+    intervals.accounts.set(userId, spans);
+    intervals.admins.set(
+      userId,
+      spans.filter(({ value }) => value.role === 'admin'),
+    );
     for (const resourceId of past.grants.get(userId)?.keys() ?? []) addPair(userId, resourceId);
     for (const reportId of mailingsOf(past, userId)) reports.add(reportId);
   }

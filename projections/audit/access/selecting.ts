@@ -10,6 +10,8 @@ import { type Selection, selectionOf, type Spans } from './spans.ts';
 export interface Selected {
   accounts: Selection<Account>;
   resources: Selection<PastResource>;
+  admins: Selection<Account>;
+  uploads: Selection<PastResource>;
   granted: Selection<Holding>;
   mailed: Selection<Holding>;
   /** The kind of an account in `accounts`. */
@@ -51,6 +53,8 @@ export function select(history: AccessHistory, at: string, filter: HoldingFilter
   return {
     accounts: among(intervals.accounts, userId, kindOf),
     resources: among(intervals.resources, resourceId, kindOfResource),
+    admins: among(intervals.admins, userId, kindOf),
+    uploads: among(intervals.uploads, resourceId, kindOfResource),
     granted: among(intervals.granted, grantsNamed(history, filter), itself),
     mailed: among(intervals.mailed, mailings, itself),
     kindOf,

@@ -29,9 +29,13 @@ export interface Spans<T> {
 }
 
 interface Index<T> {
-  spans: Span<T>[];
+  /** Each owner's spans, by the owner's place. */
+  owned: Span<T>[][];
   kinds: { sample: T; starts: Float64Array; ends: Float64Array }[];
 }
+
+/** Owners that may change before the index is made again, which takes a pass over every span. */
+const MOST_AMENDED = 500;
 
 /** Cuts time at the given instants, and asks what held from each to the next. */
 export function spansBetween<T>(instants: string[], valuesAt: (at: string) => T[]): Span<T>[] {
@@ -79,9 +83,9 @@ function countUpTo(sorted: Float64Array, time: number): number {
   return low;
 }
 
-function indexOf<T>(spans: Span<T>[], kindOf: (value: T) => string): Index<T> {
+function indexOf<T>(owned: Span<T>[][], kindOf: (value: T) => string): Index<T> {
   const byKind = new Map<string, { sample: T; starts: number[]; ends: number[] }>();
-  for (const { from, to, value } of spans) {
+  for (const { from, to, value } of owned.flat()) {
     const kind = entryIn(byKind, kindOf(value), () => ({ sample: value, starts: [], ends: [] }));
     kind.starts.push(from);
     kind.ends.push(to);
@@ -91,38 +95,61 @@ function indexOf<T>(spans: Span<T>[], kindOf: (value: T) => string): Index<T> {
     starts: Float64Array.from(starts).sort(),
     ends: Float64Array.from(ends).sort(),
   }));
-  return { spans, kinds };
+  return { owned, kinds };
+}
+
+function heldAt<T>(spans: Span<T>[] | undefined, time: number): T[] {
+  return spans?.filter(({ from, to }) => from <= time && time < to).map(({ value }) => value) ?? [];
 }
 
 export function createSpans<T>(kindOf: (value: T) => string): Spans<T> {
-  const byOwner = new Map<string, Span<T>[]>();
+  const places = new Map<string, number>();
+  const current: Span<T>[][] = [];
+  /** The owners whose spans are no longer those in the index, by place. */
+  const amended = new Map<number, Span<T>[]>();
   let index: Index<T> | null = null;
+
+  function kindsAt({ owned, kinds }: Index<T>, time: number): Selection<T>['kinds'] {
+    const counts = new Map<string, { sample: T; count: number }>();
+    const add = (sample: T, count: number): void => {
+      entryIn(counts, kindOf(sample), () => ({ sample, count: 0 })).count += count;
+    };
+    for (const { sample, starts, ends } of kinds) {
+      add(sample, countUpTo(starts, time) - countUpTo(ends, time));
+    }
+    for (const [place, spans] of amended) {
+      for (const value of heldAt(owned[place], time)) add(value, -1);
+      for (const value of heldAt(spans, time)) add(value, 1);
+    }
+    return [...counts.values()];
+  }
+
   return {
     set(owner, spans) {
-      byOwner.set(owner, spans);
+      const place = entryIn(places, owner, () => places.size);
+      current[place] = spans;
+      if (index) amended.set(place, spans);
+      if (amended.size <= MOST_AMENDED) return;
+      amended.clear();
       index = null;
     },
 
     at(time) {
-      const { spans, kinds } = (index ??= indexOf([...byOwner.values()].flat(), kindOf));
+      const { owned } = (index ??= indexOf([...current], kindOf));
+      const [newer, owners] = [new Map(amended), places.size];
       return {
-        kinds: kinds.map(({ sample, starts, ends }) => ({
-          sample,
-          count: countUpTo(starts, time) - countUpTo(ends, time),
-        })),
+        kinds: kindsAt(index, time),
         *values() {
-          for (let next = 0; next < spans.length; next++) {
-            const span = spans[next];
-            if (span && span.from <= time && time < span.to) yield span.value;
+          for (let place = 0; place < owners; place++) {
+            for (const { from, to, value } of newer.get(place) ?? owned[place] ?? []) {
+              if (from <= time && time < to) yield value;
+            }
           }
         },
       };
     },
 
     ownedAt: (owners, time) =>
-      [...new Set(owners)]
-        .flatMap((owner) => byOwner.get(owner) ?? [])
-        .filter(({ from, to }) => from <= time && time < to)
-        .map(({ value }) => value),
+      [...new Set(owners)].flatMap((owner) => heldAt(current[places.get(owner) ?? -1], time)),
   };
 }
