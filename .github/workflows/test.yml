@@ -40,6 +40,8 @@ jobs:
           path: ~/.cache/almanac
           key: programs-${{ hashFiles('tests/stack/programs.ts', 'tests/stack/kafka-install.ts') }}
       - run: docker pull "$EVENTSTORE_IMAGE"
+      # The full-disk test mounts a small disk in a namespace of its own.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
 
   compose:

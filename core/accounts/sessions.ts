@@ -43,7 +43,8 @@ export async function callerOf(stores: Stores, sessionKey: string): Promise<Call
   const [session, access] = await Promise.all([
     stores.state.get<Session>(SESSIONS, sessionKey),
     stores.access.current(),
-    stores.state.touch(SESSIONS, sessionKey, idleMs(stores)),
+    // A full disk must not stop people from reading.
+    stores.state.touch(SESSIONS, sessionKey, idleMs(stores)).catch(() => false),
   ]);
   const account = session && access.accounts.get(session.userId);
   if (!account?.isActive || account.signInEpoch !== session?.signInEpoch) return null;

@@ -15,7 +15,7 @@ export const ADMIN_PASSWORD = 'admin-password';
 export const SECRET_KEY = 'a-test-key-of-at-least-32-characters';
 
 /** `npm test` builds first and runs the build. On its own, vitest runs the source. */
-const ENTRY = process.env.ALMANAC_BUILT
+export const ENTRY = process.env.ALMANAC_BUILT
   ? [fileURLToPath(new URL('../../dist/cli/almanac.js', import.meta.url))]
   : [
       '--import',
@@ -33,12 +33,13 @@ export function temporaryFolder(): string {
 function launch(
   args: string[],
   env: Env,
+  [program, ...leading] = [process.execPath, ...ENTRY],
 ): { child: ChildProcess; output: { stdout: string; all: string } } {
   const ownSettings = SETTING_NAMES.filter((name) => name !== 'UI_DIR').map((name) => [
     name,
     undefined,
   ]);
-  const child = spawn(process.execPath, [...ENTRY, ...args], {
+  const child = spawn(program, [...leading, ...args], {
     cwd: tmpdir(),
     env: { ...process.env, ...Object.fromEntries(ownSettings), ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
@@ -60,8 +61,8 @@ export async function almanac(args: string[], env: Env = {}) {
   return { code: code as number | null, stdout: output.stdout, output: output.all };
 }
 
-async function untilReady(args: string[], env: Env) {
-  const { child, output } = launch(args, env);
+async function untilReady(args: string[], env: Env, command?: string[]) {
+  const { child, output } = launch(args, env, command);
   const url = await new Promise<string>((resolve, reject) => {
     child.stdout?.on('data', () => {
       const found = /ready at (\S+)\n/.exec(output.stdout)?.[1];
@@ -72,9 +73,17 @@ async function untilReady(args: string[], env: Env) {
   return { child, output, url };
 }
 
+interface ServerOptions {
+  env?: Env;
+  demo?: boolean;
+  only?: string;
+  /** What to run in place of this checkout's `almanac`. */
+  command?: string[];
+}
+
 /** Starts `almanac start` as a process of its own, on a free port and in an empty data folder. */
-export async function startServer(options: { env?: Env; demo?: boolean; only?: string } = {}) {
-  const { demo, only } = options;
+export async function startServer(options: ServerOptions = {}) {
+  const { demo, only, command } = options;
   const args = ['start', ...(demo ? ['--demo'] : []), ...(only ? ['--only', only] : [])];
   const ownFolder = options.env?.DATA_DIR ? null : temporaryFolder();
   const env: Env = {
@@ -85,7 +94,7 @@ export async function startServer(options: { env?: Env; demo?: boolean; only?: s
     ADMIN_PASSWORD,
     ...options.env,
   };
-  let running = await untilReady(args, env);
+  let running = await untilReady(args, env, command);
   const { url } = running;
   env.PORT = new URL(url).port;
   let earlierOutput = '';
@@ -112,7 +121,7 @@ export async function startServer(options: { env?: Env; demo?: boolean; only?: s
     /** Starts it again on the same port and data. */
     async resume(changed: Env = {}): Promise<void> {
       earlierOutput += running.output.all;
-      running = await untilReady(args, Object.assign(env, changed));
+      running = await untilReady(args, Object.assign(env, changed), command);
     },
     async stop(): Promise<void> {
       await halt();

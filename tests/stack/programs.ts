@@ -71,6 +71,20 @@ const PROGRAMS = {
     howToGet: 'apt-get install openssl',
     find: async () => which(['openssl']),
   },
+  unshare: {
+    title: 'unshare, with user namespaces',
+    howToGet: 'run on Linux, with kernel.apparmor_restrict_unprivileged_userns=0 on Ubuntu',
+    async find() {
+      const path = which(['unshare']);
+      const works =
+        path &&
+        (await run(path, ['-rm', 'true']).then(
+          () => true,
+          () => false,
+        ));
+      return works ? path : undefined;
+    },
+  },
 } satisfies Record<string, Program>;
 
 export type ProgramName = keyof typeof PROGRAMS;

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import type { RowChunk } from '../../contracts/rows.ts';
+import { QueryError } from '../errors.ts';
 
 const CHUNKS_IN_MEMORY = 16;
 
@@ -25,7 +26,8 @@ export function spool(chunks: Iterable<RowChunk>, pathPrefix: string): Iterable<
     }
   } catch (error) {
     if (file !== undefined) closeSync(file);
-    throw error;
+    if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error;
+    throw new QueryError('size_limit', 'The disk is full, so the result could not be kept.');
   }
 
   return (function* replay() {
