@@ -45,7 +45,10 @@ const ESCAPES: Record<string, string> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n'
 const UNESCAPES: Record<string, string> = { t: '\t', n: '\n', r: '\r' };
 
 function encodeCell(cell: Cell): string {
-  return cell === null ? NULL_CELL : cell.replace(/[\\\t\n\r]/g, (found) => ESCAPES[found] ?? '');
+  if (cell === null) return NULL_CELL;
+  // Few cells need an escape, and the test is much quicker than a replacement that finds nothing.
+  if (!/[\\\t\n\r]/.test(cell)) return cell;
+  return cell.replace(/[\\\t\n\r]/g, (found) => ESCAPES[found] ?? '');
 }
 
 function decodeCell(text: string): Cell {

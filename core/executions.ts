@@ -60,7 +60,6 @@ function evolve(execution: Execution | null, event: Recorded<ExecutionEvent>): E
     const { executionId: id, ...run } = event.data;
     const { id: startedById, username: startedBy } = event.actor;
     return {
-      ...run,
       id,
       status: 'running',
       startTime: event.at,
@@ -69,6 +68,7 @@ function evolve(execution: Execution | null, event: Recorded<ExecutionEvent>): E
       startedById,
       result: null,
       failure: null,
+      ...run,
     };
   }
   if (!execution) return null;

@@ -20,8 +20,7 @@ function recordOf(execution: Execution): ExecutionRecord {
     endDate,
     parameters,
   } = execution;
-  return {
-    ...execution,
+  return Object.assign({}, execution, {
     durationMs: endTime ? Date.parse(endTime) - Date.parse(startTime) : null,
     rowCount: result?.rowCount ?? null,
     search: folded(
@@ -32,7 +31,7 @@ function recordOf(execution: Execution): ExecutionRecord {
       endDate,
       ...parameters.map(({ value }) => value),
     ),
-  };
+  });
 }
 
 export const executions: Projection<ExecutionRecord> = {

@@ -17,20 +17,24 @@ export function valueOf(field: string): string {
   return field === 'id' || field === 'position' ? field : `(doc ->> ${jsonPath(field)})`;
 }
 
-function namesIds(condition: Condition): boolean {
-  return (condition.op === 'eq' || condition.op === 'in') && /^id$|Id$/.test(condition.field);
+function isEquality(condition: Condition): condition is Condition & { field: string } {
+  return condition.op === 'eq' || condition.op === 'in';
+}
+
+function namesFew(condition: Condition): boolean {
+  return isEquality(condition) && /^(id|sha256)$|Id$/.test(condition.field);
 }
 
 /**
  * Without statistics SQLite thinks a status as rare as an id, and would walk every completed run
- * to find those of one report. So beside a condition on ids, the others are marked as common.
+ * to find those of one report. So beside a condition on ids, a `+` keeps the others off the indexes.
  */
 export function whereSql(where: Condition[]): Sql {
-  const hasIds = where.some(namesIds);
+  const hasIds = where.some(namesFew);
   return joined(where, 'AND', (condition) => {
     const { text, values } = conditionSql(condition);
-    const isCommon = hasIds && !namesIds(condition) && ['eq', 'in'].includes(condition.op);
-    return { text: isCommon ? `likely(${text})` : text, values };
+    const isCommon = hasIds && isEquality(condition) && !namesFew(condition);
+    return { text: isCommon ? `+${text}` : text, values };
   });
 }
 

@@ -16,13 +16,15 @@ const MIGRATIONS = [
 ];
 /** `ANY` keeps SQLite from matching the id '5' with the number 5, which no other store would. */
 const COLUMNS = '(id ANY PRIMARY KEY, position TEXT NOT NULL, doc BLOB NOT NULL) STRICT';
+/** Larger pages waste less room between records, and a second thread sorts while an index is built. */
+const FOR_REBUILDS = ['page_size = 16384', 'threads = 2'];
 
 /**
  * Commits do not wait for the disk. The checkpoint shares one WAL with the records, and a power cut
  * takes commits only off its end, so a checkpoint never outlives the writes it covers.
  */
 export function openSqliteReadStore(file: string): ReadStore {
-  const db = openDatabase(file, { migrations: MIGRATIONS, synced: false });
+  const db = openDatabase(file, { migrations: MIGRATIONS, synced: false, pragmas: FOR_REBUILDS });
 
   function head(): Head | null {
     const text = 'SELECT generation, checkpoint, schema, installationId FROM head';

@@ -14,6 +14,8 @@ export interface Format {
   migrations: string[];
   /** Whether a commit waits for the disk. Without it, a power cut loses only the newest commits. */
   synced: boolean;
+  /** Settings for the connection, such as `threads = 2`. They come before a new file's first write. */
+  pragmas?: string[];
 }
 
 export interface Database {
@@ -62,7 +64,7 @@ export function openDatabase(file: string, format: Format): Database {
   };
 }
 
-function connect(file: string, { migrations, synced }: Format): Sqlite.Database {
+function connect(file: string, { migrations, synced, pragmas = [] }: Format): Sqlite.Database {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   createPrivately(file);
   const db = new Sqlite(file, { timeout: LOCK_WAIT_MS });
@@ -73,6 +75,7 @@ function connect(file: string, { migrations, synced }: Format): Sqlite.Database 
   });
   try {
     refuseNewerFormat(file, version(), migrations.length);
+    for (const pragma of pragmas) db.pragma(pragma);
     db.pragma('journal_mode = WAL');
     db.pragma(`synchronous = ${synced ? 'FULL' : 'NORMAL'}`);
     // macOS keeps a plain fsync in the drive's cache.

@@ -3,7 +3,7 @@ import type { Doc, Generation } from '../../adapters/read-store/port.ts';
 import { messageOf } from '../../contracts/errors.ts';
 import type { RecordedEvent } from '../../contracts/events.ts';
 import { unwrap } from '../../core/journal/envelope.ts';
-import type { Projection } from './projection.ts';
+import type { Change, Projection } from './projection.ts';
 
 /** An event that a projection cannot handle. It stops the projections, and is never skipped. */
 export class ProjectionFailure extends Error {
@@ -12,9 +12,9 @@ export class ProjectionFailure extends Error {
 
 type Place = Pick<StoredEvent, 'stream' | 'revision' | 'type'>;
 
-function handling<T>(event: Place, work: () => T): T {
+function handling<In, Out>(event: Place, work: (input: In) => Out, input: In): Out {
   try {
-    return work();
+    return work(input);
   } catch (cause) {
     const place = `${event.type}, revision ${event.revision} of ${event.stream}`;
     throw new ProjectionFailure(`Projections are stopped at ${place}: ${messageOf(cause)}`, {
@@ -24,7 +24,7 @@ function handling<T>(event: Place, work: () => T): T {
 }
 
 export function unwrapAll(batch: StoredEvent[]): RecordedEvent[] {
-  return batch.map((stored) => handling(stored, () => unwrap(stored)));
+  return batch.map((stored) => handling(stored, unwrap, stored));
 }
 
 /** Folds events into the records that `load` gives, and gives the records that changed. */
@@ -33,9 +33,10 @@ export async function fold(
   events: RecordedEvent[],
   load: (ids: string[]) => Promise<Doc[]>,
 ): Promise<Doc[]> {
-  const steps = events.flatMap((event) =>
-    handling(event, () => projection.changes(event)).map((change) => ({ event, change })),
-  );
+  const steps: { event: RecordedEvent; change: Change<unknown> }[] = [];
+  for (const event of events) {
+    for (const change of handling(event, projection.changes, event)) steps.push({ event, change });
+  }
   if (steps.length === 0) return [];
   const loaded = await load([...new Set(steps.map(({ change }) => change.id))]);
   const records = new Map(loaded.map((doc) => [doc.id, doc]));
@@ -43,9 +44,10 @@ export async function fold(
   for (const { event, change } of steps) {
     const current = records.get(change.id);
     if (current && current.position >= event.position) continue;
-    const next = handling(event, () => change.apply(current));
+    const next = handling(event, change.apply, current);
     if (next === undefined) continue;
-    const doc = { ...next, id: change.id, position: event.position };
+    // On Node 20, each field added after a spread costs more than this whole copy.
+    const doc: Doc = Object.assign({}, next, { id: change.id, position: event.position });
     records.set(doc.id, doc);
     changed.set(doc.id, doc);
   }
