@@ -40,7 +40,6 @@ export function dueAtOf(delivery: DeliveryState): string | null {
 function requested(event: Recorded<DeliveryEvent & { type: 'DeliveryRequested' }>): DeliveryState {
   const { deliveryId: id, recipients, ...request } = event.data;
   return {
-    ...request,
     id,
     requester: event.actor,
     requestedAt: event.at,
@@ -55,6 +54,7 @@ function requested(event: Recorded<DeliveryEvent & { type: 'DeliveryRequested' }
     error: null,
     detailFileId: null,
     notify: [],
+    ...request,
   };
 }
 
