@@ -1,0 +1,101 @@
+import { chmodSync, cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, it } from 'vitest';
+import { csvOf, deliveryWhen } from './harness/mail.ts';
+import { csvRows, runToEnd, xlsxRows } from './harness/reports.ts';
+import { startServer, temporaryFolder } from './harness/server.ts';
+import { run } from './stack/processes.ts';
+import { IS_ROOT } from './stack/programs.ts';
+import { startSmtp } from './stack/smtp.ts';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const AS_NOBODY = IS_ROOT ? ['setpriv', '--reuid=65534', '--regid=65534', '--clear-groups'] : [];
+
+/** Installs the tarball. SQLite takes minutes to compile, so the checkout's build of it is reused. */
+async function install(folder: string): Promise<string[]> {
+  const packed = JSON.parse(
+    await run('npm', ['pack', '--json', '--pack-destination', folder], { cwd: ROOT }),
+  );
+  const [{ filename, files }] = Object.values<any>(packed);
+  const sqlite = 'node_modules/better-sqlite3';
+  const { version } = JSON.parse(readFileSync(join(ROOT, sqlite, 'package.json'), 'utf8'));
+  writeFileSync(
+    join(folder, 'package.json'),
+    JSON.stringify({ overrides: { 'better-sqlite3': version } }),
+  );
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^npm_config_(local_)?prefix$/i.test(name)),
+  );
+  await run(
+    'npm',
+    ['install', `./${filename}`, '--ignore-scripts', '--prefer-offline', '--no-audit'],
+    { cwd: folder, env },
+  );
+  const binding = `${sqlite}/build/Release/better_sqlite3.node`;
+  cpSync(join(ROOT, binding), join(folder, binding));
+  return files.map(({ path }) => path);
+}
+
+it(
+  'installs from its tarball into a path with spaces, and does the main job without root',
+  { timeout: 400_000 },
+  async ({ onTestFinished }) => {
+    const home = temporaryFolder();
+    chmodSync(home, 0o777);
+    const folder = join(home, 'Program Files #1');
+    mkdirSync(folder);
+    expect(
+      (await install(folder)).filter((path) => /^tests\/|\.test\.|\.suite\.|stand-in/.test(path)),
+    ).toEqual([]);
+
+    const smtp = await startSmtp();
+    onTestFinished(() => smtp.stop());
+    const env = { DATA_DIR: join(home, 'my data'), SMTP_URL: smtp.url, UI_DIR: '' };
+    const server = await startServer({
+      demo: true,
+      env,
+      command: [...AS_NOBODY, join(folder, 'node_modules/.bin/almanac')],
+    });
+    onTestFinished(() => server.stop());
+
+    const page = await (await fetch(`${server.url}/instant-reports`)).text();
+    const script = await fetch(server.url + /src="(\/assets\/[^"]+)"/.exec(page)[1]);
+    expect([script.status, script.headers.get('content-type')]).toEqual([
+      200,
+      expect.stringContaining('javascript'),
+    ]);
+
+    const admin = await server.admin();
+    const form = new FormData();
+    form.set(
+      'file',
+      new Blob([readFileSync(join(folder, 'node_modules/almanac/samples/products.xlsx'))]),
+      'products.xlsx',
+    );
+    const [upload] = (await admin.list('/uploads', { filter: { q: 'products' } })).uploads;
+    expect((await admin.ok('POST', `/uploads/${upload.id}/batches`, form)).inserted).toBe(5);
+
+    // Large enough for the exports to go through their worker threads.
+    const query =
+      "SELECT p.name, o.order_number, o.order_date FROM products p, orders o WHERE p.sku LIKE 'P-20%' ORDER BY p.sku";
+    const execution = await runToEnd(
+      admin,
+      (await admin.ok('POST', '/reports/instant', { name: 'New products', query })).id,
+    );
+    const rows = csvRows((await admin.get(execution.downloadUrl)).bytes);
+    expect([rows.length - 1, rows[1][0]]).toEqual([execution.rowCount, 'Cold Brew Blend, 1 kg']);
+    expect((await xlsxRows((await admin.get(execution.excelUrl)).bytes)).at(-1)[0]).toBe(
+      'Pour-Over Kettle',
+    );
+
+    const [sales] = (await admin.list('/reports/auto-mail', { filter: { isActive: true } }))
+      .reports;
+    await deliveryWhen(admin, (await admin.ok('POST', `/reports/auto-mail/${sales.id}/run`)).id, [
+      'sent',
+    ]);
+    expect(csvOf(smtp.messagesTo('finance@example.com')[0])[0]).toBe(
+      'region,category,orders,revenue',
+    );
+  },
+);
