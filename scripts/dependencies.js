@@ -4,23 +4,32 @@ import { ROOT, run, TO_STDERR } from './commands.js';
 
 const OLDEST_NODE = '20.19';
 
-/** Installs the locked packages unless they are there already, and built for this Node. */
-export async function ensureInstalled() {
+/** Installs the locked packages unless they are there already. `ensureSqlite` finishes the job. */
+export async function ensurePackages() {
   if (process.versions.node.localeCompare(OLDEST_NODE, 'en', { numeric: true }) < 0) {
     throw new Error(`Almanac needs Node ${OLDEST_NODE} or later. This is ${process.version}.`);
   }
   if (!isInstalled()) {
-    console.error('Installing packages. This takes a few minutes if SQLite must be compiled.');
+    console.error('Installing packages.');
     const command = existsSync(join(ROOT, 'node_modules')) ? ['install', '--no-save'] : ['ci'];
-    await npm(...command, '--include=dev', '--no-audit', '--no-fund');
+    await npm(...command, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund');
   }
+}
+
+/** The one package that needs its install script. A step of its own, so that others run beside it. */
+export async function ensureSqlite() {
   if (!(await sqliteLoads())) {
-    console.error(`Building SQLite for Node ${process.version}.`);
+    console.error(`Installing SQLite for Node ${process.version}. Compiling it can take minutes.`);
     await npm('rebuild', 'better-sqlite3');
     if (!(await sqliteLoads())) {
       throw new Error("better-sqlite3 does not load. Check that npm's ignore-scripts is off.");
     }
   }
+}
+
+export async function ensureInstalled() {
+  await ensurePackages();
+  await ensureSqlite();
 }
 
 export function isInstalled() {

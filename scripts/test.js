@@ -1,6 +1,6 @@
 // `npm test`: every check. With arguments it only builds, and hands them to vitest.
 import { main, run, tool } from './commands.js';
-import { ensureInstalled } from './dependencies.js';
+import { ensurePackages, ensureSqlite } from './dependencies.js';
 import { ensureBuilt } from './dist.js';
 
 const vitestArgs = process.argv.slice(2);
@@ -33,9 +33,10 @@ async function inTwoLanes(steps) {
 }
 
 await main(async () => {
-  await ensureInstalled();
-  await inTwoLanes({ ...(vitestArgs.length === 0 && STATIC_CHECKS), build: () => ensureBuilt() });
-  if (!failed.includes('build')) {
+  await ensurePackages();
+  const checks = vitestArgs.length === 0 && STATIC_CHECKS;
+  await inTwoLanes({ SQLite: ensureSqlite, ...checks, build: () => ensureBuilt() });
+  if (!failed.includes('SQLite') && !failed.includes('build')) {
     // ALMANAC_BUILT has the whole-system tests start dist/ and not the source.
     const env = { ALMANAC_BUILT: '1' };
     await step('tests', () => run(tool('vitest'), ['run', ...vitestArgs], { env }));

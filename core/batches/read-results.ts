@@ -59,7 +59,10 @@ export function resultsIn(bytes: Buffer): Results {
   });
 }
 
-async function* upTo(source: AsyncIterable<Buffer>, endIn: (chunk: Buffer) => number) {
+async function* upTo(
+  source: AsyncIterable<Buffer>,
+  endIn: (chunk: Buffer) => number,
+): AsyncGenerator<Buffer> {
   for await (const chunk of source) {
     const end = endIn(chunk);
     if (end >= 0) return yield chunk.subarray(0, end);

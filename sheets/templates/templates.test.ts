@@ -103,7 +103,9 @@ test('a row with shifted values, or totals, stays refused until it is typed in',
   expect([again.rows, Object.keys(again.errors)]).toEqual([[], ['2', '3', '4']]);
 
   const fixed = await edited(file, (sheet) => {
-    expect(sheet.getCell('E2').value).toMatch(/has 4 values.*The row was: Lee \|  Bo \| 12 \| 3$/);
+    expect(sheet.getCell('E2').value).toMatch(
+      /has 4 values.*The row was: Lee \| {2}Bo \| 12 \| 3$/,
+    );
     sheet.getRow(2).values = ['Lee, Bo', '12', 3];
   });
   expect((await upload(fixed, types)).rows).toEqual([['Lee, Bo', '12', '3']]);
