@@ -3,6 +3,7 @@ import type { RowStream } from '../../contracts/rows.ts';
 import { endLine, headerLine } from './format.ts';
 import { asBuffer, LF } from './lines.ts';
 import { piped } from './piped.ts';
+import { noteStreamed } from './spent-buffers.ts';
 import { countLongTexts, excelWarnings } from './warnings.ts';
 
 export interface RowFileSummary {
@@ -32,6 +33,7 @@ export function writeRowFile({ columns, chunks }: RowStream): RowFileWriter {
       rowCount += chunk.rows;
       checksum = crc32(chunk.bytes, checksum);
       countLongTexts(asBuffer(chunk.bytes), longTexts);
+      noteStreamed(chunk.bytes.length);
       yield chunk.bytes;
     }
     yield endLine(rowCount, checksum);

@@ -25,30 +25,53 @@ export async function* readPortal(
   client.connection.execute({ portal, rows: String(maxRows) }, false);
   client.connection.sync();
 
-  let pieces: Buffer[] = [];
-  let held = 0;
-  let needed = HEADER_BYTES;
+  const messagesIn = wholeMessages();
   for await (const piece of socket.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    pieces.push(piece);
-    held += piece.length;
-    if (held < needed) continue;
-
-    const data = pieces.length === 1 ? piece : Buffer.concat(pieces);
-    let at = 0;
-    for (needed = sizeAt(data, at); at + needed <= data.length; needed = sizeAt(data, at)) {
-      const [kind, body, end] = [data[at], at + HEADER_BYTES, at + needed];
-      if (kind === ERROR) throw errorOf(data.toString('utf8', body, end));
-      const chunk =
-        kind === DATA_ROW ? encoder.add(data, body, end) : kind === READY && encoder.flush();
-      if (chunk) yield chunk;
-      if (kind === READY) return;
-      at = end;
+    for (const data of messagesIn(piece)) {
+      for (let at = 0, end; at < data.length; at = end) {
+        const kind = data[at];
+        const body = at + HEADER_BYTES;
+        end = at + sizeAt(data, at);
+        if (kind === ERROR) throw errorOf(data.toString('utf8', body, end));
+        const chunk =
+          kind === DATA_ROW ? encoder.add(data, body, end) : kind === READY && encoder.flush();
+        if (chunk) yield chunk;
+        if (kind === READY) return;
+      }
     }
-    checkRowSize(needed);
-    pieces = at < data.length ? [data.subarray(at)] : [];
-    held = data.length - at;
   }
   throw new Error('The connection ended in the middle of the result');
+}
+
+/** Regroups reads into blocks of whole messages, copying only the messages that span two reads. */
+function wholeMessages(): (piece: Buffer) => Generator<Buffer> {
+  let begun: Buffer[] = [];
+  let missing = 0;
+
+  function hold(start: Buffer): void {
+    checkRowSize(sizeAt(start, 0));
+    begun = [start];
+    missing = sizeAt(start, 0) - start.length;
+  }
+
+  return function* (piece) {
+    let rest = piece;
+    while (missing > 0) {
+      const taken = rest.subarray(0, missing);
+      begun.push(taken);
+      rest = rest.subarray(taken.length);
+      missing -= taken.length;
+      if (missing > 0) return;
+      // It may have been only the header that was missing.
+      const joined = Buffer.concat(begun);
+      hold(joined);
+      if (missing === 0) yield joined;
+    }
+    let end = 0;
+    for (let size; end + (size = sizeAt(rest, end)) <= rest.length;) end += size;
+    yield rest.subarray(0, end);
+    if (end < rest.length) hold(rest.subarray(end));
+  };
 }
 
 /** The size of the message that starts here, or of its header if even that is not whole yet. */

@@ -8,11 +8,22 @@ export interface RowEncoder {
   flush(): RowChunk | undefined;
 }
 
+/** The same memory, to take by the byte or four bytes at a time. */
+interface Bytes {
+  bytes: Buffer;
+  view: DataView;
+}
+
+function viewed(bytes: Buffer): Bytes {
+  return { bytes, view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length) };
+}
+
+const NO_BYTES = viewed(Buffer.alloc(0));
 const code = (character: string): number => character.charCodeAt(0);
 const [TAB, LF, BACKSLASH] = [code('\t'), code('\n'), code('\\')];
 const [LETTER_N, LETTER_T, PLUS, MINUS] = [code('N'), code('t'), code('+'), code('-')];
 const NINE = code('9');
-const [TRUE, FALSE] = [Buffer.from('true'), Buffer.from('false')];
+const [TRUE, FALSE] = [viewed(Buffer.from('true')), viewed(Buffer.from('false'))];
 const { BOOL, TIMESTAMPTZ } = TYPE;
 const DATETIME_LENGTH = '2026-03-04 09:05:00'.length;
 
@@ -25,13 +36,14 @@ for (const [raw, letter] of Object.entries({ '\\': '\\', '\t': 't', '\n': 'n', '
 /** Turns rows from the wire into canonical text byte by byte, since a string per cell is slow. */
 export function createRowEncoder(typeIds: readonly number[]): RowEncoder {
   const types = Uint32Array.from(typeIds);
-  let buffer = Buffer.alloc(0);
+  let input = NO_BYTES;
+  let output = NO_BYTES;
   let used = 0;
   let rows = 0;
 
   function flush(): RowChunk | undefined {
-    const chunk = rows ? { bytes: buffer.subarray(0, used), rows } : undefined;
-    buffer = Buffer.alloc(0);
+    const chunk = rows ? { bytes: output.bytes.subarray(0, used), rows } : undefined;
+    output = NO_BYTES;
     used = 0;
     rows = 0;
     return chunk;
@@ -40,9 +52,10 @@ export function createRowEncoder(typeIds: readonly number[]): RowEncoder {
   function add(data: Buffer, start: number, end: number): RowChunk | undefined {
     // At worst every byte needs an escape.
     const room = (end - start) * 2;
-    const full = used + room > buffer.length ? flush() : undefined;
-    if (!buffer.length) buffer = Buffer.allocUnsafe(Math.max(CHUNK_BYTES, room));
-    used = writeRow(types, data, start + 2, buffer, used);
+    const full = used + room > output.bytes.length ? flush() : undefined;
+    if (output === NO_BYTES) output = viewed(Buffer.allocUnsafe(Math.max(CHUNK_BYTES, room)));
+    if (input.bytes !== data) input = viewed(data);
+    used = writeRow(types, input, start + 2, output, used);
     rows++;
     return full;
   }
@@ -50,10 +63,18 @@ export function createRowEncoder(typeIds: readonly number[]): RowEncoder {
   return { add, flush };
 }
 
-function writeRow(types: Uint32Array, data: Buffer, from: number, out: Buffer, to: number): number {
+function writeRow(
+  types: Uint32Array,
+  input: Bytes,
+  from: number,
+  output: Bytes,
+  to: number,
+): number {
+  const { bytes: data, view: source } = input;
+  const { bytes: out } = output;
   for (let column = 0; column < types.length; column++) {
     if (column > 0) out[to++] = TAB;
-    const length = data.readInt32BE(from);
+    const length = source.getInt32(from);
     from += 4;
     if (length < 0) {
       out[to++] = BACKSLASH;
@@ -64,9 +85,15 @@ function writeRow(types: Uint32Array, data: Buffer, from: number, out: Buffer, t
     const type = types[column];
     if (type === BOOL) {
       const word = data[from] === LETTER_T ? TRUE : FALSE;
-      to = writeText(word, 0, word.length, out, to);
+      to = writeText(word, 0, word.bytes.length, output, to);
     } else {
-      to = writeText(data, from, type === TIMESTAMPTZ ? offsetAt(data, from, end) : end, out, to);
+      to = writeText(
+        input,
+        from,
+        type === TIMESTAMPTZ ? offsetAt(data, from, end) : end,
+        output,
+        to,
+      );
     }
     from = end;
   }
@@ -74,7 +101,20 @@ function writeRow(types: Uint32Array, data: Buffer, from: number, out: Buffer, t
   return to;
 }
 
-function writeText(data: Buffer, from: number, end: number, out: Buffer, to: number): number {
+/** Whether any of four bytes is a backslash, or no greater than a carriage return. */
+function mayNeedEscape(word: number): boolean {
+  const flipped = word ^ 0x5c5c5c5c;
+  return ((((word - 0x0e0e0e0e) & ~word) | ((flipped - 0x01010101) & ~flipped)) & 0x80808080) !== 0;
+}
+
+function writeText(input: Bytes, from: number, end: number, output: Bytes, to: number): number {
+  for (; from + 4 <= end; from += 4, to += 4) {
+    const word = input.view.getInt32(from, true);
+    if (mayNeedEscape(word)) break;
+    output.view.setInt32(to, word, true);
+  }
+  const { bytes: data } = input;
+  const { bytes: out } = output;
   for (; from < end; from++) {
     const byte = data[from] as number;
     const escape = ESCAPES[byte];
