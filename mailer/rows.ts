@@ -1,7 +1,7 @@
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
 import type { StoredResult } from '../contracts/executions.ts';
 import type { Core } from '../core/core.ts';
-import { openResult } from '../core/runs/results.ts';
+import { openResult, resultOpener } from '../core/runs/results.ts';
 import { runReport } from '../core/runs/run-report.ts';
 import { addressKey, countByAddress, filterByAddress } from '../sheets/row-file/index.ts';
 import type { Share } from './compose/report-mail.ts';
@@ -59,7 +59,7 @@ export async function parcelsOf(
   { burstColumn }: AutoMailDefinition,
   addresses: string[],
 ): Promise<Parcel[]> {
-  const openRows: Share['openRows'] = () => openResult(core, result);
+  const openRows = resultOpener(core, result);
   if (burstColumn === null)
     return [{ own: null, rowCount: result.rowCount, warnings: result.warnings, openRows }];
   const counts = await countByAddress(await openRows(), burstColumn, addresses);

@@ -6,6 +6,7 @@ import type { FileStore } from './port.ts';
 export const CHUNK_BYTES = 255 * 1024;
 /** Chunks to a request: about 2 MB. */
 const AT_ONCE = 8;
+const SMALL_FILE_BYTES = 32 * 1024;
 
 export interface Chunk {
   files_id: ObjectId;
@@ -33,7 +34,8 @@ export async function writeChunks(
   source: Parameters<FileStore['write']>[1],
 ): ReturnType<FileStore['write']> {
   const hash = createHash('sha256');
-  const held = Buffer.allocUnsafe(AT_ONCE * CHUNK_BYTES);
+  // Most files are small, and 2 MB for each would keep the garbage collector busy.
+  let held = Buffer.allocUnsafe(SMALL_FILE_BYTES);
   let filled = 0;
   let size = 0;
 
@@ -55,7 +57,8 @@ export async function writeChunks(
       held.set(part, filled);
       filled += part.length;
       taken += part.length;
-      if (filled === held.length) await flush();
+      if (filled === AT_ONCE * CHUNK_BYTES) await flush();
+      else if (filled === held.length) held = Buffer.concat([held], AT_ONCE * CHUNK_BYTES);
     }
   }
   if (filled > 0) await flush();

@@ -22,6 +22,20 @@ export async function dropCollections({ db }: Mongo, generation: string): Promis
   }
 }
 
+const waitingReads = new WeakMap<Mongo, Promise<Catalog | null>>();
+
+/** Callers in one turn of the event loop share a read, which starts after all of them have asked. */
+export function freshCatalog(mongo: Mongo): Promise<Catalog | null> {
+  const read =
+    waitingReads.get(mongo) ??
+    new Promise(setImmediate).then(() => {
+      waitingReads.delete(mongo);
+      return catalogOf(mongo).findOne(CATALOG);
+    });
+  waitingReads.set(mongo, read);
+  return read;
+}
+
 /**
  * MongoDB reads a dropped collection as empty, and makes it anew for a write. A drop takes the
  * generation off the list first, so work that finds it still listed afterwards saw all its data.
@@ -34,7 +48,7 @@ export function whileListed<T>(
 ): Promise<T> {
   return mongo.run(async () => {
     const [outcome] = await Promise.allSettled([work()]);
-    if (!(await catalogOf(mongo).findOne({ ...CATALOG, generations: generation }))) {
+    if (!(await freshCatalog(mongo))?.generations.includes(generation)) {
       if (access === 'write') await dropCollections(mongo, generation);
       throw new GenerationDropped(generation);
     }

@@ -1,6 +1,6 @@
 import { codeOf } from '../faults.ts';
 import { collectionsWith, type Mongo } from '../mongo/connection.ts';
-import { CATALOG, catalogOf, dropCollections, whileListed } from './mongo-catalog.ts';
+import { CATALOG, catalogOf, dropCollections, freshCatalog, whileListed } from './mongo-catalog.ts';
 import { mongoGeneration } from './mongo-generation.ts';
 import { keyOf } from './mongo-query.ts';
 import { totals } from './mongo-totals.ts';
@@ -18,7 +18,7 @@ export async function openMongoReadStore(mongo: Mongo): Promise<ReadStore> {
   await mongo.checkFormat('read', FORMAT);
 
   return {
-    head: () => run(async () => (await catalog.findOne(CATALOG))?.head ?? null),
+    head: () => run(async () => (await freshCatalog(mongo))?.head ?? null),
     generation: (name) => mongoGeneration(mongo, name, total),
 
     create: (generation, collections) =>

@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { Refusal } from '../../contracts/errors.ts';
 import type { StoredResult } from '../../contracts/executions.ts';
@@ -8,6 +9,7 @@ import type { Core } from '../core.ts';
 type Files = Pick<Core, 'files'>;
 
 const MAX_DETAIL_LENGTH = 4000;
+const SMALL_RESULT_BYTES = 64 * 1024;
 
 export function fileExpired(): Refusal {
   return new Refusal(
@@ -25,6 +27,20 @@ export async function openResult(
   const file = await files.read(fileId);
   if (!file) throw fileExpired();
   return readRowFile(file);
+}
+
+/** For a result that is read several times. A small one is fetched from the store only once. */
+export function resultOpener(core: Files, result: StoredResult): () => Promise<RowStream> {
+  if (result.bytes > SMALL_RESULT_BYTES) return () => openResult(core, result);
+  let pieces: Uint8Array[] | undefined;
+  return async () => {
+    if (!pieces) {
+      const file = await core.files.read(result.fileId);
+      if (!file) throw fileExpired();
+      pieces = await Readable.from(file).toArray();
+    }
+    return readRowFile(Readable.from(pieces));
+  };
 }
 
 /** Keeps a database's error text, which can quote data, with the run's files. */

@@ -63,8 +63,11 @@ export async function project(
   const events = unwrapAll(batch);
   await Promise.all(
     projections.map(async (projection) => {
-      const docs = await fold(projection, events, (ids) => generation.get(projection.name, ids));
-      if (docs.length > 0) await generation.put(projection.name, docs);
+      const { name, appendOnly } = projection;
+      const docs = await fold(projection, events, async (ids) =>
+        appendOnly ? [] : generation.get(name, ids),
+      );
+      if (docs.length > 0) await generation.put(name, docs);
     }),
   );
 }

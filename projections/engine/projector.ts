@@ -1,4 +1,6 @@
+import type { StoredEvent } from '../../adapters/event-log/port.ts';
 import { GenerationDropped, type Head } from '../../adapters/read-store/port.ts';
+import { deliveryEvents } from '../../contracts/deliveries.ts';
 import type { Core } from '../../core/core.ts';
 import { META } from '../../core/installation.ts';
 import { underLease } from '../../core/runtime/lease.ts';
@@ -10,6 +12,8 @@ export const PROJECTOR_LEASE = 'projector';
 const FAILURE = 'projection-failure';
 const STANDBY_MS = 1000;
 const SWAP_CHECK_MS = 1000;
+const GATHER_MS = 200;
+const LARGE_BATCH = 200;
 
 /** Why the projections are stopped, if an event stopped them. */
 export function projectionFailure({ state }: Pick<Core, 'state'>): Promise<string | null> {
@@ -22,6 +26,17 @@ async function untilSwapped({ reads }: Core, head: Head, signal: AbortSignal): P
     await pause(SWAP_CHECK_MS, signal);
     if (signal.aborted || (await reads.head())?.generation !== head.generation) return;
   }
+}
+
+/**
+ * A batch costs much the same whatever its size, and nobody waits for a mailer's progress. So when
+ * many reports fall due, it is better to let their events gather.
+ */
+function isMailTraffic(batch: StoredEvent[]): boolean {
+  const isSeveral = new Set(batch.map(({ stream }) => stream)).size > 1;
+  return (
+    isSeveral && batch.length < LARGE_BATCH && batch.every(({ type }) => type in deliveryEvents)
+  );
 }
 
 async function follow(
@@ -46,6 +61,7 @@ async function follow(
         return;
       if (failed) await state.take(META, FAILURE);
       failed = false;
+      if (isMailTraffic(batch)) await pause(GATHER_MS, done.signal);
     }
   } catch (error) {
     if (!(error instanceof GenerationDropped)) throw error;

@@ -92,6 +92,7 @@ function contentOf(event: RecordedEvent): Content | null {
 export const accessFacts: Projection<Fact> = {
   name: 'accessfacts',
   version: 1,
+  appendOnly: true,
   indexes: [],
   changes(event) {
     const content = contentOf(event);
