@@ -105,8 +105,8 @@ export function decideRevokeAccess(command: RevokeAccess, state: AccessState): G
 export function decideForgetResource(command: ForgetResource, state: AccessState): GrantEvent[] {
   const key = resourceKey(command);
   const { resourceName } = command;
-  return [...state.grants.values()].flatMap((held) => {
-    const grant = held.get(key);
+  return [...(state.grantees.get(key) ?? [])].flatMap((userId) => {
+    const grant = state.grants.get(userId)?.get(key);
     if (!grant) return [];
     return revocationOf(grant, {
       username: holderOf(grant, state),

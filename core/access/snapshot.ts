@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import type { Core } from '../core.ts';
 import { EMPTY, type Tip } from '../journal/envelope.ts';
 import type { HeldGrant } from './grants.ts';
-import { ACCESS_STREAM, type AccessState, NO_ACCESS, withAccount, withGrant } from './state.ts';
+import { ACCESS_STREAM, type AccessState, NO_ACCESS, withAccount, withGrants } from './state.ts';
 import type { Account } from './users.ts';
 
 export interface Followed {
@@ -68,9 +68,9 @@ export async function loadSnapshot(stores: Stores): Promise<Followed> {
   const snapshot = await newestSound(stores);
   if (!snapshot) return { state: NO_ACCESS, tip: EMPTY, commands: new Map() };
   const { tip, accounts, grants, usersEverCreated, commands } = snapshot;
-  const state = grants.reduce(
-    withGrant,
+  const state = withGrants(
     accounts.reduce(withAccount, { ...NO_ACCESS, usersEverCreated }),
+    grants,
   );
   return { state, tip, commands: new Map(commands) };
 }

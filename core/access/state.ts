@@ -20,6 +20,8 @@ export interface AccessState {
   /** By user id, then by `resourceKey`. */
   grants: Map<string, Map<string, HeldGrant>>;
   grantsById: Map<string, HeldGrant>;
+  /** The ids of the users with a grant, by `resourceKey`. */
+  grantees: Map<string, Set<string>>;
   /** Counts deleted users too, so that no number is given twice. */
   usersEverCreated: number;
 }
@@ -31,6 +33,7 @@ export const NO_ACCESS: AccessState = {
   activeAdmins: Set(),
   grants: Map(),
   grantsById: Map(),
+  grantees: Map(),
   usersEverCreated: 0,
 };
 
@@ -70,22 +73,38 @@ export function grantFor(
 }
 
 export function withGrant(state: AccessState, grant: HeldGrant): AccessState {
-  const held = grantsOf(state, grant.userId).set(resourceKey(grant), grant);
+  const key = resourceKey(grant);
+  const held = grantsOf(state, grant.userId).set(key, grant);
   return {
     ...state,
     grants: state.grants.set(grant.userId, held),
     grantsById: state.grantsById.set(grant.id, grant),
+    grantees: state.grantees.update(key, Set(), (users) => users.add(grant.userId)),
   };
+}
+
+/** For many at once, as at a start: the large maps are filled in place, and not copied for each. */
+export function withGrants(state: AccessState, grants: HeldGrant[]): AccessState {
+  const maps = {
+    grants: state.grants.asMutable(),
+    grantsById: state.grantsById.asMutable(),
+    grantees: state.grantees.asMutable(),
+  };
+  const filled = grants.reduce(withGrant, { ...state, ...maps });
+  for (const map of Object.values(maps)) map.asImmutable();
+  return filled;
 }
 
 export function evolveAccess(state: AccessState, event: Recorded<AccessEvent>): AccessState {
   const { userId } = event.data;
   if (event.type === 'AccessGranted') return withGrant(state, grantOf(event));
   if (event.type === 'AccessRevoked') {
+    const key = resourceKey(event.data);
     return {
       ...state,
-      grants: state.grants.set(userId, grantsOf(state, userId).delete(resourceKey(event.data))),
+      grants: state.grants.set(userId, grantsOf(state, userId).delete(key)),
       grantsById: state.grantsById.delete(event.data.grantId),
+      grantees: state.grantees.update(key, Set(), (users) => users.delete(userId)),
     };
   }
   const before = state.accounts.get(userId) ?? null;
