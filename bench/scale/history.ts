@@ -12,6 +12,7 @@ import { logWriter } from './log-writer.ts';
 
 export const YEAR_MS = 365 * 24 * 60 * 60 * 1000;
 const EVENTS_PER_SEAL = 2000;
+const SEALS_PER_COMMIT = 20;
 /** A stand-in's positions need only rise. */
 const POSITION_STEP = 1000;
 
@@ -59,7 +60,7 @@ export async function writeHistory(size: Size): Promise<History> {
   log.write(INSTALLATION_STREAM, SYSTEM, { type: 'InstallationCreated', data });
   hire(company);
 
-  while (log.count() < size.events) {
+  for (let seals = 1; log.count() < size.events; seals++) {
     const sealAt = Math.min(size.events, log.count() + EVENTS_PER_SEAL);
     while (log.count() < sealAt) {
       deliverDue(company);
@@ -68,8 +69,10 @@ export async function writeHistory(size: Size): Promise<History> {
       if (person.grants.length > 0) company.pick(DOINGS)(company, person);
     }
     deliverDue(company);
-    await log.seal();
+    log.seal();
+    if (seals % SEALS_PER_COMMIT === 0) await log.stored();
   }
+  await log.stored();
   await store.close();
   const grants = company.people.reduce((sum, person) => sum + person.grants.length, 0);
   return { ...size, events: log.count(), file, tally: { ...company.tally, grants } };

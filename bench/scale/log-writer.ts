@@ -13,8 +13,9 @@ export interface LogWriter {
   /** The time of the next event. */
   now(): string;
   write(stream: string, actor: Actor, ...events: DomainEvent[]): void;
-  /** Seals the events since the last call, and waits until all are stored. */
-  seal(): Promise<void>;
+  /** Seals the events since the last call. */
+  seal(): void;
+  stored(): Promise<unknown>;
 }
 
 export function logWriter(log: EventLog, keys: Keys, timeOf: (count: number) => string): LogWriter {
@@ -38,7 +39,7 @@ export function logWriter(log: EventLog, keys: Keys, timeOf: (count: number) => 
     last = [stream, revision];
   }
 
-  async function seal(): Promise<void> {
+  function seal(): void {
     const streams = [...unsealed].map((stream): [string, number, string] => {
       const { revision, hash } = tips.get(stream) ?? EMPTY;
       return [stream, revision, hash];
@@ -50,8 +51,7 @@ export function logWriter(log: EventLog, keys: Keys, timeOf: (count: number) => 
       { type: 'SealCompleted', data: { number: ++seals, events: count, last } },
     );
     unsealed.clear();
-    await Promise.all(appends.splice(0));
   }
 
-  return { count: () => count, now, write, seal };
+  return { count: () => count, now, write, seal, stored: () => Promise.all(appends.splice(0)) };
 }
