@@ -1,0 +1,49 @@
+import { Readable } from 'node:stream';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { decodeRows } from '../../contracts/rows.ts';
+import type { Client } from './connection.ts';
+import { readPortal } from './portal.ts';
+
+const TEXT = 25;
+
+function int32(value: number) {
+  const bytes = Buffer.alloc(4);
+  bytes.writeInt32BE(value);
+  return bytes;
+}
+
+function message(kind: string, ...parts: Buffer[]) {
+  const body = Buffer.concat(parts);
+  return Buffer.concat([Buffer.from(kind), int32(body.length + 4), body]);
+}
+
+function dataRow(cells: (string | null)[]) {
+  const values = cells.flatMap((cell) =>
+    cell === null ? [int32(-1)] : [int32(Buffer.byteLength(cell)), Buffer.from(cell)],
+  );
+  return message('D', Buffer.of(0, cells.length), ...values);
+}
+
+const unit = fc.constantFrom(...'aaaaaa\\\t\n\r\x01\x0e[]Né🎉');
+const cell = fc.option(fc.string({ unit, maxLength: 20 }));
+const rowsOfTwo = fc.array(fc.tuple(cell, cell));
+const readSizes = fc.array(fc.integer({ min: 1, max: 70 }), { minLength: 1 });
+
+test('reads the same rows however the network cuts the messages', () =>
+  fc.assert(
+    fc.asyncProperty(rowsOfTwo, readSizes, async (rows, sizes) => {
+      const wire = Buffer.concat([...rows.map(dataRow), message('s'), message('Z', int32(0))]);
+      const pieces: Buffer[] = [];
+      for (let at = 0; at < wire.length; at += pieces.at(-1).length) {
+        pieces.push(wire.subarray(at, at + sizes[pieces.length % sizes.length]));
+      }
+      const connection = { stream: Readable.from(pieces), execute() {}, sync() {} };
+      const read = [];
+      for await (const chunk of readPortal({ connection } as unknown as Client, '', [TEXT, TEXT])) {
+        read.push(...decodeRows(chunk.bytes));
+      }
+      expect(read).toEqual(rows);
+    }),
+    { seed: 1, numRuns: 300 },
+  ));
