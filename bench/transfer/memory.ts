@@ -6,47 +6,33 @@ import { type Figure, megabytes, note } from '../figures.ts';
 import { memoryOf, peakMemoryDuring } from '../usage.ts';
 import { exportTo, reportOn } from './download.ts';
 import { type Format, totalsOfFile } from './file-totals.ts';
-import { type Sales, type Totals, withSales } from './sales.ts';
+import { type Sales, withSales } from './sales.ts';
 
-/** V8 gives back the memory of a start-up some seconds after it. */
-const SETTLE_MS = 20_000;
+/** V8 gives back the memory of a start-up in steps, so every server is measured at the same age. */
+const SETTLE_MS = 10_000;
 
-/** Starts a server for one export, so that its idle memory holds nothing of an earlier one. */
-async function prepare(sales: Sales, table: string, format: Format) {
+/** On a new server each time, whose idle memory holds nothing that an earlier export left. */
+async function overIdle(sales: Sales, table: string, format: Format): Promise<number> {
   const server = await startServer({ env: { WAREHOUSE_URL: sales.url } });
   const admin = await server.admin();
   const reportId = await reportOn(admin, table);
   const file = join(server.dataDir, 'download');
-  const download = (): Promise<void> => exportTo(file, admin, reportId, format);
-
-  return async function overIdle(expected: Totals): Promise<number> {
-    const idle = memoryOf(server.pid());
-    const peak = await peakMemoryDuring(server.pid(), download);
-    note(`${format} of ${table}: ${megabytes(idle)} idle, ${megabytes(peak)} at the peak`);
-    assert.deepEqual(await totalsOfFile(file, format), expected);
-    await server.stop();
-    return peak - idle;
-  };
+  const [expected] = await Promise.all([sales.totalsOf(table), sleep(SETTLE_MS)]);
+  const idle = memoryOf(server.pid());
+  const peak = await peakMemoryDuring(server.pid(), () => exportTo(file, admin, reportId, format));
+  note(`${format} of ${table}: ${megabytes(idle)} idle, ${megabytes(peak)} at the peak`);
+  assert.deepEqual(await totalsOfFile(file, format), expected);
+  await server.stop();
+  return peak - idle;
 }
 
 export function measureMemory(): Promise<Figure[]> {
   return withSales(async (sales) => {
-    const runs = await Promise.all(
-      (['csv', 'xlsx'] as const).map(async (format) => ({
-        format,
-        ofMillion: await prepare(sales, 'million', format),
-        ofFiveMillion: await prepare(sales, 'five_million', format),
-      })),
-    );
-    const [million, fiveMillion] = await Promise.all([
-      sales.create('million', 1e6),
-      sales.create('five_million', 5e6),
-      sleep(SETTLE_MS),
-    ]);
+    await Promise.all([sales.create('million', 1e6), sales.create('five_million', 5e6)]);
     const figures: Figure[] = [];
-    for (const { format, ofMillion, ofFiveMillion } of runs) {
-      const small = await ofMillion(million);
-      const large = await ofFiveMillion(fiveMillion);
+    for (const format of ['csv', 'xlsx'] as const) {
+      const small = await overIdle(sales, 'million', format);
+      const large = await overIdle(sales, 'five_million', format);
       const work = `Memory over idle, ${format.toUpperCase()}`;
       figures.push(
         {
