@@ -7,8 +7,8 @@ const limits = { testTimeout: 120_000, hookTimeout: 180_000 };
 export default defineConfig({
   test: {
     expect: { poll: { timeout: 30_000, interval: 50 }, requireAssertions: true },
-    // Vitest would leave a core idle, which on two cores is half of them.
-    maxWorkers: Math.min(Math.max(availableParallelism(), 2), 6),
+    // One more than the cores, because many tests wait for a lease, a retry or the next minute.
+    maxWorkers: Math.min(availableParallelism() + 1, 6),
     globalSetup: ['tests/stack/shared-setup.ts'],
     reporters: ['default', skipReporter],
     projects: [

@@ -102,7 +102,11 @@ describeServices('a backup taken under load', () => {
     const report = await newReport(admin, 'SELECT name FROM people ORDER BY name');
     await grant(admin, reader, 'instant_report', report.id, 'execute');
     const run = await runToEnd(reader, report.id);
-    const sent = await mailUntil(admin, (await newAutoMail(admin)).id, 'sent');
+    const sent = await mailUntil(
+      admin,
+      (await newAutoMail(admin, { mailTo: ['reader@example.com'] })).id,
+      'sent',
+    );
     const url = `postgres://reader:secret@127.0.0.1:${await freePort()}/sales`;
     const source = await admin.ok('POST', '/admin/data-sources', { name: 'Sales', url });
     made = { upload, batch, report, run, sent, source };

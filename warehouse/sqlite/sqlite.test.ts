@@ -20,7 +20,8 @@ function busyReaders(parent: number | undefined): number {
   const lines = execFileSync('ps', ['-axww', '-o', 'state=,args='], { encoding: 'utf8' }).split(
     '\n',
   );
-  return lines.filter((line) => line.startsWith('R') && line.endsWith(`child.ts ${parent}`)).length;
+  return lines.filter((line) => line.startsWith('R') && line.includes(`child.ts ${parent} `))
+    .length;
 }
 
 beforeAll(async () => {
