@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Core } from '../core.ts';
-import { pause } from './tasks.ts';
+import { holding } from './holding.ts';
 
 type Claimant = Pick<Core, 'state' | 'tasks' | 'config'>;
 
@@ -17,28 +17,9 @@ export async function claiming<T>(
   const { state, tasks } = core;
   const holder = `${tasks.processId}/${randomUUID()}`;
   while (!(await state.acquireLease(name, holder, CLAIM_MS))) {
-    if (!(await isClaimed(core, name))) continue;
-    await sleep(RETRY_MS);
+    if (await isClaimed(core, name)) await sleep(RETRY_MS);
   }
-  const done = new AbortController();
-
-  async function renew(): Promise<void> {
-    for (;;) {
-      await pause(CLAIM_MS / 4, done.signal);
-      if (done.signal.aborted) return;
-      await state.acquireLease(name, holder, CLAIM_MS).catch(() => false);
-    }
-  }
-
-  const renewing = renew();
-  try {
-    return await work();
-  } finally {
-    done.abort();
-    await renewing;
-    // If the store is away, the claim runs out by itself.
-    await state.releaseLease(name, holder).catch(() => {});
-  }
+  return holding(state, { name, holder, ms: CLAIM_MS }, work);
 }
 
 /** Whether a live process is at that work. A sole server frees what its former self left claimed. */

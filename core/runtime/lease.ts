@@ -1,5 +1,5 @@
 import type { Core } from '../core.ts';
-import { pause } from './tasks.ts';
+import { holding } from './holding.ts';
 
 const LEASE_MS = 6000;
 
@@ -21,23 +21,10 @@ export async function underLease(
   const end = (): void => held.abort();
   tasks.stopping.addEventListener('abort', end);
   if (tasks.stopping.aborted) end();
-
-  async function renew(): Promise<void> {
-    for (;;) {
-      await pause(LEASE_MS / 3, held.signal);
-      if (held.signal.aborted) return;
-      if (!(await state.acquireLease(name, holder, LEASE_MS).catch(() => false))) return end();
-    }
-  }
-
-  const renewing = renew();
   try {
-    await work(held.signal);
+    await holding(state, { name, holder, ms: LEASE_MS, onDoubt: end }, () => work(held.signal));
   } finally {
     end();
     tasks.stopping.removeEventListener('abort', end);
-    await renewing;
-    // If the store is away, the lease runs out by itself.
-    await state.releaseLease(name, holder).catch(() => {});
   }
 }
