@@ -6,7 +6,6 @@ import { mail, mailSuite } from './mail.suite.ts';
 import { openOutbox, outboxTransport } from './outbox.ts';
 
 const newPath = scratchPaths();
-const PAGE = { offset: 0, limit: 10 };
 
 function open() {
   const stores = { files: openFolderFileStore(newPath()), state: openSqliteStateStore(newPath()) };
@@ -20,20 +19,18 @@ mailSuite(async () => {
     transport,
     breakDown: () => state.close(),
     async received() {
-      const [{ id }] = (await outbox.list(PAGE)).messages;
+      const { id } = (await outbox.list()).at(-1);
       return { ...(await outbox.read(id)), attachment: await outbox.attachment(id, 0) };
     },
   };
 });
 
-test('lists newest first, in pages', async () => {
+test('lists oldest first', async () => {
   const { transport, outbox } = open();
   await Promise.all(['1', '2', '3', '4'].map((subject) => transport.send(mail({ subject }))));
-  expect(await outbox.list({ offset: 1, limit: 2 })).toMatchObject({
-    messages: [{ subject: '3' }, { subject: '2' }],
-    total: 4,
-  });
-  const [{ id }] = (await outbox.list(PAGE)).messages;
+  const messages = await outbox.list();
+  expect(messages.map(({ subject }) => subject)).toEqual(['1', '2', '3', '4']);
+  const [{ id }] = messages;
   expect([await outbox.read('../x'), await outbox.attachment(id, 1)]).toEqual([null, null]);
 });
 
@@ -43,7 +40,7 @@ test('deletes old messages with their files', async () => {
   await transport.send(mail({ subject: 'old' })).finally(vi.useRealTimers);
   await transport.send(mail({ subject: 'new' }));
   expect(await outbox.deleteBefore('2021-01-01T00:00:00.000Z')).toBe(1);
-  const { messages } = await outbox.list(PAGE);
+  const messages = await outbox.list();
   expect(messages).toMatchObject([{ subject: 'new' }]);
   const left = (await all(files.list('outbox/'))).map(({ id }) => id).sort();
   expect(left).toEqual([`outbox/${messages[0].id}.0`, `outbox/${messages[0].id}.body`]);

@@ -55,11 +55,11 @@ export function outboxTransport({ files, state }: Stores): MailTransport {
 }
 
 export function openOutbox({ files, state }: Stores): Outbox {
-  async function newestFirst(): Promise<OutboxSummary[]> {
+  async function list(): Promise<OutboxSummary[]> {
     const all: Kept[] = [];
     for await (const { value } of state.entries<Kept>(SPACE)) all.push(value);
     all.sort(
-      (a, b) => Date.parse(b.summary.time) - Date.parse(a.summary.time) || b.sequence - a.sequence,
+      (a, b) => Date.parse(a.summary.time) - Date.parse(b.summary.time) || a.sequence - b.sequence,
     );
     return all.map(({ summary }) => summary);
   }
@@ -70,10 +70,7 @@ export function openOutbox({ files, state }: Stores): Outbox {
   }
 
   return {
-    async list({ offset, limit }) {
-      const all = await newestFirst();
-      return { messages: all.slice(offset, offset + limit), total: all.length };
-    },
+    list,
 
     async read(id) {
       const kept = await state.get<Kept>(SPACE, id);
@@ -91,7 +88,7 @@ export function openOutbox({ files, state }: Stores): Outbox {
     },
 
     async deleteBefore(time) {
-      const all = await newestFirst();
+      const all = await list();
       const old = all.filter((message) => message.time < time);
       for (const { id } of old) await state.take(SPACE, id);
       // Going by the files also removes those of a message whose writer died before listing it.

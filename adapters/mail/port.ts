@@ -59,11 +59,8 @@ export interface OutboxMessage extends OutboxSummary {
 
 /** The mail that was kept in place of being sent. */
 export interface Outbox {
-  /** Newest first. */
-  list(page: {
-    offset: number;
-    limit: number;
-  }): Promise<{ messages: OutboxSummary[]; total: number }>;
+  /** Oldest first. */
+  list(): Promise<OutboxSummary[]>;
   read(id: string): Promise<OutboxMessage | null>;
   /** An attachment's content, by its place in the message's `attachments`. */
   attachment(id: string, index: number): Promise<Attachment | null>;

@@ -36,9 +36,10 @@ export async function mongoLogs({
 
     async findLogs(query) {
       const filter = filterOf(query);
+      const order = query.oldestFirst ? 1 : -1;
       const page = logs
         .find(filter, { skip: query.offset, limit: query.limit })
-        .sort({ time: -1, _id: -1 })
+        .sort({ time: order, _id: order })
         .project<LogEntry>({ _id: 0, search: 0 });
       const [entries, total] = await run(() =>
         Promise.all([query.limit === 0 ? [] : page.toArray(), logs.countDocuments(filter)]),

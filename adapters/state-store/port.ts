@@ -16,6 +16,7 @@ export interface LogQuery {
   text?: string;
   from?: string;
   to?: string;
+  oldestFirst?: boolean;
   offset: number;
   limit: number;
 }
@@ -49,7 +50,7 @@ export interface StateStore {
   advanceCheckpoint(name: string, position: string): Promise<void>;
   checkpoint(name: string): Promise<string | null>;
   appendLogs(entries: LogEntry[]): Promise<void>;
-  /** Newest first. */
+  /** Newest first, unless the query says otherwise. */
   findLogs(query: LogQuery): Promise<{ entries: LogEntry[]; total: number }>;
   deleteLogsBefore(time: string): Promise<number>;
   /** Frees the space that expired keys, counters and leases take. */

@@ -16,7 +16,7 @@ export function sqliteLogs(
         for (const entry of entries) insert.run({ ...entry, search: searchText(entry) });
       }),
 
-    findLogs({ level, text, from, to, offset, limit }) {
+    findLogs({ level, text, from, to, oldestFirst, offset, limit }) {
       const filters = Object.entries({
         'level = ?': level,
         'time >= ?': from,
@@ -25,7 +25,8 @@ export function sqliteLogs(
       }).filter(([, value]) => value);
       const where = filters.length > 0 ? `WHERE ${filters.map(([sql]) => sql).join(' AND ')}` : '';
       const values = filters.map(([, value]) => value);
-      const page = `SELECT ${COLUMNS} FROM logs ${where} ORDER BY time DESC, rowid DESC LIMIT ? OFFSET ?`;
+      const order = oldestFirst ? 'time, rowid' : 'time DESC, rowid DESC';
+      const page = `SELECT ${COLUMNS} FROM logs ${where} ORDER BY ${order} LIMIT ? OFFSET ?`;
       return db.run(() => ({
         entries: db.sql<LogEntry>(page).all(values, limit, offset),
         total: db.sql<number>(`SELECT count(*) FROM logs ${where}`).pluck().get(values) ?? 0,

@@ -112,6 +112,7 @@ export function stateStoreSuite(current: () => StateStore) {
     };
     expect((await state.findLogs({ offset: 0, limit: 10 })).entries).toEqual(lines.toReversed());
     expect(await found({ offset: 1, limit: 2 })).toBe('bc of 4');
+    expect(await found({ offset: 1, oldestFirst: true })).toBe('cbd of 4');
     expect(await found({ level: 'error' })).toBe('c of 1');
     expect(await found({ from: day(2), to: day(2) })).toBe('bc of 2');
     const searches = ['über', 'REQ-7', '$x.*', '%', '(['].map((text) => found({ text }));

@@ -8,7 +8,7 @@ import { allow } from './guard.ts';
 export const logsRoute: Route = route({
   method: 'GET',
   path: '/api/admin/logs',
-  summary: "Search the servers' logs, newest first",
+  summary: "Search the servers' logs",
   allow,
   query: listQuery({
     filter: { level: logLine.shape.level, from: instantInput, to: instantInput },
@@ -20,9 +20,9 @@ export const logsRoute: Route = route({
     const { q, id, ...fields } = request.query.filter;
     const { offset, limit, sort } = request.query.page;
     if (id) throw invalid({ filter: 'Logs cannot be filtered by id' });
-    if (sort.direction === 'asc') throw invalid({ sort: 'Logs are always listed newest first' });
     const text = q?.trim() || undefined;
-    const { entries, total } = await request.api.state.findLogs({ ...fields, text, offset, limit });
+    const query = { ...fields, text, oldestFirst: sort.direction === 'asc', offset, limit };
+    const { entries, total } = await request.api.state.findLogs(query);
     return listAnswer(request, 'logs', { items: entries, total });
   },
 });

@@ -10,7 +10,7 @@ import {
 } from '../../contracts/outbox.ts';
 import { fileAnswer } from '../http/files.ts';
 import { admins } from '../http/guards.ts';
-import { listAnswer, range } from '../http/lists.ts';
+import { listAnswer, listQuery, pageOf } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
 import { sendTestMail } from './test-mail.ts';
 
@@ -51,15 +51,21 @@ export const outboxRoutes: Route[] = [
   route({
     method: 'GET',
     path: OUTBOX,
-    summary: 'List the mail that was kept and not sent, newest first',
+    summary: 'List the mail that was kept and not sent',
     allow,
-    query: z.object({ range }),
+    query: listQuery({
+      filter: {},
+      sorts: { createdAt: 'time', subject: 'subject', id: 'time' },
+      newestFirst: true,
+    }),
     answer: listOf('messages', outboxMessage),
-    async handle({ api, ctx, query: { range: page } }) {
-      const { messages, total } = await api.outbox.list(page);
-      const kept = await Promise.all(messages.map(({ id }) => api.outbox.read(id)));
+    async handle(request) {
+      const { outbox } = request.api;
+      const all = await outbox.list();
+      const page = pageOf(all, request.query, (each) => [each.subject, ...each.envelopeTo]);
+      const kept = await Promise.all(page.items.map(({ id }) => outbox.read(id)));
       const items = kept.filter((message) => message !== null).map(present);
-      return listAnswer({ ctx, query: { page } }, 'messages', { items, total });
+      return listAnswer(request, 'messages', { items, total: page.total });
     },
   }),
 
