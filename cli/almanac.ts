@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, Option } from 'commander';
-import { messageOf, Unavailable, withoutCredentials } from '../contracts/errors.ts';
+import { messageWithCause, withoutCredentials } from '../contracts/errors.ts';
 import { VERSION } from '../core/version.ts';
 
 const onDemoData = new Option('--demo', "use the demo's data folder");
@@ -72,10 +72,8 @@ program
 try {
   await program.parseAsync();
 } catch (error) {
-  const cause = error instanceof Unavailable && error.cause ? `: ${messageOf(error.cause)}` : '';
-  console.error(
-    withoutCredentials(`almanac: ${messageOf(error)}${cause}`).replace(/\s*\n\s*/g, ' '),
-  );
+  const message = withoutCredentials(messageWithCause(error));
+  console.error(`almanac: ${message.replace(/\s*\n\s*/g, ' ')}`);
   process.exitCode = 1;
 }
 // A client that lost its server may still hold a timer or a socket.

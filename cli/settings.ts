@@ -1,12 +1,12 @@
 import { z } from 'zod';
+import { mailboxOf } from '../adapters/mail/smtp-message.ts';
+import { parseSmtpUrl } from '../adapters/mail/smtp-url.ts';
 import { registrationMode } from '../contracts/auth.ts';
+import { messageOf } from '../contracts/errors.ts';
 import { DEFAULT_LIMITS, type Limits, MIN_PASSWORD_LENGTH } from '../contracts/limits.ts';
 import { timeZone } from '../contracts/schedule.ts';
 import { check } from '../contracts/validation.ts';
 import { checkUrl } from '../warehouse/url.ts';
-import { parseSmtpUrl } from '../adapters/mail/smtp-url.ts';
-import { mailboxOf } from '../adapters/mail/smtp-message.ts';
-import { messageOf } from '../contracts/errors.ts';
 
 const because = (cause: string): { params: { cause: string } } => ({ params: { cause } });
 

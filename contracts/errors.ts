@@ -61,6 +61,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** For an operator: an outage's message names only the service, so its cause is added. */
+export function messageWithCause(error: unknown): string {
+  const cause = error instanceof Unavailable && error.cause ? `: ${messageOf(error.cause)}` : '';
+  return messageOf(error) + cause;
+}
+
 /** Drivers sometimes quote a connection URL in an error. */
 export function withoutCredentials(text: string): string {
   return text.replace(/(:\/\/[^\s:/@"]*:)[^\s"]*@/g, '$1***@');

@@ -1,5 +1,5 @@
 import type { HealthStatus, HealthTile, ProbeResult } from '../../../contracts/administration.ts';
-import { messageOf, Unavailable, withoutCredentials } from '../../../contracts/errors.ts';
+import { messageWithCause, withoutCredentials } from '../../../contracts/errors.ts';
 
 export type Finding = Pick<ProbeResult, 'status' | 'message'>;
 
@@ -8,11 +8,6 @@ const LIMIT_SECONDS = 4;
 export const healthy = (message: string): Finding => ({ status: 'healthy', message });
 export const warning = (message: string): Finding => ({ status: 'warning', message });
 export const failing = (message: string): Finding => ({ status: 'error', message });
-
-function causeOf(error: unknown): string {
-  const cause = error instanceof Unavailable && error.cause ? `: ${messageOf(error.cause)}` : '';
-  return withoutCredentials(messageOf(error) + cause);
-}
 
 /** A look that throws, or takes too long, has found an error. */
 export async function probe(
@@ -25,7 +20,8 @@ export async function probe(
     const finding = failing(`No answer within ${LIMIT_SECONDS} s`);
     timer = setTimeout(resolve, LIMIT_SECONDS * 1000, finding);
   });
-  const finding = await Promise.race([look().catch((error) => failing(causeOf(error))), overdue]);
+  const found = look().catch((error) => failing(withoutCredentials(messageWithCause(error))));
+  const finding = await Promise.race([found, overdue]);
   clearTimeout(timer);
   return { tile, name, ...finding };
 }

@@ -10,7 +10,7 @@ const SLOW_ANSWER_MS = 1000;
 
 async function lag(api: Api): Promise<Finding> {
   const failure = await projectionFailure(api);
-  if (failure) return failing(`The projections have stopped: ${failure}`);
+  if (failure) return failing(failure);
   if (!(await api.models.built())) return warning('The read models are being built');
   const ms = await api.models.lagMs();
   if (ms < SLOW_LAG_MS) return healthy(`${ms} ms`);
