@@ -3,6 +3,7 @@ import { checkRange, rangeDate } from './date-range.ts';
 import type { EventOf } from './envelope.ts';
 import { resolvedParameters, storedResult } from './executions.ts';
 import { instant, isoDate, version } from './fields.ts';
+import { parameterValues } from './parameters.ts';
 
 /** `test` goes to whoever asked, and to nobody else. */
 export const deliveryTrigger = z.enum(['schedule', 'manual', 'resend', 'test']);
@@ -20,8 +21,7 @@ export const deliveryStatus = z.enum([
 ]);
 export type DeliveryStatus = z.infer<typeof deliveryStatus>;
 
-export const recipientStatus = z.enum(['queued', 'retrying', 'sent', 'failed', 'skipped']);
-export type RecipientStatus = z.infer<typeof recipientStatus>;
+const recipientStatus = z.enum(['queued', 'retrying', 'sent', 'failed', 'skipped']);
 
 export const recipient = z.object({
   address: z.string(),
@@ -31,7 +31,7 @@ export const recipient = z.object({
 export type Recipient = z.infer<typeof recipient>;
 
 /** `changed`: the report was paused or rescheduled before the slot had been taken up. */
-export const missCause = z.enum(['downtime', 'restore', 'changed']);
+const missCause = z.enum(['downtime', 'restore', 'changed']);
 export type MissCause = z.infer<typeof missCause>;
 
 export const deliveryMessages = {
@@ -53,6 +53,8 @@ export const deliveryMessages = {
     `The mail did not reach ${count} of ${total} ${total === 1 ? 'recipient' : 'recipients'}`,
   gaveUp: (error: string): string => `${error}. Almanac stopped trying after a day`,
   burstIsForAdmins: 'Only an administrator can see the rows of a delivery split by recipient.',
+  resendIsForAdmins:
+    'Only an administrator can resend a delivery that went only to those who had rows.',
 };
 
 const about = { deliveryId: z.string(), reportId: z.string(), reportName: z.string() };
@@ -70,6 +72,8 @@ export const deliveryEvents = {
     recipients: z.array(z.string()),
     /** Split by recipient, so that only admins may see its rows and files. */
     burst: z.boolean(),
+    /** A mail without rows is not sent. */
+    skipsEmpty: z.boolean(),
     resendOf: z.string().nullable(),
   }),
   /** A mailer took the delivery. It must still hold this claim before each send. */
@@ -112,10 +116,14 @@ export type DeliveryEvent = EventOf<typeof deliveryEvents>;
 export type DeliveryRequest = z.infer<typeof deliveryEvents.DeliveryRequested>;
 
 export const runRequest = z
-  .object({ startDate: rangeDate.optional(), endDate: rangeDate.optional() })
+  .object({
+    startDate: rangeDate.optional(),
+    endDate: rangeDate.optional(),
+    parameters: parameterValues.default({}),
+  })
   .superRefine(checkRange);
 
-/** By default a resend goes to those who have not got the mail, or to all if all have. */
+/** By default a resend goes to those who are owed the mail, or to all if nobody is. */
 export const resendRequest = z.object({
   recipients: z.array(z.string().trim().max(254)).min(1).optional(),
 });
@@ -134,10 +142,12 @@ export const delivery = z.object({
   retryAt: instant.nullable(),
   startDate: isoDate,
   endDate: isoDate,
+  parameters: z.record(z.string(), z.string()),
   status: deliveryStatus,
   rowCount: z.number().int().nullable(),
   /** Of a delivery split by recipient: the rows that went to nobody. */
   unmatchedRows: z.number().int().nullable(),
+  /** Empty for all but admins if it would tell who had rows. */
   recipients: z.array(recipient),
   warnings: z.array(z.string()),
   error: z.string().nullable(),

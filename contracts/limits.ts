@@ -9,6 +9,8 @@ export const UPLOAD_EXTENSIONS = ['.xlsx', '.xls', '.csv'];
 export const LOG_RETENTION_DAYS = 30;
 export const DEFAULT_PAGE_SIZE = 100;
 export const MAX_PAGE_SIZE = 1000;
+/** Of a preview or a page of result rows, which is held in memory. */
+export const MAX_PAGE_BYTES = 16 * MB;
 export const PREVIEW_ROWS = 100;
 
 /** Limits that an operator can change. Each has a setting named after it: `MAX_QUERY_ROWS`. */

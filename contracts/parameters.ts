@@ -97,3 +97,7 @@ export function resolveParameters(
   if (Object.keys(errors).length > 0) throw invalid(errors);
   return resolved;
 }
+
+export function valuesByName(resolved: { name: string; value: string }[]): Record<string, string> {
+  return Object.fromEntries(resolved.map(({ name, value }) => [name, value]));
+}

@@ -10,6 +10,7 @@ export const reportMessages = {
   nameRequired: 'Report name is required',
   queryRequired: 'SQL query is required',
   inactive: 'This report is inactive. Activate it to run it.',
+  unknownDataSource: 'There is no such data source',
 };
 
 export const reportKind = z.enum(['instant_report', 'auto_mail']);

@@ -1,5 +1,5 @@
 import { conflict, invalid } from '../contracts/errors.ts';
-import { DEFAULT_DATA_SOURCE } from '../contracts/reports.ts';
+import { DEFAULT_DATA_SOURCE, reportMessages } from '../contracts/reports.ts';
 import { openWarehouse } from '../warehouse/open.ts';
 import type { ServerConfig, Warehouse, WarehouseConfig } from '../warehouse/port.ts';
 import type { Core } from './core.ts';
@@ -46,7 +46,7 @@ export function openWarehouses(
   async function configOf(dataSourceId: string): Promise<WarehouseConfig> {
     if (dataSourceId === DEFAULT_DATA_SOURCE) return core.config.warehouse;
     const source = await loadDataSource(core, dataSourceId);
-    if (!source) throw invalid({ dataSourceId: 'There is no such data source' });
+    if (!source) throw invalid({ dataSourceId: reportMessages.unknownDataSource });
     const urls = await storedUrls(core, source.definition.secretId);
     if (urls) return urls;
     throw conflict(
@@ -62,7 +62,11 @@ export function openWarehouses(
       const key = JSON.stringify(config);
       const warehouse = opened.get(key) ?? openWarehouse(config);
       opened.set(key, warehouse);
-      return warehouse;
+      return warehouse.catch((error: unknown) => {
+        // The cause may pass, so the next call tries afresh.
+        if (opened.get(key) === warehouse) opened.delete(key);
+        throw error;
+      });
     },
     async close() {
       await Promise.allSettled(

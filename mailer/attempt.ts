@@ -1,10 +1,10 @@
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
 import { deliveryMessages, type Recipient } from '../contracts/deliveries.ts';
 import { now } from '../core/journal/cause.ts';
+import { messageId } from '../core/message-id.ts';
 import { composeReport } from './compose/report-mail.ts';
 import type { Mailer } from './context.ts';
 import type { Job } from './job.ts';
-import { messageId } from '../core/message-id.ts';
 import { keepersOf } from './notices.ts';
 import { barred, headersOf, recipientOf, waiting } from './recipients.ts';
 import { type Parcel, parcelsOf, storeRows } from './rows.ts';
@@ -54,14 +54,9 @@ async function send(
 }
 
 /** Records that the empty parcels are not sent, if the report says so, and gives the others. */
-async function skipEmpty(
-  job: Job,
-  { skipWhenEmpty }: AutoMailDefinition,
-  parcels: Parcel[],
-): Promise<Parcel[]> {
+async function skipEmpty(job: Job, parcels: Parcel[]): Promise<Parcel[]> {
   const delivery = job.delivery();
-  // Whoever asks for a test is waiting for a mail.
-  if (!skipWhenEmpty || delivery.trigger === 'test') return parcels;
+  if (!delivery.skipsEmpty) return parcels;
   const error = deliveryMessages.noRows;
   const skipped = parcels.flatMap(({ rowCount, own }) =>
     rowCount === 0 ? waiting(delivery, own) : [],
@@ -81,11 +76,7 @@ async function sendAll(mailer: Mailer, job: Job): Promise<Progress> {
   const { result } = job.delivery();
   if (!result) return 'left';
 
-  const parcels = await skipEmpty(
-    job,
-    definition,
-    await parcelsOf(mailer, result, definition, addresses),
-  );
+  const parcels = await skipEmpty(job, await parcelsOf(mailer, result, definition, addresses));
   for (const [index, parcel] of parcels.entries()) {
     if (index > 0 && mailer.tasks.stopping.aborted) return 'left';
     const work = (): Promise<Progress> => send(mailer, job, definition, parcel);

@@ -6,6 +6,7 @@ import { isId } from '../core/resources.ts';
 import { attend } from './attend.ts';
 import { createMailer } from './context.ts';
 import { openDesk } from './desk.ts';
+import { laneOfDelivery } from './lane.ts';
 
 const SWEEP_MS = 2000;
 const REPEAT_WARNING_MS = 60_000;
@@ -33,7 +34,10 @@ export async function startMailer(core: Core, sweep: () => AsyncIterable<string>
   const { tasks, bus } = core;
   // Read before anything can be sent. It cannot change later: a restore needs empty stores.
   const mailer = createMailer(core, (await loadInstallation(core))?.restoredAt ?? null);
-  const take = openDesk(core, (id) => attend(mailer, id));
+  const take = openDesk(core, {
+    laneOf: (id) => laneOfDelivery(core, id),
+    attend: (id) => attend(mailer, id),
+  });
   tasks.run('Listening for deliveries', () => bus.consume(consumerFor(core, take), tasks.stopping));
   tasks.repeat('Sweeping for deliveries', SWEEP_MS, async () => {
     for await (const id of sweep()) take(id);

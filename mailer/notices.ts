@@ -3,13 +3,13 @@ import type { Account } from '../core/access/users.ts';
 import { nextTry } from '../core/deliveries/back-off.ts';
 import { now } from '../core/journal/cause.ts';
 import { isAllowed } from '../core/mail-rules.ts';
+import { messageId } from '../core/message-id.ts';
 import type { AutoMail } from '../core/reports.ts';
 import { accessTo, resourceOf } from '../core/resources.ts';
 import { readDetail } from '../core/runs/results.ts';
 import { composeNotice, type Particulars } from './compose/notice.ts';
 import type { Mailer } from './context.ts';
 import type { Job } from './job.ts';
-import { messageId } from '../core/message-id.ts';
 
 function mayRead(access: AccessState, account: Account, report: AutoMail): boolean {
   return accessTo({ account, access }, resourceOf(report)) !== null;

@@ -1,6 +1,7 @@
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
 import type { StoredResult } from '../contracts/executions.ts';
 import type { Core } from '../core/core.ts';
+import { askerOf } from '../core/deliveries/state.ts';
 import { openResult, resultOpener } from '../core/runs/results.ts';
 import { runReport } from '../core/runs/run-report.ts';
 import { addressKey, countByAddress, filterByAddress } from '../sheets/row-file/index.ts';
@@ -40,6 +41,7 @@ export async function storeRows(
     period: { startDate, endDate },
     parameters,
     fileId,
+    userId: askerOf(job.delivery()),
     signal,
   });
   const discard = async (error: unknown): Promise<never> => {

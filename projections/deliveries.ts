@@ -1,6 +1,11 @@
 import { type DeliveryEvent, deliveryEvents } from '../contracts/deliveries.ts';
 import type { Recorded } from '../contracts/envelope.ts';
-import { type DeliveryState, dueAtOf, evolveDelivery } from '../core/deliveries/state.ts';
+import {
+  type DeliveryState,
+  dueAtOf,
+  evolveDelivery,
+  tellsWhoHadRows,
+} from '../core/deliveries/state.ts';
 import { folded, isOneOf, type Projection } from './engine/projection.ts';
 
 export interface DeliveryRecord extends DeliveryState {
@@ -14,14 +19,11 @@ export interface DeliveryRecord extends DeliveryState {
   search: string;
 }
 
-function searchText({
-  reportName,
-  requester,
-  startDate,
-  endDate,
-  recipients,
-}: DeliveryState): string {
-  const addresses = recipients.map(({ address }) => address);
+function searchText(delivery: DeliveryState): string {
+  const { reportName, requester, startDate, endDate, recipients, trigger } = delivery;
+  // Whoever may read the report can search, and an admin's choice of recipients follows the rows.
+  const isTelling = trigger === 'resend' && tellsWhoHadRows(delivery);
+  const addresses = isTelling ? [] : recipients.map(({ address }) => address);
   return folded(reportName, requester.username, startDate, endDate, ...addresses);
 }
 

@@ -294,7 +294,7 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
     const delivery = await deliveryWhen(admin, veiled.id);
     expect(delivery).toMatchObject({ status: 'sent', rowCount: 5, unmatchedRows: 2 });
     expect(statuses(delivery)).toEqual(['sent', 'sent', 'skipped']);
-    const again = await resend(veiled, { recipients: [bob] }, user);
+    const again = await resend(delivery, { recipients: [bob] });
     const test = await deliveryWhen(
       user,
       (await user.ok('POST', `/reports/auto-mail/${report.id}/test`)).id,
@@ -314,7 +314,8 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
     expect(share.bytes).toEqual(smtp.messagesTo(bob)[0]?.attachments[1]?.content);
 
     const { deliveries: listed } = await user.list('/reports/deliveries');
-    for (const each of [veiled, again, test, ...listed]) {
+    expect(listed.map(({ id }: any) => id)).toContain(again.id);
+    for (const each of [veiled, test, ...listed]) {
       expect(each).toMatchObject({
         rowCount: null,
         unmatchedRows: null,
@@ -324,6 +325,70 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
       for (const part of ['rows', 'download'])
         expect((await user.get(`/reports/deliveries/${each.id}/${part}`)).status).toBe(403);
     }
+  });
+
+  it('tells only admins who had no rows in a burst', async () => {
+    const [busy, idle] = [newAddress('busy'), newAddress('idle')];
+    const fields = {
+      query: `SELECT '${busy}' AS owner`,
+      mailTo: [busy, idle],
+      burstColumn: 'owner',
+    };
+    const report = await newAutoMail(admin, { ...fields, skipWhenEmpty: true });
+    const user = await userWith('execute', report);
+    const veiled = await run(report, user);
+    expect(veiled).toMatchObject({ status: 'sent', recipients: [], canResend: false });
+    expect((await noticeTo(user.user.email, veiled)).text).not.toContain('1 recipient');
+    const probe = await user.post(`/reports/deliveries/${veiled.id}/resend`, {
+      recipients: [idle],
+    });
+    expect(probe.status).toBe(403);
+
+    // Whoever had no rows is not owed a mail, so this goes to all.
+    expect(statuses(await resend(veiled))).toEqual(['sent', 'skipped']);
+    const listed = async (filter = {}) =>
+      (await user.list('/reports/deliveries', { filter })).deliveries;
+    expect(await listed()).toMatchObject([{ recipients: [] }, { recipients: [] }]);
+    expect(await listed({ q: busy, trigger: 'resend' })).toEqual([]);
+
+    await admin.ok('PUT', `/reports/auto-mail/${report.id}`, { skipWhenEmpty: false });
+    expect(statuses(await run(report, user))).toEqual(['sent', 'sent']);
+    expect((await deliveryWhen(user, veiled.id)).recipients).toEqual([]);
+  });
+
+  it("takes a run's parameters, and keeps them for a resend that must query again", async () => {
+    const declared = (unit: string) => [
+      { name: 'region', type: 'text', default: 'North' },
+      { name: 'unit', type: 'text', default: unit },
+    ];
+    const report = await newAutoMail(admin, { query: 'SELECT nope', parameters: declared('kg') });
+    const path = `/reports/auto-mail/${report.id}`;
+    expect((await admin.post(`${path}/run`, { parameters: { other: 1 } })).status).toBe(400);
+    const { id } = await admin.ok('POST', `${path}/run`, { parameters: { region: 'South' } });
+    const failed = await deliveryWhen(admin, id, ['failed']);
+    expect(failed.parameters).toEqual({ region: 'South', unit: 'kg' });
+
+    const query = 'SELECT :region AS region, :unit AS unit';
+    await admin.ok('PUT', path, { query, parameters: declared('t') });
+    await resend(failed);
+    expect(csvOf(smtp.messagesTo(report.mailTo[0])[0])).toEqual(['region,unit', 'South,t']);
+  });
+
+  it('holds only a bounded page of huge rows, for the grid and for the mail', async () => {
+    const query = `SELECT printf('%.7000000c', column1) AS wide FROM (VALUES ('a'), ('b'), ('c'))`;
+    const report = await newAutoMail(admin, { query, attachments: [] });
+    const rows = `/reports/deliveries/${(await run(report)).id}/rows`;
+    expect(smtp.messagesTo(report.mailTo[0])[0]?.text).toContain('The first 2 are shown');
+    expect(await admin.get(rows)).toMatchObject({
+      status: 413,
+      body: { message: expect.stringContaining('16 MB') },
+    });
+    const { body, headers } = await admin.get(`${rows}?range=[1,2]`);
+    expect(body.rows.map(([cell]: string[]) => `${cell.length} ${cell[0]}`)).toEqual([
+      '7000000 b',
+      '7000000 c',
+    ]);
+    expect(headers.get('content-range')).toBe('rows 1-2/3');
   });
 
   it('sends nothing of a burst whose column is missing', async () => {
@@ -362,6 +427,7 @@ describe('with other settings', { timeout: 120_000 }, () => {
       SMTP_URL: undefined,
       MAIL_ALLOWED_DOMAINS: 'example.com',
       MAIL_PER_MINUTE: '120',
+      MAX_CONCURRENT_QUERIES: '1',
     });
     const delivery = await run(report);
     expect(statuses(delivery)).toEqual(['sent', 'sent', 'failed']);
@@ -371,6 +437,9 @@ describe('with other settings', { timeout: 120_000 }, () => {
     const [later, earlier] = messages.filter(({ subject }: any) => subject === report.name);
     expect([earlier.to, later.to]).toEqual([[first], [second]]);
     expect(Date.parse(later.createdAt) - Date.parse(earlier.createdAt)).toBeGreaterThan(250);
+    const search = { filter: { q: `${report.name} example.com` }, sort: ['createdAt', 'ASC'] };
+    const found = await admin.list('/admin/outbox', { ...search, range: [1, 1] });
+    expect(found).toEqual({ messages: [later], total: 2 });
     expect(await admin.ok('GET', `/admin/outbox/${earlier.id}`)).toEqual(earlier);
     expect((await admin.get(earlier.attachments[0].downloadUrl)).bytes.toString()).toContain(first);
     expect((await (await newUser(admin)).get('/admin/outbox')).status).toBe(403);
@@ -387,5 +456,19 @@ describe('with other settings', { timeout: 120_000 }, () => {
     expect((await admin.get(delivery.downloadUrl)).body.code).toBe('file_expired');
     const again = await resend(delivery);
     expect((await admin.get(again.downloadUrl)).bytes.toString()).toContain('one\r\n1');
+  });
+
+  it("lets one user's endless queries hold up no other mail, nor their own resend", async () => {
+    const query =
+      'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n';
+    const [endless, quick] = [await newAutoMail(admin, { query }), await newAutoMail(admin)];
+    const user = await userWith('execute', endless);
+    await grant(admin, user, 'auto_mail', quick.id, 'execute');
+    // More than a mailer takes in hand for one slot.
+    const ids = await Promise.all([1, 2, 3, 4, 5].map(() => start(endless, user)));
+    const delivery = await run(quick);
+    expect(delivery.status).toBe('sent');
+    expect((await resend(delivery, {}, user)).status).toBe('sent');
+    for (const id of ids) await deliveryWhen(user, id, ['queued', 'running']);
   });
 });

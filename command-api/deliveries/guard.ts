@@ -1,7 +1,7 @@
 import { deliveryMessages } from '../../contracts/deliveries.ts';
 import { forbidden, notFound } from '../../contracts/errors.ts';
 import { deliveryDecider, deliveryStream } from '../../core/deliveries/decider.ts';
-import type { DeliveryState } from '../../core/deliveries/state.ts';
+import { type DeliveryState, tellsWhoHadRows } from '../../core/deliveries/state.ts';
 import { type AutoMail, isAutoMail } from '../../core/reports.ts';
 import { isId, resourceOf } from '../../core/resources.ts';
 import { authoriseReport, Denied, isAdmin } from '../http/guards.ts';
@@ -32,9 +32,22 @@ async function authorise(asking: Asking, action: 'read' | 'execute'): Promise<Su
   return { delivery, report };
 }
 
-export function onDelivery(action: 'read' | 'execute'): Guard<Subject> {
-  return { who: `Whoever may ${action} the report`, check: (asking) => authorise(asking, action) };
-}
+export const onDelivery: Guard<Subject> = {
+  who: 'Whoever may read the report',
+  check: (asking) => authorise(asking, 'read'),
+};
+
+export const onResendable: Guard<Subject> = {
+  who: 'Whoever may execute the report; only admins if the delivery went only to those who had rows',
+  async check(asking) {
+    const subject = await authorise(asking, 'execute');
+    // The outcome of a resend to one address would tell whether it had rows.
+    if (tellsWhoHadRows(subject.delivery) && !isAdmin(asking.caller)) {
+      throw new Denied(forbidden(deliveryMessages.resendIsForAdmins), resourceOf(subject.report));
+    }
+    return subject;
+  },
+};
 
 export const onRows: Guard<Subject> = {
   who: 'Whoever may read the report; only admins if the delivery is split by recipient',

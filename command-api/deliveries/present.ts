@@ -1,5 +1,6 @@
 import type { Delivery } from '../../contracts/deliveries.ts';
-import type { DeliveryState } from '../../core/deliveries/state.ts';
+import { valuesByName } from '../../contracts/parameters.ts';
+import { type DeliveryState, tellsWhoHadRows } from '../../core/deliveries/state.ts';
 import type { Report } from '../../core/reports.ts';
 import { abilitiesOn, resourceOf } from '../../core/resources.ts';
 import { readDetail } from '../../core/runs/results.ts';
@@ -16,6 +17,8 @@ export async function presentDelivery(
   const { id, trigger, finishedAt } = delivery;
   // Counts, warnings and reasons all say something about other people's rows.
   const veiled = delivery.burst && !isAdmin(caller);
+  const hidesRecipients = veiled && tellsWhoHadRows(delivery);
+  const recipients = hidesRecipients ? [] : delivery.recipients;
   const result = veiled ? null : delivery.result;
   const mayRun = !!report && !report.deleted && abilitiesOn(caller, resourceOf(report)).execute;
   return {
@@ -32,15 +35,16 @@ export async function presentDelivery(
     retryAt: delivery.retryAt,
     startDate: delivery.startDate,
     endDate: delivery.endDate,
+    parameters: valuesByName(delivery.parameters),
     status: delivery.status,
     rowCount: result?.rowCount ?? null,
     unmatchedRows: veiled ? null : delivery.unmatchedRows,
-    recipients: delivery.recipients.map((each) => (veiled ? { ...each, error: null } : each)),
+    recipients: recipients.map((each) => (veiled ? { ...each, error: null } : each)),
     warnings: result?.warnings ?? [],
     error: delivery.error,
     errorDetail: veiled ? null : await readDetail(api, delivery.detailFileId),
     downloadUrl: result && `${DELIVERIES}/${id}/download?format=csv`,
     excelUrl: result && `${DELIVERIES}/${id}/download?format=xlsx`,
-    canResend: mayRun && finishedAt !== null && trigger !== 'test',
+    canResend: mayRun && finishedAt !== null && trigger !== 'test' && !hidesRecipients,
   };
 }

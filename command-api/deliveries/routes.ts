@@ -66,7 +66,7 @@ export const deliveryRoutes: Route[] = [
     method: 'GET',
     path: `${DELIVERIES}/:id`,
     summary: 'Read a delivery',
-    allow: onDelivery('read'),
+    allow: onDelivery,
     answer: delivery,
     handle: (request) => presentDelivery(request, request.subject.delivery, request.subject.report),
   }),

@@ -10,7 +10,7 @@ import { now } from '../../core/journal/cause.ts';
 import { checkRecipients } from '../../core/mail-rules.ts';
 import { signedIn } from '../http/guards.ts';
 import { route, type Route } from '../http/route.ts';
-import { onDelivery, runnableReport } from './guard.ts';
+import { onResendable, runnableReport } from './guard.ts';
 import { DELIVERIES } from './present.ts';
 import { resendCommand } from './resend.ts';
 import { checkActive, slotNow, startDelivery } from './start.ts';
@@ -27,11 +27,8 @@ export const sendRoutes: Route[] = [
     handle({ subject: report, body, ...asked }) {
       return startDelivery(asked, report, (deliveryId) => {
         checkActive(report);
-        const request = requestFor(
-          report,
-          { deliveryId, trigger: 'manual' },
-          slotNow(report, body),
-        );
+        const origin = { deliveryId, trigger: 'manual' } as const;
+        const request = requestFor(report, origin, slotNow(report, body), body.parameters);
         return { type: 'Request', request };
       });
     },
@@ -49,7 +46,8 @@ export const sendRoutes: Route[] = [
       return startDelivery(asked, report, (deliveryId) => {
         const recipients = [asked.caller.account.email];
         checkRecipients(asked.api.config, { recipients });
-        const request = requestFor(report, { deliveryId, trigger: 'test' }, slotNow(report, body));
+        const origin = { deliveryId, trigger: 'test' } as const;
+        const request = requestFor(report, origin, slotNow(report, body), body.parameters);
         return { type: 'Request', request: { ...request, recipients } };
       });
     },
@@ -59,7 +57,7 @@ export const sendRoutes: Route[] = [
     method: 'POST',
     path: `${DELIVERIES}/:id/resend`,
     summary: 'Resend a delivery',
-    allow: onDelivery('execute'),
+    allow: onResendable,
     body: resendRequest,
     status: 202,
     answer: delivery,

@@ -1,5 +1,6 @@
 import { type Execution as Presented, executionMessages } from '../../contracts/executions.ts';
 import { LOG_RETENTION_DAYS } from '../../contracts/limits.ts';
+import { valuesByName } from '../../contracts/parameters.ts';
 import type { Caller } from '../../core/accounts/sessions.ts';
 import type { Core } from '../../core/core.ts';
 import type { Execution } from '../../core/executions.ts';
@@ -54,7 +55,7 @@ export async function presentExecution(
     startedBy,
     startDate,
     endDate,
-    parameters: Object.fromEntries(execution.parameters.map(({ name, value }) => [name, value])),
+    parameters: valuesByName(execution.parameters),
     rowCount:
       status === 'running' ? ((await rowsSoFar(core, id)) ?? 0) : (result?.rowCount ?? null),
     warnings: result?.warnings ?? [],

@@ -1,47 +1,27 @@
 import { z } from 'zod';
 import { conflict } from '../../contracts/errors.ts';
-import {
-  executeRequest,
-  execution,
-  executionStatus,
-  type StoredResult,
-} from '../../contracts/executions.ts';
+import { executeRequest, execution, executionStatus } from '../../contracts/executions.ts';
 import { instantInput, listOf } from '../../contracts/fields.ts';
 import { resolveParameters } from '../../contracts/parameters.ts';
 import { reportMessages, rowPage } from '../../contracts/reports.ts';
-import { recordActivity } from '../../core/activity.ts';
 import { type Execution, executionDecider, executionStream } from '../../core/executions.ts';
 import { writtenBefore } from '../../core/journal/cause.ts';
 import { grantedIds } from '../../core/resources.ts';
 import { carryOut } from '../../core/runs/execute.ts';
-import { fileExpired, openResult } from '../../core/runs/results.ts';
 import { among, between, matching, searching } from '../../projections/engine/conditions.ts';
 import { executions } from '../../projections/executions.ts';
 import { onReport, signedIn } from '../http/guards.ts';
+import { handOut, handOutPage, type RunResult } from '../http/hand-out.ts';
 import { filterText, listAnswer, listQuery, oneOrMany, range } from '../http/lists.ts';
-import { exportAnswer, formatQuery, rowPageOf } from '../http/results.ts';
-import { type Request, route, type Route } from '../http/route.ts';
+import { exportAnswer, formatQuery } from '../http/results.ts';
+import { route, type Route } from '../http/route.ts';
 import { onExecution, onOwnExecution } from './guards.ts';
 import { presentExecution } from './present.ts';
 
-/** Puts on record that the caller is given an execution's rows, and gives their file. */
-async function handOut(
-  { api, subject, cause }: Request<Execution>,
-  format: 'csv' | 'xlsx' | 'rows',
-): Promise<StoredResult> {
-  const { id: sourceId, reportId: resourceId, reportName: resourceName, result, status } = subject;
+function resultOf({ id, reportId, reportName, result, status }: Execution): RunResult {
   if (!result) throw conflict('no_result', `This run has no result: it is ${status}.`);
-  if (!(await api.files.stat(result.fileId))) throw fileExpired();
-  const data = {
-    resourceType: 'instant_report',
-    resourceId,
-    resourceName,
-    source: 'execution',
-    sourceId,
-    format,
-  } as const;
-  await recordActivity(api, { type: 'FileDownloaded', data }, cause);
-  return result;
+  const resource = { resourceId: reportId, resourceName: reportName };
+  return { resourceType: 'instant_report', ...resource, source: 'execution', sourceId: id, result };
 }
 
 export const executionRoutes: Route[] = [
@@ -157,10 +137,7 @@ export const executionRoutes: Route[] = [
     allow: onExecution,
     query: z.object({ range }),
     answer: rowPage,
-    async handle(request) {
-      const result = await handOut(request, 'rows');
-      return rowPageOf(await openResult(request.api, result), request.query.range, result.rowCount);
-    },
+    handle: (request) => handOutPage(request, resultOf(request.subject)),
   }),
 
   route({
@@ -171,14 +148,9 @@ export const executionRoutes: Route[] = [
     query: formatQuery,
     download: true,
     async handle(request) {
-      const {
-        api,
-        ctx,
-        id,
-        subject,
-        query: { format },
-      } = request;
-      const rows = await openResult(api, await handOut(request, format));
+      const { ctx, id, subject, query } = request;
+      const { format } = query;
+      const rows = await handOut(request, resultOf(subject), format);
       return exportAnswer(ctx, rows, {
         format,
         fileName: `report_${id}`,

@@ -2,10 +2,13 @@ import type { Readable } from 'node:stream';
 import type { Context } from 'koa';
 import { z } from 'zod';
 import { type FileFormat, fileFormat } from '../../contracts/auto-mail.ts';
+import { Refusal } from '../../contracts/errors.ts';
+import { MAX_PAGE_BYTES } from '../../contracts/limits.ts';
 import type { RowPage } from '../../contracts/reports.ts';
 import type { Cell, ResultColumn, RowStream } from '../../contracts/rows.ts';
+import { boundedPage } from '../../core/runs/pages.ts';
 import { CSV_CONTENT_TYPE, toCsv, toXlsx, XLSX_CONTENT_TYPE } from '../../sheets/export/index.ts';
-import { type PageRange, readPage } from '../../sheets/row-file/index.ts';
+import type { PageRange } from '../../sheets/row-file/index.ts';
 import { fileAnswer } from './files.ts';
 
 export const formatQuery = z.object({ format: fileFormat.default('csv') });
@@ -34,7 +37,12 @@ export async function rowPageOf(
   total: number,
 ): Promise<RowPage> {
   const { columns } = stream;
-  const rows = await readPage(stream, range);
+  const { rows, isCut } = await boundedPage(stream, range);
+  // A shorter page than was asked for would make a client that pages skip rows.
+  if (isCut) {
+    const message = `These rows take more than the limit of ${MAX_PAGE_BYTES / 1024 ** 2} MB for a page. Ask for fewer, or download the result.`;
+    throw new Refusal(413, 'too_large', message);
+  }
   return {
     columns,
     rows: rows.map((row) => row.map((cell, index) => jsonCell(cell, columns[index]))),

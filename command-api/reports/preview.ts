@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import type { z } from 'zod';
 import { forbidden, Refusal } from '../../contracts/errors.ts';
-import { PREVIEW_ROWS } from '../../contracts/limits.ts';
+import { MAX_PAGE_BYTES, PREVIEW_ROWS } from '../../contracts/limits.ts';
 import {
   type Parameter,
   type ParameterValues,
@@ -26,8 +26,6 @@ import { checkQuerySize } from './commands.ts';
 
 type PreviewRequest = Request<void, z.infer<typeof previewRequest>>;
 
-/** A preview is held in memory, so it gets far less room than a run. */
-const MAX_PREVIEW_BYTES = 16 * 1024 * 1024;
 const NOT_AN_EDITOR =
   'Only an administrator, or someone who may edit the report, can preview a query.';
 
@@ -104,7 +102,7 @@ async function firstRows({ api }: PreviewRequest, query: ReportQuery): Promise<P
   const request = queryRequest(api, query);
   const limits = {
     ...request.limits,
-    maxResultBytes: Math.min(request.limits.maxResultBytes, MAX_PREVIEW_BYTES),
+    maxResultBytes: Math.min(request.limits.maxResultBytes, MAX_PAGE_BYTES),
   };
   try {
     const stream = await warehouse.query({ ...request, limits, firstRows: PREVIEW_ROWS + 1 });
@@ -141,8 +139,11 @@ export const previewRoute = route({
       resourceId: report.id,
       resourceName: report.definition.name,
     };
-    const data = { query: body.query, dataSourceId: query.definition.dataSourceId, resource };
+    const { dataSourceId } = query.definition;
+    const data = { query: body.query, dataSourceId, resource };
     await recordActivity(api, { type: 'QueryPreviewed', data }, cause);
-    return api.querySlots(caller.account.id, () => firstRows(request, query));
+    return api.querySlots({ userId: caller.account.id, dataSourceId }, () =>
+      firstRows(request, query),
+    );
   },
 });

@@ -12,8 +12,8 @@ const [ANN, BOB] = ['ann@example.com', 'bob@example.com'];
 function request(trigger: DeliveryRequest['trigger'] = 'schedule'): DeliveryCommand {
   const about = { deliveryId: 'd', reportId: 'r', reportName: 'Sales', reportVersion: 1 };
   const slot = { scheduledFor: START, startDate: '2025-03-01', endDate: '2025-03-01' };
-  const mail = { parameters: [], recipients: [ANN, BOB], burst: false, resendOf: null };
-  return { type: 'Request', request: { ...about, ...slot, ...mail, trigger } };
+  const mail = { parameters: [], recipients: [ANN, BOB], burst: false, skipsEmpty: false };
+  return { type: 'Request', request: { ...about, ...slot, ...mail, trigger, resendOf: null } };
 }
 
 function claim(claimId = 'one', at = START, restoredAt: string | null = null): DeliveryCommand {

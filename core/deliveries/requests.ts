@@ -1,14 +1,15 @@
 import { recipientsOf } from '../../contracts/auto-mail.ts';
 import type { DeliveryRequest } from '../../contracts/deliveries.ts';
-import { resolveParameters } from '../../contracts/parameters.ts';
+import { type ParameterValues, resolveParameters } from '../../contracts/parameters.ts';
 import type { Period, Slot } from '../../contracts/schedule.ts';
 import type { AutoMail } from '../reports.ts';
 
-/** A delivery of the report as it now is, to all its recipients. */
+/** A delivery of the report as it now is, to all its recipients. `values` replace its defaults. */
 export function requestFor(
   { id, version, definition }: AutoMail,
   { deliveryId, trigger }: Pick<DeliveryRequest, 'deliveryId' | 'trigger'>,
   { at, startDate, endDate }: Slot,
+  values: ParameterValues = {},
 ): DeliveryRequest {
   return {
     deliveryId,
@@ -19,9 +20,11 @@ export function requestFor(
     scheduledFor: at,
     startDate,
     endDate,
-    parameters: resolveParameters(definition.parameters, {}),
+    parameters: resolveParameters(definition.parameters, values),
     recipients: recipientsOf(definition),
     burst: definition.burstColumn !== null,
+    // Whoever asks for a test is waiting for a mail.
+    skipsEmpty: definition.skipWhenEmpty && trigger !== 'test',
     resendOf: null,
   };
 }

@@ -31,6 +31,16 @@ export function isPending({ status }: Recipient): boolean {
   return status === 'queued' || status === 'retrying';
 }
 
+/** Who asked for it, unless a schedule did. */
+export function askerOf({ trigger, requester }: DeliveryState): string | undefined {
+  return trigger === 'schedule' ? undefined : requester.id;
+}
+
+/** Whether the fate of each recipient's mail tells who had rows, which only admins may know. */
+export function tellsWhoHadRows({ burst, skipsEmpty }: DeliveryState): boolean {
+  return burst && skipsEmpty;
+}
+
 /** When a mailer has something to do for it, or `null` if never again. */
 export function dueAtOf(delivery: DeliveryState): string | null {
   if (!delivery.finishedAt) return delivery.retryAt ?? delivery.requestedAt;

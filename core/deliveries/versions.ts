@@ -1,6 +1,8 @@
+import type { DeliveryRequest } from '../../contracts/deliveries.ts';
 import type { ReportEvent } from '../../contracts/report-events.ts';
+import type { Core } from '../core.ts';
 import type { Fold } from '../journal/journal.ts';
-import { type AutoMail, isAutoMail, reportDecider } from '../reports.ts';
+import { type AutoMail, isAutoMail, reportDecider, reportStream } from '../reports.ts';
 
 export interface Versions {
   current: AutoMail | null;
@@ -17,4 +19,11 @@ export function atVersion(version: number): Fold<Versions, ReportEvent> {
       return { current, asked: current?.version === version ? current : before.asked };
     },
   };
+}
+
+export function loadVersions(
+  { journal }: Pick<Core, 'journal'>,
+  { reportId, reportVersion }: Pick<DeliveryRequest, 'reportId' | 'reportVersion'>,
+): Promise<Versions> {
+  return journal.load(reportStream('auto_mail', reportId), atVersion(reportVersion));
 }

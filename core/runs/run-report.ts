@@ -1,5 +1,5 @@
 import { dayAfter } from '../../contracts/date-range.ts';
-import { messageOf, Refusal, Unavailable } from '../../contracts/errors.ts';
+import { messageWithCause, Refusal, Unavailable } from '../../contracts/errors.ts';
 import type { ResolvedParameters, StoredResult } from '../../contracts/executions.ts';
 import type { ReportDefinition } from '../../contracts/reports.ts';
 import type { Period } from '../../contracts/schedule.ts';
@@ -17,7 +17,7 @@ export interface ReportQuery {
 
 export interface Run extends ReportQuery {
   fileId: string;
-  /** Who waits for it. Left out for scheduled mail. */
+  /** Who asked for it. Left out for what a schedule calls for. */
   userId?: string;
   onRows?(rowsSoFar: number): void;
 }
@@ -50,8 +50,9 @@ export function queryRequest({ config }: Pick<Core, 'config'>, query: ReportQuer
 
 /** Runs a report's query once, and streams its rows into a row file. */
 export function runReport(core: Core, run: Run): Promise<StoredResult> {
-  return core.querySlots(run.userId, async () => {
-    const warehouse = await core.warehouses.open(run.definition.dataSourceId);
+  const { dataSourceId } = run.definition;
+  return core.querySlots({ userId: run.userId, dataSourceId }, async () => {
+    const warehouse = await core.warehouses.open(dataSourceId);
     // Frees the connection even if the file store fails before it reads a row.
     const ended = new AbortController();
     const signal = AbortSignal.any([run.signal, ended.signal]);
@@ -72,13 +73,8 @@ export function runReport(core: Core, run: Run): Promise<StoredResult> {
 }
 
 export function failureOf(error: unknown): Failure {
-  const detail = messageOf(error);
-  if (error instanceof Unavailable) {
-    return {
-      cause: 'unreachable',
-      detail: error.cause ? `${detail}: ${messageOf(error.cause)}` : detail,
-    };
-  }
+  const detail = messageWithCause(error);
+  if (error instanceof Unavailable) return { cause: 'unreachable', detail };
   if (error instanceof Refusal) return { cause: error.status === 507 ? 'limit' : 'query', detail };
   if (!(error instanceof QueryError)) return { cause: 'fault', detail };
   if (error.kind === 'cancelled') return { cause: 'interrupted', detail: INTERRUPTED };

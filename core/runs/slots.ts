@@ -1,21 +1,28 @@
-import pLimit, { type LimitFunction } from 'p-limit';
+import pLimit from 'p-limit';
 import type { Limits } from '../../contracts/limits.ts';
+import { inLanes } from '../runtime/lanes.ts';
 
-/** Runs a query when its turn comes. Without a user, it is scheduled mail's. */
-export type QuerySlots = <T>(userId: string | undefined, query: () => Promise<T>) => Promise<T>;
+export interface QueryOrigin {
+  /** Who asked for it. Left out for what a schedule calls for. */
+  userId?: string;
+  dataSourceId: string;
+}
+
+/** Runs a query when its turn comes. */
+export type QuerySlots = <T>(origin: QueryOrigin, query: () => Promise<T>) => Promise<T>;
+
+/** Queries wait for each other only within a lane: a user's, or the schedules' on a data source. */
+export function laneOf({ userId, dataSourceId }: QueryOrigin): string {
+  return userId === undefined ? `schedules/${dataSourceId}` : `user/${userId}`;
+}
 
 /**
- * Each user has `maxConcurrentQueries` slots, and all users together twice that. Mail has as many
- * of its own, so that one person's endless queries hold up neither the mail nor anyone else.
+ * Each lane has `maxConcurrentQueries` slots, and all users together twice that. So neither one
+ * person's endless queries nor one slow database holds up the other scheduled mail.
  */
 export function querySlots({ maxConcurrentQueries }: Limits): QuerySlots {
-  const mail = pLimit(maxConcurrentQueries);
-  const everyone = pLimit(2 * maxConcurrentQueries);
-  const users = new Map<string, LimitFunction>();
-  return (userId, query) => {
-    if (userId === undefined) return mail(query);
-    const own = users.get(userId) ?? pLimit(maxConcurrentQueries);
-    users.set(userId, own);
-    return own(() => everyone(query));
-  };
+  const inLane = inLanes(maxConcurrentQueries);
+  const allUsers = pLimit(2 * maxConcurrentQueries);
+  return (origin, query) =>
+    inLane(laneOf(origin), origin.userId === undefined ? query : () => allUsers(query));
 }

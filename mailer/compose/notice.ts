@@ -1,5 +1,5 @@
 import type { Config } from '../../core/config.ts';
-import type { DeliveryState } from '../../core/deliveries/state.ts';
+import { type DeliveryState, tellsWhoHadRows } from '../../core/deliveries/state.ts';
 import { type Block, bodyOf, link, paragraph } from './html.ts';
 import type { Content } from './report-mail.ts';
 import { counted, deliveryUrl, periodText } from './wording.ts';
@@ -12,10 +12,15 @@ export interface Particulars {
   detail: string | null;
 }
 
-function outcomeOf({ status, recipients }: DeliveryState): { title: string; phrase: string } {
+function outcomeOf(
+  delivery: DeliveryState,
+  particulars: Particulars | null,
+): { title: string; phrase: string } {
+  const { status, recipients } = delivery;
   const reached = recipients.filter((each) => each.status === 'sent').length;
-  if (status === 'sent')
-    return { title: 'Run finished', phrase: `was sent to ${counted(reached, 'recipient')}` };
+  const mayCount = particulars || !tellsWhoHadRows(delivery);
+  const audience = mayCount ? counted(reached, 'recipient') : 'the recipients who had rows';
+  if (status === 'sent') return { title: 'Run finished', phrase: `was sent to ${audience}` };
   if (status === 'skipped') return { title: 'Run skipped', phrase: 'had nothing to send' };
   if (status === 'partial')
     return { title: 'Delivery partly failed', phrase: 'failed for some of its recipients' };
@@ -36,7 +41,7 @@ export function composeNotice(
   particulars: Particulars | null,
 ): Content {
   const { id, reportName, error } = delivery;
-  const { title, phrase } = outcomeOf(delivery);
+  const { title, phrase } = outcomeOf(delivery, particulars);
   const body = bodyOf([
     paragraph(`The report "${reportName}" for ${periodText(delivery)} ${phrase}.`),
     ...(error ? [paragraph(`${error}.`)] : []),

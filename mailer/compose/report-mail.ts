@@ -4,7 +4,7 @@ import type { RowStream } from '../../contracts/rows.ts';
 import type { Config } from '../../core/config.ts';
 import { fileNameOf } from '../../core/deliveries/requests.ts';
 import type { DeliveryState } from '../../core/deliveries/state.ts';
-import { readPage } from '../../sheets/row-file/index.ts';
+import { boundedPage } from '../../core/runs/pages.ts';
 import { attachmentsOf } from './attachments.ts';
 import { aside, type Block, bodyOf, link, paragraph } from './html.ts';
 import { PART_HEADER_BYTES, textBytes } from './size.ts';
@@ -24,7 +24,7 @@ async function firstRows(delivery: DeliveryState, { rowCount, openRows }: Share)
   const period = periodText(delivery);
   if (rowCount === 0) return [aside(`There are no rows for ${period}.`)];
   const stream = await openRows();
-  const rows = await readPage(stream, { offset: 0, limit: TABLE_ROWS });
+  const { rows } = await boundedPage(stream, { offset: 0, limit: TABLE_ROWS });
   const { columns } = stream;
   const caption = [
     `${counted(rowCount, 'row')} for ${period}.`,
