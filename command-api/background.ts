@@ -3,6 +3,7 @@ import { recallFrom } from '../projections/audit/recall.ts';
 import type { Api } from './api.ts';
 import { startBatchSweep } from './batches/sweep.ts';
 import { startExecutionSweep } from './executions/sweep.ts';
+import { startGrantSweep } from './grants/sweep.ts';
 import { startScheduler } from './scheduler/scheduler.ts';
 
 const HOUR_MS = 60 * 60 * 1000;
@@ -14,4 +15,5 @@ export function startBackgroundWork(api: Api): void {
   startScheduler(api);
   startSealer(api, recallFrom(api.models));
   startBatchSweep(api);
+  startGrantSweep(api);
 }

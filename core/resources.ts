@@ -4,7 +4,7 @@ import type { ReportKind } from '../contracts/reports.ts';
 import { grantFor, grantsOf } from './access/state.ts';
 import type { Caller } from './accounts/sessions.ts';
 import type { Core } from './core.ts';
-import { now } from './journal/cause.ts';
+import { type Cause, now } from './journal/cause.ts';
 import { adminsEdit, type Report, reportDecider, reportStream } from './reports.ts';
 import { type Upload, uploadDecider, uploadStream } from './uploads.ts';
 
@@ -50,6 +50,15 @@ export async function loadResource(
 ): Promise<Resource | null> {
   const record = await (type === 'master_upload' ? loadUpload(log, id) : loadReport(log, type, id));
   return record && resourceOf(record);
+}
+
+/** Revokes the grants on a resource that has been deleted. */
+export async function forgetResource(
+  { access }: Pick<Core, 'access'>,
+  { type: resourceType, id: resourceId, name: resourceName }: Resource,
+  cause: Cause,
+): Promise<void> {
+  await access.execute({ type: 'ForgetResource', resourceType, resourceId, resourceName }, cause);
 }
 
 export function accessTo(

@@ -22,16 +22,16 @@ export function fromVault(state: StateStore, id: string): Promise<VaultRecord | 
   return state.get<VaultRecord>(VAULT, id);
 }
 
-/** Runs the command that refers to a new record. If it is refused, no event does, so the record goes. */
-export async function discardIfRefused<T>(
+/** Runs the command that refers to a new record. If it is refused or a repeat, no event does. */
+export async function discardIfUnused<T extends { repeated: boolean }>(
   state: StateStore,
   id: string | null | undefined,
   command: () => Promise<T>,
 ): Promise<T> {
-  try {
-    return await command();
-  } catch (error) {
+  const outcome = await command().catch(async (error: unknown) => {
     if (id && error instanceof Refusal && error.status < 500) await state.take(VAULT, id);
     throw error;
-  }
+  });
+  if (id && outcome.repeated) await state.take(VAULT, id);
+  return outcome;
 }

@@ -166,6 +166,9 @@ describe('passwords', () => {
         (await anyone.post('/auth/forgot-password', { email: 'flood@example.com' })).status,
       );
     expect(statuses).toEqual([202, 202, 202, 202, 202, 429]);
+    const key = { 'idempotency-key': 'refused' };
+    const again = () => anyone.post('/auth/forgot-password', { email: 'flood@example.com' }, key);
+    expect([(await again()).status, (await again()).status]).toEqual([429, 429]);
     expect((await anyone.post('/auth/forgot-password', { email: 'flood' })).body.message).toBe(
       'Please enter a valid email address',
     );
@@ -193,6 +196,24 @@ describe('passwords', () => {
     expect(
       (await anyone.post('/auth/reset-password', { token, password: 'too-late' })).status,
     ).toBe(400);
+  });
+
+  it('never passes another password for a repeat of the request that set one', async () => {
+    const { id, username, email } = await admin.ok('POST', '/admin/users', userFields());
+    const key = { 'idempotency-key': id };
+    async function statuses(send) {
+      const answers = [await send('first-one'), await send('first-one'), await send('other-one')];
+      return answers.map(({ status }) => status);
+    }
+    const edit = (password) =>
+      admin.send('PUT', `/admin/users/${id}`, { firstName: 'Renamed', password }, key);
+    expect(await statuses(edit)).toEqual([200, 200, 409]);
+
+    await admin.ok('POST', `/admin/users/${id}/reset-link`);
+    const token = await mailedToken(email);
+    const reset = (password) => anyone.post('/auth/reset-password', { token, password }, key);
+    expect(await statuses(reset)).toEqual([204, 204, 409]);
+    expect((await login(username, 'first-one')).status).toBe(200);
   });
 
   it('prints a link on the command line, while the server runs', async () => {

@@ -1,6 +1,9 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { causedBy } from '../core/journal/cause.ts';
 import { type Client, grant, newUser } from './harness/client.ts';
-import { autoMailFields, csvRows, endOf, MARCH, newReport, runToEnd } from './harness/reports.ts';
+import { embeddedCore } from './harness/embedded-core.ts';
+import { autoMailFields } from './harness/mail.ts';
+import { csvRows, endOf, MARCH, newReport, runToEnd } from './harness/reports.ts';
 import { type Server, startServer } from './harness/server.ts';
 
 const ENDLESS =
@@ -85,7 +88,8 @@ describe('definitions', () => {
   });
 
   it('fills in defaults, ignores day fields that do not apply, and pauses', async () => {
-    const report = await admin.ok('POST', '/reports/auto-mail', autoMailFields({ dayOfWeek: 99 }));
+    const fields = autoMailFields({ schedule: 'Monthly', scheduleTime: undefined, dayOfWeek: 99 });
+    const report = await admin.ok('POST', '/reports/auto-mail', fields);
     expect(report).toMatchObject({
       scheduleTime: '09:00',
       dayOfWeek: 1,
@@ -136,6 +140,17 @@ describe('definitions', () => {
       [1, 2, 3].map(() => admin.post(`/reports/instant/${reportId}/execute`, MARCH, key)),
     );
     expect((await admin.list('/reports/executions', { filter: { reportId } })).total).toBe(1);
+  });
+
+  it('edits and deletes once for a repeated Idempotency-Key', async () => {
+    const path = `/reports/instant/${(await newReport(admin, 'SELECT 1')).id}`;
+    const send = (method, body?) => admin.send(method, path, body, { 'idempotency-key': 'k' });
+    const edit = { name: 'First', version: 1 };
+    await send('PUT', edit);
+    await admin.ok('PUT', path, { name: 'Second' });
+    expect(await send('PUT', edit)).toMatchObject({ status: 200, body: { name: 'Second' } });
+    expect((await send('PUT', { name: 'Third' })).body.code).toBe('idempotency_key_reused');
+    expect([(await send('DELETE')).status, (await send('DELETE')).status]).toEqual([200, 404]);
   });
 
   it('takes an address off every schedule, and pauses one that has nobody else', async () => {
@@ -349,6 +364,39 @@ describe('grants', () => {
     ]);
     await user.ok('DELETE', `/reports/instant/${report.id}`);
     expect((await admin.list('/admin/access', { filter: { userId: user.user.id } })).total).toBe(0);
+  });
+
+  it('go even if the server dies between a deletion and their revocation', async () => {
+    const [gone, kept] = [await newReport(admin, 'SELECT 1'), await newReport(admin, 'SELECT 1')];
+    const [stays, leaves] = [await userWith('read', gone), await userWith('read', kept)];
+    const { id: lasting } = await grant(admin, stays, 'instant_report', kept.id, 'read');
+    await server.halt();
+    const { journal } = await embeddedCore(server.dataDir);
+    const report = { reportId: gone.id, kind: 'instant_report', name: gone.name } as const;
+    const stream = `instant_report-${gone.id}`;
+    await journal.record(stream, [{ type: 'ReportDeleted', data: report }], causedBy());
+    await journal.record('access', [{ type: 'UserDeleted', data: leaves.user }], causedBy());
+    await server.resume();
+
+    const filter = { id: [stays.grant.id, leaves.grant.id, lasting] };
+    await expect
+      .poll(async () => (await admin.list('/admin/access', { filter })).grants)
+      .toMatchObject([{ id: lasting }]);
+  });
+
+  it('are not left by a deletion that runs beside the grant', async () => {
+    const { user } = await newUser(admin);
+    const terms = { userId: user.id, resourceType: 'instant_report', accessLevel: 'read' };
+    for (let round = 0; round < 10; round++) {
+      const { id } = await newReport(admin, 'SELECT 1');
+      await Promise.all([
+        admin.ok('DELETE', `/reports/instant/${id}`),
+        admin.post('/admin/access', { ...terms, resourceId: id }),
+      ]);
+    }
+    await expect
+      .poll(async () => (await admin.list('/admin/access', { filter: { userId: user.id } })).total)
+      .toBe(0);
   });
 
   it('expire, and refuse admins, unknown resources and past expiries', async () => {

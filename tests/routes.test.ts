@@ -12,7 +12,8 @@ import {
   USER_PASSWORD,
   userFields,
 } from './harness/client.ts';
-import { autoMailFields, MARCH, newReport, runToEnd } from './harness/reports.ts';
+import { autoMailFields } from './harness/mail.ts';
+import { MARCH, newReport, runToEnd } from './harness/reports.ts';
 import { type Server, startServer } from './harness/server.ts';
 import { type Caller, CALLERS, csvForm, expectedOf, TABLE } from './routes.table.ts';
 import { freePort } from './stack/ports.ts';

@@ -9,14 +9,14 @@ import { invalid } from '../../contracts/errors.ts';
 import { identityKey } from '../../contracts/users.ts';
 import { accountBy } from '../../core/access/state.ts';
 import { type Account, actorOf, existingAccount } from '../../core/access/users.ts';
-import { storePassword } from '../../core/accounts/passwords.ts';
 import { mailResetLink, redeemResetLink } from '../../core/accounts/reset-links.ts';
 import { keepSession } from '../../core/accounts/sessions.ts';
+import { checkSamePassword, executeWithPassword } from '../../core/accounts/set-password.ts';
 import { recordBounded } from '../../core/activity.ts';
 import type { Core } from '../../core/core.ts';
 import { type Cause, causedBy, keyReused } from '../../core/journal/cause.ts';
 import { signedIn } from '../http/guards.ts';
-import { isFirstTime } from '../http/repeats.ts';
+import { onlyOnce } from '../http/repeats.ts';
 import { publicRoute, route, type Route } from '../http/route.ts';
 import { spendAttempt } from '../http/throttle.ts';
 import { checkPassword } from './check-password.ts';
@@ -29,9 +29,14 @@ async function setPassword(
   { id, password, via }: { id: string; password: string; via: 'self' | 'reset' },
   cause: Cause,
 ): Promise<Account> {
-  const credentialId = await storePassword(core.state, password);
-  const { state } = await core.access.execute(
-    { type: 'UpdateUser', userId: id, password: { credentialId, via } },
+  const { state } = await executeWithPassword(
+    core,
+    password,
+    (credentialId) => ({
+      type: 'UpdateUser',
+      userId: id,
+      password: credentialId ? { credentialId, via } : undefined,
+    }),
     cause,
   );
   return existingAccount(state, id);
@@ -58,7 +63,7 @@ export const passwordRoutes: Route[] = [
     status: 202,
     answer: acknowledgement,
     async handle({ api, body: { email }, cause }) {
-      if (await isFirstTime(api, cause)) {
+      await onlyOnce(api, cause, async () => {
         await spendAttempt(api, {
           what: 'reset mails',
           most: api.config.limits.maxResetMails,
@@ -66,7 +71,7 @@ export const passwordRoutes: Route[] = [
         });
         // Not awaited, so that the answer's time does not tell whether the address is known.
         api.tasks.run('Mailing a reset link', () => mailLinkIfKnown(api, email, cause));
-      }
+      });
       return {
         message: 'If an account has this address, a link to reset its password is on its way.',
       };
@@ -80,7 +85,8 @@ export const passwordRoutes: Route[] = [
     body: resetPassword,
     status: 204,
     async handle({ api, body: { token, password }, cause }) {
-      if (await api.access.remembers(cause)) return;
+      const earlier = await api.access.earlierEvents(cause);
+      if (earlier.length > 0) return checkSamePassword(api, earlier, password);
       const account = await redeemResetLink(api, token);
       cause.actor = actorOf(account);
       await setPassword(api, { id: account.id, password, via: 'reset' }, cause);
@@ -102,7 +108,7 @@ export const passwordRoutes: Route[] = [
       cause,
     }) {
       // On a repeat, the new password is the current one.
-      const isRepeat = await api.access.remembers(cause);
+      const isRepeat = (await api.access.earlierEvents(cause)).length > 0;
       const guess = {
         username: account.username,
         password: isRepeat ? password : currentPassword,

@@ -17,7 +17,7 @@ export const dashboardRoutes: Route[] = [
     answer: dashboard,
     async handle({ api, caller }): Promise<Dashboard> {
       const { models } = api;
-      const scope = await scopeOf(models, caller);
+      const scope = scopeOf(caller);
       const [stats, activity, { status }, failed, upcoming] = await Promise.all([
         cardsOf(api, scope),
         latestActivity(models, scope),
@@ -35,6 +35,6 @@ export const dashboardRoutes: Route[] = [
     summary: "Count the dashboard's cards",
     allow: admins(),
     answer: dashboardStats,
-    handle: async ({ api, caller }) => cardsOf(api, await scopeOf(api.models, caller)),
+    handle: ({ api, caller }) => cardsOf(api, scopeOf(caller)),
   }),
 ];

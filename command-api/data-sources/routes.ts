@@ -14,6 +14,7 @@ import {
   type DataSourceCommand,
   dataSourceStream,
 } from '../../core/data-sources.ts';
+import { discardIfUnused } from '../../core/vault.ts';
 import { loadDataSource } from '../../core/warehouses.ts';
 import { dataSources } from '../../projections/data-sources.ts';
 import { matching, NOT_DELETED } from '../../projections/engine/conditions.ts';
@@ -54,12 +55,10 @@ async function change(
   { api, cause }: Request,
   id: string,
   command: DataSourceCommand,
+  newSecretId?: string,
 ): Promise<unknown> {
-  const { state } = await api.journal.execute(
-    dataSourceStream(id),
-    dataSourceDecider,
-    command,
-    cause,
+  const { state } = await discardIfUnused(api.state, newSecretId, () =>
+    api.journal.execute(dataSourceStream(id), dataSourceDecider, command, cause),
   );
   return presentDataSource(api, added(state));
 }
@@ -112,11 +111,8 @@ export const dataSourceRoutes: Route[] = [
         body: { name, url, uploadUrl },
         cause: { commandId: id },
       } = request;
-      return change(request, id, {
-        type: 'Add',
-        id,
-        definition: { name, ...(await storeConnection(api, url, uploadUrl)) },
-      });
+      const definition = { name, ...(await storeConnection(api, url, uploadUrl)) };
+      return change(request, id, { type: 'Add', id, definition }, definition.secretId);
     },
   }),
 
@@ -144,7 +140,8 @@ export const dataSourceRoutes: Route[] = [
         body: { name, version, ...urls },
       } = request;
       const connection = await changedConnection(api, added(subject).definition, urls);
-      return change(request, id, { type: 'Edit', changes: { name, ...connection }, version });
+      const changes = { name, ...connection };
+      return change(request, id, { type: 'Edit', changes, version }, connection?.secretId);
     },
   }),
 

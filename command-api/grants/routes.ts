@@ -13,8 +13,8 @@ import {
 } from '../../contracts/grants.ts';
 import { grantOf } from '../../core/access/grants.ts';
 import { grantFor } from '../../core/access/state.ts';
-import { now } from '../../core/journal/cause.ts';
-import { loadResource } from '../../core/resources.ts';
+import { causedBy, now } from '../../core/journal/cause.ts';
+import { forgetResource, loadResource } from '../../core/resources.ts';
 import { matching, NOT_DELETED } from '../../projections/engine/conditions.ts';
 import { countLiveGrants, findGrants } from '../../projections/grant-queries.ts';
 import { reports } from '../../projections/reports.ts';
@@ -89,7 +89,8 @@ export const grantRoutes: Route[] = [
     answer: grant,
     async handle({ api, caller, body, cause }) {
       const resource = await loadResource(api, body.resourceType, body.resourceId);
-      if (!resource || resource.deleted)
+      const isRepeat = (await api.access.earlierEvents(cause)).length > 0;
+      if (!resource || (resource.deleted && !isRepeat))
         throw invalid({ resourceId: grantMessages.unknownResource });
       const terms = { ...body, expiresAt: body.expiresAt ?? null, reason: body.reason || null };
       const {
@@ -106,6 +107,11 @@ export const grantRoutes: Route[] = [
         },
         cause,
       );
+      // A deletion that came in between has already revoked what it found.
+      if (!isRepeat && (await loadResource(api, resource.type, resource.id))?.deleted) {
+        await forgetResource(api, resource, causedBy(cause.actor));
+        throw invalid({ resourceId: grantMessages.unknownResource });
+      }
       const held =
         event?.type === 'AccessGranted'
           ? grantOf(event)

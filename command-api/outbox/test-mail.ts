@@ -3,7 +3,7 @@ import type { TestMailResult } from '../../contracts/outbox.ts';
 import type { Core } from '../../core/core.ts';
 import type { Cause } from '../../core/journal/cause.ts';
 import { messageId } from '../../core/message-id.ts';
-import { isFirstTime } from '../http/repeats.ts';
+import { onlyOnce } from '../http/repeats.ts';
 
 const RESULTS = 'test-mails';
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -28,8 +28,8 @@ async function send(
 
 /** Sends at once and never retries, so that the answer holds the mail server's own words. */
 export async function sendTestMail(core: Core, to: string, cause: Cause): Promise<TestMailResult> {
-  if (await isFirstTime(core, cause)) {
-    const result = await send(core, to, cause);
+  const result = await onlyOnce(core, cause, () => send(core, to, cause));
+  if (result) {
     if (cause.digest) await core.state.set(RESULTS, cause.commandId, result, DAY_MS);
     return result;
   }

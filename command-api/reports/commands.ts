@@ -1,6 +1,5 @@
 import { invalid, Refusal } from '../../contracts/errors.ts';
-import type { ReportKind } from '../../contracts/reports.ts';
-import { DEFAULT_DATA_SOURCE } from '../../contracts/reports.ts';
+import { DEFAULT_DATA_SOURCE, type ReportKind, reportMessages } from '../../contracts/reports.ts';
 import type { Core } from '../../core/core.ts';
 import type { Cause } from '../../core/journal/cause.ts';
 import { difference } from '../../core/journal/edits.ts';
@@ -12,6 +11,7 @@ import {
   reportDecider,
   reportStream,
 } from '../../core/reports.ts';
+import { forgetResource, resourceOf } from '../../core/resources.ts';
 import { loadDataSource } from '../../core/warehouses.ts';
 import { isAdmin } from '../http/guards.ts';
 import type { Request } from '../http/route.ts';
@@ -49,7 +49,7 @@ async function checkAgainstSettings(
     dataSourceId !== DEFAULT_DATA_SOURCE &&
     !(await loadDataSource(core, dataSourceId))
   ) {
-    throw invalid({ dataSourceId: 'There is no such data source' });
+    throw invalid({ dataSourceId: reportMessages.unknownDataSource });
   }
 }
 
@@ -89,11 +89,7 @@ export async function deleteReport(
   { api, caller, subject: report, cause }: Request<Report>,
   reason?: string,
 ): Promise<void> {
-  const { kind: resourceType, id: resourceId, definition } = report;
   const command = { type: 'Delete', byAdmin: isAdmin(caller), reason } as const;
-  await api.journal.execute(reportStream(resourceType, resourceId), reportDecider, command, cause);
-  await api.access.execute(
-    { type: 'ForgetResource', resourceType, resourceId, resourceName: definition.name },
-    cause,
-  );
+  await api.journal.execute(reportStream(report.kind, report.id), reportDecider, command, cause);
+  await forgetResource(api, resourceOf(report), cause);
 }

@@ -11,7 +11,7 @@ import { parse } from '../../contracts/validation.ts';
 import type { Core } from '../../core/core.ts';
 import { type Cause, writtenBefore } from '../../core/journal/cause.ts';
 import { checkVersion, difference } from '../../core/journal/edits.ts';
-import { loadUpload } from '../../core/resources.ts';
+import { forgetResource, loadUpload, resourceOf } from '../../core/resources.ts';
 import { claiming } from '../../core/runtime/claims.ts';
 import {
   type Upload,
@@ -119,10 +119,6 @@ export async function deleteUpload(
   cause: Cause,
 ): Promise<Upload> {
   const upload = await execute(core, id, { type: 'Delete', reason }, cause);
-  const resource = { resourceType: 'master_upload', resourceId: id } as const;
-  await core.access.execute(
-    { type: 'ForgetResource', ...resource, resourceName: upload.definition.name },
-    cause,
-  );
+  await forgetResource(core, resourceOf(upload), cause);
   return upload;
 }

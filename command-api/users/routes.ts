@@ -12,16 +12,15 @@ import {
   type UserStats,
 } from '../../contracts/users.ts';
 import { existingAccount } from '../../core/access/users.ts';
-import { storePassword } from '../../core/accounts/passwords.ts';
 import { mailResetLink } from '../../core/accounts/reset-links.ts';
 import { keepSession } from '../../core/accounts/sessions.ts';
+import { executeWithPassword } from '../../core/accounts/set-password.ts';
 import { recordActivity } from '../../core/activity.ts';
-import { discardIfRefused } from '../../core/vault.ts';
 import { matching, NOT_DELETED, searching } from '../../projections/engine/conditions.ts';
 import { users } from '../../projections/users.ts';
 import { admins } from '../http/guards.ts';
-import { isFirstTime } from '../http/repeats.ts';
 import { listAnswer, listQuery } from '../http/lists.ts';
+import { onlyOnce } from '../http/repeats.ts';
 import { route, type Route } from '../http/route.ts';
 import { createAccount } from './create.ts';
 import { presentAccount, presentUser } from './present.ts';
@@ -119,21 +118,17 @@ export const userRoutes: Route[] = [
     body: updateUser,
     answer: user,
     async handle({ api, caller, id, body, cause }) {
-      const { password: typed, isActive, version, reason, ...profile } = body;
-      const password = typed
-        ? ({ credentialId: await storePassword(api.state, typed), via: 'admin' } as const)
-        : undefined;
-      const command = {
-        userId: id,
-        profile,
-        isActive,
+      const { password, isActive, version, reason, ...profile } = body;
+      const edit = { userId: id, profile, isActive, version, reason, asAdmin: caller.account.id };
+      const { state } = await executeWithPassword(
+        api,
         password,
-        version,
-        reason,
-        asAdmin: caller.account.id,
-      };
-      const { state } = await discardIfRefused(api.state, password?.credentialId, () =>
-        api.access.execute({ type: 'UpdateUser', ...command }, cause),
+        (credentialId) => ({
+          type: 'UpdateUser',
+          ...edit,
+          password: credentialId ? { credentialId, via: 'admin' } : undefined,
+        }),
+        cause,
       );
       const account = existingAccount(state, id);
       if (password && account.isActive && id === caller.account.id)
@@ -171,10 +166,10 @@ export const userRoutes: Route[] = [
     async handle({ api, caller, id, cause }) {
       const account = existingAccount(caller.access, id);
       const data = { userId: id, username: account.username };
-      if (await isFirstTime(api, cause)) {
+      await onlyOnce(api, cause, async () => {
         await recordActivity(api, { type: 'PasswordResetRequested', data }, cause);
         api.tasks.run('Mailing a reset link', () => mailResetLink(api, account));
-      }
+      });
       return { message: `A link to set the password is on its way to ${account.email}.` };
     },
   }),

@@ -3,9 +3,11 @@ import { userMessages } from '../../contracts/users.ts';
 import type { Decider } from '../journal/journal.ts';
 import {
   decideForgetResource,
+  decideForgetUser,
   decideGrantAccess,
   decideRevokeAccess,
   type ForgetResource,
+  type ForgetUser,
   type GrantAccess,
   type RevokeAccess,
 } from './grants.ts';
@@ -20,7 +22,7 @@ import {
 } from './users.ts';
 
 export type AccessCommand = (
-  CreateUser | UpdateUser | DeleteUser | GrantAccess | RevokeAccess | ForgetResource
+  CreateUser | UpdateUser | DeleteUser | GrantAccess | RevokeAccess | ForgetResource | ForgetUser
 ) & {
   /** The admin who asks. One who was demoted while the request was under way is refused. */
   asAdmin?: string;
@@ -42,6 +44,8 @@ function decide(command: AccessCommand, state: AccessState): AccessEvent[] {
       return decideRevokeAccess(command, state);
     case 'ForgetResource':
       return decideForgetResource(command, state);
+    case 'ForgetUser':
+      return decideForgetUser(command, state);
   }
 }
 

@@ -43,6 +43,14 @@ export interface ForgetResource extends ResourceRef {
   resourceName: string;
 }
 
+/** Revokes every grant of a user who has been deleted. */
+export interface ForgetUser {
+  type: 'ForgetUser';
+  userId: string;
+  username: string;
+  reason?: string;
+}
+
 export function resourceKey({ resourceType, resourceId }: ResourceRef): string {
   return `${resourceType}/${resourceId}`;
 }
@@ -64,7 +72,7 @@ export function decideGrantAccess(command: GrantAccess, state: AccessState): Gra
   ];
 }
 
-export function revocationOf(
+function revocationOf(
   grant: HeldGrant,
   why: {
     username: string;
@@ -114,6 +122,14 @@ export function decideForgetResource(command: ForgetResource, state: AccessState
       resourceName,
     });
   });
+}
+
+export function decideForgetUser(
+  { userId, username, reason }: Omit<ForgetUser, 'type'>,
+  state: AccessState,
+): GrantEvent[] {
+  const grants = [...(state.grants.get(userId)?.values() ?? [])];
+  return grants.map((grant) => revocationOf(grant, { username, cause: 'user_deleted', reason }));
 }
 
 export function grantOf(event: Recorded<GrantEvent & { type: 'AccessGranted' }>): HeldGrant {

@@ -72,7 +72,7 @@ export function grantFor(
   return state.grants.get(userId)?.get(resourceKey({ resourceType: type, resourceId: id }));
 }
 
-export function withGrant(state: AccessState, grant: HeldGrant): AccessState {
+function withGrant(state: AccessState, grant: HeldGrant): AccessState {
   const key = resourceKey(grant);
   const held = grantsOf(state, grant.userId).set(key, grant);
   return {

@@ -11,8 +11,8 @@ export interface AccessStream {
   /** Reads the stream's tail first, so it holds every change that any process has answered. */
   current(): Promise<AccessState>;
   execute(command: AccessCommand, cause: Cause): Promise<Outcome<AccessState, AccessEvent>>;
-  /** Whether this very command was carried out before. Refuses its key with another body. */
-  remembers(cause: Cause): Promise<boolean>;
+  /** What this very command appended before, if anything. Refuses its key with another body. */
+  earlierEvents(cause: Cause): Promise<Recorded<AccessEvent>[]>;
 }
 
 const PAGE = 5000;
@@ -77,13 +77,14 @@ export function followAccess(
     return followed;
   }
 
-  async function firstEventOf(
+  async function firstAppendOf(
     { commands }: Followed,
     cause: Cause,
   ): Promise<Recorded<AccessEvent>[]> {
     const from = commands.get(cause.commandId)?.revision;
     if (from === undefined) return [];
-    return writtenBefore(await journal.read<AccessEvent>(ACCESS_STREAM, { from, limit: 1 }), cause);
+    const range = { from, limit: EVENTS_PER_APPEND };
+    return writtenBefore(await journal.read<AccessEvent>(ACCESS_STREAM, range), cause);
   }
 
   async function attempt(
@@ -93,7 +94,7 @@ export function followAccess(
     const followed = await catchUp();
     let { tip } = followed;
     const { state } = followed;
-    const earlier = await firstEventOf(followed, cause);
+    const earlier = await firstAppendOf(followed, cause);
     if (earlier.length > 0) return { state: followed.state, events: earlier, repeated: true };
     const decided = accessDecider.decide(command, state);
     const events: Recorded<AccessEvent>[] = [];
@@ -108,7 +109,7 @@ export function followAccess(
 
   return {
     current: async () => (await catchUp()).state,
-    remembers: async (cause) => (await firstEventOf(await catchUp(), cause)).length > 0,
+    earlierEvents: async (cause) => (cause.digest ? firstAppendOf(await catchUp(), cause) : []),
     execute: (command, cause) => journal.contend(ACCESS_STREAM, () => attempt(command, cause)),
   };
 }

@@ -8,7 +8,7 @@ import {
   userMessages,
 } from '../../contracts/users.ts';
 import { checkVersion, difference } from '../journal/edits.ts';
-import { revocationOf } from './grants.ts';
+import { decideForgetUser } from './grants.ts';
 import type { AccessEvent, AccessState } from './state.ts';
 
 export interface Account extends Profile {
@@ -114,11 +114,8 @@ export function decideDeleteUser(
   const { username } = existingAccount(state, userId);
   if (userId === byUserId) throw invalid({ id: userMessages.deleteSelf });
   checkAnotherAdminStays(state, userId);
-  const grants = [...(state.grants.get(userId)?.values() ?? [])];
-  return [
-    { type: 'UserDeleted', data: { userId, username, reason } },
-    ...grants.map((grant) => revocationOf(grant, { username, cause: 'user_deleted', reason })),
-  ];
+  const data = { userId, username, reason };
+  return [{ type: 'UserDeleted', data }, ...decideForgetUser(data, state)];
 }
 
 export function createdAccount(event: Recorded<UserEvent & { type: 'UserCreated' }>): Account {

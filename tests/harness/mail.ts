@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { expect, vi } from 'vitest';
 import type { ReceivedMail } from '../stack/smtp.ts';
 import type { Client } from './client.ts';
-import { autoMailFields as requiredFields } from './reports.ts';
 
 export const PATIENTLY = { timeout: 60_000, interval: 100 };
 
@@ -17,16 +16,18 @@ export function clockIn(minutes: number): string {
 
 /** An auto-mail report that is not due for half a day. */
 export function autoMailFields(fields: Record<string, unknown> = {}) {
-  return requiredFields({
+  return {
     name: `Report ${randomUUID().slice(0, 8)}`,
     query: 'SELECT 1 AS one',
+    mailFrom: 'reports@example.com',
     mailTo: [newAddress()],
     mailSubject: '{{report_name}}',
+    mailBody: 'Attached.',
     schedule: 'Daily',
     scheduleTime: clockIn(12 * 60),
     timeZone: 'UTC',
     ...fields,
-  });
+  };
 }
 
 export function newAutoMail(admin: Client, fields: Record<string, unknown> = {}) {

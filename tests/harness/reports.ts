@@ -3,23 +3,12 @@ import Papa from 'papaparse';
 import type { Client } from './client.ts';
 import { until } from './wait.ts';
 
+export { autoMailFields } from './mail.ts';
+
 export const MARCH = { startDate: '2025-03-01', endDate: '2025-03-31' };
 
 export function newReport(admin: Client, query: string, fields: Record<string, unknown> = {}) {
   return admin.ok('POST', '/reports/instant', { name: 'A report', query, ...fields });
-}
-
-export function autoMailFields(fields: Record<string, unknown> = {}) {
-  return {
-    name: 'A mail',
-    mailFrom: 'reports@example.com',
-    mailTo: ['reader@example.com'],
-    mailSubject: 'Figures',
-    mailBody: 'Attached.',
-    query: 'SELECT 1 AS n',
-    schedule: 'Monthly',
-    ...fields,
-  };
 }
 
 export async function endOf(client: Client, executionId: string) {
