@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { Kafka, logLevel } from 'kafkajs';
+import { CompressionCodecs, CompressionTypes, Kafka, logLevel } from 'kafkajs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { makeCertificate } from '../../tests/stack/certificate.ts';
 import { startKafka } from '../../tests/stack/kafka.ts';
@@ -20,6 +20,31 @@ import { logBus } from './log.ts';
 const describeKafka = await describeWith('kafka', 'openssl');
 const program = await requireProgram('kafka').catch(() => '');
 const newPath = scratchPaths();
+
+/** Each format's way of holding a few bytes as they are. The broker unpacks what it is sent. */
+const FRAMES = {
+  Snappy: ({ length }: Buffer) => [[length, (length - 1) << 2], []],
+  LZ4: ({ length }: Buffer) => [
+    [4, 0x22, 0x4d, 0x18, 0x60, 0x40, 0x82, length, 0, 0, 0x80],
+    [0, 0, 0, 0],
+  ],
+  ZSTD: ({ length }: Buffer) => [
+    [0x28, 0xb5, 0x2f, 0xfd, 0x20, length, (length << 3) | 1, length >> 5, 0],
+    [],
+  ],
+};
+
+function teachToCompress(format: string): number {
+  const type = CompressionTypes[format];
+  const codec = CompressionCodecs[type];
+  async function compress({ buffer }) {
+    const [head, tail] = FRAMES[format](buffer);
+    return Buffer.from([...head, ...buffer, ...tail]);
+  }
+  CompressionCodecs[type] = () => ({ ...codec(), compress });
+  onTestFinished(() => void (CompressionCodecs[type] = codec));
+  return type;
+}
 
 describe('the log', () => {
   function open() {
@@ -118,6 +143,24 @@ describeKafka('Kafka', () => {
       eachMessage: async ({ message }) => void letters.push(String(message.value)),
     });
     await expect.poll(() => letters).toEqual(['{"deliveryId":7']);
+  });
+
+  test('a batch in a compression that cannot be read is set aside too', async () => {
+    const { bus, topic, wake } = open();
+    await eventually(() => bus.probe());
+    const producer = plainClient().producer();
+    await producer.connect();
+    for (const format of Object.keys(FRAMES)) {
+      const messages = ['one', 'two'].map((value) => ({ key: 'after', value }));
+      await producer.send({ topic, messages, compression: teachToCompress(format) });
+    }
+    await producer.disconnect();
+    await wake('after');
+    const heard = listen(bus);
+    await expect.poll(() => heard.wakes).toEqual(['after']);
+    expect(heard.malformed.map((reason) => /^Offset (\d+)/.exec(reason)[1]).join('')).toBe(
+      '012345',
+    );
   });
 
   test('two mailers share the wakes, and one takes over when the other leaves', async () => {
