@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { NO_STREAM } from '../adapters/event-log/port.ts';
 import { openSqliteStateStore } from '../adapters/state-store/sqlite.ts';
 import { mailUntil, newNamesUpload, statusOf, uploadNames } from './harness/activity.ts';
-import { newAutoMail } from './harness/mail.ts';
 import { type Client, grant, newUser, withQuery } from './harness/client.ts';
+import { embeddedCore } from './harness/embedded-core.ts';
+import { newAutoMail } from './harness/mail.ts';
 import { csvRows, newReport, runToEnd, xlsxRows } from './harness/reports.ts';
 import { type Server, startServer } from './harness/server.ts';
 import { startPostgres } from './stack/postgres.ts';
@@ -208,6 +210,8 @@ describe('database administration', () => {
       .toMatchObject([{ message: 'POST /api/admin/users 400', level: 'info', requestId }]);
     expect(await found({ from: daysAgo(1).toISOString(), level: 'info' })).toHaveLength(1);
     expect(await found({ level: 'error' })).toEqual([]);
+    const { logs } = await admin.list('/admin/logs', { sort: ['time', 'ASC'] });
+    expect(logs[0].time < logs.at(-1).time).toBe(true);
     expect(await found({ to: daysAgo(1).toISOString() })).toEqual([]);
   });
 
@@ -266,6 +270,23 @@ describe('database administration', () => {
     expect(await statusOf(admin, `/reports/executions/${made.run.id}`)).toBe('completed');
   });
 
+  test('cleans up outbox mail that is past RETAIN_DAYS', async () => {
+    const { mail } = await embeddedCore(server.dataDir);
+    const to = ['reader@example.com'];
+    for (const days of [99, 101]) {
+      const subject = `${days} days old`;
+      vi.useFakeTimers({ toFake: ['Date'], now: daysAgo(days) });
+      await mail
+        .send({ messageId: subject, from: to[0], to, envelopeTo: to, subject, text: '' })
+        .finally(vi.useRealTimers);
+    }
+    expect(await admin.ok('POST', '/admin/cleanup-logs')).toMatchObject({ files: 1 });
+    expect((await admin.list('/admin/outbox')).messages).toMatchObject([
+      { subject: '99 days old' },
+    ]);
+    expect(readdirSync(join(server.dataDir, 'files', 'outbox'))).toHaveLength(1);
+  });
+
   test('stops showing a failed delivery once it has been sent again', async () => {
     smtp.answer('gone@example.com', 250);
     const { id } = await admin.ok('POST', `/reports/deliveries/${made.failed.id}/resend`, {});
@@ -319,5 +340,25 @@ describe('health', () => {
     await mailUntil(admin, made.weekly.id, 'sent');
     expect(await sentCount()).toBe(before);
     expect((await health()).emailService).toBe('warning');
+  });
+
+  test('turns Performance red at an event that the projections cannot handle', async () => {
+    const { log } = await embeddedCore(server.dataDir);
+    const metadata = JSON.stringify({ schemaVersion: 1 });
+    await log.append('flight-1', NO_STREAM, [
+      { id: randomUUID(), type: 'UserFlew', data: '{}', metadata },
+    ]);
+    await expect
+      .poll(async () => (await health()).details.find(({ name }) => name === 'Projection lag'))
+      .toMatchObject({
+        status: 'error',
+        message: expect.stringContaining('stopped at UserFlew, revision 0 of flight-1'),
+      });
+    expect((await health()).performance).toBe('error');
+    expect((await user.ok('GET', '/dashboard')).status.reportEngine).toBe('error');
+
+    const created = await admin.post('/reports/instant', { name: 'Later', query: 'SELECT 1' });
+    expect([created.status, created.headers.get('x-projections-lagging')]).toEqual([201, 'true']);
+    expect((await admin.list('/reports/instant', { filter: { q: 'later' } })).total).toBe(0);
   });
 });

@@ -38,7 +38,11 @@ beforeAll(async () => {
   report = await newReport(admin, 'SELECT name FROM people ORDER BY name');
   await runToEnd(admin, report.id);
   const url = `postgres://reader:hunter22@127.0.0.1:${await freePort()}/sales`;
-  source = await admin.ok('POST', '/admin/data-sources', { name: 'Sales', url });
+  const key = { 'idempotency-key': randomUUID() };
+  // Neither the repeat nor the refused edit may leave its URL in the vault.
+  for (const _twice of [1, 2])
+    source = (await admin.post('/admin/data-sources', { name: 'Sales', url }, key)).body;
+  await admin.put(`/admin/data-sources/${source.id}`, { url: `${url}2`, version: 0 });
   await server.anonymous.post('/auth/forgot-password', { email: admin.user.email });
   await until(async () => (await admin.list('/admin/outbox')).total, 1);
   earlier = await admin.ok('POST', '/admin/backup');

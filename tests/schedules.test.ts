@@ -5,11 +5,11 @@ import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { openSqliteEventLog } from '../adapters/event-log/sqlite.ts';
 import type { DomainEvent } from '../contracts/events.ts';
-import { INSTALLATION_STREAM } from '../contracts/installation.ts';
 import { causedBy } from '../core/journal/cause.ts';
 import { createJournal } from '../core/journal/journal.ts';
 import { deriveKeys } from '../core/keys.ts';
 import { parseReport, reportStream } from '../core/reports.ts';
+import { newPath } from './harness/archives.ts';
 import type { Client } from './harness/client.ts';
 import {
   clockIn,
@@ -20,7 +20,7 @@ import {
   PATIENTLY,
   autoMailFields,
 } from './harness/mail.ts';
-import { SECRET_KEY, type Server, startServer } from './harness/server.ts';
+import { almanac, SECRET_KEY, type Server, startServer } from './harness/server.ts';
 import { newPostgresDatabase } from './stack/shared.ts';
 import { describeWith } from './stack/skip.ts';
 import { type Smtp, startSmtp } from './stack/smtp.ts';
@@ -242,11 +242,18 @@ describe.concurrent('schedules', LONG, () => {
       smtp.answer(report.mailTo[0], 250);
 
       const { reportId, address } = await backDatedReport();
-      const data = { backupId: randomUUID(), takenAt: new Date().toISOString(), newKey: false };
-      await writeToStoppedLog(INSTALLATION_STREAM, { type: 'BackupRestored', data });
-      await shaken.resume();
-      await historyWhen(admin, reportId, ['missed', 'missed', 'missed']);
-      expect(await deliveryWhen(admin, id)).toMatchObject({ status: 'missed', canResend: true });
+      const [archive, DATA_DIR] = [newPath(), newPath('data')];
+      expect((await almanac(['backup', archive], shaken.env)).code).toBe(0);
+      expect((await almanac(['restore', archive], { SECRET_KEY, DATA_DIR })).code).toBe(0);
+      await shaken.resume({ DATA_DIR });
+      const again = await shaken.admin();
+      const slots = await historyWhen(again, reportId, ['missed', 'missed', 'missed']);
+      for (const delivery of [...slots, await deliveryWhen(again, id, ['missed'])]) {
+        expect(delivery).toMatchObject({
+          error: expect.stringContaining('before a backup was restored'),
+          canResend: true,
+        });
+      }
       expect([...smtp.messagesTo(address), ...smtp.messagesTo(report.mailTo[0])]).toEqual([]);
     });
   });
