@@ -12,7 +12,7 @@ const healthTile = z.enum(['database', 'emailService', 'storage', 'performance']
 export type HealthTile = z.infer<typeof healthTile>;
 
 /** What one probe found. A tile shows the worst of its probes. */
-export const probeResult = z.object({
+const probeResult = z.object({
   tile: healthTile,
   name: z.string(),
   status: healthStatus,

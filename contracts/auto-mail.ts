@@ -118,7 +118,6 @@ export const autoMailReport = autoMailDefinition.extend({
 export type AutoMailReport = z.infer<typeof autoMailReport>;
 
 export const autoMailVersion = autoMailDefinition.extend(versionFields);
-export type AutoMailVersion = z.infer<typeof autoMailVersion>;
 
 /** Takes an address off every schedule. A report that would have no recipient left is paused. */
 export const removeRecipient = z.object({ address: line('An address is required', 254) });

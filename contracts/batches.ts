@@ -15,7 +15,7 @@ export const batchStatus = z.enum([
 ]);
 export type BatchStatus = z.infer<typeof batchStatus>;
 
-export const batchCounts = z.object({
+const batchCounts = z.object({
   total: z.number().int(),
   successful: z.number().int(),
   failed: z.number().int(),

@@ -3,7 +3,7 @@ import { MAX_RANGE_DAYS } from './limits.ts';
 
 const DAY_MS = 86_400_000;
 
-export const rangeMessages = {
+const rangeMessages = {
   missing: 'Please select both start and end dates',
   reversed: 'Start date cannot be greater than end date',
   tooLong: `Date range cannot exceed ${MAX_RANGE_DAYS} days`,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { placeholderNames, scanSql } from './placeholders.ts';
+import { scanSql } from './placeholders.ts';
 import { dialect, type Dialect } from './tables.ts';
 
 const SHARED = ["':no'", "'it''s :no'", '":no"', "-- it's :no\n", "/* ':no; */", 'x::no', 'a := 1'];
@@ -69,7 +69,7 @@ test('gives ordered, true positions for any mangled query', () => {
 });
 
 test.each<[Dialect, string, string[]]>([
-  ['postgres', 'SELECT :a::date, :b, :a', ['a', 'b']],
+  ['postgres', 'SELECT :a::date, :b, :a', ['a', 'b', 'a']],
   ['postgres', 'SELECT ARRAY[:a, :b], tags[:c], tags[1: :d], 1 # :e', ['a', 'b', 'c', 'd', 'e']],
   [
     'postgres',
@@ -79,7 +79,7 @@ test.each<[Dialect, string, string[]]>([
   ['mysql', 'SELECT 1--:a, /*! :b */ 2', ['a', 'b']],
   ['sqlite', 'SELECT :größe', ['größe']],
 ])('%s: %s', (name, sql, names) => {
-  expect(placeholderNames(sql, name)).toEqual(names);
+  expect(scanSql(sql, name).placeholders.map((each) => each.name)).toEqual(names);
 });
 
 test('finds where a second statement starts', () => {

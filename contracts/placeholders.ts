@@ -47,11 +47,6 @@ export function scanSql(sql: string, dialect: Dialect): ScannedSql {
   return { placeholders, end: previous?.end ?? 0 };
 }
 
-/** The names that a query uses, each once, in order of first use. */
-export function placeholderNames(sql: string, dialect: Dialect): string[] {
-  return [...new Set(scanSql(sql, dialect).placeholders.map(({ name }) => name))];
-}
-
 export function unknownPlaceholderMessage(name: string, known: readonly string[]): string {
   const offer = known.length ? ` Use ${known.map((other) => `:${other}`).join(', ')},` : '';
   return `Unknown placeholder :${name}.${offer} ${offer ? 'or add' : 'Add'} a parameter of that name.`;

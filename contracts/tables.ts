@@ -5,7 +5,7 @@ export const dialect = z.enum(['sqlite', 'postgres', 'mysql']);
 export type Dialect = z.infer<typeof dialect>;
 
 /** A warehouse column, with all that an upload must check before the database could round or cut. */
-export const tableColumn = z.object({
+const tableColumn = z.object({
   name: z.string(),
   type: valueType,
   /** The type as the database spells it, such as `numeric(8,2)`. */

@@ -4,7 +4,7 @@ import { valueType } from './rows.ts';
 export const dataType = z.enum([...valueType.options, 'email']);
 export type DataType = z.infer<typeof dataType>;
 
-export const customCheck = z.strictObject({
+const customCheck = z.strictObject({
   min: z.union([z.number(), z.string()]).optional(),
   max: z.union([z.number(), z.string()]).optional(),
   maxLength: z.number().int().positive().optional(),

@@ -23,7 +23,7 @@ export const uploadMessages = {
   denied: 'You do not have permission to upload to this table. Please contact your administrator.',
 };
 
-export const uploadDefinition = z.object({
+const uploadDefinition = z.object({
   name: z.string(),
   tableName: z.string(),
   columns: z.array(mappedColumn),

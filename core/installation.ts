@@ -48,11 +48,7 @@ export function loadInstallation({ journal }: Pick<Core, 'journal'>): Promise<In
 }
 
 /** The installation that each store beside the log says it belongs to. */
-export async function storeMarks({
-  state,
-  files,
-  reads,
-}: Core): Promise<Record<string, string | null>> {
+async function storeMarks({ state, files, reads }: Core): Promise<Record<string, string | null>> {
   const file = await files.read(INSTALLATION_MARK);
   return {
     'state store': await state.get<string>(META, INSTALLATION_MARK),
