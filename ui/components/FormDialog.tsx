@@ -1,8 +1,9 @@
 import Alert from '@mui/material/Alert';
 import Button from '@mui/material/Button';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { type FieldValues, FormProvider } from 'react-hook-form';
 import { refreshAll } from '../api/query-client.ts';
+import { DiscardDialog } from './DiscardDialog.tsx';
 import { Modal, type ModalProps } from './Modal.tsx';
 import { type FormOptions, ShownFields, useCheckedForm } from './useCheckedForm.ts';
 
@@ -16,7 +17,10 @@ type Props<Values extends FieldValues, Body> = FormOptions<Values, Body> &
     actions?: ReactNode;
   };
 
-/** A form in a dialog. Once `onSubmit` has succeeded, it closes and the screen reloads. */
+/**
+ * A form in a dialog. Once `onSubmit` has succeeded, it closes and the screen reloads. Escape asks
+ * before it closes a form that was changed.
+ */
 export function FormDialog<Values extends FieldValues, Body>(
   props: Props<Values, Body>,
 ): ReactElement {
@@ -29,6 +33,14 @@ export function FormDialog<Values extends FieldValues, Body>(
       refreshAll();
     },
   });
+
+  // The form's own `isDirty` misses the values that pickers and presets set.
+  const [asOpened] = useState(() => JSON.stringify(props.defaultValues));
+  const [isAsking, setAsking] = useState(false);
+  function dismiss(): void {
+    if (JSON.stringify(form.methods.getValues()) === asOpened) onClose();
+    else setAsking(true);
+  }
 
   const notice = form.problem && (
     <Alert severity="error" sx={{ mx: 3, mb: 2 }}>
@@ -54,9 +66,14 @@ export function FormDialog<Values extends FieldValues, Body>(
   return (
     <FormProvider {...form.methods}>
       <ShownFields value={form.shown}>
-        <Modal {...{ title, subtitle, size, onClose, notice, actions }} onSubmit={form.submit}>
+        <Modal
+          {...{ title, subtitle, size, notice, actions }}
+          onClose={dismiss}
+          onSubmit={form.submit}
+        >
           {props.children}
         </Modal>
+        {isAsking && <DiscardDialog onKeep={() => setAsking(false)} onDiscard={onClose} />}
       </ShownFields>
     </FormProvider>
   );

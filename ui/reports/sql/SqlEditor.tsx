@@ -94,7 +94,7 @@ export default function SqlEditor(props: SqlEditorProps): ReactElement {
         value={value}
         onChange={handleChange}
         onCreateEditor={setView}
-        // Escape closes the list of completions. One too many must not discard the whole form.
+        // Escape closes the list of completions here, and never the form.
         onKeyDown={(event) => event.key === 'Escape' && event.stopPropagation()}
         theme={look}
         extensions={extensions}
