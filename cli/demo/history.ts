@@ -36,92 +36,124 @@ async function person(
   };
 }
 
+/** The latest 31 March that is at least a month past, so that the story has room to go on. */
+function lastYearEnd(today: DateTime): DateTime {
+  return today.set({ year: today.month >= 5 ? today.year : today.year - 1, month: 3, day: 31 });
+}
+
 /**
- * A year in the life of a made-up company, for the audit screens to replay. It leaves three users,
- * three grants and two each of instant reports, auto-mail reports and upload configurations.
+ * Months in the life of a made-up company, for the audit screens to replay. Its year ends on
+ * 31 March, when a contractor runs Payroll. It leaves three users, three grants and two each of
+ * instant reports, auto-mail reports and upload configurations.
  */
 export async function playHistory(core: Core): Promise<void> {
-  const today = DateTime.now().setZone(core.config.timeZone).startOf('day');
+  const today = DateTime.now().setZone(core.config.timeZone).startOf('day').set({ hour: 9 });
+  const yearEnd = lastYearEnd(today);
+  const daysBefore = (days: number): DateTime => yearEnd.minus({ days });
+  /** The day that lies this share of the way from the year's end to today. */
+  const since = (share: number): DateTime =>
+    yearEnd.plus({ days: Math.floor(share * today.diff(yearEnd, 'days').days) });
   let step = 0;
-  const morning = (daysAgo: number): DateTime => today.minus({ days: daysAgo }).set({ hour: 9 });
-  const on = (daysAgo: number, actor: Actor): Moment =>
+  const on = (day: DateTime, actor: Actor): Moment =>
     moment(
       core,
       actor,
-      morning(daysAgo)
+      day
         .plus({ minutes: 7 * ++step })
         .toJSDate()
         .toISOString(),
     );
 
-  const admin = await on(380, SYSTEM).createUser(await person(core, 'admin'));
-  const user = await on(380, admin).createUser(await person(core, 'user'));
-  await on(380, admin).createUser(await person(core, 'auditor'));
-  const productMaster = await on(379, admin).createUpload(PRODUCT_UPLOAD);
-  await on(379, admin).createUpload(CUSTOMER_UPLOAD);
+  const admin = await on(daysBefore(111), SYSTEM).createUser(await person(core, 'admin'));
+  const user = await on(daysBefore(111), admin).createUser(await person(core, 'user'));
+  await on(daysBefore(111), admin).createUser(await person(core, 'auditor'));
+  const productMaster = await on(daysBefore(110), admin).createUpload(PRODUCT_UPLOAD);
+  await on(daysBefore(110), admin).createUpload(CUSTOMER_UPLOAD);
   const firstDraft = CUSTOMER_ANALYSIS.query.replace('LEFT JOIN', 'JOIN');
-  const customers = await on(378, admin).createReport('instant_report', {
+  const customers = await on(daysBefore(109), admin).createReport('instant_report', {
     ...CUSTOMER_ANALYSIS,
     query: firstDraft,
   });
-  const products = await on(378, admin).createReport('instant_report', PRODUCT_PERFORMANCE);
-  const payroll = await on(377, admin).createReport('instant_report', { ...PAYROLL, locked: true });
-  await on(377, admin).grant(user, customers, 'execute', 'Prepares the monthly sales review');
-  await on(376, admin).grant(user, payroll, 'execute', 'Reconciles payroll at month end');
-  await on(376, admin).createReport('auto_mail', WEEKLY_INVENTORY);
-  await on(355, user).runAndDownload(payroll);
-  await on(325, user).runAndDownload(customers);
+  const products = await on(daysBefore(109), admin).createReport(
+    'instant_report',
+    PRODUCT_PERFORMANCE,
+  );
+  const payroll = await on(daysBefore(108), admin).createReport('instant_report', {
+    ...PAYROLL,
+    locked: true,
+  });
+  await on(daysBefore(108), admin).grant(
+    user,
+    customers,
+    'execute',
+    'Prepares the monthly sales review',
+  );
+  await on(daysBefore(107), admin).grant(
+    user,
+    payroll,
+    'execute',
+    'Reconciles payroll at month end',
+  );
+  await on(daysBefore(107), admin).createReport('auto_mail', WEEKLY_INVENTORY);
+  await on(daysBefore(86), user).runAndDownload(payroll);
+  await on(daysBefore(56), user).runAndDownload(customers);
 
-  const contractor = await on(300, admin).createUser(await person(core, 'contractor'));
-  await on(300, admin).grant(
+  const contractor = await on(daysBefore(31), admin).createUser(await person(core, 'contractor'));
+  await on(daysBefore(31), admin).grant(
     contractor,
     payroll,
     'execute',
     'Covers the year-end close',
-    morning(210).toJSDate().toISOString(),
+    since(0.22).toJSDate().toISOString(),
   );
-  for (const daysAgo of [295, 269, 235]) await on(daysAgo, contractor).runAndDownload(payroll);
+  for (const day of [daysBefore(26), yearEnd, since(0.13)])
+    await on(day, contractor).runAndDownload(payroll);
   const withHeadcount = PAYROLL.query.replace(
     'department, gross_pay',
     'department, headcount, gross_pay',
   );
-  await on(220, admin).editReport(
+  await on(since(0.18), admin).editReport(
     payroll,
     { query: withHeadcount },
     'Finance asked for the headcount',
   );
-  await on(205, admin).access({
+  await on(since(0.24), admin).access({
     type: 'UpdateUser',
     userId: contractor.id,
     isActive: false,
     reason: 'The contract has ended',
   });
 
-  await on(180, admin).grant(user, products, 'execute', 'Stands in during the summer');
-  await on(170, user).runAndDownload(products);
-  await on(150, user).editReport(
+  await on(since(0.33), admin).grant(
+    user,
+    products,
+    'execute',
+    'Stands in for a colleague on leave',
+  );
+  await on(since(0.37), user).runAndDownload(products);
+  await on(since(0.44), user).editReport(
     customers,
     { query: CUSTOMER_ANALYSIS.query },
     'Show customers who ordered nothing, too',
   );
-  await on(140, user).runAndDownload(payroll);
-  await on(120, admin).grant(user, products, 'read', 'The stand-in is over');
-  await on(90, admin).access({
+  await on(since(0.48), user).runAndDownload(payroll);
+  await on(since(0.55), admin).grant(user, products, 'read', 'The stand-in is over');
+  await on(since(0.67), admin).access({
     type: 'DeleteUser',
     userId: contractor.id,
     byUserId: admin.id,
     reason: 'Quarterly access review',
   });
-  await on(60, user).runAndDownload(payroll);
-  await on(30, admin).revoke(user, payroll, 'Payroll moves to an outside provider');
-  await on(12, admin).deleteReport(payroll, 'The provider sends its own report');
-  await on(8, user).upload(productMaster, 'new-products.csv', [
+  await on(since(0.78), user).runAndDownload(payroll);
+  await on(since(0.89), admin).revoke(user, payroll, 'Payroll moves to an outside provider');
+  await on(since(0.96), admin).deleteReport(payroll, 'The provider sends its own report');
+  await on(since(0.97), user).upload(productMaster, 'new-products.csv', [
     'SKU,Product Name,Category,Unit Price,In Stock',
     'P-116,Peppermint Tea,Tea,7.60,120',
     'P-117,Cinnamon Syrup,Pantry,7.45,48',
   ]);
-  await on(3, admin).runAndDownload(products);
-  await on(1, user).runAndDownload(customers);
+  await on(since(0.99), admin).runAndDownload(products);
+  await on(today.minus({ days: 1 }), user).runAndDownload(customers);
 
   // Made today, because a schedule with a past would mail its latest slot at once.
   const sales = await moment(core, admin, now()).createReport('auto_mail', MONTHLY_SALES);

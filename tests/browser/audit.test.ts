@@ -20,17 +20,16 @@ import {
 import { rowsOfWorkbook } from './spreadsheets.ts';
 
 const AUDITOR = { username: 'auditor', password: 'auditor123' };
+const today = new Date();
+/** The demo's story is set around the latest one that is a month past. */
+const MARCH_31 = `${today.getUTCFullYear() - (today.getUTCMonth() < 4 ? 1 : 0)}-03-31`;
 
 let server: Server;
 let admin: Client;
-/** The demo's history ends today, so its dates move. On this one, the contractor ran Payroll. */
-let day: string;
 
 beforeAll(async () => {
   server = await startServer({ demo: true });
   admin = await server.admin();
-  const filter = { type: 'FileDownloaded', q: 'contractor' };
-  day = (await admin.list('/audit/events', { filter })).events[0].at.slice(0, 10);
 });
 afterAll(() => server?.stop());
 
@@ -68,16 +67,16 @@ async function expectUsable(page: Page): Promise<void> {
   await expectFitsPhone(page);
 }
 
-test('an auditor finds who could run Payroll on a day, who allowed it, and what they downloaded', async () => {
+test('an auditor finds who could run Payroll on 31 March, who allowed it, and what they downloaded', async () => {
   const page = await openPage(`${server.url}/login`);
   await signIn(page, AUDITOR);
   await page.getByRole('link', { name: 'Audit', exact: true }).click();
   await openTab(page, 'Access');
   await pick(page, 'Resource', 'Payroll');
-  await fill(page, { Date: day });
+  await fill(page, { Date: MARCH_31 });
 
   const access = region(page, 'Who had access');
-  await expectText(access, /As of .* 23:59:59, UTC time/);
+  await expectText(access, /As of 31 Mar \d{4}, 23:59:59, UTC time/);
   await expectRows(
     access,
     /^user .* Execute could run Grant admin .* Reconciles payroll at month end$/,
@@ -92,7 +91,7 @@ test('an auditor finds who could run Payroll on a day, who allowed it, and what 
   const { bytes } = await downloadFrom(access.getByRole('button', { name: 'Export Excel' }));
   const [, ...rows] = await rowsOfWorkbook(bytes);
   expect(rows.map((row) => [row[1], row.at(-1)])).toEqual(
-    ['user', 'contractor', 'admin'].map((name) => [name, `${day}T23:59:59.999Z`]),
+    ['user', 'contractor', 'admin'].map((name) => [name, `${MARCH_31}T23:59:59.999Z`]),
   );
 
   await uses.getByRole('link', { name: 'Evidence' }).click();
@@ -105,7 +104,7 @@ test('an auditor finds who could run Payroll on a day, who allowed it, and what 
 });
 
 test('the timeline steps event by event, and a date follows the time zone', async () => {
-  const page = await openPage(`${server.url}/audit/access?at=${day}`, { as: AUDITOR });
+  const page = await openPage(`${server.url}/audit/access?at=${MARCH_31}`, { as: AUDITOR });
   const timeline = region(page, 'Timeline');
   const contractor = page.getByRole('row', { name: /^contractor/ });
   await expectText(timeline, 'admin granted contractor execute access');
@@ -122,10 +121,12 @@ test('the timeline steps event by event, and a date follows the time zone', asyn
   await timeline.getByRole('slider').press('Home');
   await expectRows(region(page, 'Who had access'), /^admin/);
 
-  await fill(page, { Date: day });
+  await fill(page, { Date: MARCH_31 });
   await page.getByLabel('Time zone').selectOption('Asia/Tokyo');
   await expectText(region(page, 'Who had access'), '23:59:59, Asia/Tokyo time');
-  expect((await exported(region(page, 'Who had access')))[0]).toContain(`${day}T14:59:59.999Z`);
+  expect((await exported(region(page, 'Who had access')))[0]).toContain(
+    `${MARCH_31}T14:59:59.999Z`,
+  );
 });
 
 test('changes between dates, accounts as they were, and the history of a deleted report', async () => {
@@ -135,13 +136,13 @@ test('changes between dates, accounts as they were, and the history of a deleted
   await pick(page, 'Person', 'contractor');
   await expectRows(changes, /Lost .* The grant expired/, /Gained .* Covers the year-end close/);
   await expectUsable(page);
-  await fill(page, { To: day });
+  await fill(page, { To: MARCH_31 });
   await expectRows(changes, /Gained/);
   expect(await exported(changes)).toEqual([expect.stringContaining('gained')]);
 
   await openTab(page, 'Accounts');
   await expectRows(region(page, 'Accounts'), /^admin/, /^user/, /^auditor/);
-  await fill(page, { Date: day });
+  await fill(page, { Date: MARCH_31 });
   await expectRows(
     region(page, 'Accounts'),
     /^admin/,
@@ -150,9 +151,13 @@ test('changes between dates, accounts as they were, and the history of a deleted
     /^contractor .* Active/,
   );
   expect(await exported(region(page, 'Accounts'))).toHaveLength(4);
+  await expectUsable(page);
 
   await openTab(page, 'History');
-  await page.getByRole('row', { name: 'Payroll Instant Report Deleted' }).getByRole('link').click();
+  const deleted = page.getByRole('row', { name: 'Payroll Instant Report Deleted' });
+  await deleted.waitFor();
+  await expectUsable(page);
+  await deleted.getByRole('link').click();
   const edit = region(page, 'History of Payroll')
     .getByRole('listitem')
     .filter({ hasText: 'changed the SQL' });
