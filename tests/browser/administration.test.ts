@@ -30,15 +30,33 @@ describeBrowser('administration', () => {
   afterAll(() => server?.stop());
 
   test('shows health, figures and activity, and makes a backup to download', async () => {
-    const page = await openPage(`${server.url}/database`, { as: ADMIN });
+    const page = await openPage(`${server.url}/database`, {
+      as: ADMIN,
+      prepare: ({ clock }) => clock.install(),
+    });
     for (const name of ['Database', 'Email Service', 'Storage', 'Performance']) {
       await expectText(page.getByRole('group', { name, exact: true }), /Healthy|Warning/);
     }
+    await expectText(page.getByRole('group', { name: 'Total Users' }), /\b3\s+3 active/);
     await expectText(page.getByRole('group', { name: 'Total Reports' }), /\b4\b/);
+    await expectText(page.getByRole('group', { name: 'Emails Sent' }), /\b0\b/);
     await expectText(page.getByRole('group', { name: 'Database Size' }), 'Last backup: never');
     await expectText(page.getByRole('region', { name: 'Recent Activity' }), /Live[^]*signed in/i);
     const backups = page.getByRole('region', { name: 'Backups' });
     await expectText(backups, /No backups yet[^]*neither SECRET_KEY nor an external warehouse/);
+
+    const health = await admin.ok('GET', '/admin/system-health');
+    await page.route(
+      '**/system-health',
+      (route) => route.fulfill({ json: { ...health, storage: 'error' } }),
+      { times: 1 },
+    );
+    await page.clock.fastForward(30_000);
+    const storage = page.getByRole('group', { name: 'Storage', exact: true });
+    expect(await page.getByRole('heading', { level: 1 }).innerText()).toBe(
+      'Database Administration',
+    );
+    await expectText(storage.locator('[data-tone=error]'), 'Error');
 
     await page.getByRole('button', { name: 'Backup Now' }).dblclick();
     await expectText(page, 'Backup completed successfully!');
@@ -61,6 +79,10 @@ describeBrowser('administration', () => {
       .poll(async () => (await admin.ok('GET', `/reports/executions/${id}`)).status)
       .toBe('completed');
     const page = await openPage(`${server.url}/database`, { as: ADMIN });
+    await expectText(
+      page.getByRole('region', { name: 'Database Operations' }),
+      'older than 30 days',
+    );
     await click(page, 'Cleanup');
     await expectText(page.getByRole('alert'), /\b0 log/);
 

@@ -144,6 +144,10 @@ describe('Auto Mail Reports', () => {
     await click(page, 'Create Report');
     const form = dialog(page, 'Create Auto Mail Report');
     expect(await form.getByLabel('Schedule Time').inputValue()).toBe('09:00');
+    expect(
+      await form.getByLabel('Schedule', { exact: true }).locator('option').allInnerTexts(),
+    ).toEqual(['Daily', 'Weekly', 'Monthly', 'Quarterly']);
+    await fill(form, { 'Schedule Time': '' });
     await click(form, 'Create Report');
     for (const message of [
       'Report name is required',
@@ -152,6 +156,7 @@ describe('Auto Mail Reports', () => {
       'Mail subject is required',
       'Mail body is required',
       'SQL query is required',
+      'Schedule time must be HH:MM, such as 09:00',
     ]) {
       await expectText(form, message);
     }
@@ -214,6 +219,9 @@ describe('Auto Mail Reports', () => {
     const page = await open();
     const stock = card(page, 'Stock');
     await choose(stock, 'Send a Test to Me');
+    await expectText(dialog(page, 'Send a Test to Me'), admin.user.email);
+    await expectAccessible(page);
+    await expectFitsPhone(page);
     await click(dialog(page, 'Send a Test to Me'), 'Send Test');
     expect((await mailTo(admin.user.email, 'Stock')).envelope.to).toEqual([admin.user.email]);
     expect(smtp.messagesTo('stock@example.com')).toEqual([]);
@@ -240,6 +248,10 @@ describe('Auto Mail Reports', () => {
     await page.goBack();
 
     await click(stock, 'Delete');
+    await expectText(
+      dialog(page, 'Delete Stock'),
+      'Are you sure you want to delete this report? This action cannot be undone.',
+    );
     await click(dialog(page, 'Delete Stock'), 'Delete');
     await expectText(page, 'Report deleted successfully!');
     await expectCount(stock, 0);
@@ -263,6 +275,7 @@ describe('Auto Mail Reports', () => {
       /Territories[^]*Partial[^]*1 of 2/,
     );
     await expectAccessible(page);
+    await expectFitsPhone(page);
     await page.getByRole('link', { name: 'Territories' }).click();
 
     const recipients = region(page, 'Recipients');
@@ -316,5 +329,7 @@ describe('Auto Mail Reports', () => {
     await page.getByRole('tab', { name: 'Delivery History' }).click();
     const listed = page.getByRole('table', { name: 'Deliveries' }).getByRole('link');
     await expect.poll(() => listed.allInnerTexts()).toEqual(['locked']);
+    await listed.click();
+    await expectText(region(page, 'Recipients'), /team@example.com\s+Sent/);
   });
 });

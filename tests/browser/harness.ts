@@ -5,6 +5,7 @@ import {
   chromium,
   type Locator,
   type Page,
+  type Route,
 } from 'playwright-core';
 import { afterAll, expect, onTestFinished } from 'vitest';
 import { requireProgram } from '../stack/programs.ts';
@@ -123,6 +124,14 @@ export async function expectText(scope: Page | Locator, text: string | RegExp): 
 
 export async function expectCount(elements: Locator, count: number): Promise<void> {
   await expect.poll(() => elements.count()).toBe(count);
+}
+
+/** Holds back the next request that matches. Gives its route, once the page has sent it. */
+export async function holdNext(page: Page, url: string): Promise<() => Promise<Route>> {
+  let hold: (route: Route) => void;
+  const held = new Promise<Route>((resolve) => (hold = resolve));
+  await page.route(url, (route) => hold(route), { times: 1 });
+  return () => held;
 }
 
 /** Clicks `trigger`, and gives the file that the browser saves. */

@@ -72,7 +72,7 @@ describe('Instant Reports', () => {
     for (let stop = 0; stop < 3; stop++) await page.keyboard.press('Tab');
     await page.keyboard.press('Enter');
     const made = card(page, 'March sales');
-    await expectText(made, 'Active');
+    await expectText(made, /Active\s+Created \w+ \d+, \d{4}/);
     expect(await made.locator('pre').innerText()).toBe(`${query.slice(0, 100)}...`);
 
     await click(made, 'Run Report');
@@ -87,7 +87,10 @@ describe('Instant Reports', () => {
       await click(run, 'Run Report');
       await expectText(run, message);
     }
+    await fill(run, { 'Start Date': '', 'End Date': '' });
     await click(run, 'Year to date');
+    await page.keyboard.press('Escape');
+    await click(dialog(page, 'Discard Changes'), 'Keep Editing');
     expect(await run.getByLabel('Start Date').inputValue()).toMatch(/^\d{4}-01-01$/);
     await expectAccessible(page);
     await expectFitsPhone(page);
@@ -96,16 +99,19 @@ describe('Instant Reports', () => {
 
     await expectText(page, GENERATED);
     const recent = region(page, 'Recent Executions');
-    await expectText(recent, 'Completed');
+    await run.waitFor({ state: 'detached' });
+    await expectText(recent.locator('[data-tone=success]'), 'Completed');
     const [heading, row] = await cellsOf(recent);
     expect(heading).toEqual(['Report', 'Status', 'Started', 'Duration', 'Downloads']);
     expect(row?.[3]).toMatch(/^\d+s$/);
     const csv = await downloadFrom(recent.getByRole('button', { name: 'CSV' }));
-    expect(csv.name).toMatch(/\.csv$/);
+    const [{ id }] = (await admin.list('/reports/executions')).executions;
+    expect(csv.name).toBe(`report_${id}.csv`);
     expect(csv.bytes.toString()).toBe(
       '\uFEFFcustomer,amount\r\nAcme,120.25\r\nBirch,80.75\r\nCedar,300.55\r\nDelta,10.05\r\n',
     );
     const excel = await downloadFrom(recent.getByRole('button', { name: 'Excel' }));
+    expect(excel.name).toBe(`report_${id}.xlsx`);
     const workbook = await new ExcelJS.Workbook().xlsx.load(new Uint8Array(excel.bytes).buffer);
     expect(workbook.worksheets[0]?.getColumn(2).values.slice(1)).toEqual([
       'amount',
@@ -118,7 +124,7 @@ describe('Instant Reports', () => {
     await expectFitsPhone(page);
   });
 
-  test('the editor is fetched when needed, completes names and points to mistakes', async () => {
+  test('the editor is fetched when needed, completes names, points to mistakes and keeps its input', async () => {
     const page = await open();
     const scripts = () =>
       page.evaluate<string>(
@@ -149,10 +155,30 @@ describe('Instant Reports', () => {
     expect(await form.locator('.cm-lintRange-error').innerText()).toBe('colour');
     await expectAccessible(page);
     await expectFitsPhone(page);
+
+    const question = dialog(page, 'Discard Changes');
+    await page.mouse.click(5, 5);
+    await form.getByLabel('Report Name').press('Escape');
+    await expectText(question.locator(':focus'), 'Keep Editing');
+    await expectAccessible(page);
+    await expectFitsPhone(page);
+    await page.keyboard.press('Escape');
+    await expectText(editor(form), 'colour = 1');
+    await expectCount(form.getByLabel('Report Name').and(page.locator(':focus')), 1);
+    await page.keyboard.press('Escape');
+    await click(question, 'Discard');
+    await expectCount(page.getByRole('dialog', { includeHidden: true }), 0);
+    await expectText(page.locator(':focus'), /^Create Report$/);
+
+    await click(page, 'Create Report');
+    await editor(form).waitFor();
+    await page.keyboard.press('Escape');
+    await expectCount(page.getByRole('dialog', { includeHidden: true }), 0);
   });
 
-  test('results are paged and exact, and their chart is saved with the report', async () => {
-    const query = `${COUNTING} WHERE i < :last) SELECT i, 9007199254740992 + i AS big, NULL AS gap FROM n`;
+  test('results are paged and exact, their warning is shown, and their chart is saved with the report', async () => {
+    const longInLastRow = 'CASE WHEN i = :last THEN hex(zeroblob(16384)) END';
+    const query = `${COUNTING} WHERE i < :last) SELECT i, 9007199254740992 + i AS big, ${longInLastRow} AS gap FROM n`;
     const parameters = [{ name: 'last', label: 'Last number', type: 'number' }];
     const { id } = await create('Counting', query, { parameters });
     const page = await open();
@@ -160,11 +186,17 @@ describe('Instant Reports', () => {
     await expectText(dialog(page, 'Run Report'), 'Last number is required');
     await fill(page, { 'Last number': '1250' });
     await page.keyboard.press('Enter');
+    const warning = page
+      .getByRole('alert')
+      .filter({ hasText: 'Column "gap" has 1 value longer than 32,767 characters.' });
+    await expectText(warning, 'the CSV file has all of it');
+    await expectText(region(page, 'Recent Executions'), /Counting[^]*Completed\s+1 warning/);
     await page.getByRole('link', { name: 'View Results' }).click();
 
     const firstRow = () =>
       region(page, 'Result rows').locator('tbody tr:first-child td').allInnerTexts();
     await expect.poll(firstRow).toEqual(['1', '9007199254740993', 'NULL']);
+    await expectCount(warning, 1);
     await click(page, 'Next page');
     await expect.poll(firstRow).toEqual(['101', '9007199254741093', 'NULL']);
     await expectText(page, '101–200 of 1,250');
@@ -190,8 +222,11 @@ describe('Instant Reports', () => {
     await runForMarch(page, 'Endless');
     const running = region(page, 'Running Queries');
     await expectText(running, /Endless[^]*[1-9]\d*s elapsed, 0 rows so far/);
+    const newest = region(page, 'Recent Executions').locator('tbody tr').first();
+    await expectText(newest.locator('[data-tone=info]'), 'Running');
+    expect((await newest.locator('td').allInnerTexts()).slice(3)).toEqual(['-', '-']);
     await click(running, 'Cancel');
-    await expectText(region(page, 'Recent Executions'), 'Cancelled');
+    await expectText(newest.locator('[data-tone=warning]'), 'Cancelled');
     await expectCount(running, 0);
 
     const january = { startDate: '2025-01-01', endDate: '2025-01-31' };
@@ -205,11 +240,13 @@ describe('Instant Reports', () => {
     await expectText(page, /Query execution failed\s+no such table: no_such_table/);
     const latest = region(page, 'Recent Executions').getByRole('table').getByRole('link');
     await expect.poll(() => latest.allInnerTexts()).toEqual(Array(5).fill('Broken'));
+    await expectText(newest.locator('[data-tone=error]'), 'Failed');
 
     await page.getByRole('link', { name: 'View all' }).click();
     const history = page.getByRole('table', { name: 'Executions', exact: true });
     await expectCount(history.getByRole('link', { name: 'Broken' }), 5);
     await expectAccessible(page);
+    await expectFitsPhone(page);
     await fill(page, { 'Search executions': 'endless' });
     await expect.poll(() => history.getByRole('link').allInnerTexts()).toEqual(['Endless']);
     await page.goto(`/instant-reports/executions?reportId=${endless.id}`);
@@ -247,6 +284,9 @@ describe('Instant Reports', () => {
     await expectFitsPhone(page);
     await versions.getByRole('button', { name: /: Created/ }).click();
     await versions.getByRole('button', { name: /^Restore Version/ }).click();
+    await expectText(page, 'These changes will be saved as a new version.');
+    await expectAccessible(page);
+    await expectFitsPhone(page);
     await click(page, 'Restore');
     await expectText(versions, /Current\s+Reason: Restored version/);
     expect(await stored(id)).toMatchObject({ name: 'Ledger', query: 'SELECT 1 AS first' });
@@ -261,8 +301,18 @@ describe('Instant Reports', () => {
   });
 
   test('a report can be found, duplicated and deleted', async () => {
-    await create('Quarter close');
-    const page = await open();
+    await create('Quarter close', SALES_QUERY, { isActive: false });
+    const page = await openPage(`${server.url}/instant-reports`, {
+      ...AS_ADMIN,
+      allow: [/status of 500/],
+      prepare: (blank) =>
+        blank.route('**/api/reports/instant?*', (route) => route.fulfill({ status: 500 }), {
+          times: 1,
+        }),
+    });
+    await expectText(page.getByRole('alert'), 'HTTP error! status: 500');
+    await click(page, 'Retry');
+    await expectText(card(page, 'Quarter close'), 'Inactive');
     await fill(page, { 'Search reports': 'quarter' });
     await expectCount(page.getByRole('article'), 1);
     await choose(card(page, 'Quarter close'), 'Duplicate');
@@ -275,6 +325,8 @@ describe('Instant Reports', () => {
       question,
       'Are you sure you want to delete this report? This action cannot be undone.',
     );
+    await expectAccessible(page);
+    await expectFitsPhone(page);
     await click(question, 'Delete');
     await expectText(page, 'Report deleted successfully!');
     await expect
@@ -326,6 +378,13 @@ describe('Instant Reports', () => {
     await grant(admin, user, 'instant_report', reports.execute.id, 'read');
     await click(dialog(page, 'Delete execute'), 'Delete');
     await expectText(dialog(page, 'Delete execute'), denied('delete'));
+    await click(dialog(page, 'Delete execute'), 'Cancel');
+
+    await page.getByRole('tab', { name: 'Execution History' }).click();
+    const listed = page.getByRole('table', { name: 'Executions', exact: true }).getByRole('link');
+    await expect.poll(() => listed.allInnerTexts()).toEqual(['locked']);
+    await listed.click();
+    await expectText(region(page, 'Result rows'), /Acme\s+120\.25/);
   });
 
   test('without a mail server, the schedules say that mail goes to the outbox', async () => {

@@ -12,6 +12,7 @@ import {
   expectFitsPhone,
   expectText,
   fill,
+  holdNext,
   openPage,
   PHONE,
   signIn,
@@ -98,6 +99,9 @@ describeBrowser('the frame and the dashboard', () => {
     await page.clock.fastForward(30_000);
     await expectText(activity, /Broken Ledger[^]*Error/);
     await expectCount(activity.getByRole('listitem'), 4);
+    await admin.ok('POST', `/reports/auto-mail/${report.id}/pause`);
+    await click(page, 'Refresh');
+    await expectText(page.getByRole('group', { name: 'Auto Mail Reports' }), /\b3\s+1 active/);
     await page.getByRole('region', { name: 'Failed Deliveries' }).getByRole('link').first().click();
     await page.waitForURL('/auto-mail/deliveries/*');
   });
@@ -108,8 +112,18 @@ describeBrowser('the frame and the dashboard', () => {
     expect(await page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual(
       FOR_EVERYONE,
     );
+    await expectText(page, 'Welcome back, Uma!');
+    await expectText(page.getByRole('group', { name: 'Auto Mail Reports' }), /\b1\s+1 active/);
     await expectCount(page.getByText('Manage Users'), 0);
     await expectCount(page.getByRole('banner').getByText('Admin', { exact: true }), 0);
+
+    for (const [name, path] of Object.entries({
+      'Create Auto Mail Report': '/auto-mail',
+      'Generate Instant Report': '/instant-reports',
+      'Upload Master Data': '/master-upload',
+    })) {
+      expect(await page.getByRole('link', { name }).getAttribute('href')).toBe(path);
+    }
 
     for (const [path, what] of Object.entries({
       '/users': 'user management',
@@ -149,16 +163,17 @@ describeBrowser('the frame and the dashboard', () => {
   test('shows a spinner for the session, a bare status, and an error page for a broken screen', async () => {
     const page = await openPage(server.url, { as: ADMIN, allow: [/status of 500/, /TypeError/] });
     await expectText(page, 'Quick Actions');
-    const held = new Promise<() => Promise<void>>((resolve) => {
-      void page.route('**/auth/verify', (route) => resolve(() => route.continue()), { times: 1 });
-    });
+    const verification = await holdNext(page, '**/auth/verify');
     await page.route('**/api/dashboard', (route) => route.fulfill({ status: 500 }));
     await page.goto('/dashboard');
     await page.getByRole('progressbar', { name: 'Loading' }).waitFor();
     await expectCount(page.getByRole('banner'), 0);
-    await (
-      await held
-    )();
+    const held = await verification();
+    expect(held.request().headers()).toMatchObject({
+      'content-type': 'application/json',
+      authorization: `Bearer ${await page.evaluate('localStorage.token')}`,
+    });
+    await held.continue();
     await expectText(page, 'HTTP error! status: 500');
 
     await page.route('**/api/dashboard', (route) => route.fulfill({ json: {} }));

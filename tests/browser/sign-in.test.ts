@@ -1,3 +1,4 @@
+import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { newUser, signIn as signInByApi, USER_PASSWORD } from '../harness/client.ts';
 import { type Server, startServer } from '../harness/server.ts';
@@ -11,11 +12,16 @@ import {
   expectFitsPhone,
   expectText,
   fill,
+  holdNext,
   openPage,
   signIn,
 } from './harness.ts';
 
 const describeBrowser = await describeWith('chromium');
+
+async function expectSubmitting(page: Page) {
+  await page.locator('button[type=submit]:disabled').getByRole('progressbar').waitFor();
+}
 
 describeBrowser('before signing in, on an installation with a mail server', () => {
   let server: Server;
@@ -78,7 +84,10 @@ describeBrowser('before signing in, on an installation with a mail server', () =
   });
 
   test('registers, with each rule worded, and then awaits approval', async () => {
-    const page = await openPage(`${server.url}/login`, { allow: [/auth\/register/] });
+    const page = await openPage(`${server.url}/login`, {
+      allow: [/auth\/register/],
+      prepare: ({ clock }) => clock.install(),
+    });
     await page.getByRole('link', { name: 'Register here' }).click();
     await click(page, 'Create Account');
     await expectCount(page.getByText('All fields are required'), 5);
@@ -99,19 +108,26 @@ describeBrowser('before signing in, on an installation with a mail server', () =
     await click(page, 'Create Account');
     await expectText(page, 'Username already exists');
     await fill(page, { Username: 'nora' });
-    await page.route('**/auth/register', (route) => route.fulfill({ status: 500 }), { times: 1 });
+    const registration = await holdNext(page, '**/auth/register');
     await click(page, 'Create Account');
+    await expectSubmitting(page);
+    await (await registration()).fulfill({ status: 500 });
     await expectText(page, 'Registration failed. Please try again.');
     await page.route('**/auth/register', (route) => route.abort(), { times: 1 });
     await click(page, 'Create Account');
     await expectText(page, 'An error occurred during registration');
 
+    await page.clock.pauseAt(Date.now() + 60_000);
     await click(page, 'Create Account');
     await expectText(
       page,
       /Registration Successful!\s+Your account has been created\. Redirecting to login\.\.\./,
     );
+    await page.clock.runFor(1999);
+    expect(await page.evaluate('location.pathname')).toBe('/register');
+    await page.clock.runFor(1);
     await page.waitForURL('/login');
+    await page.clock.resume();
     await page.getByRole('heading', { name: 'Sign in' }).waitFor();
     await signIn(page, { username: 'nora', password: 'secret' });
     await expectText(page, 'Your account awaits approval by an administrator.');
@@ -124,8 +140,10 @@ describeBrowser('before signing in, on an installation with a mail server', () =
     await click(page, 'Send Reset Link');
     await expectText(page, 'Please enter a valid email address');
     await fill(page, { Email: 'nobody@example.com' });
-    await page.route('**/auth/forgot-password', (route) => route.abort(), { times: 1 });
+    const reset = await holdNext(page, '**/auth/forgot-password');
     await click(page, 'Send Reset Link');
+    await expectSubmitting(page);
+    await (await reset()).abort();
     await expectText(page, 'Failed to send reset email. Please try again.');
     await click(page, 'Send Reset Link');
     await expectText(page, /Check Your Email[^]*Back to Login/);

@@ -1,4 +1,4 @@
-import type { Locator, Page, Route } from 'playwright-core';
+import type { Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type Client, grant, newUser, USER_PASSWORD } from '../harness/client.ts';
 import { type Server, startServer } from '../harness/server.ts';
@@ -12,6 +12,7 @@ import {
   expectFitsPhone,
   expectText,
   fill,
+  holdNext,
   openPage,
   signIn,
   USER,
@@ -143,12 +144,22 @@ describe('as a regular user', () => {
     const page = await openScreen(USER, '?create=1');
     await expectText(card(page, 'fees'), /Table: fees[^]*Booked\s+→ booked/);
     await expectCount(page.getByRole('button', { name: /^(Create Upload|Edit|Delete)$/ }), 0);
+    expect(await card(page, 'fees').getByRole('button').allInnerTexts()).toEqual([
+      'CSV Template',
+      'Excel Template',
+      'Upload Data',
+    ]);
     const csv = await downloadFrom(button(card(page, 'fees'), 'CSV Template'));
     expect([csv.name, csv.bytes.toString().trim()]).toEqual(['fees_template.csv', TITLES.join()]);
 
     await button(card(page, 'fees'), 'Upload Data').press('Enter');
     const form = dialog(page, 'Upload Data: fees');
     const picker = form.getByLabel('Choose a file');
+    await expectText(
+      form,
+      /Instructions:[^]*“Code”, “Booked”, “Amount”[^]*drag and drop[^]*CSV Template/,
+    );
+    expect(await button(form, 'Process Upload').isDisabled()).toBe(true);
     const excel = await downloadFrom(button(form, 'Excel Template'));
     expect([excel.name, await rowsOfWorkbook(excel.bytes)]).toEqual([
       'fees_template.xlsx',
@@ -160,6 +171,8 @@ describe('as a regular user', () => {
     await picker.setInputFiles(csvFile('big.csv', 'x'.repeat(10 * 1024 * 1024 + 1)));
     await expectText(form, 'File size cannot exceed 10MB');
     expect(await button(form, 'Process Upload').isDisabled()).toBe(true);
+    await picker.setInputFiles({ ...csvFile('old.xls'), buffer: Buffer.alloc(1536) });
+    await expectText(form, /old\.xls\s+1\.50 KB/);
     await picker.setInputFiles(csvFile('other.csv', 'Code,Booked', 'A,2025-01-31'));
     await click(form, 'Process Upload');
     await expectText(
@@ -181,6 +194,8 @@ describe('as a regular user', () => {
 
     await click(page.getByRole('table', { name: 'Upload History' }), 'fees.csv');
     await expectText(dialog(page, 'fees.csv'), 'Row 3: Success');
+    await expectAccessible(page);
+    await expectFitsPhone(page);
     expect((await downloadFrom(button(dialog(page, 'fees.csv'), 'Original File'))).bytes).toEqual(
       file.buffer,
     );
@@ -258,10 +273,10 @@ describe('as a regular user', () => {
     page.on('request', (request) => {
       if (request.method() === 'POST') keys.push(request.headers()['idempotency-key']);
     });
-    const held = new Promise<Route>((hold) => void page.route('**/batches', hold, { times: 1 }));
+    const upload = await holdNext(page, '**/batches');
     await click(form, 'Process Upload');
     await form.getByRole('progressbar', { name: 'Upload progress' }).waitFor();
-    await (await held).abort();
+    await (await upload()).abort();
     await expectText(form, 'No answer came from the server.');
     await click(form, 'Process Upload');
     await expectText(form, 'Upload successful! 1 records inserted.');
@@ -333,6 +348,9 @@ describe('as an admin', () => {
       { column: 'amount', type: 'required', message: 'Amount is required' },
     ]);
     await click(card(page, 'Cost codes'), 'Delete');
+    await expectText(dialog(page, 'Delete Cost codes'), 'The table costs, its rows');
+    await expectAccessible(page);
+    await expectFitsPhone(page);
     await click(dialog(page, 'Delete Cost codes'), 'Delete');
     await expectCount(page.getByRole('dialog'), 0);
     expect(await findUpload('Cost codes')).toBeUndefined();
@@ -362,6 +380,9 @@ describe('as an admin', () => {
     await click(form, 'Create Upload');
 
     await click(card(page, 'Freight'), 'Edit');
+    await page.getByRole('group', { name: 'Columns of freight' }).waitFor();
+    await page.keyboard.press('Escape');
+    await click(card(page, 'Freight'), 'Edit');
     const created = await findUpload('Freight');
     expect(created).toMatchObject({ tableName: 'freight', restricted: true });
     expect(created.validationRules).toContainEqual({
@@ -380,6 +401,8 @@ describe('as an admin', () => {
     await admin.ok('PUT', `/uploads/${created.id}`, { roundDecimals: true });
     await click(edit, 'Update Upload');
     await expectText(edit, 'Someone else changed this while you were editing');
+    await expectAccessible(page);
+    await expectFitsPhone(page);
     await click(edit, 'Update Upload');
     await expectText(card(page, 'Freight'), 'Remark');
     const edited = await findUpload('Freight');

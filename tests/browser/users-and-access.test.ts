@@ -46,7 +46,11 @@ describeBrowser('User Management and Access Control', () => {
   afterAll(() => server?.stop());
 
   test('counts, lists, searches and filters users', async () => {
-    const newest = await admin.ok('POST', '/admin/users', userFields({ isActive: false }));
+    const newest = await admin.ok(
+      'POST',
+      '/admin/users',
+      userFields({ username: 'newest', email: 'other@example.com', isActive: false }),
+    );
     const page = await openPage(`${server.url}/users`, { as: ADMIN });
     await expectCount(rows(page), 4);
     for (const [name, count] of [
@@ -72,10 +76,22 @@ describeBrowser('User Management and Access Control', () => {
 
     await click(page, 'User ID');
     await expectText(rows(page).first(), newest.id);
+    expect(await page.getByLabel('Filter by role').locator('option').allInnerTexts()).toEqual([
+      'All Roles',
+      'Admin',
+      'User',
+    ]);
     await page.getByLabel('Filter by role').selectOption('User');
     await expectCount(rows(page), 3);
-    await fill(page, { 'Search users': newest.id.toLowerCase() });
-    await expectCount(rows(page), 1);
+    for (const [text, id] of [
+      ['uma example', 'USR0002'],
+      [newest.id.toLowerCase(), newest.id],
+      ['auditor@example', 'USR0003'],
+      ['newest', newest.id],
+    ]) {
+      await fill(page, { 'Search users': text });
+      await expect.poll(() => rows(page).allInnerTexts()).toEqual([expect.stringContaining(id)]);
+    }
     await page.getByLabel('Filter by role').selectOption('Admin');
     await expectText(page, 'No users found');
   });
@@ -84,7 +100,7 @@ describeBrowser('User Management and Access Control', () => {
     const page = await openPage(`${server.url}/users`, { as: ADMIN });
     await click(page, 'Create User');
     const form = dialog(page, 'Create New User');
-    await form.waitFor();
+    expect(await form.getByLabel('Email').getAttribute('type')).toBe('email');
     await expectAccessible(page);
     await expectFitsPhone(page);
     const valid = {
@@ -114,10 +130,17 @@ describeBrowser('User Management and Access Control', () => {
 
     await click(row(page, 'cleo@example.com'), 'Edit');
     const edit = dialog(page, 'Edit User');
-    await fill(edit, { 'First Name': '' });
-    await click(edit, 'Update User');
-    await acknowledge(page, 'Error', 'All fields except password are required');
-    await fill(edit, { 'First Name': 'Clea' });
+    const edited = { 'First Name': 'Clea', Email: valid.Email, Password: '' };
+    for (const [wrong, message] of [
+      [{ 'First Name': '' }, 'All fields except password are required'],
+      [{ Password: 'short' }, 'Password must be at least 6 characters long'],
+      [{ Email: admin.user.email }, 'Email already exists'],
+    ] as const) {
+      await fill(edit, { ...edited, ...wrong });
+      await click(edit, 'Update User');
+      await acknowledge(page, 'Error', message);
+    }
+    await fill(edit, edited);
     await edit.getByLabel('Auditor').check();
 
     const [{ id }] = (await admin.list('/admin/users', { filter: { q: 'cleo' } })).users;
@@ -142,6 +165,7 @@ describeBrowser('User Management and Access Control', () => {
     await acknowledge(page, 'Error', 'The last active administrator cannot be');
     await page.locator('.MuiDialog-root:focus-within').waitFor();
     await page.keyboard.press('Escape');
+    await expectCount(page.getByRole('dialog'), 0);
 
     await click(row(page, email), 'Reset');
     await click(page, 'Send Reset Link');
