@@ -1,0 +1,124 @@
+// What a released Almanac stored must open in every later one. Never regenerate the archive, and
+// never change a value that is expected of it: add another archive for new events or formats.
+import { fileURLToPath } from 'node:url';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { eventSchemas } from '../contracts/events.ts';
+import { entriesOf, linesOf, newPath } from './harness/archives.ts';
+import { type Client, signIn } from './harness/client.ts';
+import { csvRows, runToEnd } from './harness/reports.ts';
+import { almanac, type Server, startServer } from './harness/server.ts';
+
+const ARCHIVE = fileURLToPath(new URL('fixtures/backup-format-1.tar.gz', import.meta.url));
+const SECRET_KEY = 'the-key-of-the-format-1-fixture-backup';
+const LAST_SEAL = '267720907046cdfecae89bccb1a303c581cf2ba2a60622e0fa10239e1a3569db';
+const SEALED_EVENTS = 98;
+
+const PRICES = [
+  ['sku', 'name', 'price', 'since', 'active'],
+  ['00501', 'Café, large', '19.95', '2025-03-04', 'true'],
+  ['00502', '', '0.5', '2025-03-31', 'false'],
+];
+
+async function eventsIn(archive: string) {
+  return linesOf(await entriesOf(archive), 'events/').map((line) => JSON.parse(line));
+}
+
+test('the released backups hold every type of event', async () => {
+  const held = new Set((await eventsIn(ARCHIVE)).map(({ type }) => type));
+  expect([...held].sort()).toEqual(Object.keys(eventSchemas).sort());
+});
+
+describe('a backup of format 1', () => {
+  let server: Server;
+  let admin: Client;
+  let analyst: Client;
+
+  const all = async (path: string, name: string, filter = {}): Promise<any[]> =>
+    (await admin.list(path, { filter, range: [0, 999] }))[name];
+
+  beforeAll(async () => {
+    const env = { SECRET_KEY, DATA_DIR: newPath('data') };
+    const { code, output } = await almanac(['restore', ARCHIVE], env);
+    if (code !== 0) throw new Error(output);
+    server = await startServer({ env });
+    admin = await server.admin();
+    analyst = await signIn(server.url, 'analyst', 'analyst-password');
+  });
+  afterAll(() => server?.stop());
+
+  test('is intact, and holds the seal that was kept', async () => {
+    const verification = await admin.ok('POST', '/audit/verify', { digest: LAST_SEAL });
+    expect(verification).toMatchObject({ intact: true, problems: [], unverifiable: 0 });
+    expect(verification.events).toBeGreaterThan(SEALED_EVENTS);
+  });
+
+  test('keeps its accounts, grants and definitions', async () => {
+    expect(await all('/admin/users', 'users')).toMatchObject([
+      { id: 'USR0001', username: 'admin', role: 'admin' },
+      { id: 'USR0002', username: 'analyst', role: 'user', isAuditor: true },
+    ]);
+    expect((await analyst.list('/reports/instant')).reports).toMatchObject([
+      { name: 'Price list', version: 2, parameters: [{ name: 'least' }], can: { execute: true } },
+    ]);
+    expect(await all('/reports/auto-mail', 'reports')).toMatchObject([
+      { schedule: 'Quarterly', scheduleTime: '09:00', timeZone: 'Europe/Berlin', isActive: false },
+    ]);
+    expect((await analyst.list('/uploads')).uploads).toMatchObject([
+      { name: 'Prices', mode: 'upsert', keyColumns: ['sku'], restricted: true },
+    ]);
+  });
+
+  test("decrypts its data source's URL", async () => {
+    const [ledger] = await all('/admin/data-sources', 'dataSources', { q: 'ledger' });
+    expect(ledger).toMatchObject({
+      name: 'General ledger',
+      url: 'postgres://reader@127.0.0.1:1/ledger',
+    });
+  });
+
+  test('gives the stored rows of a run, and the same from its warehouse', async () => {
+    const [stored] = await all('/reports/executions', 'executions', { status: 'completed' });
+    expect(csvRows((await analyst.get(stored.downloadUrl)).bytes)).toEqual(PRICES);
+    const again = await runToEnd(analyst, stored.reportId);
+    expect(csvRows((await analyst.get(again.downloadUrl)).bytes)).toEqual(PRICES);
+    const [failed] = await all('/reports/executions', 'executions', { status: 'failed' });
+    expect(failed.errorDetail).toContain('no_such_table');
+  });
+
+  test('keeps each delivery, with its recipients and rows', async () => {
+    const [missed, partial] = await all('/reports/deliveries', 'deliveries');
+    expect([missed.status, partial.status]).toEqual(['missed', 'partial']);
+    expect(partial.recipients).toMatchObject([
+      { address: 'reader@example.com', status: 'sent' },
+      { address: 'gone@example.com', status: 'failed' },
+    ]);
+    expect(csvRows((await admin.get(partial.downloadUrl)).bytes)).toEqual(
+      PRICES.map(([sku, , price]) => [sku, price]),
+    );
+  });
+
+  test("keeps each batch, with its file and its rows' results", async () => {
+    const [interrupted, loaded] = await all('/uploads/batches', 'batches');
+    expect(interrupted.status).toBe('interrupted');
+    expect(loaded).toMatchObject({ status: 'completed_with_errors', inserted: 2, failed: 1 });
+    expect(await all(`/uploads/batches/${loaded.id}/rows`, 'results')).toMatchObject([
+      { row: 2, status: 'success' },
+      { row: 3, status: 'success' },
+      { row: 4, status: 'error', error: expect.stringContaining('cheap') },
+    ]);
+    expect(csvRows((await admin.get(loaded.fileUrl)).bytes)[1][1]).toBe('Café, large');
+  });
+
+  test('replays who could do what before an account was deleted', async () => {
+    const granted = await all('/audit/events', 'events', {
+      type: 'AccessGranted',
+      userId: 'USR0003',
+    });
+    const filter = { resourceType: 'instant_report', via: 'grant' };
+    const { access } = await analyst.list('/audit/access', { at: granted[0].at, filter });
+    expect(access).toMatchObject([
+      { username: 'analyst', resourceName: 'Price list', accessLevel: 'execute' },
+      { username: 'leaver', resourceName: 'Price list', accessLevel: 'read' },
+    ]);
+  });
+});
