@@ -1,6 +1,7 @@
 import type { Client } from './harness/client.ts';
 import { userFields } from './harness/client.ts';
-import { autoMailFields, MARCH } from './harness/reports.ts';
+import { autoMailFields } from './harness/mail.ts';
+import { MARCH } from './harness/reports.ts';
 
 export const CALLERS = [
   'anonymous',

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { GenerationDropped, type Condition, type Generation, type ReadStore } from './port.ts';
 
-export const SPECS = [{ name: 'orders', indexes: [['name'], ['region', 'total'], ['tags']] }];
+const SPECS = [{ name: 'orders', indexes: [['name'], ['region', 'total'], ['tags']] }];
 
 const ORDERS = [
   { id: 'a', name: 'Zoë', region: 'EU', total: 10, paid: true, tags: ['x', '$y'] },

@@ -8,7 +8,7 @@ import { pause } from '../../core/runtime/tasks.ts';
 import { project, ProjectionFailure } from './fold.ts';
 import { rebuild, type Rebuild, schemaOf } from './rebuild.ts';
 
-export const PROJECTOR_LEASE = 'projector';
+const PROJECTOR_LEASE = 'projector';
 const FAILURE = 'projection-failure';
 const STANDBY_MS = 1000;
 const SWAP_CHECK_MS = 1000;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { type Client, signIn, USER_PASSWORD, userFields } from '../harness/client.ts';
-import { autoMailFields } from '../harness/reports.ts';
+import { autoMailFields } from '../harness/mail.ts';
 import { until } from '../harness/wait.ts';
 
 /** What the live API allowed at an instant. */

@@ -3,8 +3,6 @@ import Papa from 'papaparse';
 import type { Client } from './client.ts';
 import { until } from './wait.ts';
 
-export { autoMailFields } from './mail.ts';
-
 export const MARCH = { startDate: '2025-03-01', endDate: '2025-03-31' };
 
 export function newReport(admin: Client, query: string, fields: Record<string, unknown> = {}) {
@@ -38,8 +36,10 @@ export function csvRows(bytes: Buffer): string[][] {
 export async function xlsxRows(bytes: Buffer): Promise<unknown[][]> {
   const workbook = await new ExcelJS.Workbook().xlsx.load(bytes as any);
   const [sheet] = workbook.worksheets;
+  // exceljs walks every row to answer this.
+  const { columnCount } = sheet;
   return sheet.getRows(1, sheet.rowCount).map((row) =>
-    Array.from({ length: sheet.columnCount }, (_, index) => {
+    Array.from({ length: columnCount }, (_, index) => {
       const { value } = row.getCell(index + 1);
       return value instanceof Date ? value.getTime() / 86_400_000 + 25_569 : value;
     }),

@@ -88,7 +88,6 @@ const PROGRAMS = {
 } satisfies Record<string, Program>;
 
 export type ProgramName = keyof typeof PROGRAMS;
-export const PROGRAM_NAMES = Object.keys(PROGRAMS) as ProgramName[];
 
 const searches = new Map<ProgramName, Promise<string>>();
 

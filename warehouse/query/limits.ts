@@ -4,7 +4,7 @@ import type { QueryLimits } from '../port.ts';
 const MB = 1024 * 1024;
 export const CHUNK_BYTES = MB / 4;
 /** A row is held whole, so this bounds memory however wide the result is. */
-export const MAX_ROW_BYTES = 32 * MB;
+const MAX_ROW_BYTES = 32 * MB;
 
 export function tooSlow({ maxQuerySeconds }: QueryLimits): QueryError {
   const unit = maxQuerySeconds === 1 ? 'second' : 'seconds';
