@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { mutationsOf } from '../tests/harness/mutations.ts';
 import { formatMapping, parseMapping } from './uploads.ts';
 
 test('reads pairs whatever their spacing, and quoted names', () => {
@@ -29,4 +30,13 @@ test('any title survives being written and read', () => {
     }),
     { seed: 6 },
   );
+});
+
+test('mutated text is refused, or gives a mapping that survives being written', () => {
+  const texts = mutationsOf('Name:name, "Price, ""net"": EUR":price\nSize:size', '",: \n');
+  const property = fc.property(texts, (typed) => {
+    const columns = parseMapping(typed);
+    expect(columns && parseMapping(formatMapping(columns))).toEqual(columns);
+  });
+  fc.assert(property, { seed: 6, numRuns: 2000 });
 });

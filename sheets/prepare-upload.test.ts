@@ -4,6 +4,7 @@ import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { Refusal } from '../contracts/errors.ts';
 import { DEFAULT_LIMITS } from '../contracts/limits.ts';
+import { editsWith, mutated } from '../tests/harness/mutations.ts';
 import { proposeMapping } from './propose-mapping.ts';
 import { packageOf, upload, workbook } from './uploads.suite.ts';
 
@@ -160,27 +161,17 @@ const SAMPLE_ROWS =
   '<c><v>1234567890123456789</v></c><c><v>45720</v></c><c t="d"><v>2025-03-04T09:05:00.1234567</v></c><c t="b"><v>1</v></c></row>' +
   '<mergeCell ref="A2:A9"/>';
 
-const edits = fc.array(
-  fc.record({
-    at: fc.nat(),
-    drop: fc.nat(3),
-    insert: fc.oneof(
-      fc.uint8Array({ maxLength: 2 }),
-      fc.constantFrom(...'"<>/&;,.-\n\0e09E').map((text) => Buffer.from(text)),
-    ),
-  }),
-  { minLength: 1, maxLength: 4 },
-);
+const SAMPLE_PAGE =
+  `<table><tr>${Object.keys(SAMPLE.types)
+    .map((title) => `<th>${title}</th>`)
+    .join('')}</tr>` +
+  '<tr><td><b>Z&uuml;rich</b>&#33;</td><td>1.5</td><td>7</td><td colspan="2">2025-03-04</td><td>y</td></tr></table>';
 
-function mutated(original, changes) {
-  return changes.reduce((bytes, { at, drop, insert }) => {
-    const start = at % bytes.length;
-    return Buffer.concat([bytes.subarray(0, start), insert, bytes.subarray(start + drop)]);
-  }, Buffer.from(original));
-}
+const edits = editsWith('"<>/&;,.-\n\0e09E');
 
 test.each([
   ['CSV', 800, (changes) => mutated(SAMPLE_CSV, changes)],
+  ['HTML', 150, (changes) => mutated(SAMPLE_PAGE, changes)],
   ['sheet XML', 250, (changes) => packageOf(mutated(SAMPLE_ROWS, changes).toString())],
   [
     'XLSX',

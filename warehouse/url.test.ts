@@ -1,4 +1,7 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { mutationsOf } from '../tests/harness/mutations.ts';
+import { UrlError } from './errors.ts';
 import { parseUrl, redactUrl } from './url.ts';
 
 const PEM = '-----BEGIN CERTIFICATE-----\nab+c\n-----END CERTIFICATE-----';
@@ -51,4 +54,18 @@ test('shows a URL without its secrets', () => {
   expect(redactUrl('mysql://a:hunter2@db.example.com/d?sslmode=require&sslkey=KEY')).toBe(
     'mysql://a@db.example.com/d?sslmode=require',
   );
+});
+
+test('a mutated URL gives an account or a clear refusal', () => {
+  const url = 'postgres://a:p%2F@db.example.com:5432/d?sslmode=require&connect_timeout=5';
+  const property = fc.property(mutationsOf(url, '/?#%@:&=[]'), (text) => {
+    let outcome;
+    try {
+      outcome = parseUrl(text);
+    } catch (error) {
+      return void expect(error).toBeInstanceOf(UrlError);
+    }
+    expect(parseUrl(redactUrl(text))).toEqual({ ...outcome, password: '' });
+  });
+  fc.assert(property, { seed: 9, numRuns: 2000 });
 });

@@ -2,7 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
+import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { mutationsOf } from '../../tests/harness/mutations.ts';
 import { describeWith } from '../../tests/stack/skip.ts';
 import { refusal, startSmtp, type SmtpOptions } from '../../tests/stack/smtp.ts';
 import { mail, mailSuite } from './mail.suite.ts';
@@ -246,4 +248,18 @@ describe('OAuth2', () => {
     const oauth2 = { tokenUrl: 'http://login.example.com/token', clientId: 'app' };
     expect(() => openSmtpTransport({ url: 'smtp://a@localhost', oauth2 })).toThrow('https://');
   });
+});
+
+test('a mutated URL gives a server or a refusal that keeps the password to itself', () => {
+  const url = 'smtp://a:secret@mail.example.com:587?requireTLS=true&maxConnections=2';
+  const property = fc.property(mutationsOf(url, '/?#%@:&=[]'), (text) => {
+    let server;
+    try {
+      server = parseSmtpUrl(text, false);
+    } catch (error) {
+      return void expect(error.message).toMatch(/^(?!.*secret).*SMTP URL/);
+    }
+    expect(server.options.port).toBeLessThan(65_536);
+  });
+  fc.assert(property, { seed: 9, numRuns: 2000 });
 });
