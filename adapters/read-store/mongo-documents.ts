@@ -12,7 +12,8 @@ export interface StoredDoc {
  */
 export function toStored(doc: Doc): StoredDoc {
   const stored: StoredDoc = { _id: doc.id, position: doc.position };
-  for (const [field, value] of Object.entries(doc)) {
+  for (const field in doc) {
+    const value: unknown = doc[field as keyof Doc];
     if (field !== 'id') stored[field] = isFlat(value) ? value : { json: JSON.stringify(value) };
   }
   return stored;

@@ -7,7 +7,7 @@ import { findSql, jsonPath, valueOf, whereSql } from './sqlite-query.ts';
 const IF_NEWER = `ON CONFLICT (id) DO UPDATE SET position = excluded.position, doc = excluded.doc
   WHERE excluded.position > position`;
 /** Records to a transaction, between which the event loop and other processes get their turn. */
-const WRITE_BATCH = 2000;
+const WRITE_BATCH = 5000;
 
 export function tableOf(generation: string, collection: string): string {
   return `"${storedName(generation, collection)}"`;

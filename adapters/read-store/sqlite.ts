@@ -16,8 +16,11 @@ const MIGRATIONS = [
 ];
 /** `ANY` keeps SQLite from matching the id '5' with the number 5, which no other store would. */
 const COLUMNS = '(id ANY PRIMARY KEY, position TEXT NOT NULL, doc BLOB NOT NULL) STRICT';
-/** Larger pages waste less room between records, and a second thread sorts while an index is built. */
-const FOR_REBUILDS = ['page_size = 16384', 'threads = 2'];
+/**
+ * Larger pages waste less room between records, a second thread sorts while an index is built, and
+ * a longer WAL is synced less often.
+ */
+const FOR_REBUILDS = ['page_size = 16384', 'threads = 2', 'wal_autocheckpoint = 4000'];
 
 /**
  * Commits do not wait for the disk. The checkpoint shares one WAL with the records, and a power cut

@@ -27,12 +27,25 @@ export function unwrapAll(batch: StoredEvent[]): RecordedEvent[] {
   return batch.map((stored) => handling(stored, unwrap, stored));
 }
 
+/** Each change makes a record of its own, so there is nothing to load, look up or copy. */
+function newRecords(projection: Projection, events: RecordedEvent[]): Doc[] {
+  const docs: Doc[] = [];
+  for (const event of events) {
+    for (const { id, apply } of handling(event, projection.changes, event)) {
+      const record = handling(event, apply, undefined);
+      if (record) docs.push(Object.assign(record, { id, position: event.position }));
+    }
+  }
+  return docs;
+}
+
 /** Folds events into the records that `load` gives, and gives the records that changed. */
 export async function fold(
   projection: Projection,
   events: RecordedEvent[],
   load: (ids: string[]) => Promise<Doc[]>,
 ): Promise<Doc[]> {
+  if (projection.appendOnly) return newRecords(projection, events);
   const steps: { event: RecordedEvent; change: Change<unknown> }[] = [];
   for (const event of events) {
     for (const change of handling(event, projection.changes, event)) steps.push({ event, change });
@@ -63,10 +76,8 @@ export async function project(
   const events = unwrapAll(batch);
   await Promise.all(
     projections.map(async (projection) => {
-      const { name, appendOnly } = projection;
-      const docs = await fold(projection, events, async (ids) =>
-        appendOnly ? [] : generation.get(name, ids),
-      );
+      const { name } = projection;
+      const docs = await fold(projection, events, (ids) => generation.get(name, ids));
       if (docs.length > 0) await generation.put(name, docs);
     }),
   );

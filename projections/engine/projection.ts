@@ -33,7 +33,10 @@ export function isOneOf<Schemas extends Record<string, z.ZodType>>(
   return Object.hasOwn(schemas, event.type);
 }
 
+const BEYOND_ASCII = /[\u0080-\uffff]/;
+
 /** The field that `q` searches, and the form in which it and names to sort by are stored. */
 export function folded(...texts: (string | null | undefined)[]): string {
-  return texts.filter(Boolean).join('\n').normalize('NFKC').toLowerCase();
+  const text = texts.filter(Boolean).join('\n');
+  return (BEYOND_ASCII.test(text) ? text.normalize('NFKC') : text).toLowerCase();
 }
