@@ -4,7 +4,7 @@ import { type Figure, megabytes } from './figures.ts';
 import { cpuMsOf, peakMemoryDuring } from './usage.ts';
 
 const SETTLE_MS = 5000;
-const WINDOW_MS = 20_000;
+const WINDOW_MS = 60_000;
 
 /** The demo, restarted once it has been seeded, and left alone after one look at the dashboard. */
 export async function measureIdle(): Promise<Figure[]> {

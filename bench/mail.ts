@@ -12,7 +12,7 @@ import { cpuMsOf } from './usage.ts';
 const REPORTS = 1000;
 const ROWS = 20;
 const MINUTE_MS = 60_000;
-const SET_UP_MS = 15_000;
+const SET_UP_MS = 45_000;
 
 async function schedule(admin: Client, dueAt: number): Promise<void> {
   const numbers = Array.from({ length: REPORTS }, (_, number) => number);

@@ -1,5 +1,9 @@
 import assert from 'node:assert/strict';
+import { CHECKPOINT as BUS } from '../../adapters/bus/log.ts';
+import { openPorts } from '../../cli/ports.ts';
+import { parseSettings } from '../../cli/settings.ts';
 import { userIdOf } from '../../contracts/users.ts';
+import { RELAY } from '../../projections/relay.ts';
 import { type Client, signIn, USER_PASSWORD } from '../../tests/harness/client.ts';
 import {
   ADMIN_PASSWORD,
@@ -28,11 +32,21 @@ async function succeed(args: string[], env: Env): Promise<string> {
   return output;
 }
 
+/** A server that had lived through the history would have woken the mailers for all of it. */
+async function markRelayed(env: Env): Promise<void> {
+  const onServices = env.EVENTSTORE_URL !== undefined;
+  const settings = parseSettings({ ...env, SECRET_KEY });
+  const ports = await openPorts({ settings, demo: false, dataDir: env.DATA_DIR ?? '', onServices });
+  await ports.state.advanceCheckpoint(onServices ? RELAY : BUS, await ports.log.end());
+  await ports.close();
+}
+
 /** Builds the read models of stores that hold only the history, starts a server and signs in. */
 export async function openSite(history: History, env: Env): Promise<Site> {
   const rebuildMs = await timed(async () =>
     assert.match(await succeed(['rebuild'], env), new RegExp(`from ${history.events} events`)),
   );
+  await markRelayed(env);
   const server = await startServer({ env });
   const token = /token=([\w-]+)/.exec(await succeed(['reset-password', 'admin'], env))?.[1];
   await server.anonymous.ok('POST', '/auth/reset-password', { token, password: ADMIN_PASSWORD });
