@@ -57,6 +57,14 @@ export const deliveryMessages = {
     'Only an administrator can resend a delivery that went only to those who had rows.',
 };
 
+/** Whom a resend goes to unless others are chosen: those who are owed the mail, or else all. */
+export function resendDefault(recipients: Recipient[]): string[] {
+  const owed = recipients.filter(
+    ({ status, error }) => status !== 'sent' && error !== deliveryMessages.noRows,
+  );
+  return (owed.length > 0 ? owed : recipients).map(({ address }) => address);
+}
+
 const about = { deliveryId: z.string(), reportId: z.string(), reportName: z.string() };
 
 export const deliveryEvents = {
@@ -123,7 +131,6 @@ export const runRequest = z
   })
   .superRefine(checkRange);
 
-/** By default a resend goes to those who are owed the mail, or to all if nobody is. */
 export const resendRequest = z.object({
   recipients: z.array(z.string().trim().max(254)).min(1).optional(),
 });

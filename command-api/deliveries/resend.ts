@@ -1,4 +1,4 @@
-import { deliveryMessages, type Recipient } from '../../contracts/deliveries.ts';
+import { resendDefault } from '../../contracts/deliveries.ts';
 import { conflict, invalid } from '../../contracts/errors.ts';
 import { type ParameterValues, valuesByName } from '../../contracts/parameters.ts';
 import type { DeliveryCommand } from '../../core/deliveries/decider.ts';
@@ -9,10 +9,6 @@ import type { Api } from '../api.ts';
 import type { Subject } from './guard.ts';
 import { checkActive } from './start.ts';
 
-function isOwed({ status, error }: Recipient): boolean {
-  return status !== 'sent' && error !== deliveryMessages.noRows;
-}
-
 /** Only those who were meant to get the delivery, and who are still on the report. */
 function chooseRecipients({ delivery, report }: Subject, asked: string[] | undefined): string[] {
   const isListed = onReportList(report);
@@ -20,8 +16,7 @@ function chooseRecipients({ delivery, report }: Subject, asked: string[] | undef
   if (!asked) {
     if (eligible.length === 0)
       throw conflict('no_recipients', 'None of its recipients is on the report any more.');
-    const owed = eligible.filter(isOwed);
-    return (owed.length > 0 ? owed : eligible).map(({ address }) => address);
+    return resendDefault(eligible);
   }
   const known = new Map(eligible.map(({ address }) => [address.toLowerCase(), address]));
   const strangers = asked.filter((address) => !known.has(address.toLowerCase()));

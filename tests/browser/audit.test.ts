@@ -76,7 +76,7 @@ test('an auditor finds who could run Payroll on 31 March, who allowed it, and wh
   await fill(page, { Date: MARCH_31 });
 
   const access = region(page, 'Who had access');
-  await expectText(access, /As of 31 Mar \d{4}, 23:59:59, UTC time/);
+  await expectText(access, /As of Mar 31, \d{4}, 23:59:59, UTC time/);
   await expectRows(
     access,
     /^user .* Execute could run Grant admin .* Reconciles payroll at month end$/,

@@ -331,5 +331,20 @@ describe('Auto Mail Reports', () => {
     await expect.poll(() => listed.allInnerTexts()).toEqual(['locked']);
     await listed.click();
     await expectText(region(page, 'Recipients'), /team@example.com\s+Sent/);
+
+    const split = await create('split', {
+      query: "SELECT 'east@example.com' AS manager",
+      mailTo: ['east@example.com', 'west@example.com'],
+      burstColumn: 'manager',
+      skipWhenEmpty: true,
+    });
+    await grant(admin, user, 'auto_mail', split.id, 'execute');
+    await page.goto('/auto-mail');
+    await click(card(page, 'split'), 'Run Now');
+    await click(dialog(page, 'Run Now'), 'Run Now');
+    await expectText(page, 'It was sent to those who had rows.');
+    await page.getByRole('link', { name: 'View delivery' }).click();
+    await expectText(page, 'Report version');
+    await expectCount(region(page, 'Recipients'), 0);
   });
 });

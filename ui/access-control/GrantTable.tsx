@@ -6,7 +6,11 @@ import type { Grant } from '../../contracts/grants.ts';
 import { usePagedList } from '../api/usePagedList.ts';
 import type { Column } from '../components/DataTable.tsx';
 import { formatDateTime } from '../components/format.ts';
-import { ACCESS_LEVEL_LABELS, RESOURCE_TYPE_LABELS } from '../components/labels.ts';
+import {
+  ACCESS_LEVEL_LABELS,
+  ACCESS_LEVEL_TONES,
+  RESOURCE_TYPE_LABELS,
+} from '../components/labels.ts';
 import { PagedTable } from '../components/PagedTable.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { EmptyState } from '../components/States.tsx';
@@ -15,11 +19,9 @@ import { TwoLines } from '../components/TwoLines.tsx';
 import { GrantFilters, NO_FILTER } from './GrantFilters.tsx';
 import { RevokeDialog } from './RevokeDialog.tsx';
 
-const LEVEL_TONES = { read: 'info', write: 'warning', execute: 'secondary' } as const;
-
 function Level({ grant }: { grant: Grant }): ReactElement {
   const { accessLevel, expired, expiresAt } = grant;
-  const tone = expired ? 'neutral' : LEVEL_TONES[accessLevel];
+  const tone = expired ? 'neutral' : ACCESS_LEVEL_TONES[accessLevel];
   return (
     <TwoLines
       main={

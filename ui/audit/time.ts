@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
 import { instantInput, isoDate } from '../../contracts/fields.ts';
+import { formatDate } from '../components/format.ts';
 
 export interface Period {
   from: string;
@@ -14,12 +15,8 @@ function instantOf(time: DateTime): string {
   return time.toJSDate().toISOString();
 }
 
-export function formatDay(instant: string, zone: string): string {
-  return inZone(instant, zone).toFormat('d LLL yyyy');
-}
-
 export function formatMoment(instant: string, zone: string): string {
-  return `${formatDay(instant, zone)}, ${timeIn(instant, zone)}`;
+  return `${formatDate(instant, zone)}, ${timeIn(instant, zone)}`;
 }
 
 /** The server words instants in UTC, since it does not know the reader's zone. */

@@ -7,9 +7,9 @@ const STEPS = [
   { unit: 'minute', ms: 60_000 },
 ] as const;
 
-/** An instant in the reader's time zone, or a plain `YYYY-MM-DD`, which no zone may shift. */
-export function formatDate(value: string): string {
-  const timeZone = value.includes('T') ? undefined : 'UTC';
+/** An instant in `zone` or the reader's, or a plain `YYYY-MM-DD`, which no zone may shift. */
+export function formatDate(value: string, zone?: string): string {
+  const timeZone = value.includes('T') ? zone : 'UTC';
   return new Date(value).toLocaleDateString(undefined, { ...day, timeZone });
 }
 

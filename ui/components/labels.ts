@@ -1,5 +1,6 @@
 import type { AccessLevel, ResourceType } from '../../contracts/grants.ts';
 import type { Dialect } from '../../contracts/tables.ts';
+import type { Tone } from './tone.ts';
 
 export const RESOURCE_TYPE_LABELS: Record<ResourceType, string> = {
   auto_mail: 'Auto Mail Report',
@@ -11,6 +12,12 @@ export const ACCESS_LEVEL_LABELS: Record<AccessLevel, string> = {
   read: 'Read',
   write: 'Write',
   execute: 'Execute',
+};
+
+export const ACCESS_LEVEL_TONES: Record<AccessLevel, Tone> = {
+  read: 'info',
+  write: 'warning',
+  execute: 'secondary',
 };
 
 export const DIALECT_LABELS: Record<Dialect, string> = {

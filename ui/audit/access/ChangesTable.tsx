@@ -5,9 +5,10 @@ import type { Column } from '../../components/DataTable.tsx';
 import { PagedTable } from '../../components/PagedTable.tsx';
 import { EmptyState } from '../../components/States.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
+import { formatDate } from '../../components/format.ts';
 import { TwoLines } from '../../components/TwoLines.tsx';
 import { PersonCell, ResourceCell } from '../SubjectLink.tsx';
-import { formatDay, formatMoment, timeIn, withMoments } from '../time.ts';
+import { formatMoment, timeIn, withMoments } from '../time.ts';
 import type { AuditList } from '../useAuditList.ts';
 import { useZone } from '../zone.ts';
 import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
@@ -42,7 +43,7 @@ function columnsIn(zone: string): Column<AccessChange>[] {
     {
       label: 'When',
       nowrap: true,
-      render: ({ at }) => <TwoLines main={formatDay(at, zone)} note={timeIn(at, zone)} />,
+      render: ({ at }) => <TwoLines main={formatDate(at, zone)} note={timeIn(at, zone)} />,
     },
     { label: 'Person', render: (row) => <PersonCell row={row} /> },
     { label: 'Resource', width: '18%', render: (row) => <ResourceCell row={row} /> },

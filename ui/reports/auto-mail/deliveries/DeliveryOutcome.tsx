@@ -17,7 +17,10 @@ function newsOf(delivery: Delivery, isOutbox: boolean): string {
   if (delivery.status === 'skipped') return 'There were no rows, so no mail was sent.';
   if (delivery.status === 'retrying') return 'Not everyone has it yet. It will be tried again.';
   if (delivery.status === 'failed') return `${delivery.error?.replace(/\.$/, '') ?? 'It failed'}.`;
-  return isOutbox ? 'The mail is in the outbox.' : `Recipients reached: ${reachOf(delivery)}.`;
+  if (isOutbox) return 'The mail is in the outbox.';
+  const reach = reachOf(delivery);
+  if (reach) return `Recipients reached: ${reach}.`;
+  return delivery.status === 'sent' ? 'It was sent to those who had rows.' : 'Not everyone got it.';
 }
 
 interface Props {

@@ -53,7 +53,7 @@ function Details({ delivery, path }: { delivery: Delivery; path: string }): Reac
           {formatCount(unmatchedRows, 'row')} matched no recipient, and went to nobody.
         </Alert>
       )}
-      <Recipients delivery={delivery} />
+      {delivery.recipients.length > 0 && <Recipients delivery={delivery} />}
       {delivery.downloadUrl && (
         <StoredResult key={path} path={path} kind="auto_mail" reportId={delivery.reportId} />
       )}

@@ -4,7 +4,7 @@ import { useNotify } from 'react-admin';
 import { useNavigate } from 'react-router';
 import { z } from 'zod';
 import { autoMailMessages } from '../../../../contracts/auto-mail.ts';
-import type { Delivery } from '../../../../contracts/deliveries.ts';
+import { type Delivery, resendDefault } from '../../../../contracts/deliveries.ts';
 import { request } from '../../../api/request.ts';
 import { FormDialog } from '../../../components/FormDialog.tsx';
 import { CheckboxList } from '../../form/CheckboxList.tsx';
@@ -19,13 +19,10 @@ interface Props {
   onClose: () => void;
 }
 
-/** Starts with those ticked who did not get the mail, or with all if all did. */
 export function ResendDialog({ delivery, onClose }: Props): ReactElement {
   const notify = useNotify();
   const navigate = useNavigate();
   const { id, reportName, recipients } = delivery;
-  const unreached = recipients.filter(({ status }) => status !== 'sent');
-  const ticked = (unreached.length > 0 ? unreached : recipients).map(({ address }) => address);
   const choices = recipients.map(({ address, status }) => ({
     value: address,
     label: status === 'sent' ? `${address} (already has it)` : address,
@@ -44,7 +41,7 @@ export function ResendDialog({ delivery, onClose }: Props): ReactElement {
       subtitle={`${reportName}, ${formatPeriod(delivery)}`}
       submitLabel="Resend"
       schema={chosen}
-      defaultValues={{ recipients: ticked }}
+      defaultValues={{ recipients: resendDefault(recipients) }}
       onSubmit={resend}
       onClose={onClose}
     >

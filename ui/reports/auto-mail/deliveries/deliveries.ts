@@ -23,7 +23,9 @@ export function originOf({ trigger, requestedBy }: Delivery): string {
   return trigger === 'schedule' ? TRIGGERS.schedule : `${TRIGGERS[trigger]} by ${requestedBy}`;
 }
 
-export function reachOf({ recipients }: Delivery): string {
+/** `null` where the recipients are hidden, because they would tell who had rows. */
+export function reachOf({ recipients }: Delivery): string | null {
+  if (recipients.length === 0) return null;
   const reached = recipients.filter(({ status }) => status === 'sent');
   return `${reached.length} of ${recipients.length}`;
 }
