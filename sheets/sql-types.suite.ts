@@ -5,6 +5,7 @@ const TYPES: Record<string, (size?: number, scale?: number) => Partial<TableColu
   varchar: (maxLength) => ({ type: 'text', maxLength }),
   integer: () => ({ type: 'integer', min: '-2147483648', max: '2147483647' }),
   bigint: () => ({ type: 'integer', min: '-9223372036854775808', max: '9223372036854775807' }),
+  year: () => ({ type: 'integer', min: '1901', max: '2155' }),
   numeric: (precision, scale) => ({ type: 'decimal', precision, scale }),
   // As SQLite keeps it: in a float.
   decimal: (precision, scale) => ({ type: 'decimal', precision, scale, significantDigits: 15 }),

@@ -93,7 +93,8 @@ function plainPattern(column: TableColumn): RegExp {
     column.precision === undefined ? Infinity : column.precision - (scale ?? 0),
     column.max === undefined ? Infinity : column.max.length - 1,
   );
-  if (room < 1 || decimals < 0) return /(?!)/;
+  // Few digits are not enough where the range starts above zero: MySQL stores the year 25 as 2025.
+  if (room < 1 || decimals < 0 || Number(column.min) > 0) return /(?!)/;
   const sign = column.min === '0' ? '' : '(?:-(?!0))?';
   const exactly = decimals > 0 ? `\\.\\d{${decimals}}` : '';
   const fraction = scale === undefined ? '(?:\\.\\d{0,5}[1-9])?' : exactly;
