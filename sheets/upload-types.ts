@@ -21,7 +21,7 @@ export interface ReadOptions {
 
 export interface UploadOptions extends ReadOptions {
   roundDecimals: boolean;
-  /** The zone of a zoned column's canonical values. Values with an offset are moved into it. */
+  /** The zone of a time that has no offset. A zoned column's values keep any that they have. */
   timeZone: string;
 }
 
