@@ -1,6 +1,6 @@
 import type { Condition, Query, Scalar } from '../adapters/read-store/port.ts';
 import { matching, NOT_DELETED, searching } from './engine/conditions.ts';
-import { folded, type Projection } from './engine/projection.ts';
+import { type Projection, wordsOf } from './engine/projection.ts';
 import type { Found, ReadModels } from './engine/read-models.ts';
 import { type GrantRecord, grants } from './grants.ts';
 import { reports } from './reports.ts';
@@ -33,11 +33,10 @@ export async function findGrants(
   { q, ...fields }: { q?: string } & Record<string, Scalar | string[] | undefined>,
   page: Query,
 ): Promise<Found<GrantRecord>> {
-  const words = folded(q).split(/\s+/).filter(Boolean);
   const where = [
     NOT_DELETED,
     ...matching(fields),
-    ...(await Promise.all(words.map((word) => holding(models, word)))),
+    ...(await Promise.all(wordsOf(q).map((word) => holding(models, word)))),
   ];
   const { items, total } = await models.page(grants, { where, ...page });
   const ids = [...new Set(items.map(({ resourceId }) => resourceId))];

@@ -1,5 +1,5 @@
 import type { Condition, Scalar } from '../../adapters/read-store/port.ts';
-import { folded } from './projection.ts';
+import { wordsOf } from './projection.ts';
 
 export const NOT_DELETED: Condition = { op: 'eq', field: 'deleted', value: false };
 
@@ -16,8 +16,7 @@ export function matching(
 
 /** The record's `search` field holds every word of `q`. */
 export function searching(q: string | undefined): Condition[] {
-  const words = folded(q).split(/\s+/).filter(Boolean);
-  return words.map((value) => ({ op: 'contains', field: 'search', value }));
+  return wordsOf(q).map((value) => ({ op: 'contains', field: 'search', value }));
 }
 
 /** The field is one of the ids that the caller may see. `null` means all. */

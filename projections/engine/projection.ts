@@ -40,3 +40,8 @@ export function folded(...texts: (string | null | undefined)[]): string {
   const text = texts.filter(Boolean).join('\n');
   return (BEYOND_ASCII.test(text) ? text.normalize('NFKC') : text).toLowerCase();
 }
+
+/** The words of a search, in the form of the text that they are looked for in. */
+export function wordsOf(q: string | undefined): string[] {
+  return folded(q).split(/\s+/).filter(Boolean);
+}

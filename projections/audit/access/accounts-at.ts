@@ -1,8 +1,9 @@
 import type { AuditUser } from '../../../contracts/audit.ts';
 import type { Role } from '../../../contracts/users.ts';
 import type { Account } from '../../../core/access/users.ts';
+import { wordsOf } from '../../engine/projection.ts';
 import type { AccessHistory } from './history.ts';
-import { textOf, wordsOf } from './holding.ts';
+import { textOf } from './holding.ts';
 import { type Listing, listingIn, selectionOf } from './spans.ts';
 
 export interface AccountFilter extends Partial<Pick<AuditUser, 'isActive' | 'isAuditor'>> {

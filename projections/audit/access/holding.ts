@@ -3,7 +3,7 @@ import type { AccessRow } from '../../../contracts/audit.ts';
 import type { AccessLevel, ResourceType } from '../../../contracts/grants.ts';
 import { fullName, identityKey } from '../../../contracts/users.ts';
 import type { Account } from '../../../core/access/users.ts';
-import { folded } from '../../engine/projection.ts';
+import { folded, wordsOf } from '../../engine/projection.ts';
 import type { PastGrant, PastResource } from './facts.ts';
 import type { Past } from './past.ts';
 import type { Timeline } from './timeline.ts';
@@ -62,10 +62,6 @@ export function recipientsIn(
       grant: null,
     };
   });
-}
-
-export function wordsOf(q: string | undefined): string[] {
-  return folded(q).split(/\s+/).filter(Boolean);
 }
 
 export function textOf(account: Account): string {

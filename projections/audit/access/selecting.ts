@@ -1,8 +1,8 @@
 import type { Account } from '../../../core/access/users.ts';
-import { folded } from '../../engine/projection.ts';
+import { folded, wordsOf } from '../../engine/projection.ts';
 import type { PastResource } from './facts.ts';
 import type { AccessHistory } from './history.ts';
-import { type Holding, type HoldingFilter, namesOf, textOf, wordsOf } from './holding.ts';
+import { type Holding, type HoldingFilter, namesOf, textOf } from './holding.ts';
 import { accountKind, mailingsOf, pairKey, resourceKind } from './intervals.ts';
 import { type Selection, selectionOf, type Spans } from './spans.ts';
 
