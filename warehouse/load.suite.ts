@@ -241,6 +241,22 @@ export function loadSuite(dialect: Dialect, subject: () => Subject) {
     ]);
   });
 
+  // SQLite has no zoned columns, so an upload never hands it an offset.
+  if (dialect !== 'sqlite') {
+    test('one instant written with two offsets is a repeated key', async () => {
+      const table = await newTable(
+        `n integer, at ${dialect === 'mysql' ? 'timestamp' : 'timestamptz'}`,
+      );
+      const times = ['12:00:00.0+02:00', '10:00:00+00:00', '12:00:00+01:00'];
+      const data = times.map((time, n) => [String(n), `2025-07-15 ${time}`]);
+      expect(await load(table, ['n', 'at'], data, upsert('at'))).toMatchObject({
+        inserted: 2,
+        refused: [{ message: expect.stringMatching(/10:00:00\+00:00" is already in row/) }],
+      });
+      expect((await contents(table)).map(([n]) => n)).toEqual(['0', '2']);
+    });
+  }
+
   test('refuses a load that does not fit the table', async () => {
     const table = await newTable('id integer');
     await expect(load('absent', ['id'], [['1']])).rejects.toThrow('absent does not exist');

@@ -1,5 +1,5 @@
 import type { LoadRequest, LoadRow, RefusedRow } from '../port.ts';
-import { trimFraction } from '../wall-time.ts';
+import { trimFraction, wallTimeShifter } from '../wall-time.ts';
 import { refusal } from './messages.ts';
 import { fillsItself, type LoadSession, type TargetColumn } from './session.ts';
 
@@ -17,6 +17,9 @@ export async function screenKeys(session: LoadSession, request: LoadRequest): Pr
   const rows: LoadRow[] = [];
   const refused: RefusedRow[] = [];
   const seen = new Map<string, LoadRow[]>();
+  const inUtc = wallTimeShifter(request.timeZone ?? 'UTC', 'UTC');
+  const looseKey = (key: TargetColumn, cell: string): string =>
+    loosely(key, key.zoned ? inUtc(cell) : cell);
 
   for (const row of request.rows) {
     const empty = keys.filter((key) => row.cells[key.index] === null);
@@ -27,7 +30,7 @@ export async function screenKeys(session: LoadSession, request: LoadRequest): Pr
       continue;
     }
     if (isUpsert && !empty.length) {
-      const loose = JSON.stringify(keys.map((key) => loosely(key, row.cells[key.index] ?? '')));
+      const loose = JSON.stringify(keys.map((key) => looseKey(key, row.cells[key.index] ?? '')));
       const alike = seen.get(loose) ?? [];
       const first = alike.length ? await findSameKey(session, alike, row) : undefined;
       if (first) {
