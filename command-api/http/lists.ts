@@ -2,7 +2,7 @@ import type { Context } from 'koa';
 import { z } from 'zod';
 import type { Query } from '../../adapters/read-store/port.ts';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../contracts/limits.ts';
-import { folded } from '../../projections/engine/projection.ts';
+import { folded, wordsOf } from '../../projections/engine/projection.ts';
 import type { Found } from '../../projections/engine/read-models.ts';
 
 export type Page = Required<Pick<Query, 'offset' | 'limit' | 'sort'>>;
@@ -96,7 +96,7 @@ export function pageOf<T extends { id: string }>(
   { filter, page }: ListQuery<unknown>,
   searched: (item: T) => string[],
 ): Found<T> {
-  const words = folded(filter.q).split(/\s+/);
+  const words = wordsOf(filter.q);
   const keyOf = (item: T): string => String(item[page.sort.field as keyof T] ?? '');
   const matches = all
     .filter((item) => filter.id?.includes(item.id) ?? true)
