@@ -11,6 +11,7 @@ import VpnKeyOutlined from '@mui/icons-material/VpnKeyOutlined';
 import type { SvgIconProps } from '@mui/material/SvgIcon';
 import type { ComponentType } from 'react';
 import { administrationMessages } from '../contracts/administration.ts';
+import { auditMessages } from '../contracts/audit.ts';
 import type { PublicConfig } from '../contracts/auth.ts';
 import { grantMessages } from '../contracts/grants.ts';
 import { userMessages } from '../contracts/users.ts';
@@ -106,7 +107,7 @@ export const SCREENS: Screen[] = [
     label: 'Audit',
     Icon: HistoryOutlined,
     audience: 'auditors',
-    denied: "You don't have permission to access the audit trail.",
+    denied: auditMessages.denied,
     Page: lazyPage(() => import('./audit/AuditPage.tsx')),
   },
 ];

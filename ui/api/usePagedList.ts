@@ -27,7 +27,7 @@ export interface PagedList<T> {
   setSort: (sort: SortPayload) => void;
 }
 
-function withoutBlanks(filter: Record<string, unknown>): Record<string, unknown> {
+export function withoutBlanks(filter: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(Object.entries(filter).filter(([, value]) => (value ?? '') !== ''));
 }
 

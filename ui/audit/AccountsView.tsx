@@ -8,6 +8,7 @@ import { PagedTable } from '../components/PagedTable.tsx';
 import { EmptyState } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
+import { ROLE_LABELS } from '../users/roles.ts';
 import { FilterCard } from './filters/FilterCard.tsx';
 import { MomentFields } from './filters/TimeFields.tsx';
 import { useFilters } from './filters/useFilters.ts';
@@ -16,8 +17,6 @@ import { describeMoment, formatMoment } from './time.ts';
 import { useAuditList } from './useAuditList.ts';
 import { ViewPanel } from './ViewPanel.tsx';
 import { useZone } from './zone.ts';
-
-const ROLES = { admin: 'Admin', user: 'User' };
 
 function statusOf({ isActive, awaitsApproval }: AuditUser): ReactElement {
   if (awaitsApproval) return <StatusChip status="warning" label="Awaits approval" />;
@@ -30,7 +29,7 @@ function columnsIn(zone: string): Column<AuditUser>[] {
     { label: 'Name', render: (user) => <TwoLines main={fullName(user)} note={user.email} /> },
     {
       label: 'Role',
-      render: ({ role, isAuditor }) => ROLES[role] + (isAuditor ? ', auditor' : ''),
+      render: ({ role, isAuditor }) => ROLE_LABELS[role] + (isAuditor ? ', auditor' : ''),
     },
     { label: 'Status', render: statusOf },
     { label: 'Created', nowrap: true, render: ({ createdAt }) => formatMoment(createdAt, zone) },
@@ -52,7 +51,12 @@ export function AccountsView(): ReactElement {
   const filters = (
     <>
       <SearchField label="Search accounts" {...bind('q')} />
-      <FilterSelect label="Role" all="All Roles" choices={choicesOf(ROLES)} {...bind('role')} />
+      <FilterSelect
+        label="Role"
+        all="All Roles"
+        choices={choicesOf(ROLE_LABELS)}
+        {...bind('role')}
+      />
     </>
   );
   return (

@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { SERVER_ORDER } from '../api/data-provider.ts';
 import { withQuery } from '../api/request.ts';
 import { useApi } from '../api/useApi.ts';
-import type { PagedList } from '../api/usePagedList.ts';
+import { type PagedList, withoutBlanks } from '../api/usePagedList.ts';
 
 export type AuditFilter = Record<string, unknown>;
 
@@ -22,8 +22,7 @@ export interface AuditList<T> extends PagedList<T> {
 }
 
 export function auditPath(view: string, { filter = {}, query }: Options): string {
-  const given = Object.entries(filter).filter(([, value]) => (value ?? '') !== '');
-  return withQuery(`/audit/${view}`, { ...query, filter: Object.fromEntries(given) });
+  return withQuery(`/audit/${view}`, { ...query, filter: withoutBlanks(filter) });
 }
 
 /** One page of an audit view. The data provider cannot send a view's `at`, `from` and `to`. */

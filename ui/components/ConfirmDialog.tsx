@@ -8,7 +8,6 @@ interface Props {
   title: string;
   message: string;
   confirmLabel: string;
-  cancelLabel?: string;
   destructive?: boolean;
   /** Offers a field for a reason, which goes to the audit trail. */
   askReason?: boolean;

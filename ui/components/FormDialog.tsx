@@ -10,7 +10,6 @@ import { type FormOptions, ShownFields, useCheckedForm } from './useCheckedForm.
 type Props<Values extends FieldValues, Body> = FormOptions<Values, Body> &
   Pick<ModalProps, 'title' | 'subtitle' | 'size' | 'onClose' | 'children'> & {
     submitLabel: string;
-    cancelLabel?: string;
     /** Colours the button as a warning. */
     destructive?: boolean;
     /** Further buttons, before Cancel. They can read the form. */
@@ -24,7 +23,7 @@ type Props<Values extends FieldValues, Body> = FormOptions<Values, Body> &
 export function FormDialog<Values extends FieldValues, Body>(
   props: Props<Values, Body>,
 ): ReactElement {
-  const { title, subtitle, size, onClose, submitLabel, cancelLabel = 'Cancel' } = props;
+  const { title, subtitle, size, onClose, submitLabel } = props;
   const form = useCheckedForm<Values, Body>({
     ...props,
     async onSubmit(body, values) {
@@ -51,7 +50,7 @@ export function FormDialog<Values extends FieldValues, Body>(
     <>
       {props.actions}
       <Button variant="outlined" onClick={onClose}>
-        {cancelLabel}
+        Cancel
       </Button>
       <Button
         type="submit"

@@ -64,10 +64,9 @@ interface CheckboxProps {
   name: string;
   label: string;
   helperText?: ReactNode;
-  disabled?: boolean;
 }
 
-export function CheckboxInput({ name, label, helperText, disabled }: CheckboxProps): ReactElement {
+export function CheckboxInput({ name, label, helperText }: CheckboxProps): ReactElement {
   const { value, onChange, error, ref } = useField<boolean>(name);
   const helpId = useId();
   const help = error ?? helperText;
@@ -82,7 +81,7 @@ export function CheckboxInput({ name, label, helperText, disabled }: CheckboxPro
   );
   return (
     <Box>
-      <FormControlLabel label={label} disabled={disabled} control={checkbox} sx={{ ml: -0.5 }} />
+      <FormControlLabel label={label} control={checkbox} sx={{ ml: -0.5 }} />
       {help && (
         <FormHelperText id={helpId} error={error !== undefined} sx={{ mt: 0, pl: 3.5 }}>
           {help}

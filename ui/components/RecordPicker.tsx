@@ -17,15 +17,13 @@ interface Props<T> {
   value: T | null;
   onChange: (record: T | null) => void;
   error?: string;
-  helperText?: string;
   ref?: Ref<HTMLInputElement>;
   sx?: SxProps;
 }
 
 /** Picks one record of a list of any length: the server searches it as the user types. */
 export function RecordPicker<T extends RaRecord>(props: Props<T>): ReactElement {
-  const { label, placeholder, resource, filter, nameOf, value, onChange, error, helperText } =
-    props;
+  const { label, placeholder, resource, filter, nameOf, value, onChange, error } = props;
   const [q, setQ] = useState('');
   const list = usePagedList<T>(resource, {
     filter: { ...filter, q },
@@ -56,7 +54,7 @@ export function RecordPicker<T extends RaRecord>(props: Props<T>): ReactElement 
           placeholder={placeholder ?? 'Type to search'}
           inputRef={props.ref}
           error={error !== undefined}
-          helperText={error ?? helperText}
+          helperText={error}
           slotProps={{ ...slotProps, htmlInput: { ...slotProps.htmlInput, 'aria-label': label } }}
         />
       )}

@@ -4,7 +4,6 @@ import Typography from '@mui/material/Typography';
 import type { ReactElement, ReactNode } from 'react';
 import { formatNumber } from './format.ts';
 import { IconTile } from './IconTile.tsx';
-import type { Tone } from './tone.ts';
 
 interface Props {
   label: string;
@@ -12,10 +11,9 @@ interface Props {
   value: number | string | undefined;
   note?: ReactNode;
   icon?: ReactNode;
-  tone?: Tone;
 }
 
-export function StatCard({ label, value, note, icon, tone }: Props): ReactElement {
+export function StatCard({ label, value, note, icon }: Props): ReactElement {
   return (
     <Card
       role="group"
@@ -32,7 +30,7 @@ export function StatCard({ label, value, note, icon, tone }: Props): ReactElemen
       </Box>
       {icon && (
         <Box sx={{ display: { xs: 'none', sm: 'block' } }}>
-          <IconTile tone={tone}>{icon}</IconTile>
+          <IconTile>{icon}</IconTile>
         </Box>
       )}
       {note && (

@@ -10,10 +10,9 @@ interface EmptyProps {
   title: string;
   description?: ReactNode;
   icon?: ReactNode;
-  action?: ReactNode;
 }
 
-export function EmptyState({ title, description, icon, action }: EmptyProps): ReactElement {
+export function EmptyState({ title, description, icon }: EmptyProps): ReactElement {
   return (
     <Box sx={{ display: 'grid', justifyItems: 'center', textAlign: 'center', px: 3, py: 5 }}>
       {icon && (
@@ -27,7 +26,6 @@ export function EmptyState({ title, description, icon, action }: EmptyProps): Re
           {description}
         </Typography>
       )}
-      {action && <Box sx={{ mt: 2 }}>{action}</Box>}
     </Box>
   );
 }
@@ -42,11 +40,11 @@ export function LoadingState({ height = 160 }: { height?: number | string }): Re
 
 interface ErrorProps {
   error: Error;
-  onRetry?: () => unknown;
+  onRetry: () => unknown;
 }
 
 export function ErrorState({ error, onRetry }: ErrorProps): ReactElement {
-  const retry = onRetry && (
+  const retry = (
     <Button color="inherit" size="small" onClick={() => onRetry()}>
       Retry
     </Button>

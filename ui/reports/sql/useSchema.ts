@@ -8,7 +8,7 @@ const NO_TABLES: DatabaseSchema = { dialect: 'postgres', tables: [] };
 /** Admins can look at any data source. Others see only the one of the report that they edit. */
 export function useSchema(
   dataSourceId: string,
-  reportPath: string | undefined,
+  reportPath: string,
 ): { schema: DatabaseSchema; error: Error | null } {
   const { isAdmin } = useCurrentUser();
   const owner = isAdmin ? `/admin/data-sources/${dataSourceId}` : reportPath;

@@ -1,3 +1,5 @@
+import type { Transport } from '../../api/request.ts';
+
 function responseOf(sent: XMLHttpRequest): Response {
   const headers = new Headers();
   for (const line of sent.getAllResponseHeaders().split('\r\n')) {
@@ -8,9 +10,7 @@ function responseOf(sent: XMLHttpRequest): Response {
 }
 
 /** Stands in for `fetch`, which cannot tell how much of a body has gone. The share is 0 to 1. */
-export function progressTransport(
-  onProgress: (share: number) => void,
-): (url: string, init: RequestInit) => Promise<Response> {
+export function progressTransport(onProgress: (share: number) => void): Transport {
   return (url, init) =>
     new Promise((resolve, reject) => {
       const sent = new XMLHttpRequest();
