@@ -1,6 +1,7 @@
 import type { Evidence } from '../../contracts/audit.ts';
 import type { RecordedEvent } from '../../contracts/events.ts';
 import type { StoredResult } from '../../contracts/executions.ts';
+import { valuesByName } from '../../contracts/parameters.ts';
 import { type Change, folded, type Projection } from '../engine/projection.ts';
 
 export interface EvidenceRecord extends Evidence {
@@ -41,7 +42,7 @@ function runBegun(
     version: reportVersion,
     startDate,
     endDate,
-    parameters: Object.fromEntries(parameters.map(({ name, value }) => [name, value])),
+    parameters: valuesByName(parameters),
     sha256: null,
     ...fields,
   });
