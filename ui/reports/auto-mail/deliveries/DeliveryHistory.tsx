@@ -51,7 +51,7 @@ const COLUMNS: Column<Delivery>[] = [
     nowrap: true,
     render: (row) => <TwoLines main={formatDateTime(row.requestedAt)} note={originOf(row)} />,
   },
-  { label: 'Reached', align: 'right', nowrap: true, render: (each) => reachOf(each) ?? '–' },
+  { label: 'Reached', align: 'right', nowrap: true, render: (each) => reachOf(each) ?? '-' },
   {
     label: 'Rows',
     align: 'right',
