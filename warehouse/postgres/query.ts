@@ -9,7 +9,7 @@ import { unreachable } from '../unreachable.ts';
 import type { Account } from '../url.ts';
 import { cancel, connect, disconnect, isRefusal, settingsSql, type Client } from './connection.ts';
 import { readPortal } from './portal.ts';
-import { resultColumnOf } from './types.ts';
+import { resultColumnOf } from './result-columns.ts';
 
 const CURSOR = 'almanac';
 /** Only a query can follow this, and the extended protocol takes only one statement. */

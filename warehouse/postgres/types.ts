@@ -1,5 +1,5 @@
 import pg from 'pg';
-import type { ResultColumn, ValueType } from '../../contracts/rows.ts';
+import type { ValueType } from '../../contracts/rows.ts';
 import type { TableColumn } from '../../contracts/tables.ts';
 import { integerRange } from '../integer-range.ts';
 
@@ -43,10 +43,4 @@ export function factsOf(typeId: number, modifier: number): Facts {
 /** The scale is the low eleven bits, with a sign. */
 function numericFacts(bits: number): Facts {
   return { type: 'decimal', precision: bits >> 16, scale: ((bits & 0x7ff) ^ 0x400) - 0x400 };
-}
-
-export function resultColumnOf({ name, dataTypeID, dataTypeModifier }: pg.FieldDef): ResultColumn {
-  const { type, scale } = factsOf(dataTypeID, dataTypeModifier);
-  const hasScale = type === 'decimal' && scale !== undefined && scale >= 0;
-  return hasScale ? { name, type, scale } : { name, type };
 }
