@@ -1,7 +1,15 @@
 import { z } from 'zod';
 import type { EventOf } from './envelope.ts';
 import { instant, version } from './fields.ts';
-import { dateOrder, decimalMark, detected, resultRow, uploadMode } from './upload-rules.ts';
+import {
+  dateOrder,
+  decimalMark,
+  detected,
+  encodingName,
+  resultRow,
+  shortRows,
+  uploadMode,
+} from './upload-rules.ts';
 
 /** `interrupted`: the load was cut off, and whether the rows went in is unknown. `failed`: none did. */
 export const batchStatus = z.enum([
@@ -69,9 +77,12 @@ function answer<T extends z.ZodType>(schema: T): z.ZodType<z.infer<T> | undefine
 /** Answers about how to read a file, as fields of a multipart form beside `file`. */
 export const readOptions = z.object({
   sheet: answer(z.string().max(200)),
-  encoding: answer(z.string().max(50)),
+  encoding: answer(encodingName),
   dateOrder: answer(dateOrder),
   decimalMark: answer(decimalMark),
+  shortRows: answer(shortRows),
+  /** Asks about a doubt, or refuses its row, where a guess and a warning would do otherwise. */
+  strict: answer(z.stringbool()),
 });
 
 export const batchOptions = readOptions.extend({

@@ -9,7 +9,7 @@ import { grantEvents } from './grants.ts';
 import { installationEvents } from './installation.ts';
 import { reportEvents } from './report-events.ts';
 import { sealEvents } from './seals.ts';
-import { uploadEvents } from './uploads.ts';
+import { uploadEvents, withReadingFields } from './uploads.ts';
 import { userEvents } from './users.ts';
 
 /**
@@ -40,4 +40,7 @@ export type RecordedEvent = Recorded<DomainEvent>;
  * Steps that turn old data into today's: the first takes version 1 to 2, and so on. A type's
  * current schema version is one more than its number of steps.
  */
-export const upcasts: Partial<Record<EventType, ((data: unknown) => unknown)[]>> = {};
+export const upcasts: Partial<Record<EventType, ((data: unknown) => unknown)[]>> = {
+  UploadCreated: [withReadingFields],
+  UploadUpdated: [withReadingFields],
+};

@@ -78,6 +78,13 @@ export type DateOrder = z.infer<typeof dateOrder>;
 export const decimalMark = z.enum(['.', ',']);
 export type DecimalMark = z.infer<typeof decimalMark>;
 
+/** `pad` reads the values that a CSV row lacks at its end as empty. */
+export const shortRows = z.enum(['pad']);
+export type ShortRows = z.infer<typeof shortRows>;
+
+/** The name of a text encoding, such as `windows-1250`. */
+export const encodingName = z.string().max(50);
+
 /** How a file was read. Nothing here is guessed without being shown. */
 export const detected = z.object({
   format: z.enum(['csv', 'xlsx', 'xls', 'xlsb', 'html', 'xml']),

@@ -5,8 +5,10 @@ import { DEFAULT_DATA_SOURCE, recordFields } from './reports.ts';
 import {
   dateOrder,
   decimalMark,
+  encodingName,
   type MappedColumn,
   mappedColumn,
+  shortRows,
   uploadMode,
   validationRule,
 } from './upload-rules.ts';
@@ -35,6 +37,9 @@ const uploadDefinition = z.object({
   roundDecimals: z.boolean(),
   dateOrder: dateOrder.nullable(),
   decimalMark: decimalMark.nullable(),
+  encoding: encodingName.nullable(),
+  shortRows: shortRows.nullable(),
+  strict: z.boolean(),
   isActive: z.boolean(),
 });
 export type UploadDefinition = z.infer<typeof uploadDefinition>;
@@ -55,6 +60,12 @@ export const uploadEvents = {
   UploadDeleted: z.object({ ...about, name: z.string(), reason: z.string().optional() }),
 };
 export type UploadEvent = EventOf<typeof uploadEvents>;
+
+/** Version 1 of a definition has no `encoding`, `shortRows` or `strict`. */
+export function withReadingFields(data: unknown): unknown {
+  const { definition, ...rest } = data as { definition: object };
+  return { ...rest, definition: { ...definition, encoding: null, shortRows: null, strict: false } };
+}
 
 const MAPPING_NAME = String.raw`"(?:[^"]|"")*"[ \t]*|[^",:\s][^,:\n]*`;
 const MAPPING_PAIR = String.raw`[\s,]*(${MAPPING_NAME}):[ \t]*(${MAPPING_NAME})(?:[,\r\n]|$)`;
@@ -122,6 +133,9 @@ export const uploadInput = z.object({
   roundDecimals: z.boolean().default(false),
   dateOrder: dateOrder.nullable().default(null),
   decimalMark: decimalMark.nullable().default(null),
+  encoding: encodingName.nullable().default(null),
+  shortRows: shortRows.nullable().default(null),
+  strict: z.boolean().default(false),
   isActive: z.boolean().default(true),
   createTable: z.boolean().default(false),
 });

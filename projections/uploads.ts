@@ -31,7 +31,7 @@ function recordOf(upload: Upload): UploadRecord {
 
 export const uploads: Projection<UploadRecord> = {
   name: 'uploads',
-  version: 1,
+  version: 2,
   indexes: [
     ['deleted', 'createdAt'],
     ['deleted', 'nameKey'],

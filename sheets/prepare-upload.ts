@@ -18,8 +18,11 @@ function settle(table: FileTable, fields: Field[], options: UploadOptions): Read
     return new Map(all.filter(([, column]) => hold(column)));
   };
   const reading: Reading = {
-    dateOrder: options.dateOrder ?? settleDateOrder(rows, [...columnsThat(holdsDates).keys()]),
-    decimalMark: options.decimalMark,
+    dateOrder:
+      options.dateOrder ??
+      options.saved?.dateOrder ??
+      settleDateOrder(rows, [...columnsThat(holdsDates).keys()]),
+    decimalMark: options.decimalMark ?? options.saved?.decimalMark,
     date1904: table.date1904,
     fromCsv: detected.format === 'csv',
     roundDecimals: options.roundDecimals,

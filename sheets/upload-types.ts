@@ -6,17 +6,27 @@ import type {
   DecimalMark,
   Detected,
   MappedColumn,
+  ShortRows,
   ValidationRule,
 } from '../contracts/upload-rules.ts';
 
 export type FileLimits = Pick<Limits, 'maxUnpackedBytes' | 'maxUploadRows' | 'maxUploadColumns'>;
 
-/** The user's answers. What is left out is detected, or asked about. */
-export interface ReadOptions {
-  sheet?: string;
+/** The answers that a configuration can save. */
+interface Answers {
   encoding?: string;
   dateOrder?: DateOrder;
   decimalMark?: DecimalMark;
+}
+
+/** The user's answers about this file. What is left out is detected, or asked about. */
+export interface ReadOptions extends Answers {
+  sheet?: string;
+  shortRows?: ShortRows;
+  /** A doubt is a question or a refused row, and never a guess with a warning. */
+  strict?: boolean;
+  /** Given for files in general, so a file that contradicts one is asked about. */
+  saved?: Answers;
 }
 
 export interface UploadOptions extends ReadOptions {

@@ -68,6 +68,12 @@ describe('a backup of format 1', () => {
     ]);
   });
 
+  test('reads files as its upload configuration always did', async () => {
+    expect((await analyst.list('/uploads')).uploads).toMatchObject([
+      { strict: false, shortRows: null, encoding: null },
+    ]);
+  });
+
   test("decrypts its data source's URL", async () => {
     const [ledger] = await all('/admin/data-sources', 'dataSources', { q: 'ledger' });
     expect(ledger).toMatchObject({

@@ -154,6 +154,9 @@ export function addUpload({ uploads, log }: Company): void {
     roundDecimals: false,
     dateOrder: null,
     decimalMark: null,
+    encoding: null,
+    shortRows: null,
+    strict: false,
     isActive: true,
   };
   const data = { uploadId, definition, createdTable: false };

@@ -97,6 +97,9 @@ function upload(
     roundDecimals: false,
     dateOrder: null,
     decimalMark: null,
+    encoding: null,
+    shortRows: null,
+    strict: false,
     isActive: true,
   };
 }

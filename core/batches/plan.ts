@@ -69,8 +69,15 @@ export async function planOf(core: Core, request: BatchRequest): Promise<Plan> {
       options: {
         sheet: options.sheet,
         encoding: options.encoding,
-        dateOrder: options.dateOrder ?? definition.dateOrder ?? undefined,
-        decimalMark: options.decimalMark ?? definition.decimalMark ?? undefined,
+        dateOrder: options.dateOrder,
+        decimalMark: options.decimalMark,
+        shortRows: options.shortRows ?? definition.shortRows ?? undefined,
+        strict: options.strict ?? definition.strict,
+        saved: {
+          encoding: definition.encoding ?? undefined,
+          dateOrder: definition.dateOrder ?? undefined,
+          decimalMark: definition.decimalMark ?? undefined,
+        },
         roundDecimals,
         timeZone,
       },

@@ -42,7 +42,7 @@ export async function readTable(
 ): Promise<FileTable> {
   const source = await openFile({
     bytes,
-    encoding: options.encoding,
+    encoding: options.encoding ?? options.saved?.encoding,
     titles: titles ?? [],
     limits,
   });

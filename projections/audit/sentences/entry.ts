@@ -78,6 +78,8 @@ const FIELD_NAMES: Record<string, string> = {
   columns: 'column mapping',
   skipWhenEmpty: 'rule for empty results',
   roundDecimals: 'rounding',
+  shortRows: 'rule for short rows',
+  strict: 'strict reading',
 };
 
 /** As in "the SQL and recipients". */
