@@ -37,7 +37,7 @@ export type BatchCounts = z.infer<typeof batchCounts>;
 const about = { batchId: z.string(), uploadId: z.string(), uploadName: z.string() };
 
 export const batchEvents = {
-  /** Appended before the first row is loaded. */
+  /** Appended before any row is committed. */
   BatchStarted: z.object({
     ...about,
     uploadVersion: version,
@@ -61,12 +61,19 @@ export const batchEvents = {
 };
 export type BatchEvent = EventOf<typeof batchEvents>;
 
+/** The code that refuses a load whose `confirm` no longer holds. */
+export const CHANGED_SINCE_CHECK = 'changed_since_check';
+
 export const batchMessages = {
   interrupted:
     'The load was cut off. Either all of its valid rows were stored or none were: look at the table before you upload the file again.',
   rejected:
     'No row was stored, so correct the original file and upload it whole. The workbook of bad rows leaves out the valid ones.',
   noResults: 'The results of the single rows are not available.',
+  planChanged:
+    'Nothing was stored, because the file, its reading options, the upload configuration or the columns of the table have changed since the check.',
+  rowsChanged:
+    'Nothing was stored, because the records that this file would update or delete have changed since the check.',
 };
 
 /** A browser sends an empty text for an input that was left alone. */
@@ -88,6 +95,8 @@ export const readOptions = z.object({
 export const batchOptions = readOptions.extend({
   dryRun: z.stringbool().default(false),
   allOrNothing: z.stringbool().default(false),
+  /** What a dry run answered. An empty one matches no check, and so never loads unchecked. */
+  confirm: z.string().max(200).optional(),
 });
 export type BatchOptions = z.infer<typeof batchOptions>;
 
@@ -118,5 +127,7 @@ export const batch = batchSummary.extend({
   results: z.array(resultRow),
   /** The first 1,000 bad rows, wherever in the file they are. */
   failures: z.array(resultRow),
+  /** On a dry run. Send it with the load, which is then refused unless it does what was checked. */
+  confirm: z.string().optional(),
 });
 export type Batch = z.infer<typeof batch>;

@@ -60,6 +60,8 @@ export interface LoadRequest {
   allOrNothing?: boolean;
   /** Does everything, constraints included, and then rolls back. */
   dryRun?: boolean;
+  /** Reads and locks the rows to be changed or deleted, to give the result's `fingerprint`. */
+  withFingerprint?: boolean;
   /** The caller refused other rows of the file, so an all-or-nothing load must roll back. */
   othersRefused?: boolean;
   /** How a value without an offset is read into a zoned column. Defaults to UTC. */
@@ -83,6 +85,8 @@ export interface LoadResult {
   deletedSample: Cell[][];
   /** In the file's order. */
   refused: RefusedRow[];
+  /** Equal for two loads of a file that change or delete equal rows. It is not keyed: never show it. */
+  fingerprint?: string;
 }
 
 export interface Probe {

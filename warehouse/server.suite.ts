@@ -3,8 +3,12 @@ import { connect, createServer, type AddressInfo } from 'node:net';
 import { inspect } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { harness, type Subject } from './harness.suite.ts';
+import { runLoad } from './load/run.ts';
+import { mysqlDriver } from './mysql/driver.ts';
 import { openWarehouse } from './open.ts';
-import type { ServerConfig } from './port.ts';
+import type { LoadRequest, ServerConfig } from './port.ts';
+import { postgresDriver } from './postgres/driver.ts';
+import { parseUrl } from './url.ts';
 
 export interface ServerSubject extends Subject {
   url: string;
@@ -54,7 +58,11 @@ export function serverSuite(heading: string, subject: () => ServerSubject) {
       uploadUrl,
     });
     for (const mode of ['replace', 'upsert', 'insert'] as const) {
-      await load(table, ['id', 'qty'], [['1', '2']], { mode, keyColumns: ['id'] });
+      await load(table, ['id', 'qty'], [['1', '2']], {
+        mode,
+        keyColumns: ['id'],
+        withFingerprint: true,
+      });
     }
     await warehouse.createTable('made', [{ name: 'n', type: 'integer', nullable: true }], []);
     await load('made', ['n'], [['7']]);
@@ -67,6 +75,63 @@ export function serverSuite(heading: string, subject: () => ServerSubject) {
       /^The report account can write/,
     );
     expect(await warningsOf(subject())).toContain('superuser');
+  });
+
+  /** A dry run's fingerprint, with `intrusion` tried just after the load has hashed its rows. */
+  async function fingerprintDespite(url: string, request: Partial<LoadRequest>, intrusion = '') {
+    const account = parseUrl(url);
+    const isPostgres = account.dialect === 'postgres';
+    const driver = (isPostgres ? postgresDriver : mysqlDriver)(account, account);
+    const impatient = isPostgres
+      ? "SET LOCAL lock_timeout = '1ms';"
+      : 'SET STATEMENT innodb_lock_wait_timeout = 0 FOR';
+    let failure = '';
+    async function beginLoad(asked: LoadRequest) {
+      const session = await driver.beginLoad(asked);
+      async function hashMatches(rows: LoadRequest['rows']) {
+        const hashes = await session.hashMatches(rows);
+        if (!intrusion) return hashes;
+        const trying = subject().execute(`${impatient} ${intrusion}`);
+        await trying.catch((error) => (failure = error.message));
+        return hashes;
+      }
+      return { ...session, hashMatches };
+    }
+    const rows = [1, 2].map((id) => ({ row: id + 1, cells: [String(id), '9'] }));
+    const base = { columns: ['id', 'qty'], keyColumns: ['id'], rows, dryRun: true };
+    const asked = { ...base, withFingerprint: true, ...request } as LoadRequest;
+    return { fingerprint: (await runLoad(beginLoad, asked)).fingerprint, failure };
+  }
+
+  test.each(['upsert', 'replace'] as const)(
+    'a writer that comes between the fingerprint and the %s waits, or changes the fingerprint',
+    async (mode) => {
+      const table = await newTable('id integer, qty integer', '(1, 1)');
+      const despite = (sql?: string) => fingerprintDespite(subject().url, { table, mode }, sql);
+      const { fingerprint } = await despite();
+      const waited = { fingerprint, failure: expect.stringMatching(/lock.* timeout/i) };
+      expect(await despite(`UPDATE ${table} SET qty = 2`)).toEqual(waited);
+      // MariaDB locks the gaps between rows too.
+      expect(await despite(`INSERT INTO ${table} VALUES (2, 2)`)).toEqual(
+        heading === 'PostgreSQL'
+          ? { fingerprint: expect.not.stringContaining(fingerprint), failure: '' }
+          : waited,
+      );
+    },
+  );
+
+  test('an account that cannot update, or read every column, still gets a fingerprint', async () => {
+    const table = await newTable('id integer, qty integer, secret text', "(1, 1, 'a')");
+    const password = heading === 'PostgreSQL' ? 'PASSWORD' : 'IDENTIFIED BY';
+    await subject().execute(`CREATE USER ${table}_few ${password} 'choose-one';
+      GRANT SELECT (id, qty), INSERT, DELETE ON ${table} TO ${table}_few`);
+    const url = as(`${table}_few`, 'choose-one');
+    const despite = (sql?: string) => fingerprintDespite(url, { table, mode: 'replace' }, sql);
+    const update = `UPDATE ${table} SET qty = 2`;
+    const { fingerprint, failure } = await despite(update);
+    expect(failure).toMatch(/lock.* timeout/i);
+    await subject().execute(update);
+    expect((await despite()).fingerprint).not.toBe(fingerprint);
   });
 
   test('a refused sign-in is an outage that gives the cause and not the password', async () => {

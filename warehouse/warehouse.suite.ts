@@ -1,5 +1,6 @@
 import { describe } from 'vitest';
 import type { Dialect } from '../contracts/tables.ts';
+import { fingerprintSuite } from './fingerprint.suite.ts';
 import type { Subject } from './harness.suite.ts';
 import { loadSuite } from './load.suite.ts';
 import { querySuite } from './query.suite.ts';
@@ -7,5 +8,6 @@ import { querySuite } from './query.suite.ts';
 /** What every dialect must do alike. */
 export function warehouseSuite(dialect: Dialect, subject: () => Subject) {
   describe('queries', () => querySuite(dialect, subject));
+  describe('fingerprints', () => fingerprintSuite(dialect, subject));
   describe('loads', () => loadSuite(dialect, subject));
 }

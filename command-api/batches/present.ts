@@ -60,7 +60,8 @@ export async function presentRows(
   }));
 }
 
-export async function presentBatch({ batch, results }: BatchReport): Promise<BatchAnswer> {
+export async function presentBatch(report: BatchReport): Promise<BatchAnswer> {
+  const { batch, results, confirm } = report;
   const { status } = batch;
   if (!results) {
     const hasEnded = status !== 'running' && status !== 'interrupted';
@@ -82,5 +83,6 @@ export async function presentBatch({ batch, results }: BatchReport): Promise<Bat
     error,
     results: await presentRows(batch, results, 'all'),
     failures: await presentRows(batch, results, 'bad'),
+    confirm,
   };
 }

@@ -53,7 +53,9 @@ export const batchRoutes: Route[] = [
       if (options.dryRun)
         return presentBatch(await dryRun(api, { ...request, cause: causedBy(outer.actor) }));
 
-      const cause = causeOf(api, ctx, outer.actor, { ...options, fileName: file.name, sha256 });
+      // A repeat is the same command even if the file was checked again in between.
+      const command = { ...options, confirm: undefined, fileName: file.name, sha256 };
+      const cause = causeOf(api, ctx, outer.actor, command);
       const report = await loadBatch(api, { ...request, cause });
       noteWritten(outer, cause.written);
       return presentBatch(report);

@@ -3,6 +3,7 @@ import { MAX_PAGE_SIZE } from '../../contracts/limits.ts';
 import { LoadError } from '../../warehouse/errors.ts';
 import type { Core } from '../core.ts';
 import { now } from '../journal/cause.ts';
+import { confirmationOf } from './confirm.ts';
 import { started } from './decider.ts';
 import type { BatchReport } from './load-batch.ts';
 import { type BatchRequest, planOf, sha256Of } from './plan.ts';
@@ -18,7 +19,7 @@ export async function dryRun(core: Core, request: BatchRequest): Promise<BatchRe
 
   return withWorker(core, file.bytes.length, async (ask) => {
     const read = await ask('read', plan.read);
-    const { counts } = await ask('stage', plan.stage).catch((error: unknown) => {
+    const staged = await ask('stage', plan.stage).catch((error: unknown) => {
       throw error instanceof LoadError ? conflict('load_refused', error.message) : error;
     });
     const findings = {
@@ -28,8 +29,9 @@ export async function dryRun(core: Core, request: BatchRequest): Promise<BatchRe
       error: null,
     };
     return {
-      batch: { ...batch, ...counts, status: 'dry_run', finishedAt: now() },
+      batch: { ...batch, ...staged.counts, status: 'dry_run', finishedAt: now() },
       results: resultsIn(await ask('results', { findings, limit: MAX_PAGE_SIZE })),
+      confirm: confirmationOf(core.keys, plan, staged),
     };
   });
 }

@@ -5,17 +5,21 @@ import { type Cause, causedBy, noteWritten, now, writtenBefore } from '../journa
 import { EMPTY } from '../journal/envelope.ts';
 import { claiming } from '../runtime/claims.ts';
 import { pause } from '../runtime/tasks.ts';
+import { requireSamePlan, requireSameRows } from './confirm.ts';
 import { type Batch, batchDecider, batchStream, finished, type Start, started } from './decider.ts';
 import { type BatchRequest, planOf } from './plan.ts';
 import { openResults, type Results, resultsIn } from './read-results.ts';
 import { interrupt, recordOutcome } from './record-outcome.ts';
 import { type Outcome, storeRows } from './store-rows.ts';
+import type { Staged } from './worker/batch-steps.ts';
 import { withWorker } from './worker/pool.ts';
 
 export interface BatchReport {
   batch: Batch;
   /** `null` while it runs, if it was interrupted, and once its files have expired. */
   results: Results | null;
+  /** Of a dry run. */
+  confirm?: string;
 }
 
 /** How long the uploader is kept waiting for a store that is away. */
@@ -52,16 +56,27 @@ async function begin(
 
 async function load(core: Core, request: BatchRequest): Promise<[Batch, Outcome]> {
   const plan = await planOf(core, request);
+  const { confirm } = request.options;
+  if (confirm !== undefined) requireSamePlan(core.keys, plan, confirm);
   return withWorker(core, request.file.bytes.length, async (ask) => {
     const { detected, warnings } = await ask('read', plan.read);
+    // A confirmed load is compared in its open transaction, and becomes a batch only if it passes.
+    let staging: Promise<Staged> | undefined;
+    if (confirm !== undefined) {
+      staging = ask('stage', plan.stage);
+      // If it fails, `storeRows` says why, as for any load.
+      const staged = await staging.catch(() => null);
+      if (staged) requireSameRows(core.keys, plan, staged, confirm);
+    }
     const batch = await begin(core, request, plan.start);
+    staging ??= ask('stage', plan.stage);
     const findings = {
       target: plan.target,
       detected,
       warnings: [...(request.warnings ?? []), ...warnings],
       error: null,
     };
-    return [batch, await storeRows(core, ask, plan, findings)];
+    return [batch, await storeRows(core, ask, batch.id, staging, findings)];
   });
 }
 

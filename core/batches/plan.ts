@@ -33,7 +33,7 @@ export interface Plan {
   start: Omit<Start, 'fileId' | 'sha256'>;
 }
 
-export function sha256Of(bytes: Buffer): string {
+export function sha256Of(bytes: Uint8Array): string {
   return createHash('sha256').update(bytes).digest('hex');
 }
 
@@ -91,6 +91,7 @@ export async function planOf(core: Core, request: BatchRequest): Promise<Plan> {
         keyColumns: mode === 'insert' ? [] : definition.keyColumns,
         allOrNothing,
         dryRun: options.dryRun,
+        withFingerprint: options.dryRun || options.confirm !== undefined,
         timeZone,
       },
     },

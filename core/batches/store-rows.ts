@@ -3,8 +3,8 @@ import { messageOf } from '../../contracts/errors.ts';
 import { LoadError } from '../../warehouse/errors.ts';
 import type { Core } from '../core.ts';
 import { findBatch, type Finish, NO_COUNTS } from './decider.ts';
-import type { Plan } from './plan.ts';
 import { encodeResults, type Findings } from './results-file.ts';
+import type { Staged } from './worker/batch-steps.ts';
 import type { Ask } from './worker/pool.ts';
 
 /** How a load ended. `results` is the file to store, unless the worker died before it gave one. */
@@ -21,17 +21,17 @@ async function confirmRunning(core: Core, id: string): Promise<void> {
     throw new LoadError('The server stalled during the load. Please upload the file again.');
 }
 
-/** Loads the rows that the worker has read. It never throws: every end is an outcome to record. */
+/** Commits the rows that the worker stages. It never throws: every end is an outcome to record. */
 export async function storeRows(
   core: Core,
   ask: Ask,
-  plan: Plan,
+  batchId: string,
+  staging: Promise<Staged>,
   findings: Findings,
 ): Promise<Outcome> {
-  const { batchId } = plan.start;
   let isCommitting = false;
   try {
-    const { counts, canCommit } = await ask('stage', plan.stage);
+    const { counts, canCommit } = await staging;
     if (canCommit) {
       await confirmRunning(core, batchId);
       isCommitting = true;

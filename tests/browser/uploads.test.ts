@@ -2,6 +2,7 @@ import type { Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type Client, grant, newUser, USER_PASSWORD } from '../harness/client.ts';
 import { type Server, startServer } from '../harness/server.ts';
+import { send } from '../uploads/helpers.ts';
 import {
   ADMIN,
   click,
@@ -259,6 +260,54 @@ describe('as a regular user', () => {
     await click(form, 'Delete 2 records and load 1 row');
     await expectText(form, 'Upload successful! 1 records inserted, 2 deleted.');
     expect(await stored('budget')).toEqual(['A,2025-01-31,9', 'C,2025-02-28,3']);
+  });
+
+  test('a load that no longer does what its check showed is checked again, and asked about again', async () => {
+    const upload = await ledger('plans', { mode: 'replace', keyColumns: ['booked'] });
+    const loadMeanwhile = (...rows: string[]) =>
+      send(admin, upload, [TITLES.join(), ...rows].join('\n'));
+    const page = await openPage(`${server.url}/master-upload`, { as: USER, allow: [/409/] });
+    const form = await openUpload(page, 'plans', ledgerFile('a.csv', 'A,2025-01-31,9'));
+    await click(form, 'Process Upload');
+    await expectText(form, '0 records will be deleted from plans');
+    await loadMeanwhile('B,2025-01-31,1', 'C,2025-01-31,2');
+    await click(form, 'Delete 0 records and load 1 row');
+    await expectText(form, /Nothing was stored, because the records[^]*2 records will be deleted/);
+    expect(await stored('plans')).toEqual(['B,2025-01-31,1', 'C,2025-01-31,2']);
+    await expectAccessible(page);
+    await expectFitsPhone(page);
+    await click(form, 'Delete 2 records and load 1 row');
+    await expectText(form, 'Upload successful! 1 records inserted, 2 deleted.');
+
+    await admin.ok('PUT', `/uploads/${upload.id}`, { mode: 'upsert', keyColumns: ['code'] });
+    await form.getByLabel('Choose a file').setInputFiles(ledgerFile('b.csv', 'A,2025-01-31,5'));
+    await click(form, 'Check File');
+    await expectText(form, 'Check passed');
+    await loadMeanwhile('A,2025-01-31,7');
+    await click(form, 'Process Upload');
+    await expectText(form, 'The file was checked again.');
+    expect(await stored('plans')).toEqual(['A,2025-01-31,7']);
+    await click(form, 'Process Upload');
+    await expectText(form, 'Upload successful! 0 records inserted, 1 updated.');
+    expect(await stored('plans')).toEqual(['A,2025-01-31,5']);
+  });
+
+  test('a load whose answer was lost is not repeated after another check', async () => {
+    await ledger('fees');
+    const page = await openPage(`${server.url}/master-upload`, { as: USER, allow: [/ERR_FAILED/] });
+    const form = await openUpload(page, 'fees', ledgerFile('a.csv', 'A,2025-01-31,9'));
+    const held = await holdNext(page, '**/batches');
+    await click(form, 'Process Upload');
+    const lost = await held();
+    const key = lost.request().headers()['idempotency-key'];
+    await lost.abort();
+    await expectText(form, 'No answer came from the server.');
+    await click(form, 'Check File');
+    await expectText(form, 'Check passed');
+    const repeat = page.waitForRequest('**/batches');
+    await click(form, 'Process Upload');
+    expect((await repeat).headers()['idempotency-key']).toBe(key);
+    await expectText(form, 'Upload successful! 1 records inserted.');
   });
 
   test('shows progress, retries under the same key, and reads in a chosen encoding', async () => {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import ExcelJS from 'exceljs';
+import mysql from 'mysql2/promise';
 import pg from 'pg';
 import type { Answer, Client } from '../harness/client.ts';
 import type { Server } from '../harness/server.ts';
@@ -33,6 +34,22 @@ export function postgresAt(url: string): Sql {
       return (await client.query({ text, rowMode: 'array' })).rows ?? [];
     } finally {
       await client.end();
+    }
+  };
+}
+
+export function mariaDbAt(url: string): Sql {
+  return async (text) => {
+    const connection = await mysql.createConnection({ uri: url, multipleStatements: true });
+    try {
+      const [rows] = await connection.query({
+        sql: text,
+        rowsAsArray: true,
+        typeCast: (field) => field.string('utf8'),
+      });
+      return /^select/i.test(text) ? (rows as any) : [];
+    } finally {
+      await connection.end();
     }
   };
 }

@@ -5,7 +5,8 @@ import { newMariaDbDatabase, newPostgresDatabase } from '../stack/shared.ts';
 import { describeWith } from '../stack/skip.ts';
 import { batchSuite } from './batches.suite.ts';
 import { configurationSuite } from './configurations.suite.ts';
-import { postgresAt, send, type Sql, sqliteOf } from './helpers.ts';
+import { confirmSuite } from './confirm.suite.ts';
+import { mariaDbAt, postgresAt, send, type Sql, sqliteOf } from './helpers.ts';
 import { loadingSuite } from './loading.suite.ts';
 
 let server: Server;
@@ -21,7 +22,10 @@ const embedded = () => ({ server, admin, sql: sqliteOf(server), dataSourceId: 'd
 
 describe('configurations', () => configurationSuite(embedded));
 describe('batches', () => batchSuite(embedded));
-describe('on SQLite', () => loadingSuite(embedded));
+describe('on SQLite', () => {
+  loadingSuite(embedded);
+  confirmSuite(embedded);
+});
 
 (await describeWith('postgres'))('on PostgreSQL', () => {
   let source: { sql: Sql; dataSourceId: string };
@@ -31,15 +35,20 @@ describe('on SQLite', () => loadingSuite(embedded));
     source = { sql: postgresAt(url), dataSourceId: id };
   });
   loadingSuite(() => ({ admin, ...source }));
+  confirmSuite(() => ({ admin, ...source }));
 });
 
 (await describeWith('mariadb'))('on MariaDB', () => {
-  test('a table is created and upserted into', async () => {
+  let source: { sql: Sql; dataSourceId: string };
+  beforeAll(async () => {
     const url = await newMariaDbDatabase();
-    const { id: dataSourceId } = await admin.ok('POST', '/admin/data-sources', {
-      name: 'MariaDB',
-      url,
-    });
+    const { id } = await admin.ok('POST', '/admin/data-sources', { name: 'MariaDB', url });
+    source = { sql: mariaDbAt(url), dataSourceId: id };
+  });
+  confirmSuite(() => ({ admin, ...source }));
+
+  test('a table is created and upserted into', async () => {
+    const { dataSourceId } = source;
     const upload = await admin.ok('POST', '/uploads', {
       name: 'Towns',
       tableName: 'towns',

@@ -41,7 +41,9 @@ export function withQuery(path: string, query: Record<string, unknown>): string 
 
 function describeBody(body: unknown): unknown {
   if (!(body instanceof FormData)) return body;
-  return [...body].map(([name, value]) =>
+  // An upload whose answer was lost is the same command after its file is checked again.
+  const fields = [...body].filter(([name]) => name !== 'confirm');
+  return fields.map(([name, value]) =>
     typeof value === 'string' ? [name, value] : [name, value.name, value.size, value.lastModified],
   );
 }

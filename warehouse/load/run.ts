@@ -2,8 +2,9 @@ import { Unavailable } from '../../contracts/errors.ts';
 import type { Driver } from '../driver.ts';
 import { LoadError, OutcomeUnknown } from '../errors.ts';
 import type { LoadRequest, LoadResult, LoadRow } from '../port.ts';
+import { fingerprintOf } from './fingerprint.ts';
 import { distinctKeys, screenKeys } from './keys.ts';
-import type { LoadSession, Removed, Written } from './session.ts';
+import type { LoadSession, Removed, RowHashes, Written } from './session.ts';
 
 const NOTHING_REMOVED: Removed = { deleted: 0, deletedSample: [] };
 /** Bounds the depth of a hierarchy whose rows come before their parents. */
@@ -17,6 +18,7 @@ export async function runLoad(
   try {
     const isReplace = request.mode === 'replace';
     const { rows, refused: badKeys } = await screenKeys(session, request);
+    const hashes = request.withFingerprint && (await hashMatches(session, request, rows));
     const removed = isReplace && rows.length ? await remove(session, rows) : NOTHING_REMOVED;
     const { inserted, updated, refused: badRows } = await writeParentsFirst(session, rows);
 
@@ -24,7 +26,8 @@ export async function runLoad(
     refused.sort((first, second) => first.row - second.row);
     const isFlawed = refused.length > 0 || request.othersRefused === true;
     const committed = !request.dryRun && !(isFlawed && (isReplace || request.allOrNothing));
-    const result = { committed, inserted, updated, ...removed, refused };
+    const result: LoadResult = { committed, inserted, updated, ...removed, refused };
+    if (hashes) result.fingerprint = fingerprintOf(hashes, result);
     if (committed) {
       await request.beforeCommit?.(result);
       await commit(session);
@@ -33,6 +36,15 @@ export async function runLoad(
   } finally {
     await session.close();
   }
+}
+
+async function hashMatches(
+  session: LoadSession,
+  { mode }: LoadRequest,
+  rows: readonly LoadRow[],
+): Promise<RowHashes> {
+  if (mode === 'insert' || !rows.length) return new Map();
+  return session.hashMatches(mode === 'replace' ? distinctKeys(session.target.keys, rows) : rows);
 }
 
 async function remove(session: LoadSession, rows: readonly LoadRow[]): Promise<Removed> {

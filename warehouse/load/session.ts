@@ -7,6 +7,8 @@ import type { LoadRequest, LoadRow, RefusedRow } from '../port.ts';
 export const SAMPLE_ROWS = 20;
 /** How long a load waits for another writer. */
 export const LOCK_WAIT_SECONDS = 120;
+/** The hex digits of SHA-256 that make a row's hash: as many as fit a signed 64-bit integer. */
+export const HASH_DIGITS = 15;
 
 /** A column that a load fills. `index` is its place in each row's cells. */
 export interface TargetColumn extends TableColumn {
@@ -31,6 +33,9 @@ export interface Removed {
   deletedSample: Cell[][];
 }
 
+/** By the number of a file's row: the sum of the hashes of the table's rows that it matches. */
+export type RowHashes = Map<number, bigint>;
+
 /** One open transaction on one table. Its errors are `LoadError` or `Unavailable`. */
 export interface LoadSession {
   target: Target;
@@ -38,6 +43,11 @@ export interface LoadSession {
   isSameValue(column: TargetColumn, first: string, second: string): Promise<boolean>;
   /** The other tables that a delete from this one would change. */
   cascades(): Promise<string[]>;
+  /**
+   * Locks the rows that share a key with one of these, or every row if there is no key, and hashes
+   * all their columns that the account can read.
+   */
+  hashMatches(rows: readonly LoadRow[]): Promise<RowHashes>;
   /** Deletes the rows that share a key with one of these, or every row if there is no key. */
   remove(rows: readonly LoadRow[]): Promise<Removed>;
   /** Inserts the rows, or in `upsert` mode updates those whose key is there. */

@@ -8,6 +8,7 @@ import type { Account } from '../url.ts';
 import { inBatches } from './batches.ts';
 import { rowWriter } from './cells.ts';
 import { connect, disconnect, orLoadError, run, type Connection } from './connection.ts';
+import { hashMatches } from './row-hashes.ts';
 import { findRelation, type Relation } from './schema.ts';
 import { keyFilter, type Job } from './statements.ts';
 import { useOffset } from './time-zone.ts';
@@ -60,6 +61,7 @@ async function openSession(connection: Connection, request: LoadRequest): Promis
       return found.length === 1;
     },
     cascades: async () => (await select(CASCADES, [table.schema, table.ownName])).flat(),
+    hashMatches: (rows) => orLoadError(() => hashMatches(connection, job, rows)),
     remove: (rows) => orLoadError(() => remove(connection, job, rows)),
     write: (rows) => orLoadError(() => writeRows(connection, job, request.mode === 'upsert', rows)),
     commit: () => orLoadError(() => run(connection, 'COMMIT')),

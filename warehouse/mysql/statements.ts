@@ -51,18 +51,23 @@ export function keyFilter(job: Job, rows: readonly LoadRow[]): string {
 }
 
 /** Joins the table `t` to the rows `s`. An empty first member gives `s` the columns' collations. */
-function joinSql(job: Job, columns: readonly TargetColumn[], rows: readonly LoadRow[]): string {
+export function joinSql(
+  job: Job,
+  columns: readonly TargetColumn[],
+  rows: readonly LoadRow[],
+): string {
   const { path } = job.table;
   const heads = columns.map(
     ({ name, type, index }) => `${type === 'text' ? backtickName(name) : 'NULL'} AS c${index}`,
   );
   const members = rows.map(
-    (row) => `SELECT ${row.row},${columns.map((column) => literal(job, column, row)).join()}`,
+    (row) => `SELECT ${[row.row, ...columns.map((column) => literal(job, column, row))].join()}`,
   );
   const matches = job.target.keys.map((key) => `t.${backtickName(key.name)} = s.c${key.index}`);
   return `${path} t JOIN (
-    SELECT 0 AS n, ${heads.join()} FROM ${path} WHERE false UNION ALL ${members.join(' UNION ALL ')}
-  ) s ON ${matches.join(' AND ')}`;
+    SELECT ${['0 AS n', ...heads].join()} FROM ${path} WHERE false
+    UNION ALL ${members.join(' UNION ALL ')}
+  ) s ON ${matches.join(' AND ') || 'true'}`;
 }
 
 /** Numbers go unquoted, because the server compares text with a number as floats. */

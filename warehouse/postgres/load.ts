@@ -8,6 +8,7 @@ import type { Client } from './connection.ts';
 import { copyRows } from './copy.ts';
 import { cascadesOf, removeRows } from './remove.ts';
 import { writeRowByRow } from './row-by-row.ts';
+import { hashMatches } from './row-hashes.ts';
 import type { Job } from './row-loop.ts';
 import { findRelation } from './schema.ts';
 
@@ -46,6 +47,7 @@ async function openSession(client: Client, request: LoadRequest): Promise<LoadSe
         return result?.rowCount === 1;
       }),
     cascades: () => orLoadError(() => cascadesOf(client, table)),
+    hashMatches: (rows) => orLoadError(() => hashMatches(client, job, rows)),
     remove: (rows) => orLoadError(() => removeRows(client, table, target, rows)),
     write: (rows) =>
       orLoadError(

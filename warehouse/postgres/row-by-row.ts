@@ -6,33 +6,47 @@ import { copyRows } from './copy.ts';
 import { explain, type Failure } from './refusals.ts';
 import { AMBIGUOUS, FAILURES, loopSql, screenKeysSql, STAGE, TALLY, type Job } from './row-loop.ts';
 
-/** Stages the rows as text, and lets the server try each in a subtransaction of its own. */
+/** Copies the rows as text, and gives their shapes: the columns given, as against left to defaults. */
+export async function stageRows(
+  client: Client,
+  job: Job,
+  rows: readonly LoadRow[],
+): Promise<Map<string, TargetColumn[]>> {
+  const { columns } = job.target;
+  const names = ['n integer', 'shape text', ...columns.map(({ index }) => `c${index} text`)];
+  await client.query(`
+    CREATE TABLE ${STAGE} (${names.join()});
+    CREATE TABLE ${FAILURES} ("row" integer, code text, message text, detail text,
+      "column" text, "constraint" text)`);
+
+  const shapes = new Map<string, TargetColumn[]>();
+  await copyRows(client, STAGE, rows, (row) => {
+    const given = givenColumns(job.target, row);
+    const shape = given.length === columns.length ? 'all' : given.map((c) => c.index).join();
+    shapes.set(shape, given);
+    return [String(row.row), shape, ...columns.map(({ index }) => row.cells[index] ?? null)];
+  });
+  await client.query(`${screenKeysSql(job)}; ANALYZE ${STAGE}`);
+  return shapes;
+}
+
+export async function dropStage(client: Client): Promise<void> {
+  await client.query(`DROP TABLE ${STAGE}, ${FAILURES}`);
+}
+
+/** Lets the server try each staged row in a subtransaction of its own. */
 export async function writeRowByRow(
   client: Client,
   job: Job,
   rows: readonly LoadRow[],
 ): Promise<Written> {
   const { target } = job;
-  const cells = target.columns.map(({ index }) => `c${index} text`);
-  await client.query(`
-    SET CONSTRAINTS ALL IMMEDIATE;
-    CREATE TABLE ${STAGE} (n integer, shape text, ${cells.join()});
-    CREATE TABLE ${FAILURES} ("row" integer, code text, message text, detail text,
-      "column" text, "constraint" text)`);
-
-  // A row's shape is the columns that it gives, as against those left to their defaults.
-  const shapes = new Map<string, TargetColumn[]>();
-  await copyRows(client, STAGE, rows, (row) => {
-    const given = givenColumns(target, row);
-    const shape = given.length === row.cells.length ? 'all' : given.map((c) => c.index).join();
-    shapes.set(shape, given);
-    return [String(row.row), shape, ...row.cells];
-  });
-  await client.query(`${screenKeysSql(job)}; ANALYZE ${STAGE}; ${loopSql(job, shapes)}`);
+  await client.query('SET CONSTRAINTS ALL IMMEDIATE');
+  await client.query(loopSql(job, await stageRows(client, job, rows)));
 
   const failures = await client.query<Failure>(`SELECT * FROM ${FAILURES}`);
   const tally = await client.query<{ n: number }>(`SELECT current_setting('${TALLY}')::int AS n`);
-  await client.query(`DROP TABLE ${STAGE}, ${FAILURES}`);
+  await dropStage(client);
 
   const byNumber = new Map(rows.map((row) => [row.row, row]));
   const refused = failures.rows.map((failure) => {

@@ -22,11 +22,11 @@ function valueSql({ table }: Job, column: TargetColumn, record: string): string 
   return `${record}.c${column.index}::${table.casts.get(column.name)}`;
 }
 
-function keysSql(job: Job, record: string): string {
+export function keysSql(job: Job, record: string): string {
   const matches = job.target.keys.map(
     (c) => `t.${quoteName(c.name)} = ${valueSql(job, c, record)}`,
   );
-  return matches.join(' AND ');
+  return matches.join(' AND ') || 'true';
 }
 
 /** Text that a column's type may reject, as uuid, json or an enum can. */

@@ -6,6 +6,7 @@ import type { LoadRequest, LoadRow } from '../port.ts';
 import { cellWriter, type Stored } from './cells.ts';
 import { beginWriting, connect, orLoadError, type Connection } from './connection.ts';
 import { cascadesOf, checkParentsAtOnce, countDeferredOrphans } from './foreign-keys.ts';
+import { hashMatches } from './row-hashes.ts';
 import { findTable, primaryKeyOf } from './schema.ts';
 import { keyCondition, valuesOf, writeRows } from './write.ts';
 
@@ -48,6 +49,7 @@ function openSession(database: Connection, request: LoadRequest): LoadSession {
         return database.prepare(sql).all(first, second).length === 1;
       }),
     cascades: () => orLoadError(() => cascadesOf(database, table.name)),
+    hashMatches: (rows) => orLoadError(() => hashMatches(database, name, target, rows)),
     remove: (rows) => orLoadError(() => remove(database, name, target, rows, request.timeZone)),
     write: (rows) =>
       orLoadError(() => {

@@ -13,6 +13,7 @@ export interface Staged {
   counts: BatchCounts;
   /** The transaction is still open, and waits for `commit`. */
   canCommit: boolean;
+  fingerprint: LoadResult['fingerprint'];
 }
 
 /** The batch in hand. Its rows stay in this process from step to step. */
@@ -68,7 +69,8 @@ export async function stage(order: { warehouse: WarehouseConfig; load: Load }): 
     loading.then(resolve, reject);
   });
   batch.refused = new Map(result.refused.map(({ row, message }) => [row, message]));
-  return { counts: countsOf(batch.prepared, result), canCommit: result.committed };
+  const { committed: canCommit, fingerprint } = result;
+  return { counts: countsOf(batch.prepared, result), canCommit, fingerprint };
 }
 
 export async function commit(): Promise<void> {

@@ -31,18 +31,26 @@ export function UploadFeedback({ upload, flow }: { upload: Upload; flow: UploadF
   }
   if (!flow.outcome) return flow.file && <LoadedBefore uploadId={upload.id} file={flow.file} />;
 
-  const { batch, upload: used } = flow.outcome;
+  const { batch, upload: used, changed } = flow.outcome;
   const isCheck = batch.status === 'dry_run';
   return (
-    <BatchReport batch={batch}>
-      {awaitsConfirmation(flow.outcome) && (
-        <ReplaceConfirmation
-          upload={used}
-          check={batch}
-          onConfirm={() => flow.send({ dryRun: false, confirmedVersion: used.version })}
-        />
+    <>
+      {changed && (
+        <Alert severity="warning">
+          <AlertTitle>{changed}</AlertTitle>
+          The file was checked again. Please review the new result before you load it.
+        </Alert>
       )}
-      {isCheck && <StoredRows mapping={used.columns} results={batch.results} />}
-    </BatchReport>
+      <BatchReport batch={batch}>
+        {awaitsConfirmation(flow.outcome) && (
+          <ReplaceConfirmation
+            upload={used}
+            check={batch}
+            onConfirm={() => flow.send({ dryRun: false, mayDelete: true })}
+          />
+        )}
+        {isCheck && <StoredRows mapping={used.columns} results={batch.results} />}
+      </BatchReport>
+    </>
   );
 }

@@ -1,4 +1,4 @@
-import type { Batch } from '../../../contracts/batches.ts';
+import { type Batch, CHANGED_SINCE_CHECK } from '../../../contracts/batches.ts';
 import { type Upload, uploadMessages } from '../../../contracts/uploads.ts';
 import { ApiError } from '../../api/api-error.ts';
 import { request } from '../../api/request.ts';
@@ -12,14 +12,18 @@ export interface Attempt {
   answers: Answers;
   allOrNothing: boolean;
   dryRun: boolean;
-  /** The version of the configuration under which the user saw and accepted the deletions. */
-  confirmedVersion?: number;
+  /** From the check that the user was shown for this file. */
+  confirm?: string;
+  /** The user saw and accepted what that check would delete. */
+  mayDelete?: boolean;
 }
 
 /** A batch, with the configuration as it was when the file was sent. */
 export interface Outcome {
   upload: Upload;
   batch: Batch;
+  /** Why the load was refused, when `batch` is the new check that took its place. */
+  changed?: string;
 }
 
 export interface Progress {
@@ -38,8 +42,8 @@ async function ensureReadable(file: File): Promise<void> {
   }
 }
 
-/** Sends the file. A replacement that has not been confirmed is only checked. */
-export async function sendBatch(
+/** A replacement that has not been confirmed is only checked. */
+async function sendOnce(
   attempt: Attempt,
   onProgress: (progress: Progress) => void,
 ): Promise<Outcome> {
@@ -47,13 +51,27 @@ export async function sendBatch(
   await ensureReadable(file);
   // The mode may have become `replace` since the screen was loaded.
   const upload = await request<Upload>('GET', `/uploads/${uploadId}`);
-  const unconfirmed = upload.mode === 'replace' && attempt.confirmedVersion !== upload.version;
-  const dryRun = attempt.dryRun || unconfirmed;
+  const dryRun = attempt.dryRun || (upload.mode === 'replace' && !attempt.mayDelete);
+  const confirm = dryRun ? undefined : attempt.confirm;
 
-  const form = formWith(file, { ...answers, allOrNothing, dryRun });
+  const form = formWith(file, { ...answers, allOrNothing, dryRun, confirm });
   const transport = progressTransport((sent) => onProgress({ sent, dryRun }));
   const path = `/uploads/${uploadId}/batches`;
   return { upload, batch: await request<Batch>('POST', path, form, undefined, transport) };
+}
+
+/** Sends the file. If its check no longer holds, it is checked again and not loaded. */
+export async function sendBatch(
+  attempt: Attempt,
+  onProgress: (progress: Progress) => void,
+): Promise<Outcome> {
+  try {
+    return await sendOnce(attempt, onProgress);
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === CHANGED_SINCE_CHECK)) throw error;
+    const check = await sendOnce({ ...attempt, dryRun: true }, onProgress);
+    return { ...check, changed: error.message };
+  }
 }
 
 export function awaitsConfirmation(outcome: Outcome | undefined): boolean {

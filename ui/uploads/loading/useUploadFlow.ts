@@ -21,7 +21,7 @@ export interface UploadFlow {
   spent: boolean;
   choose: (files: File[]) => void;
   configure: (change: Partial<Settings>) => void;
-  send: (how: Pick<Attempt, 'dryRun' | 'confirmedVersion'>) => void;
+  send: (how: Pick<Attempt, 'dryRun' | 'mayDelete'>) => void;
   /** Repeats the attempt that raised a question. */
   answer: (answers: Answers) => void;
 }
@@ -35,10 +35,15 @@ export function useUploadFlow(uploadId: string): UploadFlow {
   const [settings, setSettings] = useState<Settings>({ answers: {}, allOrNothing: false });
   const [sheets, setSheets] = useState<string[]>([]);
   const [progress, setProgress] = useState<Progress | null>(null);
+  // It outlasts a failed attempt, so that the next one is still held to the check.
+  const [confirm, setConfirm] = useState<string>();
   const { mutate, reset, data, error, variables, isPending } = useMutation({
     mutationFn: (attempt: Attempt) => sendBatch(attempt, setProgress),
     onMutate: ({ dryRun }) => setProgress({ sent: 0, dryRun }),
-    onSuccess: ({ batch }) => setSheets(batch.detected?.sheets ?? []),
+    onSuccess: ({ batch }) => {
+      setSheets(batch.detected?.sheets ?? []);
+      if (batch.confirm) setConfirm(batch.confirm);
+    },
     onSettled: refreshAll,
   });
 
@@ -49,6 +54,7 @@ export function useUploadFlow(uploadId: string): UploadFlow {
     setFile(problem ? null : offered);
     setSettings({ ...settings, answers: {} });
     setSheets([]);
+    setConfirm(undefined);
     reset();
   }
 
@@ -64,15 +70,19 @@ export function useUploadFlow(uploadId: string): UploadFlow {
     choose,
     configure(change) {
       setSettings({ ...settings, ...change });
+      if (change.answers) setConfirm(undefined);
       reset();
     },
     send(how) {
-      if (file && !isPending) mutate({ uploadId, file, ...settings, ...how });
+      if (file && !isPending) mutate({ uploadId, file, ...settings, confirm, ...how });
     },
     answer(given) {
       const answers = { ...settings.answers, ...given };
       setSettings({ ...settings, answers });
-      if (variables) mutate({ ...variables, answers, confirmedVersion: undefined });
+      if (!variables) return;
+      // The check that was shown did not have this answer, so the user sees another first.
+      const dryRun = variables.dryRun || confirm !== undefined;
+      mutate({ ...variables, answers, dryRun });
     },
   };
 }
