@@ -3,8 +3,10 @@ import { inferType } from './convert/infer-type.ts';
 import { markMisshapenRows } from './convert/row-shapes.ts';
 import { markTotals } from './convert/totals.ts';
 import { holdsValue, textOf } from './read/grid.ts';
+import { titleKey } from './read/header.ts';
 import { readTable } from './read/read-table.ts';
 import { noRows } from './read/refusals.ts';
+import { numberRepeats } from './read/repeated-titles.ts';
 import type { FileLimits, ReadOptions } from './upload-types.ts';
 
 /** Leaves room for a number within PostgreSQL's 63 characters. */
@@ -40,8 +42,9 @@ export async function proposeMapping(
   markTotals(table.rows, options.decimalMark ?? (table.detected.separator === ';' ? ',' : '.'));
   const records = table.rows.filter((row) => !row.fault);
   const taken = new Set<string>();
+  const titles = numberRepeats(table.header.cells.map(textOf), titleKey);
   const columns = table.positions.map((position) => {
-    const title = textOf(table.header.cells[position]).replace(/\s+/g, ' ').trim();
+    const title = (titles[position] ?? '').replace(/\s+/g, ' ').trim();
     const cells = records.map((row) => row.cells[position]).filter(holdsValue);
     const examples = [...new Set(cells.slice(0, 50).map(textOf))].slice(0, EXAMPLES);
     return { title, column: columnName(title, taken), dataType: inferType(cells), examples };

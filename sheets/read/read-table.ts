@@ -2,7 +2,8 @@ import type { Detected } from '../../contracts/upload-rules.ts';
 import type { FileLimits, ReadOptions } from '../upload-types.ts';
 import { checkTitles, chooseGrid, HEADER_SEARCH_ROWS } from './choose-grid.ts';
 import { type GridRow, holdsValue, textOf } from './grid.ts';
-import { headerWithTitles, likelyHeader } from './header.ts';
+import { headerWithTitles } from './header.ts';
+import { likelyHeader } from './likely-header.ts';
 import { openFile } from './open-file.ts';
 import { quoted, tooLarge } from './refusals.ts';
 

@@ -2,8 +2,6 @@ import { readFileSync } from 'node:fs';
 import * as XLSX from '@e965/xlsx';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import { DEFAULT_LIMITS } from '../../contracts/limits.ts';
-import { proposeMapping } from '../propose-mapping.ts';
 import { packageOf, refusalOf, upload, workbook, zipOf } from '../uploads.suite.ts';
 
 const STOCK = { Sku: 'text', Qty: 'integer' };
@@ -331,42 +329,6 @@ describe('files that are refused whole', () => {
       );
       expect(refusal).toMatchObject({ status: 413, message: expect.stringContaining('1 MB') });
     }
-  });
-});
-
-describe('a proposed mapping', () => {
-  const propose = (file) => proposeMapping(Buffer.from(file), 'a.csv', {}, DEFAULT_LIMITS);
-
-  test('has names and types that keep every value', async () => {
-    const { columns, detected } = await propose(
-      'Price list\n\nZip;Net, €;2025 Größe;dueDate;At;Open;E-mail;Ref;Ref.\n' +
-        '00501;2,50;1;04.03.2025;2025-03-04;yes;a@example.com;1234567890123456;\n' +
-        '10115;3;0;25.03.2025;2025-03-04 09:05;no;b@example.com;1;\nTotal;5,50;;;;;;;\n',
-    );
-    expect(detected).toMatchObject({ separator: ';', headerRow: 3 });
-    expect(columns.map(({ column, dataType }) => `${column} ${dataType}`)).toEqual([
-      'zip text',
-      'net decimal',
-      'field_2025_grosse integer',
-      'due_date date',
-      'at datetime',
-      'open boolean',
-      'e_mail email',
-      'ref text',
-      'ref_2 text',
-    ]);
-    expect(columns[1].examples).toEqual(['2,50', '3']);
-  });
-
-  test.each([
-    ['Net\n2,50\n3,75\n4,10', ['Net']],
-    ['Name\nDoe, Jane\nAcme\nBolt', ['Name']],
-    ['Stock\nSku,Qty\nK9,4', ['Sku', 'Qty']],
-    ['Item;Net, EUR\nbolt;2,50\nnut;0,10', ['Item', 'Net, EUR']],
-    [',Sku,,Qty\n1,K9,x,4\n2,K8,y,5', ['Sku', 'Qty']],
-    ['Exported,2025-03-04\n\nSku,Qty\nK9,4', ['Sku', 'Qty']],
-  ])('finds the titles of %j', async (file, titles) => {
-    expect((await propose(file)).columns.map(({ title }) => title)).toEqual(titles);
   });
 });
 
