@@ -120,7 +120,15 @@ export type ResultRow = z.infer<typeof resultRow>;
 
 /** A mapping and column types drawn from a sample file. */
 export const proposal = z.object({
-  columns: z.array(mappedColumn.extend({ dataType, examples: z.array(z.string()) })),
+  columns: z.array(
+    mappedColumn.extend({
+      dataType,
+      examples: z.array(z.string()),
+      /** The sample has rows, and every one of them fills this column. */
+      required: z.boolean(),
+    }),
+  ),
   detected,
+  warnings: z.array(z.string()),
 });
 export type Proposal = z.infer<typeof proposal>;

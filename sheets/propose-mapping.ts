@@ -1,11 +1,11 @@
 import type { Proposal } from '../contracts/upload-rules.ts';
-import { inferType } from './convert/infer-type.ts';
+import { inferType, strayText } from './convert/infer-type.ts';
 import { markMisshapenRows } from './convert/row-shapes.ts';
 import { markTotals } from './convert/totals.ts';
-import { holdsValue, textOf } from './read/grid.ts';
+import { type GridRow, holdsValue, textOf } from './read/grid.ts';
 import { titleKey } from './read/header.ts';
 import { readTable } from './read/read-table.ts';
-import { noRows } from './read/refusals.ts';
+import { noRows, quoted } from './read/refusals.ts';
 import { numberRepeats } from './read/repeated-titles.ts';
 import type { FileLimits, ReadOptions } from './upload-types.ts';
 
@@ -29,6 +29,25 @@ function columnName(title: string, taken: Set<string>): string {
   return name;
 }
 
+function leftOutWarning(rows: GridRow[]): string | undefined {
+  const leftOut = rows.filter((row) => row.fault);
+  const [first] = leftOut;
+  return (
+    first &&
+    `Some rows were not used for the proposal (${leftOut.length}, from row ${first.number}). ${first.fault}.`
+  );
+}
+
+/** Names the value that alone, or with a few others, makes text of a column of amounts or dates. */
+function strayWarning(title: string, records: GridRow[], position: number): string | undefined {
+  const index = strayText(records.map((row) => row.cells[position]));
+  const row = records[index];
+  return (
+    row &&
+    `${quoted(title)} is proposed as text because of ${quoted(textOf(row.cells[position]))} in row ${row.number}. Most of its values are numbers or dates.`
+  );
+}
+
 /** Draws column names and types from a sample file, for the user to correct. */
 export async function proposeMapping(
   bytes: Uint8Array,
@@ -43,11 +62,27 @@ export async function proposeMapping(
   const records = table.rows.filter((row) => !row.fault);
   const taken = new Set<string>();
   const titles = numberRepeats(table.header.cells.map(textOf), titleKey);
+  const warnings = [...table.warnings, leftOutWarning(table.rows)];
   const columns = table.positions.map((position) => {
     const title = (titles[position] ?? '').replace(/\s+/g, ' ').trim();
-    const cells = records.map((row) => row.cells[position]).filter(holdsValue);
-    const examples = [...new Set(cells.slice(0, 50).map(textOf))].slice(0, EXAMPLES);
-    return { title, column: columnName(title, taken), dataType: inferType(cells), examples };
+    const all = records.map((row) => row.cells[position]);
+    const cells = all.filter(holdsValue);
+    const dataType = inferType(cells);
+    if (dataType === 'text') warnings.push(strayWarning(title, records, position));
+    return {
+      title,
+      column: columnName(title, taken),
+      dataType,
+      examples: [...new Set(cells.slice(0, 50).map(textOf))].slice(0, EXAMPLES),
+      required: all.length > 0 && all.every((cell) => textOf(cell).trim() !== ''),
+    };
   });
-  return { columns, detected: table.detected };
+  if (records.length === 0) {
+    warnings.push('The sample has no rows below its titles, so every column is proposed as text.');
+  }
+  return {
+    columns,
+    detected: table.detected,
+    warnings: warnings.filter((warning) => warning !== undefined),
+  };
 }

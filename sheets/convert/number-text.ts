@@ -16,7 +16,7 @@ const ACCOUNTING_ZERO = /^(?:\p{Sc} *-|- *\p{Sc})$/u;
 
 let currencyCodes: Set<string> | undefined;
 
-function isCurrency(text: string): boolean {
+export function isCurrency(text: string): boolean {
   currencyCodes ??= new Set(Intl.supportedValuesOf('currency'));
   return CURRENCY.test(text) || currencyCodes.has(text);
 }

@@ -6,6 +6,8 @@ export interface NumberCell {
   /** As the file stores it: `.` is the mark, and it may have an exponent. */
   digits: string;
   percent: boolean;
+  /** Its format shows decimals or a currency, so that a whole value is so only by chance. */
+  amount: boolean;
   /** What the user sees, when the format spells a code, as `00000` shows 501 as 00501. */
   shown: string | undefined;
 }

@@ -1,4 +1,5 @@
 import { SSF } from '@e965/xlsx';
+import { isCurrency } from '../convert/number-text.ts';
 import type { FaultCell, RawCell } from './grid.ts';
 import { serialToText, type Shows } from './serial-dates.ts';
 
@@ -37,6 +38,13 @@ function spellsCode(format: string, codes: string): boolean {
   return /^[^.]*00/.test(codes) || /^0\.0+$/.test(format) || /[#0]\\?-[#0]/.test(format);
 }
 
+/** A currency is a sign, a tag such as `[$CHF-807]`, or a word beside the digits. */
+function showsAmount(format: string, codes: string): boolean {
+  if (/\.[0#?]|\//.test(codes) || /\[\$[^-\]]/.test(format)) return true;
+  const literals = format.replace(/\[[^[\]]*\]|[_*].|General|[\\"]/gi, '');
+  return /\p{Sc}/u.test(literals) || literals.split(/[\s\d#?,;()+-]+/).some(isCurrency);
+}
+
 function shownCode(format: string, digits: string): string | undefined {
   const value = Number(digits);
   try {
@@ -54,10 +62,11 @@ export function numberReader(format: string, date1904: boolean): NumberReader {
   const shows = dateShown(codes);
   const showsFraction = /s\.0/i.test(codes);
   const percent = codes.includes('%');
+  const amount = showsAmount(format, codes);
   const code = spellsCode(format, codes);
   return (digits) => {
     if (!NUMBER.test(digits)) return { kind: 'fault', text: digits, reason: 'is not a number' };
-    if (!shows) return new WorkbookNumber(digits, percent, code ? format : undefined);
+    if (!shows) return new WorkbookNumber(digits, percent, amount, code ? format : undefined);
     const text = serialToText(digits, { date1904, shows, showsFraction });
     return text ?? { kind: 'fault', text: digits, reason: 'is formatted as a date, but is none' };
   };
@@ -68,11 +77,13 @@ class WorkbookNumber {
   readonly kind = 'number';
   readonly digits: string;
   readonly percent: boolean;
+  readonly amount: boolean;
   private readonly codeFormat: string | undefined;
 
-  constructor(digits: string, percent: boolean, codeFormat: string | undefined) {
+  constructor(digits: string, percent: boolean, amount: boolean, codeFormat: string | undefined) {
     this.digits = digits;
     this.percent = percent;
+    this.amount = amount;
     this.codeFormat = codeFormat;
   }
 

@@ -2,9 +2,10 @@ import { SSF } from '@e965/xlsx';
 import { type NumberReader, numberReader } from './workbook-cells.ts';
 import { attribute, element, elements } from './xml.ts';
 
-/** Built-in formats for East Asian and Thai dates and times, which files do not spell out. */
+/** Built-in formats that files need not spell out: money, and East Asian and Thai dates and times. */
 function localFormat(id: number): string {
   const within = (first: number, last: number): boolean => id >= first && id <= last;
+  if (within(5, 8) || within(42, 44)) return '#,##0.00';
   if (within(32, 35) || within(75, 76) || within(78, 80)) return 'h:mm:ss';
   if (within(27, 36) || within(50, 58) || within(71, 81)) return 'yyyy-mm-dd';
   return 'General';
