@@ -47,6 +47,8 @@ const unescaped = (text: string) =>
 describe('CSV', () => {
   test.each<[ValueType, Cell, string]>([
     ['text', null, ''],
+    ['text', '', ''],
+    ['integer', '', ''],
     ['text', '\\N', '\\N'],
     ['text', ' 007 ', ' 007 '],
     ['text', 'Málaga, "sur"\n<b>', '"Málaga, ""sur""\n<b>"'],

@@ -14,6 +14,8 @@ const QUOTE = 0x22;
 const APOSTROPHE = 0x27;
 const COMMA = 0x2c;
 const STARTS_FORMULA = byteSet('=+-@\t\r');
+/** In a row, a value's own tab or CR is escaped. A bare tab there is the end of an empty cell. */
+const STARTS_PLAIN_FORMULA = byteSet('=+-@');
 const NEEDS_QUOTES = byteSet('",\r\n');
 const ENDS_PLAIN_RUN = byteSet('",\\\t\n');
 const UNESCAPED: Record<number, number> = { 0x74: TAB, 0x6e: LF, 0x72: CR };
@@ -38,7 +40,7 @@ export function csvRows({ bytes, types }: CsvTask): Uint8Array {
       if (column > 0) out[length++] = COMMA;
       const start = at;
       const outStart = length;
-      if (STARTS_FORMULA[rows[at] ?? LF] === 1) {
+      if (STARTS_PLAIN_FORMULA[rows[at] ?? LF] === 1) {
         const isNumber = numeric[column] && numberShape(rows, at, cellEnd(rows, at));
         if (!isNumber) out[length++] = APOSTROPHE;
       }
