@@ -1,10 +1,16 @@
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
 import type { StoredResult } from '../contracts/executions.ts';
+import type { RowStream } from '../contracts/rows.ts';
 import type { Core } from '../core/core.ts';
 import { askerOf } from '../core/deliveries/state.ts';
 import { openResult, resultOpener } from '../core/runs/results.ts';
 import { runReport } from '../core/runs/run-report.ts';
-import { addressKey, countByAddress, filterByAddress } from '../sheets/row-file/index.ts';
+import {
+  addressKey,
+  countByAddress,
+  filterByAddress,
+  workbookWarnings,
+} from '../sheets/row-file/index.ts';
 import type { Share } from './compose/report-mail.ts';
 import type { Job } from './job.ts';
 
@@ -62,14 +68,19 @@ export async function parcelsOf(
   addresses: string[],
 ): Promise<Parcel[]> {
   const openRows = resultOpener(core, result);
+  const { rowCount, warnings } = result;
   if (burstColumn === null)
-    return [{ own: null, rowCount: result.rowCount, warnings: result.warnings, openRows }];
+    return [{ own: null, rowCount, warnings: async () => warnings, openRows }];
   const counts = await countByAddress(await openRows(), burstColumn, addresses);
-  return addresses.map((own) => ({
-    own,
-    rowCount: counts.get(addressKey(own)) ?? 0,
-    // They are about everyone's rows.
-    warnings: [],
-    openRows: async () => filterByAddress(await openRows(), burstColumn, own),
-  }));
+  return addresses.map((own) => {
+    const openOwn = async (): Promise<RowStream> =>
+      filterByAddress(await openRows(), burstColumn, own);
+    return {
+      own,
+      rowCount: counts.get(addressKey(own)) ?? 0,
+      // The result's warnings count everyone's rows.
+      warnings: async () => (warnings.length > 0 ? workbookWarnings(await openOwn()) : []),
+      openRows: openOwn,
+    };
+  });
 }

@@ -16,7 +16,7 @@ export type Content = Pick<Mail, 'subject' | 'text' | 'html' | 'attachments'>;
 /** The rows of one mail. It is made from these alone, so a burst's cannot show anyone else's. */
 export interface Share {
   rowCount: number;
-  warnings: string[];
+  warnings(): Promise<string[]>;
   openRows(): Promise<RowStream>;
 }
 
@@ -61,7 +61,7 @@ export async function composeReport(
   const subject =
     (delivery.trigger === 'test' ? '[Test] ' : '') + fillIn(definition.mailSubject, variables);
   const message = paragraph(fillIn(definition.mailBody, variables));
-  const rest = [...(await firstRows(delivery, share)), ...share.warnings.map(aside)];
+  const rest = [...(await firstRows(delivery, share)), ...(await share.warnings()).map(aside)];
   const body = bodyOf([message, ...rest]);
 
   const texts = [subject, recipientsOf(definition).join(', '), body.text, body.html];

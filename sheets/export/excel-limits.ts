@@ -5,6 +5,8 @@ export const MAX_COLUMNS = 16_384;
 export const MAX_CELL_LENGTH = 32_767;
 export const MAX_SHEET_NAME_LENGTH = 31;
 export const MAX_SIGNIFICANT_DIGITS = 15;
+/** A longer number is rounded only if this leaves it two decimals, so that no amount loses a cent. */
+export const MAX_ROUNDED_WHOLE_DIGITS = MAX_SIGNIFICANT_DIGITS - 2;
 export const MAX_DECIMALS_SHOWN = 30;
 
 /** Cuts to `length` code units, or one fewer where that would split a surrogate pair. */

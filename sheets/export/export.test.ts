@@ -91,6 +91,14 @@ describe('XLSX', () => {
     ['decimal', '19.905', 19.905, '#,##0.000', 2],
     ['decimal', '2.5000000000000000', 2.5, '#,##0.0000000000000000'],
     ['decimal', '0.000123456789012345', 0.000123456789012345, '#,##0.000000000000000000'],
+    ['decimal', '0.30000000000000004', 0.30000000000000004, '#,##0.000000000000000'],
+    ['decimal', '-13.3333333333333333', -13.333333333333332, '#,##0.0000000000000', 16],
+    ['decimal', '1234567890123.456789', 1234567890123.4568, '#,##0.00'],
+    ['decimal', '12345678901234.50', 12345678901234.5, '#,##0.00'],
+    ['decimal', `0.00${'3'.repeat(400)}`, 0.003333333333333333, '#,##0.00000000000000000'],
+    ['decimal', '120000000000000000000.00', 1.2e20, '#,##0.00'],
+    ['decimal', '0.00000000000000000000', 0, '#,##0.00000000000000000000'],
+    ['decimal', '1.2345678901234567e-05', 0.000012345678901234568, '#,##0.0000000000000000000'],
     ['decimal', '1e+20', 1e20, '0'],
     ['decimal', '1.5e-07', 1.5e-7, '#,##0.00000000'],
     ['decimal', '1.5e+300', 1.5e300, '0.0#############E+00'],
@@ -109,7 +117,10 @@ describe('XLSX', () => {
   test.each<[ValueType, string[]]>([
     ['text', ['=2*21', '007', '5', ' a ', 'a\r\nb', '<&>"', '_x0041_', '_x0041\x01', '\0\uffff']],
     ['integer', ['4000123412341237', '4000123412341230', '007', '', '-', '1.', '1e', '12 kg']],
-    ['decimal', ['0.30000000000000004', 'NaN', '-Infinity', '1e+400', '5e-324']],
+    [
+      'decimal',
+      ['12345678901234.56', '1.234567890123456e+20', 'NaN', '-Infinity', '1e+400', '5e-324'],
+    ],
     ['date', ['1900-02-28', '0099-01-01', '2025-02-29', '2025-13-01', '0044-03-15 BC', 'infinity']],
     [
       'datetime',
@@ -162,6 +173,12 @@ describe('XLSX', () => {
     expect(sheet.views).toMatchObject([{ state: 'frozen', ySplit: 1 }]);
     expect(sheet.autoFilter).toBe('A1:C2');
     expect(sheet.columns.map((column) => column.width)).toEqual([32, 13, 60]);
+  });
+
+  test('an average below the rows that set the widths has room', async () => {
+    const rows = [...Array(500).fill(['1']), ['1234567.3333333333333333']];
+    const [sheet] = (await workbookOf(columnsOf('decimal'), rows)).worksheets;
+    expect(sheet.getColumn(1).width).toBeGreaterThan('1,234,567.33333333'.length);
   });
 
   test.each([
@@ -296,14 +313,45 @@ describe('results large enough for the workers', () => {
 
 const describeLibreOffice = await describeWith('libreoffice');
 
+/** The workbook as LibreOffice saves it in another format. */
+async function converted(workbook: Buffer, format: string): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), 'almanac-xlsx-'));
+  onTestFinished(() => rm(folder, { recursive: true, force: true }));
+  const file = join(folder, 'book.xlsx');
+  await writeFile(file, workbook);
+  const profile = `-env:UserInstallation=${pathToFileURL(join(folder, 'profile'))}`;
+  await promisify(execFile)(
+    await requireProgram('libreoffice'),
+    [profile, '--headless', '--convert-to', format, '--outdir', folder, file],
+    { env: { ...process.env, LC_ALL: 'en_US.UTF-8' } },
+  );
+  return readFile(join(folder, `book.${format}`), 'utf8');
+}
+
 describeLibreOffice('LibreOffice', () => {
+  test('sums averages, shares and sums of floats', async () => {
+    const amounts = [
+      '1782.99',
+      '1333.3333333333333333',
+      '0.66666666666666666667',
+      '2683.4800000000005',
+    ];
+    const book = await workbookOf(
+      columnsOf('decimal'),
+      amounts.map((amount) => [amount]),
+    );
+    // The formula has no saved result, so LibreOffice must work it out.
+    book.worksheets[0].getCell('A6').value = { formula: 'SUM(A2:A5)' };
+    const csv = await converted(Buffer.from(await book.xlsx.writeBuffer()), 'csv');
+    expect(Number(csv.trim().split('\n')[5].replace(/[",]/g, ''))).toBe(5800.47);
+  });
+
   test('opens a workbook with the right types, values and formats', async () => {
-    const folder = await mkdtemp(join(tmpdir(), 'almanac-xlsx-'));
-    onTestFinished(() => rm(folder, { recursive: true, force: true }));
     const cells: [ValueType, string, string, string][] = [
       ['integer', '123456789012345', 'float', '123456789012345'],
       ['integer', '4000123412341237', 'string', '4000123412341237'],
       ['decimal', '-1234.50', 'float', '-1,234.50'],
+      ['decimal', '1333.3333333333333333', 'float', '1,333.33333333333'],
       ['date', '2025-03-04', 'date', '2025-03-04'],
       ['datetime', '2025-03-04 09:50:00', 'date', '2025-03-04 09:50:00'],
       ['datetime', '2025-03-04 09:50:00.25', 'date', '2025-03-04 09:50:00.250'],
@@ -315,19 +363,8 @@ describeLibreOffice('LibreOffice', () => {
     ];
     const row = cells.map(([, value]) => value);
     const columns = columnsOf(...cells.map(([type]) => type));
-    const file = join(folder, 'book.xlsx');
-    await writeFile(
-      file,
-      await xlsxOf(columns, [row, row], { sheetName: "Ann's: 1/2", rowsPerSheet: 1 }),
-    );
-    const profile = `-env:UserInstallation=${pathToFileURL(join(folder, 'profile'))}`;
-    await promisify(execFile)(
-      await requireProgram('libreoffice'),
-      [profile, '--headless', '--convert-to', 'fods', '--outdir', folder, file],
-      { env: { ...process.env, LC_ALL: 'en_US.UTF-8' } },
-    );
-
-    const xml = await readFile(join(folder, 'book.fods'), 'utf8');
+    const options = { sheetName: "Ann's: 1/2", rowsPerSheet: 1 };
+    const xml = await converted(await xlsxOf(columns, [row, row], options), 'fods');
     const found = xml.matchAll(
       /<table:table-cell [^>]*office:value-type="(\w+)"[^>]*>\s*<text:p>(.*?)<\/text:p>/g,
     );

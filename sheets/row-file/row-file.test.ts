@@ -142,6 +142,25 @@ describe('warnings', () => {
     });
   });
 
+  test('numbers that a workbook keeps as text are counted per column', async () => {
+    const columns = [
+      { name: 'id', type: 'integer' },
+      { name: 'code', type: 'text' },
+      { name: 'mean', type: 'decimal' },
+      { name: 'total', type: 'decimal' },
+      { name: 'note', type: 'text' },
+    ] as const;
+    const rows = [
+      ['999999999999999', '4000123412341237', '13.3333333333333333', '12345678901234.56', 'a'],
+      ['1000000000000000', '', null, 'NaN', ''],
+      [null, null, '-9999999999999.999', '12345678901234.50', null],
+    ];
+    expect((await summaryOf(rowStreamFrom([...columns], rows))).warnings).toEqual([
+      expect.stringMatching(/^Column "id" has 1 value that .* SUM leaves out/),
+      expect.stringMatching(/^Column "total" has 2 values that /),
+    ]);
+  });
+
   test.each([
     [1_048_575, []],
     [1_048_576, [expect.stringContaining('1,048,576 rows over 2 sheets')]],

@@ -1,9 +1,45 @@
-import { decodeRows, type ResultColumn } from '../../contracts/rows.ts';
-import { MAX_CELL_LENGTH, ROWS_PER_SHEET } from '../export/excel-limits.ts';
-import { LF } from './lines.ts';
+import { decodeRows, type ResultColumn, type RowStream } from '../../contracts/rows.ts';
+import { MAX_CELL_LENGTH, MAX_SIGNIFICANT_DIGITS, ROWS_PER_SHEET } from '../export/excel-limits.ts';
+import { isNumberCell } from '../export/xlsx/number-style.ts';
+import { asBuffer, cellEnd, isNullCell, LF } from './lines.ts';
+
+/** Looks at rows as they pass, for what a workbook will not show as the database gave it. */
+export interface WorkbookWatch {
+  add(rows: Uint8Array): void;
+  warnings(rowCount: number): string[];
+}
+
+export function watchForWorkbook(columns: readonly ResultColumn[]): WorkbookWatch {
+  const numeric = columns.map(({ type }) => type === 'integer' || type === 'decimal');
+  const longTexts = columns.map(() => 0);
+  const textNumbers = columns.map(() => 0);
+  return {
+    add(rows) {
+      countLongTexts(asBuffer(rows), longTexts);
+      countTextNumbers(asBuffer(rows), numeric, textNumbers);
+    },
+    warnings: (rowCount) => [
+      ...columns.flatMap(({ name }, column) => [
+        ...longTextWarning(name, longTexts[column]),
+        ...textNumberWarning(name, textNumbers[column]),
+      ]),
+      ...sheetsWarning(rowCount),
+    ],
+  };
+}
+
+export async function workbookWarnings({ columns, chunks }: RowStream): Promise<string[]> {
+  const watch = watchForWorkbook(columns);
+  let rowCount = 0;
+  for await (const { bytes, rows } of chunks) {
+    watch.add(bytes);
+    rowCount += rows;
+  }
+  return watch.warnings(rowCount);
+}
 
 /** Adds to each column's count of texts that Excel cannot hold. Only long rows are looked into. */
-export function countLongTexts(rows: Buffer, counts: number[]): void {
+function countLongTexts(rows: Buffer, counts: number[]): void {
   let start = 0;
   while (rows.length - start > MAX_CELL_LENGTH) {
     const lastNearEnd = rows.lastIndexOf(LF, start + MAX_CELL_LENGTH);
@@ -19,30 +55,46 @@ export function countLongTexts(rows: Buffer, counts: number[]): void {
   }
 }
 
-export function excelWarnings(
-  columns: readonly ResultColumn[],
-  rowCount: number,
-  longTexts: readonly number[],
-): string[] {
-  const warnings = columns.flatMap(({ name }, column) => {
-    const count = longTexts[column];
-    return count ? [longTextWarning(name, count)] : [];
-  });
-  if (rowCount > ROWS_PER_SHEET) {
-    warnings.push(
-      `An Excel sheet holds ${figure(ROWS_PER_SHEET)} rows below its header, so the Excel file ` +
-        `spreads these ${figure(rowCount)} rows over ${Math.ceil(rowCount / ROWS_PER_SHEET)} sheets.`,
-    );
+/** Adds to each numeric column's count of values that become text cells. */
+function countTextNumbers(rows: Buffer, numeric: readonly boolean[], counts: number[]): void {
+  const lastNumeric = numeric.lastIndexOf(true);
+  if (lastNumeric === -1) return;
+  let column = 0;
+  for (let start = 0, end; start < rows.length; start = end + 1) {
+    end = column > lastNumeric ? rows.indexOf(LF, start) : cellEnd(rows, start);
+    if (numeric[column] && !isNumberCell(rows, start, end) && !isNullCell(rows, start, end)) {
+      counts[column] = (counts[column] ?? 0) + 1;
+    }
+    column = rows[end] === LF ? 0 : column + 1;
   }
-  return warnings;
 }
 
-function longTextWarning(column: string, count: number): string {
-  const values = count === 1 ? '1 value' : `${figure(count)} values`;
-  return (
-    `Column "${column}" has ${values} longer than ${figure(MAX_CELL_LENGTH)} characters. ` +
-    'The Excel file cuts text at that length; the CSV file has all of it.'
-  );
+function longTextWarning(column: string, count = 0): string[] {
+  if (count === 0) return [];
+  return [
+    `Column "${column}" has ${values(count)} longer than ${figure(MAX_CELL_LENGTH)} characters. ` +
+      'The Excel file cuts text at that length; the CSV file has all of it.',
+  ];
+}
+
+function textNumberWarning(column: string, count = 0): string[] {
+  if (count === 0) return [];
+  return [
+    `Column "${column}" has ${values(count)} that Excel cannot hold as a number, such as one of ` +
+      `over ${MAX_SIGNIFICANT_DIGITS} digits. The Excel file keeps such a value as text, which SUM leaves out.`,
+  ];
+}
+
+function sheetsWarning(rowCount: number): string[] {
+  if (rowCount <= ROWS_PER_SHEET) return [];
+  return [
+    `An Excel sheet holds ${figure(ROWS_PER_SHEET)} rows below its header, so the Excel file ` +
+      `spreads these ${figure(rowCount)} rows over ${Math.ceil(rowCount / ROWS_PER_SHEET)} sheets.`,
+  ];
+}
+
+function values(count: number): string {
+  return count === 1 ? '1 value' : `${figure(count)} values`;
 }
 
 function figure(count: number): string {

@@ -1,10 +1,10 @@
 import { crc32 } from 'node:zlib';
 import type { RowStream } from '../../contracts/rows.ts';
 import { endLine, headerLine } from './format.ts';
-import { asBuffer, LF } from './lines.ts';
+import { LF } from './lines.ts';
 import { piped } from './piped.ts';
 import { noteStreamed } from './spent-buffers.ts';
-import { countLongTexts, excelWarnings } from './warnings.ts';
+import { watchForWorkbook } from './warnings.ts';
 
 export interface RowFileSummary {
   rowCount: number;
@@ -21,7 +21,7 @@ export interface RowFileWriter {
 
 export function writeRowFile({ columns, chunks }: RowStream): RowFileWriter {
   let rowCount = 0;
-  const longTexts = columns.map(() => 0);
+  const watch = watchForWorkbook(columns);
 
   const bytes = piped(chunks, async function* (source) {
     const header = headerLine(columns);
@@ -32,7 +32,7 @@ export function writeRowFile({ columns, chunks }: RowStream): RowFileWriter {
       if (chunk.bytes.at(-1) !== LF) throw new Error('A chunk of rows ends inside a row');
       rowCount += chunk.rows;
       checksum = crc32(chunk.bytes, checksum);
-      countLongTexts(asBuffer(chunk.bytes), longTexts);
+      watch.add(chunk.bytes);
       noteStreamed(chunk.bytes.length);
       yield chunk.bytes;
     }
@@ -41,6 +41,6 @@ export function writeRowFile({ columns, chunks }: RowStream): RowFileWriter {
 
   return {
     bytes,
-    summary: () => ({ rowCount, warnings: excelWarnings(columns, rowCount, longTexts) }),
+    summary: () => ({ rowCount, warnings: watch.warnings(rowCount) }),
   };
 }

@@ -27,6 +27,8 @@ const BOOLEANS = [
   { text: Buffer.from('true'), xml: tag(`" s="${STYLE.boolean}" t="b"><v>1</v></c>`) },
   { text: Buffer.from('false'), xml: tag(`" s="${STYLE.boolean}" t="b"><v>0</v></c>`) },
 ];
+/** A number cell is a float, and this many digits tell any two floats apart. */
+const FLOAT_DIGITS = 17;
 const SPACE = 0x20;
 const UNDERSCORE = 0x5f;
 const X = byteSet('xX');
@@ -45,11 +47,21 @@ function putSerial(sink: ByteSink, serial: number | undefined, style: number): b
   return true;
 }
 
+/** A decimal can have thousands of digits. Those that a float has no room for are left out. */
+function floatText(number: string): string {
+  if (/e/i.test(number)) return String(Number(number));
+  const first = number.search(/[1-9]/);
+  const point = number.indexOf('.');
+  const end = first + FLOAT_DIGITS + (point > first ? 1 : 0);
+  return String(Number(number.slice(0, Math.max(end, point))));
+}
+
 const putNumber: CellWriter = (sink, rows, start, end, scale) => {
   const style = numberStyle(rows, start, end, scale);
   if (style === undefined) return false;
   startValue(sink, style);
-  sink.put(rows, start, end);
+  if (end - start <= FLOAT_DIGITS) sink.put(rows, start, end);
+  else sink.putAscii(floatText(rows.toString('latin1', start, end)));
   sink.putTag(VALUE_END);
   return true;
 };

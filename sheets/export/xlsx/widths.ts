@@ -11,6 +11,8 @@ const FILTER_BUTTON = 2;
 const MILLISECONDS = '.000'.length;
 /** A number too wide for its column shows as `###`, so leave room for those that were not seen. */
 const UNSEEN_WHOLE_PART = '-999,999,999'.length;
+/** A decimal with no scale can be an average, which shows all the digits that Excel keeps. */
+const UNSEEN_AVERAGE = '-999,999,999.999999'.length;
 const DOUBLE_WIDTH = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60]/g;
 
 /** Each column's width in characters, judged by its name and the first rows. */
@@ -36,7 +38,8 @@ function textWidth(text: string): number {
 function unseenWidth({ type, scale }: ResultColumn): number {
   if (type === 'date') return DATE_LENGTH;
   if (type === 'datetime') return DATETIME_LENGTH + MILLISECONDS;
-  if (type === 'decimal') return UNSEEN_WHOLE_PART + 1 + (scale ?? 2);
+  if (type === 'decimal')
+    return scale === undefined ? UNSEEN_AVERAGE : UNSEEN_WHOLE_PART + 1 + scale;
   return type === 'integer' ? UNSEEN_WHOLE_PART : 0;
 }
 
