@@ -66,6 +66,11 @@ const PROGRAMS = {
         ['/usr/libexec/docker/cli-plugins', '/usr/lib/docker/cli-plugins'],
       ) ?? fromConda('docker-compose', 'docker-compose'),
   },
+  localedef: {
+    title: "localedef, with the C library's locale sources",
+    howToGet: 'apt-get install locales',
+    find: async () => (existsSync('/usr/share/i18n/locales') ? which(['localedef']) : undefined),
+  },
   openssl: {
     title: 'OpenSSL',
     howToGet: 'apt-get install openssl',

@@ -10,6 +10,8 @@ export interface ServiceOptions {
   port?: number;
   /** Where to keep the data. Default: a throwaway folder that `stop()` removes. */
   folder?: string;
+  /** Further environment variables for the server. */
+  env?: Record<string, string>;
   /** Called if the server ends without `halt()` or `stop()`. */
   onCrash?(reason: string): void;
 }
@@ -77,7 +79,9 @@ export async function startService(
   const service = { pid: 0, port, folder, halt, resume, stop };
   try {
     const log = join(folder, 'server.log');
-    server = { name, cwd: folder, log, ...account, ...(await recipe.prepare({ port, folder })) };
+    const prepared = await recipe.prepare({ port, folder });
+    const env = { ...prepared.env, ...options.env };
+    server = { name, cwd: folder, log, ...account, ...prepared, env };
     await resume();
   } catch (error) {
     await discard();

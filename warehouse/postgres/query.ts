@@ -1,3 +1,4 @@
+import type pg from 'pg';
 import type { RowChunk, RowStream } from '../../contracts/rows.ts';
 import { tokenize } from '../../contracts/sql-tokens.ts';
 import type { QueryScope } from '../driver.ts';
@@ -8,6 +9,7 @@ import { bindStatement, type Statement } from '../query/statement.ts';
 import { unreachable } from '../unreachable.ts';
 import type { Account } from '../url.ts';
 import { cancel, connect, disconnect, isRefusal, settingsSql, type Client } from './connection.ts';
+import { isMoney, withMoneyAsNumbers } from './money.ts';
 import { readPortal } from './portal.ts';
 import { resultColumnOf } from './result-columns.ts';
 
@@ -53,12 +55,21 @@ export async function startQuery(
     }
   }
 
+  /** Plans the query and gives its columns, without running it. */
+  async function openCursor(sql: string): Promise<pg.FieldDef[]> {
+    const declare = { text: DECLARE + sql, queryMode: 'extended' };
+    await client.query(declare, [...bound.values()]);
+    return (await client.query(`FETCH 0 FROM ${CURSOR}`)).fields;
+  }
+
   try {
     await begin(client, request);
     isRunning = true;
-    const declare = { text: DECLARE + statement.text, queryMode: 'extended' };
-    await client.query(declare, [...bound.values()]);
-    const { fields } = await client.query(`FETCH 0 FROM ${CURSOR}`);
+    let fields = await openCursor(statement.text);
+    if (fields.some(isMoney)) {
+      await client.query(`CLOSE ${CURSOR}`);
+      fields = await openCursor(withMoneyAsNumbers(statement.text, fields));
+    }
     isRunning = false;
     return { columns: fields.map(resultColumnOf), chunks: chunks(fields.map((f) => f.dataTypeID)) };
   } catch (error) {

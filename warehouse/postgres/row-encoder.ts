@@ -1,6 +1,6 @@
+import pg from 'pg';
 import type { RowChunk } from '../../contracts/rows.ts';
 import { CHUNK_BYTES } from '../query/limits.ts';
-import { TYPE } from './types.ts';
 
 export interface RowEncoder {
   /** Takes the body of a DataRow message. Gives a chunk whenever one is full. */
@@ -24,7 +24,7 @@ const [TAB, LF, BACKSLASH] = [code('\t'), code('\n'), code('\\')];
 const [LETTER_N, LETTER_T, PLUS, MINUS] = [code('N'), code('t'), code('+'), code('-')];
 const NINE = code('9');
 const [TRUE, FALSE] = [viewed(Buffer.from('true')), viewed(Buffer.from('false'))];
-const { BOOL, TIMESTAMPTZ } = TYPE;
+const { BOOL, TIMESTAMPTZ } = pg.types.builtins;
 const DATETIME_LENGTH = '2026-03-04 09:05:00'.length;
 
 /** For each byte, the letter that follows a backslash in its place, or 0. */
