@@ -2,6 +2,7 @@ import { Unavailable } from '../../contracts/errors.ts';
 import type { Driver } from '../driver.ts';
 import { LoadError, OutcomeUnknown } from '../errors.ts';
 import type { LoadRequest, LoadResult, LoadRow } from '../port.ts';
+import { withBooleans } from '../query/booleans.ts';
 import { fingerprintOf } from './fingerprint.ts';
 import { distinctKeys, screenKeys } from './keys.ts';
 import type { LoadSession, Removed, RowHashes, Written } from './session.ts';
@@ -56,7 +57,7 @@ async function remove(session: LoadSession, rows: readonly LoadRow[]): Promise<R
       `Replacing these rows could also delete or change rows of ${others.join(', ')}. Use upsert`,
     );
   }
-  return removed;
+  return { ...removed, deletedSample: withBooleans(removed.deletedSample, session.target.columns) };
 }
 
 /** Tries rows with a missing parent again for as long as others, perhaps their parents, get in. */

@@ -1,6 +1,7 @@
 import mysql from 'mysql2';
 import type { Cell, ResultColumn } from '../../contracts/rows.ts';
 import { trimFraction } from '../wall-time.ts';
+import { bitReader } from './bits.ts';
 import type { Clock } from './time-zone.ts';
 
 const { Types } = mysql;
@@ -8,9 +9,15 @@ const INTEGERS = [Types.TINY, Types.SHORT, Types.INT24, Types.LONG, Types.LONGLO
 /** The scale that the server reports for a number that has none. */
 const NO_SCALE = 31;
 
+/** What is needed to read a query's values, besides their columns. */
+export interface Source {
+  sql: string;
+  fromSession: Clock['fromSession'];
+}
+
 export function resultColumnOf(field: mysql.FieldPacket): ResultColumn {
   const { name, decimals, columnType = Types.VAR_STRING } = field;
-  if (isBoolean(field)) return { name, type: 'boolean' };
+  if (isSingleBit(field)) return { name, type: 'boolean' };
   if (columnType === Types.BIT || INTEGERS.includes(columnType)) return { name, type: 'integer' };
   switch (columnType) {
     case Types.DECIMAL:
@@ -33,26 +40,31 @@ export function resultColumnOf(field: mysql.FieldPacket): ResultColumn {
 /** Gives the function that turns a row, as mysql2 reads it, into canonical text. */
 export function rowWriter(
   fields: readonly mysql.FieldPacket[],
-  fromSession: Clock['fromSession'],
+  source: Source,
 ): (row: unknown[]) => Cell[] {
-  const writers = fields.map((field) => cellWriter(field, fromSession));
+  const writers = fields.map((field) => cellWriter(field, source));
   return (row) => writers.map((write, index) => (row[index] === null ? null : write(row[index])));
 }
 
 /** MySQL has no boolean type: `BOOLEAN` means `TINYINT(1)`. */
-function isBoolean({ columnType, columnLength }: mysql.FieldPacket): boolean {
-  return (columnType === Types.TINY || columnType === Types.BIT) && columnLength === 1;
+export function mayBeBoolean({ columnType, columnLength }: mysql.FieldPacket): boolean {
+  return columnType === Types.TINY && columnLength === 1;
+}
+
+function isSingleBit({ columnType, columnLength }: mysql.FieldPacket): boolean {
+  return columnType === Types.BIT && columnLength === 1;
 }
 
 function cellWriter(
   field: mysql.FieldPacket,
-  fromSession: Clock['fromSession'],
+  { sql, fromSession }: Source,
 ): (value: unknown) => string {
-  const write = field.columnType === Types.BIT ? bitsText : plainText;
-  if (isBoolean(field)) {
-    return (value) => ({ 0: 'false', 1: 'true' })[write(value)] ?? write(value);
-  }
   switch (field.columnType) {
+    case Types.BIT: {
+      const read = bitReader(field, sql);
+      if (isSingleBit(field)) return (value) => String(read(value as Buffer) === 1n);
+      return (value) => String(read(value as Buffer));
+    }
     case Types.FLOAT:
       return (value) => singleText(Number(value));
     case Types.DATETIME:
@@ -63,17 +75,13 @@ function cellWriter(
       // ZEROFILL pads with zeros.
       return (value) => String(value).replace(/^0+(?=\d)/, '');
     default:
-      return write;
+      return plainText;
   }
 }
 
 function plainText(value: unknown): string {
   if (Buffer.isBuffer(value)) return `\\x${value.toString('hex')}`;
   return typeof value === 'object' ? JSON.stringify(value) : String(value);
-}
-
-function bitsText(value: unknown): string {
-  return Buffer.isBuffer(value) ? String(BigInt(`0x0${value.toString('hex')}`)) : String(value);
 }
 
 /** The shortest text that means this single-precision float: 0.1, not 0.10000000149011612. */

@@ -91,7 +91,7 @@ async function remove(
     const [found, fields] = await connection.promise().query({ sql, rowsAsArray: true });
     const { affectedRows } = await run(connection, `DELETE t ${from}`);
     removed.deletedSample.push(
-      ...(found as unknown[][]).map(rowWriter(fields, job.clock.fromSession)),
+      ...(found as unknown[][]).map(rowWriter(fields, { sql, fromSession: job.clock.fromSession })),
     );
     removed.deleted += affectedRows;
   }

@@ -1,5 +1,6 @@
 import mysql from 'mysql2/promise';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { DEFAULT_LIMITS } from '../../contracts/limits.ts';
 import { newMariaDbDatabase } from '../../tests/stack/shared.ts';
 import { describeWith } from '../../tests/stack/skip.ts';
 import { harness } from '../harness.suite.ts';
@@ -12,7 +13,7 @@ const describeMariaDb = await describeWith('mariadb');
 describeMariaDb('MariaDB', () => {
   let subject: ServerSubject;
   let connection: mysql.Connection;
-  const { rows, failure, newTable, load } = harness(() => subject);
+  const { query, rows, failure, newTable, load } = harness(() => subject);
 
   beforeAll(async () => {
     const url = await newMariaDbDatabase();
@@ -51,6 +52,61 @@ describeMariaDb('MariaDB', () => {
       '-26:00:01',
       '0000-00-00',
     ]);
+  });
+
+  test('a tinyint(1) is a boolean unless any row, however late, holds another number', async () => {
+    const table = await newTable('n int PRIMARY KEY, level tinyint(1), open boolean, pad text');
+    // More than is held in memory.
+    await connection.query(`INSERT INTO ${table}
+      SELECT seq, IF(seq = 6000, 2, seq % 2), seq % 2, repeat('1', 1000) FROM seq_1_to_6000`);
+    const sql = `SELECT * FROM ${table} ORDER BY n`;
+    const result = await query(sql);
+    expect(result.types).toEqual(['integer', 'integer', 'boolean', 'text']);
+    expect(result.rows.map((row) => row.join())).toEqual(
+      Array.from({ length: 6000 }, (_, at) => {
+        const n = at + 1;
+        return [n, n === 6000 ? 2 : n % 2, n % 2 === 1, '1'.repeat(1000)].join();
+      }),
+    );
+    const preview = await rows(`${sql} LIMIT 5000`, { firstRows: 2 });
+    expect(preview.map((row) => row[2])).toEqual(['true', 'false']);
+    const limits = { ...DEFAULT_LIMITS, maxQueryRows: 3000 };
+    expect(await failure(sql, { limits })).toHaveProperty('kind', 'row_limit');
+  });
+
+  // As a byte, 53 is the digit 5. As two, 12,849 is the digits 21.
+  test.each([
+    ['bit(1)', ['0', '1'], ['false', 'true']],
+    ['bit(8)', ['0', '5', '53', '200']],
+    ['bit(16)', ['7', '21', '12849', '65535']],
+    ['bit(64)', ['12345678', '3544952156018063160', '18446744073709551615']],
+  ])('a %s keeps its value through any expression', async (type, stored, shown = stored) => {
+    const values = stored.map((value, n) => `(${n}, ${value})`);
+    const table = await newTable(`n int PRIMARY KEY, b ${type}`, ...values);
+    for (const sql of [
+      'SELECT n, b FROM $t',
+      'SELECT n, max(b) FROM $t GROUP BY n',
+      'SELECT n, coalesce(b, b) FROM $t',
+      'SELECT DISTINCT n, if(n > 0, b, b) FROM $t',
+      'SELECT n, (SELECT b FROM $t WHERE n = o.n) FROM $t o',
+      'SELECT * FROM (SELECT n, greatest(b, b) FROM $t) s',
+      'SELECT n, b FROM $t WHERE n = 0 UNION ALL SELECT n, coalesce(b, b) FROM $t WHERE n > 0',
+      'SELECT n, b FROM $t UNION SELECT n, b FROM $t',
+    ]) {
+      const read = await rows(sql.replaceAll('$t', table));
+      expect(
+        read.toSorted().map(([, value]) => value),
+        sql,
+      ).toEqual(shown);
+    }
+  });
+
+  test('refuses a bit value that has two readings, and says what to write', async () => {
+    const table = await newTable('b bit(8)', '(53)');
+    expect((await failure(`SELECT max(b) OVER () AS top FROM ${table}`)).message).toMatch(
+      /"top" .* Add "\+ 0"/,
+    );
+    expect(await rows(`SELECT max(b) OVER () + 0 FROM ${table}`)).toEqual([['53']]);
   });
 
   test("the server's own limits cut nothing short", async () => {

@@ -5,9 +5,10 @@ import type { QueryRequest, QueryValue } from '../port.ts';
 import { backstopSeconds } from '../query/limits.ts';
 import { bindStatement } from '../query/statement.ts';
 import type { Account } from '../url.ts';
+import { settleBooleans } from './booleans.ts';
 import { connect, disconnect, drop, run, withConnection, type Connection } from './connection.ts';
 import { requireReadOnly, translate } from './read-only.ts';
-import { streamResult } from './result.ts';
+import { type Result, streamResult } from './result.ts';
 import { useTimeZone } from './time-zone.ts';
 
 const KILL_CONNECT_MS = 2000;
@@ -29,6 +30,7 @@ export async function startQuery(
   let isRunning = false;
   scope.onEnd(() => (isRunning ? kill(account, connection) : disconnect(connection)));
 
+  let result: Result;
   try {
     const fromSession = await useTimeZone(connection, request.timeZone);
     await begin(connection, request);
@@ -38,11 +40,12 @@ export async function startQuery(
     const command = connection.execute({ sql: statement.text, rowsAsArray: true }, values);
     command.on('end', () => (isRunning = false));
     const fail = (error: unknown): Error => translate(error, statement);
-    return await streamResult(connection, command, fromSession, fail);
+    result = await streamResult(connection, command, { sql: statement.text, fromSession }, fail);
   } catch (error) {
     isRunning &&= !(error instanceof QueryError);
     throw translate(error, statement);
   }
+  return settleBooleans(result, request, scope);
 }
 
 function markerOf({ type, value }: QueryValue): string {

@@ -1,18 +1,23 @@
 import { Readable } from 'node:stream';
 import type mysql from 'mysql2';
 import type { RowChunk, RowStream } from '../../contracts/rows.ts';
+import { isBooleanCell } from '../query/booleans.ts';
 import { createChunker } from '../query/chunker.ts';
-import { resultColumnOf, rowWriter } from './cells.ts';
+import { mayBeBoolean, resultColumnOf, rowWriter, type Source } from './cells.ts';
 import type { Connection } from './connection.ts';
-import type { Clock } from './time-zone.ts';
+
+export interface Result extends RowStream {
+  /** The columns that may be booleans. One is dropped as soon as it shows another number. */
+  booleans: Set<number>;
+}
 
 /** Turns a running statement's events into chunks, and pauses the socket while nobody reads. */
 export function streamResult(
   connection: Connection,
   command: mysql.Query,
-  fromSession: Clock['fromSession'],
+  source: Source,
   translateError: (error: unknown) => Error,
-): Promise<RowStream> {
+): Promise<Result> {
   const chunker = createChunker();
   const chunks = new Readable({
     objectMode: true,
@@ -29,15 +34,20 @@ export function streamResult(
     connection.on('error', fail);
     command.on('error', fail);
     command.once('fields', (fields: mysql.FieldPacket[]) => {
-      const write = rowWriter(fields, fromSession);
+      const write = rowWriter(fields, source);
+      const booleans = new Set(fields.flatMap((field, at) => (mayBeBoolean(field) ? [at] : [])));
       command.on('result', (row) => {
         try {
-          push(chunker.add(write(row as unknown[])));
+          const cells = write(row as unknown[]);
+          for (const at of booleans) {
+            if (!isBooleanCell(cells[at] ?? null)) booleans.delete(at);
+          }
+          push(chunker.add(cells));
         } catch (error) {
           fail(error);
         }
       });
-      resolve({ columns: fields.map(resultColumnOf), chunks });
+      resolve({ columns: fields.map(resultColumnOf), chunks, booleans });
     });
     command.on('end', () => {
       connection.off('error', fail);

@@ -10,9 +10,6 @@ const DATETIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\
 /** Gives the function that writes a column's values in the canonical text of its declared type. */
 export function cellWriter(declared: string, timeZone: string): (value: Stored) => Cell {
   const { type, scale } = readDeclaredType(declared) ?? {};
-  if (type === 'boolean') {
-    return (value) => (value === 0n || value === 1n ? String(value === 1n) : plainCell(value));
-  }
   if (type === 'datetime') {
     const shift = wallTimeShifter(timeZone, timeZone);
     return (value) => (typeof value === 'string' ? datetime(value, shift) : plainCell(value));

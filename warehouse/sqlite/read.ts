@@ -2,11 +2,12 @@ import Database from 'better-sqlite3';
 import type { ResultColumn, RowChunk } from '../../contracts/rows.ts';
 import { ONLY_READS, QueryError } from '../errors.ts';
 import type { QueryRequest } from '../port.ts';
+import { spellBooleans } from '../query/booleans.ts';
 import { createChunker } from '../query/chunker.ts';
 import { checkResultSize } from '../query/limits.ts';
+import { createSpool } from '../query/spool.ts';
 import { cellWriter, type Stored } from './cells.ts';
-import { isNumeric, widen } from './infer.ts';
-import { spool } from './spool.ts';
+import { fitsBoolean, isNumeric, widen } from './infer.ts';
 import { readDeclaredType } from './types.ts';
 
 export interface ReadJob extends Pick<QueryRequest, 'timeZone' | 'limits' | 'firstRows'> {
@@ -20,6 +21,7 @@ export type ReadStep = { columns: ResultColumn[] } | { chunk: RowChunk };
 /** Runs a query on a connection of its own, and yields its columns and then its rows. */
 export function* read(job: ReadJob): Generator<ReadStep, void> {
   const database = new Database(job.file, { readonly: true, fileMustExist: true });
+  const spool = createSpool(job.file);
   try {
     const statement = database.prepare<[ReadJob['values']], Stored[]>(job.sql);
     if (!statement.reader || !statement.readonly) throw new QueryError('sql', ONLY_READS);
@@ -29,18 +31,26 @@ export function* read(job: ReadJob): Generator<ReadStep, void> {
     const writers = described.map(({ type }) => cellWriter(type ?? '', job.timeZone));
     // A union takes its declared types from one member, and another may give fractions or text.
     const isUnion = /\bunion\b/i.test(job.sql);
-    const expressions = declared.flatMap((known, index) =>
-      !known || (isUnion && isNumeric(known.type)) ? [index] : [],
+    const booleans = new Set(
+      declared.flatMap((known, at) => (known?.type === 'boolean' ? [at] : [])),
     );
-    const inferred = declared.map((known) => known?.type);
+    const unsettled = declared.flatMap((known, index) =>
+      !known || booleans.has(index) || (isUnion && isNumeric(known.type)) ? [index] : [],
+    );
+    const inferred = declared.map((known, index) =>
+      booleans.has(index) ? undefined : known?.type,
+    );
 
     function* encode(): Generator<RowChunk> {
       const chunker = createChunker();
       let rows = 0;
       let bytes = 0;
       for (const row of statement.raw().safeIntegers().iterate(job.values)) {
-        for (const index of expressions)
-          inferred[index] = widen(inferred[index], row[index] ?? null);
+        for (const index of unsettled) {
+          const value = row[index] ?? null;
+          inferred[index] = widen(inferred[index], value);
+          if (booleans.has(index) && !fitsBoolean(value)) booleans.delete(index);
+        }
         const chunk = chunker.add(writers.map((write, index) => write(row[index] ?? null)));
         bytes += chunk?.bytes.length ?? 0;
         checkResultSize(++rows, bytes, job.limits);
@@ -51,16 +61,18 @@ export function* read(job: ReadJob): Generator<ReadStep, void> {
       if (rest) yield rest;
     }
 
-    // An expression's type is known only after its last value.
-    const chunks = expressions.length ? spool(encode(), job.file) : encode();
+    // The type of an expression or a boolean is known only after its last value.
+    if (unsettled.length > 0) for (const chunk of encode()) spool.add(chunk);
+    const chunks = unsettled.length > 0 ? spool.replay() : encode();
     const columns = described.map(({ name }, index): ResultColumn => {
-      const type = inferred[index] ?? 'text';
+      const type = booleans.has(index) ? 'boolean' : (inferred[index] ?? 'text');
       const scale = type === 'decimal' ? declared[index]?.scale : undefined;
       return scale === undefined ? { name, type } : { name, type, scale };
     });
     yield { columns };
-    for (const chunk of chunks) yield { chunk };
+    for (const chunk of chunks) yield { chunk: spellBooleans(chunk, booleans) };
   } finally {
+    spool.close();
     database.close();
   }
 }

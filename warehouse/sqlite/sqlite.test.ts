@@ -79,6 +79,25 @@ test('keeps a value that breaks its declared type', async () => {
   ]);
 });
 
+test('a boolean column that holds another number is all numbers', async () => {
+  const table = await newTable(
+    'k text, level boolean, open boolean',
+    "('a', 0, 0), ('a', 1, 1), ('a', 2, NULL)",
+  );
+  const expected = [
+    ['a', '0', 'false'],
+    ['a', '1', 'true'],
+    ['a', '2', null],
+  ];
+  expect(await query(`SELECT * FROM ${table}`)).toMatchObject({
+    types: ['text', 'integer', 'boolean'],
+    rows: expected,
+  });
+  const replace = { mode: 'replace' as const, keyColumns: ['k'] };
+  const replaced = await load(table, ['k', 'level', 'open'], [['a', 'true', 'true']], replace);
+  expect(replaced.deletedSample).toEqual(expected);
+});
+
 test("'localtime' is the report's zone", async () => {
   const sql = "SELECT datetime('2025-07-01 12:00', 'localtime')";
   expect(await rows(sql, { timeZone: 'Asia/Tokyo' })).toEqual([['2025-07-01 21:00:00']]);
