@@ -3,6 +3,7 @@ import type { FileFormat } from '../../contracts/auto-mail.ts';
 import type { Cell, ValueType } from '../../contracts/rows.ts';
 import { recordActivity } from '../../core/activity.ts';
 import { now } from '../../core/journal/cause.ts';
+import { fitText } from '../../sheets/export/excel-limits.ts';
 import { rowStreamFrom } from '../../sheets/row-file/index.ts';
 import { exportAnswer } from '../http/results.ts';
 import type { Request } from '../http/route.ts';
@@ -13,20 +14,23 @@ export interface Sheet<T> {
   columns: Record<string, ValueType | { type: ValueType; of(record: T): unknown }>;
 }
 
-function cellOf(value: unknown): Cell {
+/** An export has no run to carry a warning, so a cell that a workbook cuts says so itself. */
+function cellOf(value: unknown, format: FileFormat): Cell {
   if (value === null || value === undefined) return null;
-  return typeof value === 'object' ? JSON.stringify(value) : String(value);
+  const text = typeof value === 'object' ? JSON.stringify(value) : String(value);
+  return format === 'xlsx' ? fitText(text) : text;
 }
 
 async function* rowsOf<T>(
   { columns }: Sheet<T>,
   batches: AsyncIterable<T[]> | Iterable<T[]>,
+  format: FileFormat,
 ): AsyncGenerator<Cell[]> {
   const readers = Object.entries(columns).map(([name, column]) =>
     typeof column === 'string' ? (record: T) => record[name as keyof T] : column.of,
   );
   for await (const batch of batches) {
-    for (const record of batch) yield readers.map((read) => cellOf(read(record)));
+    for (const record of batch) yield readers.map((read) => cellOf(read(record), format));
     await new Promise(setImmediate);
   }
 }
@@ -45,7 +49,7 @@ export async function exportView<T>(
     name,
     type: typeof column === 'string' ? column : column.type,
   }));
-  return exportAnswer(ctx, rowStreamFrom(columns, rowsOf(sheet, batches)), {
+  return exportAnswer(ctx, rowStreamFrom(columns, rowsOf(sheet, batches, format)), {
     format,
     fileName: `audit-${view}-${now().slice(0, 10)}`,
     sheetName: view,

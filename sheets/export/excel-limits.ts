@@ -15,3 +15,10 @@ export function cutText(text: string, length: number): string {
   const splitsPair = (text.codePointAt(length - 1) ?? 0) > 0xffff;
   return text.slice(0, splitsPair ? length - 1 : length);
 }
+
+/** Text that fits in a cell, and that says so itself if it had to be cut. */
+export function fitText(text: string): string {
+  if (text.length <= MAX_CELL_LENGTH) return text;
+  const mark = `… [cut from ${text.length.toLocaleString('en-US')} characters]`;
+  return cutText(text, MAX_CELL_LENGTH - mark.length) + mark;
+}

@@ -1,6 +1,7 @@
 import type { DataValidation, Workbook } from 'exceljs';
 import type { CustomCheck } from '../../contracts/upload-rules.ts';
 import { type Field, holdsNumbers } from '../convert/fields.ts';
+import { MAX_CELL_LENGTH } from '../export/excel-limits.ts';
 import { SPREADSHEET_DIGITS } from '../read/grid.ts';
 import { escapeCellText } from './escape.ts';
 
@@ -39,17 +40,19 @@ export function dropDownOf(
       ? { type: 'list', formulae: ['"TRUE,FALSE"'] }
       : undefined;
   }
+  const choices = oneOf.filter((choice) => String(choice).length <= MAX_CELL_LENGTH);
+  if (choices.length === 0) return undefined;
   const sheet =
     book.getWorksheet(CHOICES_SHEET) ?? book.addWorksheet(CHOICES_SHEET, { state: 'hidden' });
   const numeric = holdsNumbers(field.stored);
-  oneOf.forEach((choice, index) => {
+  choices.forEach((choice, index) => {
     const asNumber = numeric && String(Number(choice)) === String(choice);
     sheet.getCell(index + 1, position).value = asNumber
       ? Number(choice)
       : escapeCellText(String(choice));
   });
   const { letter } = sheet.getColumn(position);
-  return { type: 'list', formulae: [`${CHOICES_SHEET}!$${letter}$1:$${letter}$${oneOf.length}`] };
+  return { type: 'list', formulae: [`${CHOICES_SHEET}!$${letter}$1:$${letter}$${choices.length}`] };
 }
 
 export function rangeCheckOf({ stored }: Field, custom: CustomCheck): DataValidation | undefined {

@@ -1,7 +1,16 @@
-/** Spells what XML cannot hold in the workbook's own way. exceljs would drop it, or write it raw. */
+import { fitText } from '../export/excel-limits.ts';
+
+const UNWRITABLE = String.raw`(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]`;
+/** Readers decode `_x0041_`, some with fewer digits, and the next escape can supply its end. */
+const NEEDS_ESCAPE = new RegExp(`_(?=[xX][\\da-fA-F]{1,4}(?:_|${UNWRITABLE}))|${UNWRITABLE}`, 'gu');
+
+/**
+ * Text as a cell or a note can hold it: no longer than Excel allows, and with what XML forbids
+ * spelt in the workbook's own way. exceljs would drop that, or write it raw.
+ */
 export function escapeCellText(text: string): string {
-  return text.replace(
-    /_(?=x[\da-fA-F]{4}_)|(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu,
+  return fitText(text).replace(
+    NEEDS_ESCAPE,
     (found) => `_x${found.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
   );
 }

@@ -3,11 +3,14 @@ import { buffer } from 'node:stream/consumers';
 import ExcelJS, { type DataValidation, type Workbook, type Worksheet } from 'exceljs';
 import type { CustomCheck } from '../../contracts/upload-rules.ts';
 import { type Field, isRequired } from '../convert/fields.ts';
+import { cutText } from '../export/excel-limits.ts';
 import { dropDownOf, numberFormatOf, rangeCheckOf } from './column-formats.ts';
 import { escapeCellText } from './escape.ts';
 
 /** How far down the checks reach. A 10 MB file seldom has more rows. */
 const LAST_CHECKED_ROW = 200_000;
+/** Of the message that Excel shows for a value that fails a check. */
+const MAX_ALERT_LENGTH = 250;
 
 const TYPE_NOTES = {
   text: 'Text',
@@ -72,7 +75,7 @@ function addFieldSheet(book: Workbook, fields: Field[], name: string): Worksheet
         ...validation,
         allowBlank: true,
         showErrorMessage: true,
-        error: noteOf(field).slice(0, 250),
+        error: cutText(noteOf(field), MAX_ALERT_LENGTH),
       },
     );
   });

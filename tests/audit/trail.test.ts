@@ -256,6 +256,22 @@ describe('exports', () => {
     }
   });
 
+  it('say where a workbook cuts a text, which the CSV file has whole', async () => {
+    const query = `SELECT 1 -- ${'x'.repeat(40_000)}`;
+    const { id } = await newReport(admin, 'SELECT 1');
+    await admin.ok('PUT', `/reports/instant/${id}`, { query });
+    const download = async (format: string) =>
+      (await auditor.get(withQuery('/audit/events', { format, filter: { resourceId: id } }))).bytes;
+    const isLong = (cell: unknown) => String(cell).length > 30_000;
+    const whole = csvRows(await download('csv'))
+      .flat()
+      .find(isLong);
+    expect(whole).toContain(query);
+    const cut = (await xlsxRows(await download('xlsx'))).flat().find(isLong);
+    expect(cut).toHaveLength(32_767);
+    expect(cut).toContain(`x… [cut from ${whole.length.toLocaleString('en-US')} characters]`);
+  });
+
   it('hold, like the log, no password, hash, token, connection secret or data', async () => {
     await server.anonymous.post('/auth/forgot-password', { email: clerk.user.email });
     const outbox = async () =>
