@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import exportCases from './cases/exports.json' with { type: 'json' };
 import queries from './cases/queries.json' with { type: 'json' };
 import type { Client } from './harness/client.ts';
 import { csvRows, MARCH, newReport, runToEnd, xlsxRows } from './harness/reports.ts';
@@ -34,7 +35,7 @@ describePostgres('a PostgreSQL warehouse', () => {
   });
   afterAll(() => Promise.all([server.stop(), db.end()]));
 
-  it.each(queries)('$name', async ({ sql, report, csv, xlsx }) => {
+  it.each([...queries, ...exportCases])('$name', async ({ sql, report, csv, xlsx }: any) => {
     const run = await runToEnd(admin, (await newReport(admin, sql, report)).id);
     expect(csvRows((await admin.get(run.downloadUrl)).bytes)).toEqual(csv);
     const [header, ...cells] = await xlsxRows((await admin.get(run.excelUrl)).bytes);
