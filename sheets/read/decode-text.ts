@@ -1,9 +1,9 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { invalid } from '../../contracts/errors.ts';
-import { detectCodePage, exampleIn } from './code-pages.ts';
-import { doubtfulWord } from './doubtful-utf8.ts';
-import { quoted, unreadable } from './refusals.ts';
+import type { ReadOptions } from '../upload-types.ts';
+import { askEncoding, examples, rankCodePages, wordsBeyondAscii } from './code-pages.ts';
+import { quoted, STRICT_ASKS, unreadable } from './refusals.ts';
 
 export interface DecodedText {
   text: string;
@@ -41,12 +41,9 @@ function looksBinary(text: string): boolean {
 }
 
 /** UTF-8 with a few stray bytes would turn to garbage as a whole under any code page. */
-function isPartlyUtf8(bytes: Buffer): boolean {
-  const runs = bytes.toString('latin1').match(/[\x80-\xff]+/g) ?? [];
-  const valid = runs.filter((run) => isUtf8(Buffer.from(run, 'latin1')));
-  const accented = valid.some((run) => /^(\xc3|\xe2\x80|\xe2\x82)/.test(run));
-  const inLatinText = runs.every((run) => run.length <= 6);
-  return valid.length * 2 >= runs.length || (accented && inLatinText);
+function isPartlyUtf8(words: string[]): boolean {
+  const valid = words.filter((word) => isUtf8(Buffer.from(word, 'latin1')));
+  return valid.length > words.length / 2 || valid.some((word) => /[a-z]\xc3|\xc3.[a-z]/.test(word));
 }
 
 function decode(bytes: Buffer, encoding: string): string {
@@ -73,7 +70,7 @@ function withoutMarks(text: string): string {
   return text.slice(0, end).replace(/^\ufeff+/, '');
 }
 
-function chosenEncoding(name: string): string {
+function knownEncoding(name: string): string {
   const encoding = name.trim().toLowerCase();
   if (!iconv.encodingExists(encoding) || /^(hex|base64|binary)$/.test(encoding)) {
     throw invalid({ encoding: `${quoted(name)} is not a known encoding` });
@@ -82,34 +79,49 @@ function chosenEncoding(name: string): string {
   return /^(latin-?1|iso-?8859-1)$/.test(encoding) ? 'windows-1252' : encoding;
 }
 
-function utf8Doubts(text: string): string[] {
-  const word = doubtfulWord(text);
-  if (word === undefined) return [];
-  return [
-    `The file does not say which encoding it uses and was read as utf-8, which gives ` +
-      `${quoted(word)}. If that is wrong, choose its encoding.`,
-  ];
+function contradicts(bytes: Buffer, saved: string): boolean {
+  if (isAscii(bytes)) return false;
+  if (/^utf-?8$/.test(saved)) return !isUtf8(bytes);
+  return isUtf8(bytes) || iconv.decode(bytes, saved).includes('\ufffd');
 }
 
-export function decodeText(
+/** The encoding of a file that has no mark, and that nobody has answered for. */
+function settleEncoding(
   bytes: Buffer,
-  chosen: string | undefined,
+  options: ReadOptions,
   titles: string[],
-): DecodedText {
-  const answer = chosen ? chosenEncoding(chosen) : undefined;
+): Omit<DecodedText, 'text'> {
+  const saved = options.saved?.encoding && knownEncoding(options.saved.encoding);
+  if (saved && !contradicts(bytes, saved)) return { encoding: saved, warnings: [] };
+  const utf8 = isUtf8(bytes);
+  if (utf8 && !saved) return { encoding: 'utf-8', warnings: [] };
+  const words = wordsBeyondAscii(bytes);
+  if (!utf8 && isPartlyUtf8(words)) return { encoding: 'utf-8', warnings: [] };
+
+  const { ranked, plausible } = rankCodePages(words, titles);
+  if (saved) {
+    const doubt = `The configuration expects the encoding ${saved}, and this file has another.`;
+    throw askEncoding(doubt, words, utf8 ? ['utf-8', ...ranked] : ranked);
+  }
+  const [encoding] = ranked;
+  if (options.strict || !plausible || !encoding) {
+    throw askEncoding('The file does not say which encoding it uses.', words, ranked);
+  }
+  const warning =
+    `The file is not Unicode and was read as ${encoding}, which gives ` +
+    `${quoted(examples(words)(encoding))}. If that is wrong, choose its encoding. ${STRICT_ASKS}`;
+  return { encoding, warnings: [warning] };
+}
+
+export function decodeText(bytes: Buffer, options: ReadOptions, titles: string[]): DecodedText {
+  const answer = options.encoding ? knownEncoding(options.encoding) : undefined;
   const known = markedEncoding(bytes) ?? answer ?? unmarkedUtf16(bytes);
   const start = iconv.decode(bytes.subarray(0, 16_384), known ?? 'latin1');
   if (looksBinary(withoutMarks(start))) {
     throw unreadable('The file is neither a workbook nor a text file.');
   }
-  if (known ?? (isUtf8(bytes) || isPartlyUtf8(bytes))) {
-    const encoding = known ?? 'utf-8';
-    const text = withoutMarks(decode(bytes, encoding));
-    return { text, encoding, warnings: known || isAscii(bytes) ? [] : utf8Doubts(text) };
-  }
-  const encoding = detectCodePage(bytes, titles);
-  const warning =
-    `The file is not Unicode and was read as ${encoding}, which gives ` +
-    `${quoted(exampleIn(bytes, encoding))}. If that is wrong, choose its encoding.`;
-  return { text: withoutMarks(decode(bytes, encoding)), encoding, warnings: [warning] };
+  const { encoding, warnings } = known
+    ? { encoding: known, warnings: [] }
+    : settleEncoding(bytes, options, titles);
+  return { text: withoutMarks(decode(bytes, encoding)), encoding, warnings };
 }

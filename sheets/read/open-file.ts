@@ -1,4 +1,4 @@
-import type { FileLimits } from '../upload-types.ts';
+import type { FileLimits, ReadOptions } from '../upload-types.ts';
 import { csvGrids } from './csv.ts';
 import { decodeText } from './decode-text.ts';
 import type { Source } from './grid.ts';
@@ -11,7 +11,7 @@ const MARKUP = /^\s*<(?:\?xml|!doctype|!--|html|head|meta|style|body|div|table|w
 
 export interface FileInput {
   bytes: Uint8Array;
-  encoding: string | undefined;
+  options: ReadOptions;
   /** The titles expected, which can show the encoding. */
   titles: string[];
   limits: FileLimits;
@@ -37,7 +37,7 @@ async function openZip(bytes: Buffer, limits: FileLimits): Promise<Source> {
 }
 
 async function openText(bytes: Buffer, input: FileInput): Promise<Source> {
-  const { text, encoding, warnings } = decodeText(bytes, input.encoding, input.titles);
+  const { text, encoding, warnings } = decodeText(bytes, input.options, input.titles);
   if (!/[^\s,;|]/.test(text)) throw noRows('The file is empty.');
   if (!MARKUP.test(text)) return { format: 'csv', encoding, warnings, grids: csvGrids(text) };
   if (!/<(?:\w+:)?table[\s>]/i.test(text)) {

@@ -41,12 +41,7 @@ export async function readTable(
   options: ReadOptions,
   limits: FileLimits,
 ): Promise<FileTable> {
-  const source = await openFile({
-    bytes,
-    encoding: options.encoding ?? options.saved?.encoding,
-    titles: titles ?? [],
-    limits,
-  });
+  const source = await openFile({ bytes, options, titles: titles ?? [], limits });
   const chosen = chooseGrid(source, options.sheet, (head) =>
     titles ? headerWithTitles(head, titles) : likelyHeader(head),
   );

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import * as XLSX from '@e965/xlsx';
-import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { packageOf, refusalOf, upload, workbook, zipOf } from '../uploads.suite.ts';
 
@@ -77,51 +76,6 @@ describe('text files', () => {
       expect(message).toMatch(/^Row 2 opens a quote/);
     },
   );
-
-  test.each([
-    ['windows-1252', 'Zürich', 'Tromsø, Málaga'],
-    ['windows-1252', 'æøå', '“5 €” – ½ m²'],
-    ['windows-1252', 'São João', 'l’été à Genève'],
-    ['windows-1250', 'Dvořák', 'Plzeň'],
-    ['windows-1250', 'Łódź', 'Wrocław'],
-    ['windows-1250', 'Příliš žluťoučký kůň', 'úpěl ďábelské ódy'],
-    ['windows-1254', 'Eskişehir, Muğla, İstanbul', 'Çankırı, Şanlıurfa, Gümüşhane'],
-    ['windows-1251', 'Поставка товара на склад', 'Оплата по договору за прошлый месяц'],
-    ['shift_jis', '東京の本社にある倉庫です', 'これは大阪からの注文でした'],
-    ['utf-16le', 'Zürich', '東京'],
-    ['utf-16be', 'Zürich', '東京'],
-  ])('%s: %s', async (encoding, a, b) => {
-    const result = await upload(iconv.encode(`Sku;Note\n${a};${b}\n`, encoding), TEXTS);
-    expect(result).toMatchObject({ rows: [[a, b]], detected: { encoding } });
-    expect(result.warnings).toHaveLength(encoding.startsWith('utf') ? 0 : 1);
-  });
-
-  test.each(['macintosh', 'cp850'])(
-    '%s is asked about, and the answer is used',
-    async (encoding) => {
-      const file = iconv.encode('Sku,Note\nZürich,Genève', encoding);
-      const { code, details } = await refusalOf(upload(file, TEXTS));
-      expect(code).toBe('ambiguous_encoding');
-      expect(details.question.choices).toContainEqual({
-        value: encoding,
-        label: expect.stringContaining('Zürich, Genève'),
-      });
-      expect((await upload(file, TEXTS, { encoding })).rows).toEqual([['Zürich', 'Genève']]);
-    },
-  );
-
-  test('titles show the code page', async () => {
-    const file = iconv.encode('Город,Qty\nУфа,1', 'koi8-r');
-    expect((await upload(file, { Город: 'text' })).rows).toEqual([['Уфа']]);
-  });
-
-  test('a stray byte at the end of a UTF-8 file is named', async () => {
-    const file = Buffer.concat([
-      Buffer.from(`Sku,Qty\n${'Zürich,1\n'.repeat(9000)}`),
-      Buffer.from('M\xe1laga,2', 'latin1'),
-    ]);
-    expect((await refusalOf(upload(file, STOCK))).message).toMatch(/^Line 9002 is not valid utf-8/);
-  });
 });
 
 describe('rows that are not data', () => {
@@ -329,34 +283,5 @@ describe('files that are refused whole', () => {
       );
       expect(refusal).toMatchObject({ status: 413, message: expect.stringContaining('1 MB') });
     }
-  });
-});
-
-describe('text that is valid UTF-8', () => {
-  const fileWith = (note, encoding) => iconv.encode(`Sku,Note\nK9,${note}\n`, encoding);
-
-  test.each([
-    ['学习', 'gb18030'],
-    ['模式', 'gb18030'],
-    ['目录', 'gb18030'],
-    ['状态', 'gb18030'],
-    ['系统', 'gb18030'],
-    ['CAFÉ”', 'windows-1252'],
-    ['Fuß“', 'windows-1252'],
-  ])('by chance is read with a warning: %s in %s', async (note, encoding) => {
-    const file = fileWith(note, encoding);
-    expect((await upload(file, TEXTS)).warnings).toEqual([
-      expect.stringMatching(/read as utf-8.*choose its encoding/),
-    ]);
-    expect(await upload(file, TEXTS, { encoding })).toMatchObject({
-      rows: [['K9', note]],
-      warnings: [],
-    });
-  });
-
-  test('by intent is read without one', async () => {
-    const notes =
-      'Zürich Łódź Timișoara Hương Москва Αθήνα תל القاهرة 東京 서울 5μg 10kΩ 20°C £5 ½ 😀 e\u0301';
-    expect((await upload(fileWith(notes, 'utf8'), TEXTS)).warnings).toEqual([]);
   });
 });

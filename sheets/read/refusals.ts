@@ -8,6 +8,9 @@ const QUESTION_CODES: Record<Question['field'], string> = {
   encoding: 'ambiguous_encoding',
 };
 
+/** Ends the warning about a doubt that was settled by a guess. */
+export const STRICT_ASKS = 'With the option strict, you are asked first.';
+
 export function unreadable(message: string): Refusal {
   return new Refusal(422, 'unreadable_file', message);
 }
