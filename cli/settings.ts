@@ -4,7 +4,7 @@ import { parseSmtpUrl } from '../adapters/mail/smtp-url.ts';
 import { registrationMode } from '../contracts/auth.ts';
 import { messageOf } from '../contracts/errors.ts';
 import { DEFAULT_LIMITS, type Limits, MIN_PASSWORD_LENGTH } from '../contracts/limits.ts';
-import { timeZone } from '../contracts/schedule.ts';
+import { storedTimeZone } from '../contracts/time-zones.ts';
 import { check } from '../contracts/validation.ts';
 import { checkUrl } from '../warehouse/url.ts';
 
@@ -81,7 +81,8 @@ const fields = z.object({
     )
     .optional(),
   REGISTRATION: registrationMode.optional(),
-  TIME_ZONE: timeZone.optional(),
+  /** An abbreviation stops only a new installation, which `start` sees to. */
+  TIME_ZONE: storedTimeZone.optional(),
   DEMO_EXPOSED: flag,
   RETAIN_DAYS: wholeNumber(1, 36_500).default(400),
   SEAL_MINUTES: wholeNumber(1, 10_080).default(60),

@@ -4,7 +4,7 @@ import { checkRange, rangeDate } from './date-range.ts';
 import { instant, line, reason, text, version } from './fields.ts';
 import { parameter, parametersInput, parameterValues } from './parameters.ts';
 import { resultColumn } from './rows.ts';
-import { timeZone } from './schedule.ts';
+import { timeZone } from './time-zones.ts';
 
 export const reportMessages = {
   nameRequired: 'Report name is required',

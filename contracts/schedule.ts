@@ -1,15 +1,12 @@
 import { DateTime, IANAZone } from 'luxon';
 import { z } from 'zod';
 import { instant, instantInput, isoDate } from './fields.ts';
+import { timeZone } from './time-zones.ts';
 
 export const frequency = z.enum(['Daily', 'Weekly', 'Monthly', 'Quarterly'], {
   error: 'Schedule must be Daily, Weekly, Monthly or Quarterly',
 });
 export type Frequency = z.infer<typeof frequency>;
-
-export const timeZone = z.string().refine((name) => IANAZone.isValidZone(name), {
-  params: { cause: 'is not a time zone. Use a name such as Europe/Berlin' },
-});
 
 export const scheduleFields = z.object({
   schedule: frequency,

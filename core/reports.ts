@@ -9,6 +9,7 @@ import {
   type ReportKind,
 } from '../contracts/reports.ts';
 import { scheduleFields } from '../contracts/schedule.ts';
+import { changedZone } from '../contracts/time-zones.ts';
 import { parse } from '../contracts/validation.ts';
 import { checkVersion, difference } from './journal/edits.ts';
 import type { Decider } from './journal/journal.ts';
@@ -79,7 +80,9 @@ export function edited(
   fields: Record<string, unknown>,
 ): { definition: Definition; isActive: boolean } {
   const whole = { ...report.definition, isActive: report.isActive, ...fields };
-  return parseReport(report.kind, whole, report.definition.timeZone);
+  const stored = report.definition.timeZone;
+  const timeZone = changedZone(whole.timeZone, stored);
+  return parseReport(report.kind, { ...whole, timeZone }, stored);
 }
 
 function decideEdit(command: ReportCommand & { type: 'Edit' }, report: Report): ReportEvent[] {

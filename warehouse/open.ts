@@ -2,13 +2,14 @@ import type { Driver } from './driver.ts';
 import { UrlError } from './errors.ts';
 import { runLoad } from './load/run.ts';
 import type { Warehouse, WarehouseConfig } from './port.ts';
+import { namingOddCharacters } from './query/odd-characters.ts';
 import { createSupervisor } from './query/supervisor.ts';
 import { parseUrl } from './url.ts';
 
 /** Opens a warehouse without connecting to it. Throws `UrlError` for a URL that cannot be used. */
 export async function openWarehouse(config: WarehouseConfig): Promise<Warehouse> {
   const { startQuery, beginLoad, close, ...schema } = await openDriver(config);
-  const supervisor = createSupervisor(startQuery);
+  const supervisor = createSupervisor(namingOddCharacters(startQuery, schema.dialect));
   return {
     ...schema,
     query: supervisor.run,

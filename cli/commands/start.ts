@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { lockFolder } from '../../adapters/sqlite/folder-lock.ts';
+import { storedZoneWarning, zoneProblem } from '../../contracts/time-zones.ts';
 import { ensureFirstAdmin } from '../../core/accounts/first-admin.ts';
 import type { Core } from '../../core/core.ts';
 import { openInstallation } from '../../core/installation.ts';
@@ -24,6 +25,15 @@ function checkCanSplit({ settings, onServices }: Environment): void {
     throw new Error('--only needs WAREHOUSE_URL: the embedded warehouse serves one process');
 }
 
+/** An abbreviation stops only a new installation. One in use starts as it did, with a warning. */
+function checkTimeZone({ config, logger }: Core, isBeingSet: boolean): string[] {
+  const warning = storedZoneWarning('TIME_ZONE', config.timeZone);
+  if (!warning) return [];
+  if (isBeingSet) throw new Error(`TIME_ZONE ${zoneProblem(config.timeZone)}`);
+  logger.warn(warning);
+  return [warning];
+}
+
 /** Makes a new installation usable, and gives what its operator should be told. */
 async function setUp(
   core: Core,
@@ -33,13 +43,13 @@ async function setUp(
   const { settings, demo } = environment;
   const installation = await openInstallation(core);
   const isNew = (await core.access.current()).usersEverCreated === 0;
+  const notices = checkTimeZone(core, isNew && settings.TIME_ZONE !== undefined);
   if (isNew && !(await core.reads.head())) {
     // So that the roles can start in any order. If another wins this race, its read models serve.
     await rebuild(core, { projections: ALL_PROJECTIONS, installationId: installation.id }).catch(
       () => {},
     );
   }
-  const notices: string[] = [];
   if (demo) await seedDemo(core);
   if (demo || installation.isDemo) notices.push(DEMO_NOTICE);
   if (roles.includes('api') && !demo) {

@@ -1,6 +1,7 @@
 import type pg from 'pg';
 import type { RowChunk, RowStream } from '../../contracts/rows.ts';
 import { tokenize } from '../../contracts/sql-tokens.ts';
+import { unnamedZoneMessage } from '../../contracts/time-zones.ts';
 import type { QueryScope } from '../driver.ts';
 import { ONLY_READS, QueryError, USE_NAMES } from '../errors.ts';
 import type { QueryRequest } from '../port.ts';
@@ -26,6 +27,9 @@ export async function startQuery(
   // A `$1` of the user's own would take the first placeholder's value.
   const stray = [...tokenize(request.sql, 'postgres')].find(({ text }) => /^\$\d+$/.test(text));
   if (stray) throw new QueryError('sql', USE_NAMES, stray.start);
+  // PostgreSQL knows no such zone, or reads it as an offset with the opposite sign.
+  const unnamedZone = unnamedZoneMessage(request.timeZone);
+  if (unnamedZone) throw new QueryError('sql', unnamedZone);
 
   const bound = new Map<string, string | null>();
   const statement = bindStatement(request, 'postgres', (name, { type, value }) => {

@@ -6,6 +6,7 @@ import {
   type AutoMailReport,
   TEMPLATE_VARIABLES,
 } from '../../../contracts/auto-mail.ts';
+import { changedZone } from '../../../contracts/time-zones.ts';
 import { useSave } from '../../api/useSave.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
 import { InputRow, TextInput } from '../../components/Inputs.tsx';
@@ -54,6 +55,7 @@ export function AutoMailDialog({ initial, editing, onClose }: Props): ReactEleme
       defaultValues={formValuesOf(initial)}
       toInput={(values: FormValues) => ({
         ...values,
+        timeZone: changedZone(values.timeZone, editing?.timeZone),
         parameters: tidyParameters(values.parameters),
       })}
       onSubmit={async (body, { reason }) => {

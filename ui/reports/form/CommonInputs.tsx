@@ -1,5 +1,6 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { useFormContext } from 'react-hook-form';
+import { useFormContext, useWatch } from 'react-hook-form';
+import { storedZoneWarning } from '../../../contracts/time-zones.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { CheckboxInput, InputRow, SelectInput, TextInput } from '../../components/Inputs.tsx';
 import { useDataSources } from './useDataSources.ts';
@@ -24,9 +25,8 @@ export function TimeZoneInput({ helperText }: { helperText?: string }): ReactEle
     const zones = new Set([getValues('timeZone'), 'UTC', ...Intl.supportedValuesOf('timeZone')]);
     return [...zones].sort().map((value) => ({ value, label: value }));
   });
-  return (
-    <SelectInput name="timeZone" label="Time Zone" choices={choices} helperText={helperText} />
-  );
+  const help = storedZoneWarning('This', useWatch({ name: 'timeZone' })) ?? helperText;
+  return <SelectInput name="timeZone" label="Time Zone" choices={choices} helperText={help} />;
 }
 
 export function LockInput(): ReactNode {

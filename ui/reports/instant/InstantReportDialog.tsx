@@ -5,6 +5,7 @@ import {
   instantReportInput,
   type ReportDefinition,
 } from '../../../contracts/reports.ts';
+import { changedZone } from '../../../contracts/time-zones.ts';
 import { useSave } from '../../api/useSave.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
 import { CheckboxInput } from '../../components/Inputs.tsx';
@@ -49,6 +50,7 @@ export function InstantReportDialog({ initial, editing, onClose }: Props): React
       defaultValues={{ isActive: true, ...initial, reason: '' }}
       toInput={(values: ReportDefinition & { isActive: boolean; reason: string }) => ({
         ...values,
+        timeZone: changedZone(values.timeZone, editing?.timeZone),
         parameters: tidyParameters(values.parameters),
       })}
       onSubmit={async (body, { reason }) => {

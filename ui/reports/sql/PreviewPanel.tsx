@@ -65,6 +65,8 @@ function summaryOf({ rows, truncated }: Preview, isStale: boolean): string {
 export function PreviewPanel({ preview }: { preview: Previewing }): ReactElement {
   const { form, outcome, run, close } = preview;
   const { result, place } = outcome ?? {};
+  const where = place && `line ${place.line}, column ${place.column}`;
+  const lacksPlace = where && !form.problem?.includes(where);
   const panel = useRef<HTMLDivElement>(null);
   useEffect(() => {
     panel.current?.scrollIntoView({ block: 'nearest' });
@@ -87,7 +89,7 @@ export function PreviewPanel({ preview }: { preview: Previewing }): ReactElement
         <Stack spacing={2} useFlexGap>
           {form.problem && (
             <Alert severity="error" sx={{ whiteSpace: 'pre-wrap' }}>
-              {place && <strong>{`Line ${place.line}, column ${place.column}: `}</strong>}
+              {lacksPlace && <strong>{`Line ${place.line}, column ${place.column}: `}</strong>}
               {form.problem}
             </Alert>
           )}

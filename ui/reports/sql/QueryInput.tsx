@@ -24,7 +24,7 @@ import { RESOURCES } from '../kinds.ts';
 import { newParameter } from '../parameters/drafts.ts';
 import { ParametersInput } from '../parameters/ParametersInput.tsx';
 import { PreviewPanel } from './PreviewPanel.tsx';
-import { queryWarnings } from './query-warnings.ts';
+import { queryWarnings, withoutCharacter } from './query-warnings.ts';
 import { usePreview } from './usePreview.ts';
 import { useSchema } from './useSchema.ts';
 import { useSettled } from './useSettled.ts';
@@ -70,6 +70,8 @@ export function QueryInput({
 
   const declare = (name: string): void =>
     parameters.onChange([...parameters.value, newParameter(name)]);
+  const replace = (character: string): void =>
+    query.onChange(withoutCharacter(query.value, tables.schema.dialect, character));
   const previewOnShortcut = (event: KeyboardEvent): void => {
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) preview.run(event);
   };
@@ -115,7 +117,7 @@ export function QueryInput({
       {tables.error && (
         <Alert severity="warning">The tables could not be listed. {tables.error.message}</Alert>
       )}
-      <WarningList warnings={warnings} onDeclare={declare} />
+      <WarningList warnings={warnings} onDeclare={declare} onReplace={replace} />
       <ParametersInput field={parameters} />
       {preview.isOpen && <PreviewPanel preview={preview} />}
     </>

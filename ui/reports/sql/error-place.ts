@@ -1,3 +1,5 @@
+import { lineAndColumn } from '../../../contracts/sql-characters.ts';
+
 export interface ErrorPlace {
   from: number;
   to: number;
@@ -7,13 +9,9 @@ export interface ErrorPlace {
 
 /** The word at an offset of the query. An error at the very end points to the last character. */
 export function errorPlace(query: string, offset: number): ErrorPlace {
-  const from = Math.max(0, Math.min(offset, query.trimEnd().length - 1));
+  // `trimEnd` would also drop a no-break space, which may be the very error.
+  const last = query.split('').findLastIndex((character) => !' \t\r\n'.includes(character));
+  const from = Math.max(0, Math.min(offset, last));
   const word = /^[:\w.]+/.exec(query.slice(from))?.[0] ?? ' ';
-  const before = query.slice(0, from);
-  return {
-    from,
-    to: from + word.length,
-    line: before.split('\n').length,
-    column: from - before.lastIndexOf('\n'),
-  };
+  return { from, to: from + word.length, ...lineAndColumn(query, from) };
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import type { DatabaseSchema } from '../../../contracts/data-sources.ts';
 import { DATE_PLACEHOLDERS } from '../../../contracts/parameters.ts';
 import type { ValueType } from '../../../contracts/rows.ts';
-import { queryWarnings } from './query-warnings.ts';
+import { queryWarnings, withoutCharacter } from './query-warnings.ts';
 
 function table(name: string, columns: Record<string, ValueType>) {
   const flags = { nullable: true, hasDefault: false, generated: false };
@@ -65,4 +65,13 @@ test('points to a placeholder that is no parameter', () => {
       undeclared: 'region',
     },
   ]);
+});
+
+test('marks a pasted character, and replaces it outside strings and comments only', () => {
+  const query = "SELECT\u00a0'a\u00a0b',\u00a01 -- c\u00a0d";
+  expect(warnings(query)).toMatchObject([
+    { from: 6, to: 7, message: expect.stringContaining('a no-break space (U+00A0)') },
+    { from: 13, to: 14 },
+  ]);
+  expect(withoutCharacter(query, 'postgres', '\u00a0')).toBe("SELECT 'a\u00a0b', 1 -- c\u00a0d");
 });

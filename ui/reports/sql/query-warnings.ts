@@ -1,7 +1,8 @@
 import type { DatabaseSchema } from '../../../contracts/data-sources.ts';
 import { scanSql, unknownPlaceholderMessage } from '../../../contracts/placeholders.ts';
+import { oddCharacters } from '../../../contracts/sql-characters.ts';
 import { type SqlToken, tokenize } from '../../../contracts/sql-tokens.ts';
-import type { Table } from '../../../contracts/tables.ts';
+import type { Dialect, Table } from '../../../contracts/tables.ts';
 
 export interface QueryWarning {
   from: number;
@@ -9,6 +10,8 @@ export interface QueryWarning {
   message: string;
   /** The name of a placeholder that lacks its parameter. */
   undeclared?: string;
+  /** A pasted character that `withoutCharacter` can replace. */
+  replaceable?: string;
 }
 
 /** A name without its quotes, in lower case. Empty for anything that is no name. */
@@ -79,6 +82,23 @@ function lastDayWarnings(query: string, schema: DatabaseSchema): QueryWarning[] 
   });
 }
 
+function characterWarnings(query: string, dialect: Dialect): QueryWarning[] {
+  return oddCharacters(query, dialect).flatMap(({ character, places, plain, message }) => {
+    // Replacing one quote of a pair would turn the rest of the query into a string.
+    const replaceable = plain === ' ' || plain === '' ? character : undefined;
+    return places.map((from) => ({ from, to: from + character.length, message, replaceable }));
+  });
+}
+
+/** Puts its plain form in place of a pasted character, and leaves strings and comments alone. */
+export function withoutCharacter(query: string, dialect: Dialect, character: string): string {
+  const odd = oddCharacters(query, dialect).find((each) => each.character === character);
+  const places = new Set(odd?.places);
+  return query.replaceAll(character, (kept, index: number) =>
+    places.has(index) ? (odd?.plain ?? kept) : kept,
+  );
+}
+
 /** What can be told about a query without running it. `known` are the placeholders' names. */
 export function queryWarnings(
   query: string,
@@ -93,5 +113,9 @@ export function queryWarnings(
       message: unknownPlaceholderMessage(name, known),
       undeclared: name,
     }));
-  return [...unknown, ...lastDayWarnings(query, schema)];
+  return [
+    ...characterWarnings(query, schema.dialect),
+    ...unknown,
+    ...lastDayWarnings(query, schema),
+  ];
 }

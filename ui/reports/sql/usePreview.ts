@@ -3,6 +3,7 @@ import { useFormContext, useWatch } from 'react-hook-form';
 import type { z } from 'zod';
 import { type Preview, previewRequest, type ReportDefinition } from '../../../contracts/reports.ts';
 import type { Period } from '../../../contracts/schedule.ts';
+import { changedZone } from '../../../contracts/time-zones.ts';
 import { ApiError } from '../../api/api-error.ts';
 import { request } from '../../api/request.ts';
 import { type CheckedForm, useCheckedForm } from '../../components/useCheckedForm.ts';
@@ -42,7 +43,7 @@ export function usePreview(reportId: string | undefined): Previewing {
       query,
       reportId,
       dataSourceId,
-      timeZone,
+      timeZone: changedZone(timeZone, reportId && report.formState.defaultValues?.timeZone),
       startDate: values.startDate,
       endDate: values.endDate,
       parameters: Object.fromEntries(given),
