@@ -9,6 +9,8 @@ export const grantMessages = {
   unknownResource: 'There is no such resource',
   adminUser: 'Administrators already have access to everything. Choose a regular user.',
   pastExpiry: 'The expiry must be in the future',
+  otherTerms: 'Nothing was saved: the user holds other terms than were shown. Check them again.',
+  revokedMeanwhile: 'Nothing was saved: this grant has been revoked.',
   denied: "You don't have permission to access user access control.",
 };
 

@@ -1,47 +1,64 @@
 import type { ReactElement } from 'react';
 import { useDataProvider, useNotify } from 'react-admin';
-import { grantAccess } from '../../contracts/grants.ts';
+import { type Grant, grantAccess, grantMessages } from '../../contracts/grants.ts';
+import { refreshAll } from '../api/query-client.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
-import { GrantInputs, type GrantValues } from './GrantInputs.tsx';
+import { HolderInputs, TermsInputs } from './GrantInputs.tsx';
+import { expiryOf, findGrant, type GrantValues, termsOf } from './held-grant.ts';
 
-const DEFAULTS: GrantValues = {
-  userId: null,
-  resourceType: 'auto_mail',
-  resourceId: null,
-  accessLevel: 'read',
-  expiresAt: '',
-  reason: '',
-};
+function valuesOf(grant: Grant | null): GrantValues {
+  return {
+    userId: grant && { id: grant.userId },
+    resourceType: grant?.resourceType ?? 'auto_mail',
+    resourceId: grant && { id: grant.resourceId },
+    ...termsOf(grant),
+    held: grant,
+  };
+}
 
 function toInput(values: GrantValues): object {
   return {
     ...values,
     userId: values.userId?.id,
     resourceId: values.resourceId?.id,
-    // What is not a date goes on as typed, for the contract to refuse.
-    expiresAt: values.expiresAt ? (new Date(values.expiresAt).toJSON() ?? values.expiresAt) : null,
+    expiresAt: expiryOf(values),
     reason: values.reason || null,
   };
 }
 
-export function GrantDialog({ onClose }: { onClose: () => void }): ReactElement {
+interface Props {
+  editing?: Grant;
+  onClose: () => void;
+}
+
+export function GrantDialog({ editing, onClose }: Props): ReactElement {
   const dataProvider = useDataProvider();
   const notify = useNotify();
   return (
     <FormDialog
-      title="Grant Access"
-      subtitle="This replaces any grant that the user already has on the resource."
+      title={editing ? 'Edit Access' : 'Grant Access'}
+      subtitle={
+        editing
+          ? `${editing.userName} on ${editing.resourceName}`
+          : 'This replaces any grant that the user already has on the resource.'
+      }
       schema={grantAccess}
-      defaultValues={DEFAULTS}
+      defaultValues={valuesOf(editing ?? null)}
       toInput={toInput}
-      submitLabel="Grant Access"
+      submitLabel={editing ? 'Save' : 'Grant Access'}
       onClose={onClose}
-      onSubmit={async (data) => {
+      onSubmit={async (data, { held }) => {
+        const current = await findGrant(data.userId, data.resourceId);
+        if (current?.id !== held?.id || current?.grantedAt !== held?.grantedAt) {
+          refreshAll();
+          throw new Error(current ? grantMessages.otherTerms : grantMessages.revokedMeanwhile);
+        }
         await dataProvider.create('admin/access', { data });
-        notify('Access granted successfully!', { type: 'success' });
+        notify(`Access ${editing ? 'updated' : 'granted'} successfully!`, { type: 'success' });
       }}
     >
-      <GrantInputs />
+      {!editing && <HolderInputs />}
+      <TermsInputs isEdit={editing !== undefined} />
     </FormDialog>
   );
 }

@@ -1,28 +1,21 @@
 import Alert from '@mui/material/Alert';
+import Typography from '@mui/material/Typography';
 import type { ReactElement } from 'react';
 import { useWatch } from 'react-hook-form';
-import type { AccessLevel, ResourceType } from '../../contracts/grants.ts';
+import type { Grant, ResourceType } from '../../contracts/grants.ts';
 import type { User } from '../../contracts/users.ts';
-import { InputRow, SelectInput, TextInput } from '../components/Inputs.tsx';
+import { formatDateTime } from '../components/format.ts';
+import { DateTimeInput, InputRow, SelectInput, TextInput } from '../components/Inputs.tsx';
 import { ACCESS_LEVEL_LABELS, RESOURCE_TYPE_LABELS } from '../components/labels.ts';
 import { choicesOf } from '../components/Options.tsx';
 import { RecordPicker } from '../components/RecordPicker.tsx';
 import { useField } from '../components/useField.ts';
 import { GRANTEES } from './grantees.ts';
+import { type GrantValues, useHeldGrant } from './held-grant.ts';
 
 interface Resource {
   id: string;
   name: string;
-}
-
-/** The picked records are held under the contract's names, so that its errors find their inputs. */
-export interface GrantValues {
-  userId: User | null;
-  resourceType: ResourceType;
-  resourceId: Resource | null;
-  accessLevel: AccessLevel;
-  expiresAt: string;
-  reason: string;
 }
 
 const RESOURCES: Record<ResourceType, string> = {
@@ -38,7 +31,7 @@ const UPLOAD_NOTE =
   'Everyone but auditors may upload, unless the configuration is restricted. Then read shows it, ' +
   'and execute allows uploading. Only administrators edit it.';
 
-export function GrantInputs(): ReactElement {
+export function HolderInputs(): ReactElement {
   const user = useField<User | null>('userId');
   const resource = useField<Resource | null>('resourceId');
   const type = useWatch<GrantValues, 'resourceType'>({ name: 'resourceType' });
@@ -58,13 +51,33 @@ export function GrantInputs(): ReactElement {
         nameOf={({ name }) => name}
         {...resource}
       />
+    </>
+  );
+}
+
+function describeHeld({ accessLevel, expiresAt, expired }: Grant): string {
+  const held = `The current grant is ${accessLevel} access`;
+  if (!expiresAt) return `${held}, with no expiry.`;
+  return `${held}${expired ? ', which expired on' : ' until'} ${formatDateTime(expiresAt)}.`;
+}
+
+export function TermsInputs({ isEdit }: { isEdit: boolean }): ReactElement {
+  const type = useWatch<GrantValues, 'resourceType'>({ name: 'resourceType' });
+  const held = useHeldGrant();
+  return (
+    <>
+      {(held || isEdit) && (
+        <Typography role="status" variant="body2">
+          {held ? describeHeld(held) : 'There is no grant any more. Saving gives a new one.'}
+        </Typography>
+      )}
       <InputRow>
         <SelectInput
           name="accessLevel"
           label="Access Level"
           choices={choicesOf(ACCESS_LEVEL_LABELS)}
         />
-        <TextInput
+        <DateTimeInput
           name="expiresAt"
           label="Expires"
           type="datetime-local"

@@ -16,6 +16,7 @@ import { Panel } from '../components/Panel.tsx';
 import { EmptyState } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
+import { GrantDialog } from './GrantDialog.tsx';
 import { GrantFilters, NO_FILTER } from './GrantFilters.tsx';
 import { RevokeDialog } from './RevokeDialog.tsx';
 
@@ -67,6 +68,7 @@ const COLUMNS: Column<Grant>[] = [
 
 export function GrantTable(): ReactElement {
   const [filter, setFilter] = useState(NO_FILTER);
+  const [editing, setEditing] = useState<Grant | null>(null);
   const [revoking, setRevoking] = useState<Grant | null>(null);
   const { user, ...fields } = filter;
   const list = usePagedList<Grant>('admin/access', {
@@ -77,10 +79,16 @@ export function GrantTable(): ReactElement {
   const actions: Column<Grant> = {
     label: 'Actions',
     align: 'right',
+    nowrap: true,
     render: (grant) => (
-      <Button size="small" color="error" sx={{ mr: -1.25 }} onClick={() => setRevoking(grant)}>
-        Revoke Access
-      </Button>
+      <>
+        <Button size="small" onClick={() => setEditing(grant)}>
+          Edit
+        </Button>
+        <Button size="small" color="error" sx={{ mr: -1.25 }} onClick={() => setRevoking(grant)}>
+          Revoke Access
+        </Button>
+      </>
     ),
   };
   const empty = Object.values(filter).some(Boolean)
@@ -99,6 +107,7 @@ export function GrantTable(): ReactElement {
         columns={[...COLUMNS, actions]}
         empty={<EmptyState icon={<VpnKeyOutlined />} {...empty} />}
       />
+      {editing && <GrantDialog editing={editing} onClose={() => setEditing(null)} />}
       {revoking && <RevokeDialog grant={revoking} onClose={() => setRevoking(null)} />}
     </Panel>
   );

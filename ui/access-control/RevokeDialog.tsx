@@ -28,8 +28,9 @@ export function RevokeDialog({
       onClose={onClose}
     >
       <Typography variant="body2" sx={{ color: 'text.secondary' }}>
-        <strong>{grant.userName}</strong> loses {grant.accessLevel} access to{' '}
-        <strong>{grant.resourceName}</strong> at once.
+        <strong>{grant.userName}</strong> {grant.expired ? 'already lost' : 'loses'}{' '}
+        {grant.accessLevel} access to <strong>{grant.resourceName}</strong>{' '}
+        {grant.expired ? 'when the grant expired' : 'at once'}.
       </Typography>
     </ConfirmDialog>
   );

@@ -4,15 +4,19 @@ import FormControlLabel from '@mui/material/FormControlLabel';
 import FormHelperText from '@mui/material/FormHelperText';
 import TextField, { type TextFieldProps } from '@mui/material/TextField';
 import { type ReactElement, type ReactNode, useId } from 'react';
+import { DateTimeField, type DateTimeType } from './DateTimeField.tsx';
 import { type Choice, Options } from './Options.tsx';
 import { useField } from './useField.ts';
 
-type InputProps = Omit<TextFieldProps, 'name' | 'label' | 'onChange' | 'value'> & {
+type InputProps = Omit<TextFieldProps, 'name' | 'label' | 'onChange' | 'value' | 'type'> & {
   name: string;
   label: string;
 };
 
-export function TextInput({ name, helperText, ...props }: InputProps): ReactElement {
+/** There is no type `number`: the browser gives a half-typed one as empty. Numbers are text. */
+type TextProps = InputProps & { type?: 'email' | 'password' };
+
+export function TextInput({ name, helperText, ...props }: TextProps): ReactElement {
   const { value, onChange, error, ref } = useField<string | null>(name);
   return (
     <TextField
@@ -20,6 +24,24 @@ export function TextInput({ name, helperText, ...props }: InputProps): ReactElem
       name={name}
       value={value ?? ''}
       onChange={(event) => onChange(event.target.value)}
+      inputRef={ref}
+      error={error !== undefined}
+      helperText={error ?? helperText}
+      {...props}
+    />
+  );
+}
+
+type DateTimeProps = Pick<InputProps, 'name' | 'label' | 'helperText'> & { type: DateTimeType };
+
+export function DateTimeInput({ name, helperText, ...props }: DateTimeProps): ReactElement {
+  const { value, onChange, error, ref } = useField<string | null>(name);
+  return (
+    <DateTimeField
+      fullWidth
+      name={name}
+      value={value ?? ''}
+      onChange={onChange}
       inputRef={ref}
       error={error !== undefined}
       helperText={error ?? helperText}

@@ -14,11 +14,11 @@ export interface Field<T> {
 export function useField<T = string>(name: string): Field<T> {
   const { clearErrors } = useFormContext();
   const { field, fieldState } = useController({ name });
-  const shown = useContext(ShownFields);
+  const { names } = useContext(ShownFields);
   useEffect(() => {
-    shown.add(name);
-    return () => void shown.delete(name);
-  }, [shown, name]);
+    names.add(name);
+    return () => void names.delete(name);
+  }, [names, name]);
 
   return {
     value: field.value as T,

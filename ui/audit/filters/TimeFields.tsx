@@ -1,7 +1,7 @@
 import Button from '@mui/material/Button';
-import TextField from '@mui/material/TextField';
 import { type ReactElement, useState } from 'react';
-import { dateIn, instantAt, isDate, timeIn } from '../time.ts';
+import { DateTimeField, HALF_TYPED } from '../../components/DateTimeField.tsx';
+import { dateIn, instantAt, timeIn } from '../time.ts';
 import { useZone } from '../zone.ts';
 import { useFilters } from './useFilters.ts';
 
@@ -13,23 +13,36 @@ interface Props {
   onChange: (value: string) => void;
 }
 
-/** Keeps what is half typed to itself: a year passes through 0002 on its way to 2025. */
+/** What is half typed leaves the filter as it was, and is an error once the input is left. */
 function TimeField({ label, type, value, error, onChange }: Props): ReactElement {
   const [draft, setDraft] = useState<string | null>(null);
+  /** The filter's value when a half-typed draft was left. Another value replaces the draft. */
+  const [leftAt, setLeftAt] = useState<string | null>(null);
+  const [resets, setResets] = useState(0);
+  if (leftAt !== null && leftAt !== value) {
+    setDraft(null);
+    setLeftAt(null);
+    setResets(resets + 1);
+  }
+
+  const problem = leftAt === null ? error : HALF_TYPED[type];
   return (
-    <TextField
+    <DateTimeField
+      // An empty value does not clear what is half typed, so the input is made anew.
+      key={resets}
       type={type}
       label={label}
+      withSeconds={type === 'time'}
       value={draft ?? value}
-      error={error !== undefined}
-      helperText={error}
-      onChange={({ target }) => {
-        const typed = target.value;
-        setDraft(typed);
-        if (type === 'time' || typed === '' || (isDate(typed) && typed >= '1970')) onChange(typed);
+      error={problem !== undefined}
+      helperText={problem}
+      onChange={(text, isHalfTyped) => {
+        setDraft(text);
+        if (isHalfTyped) return;
+        setLeftAt(null);
+        onChange(text);
       }}
-      onBlur={() => setDraft(null)}
-      slotProps={{ htmlInput: type === 'time' ? { step: 1 } : { max: '9999-12-31' } }}
+      onLeave={(isHalfTyped) => (isHalfTyped ? setLeftAt(value) : setDraft(null))}
       sx={{ flex: '1 1 140px', maxWidth: { sm: 170 } }}
     />
   );
@@ -69,7 +82,7 @@ export function MomentFields(): ReactElement {
         variant="outlined"
         disabled={!at}
         onClick={() => set({ at: '' })}
-        sx={{ mt: 'auto', height: 37 }}
+        sx={{ mt: { xs: 'auto', md: 3 }, height: 37 }}
       >
         Now
       </Button>

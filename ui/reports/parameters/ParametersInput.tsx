@@ -4,6 +4,7 @@ import FormHelperText from '@mui/material/FormHelperText';
 import TextField from '@mui/material/TextField';
 import type { ReactElement } from 'react';
 import type { Parameter } from '../../../contracts/parameters.ts';
+import { DateTimeField } from '../../components/DateTimeField.tsx';
 import { IconAction } from '../../components/IconAction.tsx';
 import { choicesOf, Options } from '../../components/Options.tsx';
 import type { Field } from '../../components/useField.ts';
@@ -18,6 +19,8 @@ interface RowProps {
 }
 
 function ParameterRow({ number, parameter, onChange, onRemove }: RowProps): ReactElement {
+  const preset = String(parameter.default ?? '');
+  const setPreset = (text: string): void => onChange({ default: text || undefined });
   return (
     <Box
       role="group"
@@ -62,12 +65,15 @@ function ParameterRow({ number, parameter, onChange, onRemove }: RowProps): Reac
         >
           <Options choices={TYPES} />
         </TextField>
-        <TextField
-          label="Default"
-          type={parameter.type === 'date' ? 'date' : 'text'}
-          value={parameter.default ?? ''}
-          onChange={({ target }) => onChange({ default: target.value || undefined })}
-        />
+        {parameter.type === 'date' ? (
+          <DateTimeField label="Default" type="date" value={preset} onChange={setPreset} />
+        ) : (
+          <TextField
+            label="Default"
+            value={preset}
+            onChange={({ target }) => setPreset(target.value)}
+          />
+        )}
         {parameter.type === 'choice' && (
           <TextField
             multiline

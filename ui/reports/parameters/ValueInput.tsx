@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Parameter } from '../../../contracts/parameters.ts';
-import { SelectInput, TextInput } from '../../components/Inputs.tsx';
+import { DateTimeInput, SelectInput, TextInput } from '../../components/Inputs.tsx';
 
 interface Props {
   parameter: Parameter;
@@ -17,6 +17,6 @@ export function ValueInput({ parameter, blankIsDefault }: Props): ReactElement {
     const options = choices.map(String).map((value) => ({ value, label: value }));
     return <SelectInput {...field} choices={options} blank={blank ?? 'Choose…'} />;
   }
-  if (type === 'date') return <TextInput {...field} type="date" helperText={blank} />;
+  if (type === 'date') return <DateTimeInput {...field} type="date" helperText={blank} />;
   return <TextInput {...field} placeholder={blank} />;
 }

@@ -3,14 +3,14 @@ import Chip from '@mui/material/Chip';
 import type { ReactElement } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import type { Period } from '../../../contracts/schedule.ts';
-import { InputRow, TextInput } from '../../components/Inputs.tsx';
+import { DateTimeInput, InputRow } from '../../components/Inputs.tsx';
 import { rangePresets } from './presets.ts';
 
 export function DateInputs(): ReactElement {
   return (
     <>
-      <TextInput name="startDate" label="Start Date" type="date" />
-      <TextInput name="endDate" label="End Date" type="date" />
+      <DateTimeInput name="startDate" label="Start Date" type="date" />
+      <DateTimeInput name="endDate" label="End Date" type="date" />
     </>
   );
 }

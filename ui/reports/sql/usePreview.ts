@@ -1,4 +1,4 @@
-import { type SyntheticEvent, useEffect, useRef, useState } from 'react';
+import { type SyntheticEvent, useContext, useEffect, useRef, useState } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import type { z } from 'zod';
 import { type Preview, previewRequest, type ReportDefinition } from '../../../contracts/reports.ts';
@@ -6,7 +6,7 @@ import type { Period } from '../../../contracts/schedule.ts';
 import { changedZone } from '../../../contracts/time-zones.ts';
 import { ApiError } from '../../api/api-error.ts';
 import { request } from '../../api/request.ts';
-import { type CheckedForm, useCheckedForm } from '../../components/useCheckedForm.ts';
+import { type CheckedForm, ShownFields, useCheckedForm } from '../../components/useCheckedForm.ts';
 import { tidyParameters } from '../parameters/drafts.ts';
 import { lastMonth } from '../range/presets.ts';
 import { type ErrorPlace, errorPlace } from './error-place.ts';
@@ -55,6 +55,7 @@ export function usePreview(reportId: string | undefined): Previewing {
     schema: previewRequest,
     defaultValues: { ...lastMonth(report.getValues('timeZone')), parameters: {} },
     toInput: requestFor,
+    alsoReads: useContext(ShownFields),
     async onSubmit(body, values) {
       setAsked(JSON.stringify(requestFor(values)));
       const { query } = body;

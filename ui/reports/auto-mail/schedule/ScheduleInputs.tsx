@@ -2,7 +2,7 @@ import Box from '@mui/material/Box';
 import type { ReactElement } from 'react';
 import { useWatch } from 'react-hook-form';
 import { FIELDS_IN_USE, frequency, type Schedule } from '../../../../contracts/schedule.ts';
-import { SelectInput, TextInput } from '../../../components/Inputs.tsx';
+import { DateTimeInput, SelectInput } from '../../../components/Inputs.tsx';
 import { TimeZoneInput } from '../../form/CommonInputs.tsx';
 import { NextRuns } from './NextRuns.tsx';
 import { MONTH_DAYS, QUARTERS, WEEKDAYS } from './wording.ts';
@@ -29,7 +29,7 @@ export function ScheduleInputs(): ReactElement {
         {FIELDS_IN_USE[chosen].map((name) => (
           <SelectInput key={name} name={name} {...DAY_INPUTS[name]} />
         ))}
-        <TextInput name="scheduleTime" label="Schedule Time" type="time" />
+        <DateTimeInput name="scheduleTime" label="Schedule Time" type="time" />
         <TimeZoneInput />
       </Box>
       <NextRuns />

@@ -1,0 +1,68 @@
+import { useQuery } from '@tanstack/react-query';
+import { DateTime } from 'luxon';
+import { useEffect } from 'react';
+import { useFormContext, useWatch } from 'react-hook-form';
+import type { AccessLevel, Grant, ResourceType } from '../../contracts/grants.ts';
+import { request, withQuery } from '../api/request.ts';
+
+interface TypedTerms {
+  accessLevel: AccessLevel;
+  expiresAt: string;
+  reason: string;
+}
+
+/** The picked records are held under the contract's names, so that its errors find their inputs. */
+export interface GrantValues extends TypedTerms {
+  userId: { id: string } | null;
+  resourceType: ResourceType;
+  resourceId: { id: string } | null;
+  /** The grant that the form shows as the one it replaces. */
+  held: Grant | null;
+}
+
+/** A grant's terms as the inputs show them, or those that a new grant starts with. */
+export function termsOf(grant: Grant | null): TypedTerms {
+  const expiry = grant?.expiresAt ? DateTime.fromISO(grant.expiresAt, { locale: 'en-US' }) : null;
+  return {
+    accessLevel: grant?.accessLevel ?? 'read',
+    expiresAt: expiry?.toFormat("yyyy-MM-dd'T'HH:mm") ?? '',
+    reason: grant?.reason ?? '',
+  };
+}
+
+/** The input shows no seconds and no offset, so an expiry that was left alone is sent as stored. */
+export function expiryOf({ expiresAt, held }: GrantValues): string | null {
+  if (held && expiresAt === termsOf(held).expiresAt) return held.expiresAt;
+  // What is not a date goes on as typed, for the contract to refuse.
+  return expiresAt ? (new Date(expiresAt).toJSON() ?? expiresAt) : null;
+}
+
+export async function findGrant(userId: string, resourceId: string): Promise<Grant | null> {
+  const path = withQuery('/admin/access', { filter: { userId, resourceId } });
+  return (await request<{ grants: Grant[] }>('GET', path)).grants[0] ?? null;
+}
+
+/** Looks up the grant that the form would replace, and fills in the terms that were not changed. */
+export function useHeldGrant(): Grant | null {
+  const { getValues, setValue } = useFormContext<GrantValues>();
+  const [user, resource, held] = useWatch<GrantValues, ['userId', 'resourceId', 'held']>({
+    name: ['userId', 'resourceId', 'held'],
+  });
+  const { data } = useQuery({
+    queryKey: ['held-grant', user?.id, resource?.id],
+    queryFn: () => (user && resource ? findGrant(user.id, resource.id) : null),
+    gcTime: 0,
+  });
+  useEffect(() => {
+    if (data === undefined) return;
+    const shown = getValues('held');
+    // The terms of a grant that was revoked meanwhile stay, so that its expiry is not lost unseen.
+    const wasRevoked = !data && shown?.userId === user?.id && shown?.resourceId === resource?.id;
+    const [before, after] = [termsOf(shown), termsOf(wasRevoked ? shown : data)];
+    for (const name of ['accessLevel', 'expiresAt', 'reason'] as const) {
+      if (getValues(name) === before[name]) setValue(name, after[name]);
+    }
+    setValue('held', data);
+  }, [data, user, resource, getValues, setValue]);
+  return held;
+}
