@@ -47,6 +47,8 @@ const holding = {
 
 export const accessRow = z.object({
   ...holding,
+  /** False while the report or upload was inactive: then no level let anyone run it or upload. */
+  resourceActive: z.boolean(),
   accessLevel,
   via: accessVia,
   grantedBy: z.string().nullable(),

@@ -35,6 +35,7 @@ export const accessSheet: Sheet<AccessRow & { at: string }> = {
     ...HOLDER,
     ...RESOURCE,
     ...texts('accessLevel', 'via', 'grantedBy', 'grantedAt', 'expiresAt', 'reason'),
+    resourceActive: 'boolean',
     asOf: { type: 'text', of: ({ at }) => at },
   },
 };

@@ -23,7 +23,7 @@ function textsOf(value: unknown): string[] {
 /** A record for each event that says something to a person. Records never change. */
 export const feed: Projection<FeedRecord> = {
   name: 'feed',
-  version: 1,
+  version: 2,
   appendOnly: true,
   indexes: [
     ['at'],

@@ -27,6 +27,7 @@ async function expectAuditToAgree(admin: Client, sightings: Sighting[]): Promise
         row.resourceId,
         row.resourceName,
         row.accessLevel,
+        row.resourceActive,
       ),
     );
     expect(lines.sort(), at).toEqual(allowed);

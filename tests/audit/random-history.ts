@@ -34,9 +34,9 @@ const STEPS = {
 };
 
 /** An access as the live API shows it, where `write` on an upload is no more than `read`. */
-export function accessLine(username, type, id, name, level): string {
+export function accessLine(username, type, id, name, level, isActive): string {
   const shown = type === 'master_upload' && level === 'write' ? 'read' : level;
-  return [username, type, id, name, shown].join(' ');
+  return [username, type, id, name, shown, isActive].join(' ');
 }
 
 export const accountLine = ({ id, username, role, isActive, isAuditor }) =>
@@ -121,7 +121,7 @@ export async function playHistory(
       case 'switchResource':
         return edit(
           type === 'master_upload'
-            ? { restricted: !record.restricted }
+            ? { restricted: !record.restricted, isActive: third % 2 === 0 }
             : { isActive: !record.isActive },
         );
       case 'editResource':
@@ -140,13 +140,14 @@ export async function playHistory(
     const lists = Object.entries(PATHS).map(async ([type, path]) => {
       const { status, body } = await client.get(path);
       if (status === 401) return [];
-      return (body.reports ?? body.uploads).map(({ id, name, can }) =>
+      return (body.reports ?? body.uploads).map(({ id, name, can, isActive }) =>
         accessLine(
           account.username,
           type,
           id,
           name,
           can.execute ? 'execute' : can.write ? 'write' : 'read',
+          isActive,
         ),
       );
     });
@@ -157,7 +158,7 @@ export async function playHistory(
     const { record } = resources.find(({ type }) => type === 'auto_mail');
     const addresses = new Set([...record.mailTo, ...record.mailCc, ...record.mailBcc]);
     return [...(record.isActive ? addresses : [])].map((address) =>
-      accessLine(address, 'auto_mail', record.id, record.name, 'read'),
+      accessLine(address, 'auto_mail', record.id, record.name, 'read', true),
     );
   }
 

@@ -129,6 +129,56 @@ test('the timeline steps event by event, and a date follows the time zone', asyn
   );
 });
 
+test('a link holds its time zone, for a reload, another reader and the other views', async () => {
+  const page = await openPage(`${server.url}/audit/access`, {
+    as: AUDITOR,
+    timezoneId: 'America/Denver',
+  });
+  const access = region(page, 'Who had access');
+  await fill(page, { Date: MARCH_31 });
+  await expectText(access, '23:59:59, America/Denver time');
+  const other = await openPage(page.url(), { as: AUDITOR });
+  await expectText(region(other, 'Who had access'), '23:59:59, America/Denver time');
+
+  await page.getByLabel('Time zone').selectOption('Asia/Tokyo');
+  await expectText(access, '23:59:59, Asia/Tokyo time');
+  await page.reload();
+  await expectText(access, '23:59:59, Asia/Tokyo time');
+  expect((await exported(access))[0]).toContain(`${MARCH_31}T14:59:59.999Z`);
+
+  await click(page, 'Clear');
+  await access.getByRole('link', { name: 'admin', exact: true }).click();
+  await page.getByRole('link', { name: 'View access' }).click();
+  await openTab(page, 'Accounts');
+  await page.reload();
+  expect(await page.getByLabel('Time zone').inputValue()).toBe('Asia/Tokyo');
+});
+
+test.each([
+  ['BST', 'is BST, an ambiguous abbreviation'],
+  ['Mars/Olympus', 'is not a time zone'],
+])('a link in the zone %s gets no answer until another is chosen', async (zone, cause) => {
+  const url = `${server.url}/audit/access?at=${MARCH_31}&timeZone=${zone}`;
+  const page = await openPage(url, { as: AUDITOR });
+  await expectText(page, cause);
+  await expectCount(region(page, 'Who had access'), 0);
+  await page.getByLabel('Time zone').selectOption('Europe/London');
+  await expectText(region(page, 'Who had access'), /Mar 31, \d{4}, 23:59:59, Europe\/London time/);
+});
+
+test('nobody is said to have been able to run an inactive report', async () => {
+  const { id } = await admin.ok('POST', '/reports/instant', { name: 'Old', query: 'SELECT 1' });
+  await admin.ok('PUT', `/reports/instant/${id}`, { isActive: false });
+  const url = `${server.url}/audit/access?resource=instant_report:${id}`;
+  const page = await openPage(url, { as: AUDITOR });
+  const access = region(page, 'Who had access');
+  await expectRows(access, /Old Instant Report, inactive Execute not usable while inactive/);
+  await expectText(region(page, 'Timeline'), 'admin paused the instant report "Old"');
+  await expectUsable(page);
+  await click(page, 'Previous event');
+  await expectRows(access, /Old Instant Report Execute could run/);
+});
+
 test('changes between dates, accounts as they were, and the history of a deleted report', async () => {
   const page = await openPage(`${server.url}/audit/changes`, { as: AUDITOR });
   const changes = region(page, 'Changes in access');

@@ -1,7 +1,9 @@
+import Alert from '@mui/material/Alert';
 import Stack from '@mui/material/Stack';
 import TextField from '@mui/material/TextField';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import { Navigate, Route, Routes } from 'react-router';
+import { zoneProblem } from '../../contracts/time-zones.ts';
 import { useConfig } from '../api/useApi.ts';
 import { Options } from '../components/Options.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
@@ -13,8 +15,9 @@ import { ActivityView } from './events/ActivityView.tsx';
 import { HistoryView } from './events/HistoryView.tsx';
 import { SubjectsView } from './events/SubjectsView.tsx';
 import { EvidenceView } from './EvidenceView.tsx';
+import { useSetFilters } from './filters/useFilters.ts';
 import { IntegrityView } from './integrity/IntegrityView.tsx';
-import { AuditZone, READERS_ZONE } from './zone.ts';
+import { READERS_ZONE, useZone, useZonedPath, ZONE_PARAMETER } from './zone.ts';
 
 const VIEWS = [
   { path: 'activity', label: 'Activity', View: ActivityView },
@@ -27,42 +30,56 @@ const VIEWS = [
 ];
 const TABS = VIEWS.map(({ path, label }) => ({ to: `/audit/${path}`, label }));
 
-function ZoneSelect(props: { zone: string; onChange: (zone: string) => void }): ReactElement {
+function problemOf(zone: string): string | undefined {
+  return zone === READERS_ZONE ? undefined : zoneProblem(zone);
+}
+
+function ZoneSelect(): ReactElement {
+  const zone = useZone();
+  const set = useSetFilters();
   const likely = [READERS_ZONE, useConfig()?.timeZone ?? 'UTC', 'UTC'];
-  const zones = [...new Set([...likely, ...Intl.supportedValuesOf('timeZone')])];
+  const usable = likely.filter((each) => !problemOf(each));
+  const zones = [...new Set([...usable, ...Intl.supportedValuesOf('timeZone'), zone])];
   return (
     <TextField
       select
       label="Time zone"
-      value={props.zone}
-      onChange={(event) => props.onChange(event.target.value)}
+      value={zone}
+      onChange={(event) => set({ [ZONE_PARAMETER]: event.target.value })}
       slotProps={{ select: { native: true } }}
       sx={{ width: 200 }}
     >
-      <Options choices={zones.map((zone) => ({ value: zone, label: zone }))} />
+      <Options choices={zones.map((value) => ({ value, label: value }))} />
     </TextField>
   );
 }
 
 export default function AuditPage(): ReactElement {
-  const [zone, setZone] = useState(READERS_ZONE);
+  const problem = problemOf(useZone());
+  const zoned = useZonedPath();
   return (
-    <AuditZone value={zone}>
+    <>
       <PageHeader
         title="Audit"
         subtitle="Who did what, who could do what on any day, and whether the record is unaltered."
-        actions={<ZoneSelect zone={zone} onChange={setZone} />}
+        actions={<ZoneSelect />}
       />
-      <RouteTabs label="Audit views" tabs={TABS} />
-      <Stack sx={{ gap: 2 }}>
-        <Routes>
-          {VIEWS.map(({ path, View }) => (
-            <Route key={path} path={path} element={<View />} />
-          ))}
-          <Route path="history/:type/:id" element={<HistoryView />} />
-          <Route path="*" element={<Navigate replace to="/audit/activity" />} />
-        </Routes>
-      </Stack>
-    </AuditZone>
+      <RouteTabs label="Audit views" tabs={TABS} linkTo={zoned} />
+      {problem ? (
+        <Alert severity="error">
+          The link's {ZONE_PARAMETER} {problem}.
+        </Alert>
+      ) : (
+        <Stack sx={{ gap: 2 }}>
+          <Routes>
+            {VIEWS.map(({ path, View }) => (
+              <Route key={path} path={path} element={<View />} />
+            ))}
+            <Route path="history/:type/:id" element={<HistoryView />} />
+            <Route path="*" element={<Navigate replace to={zoned('/audit/activity')} />} />
+          </Routes>
+        </Stack>
+      )}
+    </>
   );
 }

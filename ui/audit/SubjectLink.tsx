@@ -3,14 +3,16 @@ import type { ReactElement, ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router';
 import { TwoLines } from '../components/TwoLines.tsx';
 import { historyPath, SUBJECT_LABELS, type SubjectRef, type SubjectType } from './subjects.ts';
+import { useZonedPath } from './zone.ts';
 
 /** Leads to the subject's history. */
 export function SubjectLink({
   children,
   ...subject
 }: SubjectRef & { children: ReactNode }): ReactElement {
+  const zoned = useZonedPath();
   return (
-    <Link component={RouterLink} to={historyPath(subject)}>
+    <Link component={RouterLink} to={zoned(historyPath(subject))}>
       {children}
     </Link>
   );
@@ -20,6 +22,7 @@ interface Resource {
   resourceType: SubjectType;
   resourceId: string;
   resourceName: string;
+  resourceActive?: boolean;
 }
 
 export function ResourceCell({ row }: { row: Resource }): ReactElement {
@@ -28,7 +31,9 @@ export function ResourceCell({ row }: { row: Resource }): ReactElement {
       {row.resourceName}
     </SubjectLink>
   );
-  return <TwoLines main={link} note={SUBJECT_LABELS[row.resourceType]} />;
+  const note =
+    SUBJECT_LABELS[row.resourceType] + (row.resourceActive === false ? ', inactive' : '');
+  return <TwoLines main={link} note={note} />;
 }
 
 interface Holder {

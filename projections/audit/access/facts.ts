@@ -11,7 +11,7 @@ export interface PastResource {
   id: string;
   name: string;
   restricted: boolean;
-  /** Whether its mail goes out. */
+  /** Whether it can be run or uploaded through, and whether its mail goes out. */
   isActive: boolean;
   recipients: string[];
 }
@@ -34,7 +34,7 @@ type Content =
 
 export type Fact = Content & { at: string };
 
-const TELLING_FIELDS = ['name', 'restricted', 'mailTo', 'mailCc', 'mailBcc'];
+const TELLING_FIELDS = ['name', 'restricted', 'isActive', 'mailTo', 'mailCc', 'mailBcc'];
 
 function tells(before: object): boolean {
   return TELLING_FIELDS.some((field) => field in before);
@@ -78,8 +78,8 @@ function contentOf(event: RecordedEvent): Content | null {
     case 'UploadCreated':
     case 'UploadUpdated': {
       if ('before' in data && !tells(data.before)) return null;
-      const { name, restricted } = data.definition;
-      return ofUpload(data.uploadId, { name, restricted });
+      const { name, restricted, isActive } = data.definition;
+      return ofUpload(data.uploadId, { name, restricted, isActive });
     }
     case 'UploadDeleted':
       return ofUpload(data.uploadId, null);
@@ -91,7 +91,7 @@ function contentOf(event: RecordedEvent): Content | null {
 /** The part of each event that bears on who could do what, under the event's position. */
 export const accessFacts: Projection<Fact> = {
   name: 'accessfacts',
-  version: 1,
+  version: 2,
   appendOnly: true,
   indexes: [],
   changes(event) {

@@ -107,9 +107,10 @@ export function namesOf({
 }
 
 export function rowOf(holding: Holding): AccessRow {
-  const { level, via, grant } = holding;
+  const { resource, level, via, grant } = holding;
   return {
     ...namesOf(holding),
+    resourceActive: resource.isActive,
     accessLevel: level,
     via,
     grantedBy: grant?.grantedBy ?? null,

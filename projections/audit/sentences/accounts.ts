@@ -1,3 +1,4 @@
+import { isExpired } from '../../../contracts/access.ts';
 import type { GrantEvent } from '../../../contracts/grants.ts';
 import { fullName, type UserEvent } from '../../../contracts/users.ts';
 import { edits, type Entry, fieldNames, named, type Sentences, settings } from './entry.ts';
@@ -11,6 +12,21 @@ function about(data: GrantEvent['data']): Partial<Entry> {
   const { userId, reason, resourceType, resourceId, resourceName } = data;
   const resource = { resourceType, resourceId, resourceName };
   return { userId, reason, resource, affectsAccess: true };
+}
+
+/** The access ended with the expiry, so removing what is left of the grant changes none. */
+function expiredGrantRemoved(
+  data: (GrantEvent & { type: 'AccessRevoked' })['data'],
+  who: string,
+): Entry {
+  const access = `${data.username}'s ${data.accessLevel} access to ${named(data)}`;
+  const removals = {
+    revoked: `${who} removed the grant`,
+    user_deleted: 'The grant was removed with the account',
+    resource_deleted: `The grant was removed with the ${data.resourceType === 'master_upload' ? 'configuration' : 'report'}`,
+  };
+  const summary = `${access} had expired on ${data.expiresAt}. ${removals[data.cause]}`;
+  return { ...about(data), summary, affectsAccess: false };
 }
 
 export const accountSentences: Sentences<UserEvent['type'] | GrantEvent['type']> = {
@@ -65,18 +81,23 @@ export const accountSentences: Sentences<UserEvent['type'] | GrantEvent['type']>
     affectsAccess: true,
   }),
 
-  AccessGranted({ data }, who) {
+  AccessGranted({ data, at }, who) {
     const { username, accessLevel, expiresAt, replaces } = data;
     const terms = `${accessLevel} access to ${named(data)}${expiresAt ? ` until ${expiresAt}` : ''}`;
-    const before = replaces ?? { accessLevel: null, expiresAt: null };
+    const held = replaces && !isExpired(replaces, at) ? replaces : null;
+    const before = held ?? { accessLevel: null, expiresAt: null };
+    const heldUntil =
+      held?.expiresAt && held.expiresAt !== expiresAt ? ` until ${held.expiresAt}` : '';
+    const instead = held ? `, in place of ${held.accessLevel} access${heldUntil}` : '';
     return {
       ...about(data),
-      summary: `${who} granted ${username} ${terms}${replaces ? `, in place of ${replaces.accessLevel} access` : ''}`,
+      summary: `${who} granted ${username} ${terms}${instead}`,
       changes: edits(before, data).filter((change) => change.before !== change.after),
     };
   },
 
-  AccessRevoked({ data }, who) {
+  AccessRevoked({ data, at }, who) {
+    if (isExpired(data, at)) return expiredGrantRemoved(data, who);
     const { username, accessLevel } = data;
     const grant = `${username}'s ${accessLevel} access to ${named(data)}`;
     const summaries = {

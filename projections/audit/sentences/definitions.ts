@@ -48,13 +48,13 @@ export const definitionSentences: Sentences<
   ReportPaused: ({ data }, who) => ({
     ...did(`${who} paused`, report(data, data.name), data.reason),
     changes: edits({ isActive: true }, { isActive: false }),
-    affectsAccess: data.kind === 'auto_mail',
+    affectsAccess: true,
   }),
 
   ReportActivated: ({ data }, who) => ({
     ...did(`${who} activated`, report(data, data.name), data.reason),
     changes: edits({ isActive: false }, { isActive: true }),
-    affectsAccess: data.kind === 'auto_mail',
+    affectsAccess: true,
   }),
 
   ReportDeleted: ({ data }, who) => ({
@@ -77,7 +77,7 @@ export const definitionSentences: Sentences<
     return {
       ...did(`${who} changed ${fieldNames(before)} of`, upload(data, definition.name), reason),
       changes: edits(before, definition),
-      affectsAccess: 'restricted' in before,
+      affectsAccess: 'restricted' in before || 'isActive' in before,
     };
   },
 

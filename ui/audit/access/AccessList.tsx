@@ -11,9 +11,10 @@ import type { AuditList } from '../useAuditList.ts';
 import { useZone } from '../zone.ts';
 import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
 
-function ability({ via, accessLevel, resourceType }: AccessRow): string {
+function ability({ via, accessLevel, resourceType, resourceActive }: AccessRow): string {
   if (via === 'recipient' || accessLevel !== 'execute') return '';
-  return resourceType === 'master_upload' ? 'could upload' : 'could run';
+  const verb = resourceType === 'master_upload' ? 'upload' : 'run';
+  return resourceActive ? `could ${verb}` : 'not usable while inactive';
 }
 
 function columnsIn(zone: string): Column<AccessRow>[] {

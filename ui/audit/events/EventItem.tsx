@@ -10,7 +10,7 @@ import { StatusChip } from '../../components/StatusChip.tsx';
 import { SubjectLink } from '../SubjectLink.tsx';
 import { isSubjectType } from '../subjects.ts';
 import { formatMoment, withMoments } from '../time.ts';
-import { useZone } from '../zone.ts';
+import { useZone, useZonedPath } from '../zone.ts';
 import { FieldChanges } from './FieldChanges.tsx';
 import { kindOf } from './kinds.ts';
 
@@ -30,6 +30,7 @@ interface Props {
 
 export function EventItem({ event, inHistory = false }: Props): ReactElement {
   const zone = useZone();
+  const zoned = useZonedPath();
   const [unfolded, setUnfolded] = useState(inHistory);
   const { resourceType, resourceId, changes } = event;
   const evidence = evidencePath(event);
@@ -74,7 +75,7 @@ export function EventItem({ event, inHistory = false }: Props): ReactElement {
             </SubjectLink>
           )}
           {evidence && (
-            <Link component={RouterLink} to={evidence}>
+            <Link component={RouterLink} to={zoned(evidence)}>
               Evidence
             </Link>
           )}

@@ -11,6 +11,7 @@ import { useFilters } from '../filters/useFilters.ts';
 import { keyOf, SUBJECT_LABELS, subjectOf, type SubjectRef, useSubject } from '../subjects.ts';
 import { type AuditFilter, useAuditList } from '../useAuditList.ts';
 import { ViewPanel } from '../ViewPanel.tsx';
+import { useZonedPath } from '../zone.ts';
 import { EventFeed } from './EventFeed.tsx';
 import { EVENT_KINDS } from './kinds.ts';
 
@@ -27,6 +28,7 @@ function filterFor({ type, id }: SubjectRef, scope: 'changes' | 'activity'): Aud
 export function HistoryView(): ReactElement {
   const { type, id } = useParams();
   const { get, set } = useFilters();
+  const zoned = useZonedPath();
   const ref = subjectOf(`${type}:${id}`);
   const subject = useSubject(ref);
   const scope = get('show') === 'activity' ? 'activity' : 'changes';
@@ -49,7 +51,7 @@ export function HistoryView(): ReactElement {
   const access = withQuery('/audit/access', { [isUser ? 'person' : 'resource']: keyOf(ref) });
   const actions = (
     <>
-      <Button size="small" component={Link} to={access}>
+      <Button size="small" component={Link} to={zoned(access)}>
         View access
       </Button>
       <Switcher

@@ -1,7 +1,7 @@
 import { useSearchParams } from 'react-router';
 import { subjectOf } from '../subjects.ts';
 import { type Period, resolveMoment, resolvePeriod } from '../time.ts';
-import { useZone } from '../zone.ts';
+import { useZone, ZONE_PARAMETER } from '../zone.ts';
 
 export interface Filters {
   /** Empty when it is not set. */
@@ -18,29 +18,36 @@ export interface Filters {
   period: Partial<Period>;
 }
 
-/** A view's filters live in the address, so that a finding can be bookmarked or passed on. */
-export function useFilters(): Filters {
+/** Changes filters in the address, and adds the zone that its dates are read in. */
+export function useSetFilters(): Filters['set'] {
   const zone = useZone();
-  const [search, setSearch] = useSearchParams();
-  const get = (name: string): string => search.get(name) ?? '';
-
-  function set(changes: Record<string, string>): void {
+  const [, setSearch] = useSearchParams();
+  return (changes) => {
     // The router's copy lags behind a change that was made a moment ago.
     const next = new URLSearchParams(location.search);
+    if (!next.get(ZONE_PARAMETER)) next.set(ZONE_PARAMETER, zone);
     for (const [name, value] of Object.entries(changes)) {
       if (value === '') next.delete(name);
       else next.set(name, value);
     }
     setSearch(next, { replace: true });
-  }
+  };
+}
+
+/** A view's filters live in the address, so that a finding can be bookmarked or passed on. */
+export function useFilters(): Filters {
+  const zone = useZone();
+  const [search, setSearch] = useSearchParams();
+  const set = useSetFilters();
+  const get = (name: string): string => search.get(name) ?? '';
 
   const resource = subjectOf(get('resource'));
   return {
     get,
     set,
     bind: (name) => ({ value: get(name), onChange: (value) => set({ [name]: value }) }),
-    clear: () => setSearch({}, { replace: true }),
-    isEmpty: search.size === 0,
+    clear: () => setSearch({ [ZONE_PARAMETER]: zone }, { replace: true }),
+    isEmpty: [...search.keys()].every((name) => name === ZONE_PARAMETER),
     resource: { resourceType: resource?.type, resourceId: resource?.id },
     personId: subjectOf(get('person'))?.id,
     at: resolveMoment(get('at'), zone),
