@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { valueType } from './rows.ts';
+import { type ValueType, valueType } from './rows.ts';
+import type { TableColumn } from './tables.ts';
 
 export const dataType = z.enum([...valueType.options, 'email']);
 export type DataType = z.infer<typeof dataType>;
@@ -58,6 +59,28 @@ export function ownMessage(rule: ValidationRule, title: string): string | undefi
     rule.type === 'dataType' ? dataType.options.map((value) => ({ ...rule, value })) : [rule];
   const isStock = alike.some((each) => stockMessage(each, title) === rule.message);
   return isStock || !rule.message?.trim() ? undefined : rule.message;
+}
+
+/** The data types that decide what a typed column takes. A text column follows any. */
+const FOLLOWED: Partial<Record<ValueType, DataType[]>> = {
+  integer: ['integer', 'boolean'],
+  decimal: ['decimal', 'integer'],
+  date: ['date'],
+  datetime: ['datetime', 'date'],
+  boolean: ['boolean'],
+};
+
+export function dataTypeOf(rules: ValidationRule[], column: string): DataType | undefined {
+  return rules.filter((rule) => rule.type === 'dataType').find((rule) => rule.column === column)
+    ?.value;
+}
+
+/** Why a column cannot be given this type. A rule can narrow what a column takes, and no more. */
+export function typeChangeFault(type: DataType, column: TableColumn): string | undefined {
+  const lacksDecimals = type === 'decimal' && column.type === 'decimal' && (column.scale ?? 1) <= 0;
+  if (!lacksDecimals && (FOLLOWED[column.type]?.includes(type) ?? true)) return undefined;
+  const wanted = type === 'decimal' ? 'decimals' : TYPE_WORDS[type];
+  return `The column ${column.name} is ${column.declaredType}, and a rule cannot make it hold ${wanted}. Change its type in the database first, or use a new table`;
 }
 
 /** The rules of a configuration that names none. */

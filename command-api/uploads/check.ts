@@ -1,5 +1,6 @@
 import { invalid } from '../../contracts/errors.ts';
 import type { Table } from '../../contracts/tables.ts';
+import { dataTypeOf, typeChangeFault } from '../../contracts/upload-rules.ts';
 import type { UploadDefinition } from '../../contracts/uploads.ts';
 
 function repeated(names: string[]): string | undefined {
@@ -83,4 +84,30 @@ export function checkFit({ columns, mode }: UploadDefinition, table: Table): voi
     needed.map(({ name }) => name).filter((name) => !mapped.has(name)),
     (listed) => `The table ${table.name} needs a value for ${listed}. Add it to the mapping`,
   );
+}
+
+/** Refuses an edit that gives a mapped column another data type, which the table would not follow. */
+export function checkTypeChanges(
+  before: UploadDefinition,
+  after: UploadDefinition,
+  table: Table,
+): void {
+  if (before.dataSourceId !== after.dataSourceId || before.tableName !== after.tableName) return;
+  const mapped = new Set(before.columns.map(({ column }) => column));
+  for (const column of table.columns.filter(({ name }) => mapped.has(name))) {
+    const type = dataTypeOf(after.validationRules, column.name);
+    if (type === undefined || type === dataTypeOf(before.validationRules, column.name)) continue;
+    const fault = typeChangeFault(type, column);
+    if (fault) throw invalid({ validationRules: fault });
+  }
+}
+
+/** Refuses an encoding that no file could be read with. */
+export async function checkEncoding({
+  encoding,
+}: Pick<UploadDefinition, 'encoding'>): Promise<void> {
+  if (encoding === null) return;
+  // The code pages are large, and an idle server should not pay for them.
+  const { knownEncoding } = await import('../../sheets/read/decode-text.ts');
+  knownEncoding(encoding);
 }

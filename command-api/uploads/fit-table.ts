@@ -1,16 +1,15 @@
 import { conflict, invalid } from '../../contracts/errors.ts';
+import { dataTypeOf } from '../../contracts/upload-rules.ts';
 import type { UploadDefinition } from '../../contracts/uploads.ts';
 import type { Core } from '../../core/core.ts';
 import { LoadError } from '../../warehouse/errors.ts';
 import type { NewColumn, Warehouse } from '../../warehouse/port.ts';
-import { checkFit, checkShape, respelled } from './check.ts';
+import { checkFit, checkShape, checkTypeChanges, respelled } from './check.ts';
 
 /** A `required` rule makes no NOT NULL column: the rule can be removed later, and that could not. */
 function newColumns({ columns, validationRules }: UploadDefinition): NewColumn[] {
   return columns.map(({ column: name }) => {
-    const own = validationRules.filter((rule) => rule.column === name);
-    const type = own.find((rule) => rule.type === 'dataType')?.value ?? 'text';
-    return { name, type, nullable: true };
+    return { name, type: dataTypeOf(validationRules, name) ?? 'text', nullable: true };
   });
 }
 
@@ -30,12 +29,13 @@ async function create(warehouse: Warehouse, definition: UploadDefinition): Promi
 
 /**
  * Checks a definition against the database, after making its table if asked to. Gives it back with
- * its names spelled as the database spells them.
+ * its names spelled as the database spells them. `before` is the definition that it is an edit of.
  */
 export async function fitTable(
   { warehouses, config }: Pick<Core, 'warehouses' | 'config'>,
   given: UploadDefinition,
   createTable: boolean,
+  before?: UploadDefinition,
 ): Promise<UploadDefinition> {
   // The pattern engine is large, and an idle server should not pay for it.
   const { checkRules } = await import('../../sheets/convert/check-rules.ts');
@@ -76,6 +76,7 @@ export async function fitTable(
   );
   checkShape(definition, maxUploadColumns);
   checkFit(definition, table);
+  if (before) checkTypeChanges(before, definition, table);
   checkRules(definition.validationRules, table.columns);
   return definition;
 }

@@ -19,6 +19,7 @@ import {
   uploadDecider,
   uploadStream,
 } from '../../core/uploads.ts';
+import { checkEncoding } from './check.ts';
 import { fitTable } from './fit-table.ts';
 import { mappingByTitle } from './present.ts';
 import { editedRules, storedRules } from './rules.ts';
@@ -44,7 +45,8 @@ async function execute(
   return state;
 }
 
-export function createUpload(core: Core, input: UploadInput, cause: Cause): Promise<Upload> {
+export async function createUpload(core: Core, input: UploadInput, cause: Cause): Promise<Upload> {
+  await checkEncoding(input);
   const { columnMapping: columns, validationRules, createTable, ...fields } = input;
   const rules = storedRules(validationRules ?? defaultRules(columns), columns);
   const wanted = { ...fields, columns, validationRules: rules };
@@ -76,6 +78,7 @@ async function edited(
     ...edit,
     columnMapping: mappingIn(edit, before.columns),
   });
+  await checkEncoding(input);
   const { columnMapping: columns, validationRules: given, createTable, ...fields } = input;
   const rules = editedRules(before, columns, given);
   const isSame = isDeepStrictEqual(rules, storedRules(storedBefore, before.columns));
@@ -90,6 +93,7 @@ async function edited(
     core,
     wanted,
     createTable && (isMoved || !(await warehouse.table(wanted.tableName))),
+    before,
   );
 }
 

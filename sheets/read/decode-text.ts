@@ -70,7 +70,7 @@ function withoutMarks(text: string): string {
   return text.slice(0, end).replace(/^\ufeff+/, '');
 }
 
-function knownEncoding(name: string): string {
+export function knownEncoding(name: string): string {
   const encoding = name.trim().toLowerCase();
   if (!iconv.encodingExists(encoding) || /^(hex|base64|binary)$/.test(encoding)) {
     throw invalid({ encoding: `${quoted(name)} is not a known encoding` });

@@ -165,6 +165,20 @@ export function configurationSuite(context: () => { admin: Client; sql: Sql }) {
     expect(await upload.stored()).toEqual(['A,1']);
   });
 
+  test('how files are read is kept, and an unknown encoding is refused', async () => {
+    const upload = await stock({ encoding: 'cp1250', shortRows: 'pad', strict: true });
+    expect((await put(upload, { name: 'Renamed' })).body).toMatchObject({
+      encoding: 'cp1250',
+      shortRows: 'pad',
+      strict: true,
+    });
+    const errors = { encoding: '"czech" is not a known encoding' };
+    expect((await put(upload, { encoding: 'czech' })).body.errors).toEqual(errors);
+    const { name, tableName, columnMapping } = upload;
+    const created = { name, tableName, columnMapping, encoding: 'czech' };
+    expect((await context().admin.post('/uploads', created)).body.errors).toEqual(errors);
+  });
+
   test('a sample file gives a proposal', async () => {
     const { columns } = await context().admin.ok(
       'POST',

@@ -8,6 +8,7 @@ import { configurationSuite } from './configurations.suite.ts';
 import { confirmSuite } from './confirm.suite.ts';
 import { mariaDbAt, postgresAt, send, type Sql, sqliteOf } from './helpers.ts';
 import { loadingSuite } from './loading.suite.ts';
+import { sampleSuite } from './samples.suite.ts';
 
 let server: Server;
 let admin: Client;
@@ -25,6 +26,7 @@ describe('batches', () => batchSuite(embedded));
 describe('on SQLite', () => {
   loadingSuite(embedded);
   confirmSuite(embedded);
+  sampleSuite(embedded);
 });
 
 (await describeWith('postgres'))('on PostgreSQL', () => {
@@ -36,6 +38,7 @@ describe('on SQLite', () => {
   });
   loadingSuite(() => ({ admin, ...source }));
   confirmSuite(() => ({ admin, ...source }));
+  sampleSuite(() => ({ admin, ...source }));
 });
 
 (await describeWith('mariadb'))('on MariaDB', () => {
@@ -46,6 +49,7 @@ describe('on SQLite', () => {
     source = { sql: mariaDbAt(url), dataSourceId: id };
   });
   confirmSuite(() => ({ admin, ...source }));
+  sampleSuite(() => ({ admin, ...source }));
 
   test('a table is created and upserted into', async () => {
     const { dataSourceId } = source;
