@@ -4,41 +4,71 @@ import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Checkbox from '@mui/material/Checkbox';
 import FormControlLabel from '@mui/material/FormControlLabel';
+import FormHelperText from '@mui/material/FormHelperText';
 import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
-import { type ReactElement, useState } from 'react';
-import type { ValidationRule } from '../../../contracts/upload-rules.ts';
-import { Choice } from '../Choice.tsx';
-import { DATA_TYPE_LABELS } from '../labels.ts';
+import { type ReactElement, useId, useState } from 'react';
+import type { TableColumn } from '../../../contracts/tables.ts';
+import {
+  type DataType,
+  typeChangeFault,
+  type ValidationRule,
+} from '../../../contracts/upload-rules.ts';
+import type { SampleColumn } from './column-rules.ts';
+import { DataTypeInput } from './DataTypeInput.tsx';
 import { type ColumnRulesProps, RuleDetails } from './RuleDetails.tsx';
+import { SampleValues } from './SampleValues.tsx';
 
 interface Props extends ColumnRulesProps {
-  /** The column's type, where the table exists. */
-  declaredType?: string;
-  /** What applies without a `dataType` rule. */
+  /** The database's column, where the table exists. */
+  stored?: TableColumn;
+  sample?: SampleColumn;
+  /** The type that applies until another is chosen. */
+  sampleType?: DataType;
+  /** The type that the configuration has already, which may stay whatever the column is. */
+  savedType?: DataType;
+  /** Words what applies without any type. */
   defaultType: string;
 }
 
-export function ColumnRules({ declaredType, defaultType, ...props }: Props): ReactElement {
-  const { mapped, rules, onChange } = props;
+const KEPT_AS_TEXT: (DataType | undefined)[] = [undefined, 'text', 'email'];
+
+/** Warns of numbers and dates that go into a text column. */
+function textNote({ stored, sample }: Props, type: DataType | undefined): string | undefined {
+  if (stored?.type !== 'text') return undefined;
+  if (!KEPT_AS_TEXT.includes(type)) return 'Values are checked as this type, and stored as text.';
+  return type || KEPT_AS_TEXT.includes(sample?.dataType)
+    ? undefined
+    : 'This column holds text, so these values are stored as they are written.';
+}
+
+export function ColumnRules(props: Props): ReactElement {
+  const { mapped, rules, stored, sample, sampleType, savedType, defaultType, onChange } = props;
   const { title, column } = mapped;
   const [open, setOpen] = useState(false);
   const typeRule = rules.find((rule) => rule.type === 'dataType');
+  const type = typeRule?.value ?? sampleType;
+  // The sample's type becomes the user's own rule only once it is given a message.
+  const implied: ValidationRule | undefined =
+    sampleType && !typeRule ? { column, type: 'dataType', value: sampleType } : undefined;
+  const fault = stored && type && type !== savedType ? typeChangeFault(type, stored) : undefined;
+  const note = fault ?? textNote(props, type);
+  const noteId = useId();
   const checks = rules.filter((rule) => rule.type === 'custom').length;
 
-  function set(type: ValidationRule['type'], rule?: ValidationRule): void {
-    onChange([...rules.filter((other) => other.type !== type), ...(rule ? [rule] : [])]);
+  function set(kind: ValidationRule['type'], rule?: ValidationRule): void {
+    onChange([...rules.filter((other) => other.type !== kind), ...(rule ? [rule] : [])]);
   }
 
   return (
     <Box component="li" sx={{ px: 2, py: 1, '& + &': { borderTop: 1, borderColor: 'divider' } }}>
       <Stack direction="row" sx={{ alignItems: 'center', flexWrap: 'wrap', gap: 1 }}>
-        <Box sx={{ flex: '1 1 200px', minWidth: 0, overflowWrap: 'anywhere' }}>
+        <Box sx={{ flex: '1 1 140px', minWidth: 0, overflowWrap: 'anywhere' }}>
           <Typography variant="body2" sx={{ fontWeight: 600 }}>
             {title}
           </Typography>
           <Typography variant="caption" color="textSecondary">
-            {declaredType ? `${column} · ${declaredType}` : column}
+            {stored ? `${column} · ${stored.declaredType}` : column}
           </Typography>
         </Box>
         <FormControlLabel
@@ -53,18 +83,16 @@ export function ColumnRules({ declaredType, defaultType, ...props }: Props): Rea
             />
           }
         />
-        <Box sx={{ width: 180 }}>
-          <Choice
-            hideLabel
-            label={`Data type of ${title}`}
-            blank={defaultType}
-            labels={DATA_TYPE_LABELS}
-            value={typeRule?.value}
-            onChange={(value) =>
-              set('dataType', value && { ...typeRule, column, type: 'dataType', value })
-            }
-          />
-        </Box>
+        {sample && <SampleValues title={title} values={sample.examples} />}
+        <DataTypeInput
+          title={title}
+          blank={sampleType ? 'As in the sample' : defaultType}
+          value={type}
+          faultId={fault ? noteId : undefined}
+          onChange={(value) =>
+            set('dataType', value && { ...typeRule, column, type: 'dataType', value })
+          }
+        />
         <Button
           size="small"
           aria-label={`Checks on ${title}`}
@@ -76,7 +104,18 @@ export function ColumnRules({ declaredType, defaultType, ...props }: Props): Rea
           {checks > 0 ? `Checks (${checks})` : 'Checks'}
         </Button>
       </Stack>
-      {open && <RuleDetails {...props} />}
+      {note && (
+        <FormHelperText id={noteId} error={Boolean(fault)} role={fault ? 'alert' : undefined}>
+          {note}
+        </FormHelperText>
+      )}
+      {open && (
+        <RuleDetails
+          mapped={mapped}
+          rules={implied ? [...rules, implied] : rules}
+          onChange={(changed) => onChange(changed.filter((rule) => rule !== implied))}
+        />
+      )}
     </Box>
   );
 }

@@ -43,7 +43,7 @@ export function ConfigurationDialog({ upload, onClose }: Props): ReactElement {
       onSubmit={submit}
       onClose={onClose}
     >
-      <ConfigurationInputs isNew={!upload} />
+      <ConfigurationInputs upload={upload} />
     </FormDialog>
   );
 }

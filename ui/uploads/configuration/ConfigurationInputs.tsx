@@ -1,15 +1,20 @@
 import Divider from '@mui/material/Divider';
 import Typography from '@mui/material/Typography';
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect } from 'react';
+import { useFormContext } from 'react-hook-form';
 import type { DatabaseSchema, DataSource } from '../../../contracts/data-sources.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
+import type { Upload } from '../../../contracts/uploads.ts';
 import { useApi } from '../../api/useApi.ts';
 import { usePagedList } from '../../api/usePagedList.ts';
 import { CheckboxInput, InputRow, SelectInput, TextInput } from '../../components/Inputs.tsx';
+import type { Draft } from './draft.ts';
 import { LoadingInputs } from './LoadingInputs.tsx';
+import { MappingInput } from './MappingInput.tsx';
+import { ReadingInputs } from './ReadingInputs.tsx';
 import { RulesEditor } from './RulesEditor.tsx';
 import { SampleFile } from './SampleFile.tsx';
-import { findTable } from './suggestions.ts';
+import { findTable, withTable } from './suggestions.ts';
 import { TableColumns } from './TableColumns.tsx';
 import { TableNameInput } from './TableNameInput.tsx';
 import { useDraft } from './useDraft.ts';
@@ -23,16 +28,28 @@ function Section({ title }: { title: string }): ReactElement {
   );
 }
 
-export function ConfigurationInputs({ isNew }: { isNew: boolean }): ReactElement {
-  const [draft] = useDraft();
+function tableHelp(isNew: boolean, exists: boolean): string {
+  if (!isNew) return 'Choose a table';
+  return exists
+    ? 'This table exists, and keeps its own column types'
+    : 'Choose a table, or name a new one';
+}
+
+/** `upload` is the configuration that is edited, if it is not a new one. */
+export function ConfigurationInputs({ upload }: { upload?: Upload }): ReactElement {
+  const isNew = !upload;
+  const { getValues } = useFormContext<Draft>();
+  const [draft, change] = useDraft();
   const { data: sources = [] } = usePagedList<DataSource>('admin/data-sources', {
     perPage: MAX_PAGE_SIZE,
   });
   const schema = useApi<DatabaseSchema>(`/admin/data-sources/${draft.dataSourceId}/schema`);
   const tables = schema.data?.tables ?? [];
   const table = findTable(tables, draft.tableName);
-  const offerTable = draft.createTable || (!table && draft.tableName.trim() !== '');
-  const tableHelp = isNew ? 'Choose a table, or name a new one' : 'Choose a table';
+  const offerTable = !table && draft.tableName.trim() !== '';
+  const help = tableHelp(isNew, table !== undefined);
+  // The table changes with its name and with the data source, and when the list of tables arrives.
+  useEffect(() => change(withTable(getValues(), table)), [table, change, getValues]);
 
   return (
     <>
@@ -48,7 +65,7 @@ export function ConfigurationInputs({ isNew }: { isNew: boolean }): ReactElement
         )}
         <TableNameInput
           tables={tables}
-          helperText={schema.error ? `No tables to offer: ${schema.error.message}` : tableHelp}
+          helperText={schema.error ? `No tables to offer: ${schema.error.message}` : help}
         />
       </InputRow>
       {isNew && offerTable && (
@@ -58,18 +75,10 @@ export function ConfigurationInputs({ isNew }: { isNew: boolean }): ReactElement
           helperText="It gets the mapped columns, with the data types chosen below."
         />
       )}
-      <TextInput
-        name="columnMapping"
-        label="Column Mapping"
-        multiline
-        minRows={2}
-        maxRows={8}
-        placeholder="Product Name:product_name, Price:price"
-        helperText='Comma-separated pairs of Display Name:db_column. Put a title that holds a comma or a colon in "double quotes".'
-      />
+      <MappingInput />
       {table && <TableColumns table={table} />}
       <Section title="Validation Rules" />
-      <RulesEditor table={table} />
+      <RulesEditor table={table} upload={upload} />
       <Section title="Loading" />
       <LoadingInputs />
       <Section title="Access" />
@@ -85,6 +94,7 @@ export function ConfigurationInputs({ isNew }: { isNew: boolean }): ReactElement
           helperText="An inactive upload takes no files."
         />
       </InputRow>
+      <ReadingInputs />
     </>
   );
 }

@@ -3,14 +3,22 @@ import Card from '@mui/material/Card';
 import Typography from '@mui/material/Typography';
 import type { ReactElement } from 'react';
 import type { Table } from '../../../contracts/tables.ts';
-import type { ValidationRule } from '../../../contracts/upload-rules.ts';
+import { dataTypeOf, type ValidationRule } from '../../../contracts/upload-rules.ts';
+import type { Upload } from '../../../contracts/uploads.ts';
 import { useField } from '../../components/useField.ts';
-import { type RulesByColumn, rulesOf } from './column-rules.ts';
+import { ownRulesOf, type RulesByColumn, sampleOf, sampleTypeOf } from './column-rules.ts';
 import { ColumnRules } from './ColumnRules.tsx';
 import { columnsOf } from './draft.ts';
+import { findColumn } from './suggestions.ts';
 import { useDraft } from './useDraft.ts';
 
-export function RulesEditor({ table }: { table: Table | undefined }): ReactElement {
+interface Props {
+  table: Table | undefined;
+  /** The configuration as it is saved, if it is. */
+  upload: Upload | undefined;
+}
+
+export function RulesEditor({ table, upload }: Props): ReactElement {
   const [draft] = useDraft();
   const { value, onChange, error, ref } = useField<RulesByColumn>('validationRules');
   const columns = columnsOf(draft);
@@ -36,8 +44,11 @@ export function RulesEditor({ table }: { table: Table | undefined }): ReactEleme
           <ColumnRules
             key={index}
             mapped={mapped}
-            rules={rulesOf(value, mapped.column)}
-            declaredType={table?.columns.find(({ name }) => name === mapped.column)?.declaredType}
+            rules={ownRulesOf(draft, mapped.column)}
+            stored={table && findColumn(table, mapped.column)}
+            sample={sampleOf(draft, mapped.column)}
+            sampleType={sampleTypeOf(draft, mapped.column)}
+            savedType={dataTypeOf(upload?.validationRules ?? [], mapped.column)}
             defaultType={table ? 'As in the table' : 'Not set (text)'}
             onChange={(rules) => put(mapped.column, rules)}
           />

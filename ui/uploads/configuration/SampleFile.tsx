@@ -15,6 +15,7 @@ import { fileProblem, formWith } from '../file-form.ts';
 import { FileInput } from '../FileInput.tsx';
 import { type Answers, questionIn } from '../question.ts';
 import { QuestionPanel } from '../QuestionPanel.tsx';
+import { DetectedFacts } from '../results/DetectedFacts.tsx';
 import { SheetChoice } from '../SheetChoice.tsx';
 import type { Draft } from './draft.ts';
 import { withProposal } from './suggestions.ts';
@@ -23,7 +24,7 @@ import { useDraft } from './useDraft.ts';
 async function propose({ file, answers }: { file: File; answers: Answers }): Promise<Proposal> {
   const problem = fileProblem(file);
   if (problem) throw new Error(problem);
-  return request('POST', '/uploads/proposal', formWith(file, answers));
+  return request('POST', '/uploads/proposal', formWith(file, { ...answers, strict: true }));
 }
 
 /** Proposes the mapping, and the types of a new table, from a file like those to come. */
@@ -65,6 +66,12 @@ export function SampleFile({ tables }: { tables: Table[] }): ReactElement {
             : 'Proposes the mapping and the column types from a spreadsheet. No row is stored.'}
         </Typography>
       </Stack>
+      {data && <DetectedFacts detected={data.detected} />}
+      {data?.warnings.map((warning) => (
+        <Alert key={warning} severity="warning">
+          {warning}
+        </Alert>
+      ))}
       {sheets.length > 1 && (
         <SheetChoice
           sheets={sheets}

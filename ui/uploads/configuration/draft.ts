@@ -3,27 +3,31 @@ import type {
   DateOrder,
   DecimalMark,
   MappedColumn,
+  ShortRows,
   UploadMode,
 } from '../../../contracts/upload-rules.ts';
 import { formatMapping, parseMapping, type Upload } from '../../../contracts/uploads.ts';
-import { rulesByColumn, rulesToSave, type RulesByColumn } from './column-rules.ts';
+import { rulesByColumn, type RuleSources, rulesToSave } from './column-rules.ts';
+import { type KnownPairs, rekeyed, successors } from './renames.ts';
 
 /** A configuration while it is being edited. */
-export interface Draft {
+export interface Draft extends RuleSources {
   name: string;
   tableName: string;
   dataSourceId: string;
-  /** The text is the mapping. The pickers beside it only rewrite it. */
+  /** The text is the mapping. The pickers beside it only rewrite it, through `withMapping`. */
   columnMapping: string;
-  validationRules: RulesByColumn;
+  known: KnownPairs;
   mode: UploadMode;
   keyColumns: string[];
   dateOrder: DateOrder | '';
   decimalMark: DecimalMark | '';
+  encoding: string;
+  shortRows: ShortRows | '';
+  strict: boolean;
   roundDecimals: boolean;
   restricted: boolean;
   isActive: boolean;
-  createTable: boolean;
 }
 
 export const BLANK_DRAFT: Draft = {
@@ -31,11 +35,16 @@ export const BLANK_DRAFT: Draft = {
   tableName: '',
   dataSourceId: DEFAULT_DATA_SOURCE,
   columnMapping: '',
+  known: { mapped: [], removed: [] },
   validationRules: [],
+  sample: [],
   mode: 'insert',
   keyColumns: [],
   dateOrder: '',
   decimalMark: '',
+  encoding: '',
+  shortRows: '',
+  strict: true,
   roundDecimals: false,
   restricted: false,
   isActive: true,
@@ -48,11 +57,16 @@ export function draftOf(upload: Upload): Draft {
     tableName: upload.tableName,
     dataSourceId: upload.dataSourceId,
     columnMapping: formatMapping(upload.columns),
+    known: { mapped: upload.columns, removed: [] },
     validationRules: rulesByColumn(upload.columns, upload.validationRules),
+    sample: [],
     mode: upload.mode,
     keyColumns: upload.keyColumns,
     dateOrder: upload.dateOrder ?? '',
     decimalMark: upload.decimalMark ?? '',
+    encoding: upload.encoding ?? '',
+    shortRows: upload.shortRows ?? '',
+    strict: upload.strict,
     roundDecimals: upload.roundDecimals,
     restricted: upload.restricted,
     isActive: upload.isActive,
@@ -66,15 +80,47 @@ export function columnsOf(draft: Draft): MappedColumn[] {
 }
 
 /**
+ * Sets the mapping's text. A column that is renamed keeps its rules, its sample and its place in the
+ * key. While the text is malformed or names a column twice, as it may in typing, they all wait.
+ */
+export function withMapping(draft: Draft, columnMapping: string): Partial<Draft> {
+  const mapping = parseMapping(columnMapping);
+  const taken = new Set(mapping?.map(({ column }) => column));
+  if (!mapping || taken.size < mapping.length) return { columnMapping };
+
+  // The types of a new table come from the file, and those of an existing one from its columns.
+  const next = successors(draft.known, mapping, draft.createTable ? 'title' : 'column');
+  const names = new Map([...next].map(([before, after]) => [before.column, after.column]));
+  const keyNames = new Map(
+    [...next]
+      .filter(([before, after]) => before.title === after.title)
+      .map(([before, after]) => [before.column, after.column]),
+  );
+  const removed = [...draft.known.mapped, ...draft.known.removed].filter(
+    (pair) => !next.has(pair) && !taken.has(pair.column),
+  );
+  return {
+    columnMapping,
+    known: { mapped: mapping, removed },
+    validationRules: rekeyed(draft.validationRules, names),
+    sample: rekeyed(draft.sample, names),
+    keyColumns: draft.keyColumns.map((key) => keyNames.get(key) ?? key),
+  };
+}
+
+/**
  * The request's body. A key that is no longer mapped stays in it for the server to refuse: dropping
  * the last one would turn "replace this period" into "replace everything".
  */
 export function bodyOf(draft: Draft): Record<string, unknown> {
+  const { known: _known, sample: _sample, ...fields } = draft;
   return {
-    ...draft,
+    ...fields,
     dateOrder: draft.dateOrder || null,
     decimalMark: draft.decimalMark || null,
+    encoding: draft.encoding || null,
+    shortRows: draft.shortRows || null,
     keyColumns: draft.mode === 'insert' ? [] : draft.keyColumns,
-    validationRules: rulesToSave(columnsOf(draft), draft.validationRules),
+    validationRules: rulesToSave(columnsOf(draft), draft),
   };
 }

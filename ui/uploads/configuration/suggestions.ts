@@ -1,8 +1,8 @@
 import type { Table, TableColumn } from '../../../contracts/tables.ts';
 import type { Proposal } from '../../../contracts/upload-rules.ts';
 import { formatMapping } from '../../../contracts/uploads.ts';
-import type { RulesByColumn } from './column-rules.ts';
-import { columnsOf, type Draft } from './draft.ts';
+import type { SampleColumn } from './column-rules.ts';
+import { columnsOf, type Draft, withMapping } from './draft.ts';
 
 function titleFor(name: string): string {
   return name
@@ -15,24 +15,68 @@ function looseName(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-export function findTable(tables: Table[], name: string): Table | undefined {
-  const wanted = name.trim();
+/** The exact name wins. Otherwise case is ignored, as the server does. */
+function named<T extends { name: string }>(all: T[], wanted: string): T | undefined {
   return (
-    tables.find((table) => table.name === wanted) ??
-    tables.find((table) => table.name.toLowerCase() === wanted.toLowerCase())
+    all.find(({ name }) => name === wanted) ??
+    all.find(({ name }) => name.toLowerCase() === wanted.toLowerCase())
   );
+}
+
+export function findTable(tables: Table[], name: string): Table | undefined {
+  return named(tables, name.trim());
+}
+
+export function findColumn(table: Table, name: string): TableColumn | undefined {
+  return named(table.columns, name);
 }
 
 export function withColumns(draft: Draft, added: TableColumn[]): Partial<Draft> {
   const pairs = added.map(({ name }) => ({ title: titleFor(name) || name, column: name }));
-  return { columnMapping: formatMapping([...columnsOf(draft), ...pairs]) };
+  return withMapping(draft, formatMapping([...columnsOf(draft), ...pairs]));
 }
 
 export function withoutColumn(draft: Draft, name: string): Partial<Draft> {
-  return { columnMapping: formatMapping(columnsOf(draft).filter(({ column }) => column !== name)) };
+  const kept = columnsOf(draft).filter(({ column }) => column !== name);
+  return withMapping(draft, formatMapping(kept));
 }
 
-/** Fills the form from a sample. An existing table keeps its own column names and types. */
+/** The table's own name for a sample's column, or the proposed one if it has none like it. */
+function nameIn(table: Table | undefined, { title, proposed }: SampleColumn): string {
+  const alike = (wanted: string): TableColumn | undefined =>
+    table?.columns.find(({ name }) => looseName(name) === looseName(wanted));
+  const exact = table?.columns.find(({ name }) => name === proposed);
+  return (exact ?? alike(title) ?? alike(proposed))?.name ?? proposed;
+}
+
+/**
+ * Fits the form to the table that it names, or to there being none. A table that exists is not
+ * created, and the sample's columns take its names, except those that the user has renamed.
+ */
+export function withTable(draft: Draft, table: Table | undefined): Partial<Draft> {
+  if (draft.sample.length === 0) return table ? { createTable: false } : {};
+  const columns = columnsOf(draft);
+  const taken = new Set(columns.map(({ column }) => column));
+  const names = new Map<string, string>();
+  const sample = draft.sample.map((entry) => {
+    const name = nameIn(table, entry);
+    if (entry.column !== entry.suggested || !taken.has(entry.column) || taken.has(name))
+      return entry;
+    taken.add(name);
+    names.set(entry.column, name);
+    return { ...entry, suggested: name };
+  });
+  const renamed = columns.map((pair) => ({
+    ...pair,
+    column: names.get(pair.column) ?? pair.column,
+  }));
+  return {
+    ...(names.size > 0 && withMapping({ ...draft, sample }, formatMapping(renamed))),
+    createTable: !table,
+  };
+}
+
+/** Fills the form from a sample. Rules that were set by hand stay with their columns. */
 export function withProposal(
   draft: Draft,
   proposal: Proposal,
@@ -40,26 +84,17 @@ export function withProposal(
   tables: Table[],
 ): Partial<Draft> {
   const stem = fileName.replace(/\.[^.]*$/, '');
-  const tableName = draft.tableName.trim() || stem.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '_');
-  const table = findTable(tables, tableName);
-  const columns = proposal.columns.map((proposed) => {
-    const existing = table?.columns.find(({ name }) =>
-      [proposed.column, proposed.title].map(looseName).includes(looseName(name)),
-    );
-    return { ...proposed, column: existing?.name ?? proposed.column };
-  });
-  const typed: RulesByColumn = columns.map(({ column, dataType }) => ({
-    column,
-    rules: [
-      { column, type: 'required' },
-      { column, type: 'dataType', value: dataType },
-    ],
-  }));
-  return {
+  const words = stem.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const tableName = draft.tableName.trim() || words.join('_');
+  const filled: Partial<Draft> = {
+    ...withMapping(draft, formatMapping(proposal.columns)),
     name: draft.name.trim() || titleFor(stem),
     tableName,
-    columnMapping: formatMapping(columns),
-    validationRules: table ? draft.validationRules : typed,
-    createTable: !table,
+    sample: proposal.columns.map((each) => ({
+      ...each,
+      proposed: each.column,
+      suggested: each.column,
+    })),
   };
+  return { ...filled, ...withTable({ ...draft, ...filled }, findTable(tables, tableName)) };
 }

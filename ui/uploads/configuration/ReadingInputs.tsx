@@ -1,0 +1,43 @@
+import type { ReactElement } from 'react';
+import { useWatch } from 'react-hook-form';
+import { ENCODING_LABELS } from '../../../contracts/encodings.ts';
+import { CheckboxInput, InputRow, SelectInput } from '../../components/Inputs.tsx';
+import { choicesOf } from '../../components/Options.tsx';
+import { MoreOptions } from '../../reports/form/MoreOptions.tsx';
+import type { Draft } from './draft.ts';
+
+/** How files are read, for the few configurations that need to say. */
+export function ReadingInputs(): ReactElement {
+  const encoding = useWatch<Draft, 'encoding'>({ name: 'encoding' });
+  // A program may have saved an encoding under a name that is not offered.
+  const isOffered = encoding === '' || Object.hasOwn(ENCODING_LABELS, encoding);
+  const encodings = isOffered ? ENCODING_LABELS : { ...ENCODING_LABELS, [encoding]: encoding };
+  return (
+    <MoreOptions
+      summary="Encoding, short rows and strict reading"
+      fields={['encoding', 'shortRows', 'strict']}
+    >
+      <InputRow>
+        <SelectInput
+          name="encoding"
+          label="Encoding"
+          blank="Detect"
+          choices={choicesOf(encodings)}
+          helperText="For CSV files that always come in one code page."
+        />
+        <SelectInput
+          name="shortRows"
+          label="Short Rows"
+          blank="Refuse a rare one, if strict"
+          choices={[{ value: 'pad', label: 'Read the missing values as empty' }]}
+          helperText="CSV rows with fewer values than the header."
+        />
+      </InputRow>
+      <CheckboxInput
+        name="strict"
+        label="Strict reading"
+        helperText="For files that programs send: a doubt is a question or a refused row, not a warning. Uploads on this screen are always strict."
+      />
+    </MoreOptions>
+  );
+}
