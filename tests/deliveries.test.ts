@@ -2,7 +2,16 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { type Client, grant, newUser } from './harness/client.ts';
-import { csvOf, deliveryWhen, newAddress, newAutoMail, PATIENTLY } from './harness/mail.ts';
+import {
+  csvOf,
+  deliveryWhen,
+  newAddress,
+  newAutoMail,
+  noticeOf,
+  PATIENTLY,
+  resend,
+  runNow,
+} from './harness/mail.ts';
 import { MARCH } from './harness/reports.ts';
 import { type Server, startServer } from './harness/server.ts';
 import { freePort } from './stack/ports.ts';
@@ -30,28 +39,6 @@ afterAll(async () => {
 
 async function start(report: any, by = admin): Promise<string> {
   return (await by.ok('POST', `/reports/auto-mail/${report.id}/run`, MARCH)).id;
-}
-
-async function run(report: any, by = admin) {
-  return deliveryWhen(by, await start(report, by));
-}
-
-async function resend(delivery: any, body = {}, by = admin) {
-  return deliveryWhen(
-    by,
-    (await by.ok('POST', `/reports/deliveries/${delivery.id}/resend`, body)).id,
-  );
-}
-
-async function noticeTo(address: string, delivery: any) {
-  const notices = () =>
-    smtp
-      .messagesTo(address)
-      .filter(
-        ({ subject, text }) => subject?.startsWith('[Almanac]') && text?.includes(delivery.id),
-      );
-  await vi.waitFor(() => expect(notices()).toHaveLength(1), PATIENTLY);
-  return notices()[0]!;
 }
 
 async function userWith(level: string, report: any): Promise<Client> {
@@ -97,11 +84,11 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
     expect(second?.messageId).toBe(first?.messageId);
     expect(csvOf(first)).toHaveLength(4);
     expect(csvOf(second)).toEqual(csvOf(first));
-    expect((await noticeTo(OWNER, delivery)).text).toContain(`${refused}: 550`);
+    expect((await noticeOf(smtp, OWNER, delivery)).text).toContain(`${refused}: 550`);
 
     smtp.answer(refused, 250);
     await admin.ok('PUT', `/reports/auto-mail/${report.id}`, { query: 'SELECT 2 AS two' });
-    expect(await resend(delivery)).toMatchObject({
+    expect(await resend(admin, delivery)).toMatchObject({
       status: 'sent',
       resendOf: id,
       recipients: [{ address: refused }],
@@ -147,7 +134,7 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
       mailBody: '<i>{{row_count}}</i> rows {{unknown}}',
     });
     const user = await userWith('execute', report);
-    const delivery = await run(report, user);
+    const delivery = await runNow(user, report);
     expect(delivery).toMatchObject({ status: 'sent', trigger: 'manual', rowCount: 1, ...MARCH });
 
     const [mail] = smtp.messagesTo(bcc);
@@ -173,7 +160,7 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
       admin.list('/audit/events', { filter: { type: 'FileDownloaded', resourceId: report.id } });
     await vi.waitFor(async () => expect((await downloads()).total).toBe(3), PATIENTLY);
 
-    const notice = await noticeTo(user.user.email, delivery);
+    const notice = await noticeOf(smtp, user.user.email, delivery);
     expect(notice.attachments).toEqual([]);
     expect(notice.text).not.toContain('Müller');
   });
@@ -207,18 +194,18 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
 
   it('fails at once on a SQL error, tells the owner, and resends the mended query', async () => {
     const report = await newAutoMail(admin, { query: 'SELECT * FROM nowhere' });
-    const delivery = await run(report, await userWith('execute', report));
+    const delivery = await runNow(await userWith('execute', report), report);
     expect(delivery).toMatchObject({
       status: 'failed',
       error: 'Query execution failed',
       downloadUrl: null,
     });
     expect(delivery.errorDetail).toContain('nowhere');
-    expect((await noticeTo(OWNER, delivery)).text).toContain('nowhere');
+    expect((await noticeOf(smtp, OWNER, delivery)).text).toContain('nowhere');
     expect(smtp.messagesTo(report.mailTo[0])).toEqual([]);
 
     await admin.ok('PUT', `/reports/auto-mail/${report.id}`, { query: 'SELECT :end_date AS day' });
-    expect((await resend(delivery)).status).toBe('sent');
+    expect((await resend(admin, delivery)).status).toBe('sent');
     expect(csvOf(smtp.messagesTo(report.mailTo[0])[0])).toEqual(['day', '2025-03-31']);
   });
 
@@ -226,8 +213,8 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
     const owner = await newUser(admin, { role: 'admin' });
     const report = await newAutoMail(owner, { query: 'SELECT * FROM nowhere' });
     await admin.ok('PUT', `/admin/users/${owner.user.id}`, { isActive: false });
-    const delivery = await run(report, await userWith('execute', report));
-    expect((await noticeTo(OWNER, delivery)).subject).toContain('Delivery failed');
+    const delivery = await runNow(await userWith('execute', report), report);
+    expect((await noticeOf(smtp, OWNER, delivery)).subject).toContain('Delivery failed');
     expect(
       smtp.messagesTo(owner.user.email).filter(({ text }) => text?.includes(delivery.id)),
     ).toEqual([]);
@@ -250,7 +237,7 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
       skipWhenEmpty: true,
       attachments: [],
     });
-    expect(await run(report)).toMatchObject({ status: 'skipped', rowCount: 0 });
+    expect(await runNow(admin, report)).toMatchObject({ status: 'skipped', rowCount: 0 });
     const tester = await userWith('execute', report);
     await deliveryWhen(
       tester,
@@ -267,10 +254,10 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
   it('judges the size on the encoded mail, and links to what is too large', async () => {
     const fits = await newAutoMail(admin, { query: rowsOf(1300), attachments: ['csv'] });
     const tooLarge = await newAutoMail(admin, { query: rowsOf(1500), attachments: ['csv'] });
-    await run(fits);
+    await runNow(admin, fits);
     expect(csvOf(smtp.messagesTo(fits.mailTo[0])[0])).toHaveLength(1301);
 
-    const delivery = await run(tooLarge);
+    const delivery = await runNow(admin, tooLarge);
     const [mail] = smtp.messagesTo(tooLarge.mailTo[0]);
     expect(mail?.attachments).toEqual([]);
     expect(mail?.text).toContain('too large');
@@ -290,11 +277,11 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
       skipWhenEmpty: true,
     });
     const user = await userWith('execute', report);
-    const veiled = await run(report, user);
+    const veiled = await runNow(user, report);
     const delivery = await deliveryWhen(admin, veiled.id);
     expect(delivery).toMatchObject({ status: 'sent', rowCount: 5, unmatchedRows: 2 });
     expect(statuses(delivery)).toEqual(['sent', 'sent', 'skipped']);
-    const again = await resend(delivery, { recipients: [bob] });
+    const again = await resend(admin, delivery, { recipients: [bob] });
     const test = await deliveryWhen(
       user,
       (await user.ok('POST', `/reports/auto-mail/${report.id}/test`)).id,
@@ -351,23 +338,23 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
     };
     const report = await newAutoMail(admin, { ...fields, skipWhenEmpty: true });
     const user = await userWith('execute', report);
-    const veiled = await run(report, user);
+    const veiled = await runNow(user, report);
     expect(veiled).toMatchObject({ status: 'sent', recipients: [], canResend: false });
-    expect((await noticeTo(user.user.email, veiled)).text).not.toContain('1 recipient');
+    expect((await noticeOf(smtp, user.user.email, veiled)).text).not.toContain('1 recipient');
     const probe = await user.post(`/reports/deliveries/${veiled.id}/resend`, {
       recipients: [idle],
     });
     expect(probe.status).toBe(403);
 
     // Whoever had no rows is not owed a mail, so this goes to all.
-    expect(statuses(await resend(veiled))).toEqual(['sent', 'skipped']);
+    expect(statuses(await resend(admin, veiled))).toEqual(['sent', 'skipped']);
     const listed = async (filter = {}) =>
       (await user.list('/reports/deliveries', { filter })).deliveries;
     expect(await listed()).toMatchObject([{ recipients: [] }, { recipients: [] }]);
     expect(await listed({ q: busy, trigger: 'resend' })).toEqual([]);
 
     await admin.ok('PUT', `/reports/auto-mail/${report.id}`, { skipWhenEmpty: false });
-    expect(statuses(await run(report, user))).toEqual(['sent', 'sent']);
+    expect(statuses(await runNow(user, report))).toEqual(['sent', 'sent']);
     expect((await deliveryWhen(user, veiled.id)).recipients).toEqual([]);
   });
 
@@ -385,14 +372,14 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
 
     const query = 'SELECT :region AS region, :unit AS unit';
     await admin.ok('PUT', path, { query, parameters: declared('t') });
-    await resend(failed);
+    await resend(admin, failed);
     expect(csvOf(smtp.messagesTo(report.mailTo[0])[0])).toEqual(['region,unit', 'South,t']);
   });
 
   it('holds only a bounded page of huge rows, for the grid and for the mail', async () => {
     const query = `SELECT printf('%.7000000c', column1) AS wide FROM (VALUES ('a'), ('b'), ('c'))`;
     const report = await newAutoMail(admin, { query, attachments: [] });
-    const rows = `/reports/deliveries/${(await run(report)).id}/rows`;
+    const rows = `/reports/deliveries/${(await runNow(admin, report)).id}/rows`;
     expect(smtp.messagesTo(report.mailTo[0])[0]?.text).toContain('The first 2 are shown');
     expect(await admin.get(rows)).toMatchObject({
       status: 413,
@@ -409,10 +396,10 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
   it('sends nothing of a burst whose column is missing', async () => {
     const report = await newAutoMail(admin, { query: 'SELECT 1 AS secret', burstColumn: 'owner' });
     const user = await userWith('execute', report);
-    const veiled = await run(report, user);
+    const veiled = await runNow(user, report);
     expect(veiled).toMatchObject({ status: 'failed', errorDetail: null });
     expect((await deliveryWhen(admin, veiled.id)).errorDetail).toContain('no column "owner"');
-    expect((await noticeTo(user.user.email, veiled)).text).not.toContain('secret');
+    expect((await noticeOf(smtp, user.user.email, veiled)).text).not.toContain('secret');
     expect(smtp.messagesTo(report.mailTo[0])).toEqual([]);
   });
 
@@ -444,7 +431,7 @@ describe('with other settings', { timeout: 120_000 }, () => {
       MAIL_PER_MINUTE: '120',
       MAX_CONCURRENT_QUERIES: '1',
     });
-    const delivery = await run(report);
+    const delivery = await runNow(admin, report);
     expect(statuses(delivery)).toEqual(['sent', 'sent', 'failed']);
     expect(delivery.recipients[2].error).toContain('MAIL_ALLOWED_DOMAINS');
 
@@ -466,10 +453,10 @@ describe('with other settings', { timeout: 120_000 }, () => {
   });
 
   it('runs the query again for a resend whose result was cleaned up', async () => {
-    const delivery = await run(await newAutoMail(admin));
+    const delivery = await runNow(admin, await newAutoMail(admin));
     rmSync(join(server.dataDir, 'files', 'results', 'deliveries'), { recursive: true });
     expect((await admin.get(delivery.downloadUrl)).body.code).toBe('file_expired');
-    const again = await resend(delivery);
+    const again = await resend(admin, delivery);
     expect((await admin.get(again.downloadUrl)).bytes.toString()).toContain('one\r\n1');
   });
 
@@ -481,9 +468,9 @@ describe('with other settings', { timeout: 120_000 }, () => {
     await grant(admin, user, 'auto_mail', quick.id, 'execute');
     // More than a mailer takes in hand for one slot.
     const ids = await Promise.all([1, 2, 3, 4, 5].map(() => start(endless, user)));
-    const delivery = await run(quick);
+    const delivery = await runNow(admin, quick);
     expect(delivery.status).toBe('sent');
-    expect((await resend(delivery, {}, user)).status).toBe('sent');
+    expect((await resend(user, delivery)).status).toBe('sent');
     for (const id of ids) await deliveryWhen(user, id, ['queued', 'running']);
   });
 });

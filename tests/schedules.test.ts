@@ -1,24 +1,16 @@
-import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { openSqliteEventLog } from '../adapters/event-log/sqlite.ts';
-import type { DomainEvent } from '../contracts/events.ts';
-import { causedBy } from '../core/journal/cause.ts';
-import { createJournal } from '../core/journal/journal.ts';
-import { deriveKeys } from '../core/keys.ts';
-import { parseReport, reportStream } from '../core/reports.ts';
 import { newPath } from './harness/archives.ts';
 import type { Client } from './harness/client.ts';
 import {
+  backDate,
   clockIn,
   csvOf,
   deliveryWhen,
   newAddress,
   newAutoMail,
   PATIENTLY,
-  autoMailFields,
 } from './harness/mail.ts';
 import { almanac, SECRET_KEY, type Server, startServer } from './harness/server.ts';
 import { newPostgresDatabase } from './stack/shared.ts';
@@ -78,20 +70,9 @@ function historyWhen(admin: Client, reportId: string, statuses: string[]) {
   }, PATIENTLY);
 }
 
-async function writeToStoppedLog(stream: string, event: DomainEvent, at?: string) {
-  const log = openSqliteEventLog(join(shaken.dataDir, 'events.sqlite'));
-  await createJournal(log, deriveKeys(SECRET_KEY)).record(stream, [event], causedBy(undefined, at));
-  await log.close();
-}
-
 /** A daily report made three days ago, whose three slots passed while the server was stopped. */
-async function backDatedReport() {
-  const reportId = randomUUID();
-  const fields = autoMailFields({ query: 'SELECT :start_date AS day' });
-  const data = { reportId, kind: 'auto_mail' as const, ...parseReport('auto_mail', fields, 'UTC') };
-  const at = new Date(Date.now() - 3 * DAY_MS).toISOString();
-  await writeToStoppedLog(reportStream('auto_mail', reportId), { type: 'ReportCreated', data }, at);
-  return { reportId, address: fields.mailTo[0]! };
+function backDatedReport() {
+  return backDate(shaken.dataDir, 3 * DAY_MS, { query: 'SELECT :start_date AS day' });
 }
 
 async function expectNextMinute(fields: Record<string, unknown>) {
