@@ -79,9 +79,16 @@ export const schedulePreviewRequest = z.preprocess(
       })
       .optional(),
     count: z.number().int().min(1).max(1000).default(5),
+    /** The report that would get this schedule. A period that it has had is not sent again. */
+    reportId: z.string().max(200).optional(),
   }),
 );
-export const schedulePreview = z.object({ runs: z.array(slot) });
+export const schedulePreview = z.object({
+  runs: z.array(slot),
+  /** The slots that would send nothing, because the report has had their period's delivery. */
+  passedOver: z.array(slot),
+});
+export type SchedulePreview = z.infer<typeof schedulePreview>;
 
 /** Calendar days are held as midnight UTC, where no clock change can disturb the arithmetic. */
 function localDay(at: string, zone: string): DateTime {

@@ -23,7 +23,7 @@ export const dashboardRoutes: Route[] = [
         latestActivity(models, scope),
         recentCheck(api),
         failedDeliveries(models, scope.autoMailReports),
-        upcomingRuns(models, scope.autoMailReports),
+        upcomingRuns(api, scope.autoMailReports),
       ]);
       return { stats, activity, status, failedDeliveries: failed, upcomingRuns: upcoming };
     },

@@ -1,10 +1,15 @@
+import type { Condition } from '../../adapters/read-store/port.ts';
 import type { Dashboard } from '../../contracts/dashboard.ts';
 import { type Schedule, type Slot, slotsAfter } from '../../contracts/schedule.ts';
+import { nextRunOf } from '../../core/deliveries/coming-slots.ts';
 import { now } from '../../core/journal/cause.ts';
+import { isAutoMail, type Report } from '../../core/reports.ts';
 import { among, matching } from '../../projections/engine/conditions.ts';
-import type { ReadModels } from '../../projections/engine/read-models.ts';
 import { reports } from '../../projections/reports.ts';
+import type { Api } from '../api.ts';
 import type { Ids } from './scope.ts';
+
+type Runs = Dashboard['upcomingRuns'];
 
 const SHOWN = 5;
 const MOST_REMEMBERED = 20_000;
@@ -21,31 +26,38 @@ function nextSlot(scheduleKey: string, at: string): Slot {
   return slot;
 }
 
+/** The runs of reports that share a schedule, until enough of them are at its first slot. */
+async function runsOf(api: Api, where: Condition[], first: Slot): Promise<Runs> {
+  const runs: Runs = [];
+  for (let offset = 0; runs.filter(({ at }) => at === first.at).length < SHOWN; offset += SHOWN) {
+    const due: Report[] = await api.models.find(reports, { where, offset, limit: SHOWN });
+    for (const report of due.filter(isAutoMail)) {
+      const slot = await nextRunOf(api, report, first);
+      runs.push({ ...slot, reportId: report.id, reportName: report.definition.name });
+    }
+    if (due.length < SHOWN) break;
+  }
+  return runs;
+}
+
 /** The next run of the active reports that are due soonest. */
-export async function upcomingRuns(
-  models: ReadModels,
-  reportIds: Ids,
-): Promise<Dashboard['upcomingRuns']> {
+export async function upcomingRuns(api: Api, reportIds: Ids): Promise<Runs> {
   if (reportIds?.length === 0) return [];
   const at = now();
   const active = [
     ...matching({ kind: 'auto_mail', deleted: false, isActive: true }),
     ...among('id', reportIds),
   ];
-  const schedules = (await models.group(reports, { where: active, by: ['scheduleKey'] }))
+  const schedules = (await api.models.group(reports, { where: active, by: ['scheduleKey'] }))
     .map(({ key }) => ({ scheduleKey: String(key[0]), slot: nextSlot(String(key[0]), at) }))
     .sort((a, b) => Date.parse(a.slot.at) - Date.parse(b.slot.at));
-  const runs: Dashboard['upcomingRuns'] = [];
+  let runs: Runs = [];
   for (const { scheduleKey, slot } of schedules) {
-    const limit = SHOWN - runs.length;
-    if (limit === 0) break;
-    const due = await models.find(reports, {
-      where: [...active, ...matching({ scheduleKey })],
-      limit,
-    });
-    runs.push(
-      ...due.map(({ id, definition }) => ({ ...slot, reportId: id, reportName: definition.name })),
-    );
+    // A report runs at its schedule's first slot or later, so no further schedule can come sooner.
+    const last = runs[SHOWN - 1];
+    if (last && last.at <= slot.at) break;
+    const more = await runsOf(api, [...active, ...matching({ scheduleKey })], slot);
+    runs = [...runs, ...more].sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).slice(0, SHOWN);
   }
   return runs;
 }

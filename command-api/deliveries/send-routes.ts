@@ -5,10 +5,11 @@ import {
   schedulePreview,
   schedulePreviewRequest,
 } from '../../contracts/schedule.ts';
+import { comingSlots } from '../../core/deliveries/coming-slots.ts';
 import { requestFor } from '../../core/deliveries/requests.ts';
 import { now } from '../../core/journal/cause.ts';
 import { checkRecipients } from '../../core/mail-rules.ts';
-import { signedIn } from '../http/guards.ts';
+import { authoriseReport, signedIn } from '../http/guards.ts';
 import { route, type Route } from '../http/route.ts';
 import { onResendable, runnableReport } from './guard.ts';
 import { DELIVERIES } from './present.ts';
@@ -77,8 +78,14 @@ export const sendRoutes: Route[] = [
     documentedBody: schedulePreviewRequest.out.partial(DEFAULTED_FIELDS),
     ignoresIdempotencyKey: true,
     answer: schedulePreview,
-    handle({ api, body: { from = now(), count, timeZone = api.config.timeZone, ...fields } }) {
-      return { runs: nextSlots({ ...fields, timeZone }, from, count) };
+    async handle({ api, caller, body: { from = now(), count, reportId, timeZone, ...fields } }) {
+      if (reportId === undefined) {
+        const schedule = { ...fields, timeZone: timeZone ?? api.config.timeZone };
+        return { runs: nextSlots(schedule, from, count), passedOver: [] };
+      }
+      const report = await authoriseReport({ api, caller, id: reportId }, 'auto_mail', 'read');
+      const schedule = { ...fields, timeZone: timeZone ?? report.definition.timeZone };
+      return comingSlots(api, report.id, schedule, { from, count });
     },
   }),
 ];

@@ -19,7 +19,7 @@ import { admins, onReport, signedIn } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery, pageOf } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
 import { createReport, deleteReport, editReport } from './commands.ts';
-import { presentLoaded, presentReport } from './present.ts';
+import { presentLoaded, presentReports } from './present.ts';
 import { versionsOf } from './versions.ts';
 
 interface Kind {
@@ -68,7 +68,7 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
           where.push({ op: 'has', field: 'recipients', value: recipient.toLowerCase() });
         const { items, total } = await api.models.page(reports, { where, ...query.page });
         return listAnswer(request, 'reports', {
-          items: items.map((each) => presentReport(caller, each)),
+          items: await presentReports(request, items),
           total,
         });
       },
@@ -124,7 +124,7 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
       async handle(request) {
         const deleted = await presentLoaded(request, request.subject);
         await deleteReport(request, request.body.reason ?? request.query.reason);
-        return deleted;
+        return 'nextRun' in deleted ? { ...deleted, nextRun: null } : deleted;
       },
     }),
 

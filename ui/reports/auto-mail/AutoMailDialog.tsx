@@ -79,7 +79,7 @@ export function AutoMailDialog({ initial, editing, onClose }: Props): ReactEleme
         helperText={`Subject and body may use ${VARIABLES}.`}
       />
       <QueryInput kind="auto_mail" reportId={editing?.id} />
-      <ScheduleInputs />
+      <ScheduleInputs reportId={editing?.id} />
       <MoreOptions
         summary="CC, BCC, attachments and more"
         fields={['mailCc', 'mailBcc', 'burstColumn', 'locked', 'reason']}

@@ -1,19 +1,50 @@
 import Box from '@mui/material/Box';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useWatch } from 'react-hook-form';
-import { nextSlots, scheduleFields } from '../../../../contracts/schedule.ts';
+import {
+  type Schedule,
+  scheduleFields,
+  type SchedulePreview,
+} from '../../../../contracts/schedule.ts';
+import { request } from '../../../api/request.ts';
+import { LIVE_REFRESH_MS } from '../../../api/useApi.ts';
 import { formatDateTime } from '../../../components/format.ts';
 import { TwoLines } from '../../../components/TwoLines.tsx';
 import { formatPeriod } from '../../range/period.ts';
 
 const FIELDS = scheduleFields.keyof().options;
+const QUIET = { typography: 'caption', color: 'text.secondary' };
 
-/** When the schedule in the form would fire, by the same arithmetic as the scheduler's. */
-export function NextRuns(): ReactNode {
+/** Only the server knows which periods a report has had. */
+function usePreview(
+  schedule: Schedule | undefined,
+  reportId: string | undefined,
+): (SchedulePreview & Partial<Schedule>) | undefined {
+  const { data, error } = useQuery({
+    queryKey: ['schedule-preview', schedule, reportId],
+    async queryFn() {
+      const body = { ...schedule, reportId, from: new Date().toISOString(), count: 3 };
+      const preview = await request<SchedulePreview>('POST', '/reports/schedule-preview', body);
+      return { ...preview, timeZone: schedule?.timeZone };
+    },
+    enabled: schedule !== undefined,
+    placeholderData: keepPreviousData,
+    refetchInterval: LIVE_REFRESH_MS,
+    gcTime: 0,
+  });
+  return schedule && !error ? data : undefined;
+}
+
+/** When the schedule in the form would send the report, by the scheduler's own rule. */
+export function NextRuns({ reportId }: { reportId?: string }): ReactNode {
   const values: unknown[] = useWatch({ name: FIELDS });
+  const isPaused = useWatch({ name: 'isActive' }) === false;
   const typed = Object.fromEntries(FIELDS.map((field, index) => [field, values[index]]));
-  const schedule = scheduleFields.safeParse(typed).data;
-  if (!schedule) return null;
+  const preview = usePreview(scheduleFields.safeParse(typed).data, reportId);
+  if (!preview) return null;
+  const { runs, passedOver, timeZone } = preview;
+  const title = isPaused ? 'The report is paused. Next runs if it is activated' : 'Next runs';
   return (
     <Box
       sx={{
@@ -24,12 +55,12 @@ export function NextRuns(): ReactNode {
         borderColor: 'divider',
       }}
     >
-      <Box aria-hidden sx={{ mb: 0.75, typography: 'caption', color: 'text.secondary' }}>
-        Next runs
+      <Box aria-hidden sx={{ mb: 0.75, ...QUIET }}>
+        {title}
       </Box>
       <Box
         component="ol"
-        aria-label="Next runs"
+        aria-label={title}
         sx={{
           m: 0,
           p: 0,
@@ -39,15 +70,21 @@ export function NextRuns(): ReactNode {
           gridAutoFlow: { sm: 'column' },
         }}
       >
-        {nextSlots(schedule, new Date().toISOString(), 3).map((slot) => (
+        {runs.map((slot) => (
           <li key={slot.startDate}>
             <TwoLines
-              main={formatDateTime(slot.at, schedule.timeZone)}
+              main={formatDateTime(slot.at, timeZone)}
               note={`Covers ${formatPeriod(slot)}`}
             />
           </li>
         ))}
       </Box>
+      {passedOver.map((slot) => (
+        <Box key={slot.startDate} sx={{ mt: 1, ...QUIET }}>
+          Nothing goes out on {formatDateTime(slot.at, timeZone)}, because there is a delivery for{' '}
+          {formatPeriod(slot)} already. To mail it again, use Run Now.
+        </Box>
+      ))}
     </Box>
   );
 }

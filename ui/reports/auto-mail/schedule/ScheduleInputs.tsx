@@ -14,7 +14,7 @@ const DAY_INPUTS = {
   quarterStartMonth: { label: 'Quarters Start In', choices: QUARTERS },
 };
 
-export function ScheduleInputs(): ReactElement {
+export function ScheduleInputs({ reportId }: { reportId?: string }): ReactElement {
   const chosen = useWatch<Schedule, 'schedule'>({ name: 'schedule' });
   return (
     <>
@@ -32,7 +32,7 @@ export function ScheduleInputs(): ReactElement {
         <DateTimeInput name="scheduleTime" label="Schedule Time" type="time" />
         <TimeZoneInput />
       </Box>
-      <NextRuns />
+      <NextRuns reportId={reportId} />
     </>
   );
 }

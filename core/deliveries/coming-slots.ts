@@ -1,0 +1,51 @@
+import { type Schedule, type Slot, slotsAfter } from '../../contracts/schedule.ts';
+import type { Core } from '../core.ts';
+import type { AutoMail } from '../reports.ts';
+import { deliveryStream } from './decider.ts';
+import { slotDeliveryId } from './requests.ts';
+
+type Log = Pick<Core, 'journal'>;
+
+export interface ComingSlots {
+  runs: Slot[];
+  /** The slots before the last of `runs` that will send nothing. */
+  passedOver: Slot[];
+}
+
+/** The scheduler's own rule: a slot sends nothing if its period's delivery exists already. */
+async function isTaken({ journal }: Log, reportId: string, slot: Slot): Promise<boolean> {
+  const stream = deliveryStream(slotDeliveryId(reportId, slot));
+  return (await journal.read(stream, { limit: 1 })).length > 0;
+}
+
+/** The next `count` slots that would send the report under `schedule`, which need not be its own. */
+export async function comingSlots(
+  core: Log,
+  reportId: string,
+  schedule: Schedule,
+  { from, count }: { from: string; count: number },
+): Promise<ComingSlots> {
+  const today = new Date().toISOString().slice(0, 10);
+  const coming: ComingSlots = { runs: [], passedOver: [] };
+  const slots = slotsAfter(schedule, from);
+  while (coming.runs.length < count) {
+    const slot = slots.next().value;
+    // A period that has not yet ended in any zone has no delivery, so the log need not be asked.
+    const taken = slot.endDate <= today && (await isTaken(core, reportId, slot));
+    (taken ? coming.passedOver : coming.runs).push(slot);
+  }
+  return coming;
+}
+
+/** The first slot that will send the report, given the first slot of its schedule. */
+export async function nextRunOf(core: Log, report: AutoMail, first: Slot): Promise<Slot> {
+  const { id, definition, createdAt, scheduledSince } = report;
+  // Only an earlier schedule can have taken a slot's period, and only one that had ended by then.
+  const mayBeTaken = (slot: Slot): boolean =>
+    scheduledSince > createdAt && slot.endDate <= scheduledSince.slice(0, 10);
+  let slot = first;
+  while (mayBeTaken(slot) && (await isTaken(core, id, slot))) {
+    slot = slotsAfter(definition, slot.at).next().value;
+  }
+  return slot;
+}
