@@ -55,6 +55,7 @@ export const deliveryMessages = {
   burstIsForAdmins: 'Only an administrator can see the rows of a delivery split by recipient.',
   resendIsForAdmins:
     'Only an administrator can resend a delivery that went only to those who had rows.',
+  reportChanged: 'The report was changed since this was shown. Check it, and confirm again.',
 };
 
 /** Whom a resend goes to unless others are chosen: those who are owed the mail, or else all. */
@@ -128,6 +129,8 @@ export const runRequest = z
     startDate: rangeDate.optional(),
     endDate: rangeDate.optional(),
     parameters: parameterValues.default({}),
+    /** Of the report, as the sender saw it. If the report has changed since, nothing is sent. */
+    version: version.optional(),
   })
   .superRefine(checkRange);
 

@@ -14,7 +14,7 @@ import { route, type Route } from '../http/route.ts';
 import { onResendable, runnableReport } from './guard.ts';
 import { DELIVERIES } from './present.ts';
 import { resendCommand } from './resend.ts';
-import { checkActive, slotNow, startDelivery } from './start.ts';
+import { checkActive, checkAsShown, slotNow, startDelivery } from './start.ts';
 
 export const sendRoutes: Route[] = [
   route({
@@ -28,6 +28,7 @@ export const sendRoutes: Route[] = [
     handle({ subject: report, body, ...asked }) {
       return startDelivery(asked, report, (deliveryId) => {
         checkActive(report);
+        checkAsShown(report, body.version);
         const origin = { deliveryId, trigger: 'manual' } as const;
         const request = requestFor(report, origin, slotNow(report, body), body.parameters);
         return { type: 'Request', request };
@@ -45,6 +46,7 @@ export const sendRoutes: Route[] = [
     answer: delivery,
     handle({ subject: report, body, ...asked }) {
       return startDelivery(asked, report, (deliveryId) => {
+        checkAsShown(report, body.version);
         const recipients = [asked.caller.account.email];
         checkRecipients(asked.api.config, { recipients });
         const origin = { deliveryId, trigger: 'test' } as const;

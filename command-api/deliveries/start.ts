@@ -1,4 +1,4 @@
-import type { Delivery, DeliveryEvent } from '../../contracts/deliveries.ts';
+import { type Delivery, type DeliveryEvent, deliveryMessages } from '../../contracts/deliveries.ts';
 import { conflict } from '../../contracts/errors.ts';
 import { reportMessages } from '../../contracts/reports.ts';
 import { type Period, periodEndedBy, type Slot } from '../../contracts/schedule.ts';
@@ -14,6 +14,12 @@ import { presentDelivery } from './present.ts';
 
 export function checkActive({ isActive }: AutoMail): void {
   if (!isActive) throw conflict('inactive', reportMessages.inactive);
+}
+
+/** What is sent is what the sender saw, if they say which version of the report that was. */
+export function checkAsShown({ version }: AutoMail, shown: number | undefined): void {
+  if (shown === undefined || shown === version) return;
+  throw conflict('stale_version', deliveryMessages.reportChanged);
 }
 
 /** Now, for the dates given or else for the period that has just ended. */

@@ -1,8 +1,10 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import { useNotify } from 'react-admin';
 import type { AutoMailReport } from '../../../contracts/auto-mail.ts';
 import { type Delivery, runRequest } from '../../../contracts/deliveries.ts';
 import { periodEndedBy } from '../../../contracts/schedule.ts';
+import { ApiError } from '../../api/api-error.ts';
+import { refreshAll } from '../../api/query-client.ts';
 import { request } from '../../api/request.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
@@ -11,11 +13,12 @@ import { RESOURCES } from '../kinds.ts';
 import { RangeInputs } from '../range/RangeInputs.tsx';
 import { OutboxNotice } from './OutboxNotice.tsx';
 
+const STARTED = 'Report execution started. You will receive an email notification once completed.';
 const WORDS = {
   run: {
     title: 'Run Now',
     submitLabel: 'Run Now',
-    success: 'Report execution started. You will receive an email notification once completed.',
+    success: STARTED,
   },
   test: {
     title: 'Send a Test to Me',
@@ -31,10 +34,11 @@ interface Props {
   onClose: () => void;
 }
 
-/** Shows the dates and the recipients before any mail goes out. */
-export function RunNowDialog({ report, action, onStarted, onClose }: Props): ReactElement {
+/** Shows the dates and the recipients before any mail goes out, and again if the report changed. */
+export function RunNowDialog({ report: opened, action, onStarted, onClose }: Props): ReactElement {
   const notify = useNotify();
   const { user } = useCurrentUser();
+  const [report, setReport] = useState(opened);
   const { success, ...words } = WORDS[action];
   const { mailTo, mailCc, mailBcc, burstColumn } = report;
   const audience: [string, string | null][] = [
@@ -43,16 +47,28 @@ export function RunNowDialog({ report, action, onStarted, onClose }: Props): Rea
     ['BCC', mailBcc.join(', ')],
     ['Split by Column', burstColumn],
   ];
+
+  async function start(body: object): Promise<void> {
+    const path = `/${RESOURCES.auto_mail}/${report.id}`;
+    try {
+      onStarted(await request('POST', `${path}/${action}`, { ...body, version: report.version }));
+      notify(success, { type: 'success' });
+    } catch (error) {
+      if (error instanceof ApiError && error.code === 'stale_version') {
+        setReport(await request<AutoMailReport>('GET', path));
+        refreshAll();
+      }
+      throw error;
+    }
+  }
+
   return (
     <FormDialog
       {...words}
       subtitle={report.name}
       schema={runRequest}
-      defaultValues={periodEndedBy(report, new Date().toISOString())}
-      onSubmit={async (body) => {
-        onStarted(await request('POST', `/${RESOURCES.auto_mail}/${report.id}/${action}`, body));
-        notify(success, { type: 'success' });
-      }}
+      defaultValues={periodEndedBy(opened, new Date().toISOString())}
+      onSubmit={start}
       onClose={onClose}
     >
       <RangeInputs timeZone={report.timeZone} />
