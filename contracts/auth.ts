@@ -11,6 +11,8 @@ export const authMessages = {
   passwordsDiffer: 'Passwords do not match',
   wrongCurrentPassword: 'The current password is not correct',
   registrationClosed: 'Registration is closed. Please ask an administrator for an account.',
+  resetLinkKept:
+    'No mail server is set up, so no mail goes out. If an account has this address, its link is in the outbox: ask an administrator for it.',
   deadResetLink: 'This link has expired or has already been used. Please request a new one.',
 };
 

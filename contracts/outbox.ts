@@ -2,6 +2,11 @@ import { z } from 'zod';
 import { instant } from './fields.ts';
 import { emailInput, userMessages } from './users.ts';
 
+/** Said in place of "on its way" when there is no mail server. */
+export function keptInOutbox(what: string): string {
+  return `No mail server is set up, so ${what} is in the outbox.`;
+}
+
 /** A mail that was kept, and not sent, because no SMTP server is set. */
 export const outboxMessage = z.object({
   id: z.string(),

@@ -72,6 +72,7 @@ export const passwordRoutes: Route[] = [
         // Not awaited, so that the answer's time does not tell whether the address is known.
         api.tasks.run('Mailing a reset link', () => mailLinkIfKnown(api, email, cause));
       });
+      if (api.mail.kind === 'outbox') return { message: authMessages.resetLinkKept };
       return {
         message: 'If an account has this address, a link to reset its password is on its way.',
       };

@@ -1,5 +1,5 @@
 import { conflict } from '../../contracts/errors.ts';
-import type { TestMailResult } from '../../contracts/outbox.ts';
+import { keptInOutbox, type TestMailResult } from '../../contracts/outbox.ts';
 import type { Core } from '../../core/core.ts';
 import type { Cause } from '../../core/journal/cause.ts';
 import { messageId } from '../../core/message-id.ts';
@@ -13,13 +13,15 @@ async function send(
   to: string,
   { commandId, actor }: Cause,
 ): Promise<TestMailResult> {
+  const lesson =
+    mail.kind === 'outbox' ? keptInOutbox('it') : 'It shows that Almanac can send mail.';
   const [outcome] = await mail.send({
     messageId: messageId(config.mailFrom, commandId),
     from: config.mailFrom,
     to: [to],
     envelopeTo: [to],
     subject: '[Almanac] Test mail',
-    text: `${actor.username} sent this test from Almanac at ${config.publicUrl}. It shows that Almanac can send mail.\n`,
+    text: `${actor.username} asked for this test in Almanac at ${config.publicUrl}. ${lesson}\n`,
   });
   if (outcome?.status !== 'accepted')
     return { status: 'failed', to, error: outcome?.error ?? null };

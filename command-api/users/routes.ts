@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { acknowledgement } from '../../contracts/auth.ts';
 import { listOf } from '../../contracts/fields.ts';
 import { withReason } from '../../contracts/grants.ts';
+import { keptInOutbox } from '../../contracts/outbox.ts';
 import {
   createUser,
   role,
@@ -170,6 +171,8 @@ export const userRoutes: Route[] = [
         await recordActivity(api, { type: 'PasswordResetRequested', data }, cause);
         api.tasks.run('Mailing a reset link', () => mailResetLink(api, account));
       });
+      if (api.mail.kind === 'outbox')
+        return { message: keptInOutbox(`the link for ${account.email}`) };
       return { message: `A link to set the password is on its way to ${account.email}.` };
     },
   }),

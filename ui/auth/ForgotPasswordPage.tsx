@@ -1,7 +1,6 @@
-import Alert from '@mui/material/Alert';
 import Button from '@mui/material/Button';
 import { type ReactElement, useState } from 'react';
-import { forgotPassword } from '../../contracts/auth.ts';
+import { authMessages, forgotPassword } from '../../contracts/auth.ts';
 import { request } from '../api/request.ts';
 import { useConfig } from '../api/useApi.ts';
 import { TextInput } from '../components/Inputs.tsx';
@@ -10,7 +9,7 @@ import { AuthForm } from './AuthForm.tsx';
 import { SignedOutOnly } from './SignedOutOnly.tsx';
 
 export function ForgotPasswordPage(): ReactElement {
-  const config = useConfig();
+  const isOutbox = useConfig()?.mail === 'outbox';
   const [sentTo, setSentTo] = useState<string | null>(null);
   const footer = <AuthLink to="/login">Back to Login</AuthLink>;
 
@@ -24,15 +23,13 @@ export function ForgotPasswordPage(): ReactElement {
       {sentTo ? (
         <AuthCard
           title="Check Your Email"
-          subtitle={`If ${sentTo} belongs to an account, a link to reset its password is on its way.`}
+          subtitle={
+            isOutbox
+              ? authMessages.resetLinkKept
+              : `If ${sentTo} belongs to an account, a link to reset its password is on its way.`
+          }
           footer={footer}
         >
-          {config?.mail === 'outbox' && (
-            <Alert severity="info">
-              No mail server is set up here. Ask an administrator for the link, which is in the
-              outbox.
-            </Alert>
-          )}
           <Button variant="outlined" autoFocus onClick={() => setSentTo(null)}>
             Try Again
           </Button>
@@ -40,7 +37,11 @@ export function ForgotPasswordPage(): ReactElement {
       ) : (
         <AuthCard
           title="Forgot Password"
-          subtitle="We will mail you a link to set a new one."
+          subtitle={
+            isOutbox
+              ? 'No mail server is set up, so an administrator has to pass the link on to you.'
+              : 'We will mail you a link to set a new one.'
+          }
           footer={footer}
         >
           <AuthForm

@@ -1,5 +1,6 @@
 import Typography from '@mui/material/Typography';
 import type { ReactElement } from 'react';
+import { keptInOutbox } from '../../contracts/outbox.ts';
 import { fullName, type User } from '../../contracts/users.ts';
 import { request, withQuery } from '../api/request.ts';
 import { useConfig } from '../api/useApi.ts';
@@ -59,7 +60,7 @@ export function UserActionDialog({ kind, user, onOutcome, onClose }: Props): Rea
     if (kind === 'reset') {
       await request('POST', `/admin/users/${user.id}/reset-link`);
       const message = isOutbox
-        ? `No mail server is set up, so the link for ${user.email} is in the outbox.`
+        ? keptInOutbox(`the link for ${user.email}`)
         : `A reset link is on its way to ${user.email}.`;
       return { message };
     }
