@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { outboxShare } from './deliveries.ts';
 import { instant, isoDate, version } from './fields.ts';
 import { accessLevel, resourceType } from './grants.ts';
 import { user } from './users.ts';
@@ -106,6 +107,9 @@ export const evidence = z.object({
   rowCount: z.number().int().nullable(),
   /** Of a batch: how many of those rows were bad. */
   failedRows: z.number().int().nullable(),
+  /** Of a delivery: how much of its mail was kept and not sent, and the rows that went to nobody. */
+  outbox: outboxShare,
+  unmatchedRows: z.number().int().nullable(),
   sha256: z.string().nullable(),
 });
 export type Evidence = z.infer<typeof evidence>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { caveats } from './deliveries.ts';
 import { instant, line, text } from './fields.ts';
 import { instantReportInput, recordFields, reportDefinition, versionFields } from './reports.ts';
 import { frequency, scheduleFields, withDayDefaults } from './schedule.ts';
@@ -113,6 +114,9 @@ export const autoMailReport = autoMailDefinition.extend({
   lastRun: instant.nullable(),
   /** The status of the latest delivery. */
   lastStatus: z.string().nullable(),
+  /** That delivery, with what its status does not tell. */
+  lastDelivery: caveats.extend({ id: z.string() }).nullable(),
+  /** The next slot that will send it. One whose period has had its delivery is passed over. */
   nextRun: instant.nullable(),
 });
 export type AutoMailReport = z.infer<typeof autoMailReport>;

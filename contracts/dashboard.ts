@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { healthStatus } from './administration.ts';
-import { deliveryStatus } from './deliveries.ts';
+import { caveats, deliveryStatus } from './deliveries.ts';
 import { instant } from './fields.ts';
 import { slot } from './schedule.ts';
 
@@ -39,6 +39,7 @@ export const dashboard = z.object({
       ...ofReport,
       id: z.string(),
       status: deliveryStatus,
+      ...caveats.shape,
       scheduledFor: instant,
       error: z.string().nullable(),
     }),

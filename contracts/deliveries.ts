@@ -30,6 +30,24 @@ export const recipient = z.object({
 });
 export type Recipient = z.infer<typeof recipient>;
 
+/** How many of a delivery's mails were kept in the outbox for want of a mail server. */
+export const outboxShare = z.enum(['all', 'some']).nullable();
+export type OutboxShare = z.infer<typeof outboxShare>;
+
+/** Said of a delivery in place of "was sent". */
+export const OUTBOX_PHRASES = {
+  all: 'was kept in the outbox, because no mail server was set up',
+  some: 'was partly kept in the outbox, because no mail server was set up',
+};
+
+/** What a status such as `sent` does not tell. It is shown wherever the status is. */
+export const caveats = z.object({
+  outbox: outboxShare,
+  /** Some rows of a split report matched no recipient. Only admins learn how many. */
+  hasUnmatchedRows: z.boolean(),
+});
+export type Caveats = z.infer<typeof caveats>;
+
 /** `changed`: the report was paused or rescheduled before the slot had been taken up. */
 const missCause = z.enum(['downtime', 'restore', 'changed']);
 export type MissCause = z.infer<typeof missCause>;
@@ -42,8 +60,13 @@ export const deliveryMessages = {
       'The report was paused or rescheduled after this fell due. It goes out only if it is resent.',
   } satisfies Record<MissCause, string>,
   noRows: 'There were no rows to send',
+  noOwnRows: 'No row matched this address',
   reportDeleted: 'The report was deleted',
   recipientRemoved: 'No longer a recipient of this report',
+  unmatched: (count: number | null): string => {
+    const rows = count === 1 ? '1 row' : `${count?.toLocaleString('en-US') ?? 'Some'} rows`;
+    return `${rows} matched no recipient, and went to nobody.`;
+  },
   domainNotAllowed: 'MAIL_ALLOWED_DOMAINS does not allow this address',
   unreachable: 'The database could not be reached',
   resultGone: 'The stored result is no longer there',
@@ -64,6 +87,12 @@ export function resendDefault(recipients: Recipient[]): string[] {
     ({ status, error }) => status !== 'sent' && error !== deliveryMessages.noRows,
   );
   return (owed.length > 0 ? owed : recipients).map(({ address }) => address);
+}
+
+/** `sent` and `kept` tell whether any mail went to a mail server, and whether any to the outbox. */
+export function outboxShareOf({ sent, kept }: { sent: boolean; kept: boolean }): OutboxShare {
+  if (!kept) return null;
+  return sent ? 'some' : 'all';
 }
 
 const about = { deliveryId: z.string(), reportId: z.string(), reportName: z.string() };
@@ -115,6 +144,9 @@ export const deliveryEvents = {
     detailFileId: z.string().nullable(),
     /** The ids of the users who are owed a mail about this outcome. */
     notify: z.array(z.string()),
+    /** The first release recorded neither of these two here. */
+    outbox: outboxShare.optional(),
+    unmatchedRows: z.number().int().nullable().optional(),
   }),
   /** A mail about the outcome is no longer owed: it was `sent`, or never can be. */
   DeliveryNoticeClosed: z.object({ ...about, userId: z.string(), sent: z.boolean() }),
@@ -154,11 +186,12 @@ export const delivery = z.object({
   endDate: isoDate,
   parameters: z.record(z.string(), z.string()),
   status: deliveryStatus,
+  ...caveats.shape,
   rowCount: z.number().int().nullable(),
   /** Of a delivery split by recipient: the rows that went to nobody. */
   unmatchedRows: z.number().int().nullable(),
   /** Empty for all but admins if it would tell who had rows. */
-  recipients: z.array(recipient),
+  recipients: z.array(recipient.extend({ outbox: z.boolean() })),
   warnings: z.array(z.string()),
   error: z.string().nullable(),
   errorDetail: z.string().nullable(),

@@ -1,5 +1,6 @@
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
 import { deliveryMessages, type Recipient } from '../contracts/deliveries.ts';
+import { foundUnmatchedRows } from '../core/deliveries/state.ts';
 import { now } from '../core/journal/cause.ts';
 import { messageId } from '../core/message-id.ts';
 import { composeReport } from './compose/report-mail.ts';
@@ -57,7 +58,7 @@ async function send(
 async function skipEmpty(job: Job, parcels: Parcel[]): Promise<Parcel[]> {
   const delivery = job.delivery();
   if (!delivery.skipsEmpty) return parcels;
-  const error = deliveryMessages.noRows;
+  const error = delivery.unmatchedRows ? deliveryMessages.noOwnRows : deliveryMessages.noRows;
   const skipped = parcels.flatMap(({ rowCount, own }) =>
     rowCount === 0 ? waiting(delivery, own) : [],
   );
@@ -95,7 +96,9 @@ export async function attempt(mailer: Mailer, job: Job): Promise<void> {
     if (job.signal.aborted) return;
     trouble = await troubleOf(mailer, job, error);
   }
-  const allWell = job.delivery().recipients.every(({ status }) => status === 'sent');
+  const delivery = job.delivery();
+  const allSent = delivery.recipients.every(({ status }) => status === 'sent');
+  const allWell = allSent && !foundUnmatchedRows(delivery);
   const keeperIds = allWell ? [] : await keepersOf(mailer, job);
   await job.execute({ type: 'Conclude', claimId: job.claimId, at: now(), trouble, keeperIds });
 }

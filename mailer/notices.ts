@@ -15,7 +15,7 @@ function mayRead(access: AccessState, account: Account, report: AutoMail): boole
   return accessTo({ account, access }, resourceOf(report)) !== null;
 }
 
-/** Who hears of a failure: the owner, and the admins if the owner has left or cannot see the report. */
+/** Who hears of trouble: the owner, and the admins if the owner has left or cannot see the report. */
 export async function keepersOf(mailer: Mailer, job: Job): Promise<string[]> {
   const { current: report } = await job.report();
   const access = await mailer.access.current();

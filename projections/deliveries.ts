@@ -1,6 +1,7 @@
 import { type DeliveryEvent, deliveryEvents } from '../contracts/deliveries.ts';
 import type { Recorded } from '../contracts/envelope.ts';
 import {
+  caveatsOf,
   type DeliveryState,
   dueAtOf,
   evolveDelivery,
@@ -13,6 +14,7 @@ export interface DeliveryRecord extends DeliveryState {
   dueAt: string | null;
   /** For how many recipients a mail server accepted it. The outbox is none. */
   sentCount: number;
+  inOutbox: boolean;
   claimedAt: string | null;
   /** How long its query took. */
   durationMs: number | null;
@@ -42,7 +44,7 @@ function figuresAfter(before: Figures | undefined, event: Recorded<DeliveryEvent
 
 export const deliveries: Projection<DeliveryRecord> = {
   name: 'deliveries',
-  version: 1,
+  version: 2,
   indexes: [['requestedAt'], ['reportId', 'requestedAt'], ['status', 'requestedAt'], ['dueAt']],
   changes(event) {
     if (!isOneOf(deliveryEvents, event)) return [];
@@ -52,6 +54,7 @@ export const deliveries: Projection<DeliveryRecord> = {
       return {
         ...delivery,
         dueAt: dueAtOf(delivery),
+        inOutbox: caveatsOf(delivery).outbox !== null,
         ...figuresAfter(record, event),
         search: record?.search ?? searchText(delivery),
       };

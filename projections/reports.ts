@@ -8,6 +8,7 @@ export interface LastRun {
   /** When the latest delivery ended, and how. A test mail does not count. */
   lastRun: string | null;
   lastStatus: string | null;
+  lastDeliveryId: string | null;
 }
 
 /** Both kinds of report. The fields beside `Report`'s are there to be filtered and sorted by. */
@@ -26,11 +27,12 @@ function recordOf(report: Report, last: LastRun | undefined): ReportRecord {
   const mail = isAutoMail(report) ? report.definition : null;
   const recipients = mail ? recipientsOf(mail).map((address) => address.toLowerCase()) : [];
   const search = folded(name, query, mail?.mailSubject, ...recipients);
-  const { lastRun = null, lastStatus = null } = last ?? {};
+  const { lastRun = null, lastStatus = null, lastDeliveryId = null } = last ?? {};
   return {
     ...report,
     lastRun,
     lastStatus,
+    lastDeliveryId,
     dataSourceId,
     recipients,
     scheduleKey: mail && JSON.stringify(mail, Object.keys(scheduleFields.shape)),
@@ -41,7 +43,7 @@ function recordOf(report: Report, last: LastRun | undefined): ReportRecord {
 
 export const reports: Projection<ReportRecord> = {
   name: 'reports',
-  version: 1,
+  version: 2,
   indexes: [
     ['kind', 'deleted', 'createdAt'],
     ['kind', 'deleted', 'nameKey'],
@@ -49,7 +51,8 @@ export const reports: Projection<ReportRecord> = {
   ],
   changes(event) {
     if (event.type === 'DeliveryFinished' && event.data.trigger !== 'test') {
-      const last = { lastRun: event.at, lastStatus: event.data.status };
+      const { status, deliveryId } = event.data;
+      const last = { lastRun: event.at, lastStatus: status, lastDeliveryId: deliveryId };
       return [{ id: event.data.reportId, apply: (record) => record && { ...record, ...last } }];
     }
     if (!isOneOf(reportEvents, event)) return [];

@@ -120,7 +120,15 @@ export function deliver({ log, pick }: Company, report: MadeReport, slot: Slot):
     { type: 'DeliveryAttempted', data: { ...about, recipients } },
     {
       type: 'DeliveryFinished',
-      data: { ...about, trigger: 'schedule', status, error, detailFileId: null, notify: [] },
+      data: {
+        ...about,
+        trigger: 'schedule',
+        status,
+        error,
+        detailFileId: null,
+        notify: [],
+        outbox: null,
+      },
     },
   );
 }

@@ -78,7 +78,8 @@ export const evidenceSheet: Sheet<Evidence> = {
     ...texts('parameters', 'status'),
     rowCount: 'integer',
     failedRows: 'integer',
-    ...texts('sha256', 'id'),
+    ...texts('sha256', 'id', 'outbox'),
+    unmatchedRows: 'integer',
   },
 };
 

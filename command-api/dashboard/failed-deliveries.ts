@@ -1,4 +1,5 @@
 import type { Dashboard } from '../../contracts/dashboard.ts';
+import { caveatsOf } from '../../core/deliveries/state.ts';
 import { deliveries } from '../../projections/deliveries.ts';
 import { among, between, matching } from '../../projections/engine/conditions.ts';
 import type { ReadModels } from '../../projections/engine/read-models.ts';
@@ -37,12 +38,8 @@ export async function failedDeliveries(
   return failed
     .filter(({ id }) => !resent.has(id))
     .slice(0, SHOWN)
-    .map(({ id, reportId, reportName, status, scheduledFor, error }) => ({
-      id,
-      reportId,
-      reportName,
-      status,
-      scheduledFor,
-      error,
-    }));
+    .map((delivery) => {
+      const { id, reportId, reportName, status, scheduledFor, error } = delivery;
+      return { id, reportId, reportName, status, scheduledFor, error, ...caveatsOf(delivery) };
+    });
 }

@@ -1,6 +1,6 @@
 import type { Delivery } from '../../contracts/deliveries.ts';
 import { valuesByName } from '../../contracts/parameters.ts';
-import { type DeliveryState, tellsWhoHadRows } from '../../core/deliveries/state.ts';
+import { caveatsOf, type DeliveryState, tellsWhoHadRows } from '../../core/deliveries/state.ts';
 import type { Report } from '../../core/reports.ts';
 import { abilitiesOn, resourceOf } from '../../core/resources.ts';
 import { readDetail } from '../../core/runs/results.ts';
@@ -37,9 +37,15 @@ export async function presentDelivery(
     endDate: delivery.endDate,
     parameters: valuesByName(delivery.parameters),
     status: delivery.status,
+    ...caveatsOf(delivery),
     rowCount: result?.rowCount ?? null,
     unmatchedRows: veiled ? null : delivery.unmatchedRows,
-    recipients: recipients.map((each) => (veiled ? { ...each, error: null } : each)),
+    recipients: recipients.map(({ address, status, error, outbox = false }) => ({
+      address,
+      status,
+      error: veiled ? null : error,
+      outbox,
+    })),
     warnings: result?.warnings ?? [],
     error: delivery.error,
     errorDetail: veiled ? null : await readDetail(api, delivery.detailFileId),

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { delivery, deliveryStatus, deliveryTrigger } from '../../contracts/deliveries.ts';
 import { isoDate, listOf } from '../../contracts/fields.ts';
 import { grantedIds } from '../../core/resources.ts';
@@ -35,6 +36,7 @@ export const deliveryRoutes: Route[] = [
         status: oneOrMany(deliveryStatus),
         trigger: oneOrMany(deliveryTrigger),
         resendOf: filterText,
+        inOutbox: z.boolean(),
         startDate: isoDate,
         endDate: isoDate,
       },

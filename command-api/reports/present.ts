@@ -2,9 +2,11 @@ import type { AutoMailReport } from '../../contracts/auto-mail.ts';
 import type { InstantReport } from '../../contracts/reports.ts';
 import { slotsAfter } from '../../contracts/schedule.ts';
 import { nextRunOf } from '../../core/deliveries/coming-slots.ts';
+import { caveatsOf, type DeliveryState } from '../../core/deliveries/state.ts';
 import { now } from '../../core/journal/cause.ts';
 import { type AutoMail, isAutoMail, type Report } from '../../core/reports.ts';
 import { abilitiesOn, resourceOf } from '../../core/resources.ts';
+import { deliveries } from '../../projections/deliveries.ts';
 import { type LastRun, reports } from '../../projections/reports.ts';
 import type { Api } from '../api.ts';
 import type { Asking } from '../http/route.ts';
@@ -18,18 +20,33 @@ async function nextRunTime(api: Api, report: AutoMail): Promise<string | null> {
   return (await nextRunOf(api, report, first)).at;
 }
 
-async function present({ api, caller }: Asking, report: Known): Promise<AnyReport> {
+async function present(
+  { api, caller }: Asking,
+  report: Known,
+  last: DeliveryState | undefined,
+): Promise<AnyReport> {
   const { id, definition, isActive, version, createdBy, createdAt, updatedAt } = report;
   const { lastRun = null, lastStatus = null } = report;
   const can = abilitiesOn(caller, resourceOf(report));
   const common = { id, ...definition, isActive, version, createdBy, createdAt, updatedAt, can };
   if (!isAutoMail(report)) return common;
+  const lastDelivery = last ? { id: last.id, ...caveatsOf(last) } : null;
   const nextRun = await nextRunTime(api, report);
-  return { ...common, ...report.definition, lastRun, lastStatus, nextRun };
+  return { ...common, ...report.definition, lastRun, lastStatus, lastDelivery, nextRun };
 }
 
-export function presentReports(asking: Asking, known: Known[]): Promise<AnyReport[]> {
-  return Promise.all(known.map((report) => present(asking, report)));
+async function lastDeliveries(
+  { models }: Api,
+  known: Known[],
+): Promise<Map<string, DeliveryState>> {
+  const ids = known.flatMap(({ lastDeliveryId }) => lastDeliveryId ?? []);
+  const found = ids.length > 0 ? await models.get(deliveries, ids) : [];
+  return new Map(found.map((delivery) => [delivery.reportId, delivery]));
+}
+
+export async function presentReports(asking: Asking, known: Known[]): Promise<AnyReport[]> {
+  const last = await lastDeliveries(asking.api, known);
+  return Promise.all(known.map((report) => present(asking, report, last.get(report.id))));
 }
 
 /** A report from the log, with its last run, which only the read model knows. */
@@ -38,6 +55,8 @@ export async function presentLoaded(asking: Asking, report: Report | null): Prom
   const { models } = asking.api;
   const [record] =
     isAutoMail(report) && (await models.built()) ? await models.get(reports, [report.id]) : [];
-  const { lastRun, lastStatus } = record ?? {};
-  return present(asking, { ...report, lastRun, lastStatus });
+  const { lastRun, lastStatus, lastDeliveryId } = record ?? {};
+  const known = { ...report, lastRun, lastStatus, lastDeliveryId };
+  const last = await lastDeliveries(asking.api, [known]);
+  return present(asking, known, last.get(report.id));
 }

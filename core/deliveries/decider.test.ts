@@ -105,6 +105,17 @@ describe('a delivery', () => {
     expect(dueAtOf(delivery)).toBe(notify.length > 0 ? START : null);
   });
 
+  it.each([
+    ['sent', 2, ['owner']],
+    ['skipped', 2, ['owner']],
+    ['sent', 0, []],
+  ] as const)('%s on schedule with %i unmatched rows tells %j', (status, unmatchedRows, notify) => {
+    const result = { fileId: 'f', sha256: '', bytes: 1, rowCount: 3, warnings: [] };
+    const store = { type: 'StoreResult', claimId: 'one', rows: { result, unmatchedRows } } as const;
+    const delivery = given(request(), claim(), store, outcomes(status, status), conclude());
+    expect(delivery).toMatchObject({ status, notify });
+  });
+
   it('takes from a mailer that lost its claim only what was sent', () => {
     const delivery = given(request(), claim('one'), claim('two'), outcomes('sent', 'retrying'));
     expect(when(delivery, conclude({ claimId: 'one' }))).toEqual([]);

@@ -9,7 +9,13 @@ import type { StoredResult } from '../../contracts/executions.ts';
 import type { Decider } from '../journal/journal.ts';
 import { nextTry } from './back-off.ts';
 import { loggable } from './server-words.ts';
-import { type DeliveryState, evolveDelivery, isPending } from './state.ts';
+import {
+  caveatsOf,
+  type DeliveryState,
+  evolveDelivery,
+  foundUnmatchedRows,
+  isPending,
+} from './state.ts';
 
 export interface Rows {
   result: StoredResult;
@@ -28,7 +34,7 @@ interface Conclude {
   claimId: string;
   at: string;
   trouble: Trouble | null;
-  /** Who is told of a failure: the report's owner, or the admins. */
+  /** Who is told of a failure, or of rows that went to nobody: the report's owner, or the admins. */
   keeperIds: string[];
 }
 
@@ -66,19 +72,24 @@ function decideRequest({
 function toNotify(delivery: DeliveryState, ending: Ending, keeperIds: string[]): string[] {
   const { trigger, requester } = delivery;
   if (trigger === 'test') return [];
-  if (ending === 'sent' || ending === 'skipped') return trigger === 'manual' ? [requester.id] : [];
+  const wentWell = (ending === 'sent' || ending === 'skipped') && !foundUnmatchedRows(delivery);
+  if (wentWell) return trigger === 'manual' ? [requester.id] : [];
   return [...new Set(trigger === 'schedule' ? keeperIds : [requester.id, ...keeperIds])];
 }
 
 function decideConclude(command: Conclude, delivery: DeliveryState, about: About): DeliveryEvent {
   const { at, trouble, keeperIds } = command;
-  const { recipients, trigger, failingSince } = delivery;
+  const { recipients, trigger, failingSince, unmatchedRows } = delivery;
   const unreached = recipients.filter((each) => isPending(each) || each.status === 'failed');
   const reachedAny = recipients.some(({ status }) => status === 'sent');
   const finished = (status: Ending, error: string | null): DeliveryEvent => {
     const outcome = { status, error, detailFileId: error && (trouble?.detailFileId ?? null) };
     const notify = toNotify(delivery, status, keeperIds);
-    return { type: 'DeliveryFinished', data: { ...about, ...outcome, trigger, notify } };
+    const caveats = { outbox: caveatsOf(delivery).outbox, unmatchedRows };
+    return {
+      type: 'DeliveryFinished',
+      data: { ...about, ...outcome, ...caveats, trigger, notify },
+    };
   };
   if (unreached.length === 0) return finished(reachedAny ? 'sent' : 'skipped', null);
 

@@ -1,22 +1,31 @@
 import {
+  type Caveats,
   type DeliveryEvent,
   deliveryMessages,
   type DeliveryRequest,
   type DeliveryStatus,
+  outboxShareOf,
   type Recipient,
 } from '../../contracts/deliveries.ts';
 import type { Actor, Recorded } from '../../contracts/envelope.ts';
 import type { StoredResult } from '../../contracts/executions.ts';
+
+export interface RecipientState extends Recipient {
+  /** Its status is `sent`, but there was no mail server, so the mail was kept in the outbox. */
+  outbox?: boolean;
+}
 
 export interface DeliveryState extends Omit<DeliveryRequest, 'deliveryId' | 'recipients'> {
   id: string;
   requester: Actor;
   requestedAt: string;
   status: DeliveryStatus;
-  recipients: Recipient[];
+  recipients: RecipientState[];
   claimId: string | null;
   result: StoredResult | null;
   unmatchedRows: number | null;
+  /** It ran the query itself, and did not take over an earlier delivery's rows. */
+  queried: boolean;
   /** When the first retry was scheduled. */
   failingSince: string | null;
   retryAt: string | null;
@@ -41,6 +50,17 @@ export function tellsWhoHadRows({ burst, skipsEmpty }: DeliveryState): boolean {
   return burst && skipsEmpty;
 }
 
+export function caveatsOf({ recipients, unmatchedRows }: DeliveryState): Caveats {
+  const sent = recipients.some(({ status, outbox }) => status === 'sent' && !outbox);
+  const kept = recipients.some(({ outbox }) => outbox);
+  return { outbox: outboxShareOf({ sent, kept }), hasUnmatchedRows: (unmatchedRows ?? 0) > 0 };
+}
+
+/** Whether its query found rows that go to nobody. The owner hears of those once. */
+export function foundUnmatchedRows(delivery: DeliveryState): boolean {
+  return delivery.queried && caveatsOf(delivery).hasUnmatchedRows;
+}
+
 /** When a mailer has something to do for it, or `null` if never again. */
 export function dueAtOf(delivery: DeliveryState): string | null {
   if (!delivery.finishedAt) return delivery.retryAt ?? delivery.requestedAt;
@@ -58,6 +78,7 @@ function requested(event: Recorded<DeliveryEvent & { type: 'DeliveryRequested' }
     claimId: null,
     result: null,
     unmatchedRows: null,
+    queried: false,
     failingSince: null,
     retryAt: null,
     finishedAt: null,
@@ -85,10 +106,15 @@ export function evolveDelivery(
   switch (event.type) {
     case 'DeliveryClaimed':
       return { ...delivery, status: 'running', claimId: event.data.claimId, retryAt: null };
-    case 'DeliveryResultStored':
-      return { ...delivery, result: event.data.result, unmatchedRows: event.data.unmatchedRows };
+    case 'DeliveryResultStored': {
+      const { result, unmatchedRows } = event.data;
+      return { ...delivery, result, unmatchedRows, queried: delivery.claimId !== null };
+    }
     case 'DeliveryAttempted': {
-      const outcomes = new Map(event.data.recipients.map((each) => [each.address, each]));
+      const marked = event.data.recipients.map((each) =>
+        event.data.outbox && each.status === 'sent' ? { ...each, outbox: true } : each,
+      );
+      const outcomes = new Map(marked.map((each) => [each.address, each]));
       const recipients = delivery.recipients.map((each) => outcomes.get(each.address) ?? each);
       return { ...delivery, recipients };
     }

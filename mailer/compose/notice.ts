@@ -1,10 +1,12 @@
+import { deliveryMessages, OUTBOX_PHRASES } from '../../contracts/deliveries.ts';
 import type { Config } from '../../core/config.ts';
-import { type DeliveryState, tellsWhoHadRows } from '../../core/deliveries/state.ts';
+import { caveatsOf, type DeliveryState, tellsWhoHadRows } from '../../core/deliveries/state.ts';
 import { type Block, bodyOf, link, paragraph } from './html.ts';
 import type { Content } from './report-mail.ts';
 import { counted, deliveryUrl, periodText } from './wording.ts';
 
 const MOST_LISTED = 20;
+const UNMATCHED_TITLE = 'Rows went to nobody';
 
 /** What the notice's reader may be told beyond the outcome itself. */
 export interface Particulars {
@@ -12,18 +14,32 @@ export interface Particulars {
   detail: string | null;
 }
 
+function sentPhrase(delivery: DeliveryState, particulars: Particulars | null): string {
+  const { outbox } = caveatsOf(delivery);
+  if (outbox) return OUTBOX_PHRASES[outbox];
+  if (!particulars && tellsWhoHadRows(delivery)) return 'was sent to the recipients who had rows';
+  const reached = delivery.recipients.filter((each) => each.status === 'sent');
+  return `was sent to ${counted(reached.length, 'recipient')}`;
+}
+
 function outcomeOf(
   delivery: DeliveryState,
   particulars: Particulars | null,
 ): { title: string; phrase: string } {
-  const { status, recipients } = delivery;
-  const reached = recipients.filter((each) => each.status === 'sent').length;
-  const mayCount = particulars || !tellsWhoHadRows(delivery);
-  const audience = mayCount ? counted(reached, 'recipient') : 'the recipients who had rows';
-  if (status === 'sent') return { title: 'Run finished', phrase: `was sent to ${audience}` };
-  if (status === 'skipped') return { title: 'Run skipped', phrase: 'had nothing to send' };
-  if (status === 'partial')
-    return { title: 'Delivery partly failed', phrase: 'failed for some of its recipients' };
+  const { status } = delivery;
+  const { outbox, hasUnmatchedRows } = caveatsOf(delivery);
+  if (status === 'sent') {
+    const title = hasUnmatchedRows ? UNMATCHED_TITLE : 'Run finished';
+    return { title, phrase: sentPhrase(delivery, particulars) };
+  }
+  if (status === 'skipped') {
+    if (hasUnmatchedRows) return { title: UNMATCHED_TITLE, phrase: 'was mailed to nobody' };
+    return { title: 'Run skipped', phrase: 'had nothing to send, or nobody to send it to' };
+  }
+  if (status === 'partial') {
+    const rest = outbox ? `. For the others it ${OUTBOX_PHRASES[outbox]}` : '';
+    return { title: 'Delivery partly failed', phrase: `failed for some of its recipients${rest}` };
+  }
   return { title: 'Delivery failed', phrase: 'failed, and reached nobody' };
 }
 
@@ -32,6 +48,12 @@ function reasons({ recipients }: DeliveryState, { detail }: Particulars): Block[
   const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
   const list = [...lines.slice(0, MOST_LISTED), ...more].join('\n');
   return [detail, list].flatMap((text) => (text ? [paragraph(text)] : []));
+}
+
+function unmatched(delivery: DeliveryState, particulars: Particulars | null): Block[] {
+  if (!caveatsOf(delivery).hasUnmatchedRows) return [];
+  const news = deliveryMessages.unmatched(particulars ? delivery.unmatchedRows : null);
+  return [paragraph(`${news} Their address is missing, or is not in the report's Mail To.`)];
 }
 
 /** Tells someone how a delivery ended. It holds none of the report's rows or files. */
@@ -45,6 +67,7 @@ export function composeNotice(
   const body = bodyOf([
     paragraph(`The report "${reportName}" for ${periodText(delivery)} ${phrase}.`),
     ...(error ? [paragraph(`${error}.`)] : []),
+    ...unmatched(delivery, particulars),
     ...(particulars ? reasons(delivery, particulars) : []),
     link(error ? 'See the delivery, and resend it' : 'See the delivery', deliveryUrl(config, id)),
   ]);

@@ -1,4 +1,5 @@
 import type { Evidence } from '../../contracts/audit.ts';
+import { outboxShareOf } from '../../contracts/deliveries.ts';
 import type { RecordedEvent } from '../../contracts/events.ts';
 import type { StoredResult } from '../../contracts/executions.ts';
 import { valuesByName } from '../../contracts/parameters.ts';
@@ -7,15 +8,18 @@ import { type Change, folded, type Projection } from '../engine/projection.ts';
 export interface EvidenceRecord extends Evidence {
   /** The position of its first event. */
   begun: string;
+  /** Of a delivery: a mail server has accepted one of its mails. */
+  anySent?: boolean;
   search: string;
 }
 
 type Opening<Type> = Extract<RecordedEvent, { type: Type }>;
-type Outcome = Partial<Pick<Evidence, 'status' | 'rowCount' | 'failedRows' | 'sha256'>>;
+type Result = 'rowCount' | 'failedRows' | 'outbox' | 'unmatchedRows';
+type Outcome = Partial<Pick<Evidence, 'status' | 'sha256' | Result>>;
 
 function begun(
   { at, actor, position }: RecordedEvent,
-  fields: Omit<Evidence, 'at' | 'actor' | 'actorId' | 'rowCount' | 'failedRows'>,
+  fields: Omit<Evidence, 'at' | 'actor' | 'actorId' | Result>,
 ): Change<EvidenceRecord>[] {
   const { id, resourceName, parameters, sha256 } = fields;
   const record = {
@@ -24,6 +28,8 @@ function begun(
     actorId: actor.id,
     rowCount: null,
     failedRows: null,
+    outbox: null,
+    unmatchedRows: null,
     begun: position,
     search: folded(resourceName, actor.username, ...Object.values(parameters), sha256),
     ...fields,
@@ -71,6 +77,17 @@ function reached(id: string, outcome: Outcome): Change<EvidenceRecord>[] {
   return [{ id, apply }];
 }
 
+function attempted({ data }: Opening<'DeliveryAttempted'>): Change<EvidenceRecord>[] {
+  if (!data.recipients.some(({ status }) => status === 'sent')) return [];
+  const apply = (record: EvidenceRecord | undefined): EvidenceRecord | undefined => {
+    if (!record) return undefined;
+    const sent = record.anySent || !data.outbox;
+    const kept = data.outbox || record.outbox !== null;
+    return { ...record, anySent: sent, outbox: outboxShareOf({ sent, kept }) };
+  };
+  return [{ id: data.deliveryId, apply }];
+}
+
 function stored({ rowCount, sha256 }: StoredResult): Outcome {
   return { rowCount, sha256 };
 }
@@ -78,7 +95,7 @@ function stored({ rowCount, sha256 }: StoredResult): Outcome {
 /** What each run, delivery and batch was, without any of its data. */
 export const evidence: Projection<EvidenceRecord> = {
   name: 'evidence',
-  version: 1,
+  version: 2,
   indexes: [['at'], ['resourceId', 'at'], ['actorId', 'at'], ['kind', 'at']],
   changes(event) {
     const { type, data } = event;
@@ -106,7 +123,12 @@ export const evidence: Projection<EvidenceRecord> = {
       case 'DeliveryClaimed':
         return reached(data.deliveryId, { status: 'running' });
       case 'DeliveryResultStored':
-        return reached(data.deliveryId, stored(data.result));
+        return reached(data.deliveryId, {
+          ...stored(data.result),
+          unmatchedRows: data.unmatchedRows,
+        });
+      case 'DeliveryAttempted':
+        return attempted(event);
       case 'DeliveryRetryScheduled':
         return reached(data.deliveryId, { status: 'retrying' });
       case 'DeliveryFinished':

@@ -7,8 +7,8 @@ import { formatCount, formatNumber } from '../components/format.ts';
 import { choicesOf } from '../components/Options.tsx';
 import { PagedTable } from '../components/PagedTable.tsx';
 import { EmptyState } from '../components/States.tsx';
-import { StatusChip } from '../components/StatusChip.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
+import { DeliveryChip } from '../reports/auto-mail/deliveries/DeliveryChip.tsx';
 import { Digest } from './Digest.tsx';
 import { FilterCard } from './filters/FilterCard.tsx';
 import { SubjectPicker } from './filters/SubjectPicker.tsx';
@@ -56,13 +56,14 @@ function columnsIn(zone: string): Column<Evidence>[] {
     { label: 'Parameters', render: (row) => <Parameters row={row} /> },
     {
       label: 'Outcome',
-      render: ({ status, rowCount, failedRows }) => (
+      render: ({ status, rowCount, failedRows, outbox, unmatchedRows }) => (
         <TwoLines
-          main={<StatusChip status={status} />}
+          main={<DeliveryChip of={{ status, outbox, hasUnmatchedRows: !!unmatchedRows }} />}
           note={
             rowCount !== null &&
             formatCount(rowCount, 'row') +
-              (failedRows ? `, ${formatNumber(failedRows)} refused` : '')
+              (failedRows ? `, ${formatNumber(failedRows)} refused` : '') +
+              (unmatchedRows ? `, ${formatNumber(unmatchedRows)} unmatched` : '')
           }
         />
       ),

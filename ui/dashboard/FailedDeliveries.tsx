@@ -5,8 +5,9 @@ import { formatDateTime } from '../components/format.ts';
 import { IconTile } from '../components/IconTile.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { Row, Rows } from '../components/Rows.tsx';
-import { StatusChip, toneOf } from '../components/StatusChip.tsx';
+import { toneOf } from '../components/StatusChip.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
+import { DeliveryChip } from '../reports/auto-mail/deliveries/DeliveryChip.tsx';
 
 export function FailedDeliveries(props: {
   deliveries: Dashboard['failedDeliveries'];
@@ -14,7 +15,7 @@ export function FailedDeliveries(props: {
   return (
     <Panel title="Failed Deliveries">
       <Rows>
-        {props.deliveries.map(({ id, reportName, scheduledFor, status, error }) => (
+        {props.deliveries.map(({ id, reportName, scheduledFor, status, error, ...caveats }) => (
           <Row key={id} to={`/auto-mail/deliveries/${encodeURIComponent(id)}`}>
             <IconTile tone={toneOf(status)}>
               <ErrorOutlineOutlined />
@@ -23,7 +24,7 @@ export function FailedDeliveries(props: {
               main={reportName}
               note={[formatDateTime(scheduledFor), error].filter(Boolean).join(' · ')}
             />
-            <StatusChip status={status} />
+            <DeliveryChip of={{ status, ...caveats }} />
           </Row>
         ))}
       </Rows>

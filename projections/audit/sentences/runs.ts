@@ -1,5 +1,5 @@
 import type { BatchEvent } from '../../../contracts/batches.ts';
-import type { DeliveryEvent } from '../../../contracts/deliveries.ts';
+import { type DeliveryEvent, OUTBOX_PHRASES } from '../../../contracts/deliveries.ts';
 import type { ExecutionEvent, ResolvedParameters } from '../../../contracts/executions.ts';
 import {
   counted,
@@ -45,6 +45,20 @@ const DELIVERY_ENDS = {
   skipped: ['was skipped', 'warning'],
   failed: ['failed', 'error'],
 } as const;
+
+/** The first release did not record in this event whether the mail went out or to the outbox. */
+const UNCERTAIN_ENDS = {
+  sent: 'ended without a failure',
+  partial: 'failed for some of its recipients',
+};
+
+function endOf({ status, outbox }: (DeliveryEvent & { type: 'DeliveryFinished' })['data']): string {
+  if (outbox === null || status === 'skipped' || status === 'failed')
+    return DELIVERY_ENDS[status][0];
+  if (outbox === undefined) return UNCERTAIN_ENDS[status];
+  if (status === 'sent') return OUTBOX_PHRASES[outbox];
+  return `${UNCERTAIN_ENDS.partial}. For the others it ${OUTBOX_PHRASES[outbox]}`;
+}
 
 const ATTEMPTS = {
   sent: 'sent to',
@@ -117,7 +131,7 @@ export const runSentences: Sentences<
         ? `${words} ${addresses.map((each) => each.address).join(', ')}`
         : [];
     });
-    const troubled = data.recipients.some(({ error }) => error !== null);
+    const troubled = data.outbox || data.recipients.some(({ error }) => error !== null);
     return {
       ...told('A mail of', mailed(data), ` was ${listed(outcomes)}`),
       status: troubled ? 'warning' : 'success',
@@ -130,8 +144,17 @@ export const runSentences: Sentences<
   }),
 
   DeliveryFinished({ data }) {
-    const [words, status] = DELIVERY_ENDS[data.status];
-    return { ...told('A delivery of', mailed(data), ` ${words}`), activity: 'email_sent', status };
+    const [, status] = DELIVERY_ENDS[data.status];
+    const unmatchedRows = data.unmatchedRows || null;
+    // Everyone who may read the report sees the summary, so the count is among the changes.
+    const unmatched = unmatchedRows ? '. Some of its rows matched no recipient' : '';
+    const hasCaveat = data.outbox || unmatchedRows;
+    return {
+      ...told('A delivery of', mailed(data), ` ${endOf(data)}${unmatched}`),
+      changes: settings({ unmatchedRows }),
+      activity: 'email_sent',
+      status: status === 'success' && hasCaveat ? 'warning' : status,
+    };
   },
 
   DeliveryMissed({ data }) {

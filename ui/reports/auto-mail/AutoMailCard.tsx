@@ -8,9 +8,9 @@ import { type AutoMailReport, recipientsOf } from '../../../contracts/auto-mail.
 import { request } from '../../api/request.ts';
 import { useCommand } from '../../api/useCommand.ts';
 import { formatDateTime } from '../../components/format.ts';
-import { StatusChip } from '../../components/StatusChip.tsx';
 import { type CardDialog, ReportCard } from '../cards/ReportCard.tsx';
 import { RESOURCES } from '../kinds.ts';
+import { DeliveryChip } from './deliveries/DeliveryChip.tsx';
 import { describeSchedule } from './schedule/wording.ts';
 
 const ADDRESSES_SHOWN = 3;
@@ -39,7 +39,7 @@ function Summary({ report }: { report: AutoMailReport }): ReactElement {
       <Link component={RouterLink} to={deliveriesOf(report)} sx={{ mr: 1, fontWeight: 400 }}>
         {formatDateTime(lastRun, timeZone)}
       </Link>
-      {lastStatus && <StatusChip status={lastStatus} />}
+      {lastStatus && <DeliveryChip of={{ ...report.lastDelivery, status: lastStatus }} />}
     </>
   );
   const rows: Record<string, ReactNode> = {

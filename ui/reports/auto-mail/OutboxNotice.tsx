@@ -5,19 +5,23 @@ import { Link as RouterLink } from 'react-router';
 import { useConfig } from '../../api/useApi.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 
-/** Without a mail server, "sent" means "put in the outbox". Nobody should be left to guess that. */
-export function OutboxNotice(): ReactNode {
-  const { isAdmin } = useCurrentUser();
-  if (useConfig()?.mail !== 'outbox') return null;
-  const outbox = (
+/** The word "outbox", as a link for those who may read it. */
+export function OutboxLink(): ReactNode {
+  if (!useCurrentUser().isAdmin) return 'outbox';
+  return (
     <Link component={RouterLink} to="/outbox" underline="always">
       outbox
     </Link>
   );
+}
+
+/** What becomes of mail from now on. A past delivery tells for itself how it went. */
+export function OutboxNotice(): ReactNode {
+  if (useConfig()?.mail !== 'outbox') return null;
   return (
     <Alert severity="info" role="note">
-      No mail server is set up, so mail is not sent. It is kept in the {isAdmin ? outbox : 'outbox'}
-      , where admins can read it.
+      No mail server is set up, so mail is not sent. It is kept in the <OutboxLink />, where admins
+      can read it.
     </Alert>
   );
 }

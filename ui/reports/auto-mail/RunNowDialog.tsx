@@ -6,6 +6,7 @@ import { periodEndedBy } from '../../../contracts/schedule.ts';
 import { ApiError } from '../../api/api-error.ts';
 import { refreshAll } from '../../api/query-client.ts';
 import { request } from '../../api/request.ts';
+import { useConfig } from '../../api/useApi.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
 import { Facts } from '../Facts.tsx';
@@ -19,11 +20,13 @@ const WORDS = {
     title: 'Run Now',
     submitLabel: 'Run Now',
     success: STARTED,
+    inOutbox: `${STARTED} No mail server is set up, so all mail stays in the outbox.`,
   },
   test: {
     title: 'Send a Test to Me',
     submitLabel: 'Send Test',
     success: 'The test is on its way to you.',
+    inOutbox: 'The test has started. No mail server is set up, so it goes to the outbox.',
   },
 };
 
@@ -38,8 +41,9 @@ interface Props {
 export function RunNowDialog({ report: opened, action, onStarted, onClose }: Props): ReactElement {
   const notify = useNotify();
   const { user } = useCurrentUser();
+  const isOutbox = useConfig()?.mail === 'outbox';
   const [report, setReport] = useState(opened);
-  const { success, ...words } = WORDS[action];
+  const { success, inOutbox, ...words } = WORDS[action];
   const { mailTo, mailCc, mailBcc, burstColumn } = report;
   const audience: [string, string | null][] = [
     ['Mail To', mailTo.join(', ')],
@@ -52,7 +56,7 @@ export function RunNowDialog({ report: opened, action, onStarted, onClose }: Pro
     const path = `/${RESOURCES.auto_mail}/${report.id}`;
     try {
       onStarted(await request('POST', `${path}/${action}`, { ...body, version: report.version }));
-      notify(success, { type: 'success' });
+      notify(isOutbox ? inOutbox : success, { type: 'success' });
     } catch (error) {
       if (error instanceof ApiError && error.code === 'stale_version') {
         setReport(await request<AutoMailReport>('GET', path));

@@ -5,14 +5,16 @@ import { StatusChip } from '../../components/StatusChip.tsx';
 
 interface Props {
   run: { status: string; error: string | null; warnings: string[] };
+  /** In place of the status's plain chip. */
+  chip?: ReactElement;
 }
 
 /** A run's status in a table, with a word on anything that went wrong. */
-export function RunStatus({ run: { status, error, warnings } }: Props): ReactElement {
+export function RunStatus({ run: { status, error, warnings }, chip }: Props): ReactElement {
   const note = error ?? (warnings.length > 0 && formatCount(warnings.length, 'warning'));
   return (
     <>
-      <StatusChip status={status} />
+      {chip ?? <StatusChip status={status} />}
       {note && (
         <Box
           sx={{

@@ -15,18 +15,33 @@ import { formatPeriod } from '../../range/period.ts';
 import { Downloads } from '../../results/Downloads.tsx';
 import { RunStatus } from '../../results/RunStatus.tsx';
 import { useReportFilter } from '../../useReportFilter.tsx';
-import { DELIVERIES, originOf, pageOf, reachOf, refreshInterval, TRIGGERS } from './deliveries.ts';
+import {
+  DELIVERIES,
+  originOf,
+  pageOf,
+  reachedOf,
+  refreshInterval,
+  TRIGGERS,
+} from './deliveries.ts';
+import { DeliveryChip } from './DeliveryChip.tsx';
 
-const STATUSES: Record<DeliveryStatus, string> = {
+const STATUSES: Record<DeliveryStatus | 'outbox', string> = {
   queued: 'Queued',
   running: 'Running',
   retrying: 'Retrying',
   sent: 'Sent',
+  outbox: 'In outbox',
   partial: 'Partial',
   skipped: 'Skipped',
   failed: 'Failed',
   missed: 'Missed',
 };
+
+/** To the API, mail that was kept in the outbox is `sent` too. */
+function statusFilter(status: string): { status?: string; inOutbox?: boolean } {
+  if (status === 'outbox') return { inOutbox: true };
+  return status === 'sent' ? { status, inOutbox: false } : { status };
+}
 
 function ReportCell({ delivery }: { delivery: Delivery }): ReactElement {
   const link = (
@@ -44,14 +59,17 @@ function ReportCell({ delivery }: { delivery: Delivery }): ReactElement {
 
 const COLUMNS: Column<Delivery>[] = [
   { label: 'Report', render: (delivery) => <ReportCell delivery={delivery} /> },
-  { label: 'Status', render: (delivery) => <RunStatus run={delivery} /> },
+  {
+    label: 'Status',
+    render: (delivery) => <RunStatus run={delivery} chip={<DeliveryChip of={delivery} />} />,
+  },
   {
     label: 'Requested',
     sortBy: 'requestedAt',
     nowrap: true,
     render: (row) => <TwoLines main={formatDateTime(row.requestedAt)} note={originOf(row)} />,
   },
-  { label: 'Reached', align: 'right', nowrap: true, render: (each) => reachOf(each) ?? '-' },
+  { label: 'Reached', align: 'right', nowrap: true, render: (each) => reachedOf(each) ?? '-' },
   {
     label: 'Rows',
     align: 'right',
@@ -66,7 +84,7 @@ export function DeliveryHistory(): ReactElement {
   const [status, setStatus] = useState('');
   const [trigger, setTrigger] = useState('');
   const list = usePagedList<Delivery>(DELIVERIES, {
-    filter: { q, status, trigger, reportId },
+    filter: { q, trigger, reportId, ...statusFilter(status) },
     sort: { field: 'requestedAt', order: 'DESC' },
     refetchInterval: refreshInterval,
   });

@@ -5,20 +5,24 @@ import Link from '@mui/material/Link';
 import Stack from '@mui/material/Stack';
 import { type ReactElement, useState } from 'react';
 import { Link as RouterLink, useParams } from 'react-router';
-import type { Delivery } from '../../../../contracts/deliveries.ts';
+import {
+  type Delivery,
+  deliveryMessages,
+  OUTBOX_PHRASES,
+} from '../../../../contracts/deliveries.ts';
 import { useApi } from '../../../api/useApi.ts';
-import { formatCount, formatDateTime, formatNumber } from '../../../components/format.ts';
+import { formatDateTime, formatNumber } from '../../../components/format.ts';
 import { PageHeader } from '../../../components/PageHeader.tsx';
 import { Panel } from '../../../components/Panel.tsx';
 import { Loaded } from '../../../components/States.tsx';
-import { StatusChip } from '../../../components/StatusChip.tsx';
 import { Facts } from '../../Facts.tsx';
 import { formatPeriod } from '../../range/period.ts';
 import { Downloads } from '../../results/Downloads.tsx';
 import { RunProblems } from '../../results/RunProblems.tsx';
 import { StoredResult } from '../../results/StoredResult.tsx';
-import { OutboxNotice } from '../OutboxNotice.tsx';
+import { OutboxLink } from '../OutboxNotice.tsx';
 import { DELIVERIES, originOf, pageOf, refreshInterval } from './deliveries.ts';
+import { DeliveryChip } from './DeliveryChip.tsx';
 import { Recipients } from './Recipients.tsx';
 import { ResendDialog } from './ResendDialog.tsx';
 
@@ -31,11 +35,15 @@ function Details({ delivery, path }: { delivery: Delivery; path: string }): Reac
   );
   return (
     <Stack spacing={2} useFlexGap>
-      <OutboxNotice />
+      {delivery.outbox && (
+        <Alert severity="info" role="note">
+          This mail {OUTBOX_PHRASES[delivery.outbox]}. Admins can read it in the <OutboxLink />.
+        </Alert>
+      )}
       <Panel padded>
         <Facts
           facts={[
-            ['Status', <StatusChip status={status} />],
+            ['Status', <DeliveryChip of={delivery} />],
             ['Period', formatPeriod(delivery)],
             ['Rows', rowCount !== null && formatNumber(rowCount)],
             ['Trigger', originOf(delivery)],
@@ -48,10 +56,8 @@ function Details({ delivery, path }: { delivery: Delivery; path: string }): Reac
         />
       </Panel>
       <RunProblems run={delivery} severity={status === 'failed' ? 'error' : 'warning'} />
-      {unmatchedRows !== null && unmatchedRows > 0 && (
-        <Alert severity="warning">
-          {formatCount(unmatchedRows, 'row')} matched no recipient, and went to nobody.
-        </Alert>
+      {delivery.hasUnmatchedRows && (
+        <Alert severity="warning">{deliveryMessages.unmatched(unmatchedRows)}</Alert>
       )}
       {delivery.recipients.length > 0 && <Recipients delivery={delivery} />}
       {delivery.downloadUrl && (

@@ -3,14 +3,18 @@ import type { Delivery } from '../../../../contracts/deliveries.ts';
 import { withQuery } from '../../../api/request.ts';
 import { type Column, DataTable } from '../../../components/DataTable.tsx';
 import { Panel } from '../../../components/Panel.tsx';
-import { StatusChip } from '../../../components/StatusChip.tsx';
 import { Downloads } from '../../results/Downloads.tsx';
+import { DeliveryChip } from './DeliveryChip.tsx';
 
 type Recipient = Delivery['recipients'][number];
 
 const COLUMNS: Column<Recipient>[] = [
   { label: 'Address', render: ({ address }) => address, width: '35%' },
-  { label: 'Status', render: ({ status }) => <StatusChip status={status} />, width: 120 },
+  {
+    label: 'Status',
+    render: ({ status, outbox }) => <DeliveryChip of={{ status, outbox: outbox ? 'all' : null }} />,
+    width: 120,
+  },
   { label: 'Reason', render: ({ error }) => error ?? '-' },
 ];
 

@@ -24,8 +24,8 @@ export function originOf({ trigger, requestedBy }: Delivery): string {
 }
 
 /** `null` where the recipients are hidden, because they would tell who had rows. */
-export function reachOf({ recipients }: Delivery): string | null {
+export function reachedOf({ recipients }: Delivery): string | null {
   if (recipients.length === 0) return null;
-  const reached = recipients.filter(({ status }) => status === 'sent');
+  const reached = recipients.filter(({ status, outbox }) => status === 'sent' && !outbox);
   return `${reached.length} of ${recipients.length}`;
 }
