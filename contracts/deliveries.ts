@@ -23,12 +23,15 @@ export type DeliveryStatus = z.infer<typeof deliveryStatus>;
 
 const recipientStatus = z.enum(['queued', 'retrying', 'sent', 'failed', 'skipped']);
 
-export const recipient = z.object({
+const recipient = z.object({
   address: z.string(),
   status: recipientStatus,
   error: z.string().nullable(),
 });
-export type Recipient = z.infer<typeof recipient>;
+
+/** What one attempt came to for one address. `noRows` marks a skip for want of rows. */
+const outcome = recipient.extend({ noRows: z.boolean().optional() });
+export type Outcome = z.infer<typeof outcome>;
 
 /** How many of a delivery's mails were kept in the outbox for want of a mail server. */
 export const outboxShare = z.enum(['all', 'some']).nullable();
@@ -48,6 +51,16 @@ export const caveats = z.object({
 });
 export type Caveats = z.infer<typeof caveats>;
 
+/** Where one address stands, over a delivery and all its resends. */
+export const reach = z.object({
+  address: z.string(),
+  /** `removed` never got the mail, and is no longer on the report. */
+  state: z.enum(['sent', 'outbox', 'under_way', 'owed', 'no_rows', 'removed']),
+  /** The delivery that brought this about. `null` if none was meant for the address yet. */
+  deliveryId: z.string().nullable(),
+});
+export type Reach = z.infer<typeof reach>;
+
 /** `changed`: the report was paused or rescheduled before the slot had been taken up. */
 const missCause = z.enum(['downtime', 'restore', 'changed']);
 export type MissCause = z.infer<typeof missCause>;
@@ -63,6 +76,7 @@ export const deliveryMessages = {
   noOwnRows: 'No row matched this address',
   reportDeleted: 'The report was deleted',
   recipientRemoved: 'No longer a recipient of this report',
+  splitChanged: 'The report was split differently after this was requested. Resend it',
   unmatched: (count: number | null): string => {
     const rows = count === 1 ? '1 row' : `${count?.toLocaleString('en-US') ?? 'Some'} rows`;
     return `${rows} matched no recipient, and went to nobody.`;
@@ -76,18 +90,8 @@ export const deliveryMessages = {
     `The mail did not reach ${count} of ${total} ${total === 1 ? 'recipient' : 'recipients'}`,
   gaveUp: (error: string): string => `${error}. Almanac stopped trying after a day`,
   burstIsForAdmins: 'Only an administrator can see the rows of a delivery split by recipient.',
-  resendIsForAdmins:
-    'Only an administrator can resend a delivery that went only to those who had rows.',
   reportChanged: 'The report was changed since this was shown. Check it, and confirm again.',
 };
-
-/** Whom a resend goes to unless others are chosen: those who are owed the mail, or else all. */
-export function resendDefault(recipients: Recipient[]): string[] {
-  const owed = recipients.filter(
-    ({ status, error }) => status !== 'sent' && error !== deliveryMessages.noRows,
-  );
-  return (owed.length > 0 ? owed : recipients).map(({ address }) => address);
-}
 
 /** `sent` and `kept` tell whether any mail went to a mail server, and whether any to the outbox. */
 export function outboxShareOf({ sent, kept }: { sent: boolean; kept: boolean }): OutboxShare {
@@ -125,7 +129,7 @@ export const deliveryEvents = {
   /** What the mail server said to one mail, or why these recipients get none. */
   DeliveryAttempted: z.object({
     ...about,
-    recipients: z.array(recipient),
+    recipients: z.array(outcome),
     /** There was no mail server, so the mail was kept in the outbox. */
     outbox: z.boolean().optional(),
   }),
@@ -156,6 +160,15 @@ export const deliveryEvents = {
 export type DeliveryEvent = EventOf<typeof deliveryEvents>;
 export type DeliveryRequest = z.infer<typeof deliveryEvents.DeliveryRequested>;
 
+/** Version 1 of `DeliveryAttempted` marked a skip for want of rows only by these words. */
+export function markSkipsForNoRows(data: unknown): unknown {
+  const attempt = data as z.infer<typeof deliveryEvents.DeliveryAttempted>;
+  const recipients = attempt.recipients.map((each) =>
+    each.error === 'There were no rows to send' ? { ...each, noRows: true } : each,
+  );
+  return { ...attempt, recipients };
+}
+
 export const runRequest = z
   .object({
     startDate: rangeDate.optional(),
@@ -165,10 +178,6 @@ export const runRequest = z
     version: version.optional(),
   })
   .superRefine(checkRange);
-
-export const resendRequest = z.object({
-  recipients: z.array(z.string().trim().max(254)).min(1).optional(),
-});
 
 export const delivery = z.object({
   id: z.string(),
@@ -192,6 +201,17 @@ export const delivery = z.object({
   unmatchedRows: z.number().int().nullable(),
   /** Empty for all but admins if it would tell who had rows. */
   recipients: z.array(recipient.extend({ outbox: z.boolean() })),
+  /** Its resends, and theirs, oldest first. */
+  resends: z.array(
+    caveats.extend({
+      id: z.string(),
+      requestedBy: z.string(),
+      requestedAt: instant,
+      status: deliveryStatus,
+    }),
+  ),
+  /** Who has the mail by now. Empty for all but admins if it would tell who had rows. */
+  reach: z.array(reach),
   warnings: z.array(z.string()),
   error: z.string().nullable(),
   errorDetail: z.string().nullable(),

@@ -2,7 +2,7 @@ import { activityEvents } from './activity.ts';
 import { backupEvents } from './backups.ts';
 import { batchEvents } from './batches.ts';
 import { dataSourceEvents } from './data-sources.ts';
-import { deliveryEvents } from './deliveries.ts';
+import { deliveryEvents, markSkipsForNoRows } from './deliveries.ts';
 import type { EventOf, Recorded } from './envelope.ts';
 import { executionEvents } from './executions.ts';
 import { grantEvents } from './grants.ts';
@@ -41,6 +41,7 @@ export type RecordedEvent = Recorded<DomainEvent>;
  * current schema version is one more than its number of steps.
  */
 export const upcasts: Partial<Record<EventType, ((data: unknown) => unknown)[]>> = {
+  DeliveryAttempted: [markSkipsForNoRows],
   UploadCreated: [withReadingFields],
   UploadUpdated: [withReadingFields],
 };

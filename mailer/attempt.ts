@@ -1,5 +1,5 @@
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
-import { deliveryMessages, type Recipient } from '../contracts/deliveries.ts';
+import { deliveryMessages, type Outcome } from '../contracts/deliveries.ts';
 import { foundUnmatchedRows } from '../core/deliveries/state.ts';
 import { now } from '../core/journal/cause.ts';
 import { messageId } from '../core/message-id.ts';
@@ -16,13 +16,13 @@ const LARGE_RESULT_BYTES = 256 * 1024;
 /** `left` is a delivery that is no longer this mailer's to finish. */
 type Progress = 'done' | 'left';
 
-function record(job: Job, outcomes: Recipient[]): Promise<void> {
+function record(job: Job, outcomes: Outcome[]): Promise<void> {
   return job.execute({ type: 'RecordOutcomes', outcomes });
 }
 
 async function dropBarred({ config }: Mailer, job: Job): Promise<AutoMailDefinition> {
   const { current, definition } = await job.report();
-  await record(job, barred(config, job.delivery(), current));
+  await record(job, barred(config, job.delivery(), definition, current));
   return definition;
 }
 
@@ -64,7 +64,7 @@ async function skipEmpty(job: Job, parcels: Parcel[]): Promise<Parcel[]> {
   );
   await record(
     job,
-    skipped.map((address) => ({ address, status: 'skipped', error })),
+    skipped.map((address) => ({ address, status: 'skipped', error, noRows: true })),
   );
   return parcels.filter(({ rowCount }) => rowCount > 0);
 }

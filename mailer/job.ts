@@ -23,13 +23,16 @@ export interface Job {
   refresh(): Promise<void>;
   /** Waits out an outage of the log, because a send that is not recorded is repeated. */
   execute(command: DeliveryCommand): Promise<void>;
-  /** The report as it is now, and its definition at the delivery's version. */
+  /**
+   * The report as it is now, and its definition at the delivery's version. A resend's has today's
+   * address lists, since it can go to an address that was added or moved to BCC since.
+   */
   report(): Promise<{ current: AutoMail; definition: AutoMailDefinition }>;
 }
 
 function reportReader(
   { journal }: Core,
-  { reportId, reportVersion }: DeliveryState,
+  { reportId, reportVersion, trigger }: DeliveryState,
 ): Job['report'] {
   const tail = tailOf(journal, reportStream('auto_mail', reportId), atVersion(reportVersion));
   return async () => {
@@ -37,7 +40,9 @@ function reportReader(
     if (!current || !asked) {
       throw new Error(`Report ${reportId} has no version ${reportVersion}`);
     }
-    return { current, definition: asked.definition };
+    if (trigger !== 'resend') return { current, definition: asked.definition };
+    const { mailTo, mailCc, mailBcc } = current.definition;
+    return { current, definition: { ...asked.definition, mailTo, mailCc, mailBcc } };
   };
 }
 

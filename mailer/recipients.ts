@@ -1,15 +1,16 @@
 import type { Mail, RecipientOutcome } from '../adapters/mail/port.ts';
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
-import { deliveryMessages, type Recipient } from '../contracts/deliveries.ts';
+import { deliveryMessages, type Outcome } from '../contracts/deliveries.ts';
 import type { Config } from '../core/config.ts';
 import { onReportList } from '../core/deliveries/requests.ts';
 import { type DeliveryState, isPending } from '../core/deliveries/state.ts';
+import { splitChanged } from '../core/deliveries/versions.ts';
 import { isAllowed } from '../core/mail-rules.ts';
 import type { AutoMail } from '../core/reports.ts';
 
 const STATUS_OF = { accepted: 'sent', deferred: 'retrying', refused: 'failed' } as const;
 
-export function recipientOf({ address, status, error }: RecipientOutcome): Recipient {
+export function recipientOf({ address, status, error }: RecipientOutcome): Outcome {
   return { address, status: STATUS_OF[status], error: error ?? null };
 }
 
@@ -20,13 +21,21 @@ export function waiting({ recipients }: DeliveryState, own: string | null = null
 }
 
 /** Those who wait for a mail that may no longer go to them, by the report and settings as they are now. */
-export function barred(config: Config, delivery: DeliveryState, report: AutoMail): Recipient[] {
+export function barred(
+  config: Config,
+  delivery: DeliveryState,
+  asked: AutoMailDefinition,
+  report: AutoMail,
+): Outcome[] {
   const isListed = onReportList(report);
-  return waiting(delivery).flatMap((address): Recipient[] => {
+  return waiting(delivery).flatMap((address): Outcome[] => {
     if (report.deleted)
       return [{ address, status: 'skipped', error: deliveryMessages.reportDeleted }];
     if (delivery.trigger !== 'test' && !isListed(address)) {
       return [{ address, status: 'skipped', error: deliveryMessages.recipientRemoved }];
+    }
+    if (splitChanged(asked, report.definition)) {
+      return [{ address, status: 'failed', error: deliveryMessages.splitChanged }];
     }
     if (isAllowed(config, address)) return [];
     return [{ address, status: 'failed', error: deliveryMessages.domainNotAllowed }];

@@ -45,7 +45,13 @@ function figuresAfter(before: Figures | undefined, event: Recorded<DeliveryEvent
 export const deliveries: Projection<DeliveryRecord> = {
   name: 'deliveries',
   version: 2,
-  indexes: [['requestedAt'], ['reportId', 'requestedAt'], ['status', 'requestedAt'], ['dueAt']],
+  indexes: [
+    ['requestedAt'],
+    ['reportId', 'requestedAt'],
+    ['status', 'requestedAt'],
+    ['dueAt'],
+    ['resendOf'],
+  ],
   changes(event) {
     if (!isOneOf(deliveryEvents, event)) return [];
     const apply = (record: DeliveryRecord | undefined): DeliveryRecord | undefined => {

@@ -163,4 +163,18 @@ describe('with no mail server', () => {
     const { messages } = await admin.list('/admin/outbox', { filter: { q: 'Test mail' } });
     expect(messages[0].text).toContain('No mail server is set up');
   });
+
+  it('goes on saying so once there is a server, until a resend takes the mail out', async () => {
+    const report = await newAutoMail(admin);
+    const kept = await runNow(admin, report);
+    await restart({ SMTP_URL: smtp.url });
+    const read = () => admin.ok('GET', `/reports/deliveries/${kept.id}`);
+    expect(await read()).toMatchObject({ outbox: 'all', reach: [{ state: 'outbox' }] });
+    const again = await resend(admin, kept);
+    expect(smtp.messagesTo(report.mailTo[0])).toHaveLength(1);
+    expect(await read()).toMatchObject({
+      outbox: 'all',
+      reach: [{ state: 'sent', deliveryId: again.id }],
+    });
+  });
 });

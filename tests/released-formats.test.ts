@@ -103,6 +103,14 @@ describe('a backup of format 1', () => {
     );
   });
 
+  test('knows who has a mail, and claims no more than its events tell', async () => {
+    const [, partial] = await all('/reports/deliveries', 'deliveries');
+    expect(partial.reach).toMatchObject([{ state: 'sent' }, { state: 'owed' }]);
+    expect(await all('/audit/events', 'events', { type: 'DeliveryFinished' })).toMatchObject([
+      { summary: expect.stringMatching(/ failed for some of its recipients$/) },
+    ]);
+  });
+
   test("keeps each batch, with its file and its rows' results", async () => {
     const [interrupted, loaded] = await all('/uploads/batches', 'batches');
     expect(interrupted.status).toBe('interrupted');

@@ -181,6 +181,7 @@ export const TABLE: Record<string, Row> = {
   'GET /api/reports/deliveries/{id}': ['read', 200, on('delivery')],
   'GET /api/reports/deliveries/{id}/rows': ['read', 200, on('delivery')],
   'GET /api/reports/deliveries/{id}/download': ['read', 200, on('delivery')],
+  'GET /api/reports/deliveries/{id}/resend': ['execute', 200, on('delivery')],
   'POST /api/reports/deliveries/{id}/resend': ['execute', 202, on('delivery')],
 
   'GET /api/uploads': ['signedIn', 200],

@@ -1,45 +1,58 @@
 import type { Dashboard } from '../../contracts/dashboard.ts';
-import { caveatsOf } from '../../core/deliveries/state.ts';
+import { isOutstanding, reachOf } from '../../core/deliveries/reach.ts';
+import { caveatsOf, type DeliveryState } from '../../core/deliveries/state.ts';
+import { isAutoMail } from '../../core/reports.ts';
 import { deliveries } from '../../projections/deliveries.ts';
+import { seriesById } from '../../projections/delivery-series.ts';
 import { among, between, matching } from '../../projections/engine/conditions.ts';
 import type { ReadModels } from '../../projections/engine/read-models.ts';
+import { reports } from '../../projections/reports.ts';
 import type { Ids } from './scope.ts';
 
 const SHOWN = 5;
-const CANDIDATES = 50;
+const PAGE = 100;
 const PERIOD_MS = 30 * 24 * 60 * 60 * 1000;
+const FAILURES = ['failed', 'partial', 'missed'];
 
-/** Recent deliveries that someone did not get. One that was sent again is judged by that resend. */
+/** Those whose mail someone still waits for. A series is listed once, by its latest failure. */
+async function outstanding(models: ReadModels, failed: DeliveryState[]): Promise<DeliveryState[]> {
+  const seriesOf = await seriesById(models, failed);
+  const owners = await models.get(reports, [...new Set(failed.map(({ reportId }) => reportId))]);
+  const reportOf = new Map(owners.map((report) => [report.id, report]));
+  return failed.filter(({ id, reportId }) => {
+    const series = seriesOf.get(id) ?? [];
+    const report = reportOf.get(reportId);
+    const latest = series.findLast(({ status }) => FAILURES.includes(status));
+    if (latest?.id !== id || !report || !isAutoMail(report)) return false;
+    return isOutstanding(reachOf(series, report));
+  });
+}
+
+/** Recent failures, until everyone on the report who is owed their mail has it. */
 export async function failedDeliveries(
   models: ReadModels,
   reportIds: Ids,
 ): Promise<Dashboard['failedDeliveries']> {
   if (reportIds?.length === 0) return [];
   const since = new Date(Date.now() - PERIOD_MS).toISOString();
-  const failed = await models.find(deliveries, {
-    where: [
-      ...matching({ status: ['failed', 'partial', 'missed'] }),
-      ...between('requestedAt', since, undefined),
-      ...among('reportId', reportIds),
-      { op: 'ne', field: 'trigger', value: 'test' },
-    ],
-    sort: { field: 'requestedAt', direction: 'desc' },
-    limit: CANDIDATES,
-  });
-  if (failed.length === 0) return [];
-  const resends = await models.find(deliveries, {
-    where: [
-      ...matching({ reportId: failed.map(({ reportId }) => reportId) }),
-      ...between('requestedAt', failed.at(-1)?.requestedAt, undefined),
-      ...matching({ resendOf: failed.map(({ id }) => id) }),
-    ],
-  });
-  const resent = new Set(resends.map(({ resendOf }) => resendOf));
-  return failed
-    .filter(({ id }) => !resent.has(id))
-    .slice(0, SHOWN)
-    .map((delivery) => {
-      const { id, reportId, reportName, status, scheduledFor, error } = delivery;
-      return { id, reportId, reportName, status, scheduledFor, error, ...caveatsOf(delivery) };
+  const found: DeliveryState[] = [];
+  for (let offset = 0; found.length < SHOWN; offset += PAGE) {
+    const failed = await models.find(deliveries, {
+      where: [
+        ...matching({ status: FAILURES }),
+        ...between('requestedAt', since, undefined),
+        ...among('reportId', reportIds),
+        { op: 'ne', field: 'trigger', value: 'test' },
+      ],
+      sort: { field: 'requestedAt', direction: 'desc' },
+      offset,
+      limit: PAGE,
     });
+    found.push(...(await outstanding(models, failed)));
+    if (failed.length < PAGE) break;
+  }
+  return found.slice(0, SHOWN).map((delivery) => {
+    const { id, reportId, reportName, status, scheduledFor, error } = delivery;
+    return { id, reportId, reportName, status, scheduledFor, error, ...caveatsOf(delivery) };
+  });
 }

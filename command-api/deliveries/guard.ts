@@ -1,15 +1,22 @@
 import { deliveryMessages } from '../../contracts/deliveries.ts';
 import { forbidden, notFound } from '../../contracts/errors.ts';
+import { resendMessages } from '../../contracts/resend.ts';
 import { deliveryDecider, deliveryStream } from '../../core/deliveries/decider.ts';
+import type { Series } from '../../core/deliveries/reach.ts';
 import { type DeliveryState, tellsWhoHadRows } from '../../core/deliveries/state.ts';
 import { type AutoMail, isAutoMail } from '../../core/reports.ts';
 import { isId, resourceOf } from '../../core/resources.ts';
 import { authoriseReport, Denied, isAdmin } from '../http/guards.ts';
 import type { Asking, Guard } from '../http/route.ts';
+import { loadSeries } from './series.ts';
 
 export interface Subject {
   delivery: DeliveryState;
   report: AutoMail;
+}
+
+export interface ResendSubject extends Subject {
+  series: Series;
 }
 
 export const runnableReport: Guard<AutoMail> = {
@@ -37,15 +44,24 @@ export const onDelivery: Guard<Subject> = {
   check: (asking) => authorise(asking, 'read'),
 };
 
-export const onResendable: Guard<Subject> = {
-  who: 'Whoever may execute the report; only admins if the delivery went only to those who had rows',
+/**
+ * Whether a resend could tell who has rows: by its outcome for one address, or by whom it goes to
+ * unless others are chosen.
+ */
+export function resendTellsWhoHasRows(series: Series, { definition }: AutoMail): boolean {
+  const skipsSomeToday = definition.burstColumn !== null && definition.skipWhenEmpty;
+  return skipsSomeToday || series.some(tellsWhoHadRows);
+}
+
+export const onResendable: Guard<ResendSubject> = {
+  who: 'Whoever may execute the report; only admins if the mail goes only to those who have rows',
   async check(asking) {
-    const subject = await authorise(asking, 'execute');
-    // The outcome of a resend to one address would tell whether it had rows.
-    if (tellsWhoHadRows(subject.delivery) && !isAdmin(asking.caller)) {
-      throw new Denied(forbidden(deliveryMessages.resendIsForAdmins), resourceOf(subject.report));
+    const { delivery, report } = await authorise(asking, 'execute');
+    const series = await loadSeries(asking.api, delivery);
+    if (resendTellsWhoHasRows(series, report) && !isAdmin(asking.caller)) {
+      throw new Denied(forbidden(resendMessages.forAdmins), resourceOf(report));
     }
-    return subject;
+    return { delivery, report, series };
   },
 };
 

@@ -1,18 +1,34 @@
 import type { Delivery } from '../../contracts/deliveries.ts';
 import { valuesByName } from '../../contracts/parameters.ts';
+import { reachOf, type Series } from '../../core/deliveries/reach.ts';
 import { caveatsOf, type DeliveryState, tellsWhoHadRows } from '../../core/deliveries/state.ts';
-import type { Report } from '../../core/reports.ts';
+import type { AutoMail } from '../../core/reports.ts';
 import { abilitiesOn, resourceOf } from '../../core/resources.ts';
 import { readDetail } from '../../core/runs/results.ts';
 import { isAdmin } from '../http/guards.ts';
 import type { Asking } from '../http/route.ts';
+import { resendTellsWhoHasRows } from './guard.ts';
 
 export const DELIVERIES = '/api/reports/deliveries';
+
+/** The resends in a series that go back to this delivery. */
+function resendsOf(delivery: DeliveryState, series: Series): Delivery['resends'] {
+  const ids = new Set([delivery.id]);
+  const resends: Delivery['resends'] = [];
+  for (const each of series) {
+    const { id, resendOf, requester, requestedAt, status } = each;
+    if (!resendOf || !ids.has(resendOf)) continue;
+    ids.add(id);
+    resends.push({ id, requestedBy: requester.username, requestedAt, status, ...caveatsOf(each) });
+  }
+  return resends;
+}
 
 export async function presentDelivery(
   { api, caller }: Pick<Asking, 'api' | 'caller'>,
   delivery: DeliveryState,
-  report: Report | undefined,
+  report: AutoMail,
+  series: Series,
 ): Promise<Delivery> {
   const { id, trigger, finishedAt } = delivery;
   // Counts, warnings and reasons all say something about other people's rows.
@@ -20,7 +36,9 @@ export async function presentDelivery(
   const hidesRecipients = veiled && tellsWhoHadRows(delivery);
   const recipients = hidesRecipients ? [] : delivery.recipients;
   const result = veiled ? null : delivery.result;
-  const mayRun = !!report && !report.deleted && abilitiesOn(caller, resourceOf(report)).execute;
+  const hidesReach = !isAdmin(caller) && series.some(tellsWhoHadRows);
+  const mayRun = !report.deleted && abilitiesOn(caller, resourceOf(report)).execute;
+  const mayResend = mayRun && (isAdmin(caller) || !resendTellsWhoHasRows(series, report));
   return {
     id,
     reportId: delivery.reportId,
@@ -46,11 +64,13 @@ export async function presentDelivery(
       error: veiled ? null : error,
       outbox,
     })),
+    resends: resendsOf(delivery, series),
+    reach: hidesReach || trigger === 'test' ? [] : reachOf(series, report),
     warnings: result?.warnings ?? [],
     error: delivery.error,
     errorDetail: veiled ? null : await readDetail(api, delivery.detailFileId),
     downloadUrl: result && `${DELIVERIES}/${id}/download?format=csv`,
     excelUrl: result && `${DELIVERIES}/${id}/download?format=xlsx`,
-    canResend: mayRun && finishedAt !== null && trigger !== 'test' && !hidesRecipients,
+    canResend: mayResend && finishedAt !== null && trigger !== 'test',
   };
 }

@@ -1,30 +1,26 @@
-import { resendDefault } from '../../contracts/deliveries.ts';
 import { conflict, invalid } from '../../contracts/errors.ts';
 import { type ParameterValues, valuesByName } from '../../contracts/parameters.ts';
+import { resendMessages, type ResendPlan, type ResendRequest } from '../../contracts/resend.ts';
 import type { DeliveryCommand } from '../../core/deliveries/decider.ts';
-import { onReportList, requestFor } from '../../core/deliveries/requests.ts';
+import { requestFor } from '../../core/deliveries/requests.ts';
 import { loadVersions } from '../../core/deliveries/versions.ts';
 import { now } from '../../core/journal/cause.ts';
 import type { Api } from '../api.ts';
-import type { Subject } from './guard.ts';
-import { checkActive } from './start.ts';
+import type { ResendSubject, Subject } from './guard.ts';
+import { planResend } from './resend-plan.ts';
+import { checkActive, checkAsShown } from './start.ts';
 
-/** Only those who were meant to get the delivery, and who are still on the report. */
-function chooseRecipients({ delivery, report }: Subject, asked: string[] | undefined): string[] {
-  const isListed = onReportList(report);
-  const eligible = delivery.recipients.filter(({ address }) => isListed(address));
+type Candidates = ResendPlan['recipients'];
+
+function choose(candidates: Candidates, asked: string[] | undefined): Candidates {
   if (!asked) {
-    if (eligible.length === 0)
-      throw conflict('no_recipients', 'None of its recipients is on the report any more.');
-    return resendDefault(eligible);
+    const defaults = candidates.filter(({ isDefault }) => isDefault);
+    if (defaults.length === 0) throw conflict('no_recipients', resendMessages.noRecipients);
+    return defaults;
   }
-  const known = new Map(eligible.map(({ address }) => [address.toLowerCase(), address]));
+  const known = new Map(candidates.map((each) => [each.address.toLowerCase(), each]));
   const strangers = asked.filter((address) => !known.has(address.toLowerCase()));
-  if (strangers.length > 0) {
-    throw invalid({
-      recipients: `A resend goes only to recipients of this delivery who are still on the report. Not among them: ${strangers.join(', ')}`,
-    });
-  }
+  if (strangers.length > 0) throw invalid({ recipients: resendMessages.strangers(strangers) });
   return [...new Set(asked.flatMap((address) => known.get(address.toLowerCase()) ?? []))];
 }
 
@@ -37,25 +33,26 @@ async function givenValues(api: Api, { delivery }: Subject): Promise<ParameterVa
   );
 }
 
-/** The mail as it was sent, while its result is kept. Otherwise today's report for the same dates. */
+/** The mail as it was, if its rows will do for all. Otherwise today's report for the same dates. */
 export async function resendCommand(
   api: Api,
-  subject: Subject,
-  { deliveryId, asked }: { deliveryId: string; asked: string[] | undefined },
+  subject: ResendSubject,
+  deliveryId: string,
+  body: ResendRequest,
 ): Promise<DeliveryCommand> {
   const { delivery, report } = subject;
-  if (report.deleted)
-    throw conflict('report_deleted', 'The report was deleted, so its mail cannot be resent.');
-  if (delivery.trigger === 'test')
-    throw conflict('is_test', 'A test cannot be resent. Send a new one.');
-  if (!delivery.finishedAt)
-    throw conflict('unfinished', 'This delivery is still under way. Resend it once it has ended.');
+  const plan = await planResend(api, subject);
+  checkAsShown(report, body.version);
+  if (body.confirm !== undefined && body.confirm !== plan.confirm) {
+    throw conflict('changed_since_check', resendMessages.changed);
+  }
+  const chosen = choose(plan.recipients, body.recipients);
 
   const { startDate, endDate, result, unmatchedRows } = delivery;
   const origin = { deliveryId, trigger: 'resend' } as const;
   const slot = { at: now(), startDate, endDate };
-  const again = { recipients: chooseRecipients(subject, asked), resendOf: delivery.id };
-  if (result && (await api.files.stat(result.fileId))) {
+  const again = { recipients: chosen.map(({ address }) => address), resendOf: delivery.id };
+  if (result && chosen.every(({ queryCause }) => queryCause === null)) {
     const { reportName, reportVersion, parameters, burst, skipsEmpty } = delivery;
     const asSent = { reportName, reportVersion, parameters, burst, skipsEmpty };
     const request = { ...requestFor(report, origin, slot), ...again, ...asSent };

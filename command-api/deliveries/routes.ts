@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { delivery, deliveryStatus, deliveryTrigger } from '../../contracts/deliveries.ts';
 import { isoDate, listOf } from '../../contracts/fields.ts';
+import { isAutoMail } from '../../core/reports.ts';
 import { grantedIds } from '../../core/resources.ts';
 import { deliveries } from '../../projections/deliveries.ts';
+import { seriesById } from '../../projections/delivery-series.ts';
 import { among, matching, searching } from '../../projections/engine/conditions.ts';
 import { reports } from '../../projections/reports.ts';
 import { signedIn } from '../http/guards.ts';
@@ -12,6 +14,7 @@ import { onDelivery } from './guard.ts';
 import { DELIVERIES, presentDelivery } from './present.ts';
 import { resultRoutes } from './result-routes.ts';
 import { sendRoutes } from './send-routes.ts';
+import { loadSeries } from './series.ts';
 
 const SORTS = [
   'requestedAt',
@@ -57,9 +60,13 @@ export const deliveryRoutes: Route[] = [
         ...new Set(items.map((each) => each.reportId)),
       ]);
       const reportOf = new Map(owners.map((report) => [report.id, report]));
-      const shown = items.map((each) =>
-        presentDelivery(request, each, reportOf.get(each.reportId)),
-      );
+      const seriesOf = await seriesById(api.models, items);
+      const shown = items.flatMap((each) => {
+        const report = reportOf.get(each.reportId);
+        // A batch of events is projected into both collections at once, so the report can lag.
+        if (!report || !isAutoMail(report)) return [];
+        return presentDelivery(request, each, report, seriesOf.get(each.id) ?? [each]);
+      });
       return listAnswer(request, 'deliveries', { items: await Promise.all(shown), total });
     },
   }),
@@ -70,7 +77,10 @@ export const deliveryRoutes: Route[] = [
     summary: 'Read a delivery',
     allow: onDelivery,
     answer: delivery,
-    handle: (request) => presentDelivery(request, request.subject.delivery, request.subject.report),
+    async handle(request) {
+      const { delivery: found, report } = request.subject;
+      return presentDelivery(request, found, report, await loadSeries(request.api, found));
+    },
   }),
 
   ...resultRoutes,

@@ -1,4 +1,5 @@
-import { delivery, resendRequest, runRequest } from '../../contracts/deliveries.ts';
+import { delivery, runRequest } from '../../contracts/deliveries.ts';
+import { resendPlan, resendRequest } from '../../contracts/resend.ts';
 import {
   DEFAULTED_FIELDS,
   nextSlots,
@@ -14,6 +15,7 @@ import { route, type Route } from '../http/route.ts';
 import { onResendable, runnableReport } from './guard.ts';
 import { DELIVERIES } from './present.ts';
 import { resendCommand } from './resend.ts';
+import { planResend } from './resend-plan.ts';
 import { checkActive, checkAsShown, slotNow, startDelivery } from './start.ts';
 
 export const sendRoutes: Route[] = [
@@ -57,6 +59,15 @@ export const sendRoutes: Route[] = [
   }),
 
   route({
+    method: 'GET',
+    path: `${DELIVERIES}/:id/resend`,
+    summary: 'Read what a resend of a delivery would do',
+    allow: onResendable,
+    answer: resendPlan,
+    handle: ({ api, subject }) => planResend(api, subject),
+  }),
+
+  route({
     method: 'POST',
     path: `${DELIVERIES}/:id/resend`,
     summary: 'Resend a delivery',
@@ -66,7 +77,7 @@ export const sendRoutes: Route[] = [
     answer: delivery,
     handle({ subject, body, ...asked }) {
       return startDelivery(asked, subject.report, (deliveryId) =>
-        resendCommand(asked.api, subject, { deliveryId, asked: body.recipients }),
+        resendCommand(asked.api, subject, deliveryId, body),
       );
     },
   }),

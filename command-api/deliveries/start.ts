@@ -11,6 +11,7 @@ import { now, writtenBefore } from '../../core/journal/cause.ts';
 import type { AutoMail } from '../../core/reports.ts';
 import type { Request } from '../http/route.ts';
 import { presentDelivery } from './present.ts';
+import { loadSeries } from './series.ts';
 
 export function checkActive({ isActive }: AutoMail): void {
   if (!isActive) throw conflict('inactive', reportMessages.inactive);
@@ -43,5 +44,5 @@ export async function startDelivery(
     delivery = (await api.journal.execute(stream, deliveryDecider, command, cause)).state;
   }
   if (!delivery) throw new Error(`${stream} was not started`);
-  return presentDelivery(request, delivery, report);
+  return presentDelivery(request, delivery, report, await loadSeries(api, delivery));
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import type { DeliveryEvent, DeliveryRequest, Recipient } from '../../contracts/deliveries.ts';
+import type { DeliveryEvent, DeliveryRequest, Outcome } from '../../contracts/deliveries.ts';
 import type { Recorded } from '../../contracts/envelope.ts';
 import { type DeliveryCommand, deliveryDecider } from './decider.ts';
 import { loggable } from './server-words.ts';
@@ -21,8 +21,8 @@ function claim(claimId = 'one', at = START, restoredAt: string | null = null): D
 }
 
 function outcomes(
-  ann: Recipient['status'],
-  bob: Recipient['status'],
+  ann: Outcome['status'],
+  bob: Outcome['status'],
   error: string | null = null,
 ): DeliveryCommand {
   return {

@@ -3,7 +3,7 @@ import {
   deliveryMessages,
   type DeliveryRequest,
   type MissCause,
-  type Recipient,
+  type Outcome,
 } from '../../contracts/deliveries.ts';
 import type { StoredResult } from '../../contracts/executions.ts';
 import type { Decider } from '../journal/journal.ts';
@@ -45,7 +45,7 @@ export type DeliveryCommand =
   | { type: 'Claim'; claimId: string; at: string; restoredAt: string | null }
   | { type: 'StoreResult'; claimId: string; rows: Rows }
   /** Needs no claim: a mail that went out must be on record, whoever sent it. */
-  | { type: 'RecordOutcomes'; outbox?: boolean; outcomes: Recipient[] }
+  | { type: 'RecordOutcomes'; outbox?: boolean; outcomes: Outcome[] }
   | Conclude
   | { type: 'CloseNotice'; userId: string; sent: boolean };
 

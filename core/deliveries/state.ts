@@ -5,12 +5,12 @@ import {
   type DeliveryRequest,
   type DeliveryStatus,
   outboxShareOf,
-  type Recipient,
+  type Outcome,
 } from '../../contracts/deliveries.ts';
 import type { Actor, Recorded } from '../../contracts/envelope.ts';
 import type { StoredResult } from '../../contracts/executions.ts';
 
-export interface RecipientState extends Recipient {
+export interface RecipientState extends Outcome {
   /** Its status is `sent`, but there was no mail server, so the mail was kept in the outbox. */
   outbox?: boolean;
 }
@@ -36,7 +36,7 @@ export interface DeliveryState extends Omit<DeliveryRequest, 'deliveryId' | 'rec
   notify: string[];
 }
 
-export function isPending({ status }: Recipient): boolean {
+export function isPending({ status }: Outcome): boolean {
   return status === 'queued' || status === 'retrying';
 }
 
@@ -90,7 +90,7 @@ function requested(event: Recorded<DeliveryEvent & { type: 'DeliveryRequested' }
 }
 
 /** Whoever is still waiting at the end gets nothing. */
-function ended(delivery: DeliveryState, at: string, status: Recipient['status']): DeliveryState {
+function ended(delivery: DeliveryState, at: string, status: Outcome['status']): DeliveryState {
   const recipients = delivery.recipients.map((each) =>
     isPending(each) ? { ...each, status } : each,
   );

@@ -1,3 +1,4 @@
+import type { AutoMailDefinition } from '../../contracts/auto-mail.ts';
 import type { DeliveryRequest } from '../../contracts/deliveries.ts';
 import type { ReportEvent } from '../../contracts/report-events.ts';
 import type { Core } from '../core.ts';
@@ -19,6 +20,11 @@ export function atVersion(version: number): Fold<Versions, ReportEvent> {
       return { current, asked: current?.version === version ? current : before.asked };
     },
   };
+}
+
+/** Whether a mail made under `asked` could hold rows that are not its reader's under `current`. */
+export function splitChanged(asked: AutoMailDefinition, current: AutoMailDefinition): boolean {
+  return current.burstColumn !== null && current.burstColumn !== asked.burstColumn;
 }
 
 export function loadVersions(

@@ -10,7 +10,9 @@ import {
   deliveryMessages,
   OUTBOX_PHRASES,
 } from '../../../../contracts/deliveries.ts';
+import type { ResendPlan } from '../../../../contracts/resend.ts';
 import { useApi } from '../../../api/useApi.ts';
+import { useCommand } from '../../../api/useCommand.ts';
 import { formatDateTime, formatNumber } from '../../../components/format.ts';
 import { PageHeader } from '../../../components/PageHeader.tsx';
 import { Panel } from '../../../components/Panel.tsx';
@@ -24,7 +26,8 @@ import { OutboxLink } from '../OutboxNotice.tsx';
 import { DELIVERIES, originOf, pageOf, refreshInterval } from './deliveries.ts';
 import { DeliveryChip } from './DeliveryChip.tsx';
 import { Recipients } from './Recipients.tsx';
-import { ResendDialog } from './ResendDialog.tsx';
+import { loadResendPlan, ResendDialog } from './ResendDialog.tsx';
+import { Resends, WhoHasIt } from './Resends.tsx';
 
 function Details({ delivery, path }: { delivery: Delivery; path: string }): ReactElement {
   const { status, trigger, rowCount, unmatchedRows, retryAt, finishedAt, resendOf } = delivery;
@@ -60,6 +63,8 @@ function Details({ delivery, path }: { delivery: Delivery; path: string }): Reac
         <Alert severity="warning">{deliveryMessages.unmatched(unmatchedRows)}</Alert>
       )}
       {delivery.recipients.length > 0 && <Recipients delivery={delivery} />}
+      <WhoHasIt delivery={delivery} />
+      <Resends delivery={delivery} />
       {delivery.downloadUrl && (
         <StoredResult key={path} path={path} kind="auto_mail" reportId={delivery.reportId} />
       )}
@@ -73,13 +78,16 @@ export function DeliveryPage(): ReactElement {
     refetchInterval: ({ state }) => (state.data ? refreshInterval([state.data]) : false),
   });
   const delivery = query.data;
-  const [resending, setResending] = useState<Delivery>();
+  const [resending, setResending] = useState<{ delivery: Delivery; plan: ResendPlan }>();
+  const openResend = useCommand(async (shown: Delivery) =>
+    setResending({ delivery: shown, plan: await loadResendPlan(shown) }),
+  );
 
   const actions = delivery && (
     <>
       <Downloads run={delivery} variant="outlined" size="medium" />
       {delivery.canResend && (
-        <Button variant="contained" startIcon={<Replay />} onClick={() => setResending(delivery)}>
+        <Button variant="contained" startIcon={<Replay />} onClick={() => openResend.run(delivery)}>
           Resend
         </Button>
       )}
@@ -93,7 +101,7 @@ export function DeliveryPage(): ReactElement {
         actions={actions}
       />
       <Loaded query={query}>{(loaded) => <Details delivery={loaded} path={path} />}</Loaded>
-      {resending && <ResendDialog delivery={resending} onClose={() => setResending(undefined)} />}
+      {resending && <ResendDialog {...resending} onClose={() => setResending(undefined)} />}
     </>
   );
 }

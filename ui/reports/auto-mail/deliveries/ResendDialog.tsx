@@ -1,11 +1,15 @@
 import Typography from '@mui/material/Typography';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import { useNotify } from 'react-admin';
+import { useWatch } from 'react-hook-form';
 import { useNavigate } from 'react-router';
 import { z } from 'zod';
 import { autoMailMessages } from '../../../../contracts/auto-mail.ts';
-import { type Delivery, resendDefault } from '../../../../contracts/deliveries.ts';
+import type { Delivery } from '../../../../contracts/deliveries.ts';
+import type { QueryCause, ResendPlan } from '../../../../contracts/resend.ts';
+import { ApiError } from '../../../api/api-error.ts';
 import { request } from '../../../api/request.ts';
+import { useConfig } from '../../../api/useApi.ts';
 import { FormDialog } from '../../../components/FormDialog.tsx';
 import { CheckboxList } from '../../form/CheckboxList.tsx';
 import { formatPeriod } from '../../range/period.ts';
@@ -13,42 +17,101 @@ import { OutboxNotice } from '../OutboxNotice.tsx';
 import { DELIVERIES, pageOf } from './deliveries.ts';
 
 const chosen = z.object({ recipients: z.array(z.string()).min(1, autoMailMessages.noRecipient) });
+type Chosen = z.infer<typeof chosen>;
+type Candidate = ResendPlan['recipients'][number];
+
+const NOTES: Partial<Record<NonNullable<Candidate['state']>, string>> = {
+  sent: 'already has it',
+  outbox: 'kept in the outbox',
+  under_way: 'a resend is under way',
+  no_rows: 'had no rows',
+};
+
+const CAUSES: Record<QueryCause, string> = {
+  not_stored: 'No rows are stored',
+  empty: 'There were no rows to send the first time',
+  split: 'The split of the report has changed since',
+  new_address: 'The stored rows were not split for every address chosen',
+};
+
+function resendPath({ id }: Delivery): string {
+  return `/${DELIVERIES}/${encodeURIComponent(id)}/resend`;
+}
+
+export function loadResendPlan(delivery: Delivery): Promise<ResendPlan> {
+  return request('GET', resendPath(delivery));
+}
+
+function labelOf({ address, state }: Candidate): string {
+  const note = state ? NOTES[state] : 'added to the report since';
+  return note ? `${address} (${note})` : address;
+}
+
+function WhatGoesOut({ plan }: { plan: ResendPlan }): ReactElement {
+  const ticked = useWatch<Chosen, 'recipients'>({ name: 'recipients' });
+  const cause = plan.recipients.find(
+    ({ address, queryCause }) => queryCause && ticked.includes(address),
+  )?.queryCause;
+  if (!cause) return <Typography role="status">The same rows go out again.</Typography>;
+  return (
+    <Typography role="status">
+      {CAUSES[cause]}, so the report is run for these dates as it is today.{' '}
+      {plan.burstColumn
+        ? 'Each recipient gets only their own rows.'
+        : 'Each recipient gets all its rows.'}
+    </Typography>
+  );
+}
 
 interface Props {
   delivery: Delivery;
+  /** As it was when the dialog opened. */
+  plan: ResendPlan;
   onClose: () => void;
 }
 
-export function ResendDialog({ delivery, onClose }: Props): ReactElement {
+export function ResendDialog({ delivery, plan: opened, onClose }: Props): ReactElement {
   const notify = useNotify();
   const navigate = useNavigate();
-  const { id, reportName, recipients } = delivery;
-  const choices = recipients.map(({ address, status }) => ({
-    value: address,
-    label: status === 'sent' ? `${address} (already has it)` : address,
-  }));
+  const isOutbox = useConfig()?.mail === 'outbox';
+  const [plan, setPlan] = useState(opened);
+  const choices = plan.recipients.map((each) => ({ value: each.address, label: labelOf(each) }));
+  const defaults = opened.recipients.filter(({ isDefault }) => isDefault);
 
-  async function resend(body: z.infer<typeof chosen>): Promise<void> {
-    const path = `/${DELIVERIES}/${encodeURIComponent(id)}/resend`;
-    const again = await request<Delivery>('POST', path, body);
-    notify('The mail is being sent again.', { type: 'success' });
-    await navigate(pageOf(again));
+  /** A tick does not outlive its line, when the report has lost that address meanwhile. */
+  function stillListed({ recipients }: Chosen): Chosen {
+    return { recipients: recipients.filter((each) => choices.some(({ value }) => value === each)) };
+  }
+
+  async function resend(body: Chosen): Promise<void> {
+    try {
+      const confirmed = { ...body, confirm: plan.confirm };
+      const again = await request<Delivery>('POST', resendPath(delivery), confirmed);
+      const news = isOutbox
+        ? 'The resend has started. It goes to the outbox.'
+        : 'The resend has started.';
+      notify(news, { type: 'success' });
+      await navigate(pageOf(again));
+    } catch (error) {
+      if (error instanceof ApiError && error.code === 'changed_since_check') {
+        setPlan(await loadResendPlan(delivery));
+      }
+      throw error;
+    }
   }
 
   return (
     <FormDialog
       title="Resend"
-      subtitle={`${reportName}, ${formatPeriod(delivery)}`}
+      subtitle={`${delivery.reportName}, ${formatPeriod(delivery)}`}
       submitLabel="Resend"
       schema={chosen}
-      defaultValues={{ recipients: resendDefault(recipients) }}
+      defaultValues={{ recipients: defaults.map(({ address }) => address) }}
+      toInput={stillListed}
       onSubmit={resend}
       onClose={onClose}
     >
-      <Typography>
-        The same rows go out again. If none are stored, the report is run for these dates as it is
-        today.
-      </Typography>
+      <WhatGoesOut plan={plan} />
       <CheckboxList name="recipients" label="Send to" choices={choices} />
       <OutboxNotice />
     </FormDialog>

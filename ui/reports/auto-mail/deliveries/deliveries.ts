@@ -12,7 +12,8 @@ export const TRIGGERS: Record<DeliveryTrigger, string> = {
 
 /** How soon to ask again about these deliveries. The scheduler can add one at any time. */
 export function refreshInterval(deliveries: Delivery[]): number {
-  return deliveries.some(isUnderWay) ? 1000 : 10_000;
+  const all = deliveries.flatMap((delivery) => [delivery, ...delivery.resends]);
+  return all.some(isUnderWay) ? 1000 : 10_000;
 }
 
 export function pageOf({ id }: { id: string }): string {

@@ -1,0 +1,44 @@
+import type { Series } from '../core/deliveries/reach.ts';
+import type { DeliveryState } from '../core/deliveries/state.ts';
+import { deliveries } from './deliveries.ts';
+import { among } from './engine/conditions.ts';
+import type { ReadModels } from './engine/read-models.ts';
+
+type ById = Map<string, DeliveryState>;
+
+/** Adds the deliveries that these are resends of, the resends of those and of these, and so on. */
+async function withRelatives(models: ReadModels, start: DeliveryState[]): Promise<ById> {
+  const known: ById = new Map();
+  let found = start;
+  while (found.length > 0) {
+    for (const delivery of found) known.set(delivery.id, delivery);
+    const ids = found.map(({ id }) => id);
+    const earlierIds = found.flatMap(({ resendOf }) => resendOf ?? []);
+    const relatives = await Promise.all([
+      models.get(deliveries, [...new Set(earlierIds)]),
+      models.find(deliveries, { where: among('resendOf', ids) }),
+    ]);
+    found = relatives.flat().filter(({ id }) => !known.has(id));
+  }
+  return known;
+}
+
+/** The series of each of these deliveries, by their ids. */
+export async function seriesById(
+  models: ReadModels,
+  wanted: DeliveryState[],
+): Promise<Map<string, Series>> {
+  const known = await withRelatives(models, wanted);
+  const byId = new Map<string, Series>();
+
+  function seriesOf({ id, resendOf }: DeliveryState): Series {
+    const earlier = resendOf === null ? undefined : known.get(resendOf);
+    const series = byId.get(id) ?? (earlier ? seriesOf(earlier) : []);
+    byId.set(id, series);
+    return series;
+  }
+
+  const inOrder = [...known.values()].sort((a, b) => a.requestedAt.localeCompare(b.requestedAt));
+  for (const delivery of inOrder) seriesOf(delivery).push(delivery);
+  return byId;
+}
