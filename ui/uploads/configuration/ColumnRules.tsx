@@ -35,7 +35,8 @@ const KEPT_AS_TEXT: (DataType | undefined)[] = [undefined, 'text', 'email'];
 
 /** Warns of numbers and dates that go into a text column. */
 function textNote({ stored, sample }: Props, type: DataType | undefined): string | undefined {
-  if (stored?.type !== 'text') return undefined;
+  // Columns of other types, such as `time` or `json`, are also read as text.
+  if (stored?.type !== 'text' || !/char|text|clob/i.test(stored.declaredType)) return undefined;
   if (!KEPT_AS_TEXT.includes(type)) return 'Values are checked as this type, and stored as text.';
   return type || KEPT_AS_TEXT.includes(sample?.dataType)
     ? undefined
