@@ -5,10 +5,12 @@ import type { TableColumn } from './tables.ts';
 export const dataType = z.enum([...valueType.options, 'email']);
 export type DataType = z.infer<typeof dataType>;
 
+export const BAD_MAX_LENGTH = 'Maximum length must be a whole number above 0';
+
 const customCheck = z.strictObject({
   min: z.union([z.number(), z.string()]).optional(),
   max: z.union([z.number(), z.string()]).optional(),
-  maxLength: z.number().int().positive().optional(),
+  maxLength: z.number(BAD_MAX_LENGTH).int().positive().optional(),
   oneOf: z
     .array(z.union([z.string(), z.number()]))
     .min(1)

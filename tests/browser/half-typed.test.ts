@@ -1,5 +1,6 @@
 import type { Locator } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { newNamesUpload } from '../harness/activity.ts';
 import type { Client } from '../harness/client.ts';
 import { newAutoMail } from '../harness/mail.ts';
 import { newReport } from '../harness/reports.ts';
@@ -106,6 +107,28 @@ describe('What is half typed', () => {
     await input(page, 'Schedule Time').press('Backspace');
     await page.keyboard.press('Enter');
     await expectError(input(page, 'Schedule Time'), TIME);
+  });
+
+  test("is an error as a check's maximum length", async () => {
+    const { id } = await newNamesUpload(admin, 'names');
+    const page = await open('/master-upload');
+    await click(card(page, 'names'), 'Edit');
+    const form = page.getByRole('dialog');
+    await click(form, 'Checks on Name');
+    await click(form, 'Add custom check');
+    const message = 'Maximum length must be a whole number above 0';
+    for (const text of ['0', '1.5', '-']) {
+      await fill(form, { 'Maximum length': text });
+      await expectError(input(form, 'Maximum length'), message);
+    }
+    await form.locator('[type=submit]').click();
+    await expectCount(form.getByText(message), 2);
+
+    await fill(form, { 'Maximum length': '15' });
+    await form.locator('[type=submit]').click();
+    await form.waitFor({ state: 'detached' });
+    const { version, validationRules } = await admin.ok('GET', `/uploads/${id}`);
+    expect([version, validationRules.at(-1).value]).toEqual([2, { maxLength: 15 }]);
   });
 
   test("leaves the audit's period as it was, until it is emptied or cleared", async () => {

@@ -1,11 +1,32 @@
 import Box from '@mui/material/Box';
 import TextField from '@mui/material/TextField';
-import type { ReactElement } from 'react';
-import type { CustomCheck } from '../../../contracts/upload-rules.ts';
+import { type ReactElement, useState } from 'react';
+import { BAD_MAX_LENGTH, type CustomCheck } from '../../../contracts/upload-rules.ts';
 
 interface Props {
   check: CustomCheck;
   onChange: (check: CustomCheck) => void;
+}
+
+/** What is no length stays as typed, and is held as NaN, for the contract to refuse. */
+function MaxLengthField({ check, onChange }: Props): ReactElement {
+  const [typed, setTyped] = useState('');
+  const isBad = Number.isNaN(check.maxLength);
+  return (
+    <TextField
+      label="Maximum length"
+      value={isBad ? typed : (check.maxLength ?? '')}
+      error={isBad}
+      helperText={isBad && BAD_MAX_LENGTH}
+      onChange={({ target }) => {
+        const text = target.value.trim();
+        const length = /^0*[1-9]\d*$/.test(text) ? Number(text) : NaN;
+        setTyped(text);
+        onChange({ ...check, maxLength: text === '' ? undefined : length });
+      }}
+      slotProps={{ htmlInput: { inputMode: 'numeric', maxLength: 9 } }}
+    />
+  );
 }
 
 /** The parts of a `custom` rule. Bounds stay text, so that no digit is lost to a float. */
@@ -23,15 +44,7 @@ export function CheckFields({ check, onChange }: Props): ReactElement {
         value={check.max ?? ''}
         onChange={(event) => onChange({ ...check, max: event.target.value })}
       />
-      <TextField
-        label="Maximum length"
-        value={check.maxLength ?? ''}
-        onChange={(event) => {
-          const maxLength = Number(event.target.value.replace(/\D/g, '')) || undefined;
-          onChange({ ...check, maxLength });
-        }}
-        slotProps={{ htmlInput: { inputMode: 'numeric', maxLength: 9 } }}
-      />
+      <MaxLengthField check={check} onChange={onChange} />
       <TextField
         multiline
         maxRows={6}
