@@ -9,7 +9,8 @@ const TYPES: Record<string, (size?: number, scale?: number) => Partial<TableColu
   numeric: (precision, scale) => ({ type: 'decimal', precision, scale }),
   // As SQLite keeps it: in a float.
   decimal: (precision, scale) => ({ type: 'decimal', precision, scale, significantDigits: 15 }),
-  double: () => ({ type: 'decimal', significantDigits: 15 }),
+  double: () => ({ type: 'decimal', significantDigits: 15, floatBits: 64 }),
+  money: () => ({ type: 'decimal', scale: 2, currency: '$' }),
   date: () => ({ type: 'date' }),
   timestamp: (scale = 6) => ({ type: 'datetime', scale }),
   timestamptz: (scale = 6) => ({ type: 'datetime', scale, zoned: true }),

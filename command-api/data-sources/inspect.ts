@@ -1,4 +1,5 @@
 import type { DatabaseSchema, DataSourceTest } from '../../contracts/data-sources.ts';
+import { table } from '../../contracts/tables.ts';
 import type { Core } from '../../core/core.ts';
 import { failureOf } from '../../core/runs/run-report.ts';
 
@@ -7,7 +8,8 @@ export async function schemaOf(
   dataSourceId: string,
 ): Promise<DatabaseSchema> {
   const warehouse = await warehouses.open(dataSourceId);
-  return { dialect: warehouse.dialect, tables: await warehouse.tables() };
+  // Parsing drops what only uploads need to know of a column.
+  return { dialect: warehouse.dialect, tables: table.array().parse(await warehouse.tables()) };
 }
 
 /** Signs in with each account, and warns of what the report account may do beyond reading. */

@@ -1,8 +1,9 @@
 import { requiredMessage } from '../../contracts/upload-rules.ts';
-import { isBlank, type NumberCell, type RawCell } from '../read/grid.ts';
+import { isBlank, type NumberCell, type RawCell, textOf } from '../read/grid.ts';
 import { convertBoolean } from './booleans.ts';
 import { dateConverter } from './dates.ts';
 import { type Field, holdsDates, holdsNumbers, isRequired } from './fields.ts';
+import { formConverter } from './forms/forms.ts';
 import { numberConverter } from './numbers.ts';
 import type { Outcome, Reading } from './reading.ts';
 import { ruleChecker } from './rules.ts';
@@ -12,6 +13,12 @@ type Converter = (cell: string | NumberCell) => Outcome;
 
 /** `="00501"` is how CSV files keep a spreadsheet from dropping the zeros. */
 const TEXT_FORMULA = /^="((?:[^"]|"")*)"$/;
+
+/** `00000101` could be five, or a hundred and one. */
+const LIKE_BITS = /^0+1[01]+$/;
+const BITS_OR_NUMBER = {
+  reason: 'could be bits or a number. Write the number, with no leading zeros',
+};
 
 export function unwrapped(text: string): string {
   if (!text.startsWith('="') || text.length > 1000) return text;
@@ -23,7 +30,9 @@ function typedConverter({ readAs, rules }: Field, reading: Reading): Converter {
   if (readAs.type === 'text') return textConverter(readAs, reading);
   if (readAs.type === 'boolean') return convertBoolean;
   if (!rules.some((rule) => rule.type === 'dataType' && rule.value === 'boolean')) {
-    return numberConverter(readAs, reading);
+    const convert = numberConverter(readAs, reading);
+    if (readAs.form !== 'bits') return convert;
+    return (cell) => (LIKE_BITS.test(textOf(cell).trim()) ? BITS_OR_NUMBER : convert(cell));
   }
   // SQLite and MySQL tables often keep a boolean in an integer column.
   return (cell) => {
@@ -50,6 +59,7 @@ function storedConverter(field: Field, reading: Reading): Converter {
 export function cellConverter(field: Field, reading: Reading): (cell: RawCell) => Outcome | null {
   const convert = storedConverter(field, reading);
   const check = ruleChecker(field);
+  const toForm = formConverter(field.stored, reading);
   const messageOf = (type: string): string | undefined =>
     field.rules.find((rule) => rule.type === type)?.message;
   const typeMessage = messageOf('dataType');
@@ -73,7 +83,7 @@ export function cellConverter(field: Field, reading: Reading): (cell: RawCell) =
       };
     }
     const value = convert(cell);
-    if (typeof value === 'string') return check(value) ?? value;
+    if (typeof value === 'string') return check(value) ?? toForm(value);
     const wrongType = field.readAs.type !== 'text' && value.reason.startsWith('is not');
     return typeMessage && wrongType ? { ...value, message: typeMessage } : value;
   };

@@ -2,8 +2,10 @@ import type { TableColumn } from '../../contracts/tables.ts';
 import { type NumberCell, SPREADSHEET_DIGITS } from '../read/grid.ts';
 import { quoted } from '../read/refusals.ts';
 import {
+  compareDecimals,
   type Decimal,
   decimalText,
+  parseDecimal,
   roundTo,
   scaleForDigits,
   significantDigits,
@@ -13,13 +15,15 @@ import { parseNumberText } from './number-text.ts';
 import { type Outcome, type Problem, type Reading, ROUNDING_HINT, warnOnce } from './reading.ts';
 
 const FLOAT_DIGITS = 17;
+/** By a float's bits: the smallest and largest sizes at which it keeps all its digits. */
+const FLOAT_RANGES = { 32: [1.17549e-38, 3.4028235e38], 64: [1e-307, Number.MAX_VALUE] } as const;
 
 export function scaleOf(column: TableColumn): number | undefined {
   return column.type === 'integer' ? 0 : column.scale;
 }
 
 function isFloat(column: TableColumn): boolean {
-  return /float|double|real/i.test(column.declaredType);
+  return column.floatBits !== undefined;
 }
 
 /** 100.1 - 100 is 0.0999999999999943: all of a float's digits, and next to a rounder number. */
@@ -36,6 +40,11 @@ function excess(
   column: TableColumn,
 ): { reason: string; scale: number } | undefined {
   const scale = scaleOf(column);
+  if (scale !== undefined && scale < 0) {
+    const step = 10n ** BigInt(-scale);
+    const fits = value.fraction === '' && BigInt(value.whole) % step === 0n;
+    return fits ? undefined : { scale, reason: `is not a multiple of ${step}` };
+  }
   if (scale !== undefined && value.fraction.length > scale) {
     return {
       scale,
@@ -53,17 +62,20 @@ function excess(
 
 function outOfRange(value: Decimal, column: TableColumn): string | undefined {
   const { min, max, precision, scale = 0, declaredType } = column;
-  if (column.type === 'integer') {
-    const whole = BigInt(decimalText(value));
-    const outside = (min && whole < BigInt(min)) || (max && whole > BigInt(max));
+  const [least, most] = [parseDecimal(min ?? ''), parseDecimal(max ?? '')];
+  if (least && most) {
+    const outside = compareDecimals(value, least) < 0 || compareDecimals(value, most) > 0;
     return outside ? `is outside the range of ${declaredType}, ${min} to ${max}` : undefined;
   }
   const float = Math.abs(Number(decimalText(value)));
-  const beyondFloats = float === Infinity || (float < 1e-307 && value.fraction !== '');
+  const [smallest, largest] = FLOAT_RANGES[column.floatBits ?? 64];
+  const beyondFloats = float > largest || (float < smallest && value.fraction !== '');
   if (column.significantDigits !== undefined && beyondFloats) {
     return `is outside the range of ${declaredType}`;
   }
-  const tooLarge = precision !== undefined && value.whole.length > Math.max(0, precision - scale);
+  // Below 1 this is negative: a numeric(2,4) needs two zeros after the mark.
+  const wholeDigits = value.whole.length || -value.fraction.search(/[1-9]/);
+  const tooLarge = precision !== undefined && float !== 0 && wholeDigits > precision - scale;
   return tooLarge ? `is too large for ${declaredType}` : undefined;
 }
 
@@ -142,6 +154,11 @@ export function numberConverter(
       if (whole) return percentInWhole;
       warnOnce(reading, 'percent', () => {
         return `Percentages are stored as fractions: ${quoted(text)} is ${decimalText(value)}.`;
+      });
+    }
+    if (parsed.currency && column.currency && parsed.currency !== column.currency) {
+      warnOnce(reading, `own currency ${column.name}`, () => {
+        return `Only the number of ${quoted(text)} is stored, and the database shows ${column.name} in ${column.currency}.`;
       });
     }
     firstCurrency ??= parsed.currency;

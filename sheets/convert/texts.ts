@@ -43,11 +43,18 @@ function checkedText(text: string, reading: Reading): Outcome {
   return text.slice(1);
 }
 
+function withoutPadding(text: string): string {
+  let end = text.length;
+  while (text[end - 1] === ' ') end--;
+  return text.slice(0, end);
+}
+
 export function textConverter(
-  { maxLength }: TableColumn,
+  { maxLength, form }: TableColumn,
   reading: Reading,
 ): (cell: string | NumberCell) => Outcome {
-  return (cell) => {
+  return (given) => {
+    const cell = form === 'padded' && typeof given === 'string' ? withoutPadding(given) : given;
     const text = typeof cell === 'string' ? checkedText(cell, reading) : numberAsText(cell);
     if (typeof text !== 'string' || maxLength === undefined) return text;
     if (!isLongerThan(text, maxLength)) return text;

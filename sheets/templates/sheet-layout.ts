@@ -1,6 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import ExcelJS, { type DataValidation, type Workbook, type Worksheet } from 'exceljs';
+import type { Form } from '../../contracts/tables.ts';
 import type { CustomCheck } from '../../contracts/upload-rules.ts';
 import { type Field, isRequired } from '../convert/fields.ts';
 import { cutText } from '../export/excel-limits.ts';
@@ -21,6 +22,14 @@ const TYPE_NOTES = {
   boolean: 'TRUE or FALSE',
 };
 
+const FORM_NOTES: Partial<Record<Form, string>> = {
+  time: 'A time, such as 09:05',
+  duration: 'A time, such as 09:05',
+  interval: 'A length of time, such as 1:30:00 or 2 days',
+  array: 'An array, such as {a,b}',
+  range: 'A range, such as [1,5)',
+};
+
 /** exceljs has this member, and its types leave it out. */
 interface WithValidations {
   dataValidations: { add(range: string, validation: DataValidation): void };
@@ -32,12 +41,12 @@ function customOf(field: Field): CustomCheck {
 }
 
 function noteOf(field: Field): string {
-  const { type, scale } = field.readAs;
+  const { type, scale, form } = field.readAs;
   const { min, max, oneOf, pattern, maxLength = field.stored.maxLength } = customOf(field);
   const email = field.rules.some((rule) => rule.type === 'dataType' && rule.value === 'email');
   const lines = [
     isRequired(field) ? 'Required' : 'Optional',
-    email ? 'An email address' : TYPE_NOTES[type],
+    email ? 'An email address' : ((form && FORM_NOTES[form]) ?? TYPE_NOTES[type]),
     type === 'decimal' && scale !== undefined && `At most ${scale} decimals`,
     min !== undefined && `Minimum: ${min}`,
     max !== undefined && `Maximum: ${max}`,

@@ -10,7 +10,7 @@ import type { Server } from '../harness/server.ts';
 /** Runs SQL behind the server's back, and gives the rows with each value as text. */
 export type Sql = (text: string) => Promise<(string | null)[][]>;
 
-export function sqliteOf(server: Server): Sql {
+export function sqliteOf(server: Pick<Server, 'dataDir'>): Sql {
   return async (text) => {
     const database = new Database(join(server.dataDir, 'warehouse.sqlite'), { timeout: 30_000 });
     try {

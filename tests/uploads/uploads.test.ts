@@ -39,6 +39,33 @@ describe('on SQLite', () => {
   loadingSuite(() => ({ admin, ...source }));
   confirmSuite(() => ({ admin, ...source }));
   sampleSuite(() => ({ admin, ...source }));
+
+  test('money is read as a number, and rules see a time as it is written', async () => {
+    const { sql, dataSourceId } = source;
+    await sql('create table fares (leaves time, fare money)');
+    const upload = await admin.ok('POST', '/uploads', {
+      name: 'Fares',
+      tableName: 'fares',
+      dataSourceId,
+      columnMapping: { Leaves: 'leaves', Fare: 'fare' },
+      validationRules: [{ column: 'leaves', type: 'custom', value: { pattern: '\\d+:\\d\\d' } }],
+    });
+    const { body } = await send(
+      admin,
+      upload,
+      'Leaves;Fare\n9:05;12,50\n9:35;0,99 €\n9:50;1,239\n',
+    );
+    expect(body.failures).toMatchObject([
+      { row: 4, error: expect.stringContaining('more than 2 decimals') },
+    ]);
+    expect(body.warnings).toContain(
+      'Only the number of "0,99 €" is stored, and the database shows fare in $.',
+    );
+    expect(await sql('select * from fares')).toEqual([
+      ['09:05:00', '$12.50'],
+      ['09:35:00', '$0.99'],
+    ]);
+  });
 });
 
 (await describeWith('mariadb'))('on MariaDB', () => {

@@ -19,7 +19,7 @@ export async function screenKeys(session: LoadSession, request: LoadRequest): Pr
   const seen = new Map<string, LoadRow[]>();
   const inUtc = wallTimeShifter(request.timeZone ?? 'UTC', 'UTC');
   const looseKey = (key: TargetColumn, cell: string): string =>
-    loosely(key, key.zoned ? inUtc(cell) : cell);
+    loosely(key, key.type === 'datetime' && key.zoned ? inUtc(cell) : cell);
 
   for (const row of request.rows) {
     const empty = keys.filter((key) => row.cells[key.index] === null);

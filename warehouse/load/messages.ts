@@ -9,6 +9,8 @@ export const refusal = {
   missingParent: (what: string, parent: string): string => `This ${what} is not in ${parent}`,
   wouldChange: (column: string, value: string): string =>
     `${column}: the database would store "${value}" as another value`,
+  unknownLabel: (column: string, value: string, labels: string[]): string =>
+    `${column}: "${value}" is not one of ${labels.slice(0, 10).join(', ')}${labels.length > 10 ? ', …' : ''}`,
   emptyKey: (column: string): string => `${column} is part of the key, so it cannot be empty`,
   repeatedKey: (target: Target, row: LoadRow, firstRow: number): string =>
     `The key ${describeKey(target.keys, row)} is already in row ${firstRow} of this file`,

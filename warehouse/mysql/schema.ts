@@ -64,6 +64,7 @@ async function describe(
     `SELECT table_schema AS \`schema\`, table_name AS \`table\`, column_name AS name,
       data_type AS baseType, column_type AS declaredType, is_nullable AS nullable,
       column_default AS fallback, extra AS extra, character_maximum_length AS length,
+      character_set_name AS charset,
       numeric_precision AS digits, coalesce(numeric_scale, datetime_precision) AS scale
     FROM information_schema.columns WHERE ${where} ORDER BY ordinal_position`,
   );

@@ -1,4 +1,5 @@
 import mysql from 'mysql2';
+import { hexOf } from '../../contracts/tables.ts';
 import { fillsItself, type Target, type TargetColumn } from '../load/session.ts';
 import { backtickName } from '../names.ts';
 import type { LoadRow } from '../port.ts';
@@ -70,12 +71,23 @@ export function joinSql(
   ) s ON ${matches.join(' AND ') || 'true'}`;
 }
 
+function numberLiteral({ floatBits, scale, declaredType }: TargetColumn, cell: string): string {
+  // Such a column is compared by its two digits.
+  if (declaredType === 'year(2)') return cell.slice(2);
+  if (!floatBits || scale !== undefined) return cell;
+  // Without an exponent it would be a DECIMAL, which holds neither very large nor very small numbers.
+  // A FLOAT is compared as a double, and its 0.1 is not a double's.
+  return (floatBits === 32 ? Math.fround(Number(cell)) : Number(cell)).toExponential();
+}
+
 /** Numbers go unquoted, because the server compares text with a number as floats. */
 function literal({ clock }: Job, column: TargetColumn, { cells }: LoadRow): string {
   const cell = cells[column.index] ?? null;
   if (cell === null) return 'NULL';
   if (column.type === 'boolean') return cell === 'true' ? '1' : '0';
-  if ((column.type === 'integer' || column.type === 'decimal') && NUMBER.test(cell)) return cell;
+  if (column.form === 'bytes') return `X'${hexOf(cell) ?? Buffer.from(cell).toString('hex')}'`;
+  if ((column.type === 'integer' || column.type === 'decimal') && NUMBER.test(cell))
+    return numberLiteral(column, cell);
   if (column.type === 'date') return `DATE${mysql.escape(cell)}`;
   if (column.type !== 'datetime') return mysql.escape(cell);
   return `TIMESTAMP${mysql.escape(column.zoned ? clock.toSession(cell) : cell)}`;

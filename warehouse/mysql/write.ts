@@ -1,8 +1,9 @@
 import { refusal } from '../load/messages.ts';
-import type { TargetColumn, Written } from '../load/session.ts';
+import type { Written } from '../load/session.ts';
 import type { LoadRow } from '../port.ts';
 import { inBatches } from './batches.ts';
 import { run, type Connection, type ServerError } from './connection.ts';
+import { unknownLabels } from './labels.ts';
 import { insertSql, matchSql, updateSql, type Job } from './statements.ts';
 
 const NO_PARENT = 1452;
@@ -15,17 +16,16 @@ export async function writeRows(
 ): Promise<Written> {
   const indexes = await uniqueIndexes(connection, job);
   const refused = new Map<number, Written['refused'][number]>();
-  const refuse = ({ row }: LoadRow, error: ServerError): void =>
-    void refused.set(row, { row, ...explain(error, indexes) });
+  const refuse = (given: LoadRow, error: ServerError): void => {
+    const message = explainJoin(error, job, given);
+    refused.set(given.row, {
+      row: given.row,
+      ...(message ? { message } : explain(error, indexes)),
+    });
+  };
   const remaining = (): LoadRow[] => rows.filter(({ row }) => !refused.has(row));
 
-  for (const column of job.target.columns.filter((c) => /^(enum|set)\(/.test(c.declaredType))) {
-    for (const { row, cells } of rows) {
-      const cell = cells[column.index] ?? '';
-      if (!isReadAsPosition(column, cell)) continue;
-      refused.set(row, { row, message: refusal.wouldChange(column.name, cell) });
-    }
-  }
+  for (const entry of unknownLabels(job.target, rows)) refused.set(entry.row, entry);
 
   const matches = new Map<number, number>();
   async function match(batch: readonly LoadRow[]): Promise<void> {
@@ -47,11 +47,6 @@ export async function writeRows(
   return { inserted, updated, refused: [...refused.values()] };
 }
 
-/** Given `2`, an ENUM without that label stores its second label, even in strict mode. */
-function isReadAsPosition({ declaredType }: TargetColumn, cell: string): boolean {
-  return /^\s*\+?\d+\s*$/.test(cell) && !declaredType.includes(`'${cell}'`);
-}
-
 /** The columns of each unique index, since the server's error names only the index. */
 async function uniqueIndexes(connection: Connection, { table }: Job): Promise<Map<string, string>> {
   const sql = `SELECT index_name, group_concat(column_name ORDER BY seq_in_index SEPARATOR ', ')
@@ -59,6 +54,20 @@ async function uniqueIndexes(connection: Connection, { table }: Job): Promise<Ma
     GROUP BY index_name`;
   const values = [table.schema, table.ownName];
   return new Map(await run<[string, string][]>(connection, { sql, values, rowsAsArray: true }));
+}
+
+/** A value that fails in the join of an upsert is reported without its column's name. */
+function explainJoin(
+  { message }: ServerError,
+  { target }: Job,
+  { cells }: LoadRow,
+): string | undefined {
+  const [, fault, index] = /^(.*) for column \W*\(temporary\)\W*c(\d+)/s.exec(message) ?? [];
+  if (fault) return `${target.columns[Number(index)]?.name}: ${fault}`;
+  const charset = /^Illegal mix of collations \(([^_]+)_/.exec(message)?.[1];
+  const suspects = target.columns.filter((column) => /\P{ASCII}/u.test(cells[column.index] ?? ''));
+  if (!charset || suspects.length === 0) return undefined;
+  return `${suspects.map(({ name }) => name).join(' or ')} holds a character that ${charset} lacks`;
 }
 
 function explain(

@@ -1,5 +1,5 @@
 import { givenColumns, LOCK_WAIT_SECONDS, requireTable, targetOf } from '../load/session.ts';
-import type { LoadSession, Written } from '../load/session.ts';
+import type { LoadSession, TargetColumn, Written } from '../load/session.ts';
 import { quoteName } from '../names.ts';
 import type { LoadRequest, LoadRow } from '../port.ts';
 import type { Account } from '../url.ts';
@@ -11,6 +11,7 @@ import { writeRowByRow } from './row-by-row.ts';
 import { hashMatches } from './row-hashes.ts';
 import type { Job } from './row-loop.ts';
 import { findRelation } from './schema.ts';
+import { holdsMoney } from './types.ts';
 
 /** Keeps our advisory locks apart from other programs'. It spells "alma". */
 const LOCK_SPACE = 0x616c6d61;
@@ -58,6 +59,11 @@ async function openSession(client: Client, request: LoadRequest): Promise<LoadSe
   };
 }
 
+/** COPY can neither cast a value nor compare it with its text. */
+function needsLoop(column: TargetColumn): boolean {
+  return holdsMoney(column) || column.form === 'printed';
+}
+
 /** Most files have no bad row, and then one COPY is several times faster than the loop. */
 async function tryCopy(
   client: Client,
@@ -69,7 +75,7 @@ async function tryCopy(
     const own = givenColumns(target, row);
     return own.length === given.length && own.every((column, at) => column === given[at]);
   };
-  if (isUpsert || !given.length || !rows.every(isAlike)) return undefined;
+  if (isUpsert || !given.length || given.some(needsLoop) || !rows.every(isAlike)) return undefined;
 
   const destination = `${table.path} (${given.map(({ name }) => quoteName(name)).join()})`;
   return attempt(client, async () => {

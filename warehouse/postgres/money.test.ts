@@ -7,13 +7,15 @@ import { type DatabaseServer, startPostgres } from '../../tests/stack/postgres.t
 import { run } from '../../tests/stack/processes.ts';
 import { requireProgram } from '../../tests/stack/programs.ts';
 import { describeWith } from '../../tests/stack/skip.ts';
+import { postgresAt } from '../../tests/uploads/helpers.ts';
+import { upload } from '../../tests/uploads/targets/harness.ts';
 import { harness } from '../harness.suite.ts';
 import { openWarehouse } from '../open.ts';
 import type { Warehouse } from '../port.ts';
 
 const describeLocales = await describeWith('postgres', 'localedef');
 
-describeLocales('money in a result', () => {
+describeLocales('money', () => {
   let server: DatabaseServer;
   let client: pg.Client;
   let warehouse: Warehouse;
@@ -56,6 +58,37 @@ describeLocales('money in a result', () => {
       [amounts[0], `{${amounts[0]}}`, expect.stringContaining(printed)],
       [amounts[1], `{${amounts[1]}}`, expect.any(String)],
     ]);
+  });
+
+  test.each([
+    ['C', ['1250.00', '12.50', '-0.99', null]],
+    ['de_DE.UTF-8', ['1250.00', '12.50', '-0.99', null]],
+    ['ja_JP.UTF-8', ['1250', null, null, null]],
+    ['ar_KW.UTF-8', ['1250.000', '12.500', '-0.990', '1.239']],
+  ])('is uploaded as the file means it where lc_monetary is %s', async (locale, amounts) => {
+    await client.query(`ALTER DATABASE postgres SET lc_monetary = '${locale}'`);
+    const database = { warehouse, sql: postgresAt(server.url) };
+    const files = {
+      ',': ['1.250,00 €', '12,50', '(0,99)', '1,239'],
+      '.': ['$1,250.00', '12.50', '-0.99', '1.239'],
+    };
+    for (const [decimalMark, texts] of Object.entries(files)) {
+      const table = await newTable('id integer, due money, dues money[]');
+      const file = texts.map((text, id) => [String(id), text, '{1250}']);
+      const good = file.filter((_, id) => amounts[id]);
+      const send = (lines, load) =>
+        upload(database, table, ['due', 'dues'], lines, { read: { decimalMark }, ...load });
+      const stored = amounts.filter(Boolean).map((amount) => [amount, amounts[0]]);
+      const sql = `SELECT due::numeric, dues[1]::numeric FROM ${table} ORDER BY id`;
+
+      expect((await send(file, {})).reasons.size).toBe(file.length - good.length);
+      expect(await database.sql(sql)).toEqual(stored);
+      const upserted = await send(good, { mode: 'upsert', keyColumns: ['due'] });
+      const replaced = await send(good, { mode: 'replace', keyColumns: ['due'] });
+      expect([upserted.updated, replaced.deleted]).toEqual([good.length, good.length]);
+      expect(replaced.deletedSample.map(([, due]) => due)).toContain(amounts[0]);
+      expect(await database.sql(sql)).toEqual(stored);
+    }
   });
 
   test('changes nothing else about its query', async () => {

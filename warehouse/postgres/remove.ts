@@ -1,5 +1,5 @@
 import type { Cell } from '../../contracts/rows.ts';
-import { SAMPLE_ROWS, type Removed, type Target } from '../load/session.ts';
+import { SAMPLE_ROWS, type Removed, type Target, type TargetColumn } from '../load/session.ts';
 import { quoteName } from '../names.ts';
 import type { LoadRow } from '../port.ts';
 import type { Client } from './connection.ts';
@@ -14,6 +14,11 @@ export async function cascadesOf(client: Client, table: Relation): Promise<strin
   return rows.map(({ name }) => name);
 }
 
+function shownSql({ name, type, zoned, currency }: TargetColumn): string {
+  if (currency !== undefined) return `${quoteName(name)}::numeric::text`;
+  return `${quoteName(name)}${type === 'datetime' && zoned ? '::timestamp' : ''}::text`;
+}
+
 export async function removeRows(
   client: Client,
   table: Relation,
@@ -21,16 +26,15 @@ export async function removeRows(
   rows: readonly LoadRow[],
 ): Promise<Removed> {
   const names = keys.map(({ name }) => quoteName(name));
-  const lists = keys.map(({ name }, at) => `$${at + 1}::text[]::${table.casts.get(name)}[]`);
+  const lists = keys.map((_, at) => `$${at + 1}::text[]`);
+  const given = `unnest(${lists.join()}) k (${keys.map(({ index }) => `c${index}`).join()})`;
+  const typed = keys.map(({ name, index }) => `k.c${index}::${table.casts.get(name)}`);
   const where = keys.length
-    ? `WHERE (${names.join()}) IN (SELECT * FROM unnest(${lists.join()}))`
+    ? `WHERE (${names.join()}) IN (SELECT ${typed.join()} FROM ${given})`
     : '';
   const values = keys.map(({ index }) => rows.map(({ cells }) => cells[index]));
 
-  const shown = columns.map(
-    ({ name, zoned }) => `${quoteName(name)}${zoned ? '::timestamp' : ''}::text`,
-  );
-  const text = `SELECT ${shown.join()} FROM ${table.path} ${where} LIMIT ${SAMPLE_ROWS}`;
+  const text = `SELECT ${columns.map(shownSql).join()} FROM ${table.path} ${where} LIMIT ${SAMPLE_ROWS}`;
   const sample = await client.query<Cell[]>({ text, values, rowMode: 'array' });
   const { rowCount } = await client.query(`DELETE FROM ${table.path} ${where}`, values);
   return { deleted: rowCount ?? 0, deletedSample: sample.rows };

@@ -17,6 +17,9 @@ export const AMBIGUOUS = 'P0003';
 /** The classes of error that one row can cause. Any other ends the load. */
 const ROW_FAULTS = `data_exception OR integrity_constraint_violation OR plpgsql_error
   OR program_limit_exceeded OR with_check_option_violation`;
+/** Some types reject their text with one of these, which at any other step is no row's fault. */
+const PARSE_FAULTS = `syntax_error_or_access_rule_violation OR invalid_schema_name
+  OR feature_not_supported OR internal_error`;
 
 function valueSql({ table }: Job, column: TargetColumn, record: string): string {
   return `${record}.c${column.index}::${table.casts.get(column.name)}`;
@@ -35,17 +38,38 @@ function isParsed({ table }: Job, column: TargetColumn): boolean {
   return column.type === 'text' && !isPlain;
 }
 
+const LAST_ZEROS = String.raw`(\.\d*[1-9])0+(?!\d)|\.0+(?!\d)`;
+
+/** Spacing, case and a fraction's last zeros do not count: `(1.0,2)` is printed as `(1, 2)`. */
+function printedCheckSql(job: Job, column: TargetColumn): string {
+  const given = `almanac_row.c${column.index}`;
+  const loosely = (text: string): string =>
+    `lower(replace(regexp_replace(${text}, '${LAST_ZEROS}', '\\1', 'g'), ' ', ''))`;
+  const printed = `format('%s', ${valueSql(job, column, 'almanac_row')})`;
+  const advice = `" as it is written. Write it as a report shows the type ${column.declaredType}`;
+  return `IF ${loosely(printed)} <> ${loosely(given)} THEN RAISE data_exception USING MESSAGE =
+    'the database would not keep "' || ${given} || ${pg.escapeLiteral(advice)}; END IF;`;
+}
+
 /** Casts each such cell by itself, so that a failure can name its column. */
 function parseSql(job: Job, columns: readonly TargetColumn[]): string {
   const steps = columns
     .filter((column) => isParsed(job, column))
-    .map(
-      (c) => `culprit := ${pg.escapeLiteral(c.name)}; PERFORM ${valueSql(job, c, 'almanac_row')};`,
-    );
+    .flatMap((column) => [
+      `culprit := ${pg.escapeLiteral(column.name)};`,
+      column.form === 'printed'
+        ? printedCheckSql(job, column)
+        : `PERFORM ${valueSql(job, column, 'almanac_row')};`,
+    ]);
   return `${steps.join(' ')} culprit := NULL;`;
 }
 
 function blockSql(source: string, attempt: string, after: string): string {
+  const record = `
+    GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL, blamed = COLUMN_NAME,
+      broken = CONSTRAINT_NAME;
+    INSERT INTO ${FAILURES}
+    VALUES (almanac_row.n, SQLSTATE, SQLERRM, detail, coalesce(culprit, blamed), broken);`;
   const block = `
     #variable_conflict use_variable
     DECLARE almanac_row record; culprit text; updated integer := 0;
@@ -54,11 +78,9 @@ function blockSql(source: string, attempt: string, after: string): string {
       FOR almanac_row IN ${source} LOOP
         BEGIN
           ${attempt}
-        EXCEPTION WHEN ${ROW_FAULTS} THEN
-          GET STACKED DIAGNOSTICS detail = PG_EXCEPTION_DETAIL, blamed = COLUMN_NAME,
-            broken = CONSTRAINT_NAME;
-          INSERT INTO ${FAILURES}
-          VALUES (almanac_row.n, SQLSTATE, SQLERRM, detail, coalesce(culprit, blamed), broken);
+        EXCEPTION
+          WHEN ${ROW_FAULTS} THEN ${record}
+          WHEN ${PARSE_FAULTS} THEN IF culprit IS NULL THEN RAISE; END IF; ${record}
         END;
       END LOOP;
       ${after}

@@ -1,14 +1,15 @@
 import type { Table } from '../../contracts/tables.ts';
 import { findByName } from '../names.ts';
 import type { Client } from './connection.ts';
-import { factsOf } from './types.ts';
+import { readCatalog } from './type-catalog.ts';
+import { castOf, factsOf } from './types.ts';
 
 /** A table with what a load needs to write SQL for it. */
 export interface Relation extends Table {
   id: number;
   /** Quoted, and with its schema. */
   path: string;
-  /** By column: the type without its length, to which a cast never cuts a value. */
+  /** By column: the casts, joined by `::`, that turn canonical text into its type and never cut it. */
   casts: Map<string, string>;
 }
 
@@ -20,7 +21,6 @@ interface ColumnRow {
   declaredType: string;
   typeId: number;
   modifier: number;
-  cast: string;
   nullable: boolean;
   hasDefault: boolean;
   generated: boolean;
@@ -47,7 +47,7 @@ const COLUMNS = `
     FROM resolved JOIN pg_type t ON t.oid = base AND typtype = 'd'
   )
   SELECT attrelid AS "tableId", attname AS name, format_type(atttypid, atttypmod) AS "declaredType",
-    base AS "typeId", modifier, format_type(base, -1) AS cast, NOT required AS nullable,
+    base AS "typeId", modifier, NOT required AS nullable,
     filled AS "hasDefault", attgenerated <> '' OR attidentity = 'a' AS generated
   FROM resolved JOIN pg_attribute USING (attrelid, attnum)
     JOIN pg_type t ON t.oid = base AND typtype <> 'd'
@@ -79,9 +79,11 @@ async function describe(client: Client, listed: Listed[]): Promise<Relation[]> {
     listed.map((table) => [table.id, { ...table, columns: [], casts: new Map() }]),
   );
   const { rows } = await client.query<ColumnRow>(COLUMNS, [[...relations.keys()]]);
-  for (const { tableId, typeId, modifier, cast, ...column } of rows) {
-    relations.get(tableId)?.columns.push({ ...column, ...factsOf(typeId, modifier) });
-    relations.get(tableId)?.casts.set(column.name, cast);
+  const catalog = await readCatalog(client, new Set(rows.map(({ typeId }) => typeId)));
+  for (const { tableId, typeId, modifier, ...column } of rows) {
+    const facts = factsOf(catalog, { id: typeId, modifier }, column.name);
+    relations.get(tableId)?.columns.push({ ...column, ...facts });
+    relations.get(tableId)?.casts.set(column.name, castOf(catalog, typeId, facts));
   }
   return [...relations.values()];
 }

@@ -1,13 +1,14 @@
 import type { Table, TableColumn } from '../../contracts/tables.ts';
 import { findByName } from '../names.ts';
 import { sqliteCode, type Connection } from './connection.ts';
-import { readDeclaredType } from './types.ts';
+import { factsOf } from './types.ts';
 
 interface Listed {
   name: string;
   type: string;
   /** 1 for a table WITHOUT ROWID. */
   wr: number;
+  strict: number;
 }
 
 interface ColumnInfo {
@@ -20,7 +21,7 @@ interface ColumnInfo {
 }
 
 const LIST = `
-  SELECT name, type, wr FROM pragma_table_list
+  SELECT name, type, wr, strict FROM pragma_table_list
   WHERE schema = 'main' AND type <> 'shadow' AND name NOT GLOB 'sqlite_*' ORDER BY name`;
 const COLUMNS = 'SELECT * FROM pragma_table_xinfo(?) WHERE hidden <> 1';
 
@@ -43,7 +44,7 @@ export function primaryKeyOf(database: Connection, table: string): string[] {
     .all(table);
 }
 
-function describe(database: Connection, { name, type, wr }: Listed): Table | undefined {
+function describe(database: Connection, { name, type, wr, strict }: Listed): Table | undefined {
   let infos: ColumnInfo[];
   try {
     infos = database.prepare<[string], ColumnInfo>(COLUMNS).all(name);
@@ -57,7 +58,7 @@ function describe(database: Connection, { name, type, wr }: Listed): Table | und
     const isRowId = hasSingleKey && info.pk > 0 && /^integer$/i.test(info.type);
     return {
       name: info.name,
-      ...(readDeclaredType(info.type) ?? { type: 'text' }),
+      ...factsOf(info.type, strict === 1),
       declaredType: info.type.toLowerCase(),
       nullable: !info.notnull && !info.pk,
       hasDefault: info.dflt_value !== null || isRowId,

@@ -1,16 +1,11 @@
-import type { TableColumn } from '../../contracts/tables.ts';
-import { integerRange } from '../integer-range.ts';
+import type { TypeFacts } from '../../contracts/tables.ts';
+import { floatFacts, integerRange } from '../number-types.ts';
 
 /** How many decimal digits survive in the floats that SQLite stores. */
 export const FLOAT_DIGITS = 15;
 
-export type DeclaredType = Omit<
-  TableColumn,
-  'name' | 'declaredType' | 'nullable' | 'hasDefault' | 'generated'
->;
-
 /** What a declared type promises, although SQLite itself enforces none of it. */
-export function readDeclaredType(declared: string): DeclaredType | undefined {
+export function readDeclaredType(declared: string): TypeFacts | undefined {
   const [, size, scale] = /\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)/.exec(declared) ?? [];
   if (/^bool/i.test(declared)) return { type: 'boolean' };
   if (/^(datetime|timestamp)/i.test(declared)) return { type: 'datetime' };
@@ -21,7 +16,7 @@ export function readDeclaredType(declared: string): DeclaredType | undefined {
   if (/char|clob|text/i.test(declared)) {
     return { type: 'text', ...(size && { maxLength: Number(size) }) };
   }
-  if (isFloatType(declared)) return { type: 'decimal', significantDigits: FLOAT_DIGITS };
+  if (isFloatType(declared)) return floatFacts(64);
   if (/^(numeric|dec|number|money)/i.test(declared)) {
     const digits = size && { precision: Number(size), scale: Number(scale ?? 0) };
     return { type: 'decimal', significantDigits: FLOAT_DIGITS, ...digits };
@@ -33,7 +28,16 @@ export function isFloatType(declared: string): boolean {
   return /real|floa|doub/i.test(declared);
 }
 
+/** What a column holds. A declared type that promises nothing is taken for text. */
+export function factsOf(declared: string, isStrictTable: boolean): TypeFacts {
+  const facts = readDeclaredType(declared) ?? { type: 'text' };
+  if (facts.type !== 'text') return facts;
+  if (hasNumericAffinity(declared, isStrictTable)) return { ...facts, form: 'printed' };
+  return /blob/i.test(declared) ? { ...facts, form: 'bytes' } : facts;
+}
+
 /** Whether SQLite turns text that looks like a number into one, as it does for `STRING` or `UUID`. */
-export function hasNumericAffinity(declared: string): boolean {
-  return /int/i.test(declared) || !/^$|^any$|char|clob|text|blob/i.test(declared);
+function hasNumericAffinity(declared: string, isStrictTable: boolean): boolean {
+  if (isStrictTable) return false;
+  return /int/i.test(declared) || !/^$|char|clob|text|blob/i.test(declared);
 }

@@ -1,5 +1,6 @@
 import type { Statement } from 'better-sqlite3';
 import { messageOf } from '../../contracts/errors.ts';
+import { hexOf } from '../../contracts/tables.ts';
 import { refusal } from '../load/messages.ts';
 import { fillsItself, givenColumns } from '../load/session.ts';
 import type { Target, TargetColumn, Written } from '../load/session.ts';
@@ -8,19 +9,26 @@ import type { LoadRow } from '../port.ts';
 import type { Stored } from './cells.ts';
 import { sqliteCode, type Connection } from './connection.ts';
 import { MISSING_PARENT } from './foreign-keys.ts';
-import { hasNumericAffinity } from './types.ts';
 
 export function keyCondition({ keys }: Target): string {
   return keys.map(({ name }) => `${quoteName(name)} = ?`).join(' AND ') || 'true';
 }
 
+/** The whole number that this text is, if SQLite can keep it without a float. */
+function exactInteger(text: string): bigint | undefined {
+  const digits = /^(-?\d{1,19})(?:\.0+)?$/.exec(text)?.[1];
+  const value = digits === undefined ? undefined : BigInt(digits);
+  return value !== undefined && BigInt.asIntN(64, value) === value ? value : undefined;
+}
+
 export function valuesOf(columns: readonly TargetColumn[], { cells }: LoadRow): Stored[] {
-  return columns.map(({ index, type }) => {
+  return columns.map(({ index, type, form, floatBits }) => {
     const cell = cells[index] ?? null;
     if (cell === null) return null;
     if (type === 'boolean') return cell === 'true' ? 1n : 0n;
-    // Whole numbers go as text, which the column's affinity turns into exact integers.
-    return type === 'decimal' && !/^-?\d+$/.test(cell) ? Number(cell) : cell;
+    if (type === 'decimal') return (floatBits ? undefined : exactInteger(cell)) ?? Number(cell);
+    const hex = form === 'bytes' ? hexOf(cell) : undefined;
+    return hex === undefined ? cell : Buffer.from(hex, 'hex');
   });
 }
 
@@ -44,7 +52,7 @@ export function writeRows(
   );
   const count = database.prepare<[Stored[]], number>(`SELECT count(*) FROM ${name} WHERE ${where}`);
   const inserts = new Map<string, Statement>();
-  const coercing = columns.filter((c) => c.type === 'text' && hasNumericAffinity(c.declaredType));
+  const coercing = columns.filter(({ form }) => form === 'printed');
   // SQLite would let NULL into a primary key.
   const required = columns.filter((column) => !column.nullable && !column.hasDefault);
   const written: Written = { inserted: 0, updated: 0, refused: [] };
@@ -93,7 +101,8 @@ function insertSql(table: string, columns: readonly TargetColumn[]): string {
 
 function changesAsNumber(text: string): boolean {
   const isNumber = /^\s*[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?\s*$/i.test(text);
-  return isNumber && String(Number(text)) !== text;
+  if (!isNumber) return false;
+  return String(/^-?\d+$/.test(text) ? exactInteger(text) : Number(text)) !== text;
 }
 
 function explain(message: string, table: string): { message: string; missingParent?: boolean } {
