@@ -32,7 +32,12 @@ export type Cell = string | null;
 export interface RowChunk {
   bytes: Uint8Array;
   rows: number;
+  /** Set by a source that saw only plain numbers in numeric columns, which spares a second look. */
+  hasPlainNumbers?: boolean;
 }
+
+/** A plain number has at most this many characters, and at most two digits in any exponent. */
+export const PLAIN_NUMBER_LENGTH = 15;
 
 /** A query's result as it streams by. */
 export interface RowStream {

@@ -43,6 +43,20 @@ describePostgres('a PostgreSQL warehouse', () => {
     if (xlsx) expect(cells).toEqual(xlsx);
   });
 
+  it.each([
+    ['bigint', '1000000000000000'],
+    ['numeric', '12345678901234.56'],
+    ['numeric(6,2)', 'NaN'],
+    ['real', '-Infinity'],
+    ['double precision', '5e-324'],
+    ['double precision', '1e+308'],
+  ])('warns of one %s %s among many plain numbers', async (type, value) => {
+    const sql = `SELECT (CASE n WHEN 1500 THEN '${value}' ELSE '7' END)::${type} AS amount,
+      repeat('x', 200) FROM generate_series(1, 3000) n`;
+    const run = await runToEnd(admin, (await newReport(admin, sql)).id);
+    expect(run.warnings).toEqual([expect.stringContaining('"amount" has 1 value')]);
+  });
+
   it('cannot be written by a report', async () => {
     const run = await runToEnd(
       admin,

@@ -1,11 +1,16 @@
-import { decodeRows, type ResultColumn, type RowStream } from '../../contracts/rows.ts';
+import {
+  decodeRows,
+  type ResultColumn,
+  type RowChunk,
+  type RowStream,
+} from '../../contracts/rows.ts';
 import { MAX_CELL_LENGTH, MAX_SIGNIFICANT_DIGITS, ROWS_PER_SHEET } from '../export/excel-limits.ts';
 import { isNumberCell } from '../export/xlsx/number-style.ts';
 import { asBuffer, cellEnd, isNullCell, LF } from './lines.ts';
 
 /** Looks at rows as they pass, for what a workbook will not show as the database gave it. */
 export interface WorkbookWatch {
-  add(rows: Uint8Array): void;
+  add(chunk: RowChunk): void;
   warnings(rowCount: number): string[];
 }
 
@@ -14,9 +19,9 @@ export function watchForWorkbook(columns: readonly ResultColumn[]): WorkbookWatc
   const longTexts = columns.map(() => 0);
   const textNumbers = columns.map(() => 0);
   return {
-    add(rows) {
-      countLongTexts(asBuffer(rows), longTexts);
-      countTextNumbers(asBuffer(rows), numeric, textNumbers);
+    add({ bytes, hasPlainNumbers }) {
+      countLongTexts(asBuffer(bytes), longTexts);
+      if (!hasPlainNumbers) countTextNumbers(asBuffer(bytes), numeric, textNumbers);
     },
     warnings: (rowCount) => [
       ...columns.flatMap(({ name }, column) => [
@@ -31,9 +36,9 @@ export function watchForWorkbook(columns: readonly ResultColumn[]): WorkbookWatc
 export async function workbookWarnings({ columns, chunks }: RowStream): Promise<string[]> {
   const watch = watchForWorkbook(columns);
   let rowCount = 0;
-  for await (const { bytes, rows } of chunks) {
-    watch.add(bytes);
-    rowCount += rows;
+  for await (const chunk of chunks) {
+    watch.add(chunk);
+    rowCount += chunk.rows;
   }
   return watch.warnings(rowCount);
 }

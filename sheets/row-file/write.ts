@@ -32,7 +32,7 @@ export function writeRowFile({ columns, chunks }: RowStream): RowFileWriter {
       if (chunk.bytes.at(-1) !== LF) throw new Error('A chunk of rows ends inside a row');
       rowCount += chunk.rows;
       checksum = crc32(chunk.bytes, checksum);
-      watch.add(chunk.bytes);
+      watch.add(chunk);
       noteStreamed(chunk.bytes.length);
       yield chunk.bytes;
     }

@@ -1,5 +1,5 @@
 import pg from 'pg';
-import type { RowChunk } from '../../contracts/rows.ts';
+import { PLAIN_NUMBER_LENGTH, type RowChunk } from '../../contracts/rows.ts';
 import { CHUNK_BYTES } from '../query/limits.ts';
 
 export interface RowEncoder {
@@ -18,13 +18,18 @@ function viewed(bytes: Buffer): Bytes {
   return { bytes, view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length) };
 }
 
+/** What has been seen in the rows of the chunk so far. */
+interface Seen {
+  hasPlainNumbers: boolean;
+}
+
 const NO_BYTES = viewed(Buffer.alloc(0));
 const code = (character: string): number => character.charCodeAt(0);
 const [TAB, LF, BACKSLASH] = [code('\t'), code('\n'), code('\\')];
 const [LETTER_N, LETTER_T, PLUS, MINUS] = [code('N'), code('t'), code('+'), code('-')];
-const NINE = code('9');
+const [NINE, LETTER_E] = [code('9'), code('e')];
 const [TRUE, FALSE] = [viewed(Buffer.from('true')), viewed(Buffer.from('false'))];
-const { BOOL, TIMESTAMPTZ } = pg.types.builtins;
+const { BOOL, TIMESTAMPTZ, INT8, NUMERIC, FLOAT4, FLOAT8 } = pg.types.builtins;
 const DATETIME_LENGTH = '2026-03-04 09:05:00'.length;
 
 /** For each byte, the letter that follows a backslash in its place, or 0. */
@@ -40,12 +45,14 @@ export function createRowEncoder(typeIds: readonly number[]): RowEncoder {
   let output = NO_BYTES;
   let used = 0;
   let rows = 0;
+  const seen: Seen = { hasPlainNumbers: true };
 
   function flush(): RowChunk | undefined {
-    const chunk = rows ? { bytes: output.bytes.subarray(0, used), rows } : undefined;
+    const chunk = rows ? { bytes: output.bytes.subarray(0, used), rows, ...seen } : undefined;
     output = NO_BYTES;
     used = 0;
     rows = 0;
+    seen.hasPlainNumbers = true;
     return chunk;
   }
 
@@ -55,7 +62,7 @@ export function createRowEncoder(typeIds: readonly number[]): RowEncoder {
     const full = used + room > output.bytes.length ? flush() : undefined;
     if (output === NO_BYTES) output = viewed(Buffer.allocUnsafe(Math.max(CHUNK_BYTES, room)));
     if (input.bytes !== data) input = viewed(data);
-    used = writeRow(types, input, start + 2, output, used);
+    used = writeRow(types, input, start + 2, output, used, seen);
     rows++;
     return full;
   }
@@ -69,6 +76,7 @@ function writeRow(
   from: number,
   output: Bytes,
   to: number,
+  seen: Seen,
 ): number {
   const { bytes: data, view: source } = input;
   const { bytes: out } = output;
@@ -83,6 +91,8 @@ function writeRow(
     }
     const end = from + length;
     const type = types[column];
+    const mayBeUnusual = type === INT8 || type === NUMERIC || type === FLOAT4 || type === FLOAT8;
+    if (mayBeUnusual && !isPlainNumber(data, from, end)) seen.hasPlainNumbers = false;
     if (type === BOOL) {
       const word = data[from] === LETTER_T ? TRUE : FALSE;
       to = writeText(word, 0, word.bytes.length, output, to);
@@ -99,6 +109,13 @@ function writeRow(
   }
   out[to++] = LF;
   return to;
+}
+
+/** `NaN` and `Infinity` end in a letter. */
+function isPlainNumber(data: Buffer, from: number, end: number): boolean {
+  if (end - from > PLAIN_NUMBER_LENGTH || (data[end - 1] ?? 0) > NINE) return false;
+  const longExponent = end - 'e-300'.length;
+  return longExponent < from || data[longExponent] !== LETTER_E;
 }
 
 /** Whether any of four bytes is a backslash, or no greater than a carriage return. */

@@ -1,6 +1,9 @@
 import type { Cell, RowChunk, ValueType } from '../../contracts/rows.ts';
 
-const [TAB, LF, ZERO, ONE] = Buffer.from('\t\n01');
+const TAB = 0x09;
+const LF = 0x0a;
+const ZERO = 0x30;
+const ONE = 0x31;
 const [FALSE, TRUE] = [[...Buffer.from('false')], [...Buffer.from('true')]];
 const WORDS = new Map(Object.entries({ 0: 'false', 1: 'true', false: 'false', true: 'true' }));
 const GROWTH_PER_CELL = 'false'.length - '0'.length;
@@ -16,14 +19,17 @@ export function spellBooleans(chunk: RowChunk, columns: ReadonlySet<number>): Ro
   let length = 0;
   let column = 0;
   for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at] as number;
+    let byte = bytes[at] as number;
     if ((byte === ZERO || byte === ONE) && columns.has(column)) {
       for (const letter of byte === ONE ? TRUE : FALSE) spelt[length++] = letter;
-      continue;
+      byte = bytes[++at] as number;
+    }
+    while (byte !== TAB && byte !== LF) {
+      spelt[length++] = byte;
+      byte = bytes[++at] ?? LF;
     }
     spelt[length++] = byte;
-    if (byte === TAB) column++;
-    if (byte === LF) column = 0;
+    column = byte === LF ? 0 : column + 1;
   }
   return { bytes: spelt.subarray(0, length), rows };
 }
