@@ -11,7 +11,7 @@ import { useSave } from '../../api/useSave.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
 import { InputRow, TextInput } from '../../components/Inputs.tsx';
 import { LockInput, NameInputs, ReasonInput } from '../form/CommonInputs.tsx';
-import { MoreOptions } from '../form/MoreOptions.tsx';
+import { MoreOptions } from '../../components/MoreOptions.tsx';
 import { RESOURCES } from '../kinds.ts';
 import { tidyParameters } from '../parameters/drafts.ts';
 import { QueryInput } from '../sql/QueryInput.tsx';
