@@ -190,7 +190,7 @@ describe('Instant Reports', () => {
       .getByRole('alert')
       .filter({ hasText: 'Column "gap" has 1 value longer than 32,767 characters.' });
     await expectText(warning, 'the CSV file has all of it');
-    await expectText(region(page, 'Recent Executions'), /Counting[^]*Completed\s+1 warning/);
+    await expectText(region(page, 'Recent Executions'), /Counting[^]*Completed\s+2 warnings/);
     await page.getByRole('link', { name: 'View Results' }).click();
 
     const firstRow = () =>
