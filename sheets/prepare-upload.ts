@@ -17,22 +17,27 @@ function settle(table: FileTable, fields: Field[], options: UploadOptions): Read
     const all = fields.map(({ readAs }, index) => [positions[index] ?? 0, readAs] as const);
     return new Map(all.filter(([, column]) => hold(column)));
   };
-  const reading: Reading = {
+  const { saved, strict = false, roundDecimals, timeZone } = options;
+  const warnings = new Map<string, string>();
+  const settling = { strict, roundDecimals, warnings };
+  const dates = [...columnsThat(holdsDates).keys()];
+  const numbers = columnsThat(holdsNumbers);
+  return {
     dateOrder:
-      options.dateOrder ??
-      options.saved?.dateOrder ??
-      settleDateOrder(rows, [...columnsThat(holdsDates).keys()]),
-    decimalMark: options.decimalMark ?? options.saved?.decimalMark,
+      options.dateOrder ?? settleDateOrder(rows, dates, { ...settling, saved: saved?.dateOrder }),
+    decimalMark:
+      options.decimalMark ??
+      settleDecimalMark(rows, numbers, detected.separator, {
+        ...settling,
+        saved: saved?.decimalMark,
+      }),
     date1904: table.date1904,
     fromCsv: detected.format === 'csv',
-    roundDecimals: options.roundDecimals,
-    timeZone: options.timeZone,
+    roundDecimals,
+    timeZone,
     rounded: 0,
-    warnings: new Map(),
+    warnings,
   };
-  const numbers = columnsThat(holdsNumbers);
-  reading.decimalMark ??= settleDecimalMark(rows, numbers, detected.separator, reading);
-  return reading;
 }
 
 /**
@@ -44,7 +49,7 @@ export async function prepareUpload(input: UploadInput): Promise<PreparedUpload>
   const titles = fields.map((field) => field.title);
   const table = await readTable(input.bytes, titles, input.options, input.limits);
   const { positions, warnings } = table;
-  markMisshapenRows(table);
+  markMisshapenRows(table, input.options);
   const reading = settle(table, fields, input.options);
   markTotals(table.rows, reading.decimalMark ?? '.');
   const rows = rowsWithValues(table.rows, positions, warnings);

@@ -57,7 +57,7 @@ export async function proposeMapping(
 ): Promise<Proposal> {
   const table = await readTable(bytes, undefined, options, limits);
   if (table.positions.length === 0) throw noRows(`${fileName} has no column titles.`);
-  markMisshapenRows(table);
+  markMisshapenRows(table, options);
   markTotals(table.rows, options.decimalMark ?? (table.detected.separator === ';' ? ',' : '.'));
   const records = table.rows.filter((row) => !row.fault);
   const taken = new Set<string>();

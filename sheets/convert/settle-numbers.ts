@@ -3,10 +3,16 @@ import type { DecimalMark, Question } from '../../contracts/upload-rules.ts';
 import type { GridRow } from '../read/grid.ts';
 import { ask } from '../read/refusals.ts';
 import { decimalText } from './decimals.ts';
-import { cite, conflict, type Example, gather, type Verdict } from './evidence.ts';
+import {
+  cite,
+  type Example,
+  gather,
+  settleChoice,
+  type Settling,
+  type Verdict,
+} from './evidence.ts';
 import { parseNumberText } from './number-text.ts';
 import { scaleOf } from './numbers.ts';
-import { type Reading, warnOnce } from './reading.ts';
 
 const MARKS = ['.', ','] as const;
 const NAMES = { '.': 'a decimal point', ',': 'a decimal comma' };
@@ -47,37 +53,41 @@ function question({ text }: Example): Question {
   });
   return {
     field: 'decimalMark',
-    text: `Is ${text.trim()} written ${meanings.join(' or ')}?`,
+    text: `Is ${text} written ${meanings.join(' or ')}?`,
     choices: MARKS.map((value, index) => ({
       value,
-      label: `The file uses ${NAMES[value]}: ${text.trim()} is written ${meanings[index]}`,
+      label: `The file uses ${NAMES[value]}: ${text} is written ${meanings[index]}`,
     })),
   };
 }
 
-/** The mark that the file's numbers prove. Undefined when none of them depends on it. */
+/** The mark that is saved or that the file's numbers prove. Undefined when none depends on it. */
 export function settleDecimalMark(
   rows: GridRow[],
   columns: Map<number, TableColumn>,
   separator: string | undefined,
-  reading: Reading,
+  settling: Settling<DecimalMark> & { roundDecimals: boolean },
 ): DecimalMark | undefined {
   const suggested = new Set<DecimalMark | undefined>();
   const evidence = gather<DecimalMark>(rows, [...columns.keys()], (text, position) => {
     const verdict = judge(text);
     if (verdict === 'doubt') {
-      suggested.add(markByColumn(text, columns.get(position), separator, reading.roundDecimals));
+      suggested.add(markByColumn(text, columns.get(position), separator, settling.roundDecimals));
     }
     return verdict;
   });
-  const { proofs, doubt } = evidence;
-  if (proofs.size > 1) throw ask(conflict('decimalMark', evidence, NAMES));
-  const [proved] = proofs.keys();
-  if (proved || !doubt) return proved;
+  const settled = settleChoice(
+    { field: 'decimalMark', names: NAMES, question },
+    evidence,
+    settling,
+  );
+  const doubt = evidence.doubts?.first;
+  if (settled || !doubt) return settled;
   const [mark] = suggested;
   if (!mark || suggested.size > 1) throw ask(question(doubt));
-  warnOnce(reading, 'thousands', () => {
-    return `${cite(doubt)} is read with a thousands mark, since its column cannot hold three decimals.`;
-  });
+  settling.warnings.set(
+    'thousands',
+    `${cite(doubt)} is read with a thousands mark, since its column cannot hold three decimals.`,
+  );
   return mark;
 }

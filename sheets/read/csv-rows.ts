@@ -45,6 +45,10 @@ function addCell({ cells }: GridRow, value: string): void {
   if (cells.length < WIDEST || (value !== '' && cells.length < WIDEST * 2)) cells.push(value);
 }
 
+function hasLoneQuote(value: string): boolean {
+  return value.includes('"') && value.split('"').length % 2 === 0;
+}
+
 function unclosed(row: number): Error {
   return unreadable(
     `Row ${row} opens a quote (") that is not closed, so the rows after it cannot be told apart.`,
@@ -83,7 +87,11 @@ export function csvRows(text: string, dialect: CsvDialect, most: number): CsvRow
       }
     } else {
       end = fieldEnd(text, first, separator);
-      addCell(row, dialect.padded ? text.slice(first, end).trimEnd() : text.slice(at, end));
+      const value = dialect.padded ? text.slice(first, end).trimEnd() : text.slice(at, end);
+      if (hasLoneQuote(value) && row.cells.length < WIDEST) {
+        (row.loneQuotes ??= []).push(row.cells.length);
+      }
+      addCell(row, value);
     }
     const stop = text.charCodeAt(end);
     at = end + (stop === CR && text.charCodeAt(end + 1) === LF ? 2 : 1);

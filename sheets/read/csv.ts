@@ -21,7 +21,9 @@ function gridOf(text: string, separator: string): Grid {
     separator,
     head,
     rows(most) {
-      const start = head(50);
+      // The spaces around a quoted value are dropped with its quotes, so a letter stands in for it.
+      const unquoted = text.slice(0, 100_000).replace(/"[^"]*"/g, 'x');
+      const start = csvRows(unquoted, { separator, padded: false }, 50).rows;
       const width = Math.max(...start.map((row) => row.cells.length));
       const widest = start.find((row) => row.cells.length === width);
       const padded = widest !== undefined && width > 1 && isPadded(widest);

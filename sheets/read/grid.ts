@@ -37,6 +37,8 @@ export interface GridRow {
   fault?: string;
   /** A text file ends in this row, with no line end. */
   unfinished?: boolean;
+  /** The columns of a text file's unquoted values that hold a quote with no partner. */
+  loneQuotes?: number[];
 }
 
 /** One way to see a file as rows: a workbook's sheet, or a text file under one separator. */

@@ -1,0 +1,93 @@
+import { type GridRow, holdsValue, type RawCell, textOf, valuesOf } from '../read/grid.ts';
+import type { FileTable } from '../read/read-table.ts';
+import { quoted } from '../read/refusals.ts';
+import { parseDateText } from './date-text.ts';
+import { parseNumberText } from './number-text.ts';
+
+const UNIT = /^(?:\(\D{1,20}\d?\)|\[\D{1,20}\d?\]|[-=_]{3,})$/;
+const BARE_UNIT =
+  /^(?:units?|[kmµ]?g|[kcm]?m[²³23]?|m?l|pcs|%|°[CF]|\p{Sc}|-|text|date|number|[ymd]{2,4}[-/.][ymd]{2,4}[-/.][ymd]{2,4})$/iu;
+/** What a record has in place of a figure. */
+const PLACEHOLDER = /^(?:[-–?.x]+|#?n\.?\/?a\.?|null|nil|nan|none|tb[acd]|unknown|pending|open)$/i;
+const MOST_FURTHER_ROWS = 3;
+/** How many rows below show what each column holds. */
+const JUDGED_ROWS = 20;
+
+type Kind = 'blank' | 'word' | 'year' | 'date' | 'number';
+
+function kindOf(cell: RawCell): Kind {
+  const text = textOf(cell).trim();
+  if (!holdsValue(cell) || PLACEHOLDER.test(text)) return 'blank';
+  if (typeof cell === 'object' && cell.kind === 'fault') return 'blank';
+  if (/^(?:19|20)\d\d$/.test(text)) return 'year';
+  if (typeof cell === 'object' || parseNumberText(text)) return 'number';
+  return parseDateText(text) ? 'date' : 'word';
+}
+
+/** Whether the cell is a word over figures, or a period over amounts. */
+function standsOverFigures(cell: RawCell, below: RawCell[]): boolean {
+  const own = kindOf(cell);
+  // The header may go on below this row.
+  const kinds = below
+    .map(kindOf)
+    .filter(
+      (kind, index) => kind !== 'blank' && (kind !== 'word' || index >= MOST_FURTHER_ROWS - 1),
+    );
+  if (own === 'blank' || own === 'number' || kinds.length === 0) return false;
+  if (below.some((other) => textOf(other) === textOf(cell))) return false;
+  const unlike = kinds.filter((kind) => (own === 'word' ? kind !== 'word' : kind === 'number'));
+  return unlike.length >= kinds.length * 0.75;
+}
+
+function holdsTitles(row: GridRow, header: GridRow, below: GridRow[]): boolean {
+  const isMerged = (cell: RawCell): boolean => typeof cell === 'object' && cell.kind === 'merged';
+  // A merged range that reaches down to this row can only start in the header.
+  if (row.cells.some((cell) => isMerged(cell) && textOf(cell) !== '')) return true;
+  const titles = header.cells.map((cell) => textOf(cell).trim());
+  const columns = Array.from(row.cells, (cell, at) => ({
+    kind: kindOf(cell),
+    overFigures: standsOverFigures(
+      cell,
+      below.map(({ cells }) => cells[at]),
+    ),
+    sharesTitle: at > 0 && (!titles[at] || titles[at] === titles[at - 1]) && holdsValue(cell),
+  }));
+  if (columns.some(({ kind, overFigures }) => !['blank', 'word'].includes(kind) && !overFigures)) {
+    return false;
+  }
+  const first = titles.findIndex(Boolean);
+  const filledBelow = below.filter(({ cells }) => holdsValue(cells[first])).length;
+  const lacksName = !holdsValue(row.cells[first]) && filledBelow > 0;
+  const figures = columns.filter(({ overFigures }) => overFigures);
+  if (figures.length === 0) {
+    const spanned = columns.some(({ sharesTitle }) => sharesTitle);
+    return spanned && lacksName && filledBelow === below.length;
+  }
+  const words = figures.filter(({ kind }) => kind === 'word');
+  return lacksName || words.length > 1 || figures.some(({ sharesTitle }) => sharesTitle);
+}
+
+function holdsUnits(row: GridRow, next: GridRow): boolean {
+  const looksLikeUnits = (candidate: GridRow): boolean => {
+    const texts = valuesOf(candidate).map((cell) => textOf(cell).trim());
+    const units = texts.every((text) => UNIT.test(text) || BARE_UNIT.test(text));
+    return units && texts.some((text) => text.length > 1);
+  };
+  // A list of units is data, and a lone value could be anything.
+  const overFigures = next.cells.some((cell) => /^\W*\d/.test(textOf(cell)));
+  return looksLikeUnits(row) && !looksLikeUnits(next) && overFigures;
+}
+
+/** Sets `fault` on the rows under the header that carry it on, with units or further titles. */
+export function checkHeaderRows({ header, rows }: FileTable): void {
+  for (const [index, row] of rows.slice(0, MOST_FURTHER_ROWS).entries()) {
+    if (row.fault) continue;
+    const below = rows.slice(index + 1, index + 1 + JUDGED_ROWS).filter(({ fault }) => !fault);
+    const example = quoted(textOf(valuesOf(row)[0]));
+    if (below[0] && holdsUnits(row, below[0])) {
+      row.fault = `The row holds units or notes, such as ${example}, and no data`;
+    } else if (holdsTitles(row, header, below)) {
+      row.fault = `The row carries on the header, with titles such as ${example}, and holds no data`;
+    } else return;
+  }
+}

@@ -1,0 +1,49 @@
+import type { DecimalMark } from '../../contracts/upload-rules.ts';
+import { type GridRow, type RawCell, textOf } from '../read/grid.ts';
+import { decimalText } from './decimals.ts';
+import { parseNumberText } from './number-text.ts';
+
+/** Sums only tell a totals row from data, so a float is exact enough. */
+export function amountOf(cell: RawCell, mark: DecimalMark): number | undefined {
+  if (typeof cell === 'object') return cell.kind === 'number' ? Number(cell.digits) : undefined;
+  if (cell === undefined) return undefined;
+  if (/^-?\d+$/.test(cell)) return Number(cell);
+  const value = parseNumberText(cell)?.readings[mark];
+  return value && Number(decimalText(value));
+}
+
+/** The records that hold one value in a column, or leave it blank after the first of them. */
+export interface Group {
+  name: string;
+  start: number;
+}
+
+/** Answers about a list of records that grows at its end. Each cell is read at most once. */
+export interface RunningSums {
+  /** A column's sum, from the record at `start` to the last. */
+  sumFrom: (start: number, column: number) => number;
+  /** The group that the last record is in. */
+  groupIn: (column: number) => Group;
+}
+
+export function runningSums(records: GridRow[], mark: DecimalMark): RunningSums {
+  const sumsBefore: number[][] = [];
+  const groups: (Group & { next: number })[] = [];
+  return {
+    sumFrom(start, column) {
+      const sums = (sumsBefore[column] ??= [0]);
+      for (const record of records.slice(sums.length - 1)) {
+        sums.push((sums.at(-1) ?? 0) + (amountOf(record.cells[column], mark) ?? 0));
+      }
+      return (sums.at(-1) ?? 0) - (sums[start] ?? 0);
+    },
+    groupIn(column) {
+      const group = (groups[column] ??= { name: '', start: 0, next: 0 });
+      for (; group.next < records.length; group.next++) {
+        const name = textOf(records[group.next]?.cells[column]).trim();
+        if (name !== '' && name !== group.name) Object.assign(group, { name, start: group.next });
+      }
+      return group;
+    },
+  };
+}
