@@ -1,10 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import type { Client } from '../harness/client.ts';
 import { csvOf, editedWorkbook, newName, send, type Sql, stockIn } from './helpers.ts';
 
-const CASES = new URL('../cases/', import.meta.url);
-const cases = JSON.parse(readFileSync(new URL('uploads.json', CASES), 'utf8'));
 const HEADER = 'Sku,Qty,Price\n';
 
 /** What holds on every database. */
@@ -15,40 +12,6 @@ export function loadingSuite(context: () => { admin: Client; sql: Sql; dataSourc
   }
   const load = async (upload, content, fields?) =>
     (await send(context().admin, upload, content, fields)).body;
-
-  test.each(cases)(
-    'case $file',
-    async ({ file, columns, fields, rows = [], failedRows = [], refused }) => {
-      const { admin, sql, dataSourceId } = context();
-      const tableName = newName();
-      const types = Object.values(columns).map((type, index) => `c${index} ${type}`);
-      await sql(`create table ${tableName} (${types.join()})`);
-      const columnMapping = Object.fromEntries(
-        Object.keys(columns).map((title, at) => [title, `c${at}`]),
-      );
-      const upload = await admin.ok('POST', '/uploads', {
-        name: file,
-        tableName,
-        dataSourceId,
-        columnMapping,
-        validationRules: [],
-      });
-
-      const answer = await send(admin, upload, readFileSync(new URL(file, CASES)), {
-        ...fields,
-        fileName: file,
-      });
-      expect([answer.status, answer.body.code]).toEqual([refused ? 422 : 201, refused]);
-      expect((answer.body.failures ?? []).map(({ row }) => row)).toEqual(failedRows);
-      const stored = await admin.ok('POST', '/reports/preview', {
-        query: `select * from ${tableName}`,
-        dataSourceId,
-      });
-      expect(
-        stored.rows.map((row) => row.map((value) => (value === null ? null : String(value)))),
-      ).toEqual(rows);
-    },
-  );
 
   test('insert stores the good rows, and names each bad one', async () => {
     const upload = await stock();

@@ -4,6 +4,7 @@ import { type Server, startServer } from '../harness/server.ts';
 import { newMariaDbDatabase, newPostgresDatabase } from '../stack/shared.ts';
 import { describeWith } from '../stack/skip.ts';
 import { batchSuite } from './batches.suite.ts';
+import { caseSuite } from './cases.suite.ts';
 import { configurationSuite } from './configurations.suite.ts';
 import { confirmSuite } from './confirm.suite.ts';
 import { mariaDbAt, postgresAt, send, type Sql, sqliteOf } from './helpers.ts';
@@ -24,6 +25,7 @@ const embedded = () => ({ server, admin, sql: sqliteOf(server), dataSourceId: 'd
 describe('configurations', () => configurationSuite(embedded));
 describe('batches', () => batchSuite(embedded));
 describe('on SQLite', () => {
+  caseSuite(embedded, 'sqlite');
   loadingSuite(embedded);
   confirmSuite(embedded);
   sampleSuite(embedded);
@@ -36,6 +38,7 @@ describe('on SQLite', () => {
     const { id } = await admin.ok('POST', '/admin/data-sources', { name: 'PostgreSQL', url });
     source = { sql: postgresAt(url), dataSourceId: id };
   });
+  caseSuite(() => ({ admin, ...source }), 'postgres');
   loadingSuite(() => ({ admin, ...source }));
   confirmSuite(() => ({ admin, ...source }));
   sampleSuite(() => ({ admin, ...source }));
