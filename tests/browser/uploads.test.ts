@@ -293,9 +293,9 @@ describe('as a regular user', () => {
   });
 
   test('a load whose answer was lost is not repeated after another check', async () => {
-    await ledger('fees');
+    await ledger('dues');
     const page = await openPage(`${server.url}/master-upload`, { as: USER, allow: [/ERR_FAILED/] });
-    const form = await openUpload(page, 'fees', ledgerFile('a.csv', 'A,2025-01-31,9'));
+    const form = await openUpload(page, 'dues', ledgerFile('a.csv', 'A,2025-01-31,9'));
     const held = await holdNext(page, '**/batches');
     await click(form, 'Process Upload');
     const lost = await held();
@@ -331,6 +331,45 @@ describe('as a regular user', () => {
     await expectText(form, 'Upload successful! 1 records inserted.');
     expect(keys).toEqual([expect.any(String), keys[0]]);
     expect(await stored('towns')).toEqual(['Пермь,2025-01-31,1']);
+  });
+
+  test('asks about a code page, a slip and a short row, and guesses at none', async () => {
+    await ledger('branches');
+    const page = await openScreen(ADMIN);
+    const lines = [
+      'Plze\xf2,03.04.2025,1',
+      'B,05.04.2025,2',
+      'C,07.04.2025',
+      'D,09.04.2025,4',
+      'E,10.04.2025,5',
+      'F,04.13.2025,6',
+    ];
+    const buffer = Buffer.from(`${TITLES.join()}\n${lines.join('\n')}\n`, 'latin1');
+    const form = await openUpload(page, 'branches', { ...csvFile('branches.csv'), buffer });
+    await click(form, 'Check File');
+    await expectText(form, 'Plzeò – Western European (Windows-1252)');
+    await expectCount(form.getByRole('button', { name: /KOI8-U/ }), 0);
+    await expectAccessible(page);
+    await expectFitsPhone(page);
+    await click(form, 'Show all 40 encodings');
+    await form.getByLabel('Save the answer on this configuration').check();
+    await click(form, 'Plzeň – Central European (Windows-1250)');
+    await expectText(form, 'Only "04.13.2025" in row 7 shows that the file has the month first');
+    await click(form, 'With the day first: the 3rd of April');
+    await expectText(form, 'A separator may be missing');
+
+    await click(form, 'Reading options');
+    await form.getByLabel('Short Rows').selectOption('pad');
+    await click(form, 'Process Upload');
+    await expectText(form, 'is not a date with the day first');
+    expect(await stored('branches')).toEqual([
+      'B,2025-04-05,2',
+      'C,2025-04-07,',
+      'D,2025-04-09,4',
+      'E,2025-04-10,5',
+      'Plzeň,2025-04-03,1',
+    ]);
+    expect((await findUpload('branches')).encoding).toBe('windows-1250');
   });
 
   test('a long result opens on its errors and is paged', async () => {

@@ -3,8 +3,11 @@ import AlertTitle from '@mui/material/AlertTitle';
 import Button from '@mui/material/Button';
 import Stack from '@mui/material/Stack';
 import HelpOutlined from '@mui/icons-material/HelpOutlineOutlined';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Question } from '../../contracts/upload-rules.ts';
+
+/** The likeliest encodings come first, and the rest are folded away. */
+const LIKELY_ENCODINGS = 6;
 
 interface Props {
   question: Question;
@@ -14,13 +17,16 @@ interface Props {
 
 /** A doubt about a file. No answer is preselected: a default would be a guess. */
 export function QuestionPanel({ question, onAnswer, children }: Props): ReactElement {
+  const [showsAll, setShowsAll] = useState(false);
+  const folded = question.field === 'encoding' && !showsAll;
+  const choices = folded ? question.choices.slice(0, LIKELY_ENCODINGS) : question.choices;
   return (
     <Alert severity="warning" icon={<HelpOutlined fontSize="inherit" />}>
       <AlertTitle>{question.text}</AlertTitle>
       Nothing has been stored. Your answer applies to the whole file.
       {children}
       <Stack direction="row" sx={{ mt: 1.5, mb: 0.5, gap: 1, flexWrap: 'wrap' }}>
-        {question.choices.map(({ value, label }) => (
+        {choices.map(({ value, label }) => (
           <Button
             key={value}
             variant="outlined"
@@ -30,6 +36,11 @@ export function QuestionPanel({ question, onAnswer, children }: Props): ReactEle
             {label}
           </Button>
         ))}
+        {folded && (
+          <Button onClick={() => setShowsAll(true)}>
+            Show all {question.choices.length} encodings
+          </Button>
+        )}
       </Stack>
     </Alert>
   );

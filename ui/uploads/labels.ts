@@ -1,4 +1,10 @@
-import type { DataType, DateOrder, DecimalMark, UploadMode } from '../../contracts/upload-rules.ts';
+import type {
+  DataType,
+  DateOrder,
+  DecimalMark,
+  ShortRows,
+  UploadMode,
+} from '../../contracts/upload-rules.ts';
 
 export const MODE_LABELS: Record<UploadMode, string> = {
   insert: 'Add rows',
@@ -24,4 +30,8 @@ export const DATE_ORDER_LABELS: Record<DateOrder, string> = {
 export const DECIMAL_MARK_LABELS: Record<DecimalMark, string> = {
   '.': 'Point (1,234.56)',
   ',': 'Comma (1.234,56)',
+};
+
+export const SHORT_ROWS_LABELS: Record<ShortRows, string> = {
+  pad: 'Read the missing values as empty',
 };

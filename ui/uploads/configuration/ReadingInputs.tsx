@@ -3,7 +3,8 @@ import { useWatch } from 'react-hook-form';
 import { ENCODING_LABELS } from '../../../contracts/encodings.ts';
 import { CheckboxInput, InputRow, SelectInput } from '../../components/Inputs.tsx';
 import { choicesOf } from '../../components/Options.tsx';
-import { MoreOptions } from '../../reports/form/MoreOptions.tsx';
+import { MoreOptions } from '../../components/MoreOptions.tsx';
+import { SHORT_ROWS_LABELS } from '../labels.ts';
 import type { Draft } from './draft.ts';
 
 /** How files are read, for the few configurations that need to say. */
@@ -29,7 +30,7 @@ export function ReadingInputs(): ReactElement {
           name="shortRows"
           label="Short Rows"
           blank="Refuse a rare one, if strict"
-          choices={[{ value: 'pad', label: 'Read the missing values as empty' }]}
+          choices={choicesOf(SHORT_ROWS_LABELS)}
           helperText="CSV rows with fewer values than the header."
         />
       </InputRow>

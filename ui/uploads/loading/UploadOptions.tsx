@@ -10,7 +10,7 @@ import { ENCODING_LABELS } from '../../../contracts/encodings.ts';
 import type { Upload } from '../../../contracts/uploads.ts';
 import { InputRow } from '../../components/Inputs.tsx';
 import { Choice } from '../Choice.tsx';
-import { DATE_ORDER_LABELS, DECIMAL_MARK_LABELS } from '../labels.ts';
+import { DATE_ORDER_LABELS, DECIMAL_MARK_LABELS, SHORT_ROWS_LABELS } from '../labels.ts';
 import type { Answers } from '../question.ts';
 import { SheetChoice } from '../SheetChoice.tsx';
 import type { UploadFlow } from './useUploadFlow.ts';
@@ -55,15 +55,23 @@ export function UploadOptions({
         </Button>
       </Stack>
       {open && (
-        <Box sx={{ mt: 1 }}>
+        <Stack sx={{ mt: 1, gap: 2 }}>
           <InputRow>
             {flow.sheets.length > 1 && <SheetChoice sheets={flow.sheets} {...bind('sheet')} />}
             <Choice
               label="Encoding (CSV)"
-              blank="Detect"
+              blank={upload.encoding ? 'As configured' : 'Detect'}
               labels={ENCODING_LABELS}
               {...bind('encoding')}
             />
+            <Choice<string>
+              label="Short Rows (CSV)"
+              blank={upload.shortRows ? 'As configured' : 'Refuse a rare one'}
+              labels={SHORT_ROWS_LABELS}
+              {...bind('shortRows')}
+            />
+          </InputRow>
+          <InputRow>
             <Choice<string>
               label="Date Order"
               blank={upload.dateOrder ? 'As configured' : 'Detect'}
@@ -77,7 +85,7 @@ export function UploadOptions({
               {...bind('decimalMark')}
             />
           </InputRow>
-        </Box>
+        </Stack>
       )}
     </Box>
   );

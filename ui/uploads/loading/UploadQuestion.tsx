@@ -8,7 +8,7 @@ import { useCommand } from '../../api/useCommand.ts';
 import type { Answers } from '../question.ts';
 import { QuestionPanel } from '../QuestionPanel.tsx';
 
-const SAVABLE_FIELDS: Question['field'][] = ['dateOrder', 'decimalMark'];
+const SAVABLE_FIELDS: Question['field'][] = ['dateOrder', 'decimalMark', 'encoding'];
 
 interface Props {
   upload: Upload;

@@ -54,7 +54,7 @@ async function sendOnce(
   const dryRun = attempt.dryRun || (upload.mode === 'replace' && !attempt.mayDelete);
   const confirm = dryRun ? undefined : attempt.confirm;
 
-  const form = formWith(file, { ...answers, allOrNothing, dryRun, confirm });
+  const form = formWith(file, { ...answers, strict: true, allOrNothing, dryRun, confirm });
   const transport = progressTransport((sent) => onProgress({ sent, dryRun }));
   const path = `/uploads/${uploadId}/batches`;
   return { upload, batch: await request<Batch>('POST', path, form, undefined, transport) };
