@@ -51,7 +51,7 @@ export async function prepareUpload(input: UploadInput): Promise<PreparedUpload>
   const { positions, warnings } = table;
   markMisshapenRows(table, input.options);
   const reading = settle(table, fields, input.options);
-  markTotals(table.rows, reading.decimalMark ?? '.');
+  warnings.push(...markTotals(table.rows, reading.decimalMark ?? '.'));
   const rows = rowsWithValues(table.rows, positions, warnings);
   if (rows.length === 0) {
     throw noRows(`${input.fileName} has no data below its header in row ${table.header.number}.`);

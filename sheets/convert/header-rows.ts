@@ -7,19 +7,21 @@ import { parseNumberText } from './number-text.ts';
 const UNIT = /^(?:\(\D{1,20}\d?\)|\[\D{1,20}\d?\]|[-=_]{3,})$/;
 const BARE_UNIT =
   /^(?:units?|[kmµ]?g|[kcm]?m[²³23]?|m?l|pcs|%|°[CF]|\p{Sc}|-|text|date|number|[ymd]{2,4}[-/.][ymd]{2,4}[-/.][ymd]{2,4})$/iu;
+const THOUSANDS = /^(?:\p{Sc} ?['’]?|['’])000s?$/u;
 /** What a record has in place of a figure. */
 const PLACEHOLDER = /^(?:[-–?.x]+|#?n\.?\/?a\.?|null|nil|nan|none|tb[acd]|unknown|pending|open)$/i;
 const MOST_FURTHER_ROWS = 3;
 /** How many rows below show what each column holds. */
 const JUDGED_ROWS = 20;
 
-type Kind = 'blank' | 'word' | 'year' | 'date' | 'number';
+type Kind = 'blank' | 'word' | 'period' | 'date' | 'number';
 
 function kindOf(cell: RawCell): Kind {
   const text = textOf(cell).trim();
   if (!holdsValue(cell) || PLACEHOLDER.test(text)) return 'blank';
   if (typeof cell === 'object' && cell.kind === 'fault') return 'blank';
-  if (/^(?:19|20)\d\d$/.test(text)) return 'year';
+  if (/^(?:19|20)\d\d(?:0[1-9]|1[0-2])?$/.test(text)) return 'period';
+  if (THOUSANDS.test(text)) return 'word';
   if (typeof cell === 'object' || parseNumberText(text)) return 'number';
   return parseDateText(text) ? 'date' : 'word';
 }
@@ -46,6 +48,7 @@ function holdsTitles(row: GridRow, header: GridRow, below: GridRow[]): boolean {
   const titles = header.cells.map((cell) => textOf(cell).trim());
   const columns = Array.from(row.cells, (cell, at) => ({
     kind: kindOf(cell),
+    isCode: /\d/.test(textOf(cell)),
     overFigures: standsOverFigures(
       cell,
       below.map(({ cells }) => cells[at]),
@@ -63,8 +66,11 @@ function holdsTitles(row: GridRow, header: GridRow, below: GridRow[]): boolean {
     const spanned = columns.some(({ sharesTitle }) => sharesTitle);
     return spanned && lacksName && filledBelow === below.length;
   }
+  if (figures.some(({ sharesTitle }) => sharesTitle)) return true;
+  // One amount may look like a year, and a column of numbers may have a code among them.
   const words = figures.filter(({ kind }) => kind === 'word');
-  return lacksName || words.length > 1 || figures.some(({ sharesTitle }) => sharesTitle);
+  if (lacksName) return words.length > 0 || figures.length > 1;
+  return words.filter(({ isCode }) => !isCode).length > 1;
 }
 
 function holdsUnits(row: GridRow, next: GridRow): boolean {

@@ -55,6 +55,22 @@ describe('rows that are not data', () => {
     'Dept,Sum / A,33.33 / B,33.33 / C,33.33 / !Total North,100.00 / D,5',
     'Q,Dept,Sum / Q1,A,4 / Q1,B,7 / Q1,C,2 / !Q1,,13 / Q2,A,5 / Q2,B,1 / Q2,C,3 / !,,9',
     'Q,Dept,Sum / Q1,A,4 / Q1,B,7 / !Q1,Celkem,11 / Q2,A,5 / !Q2,小计,5 / Q3,A,1',
+    'Item,Sum / Travel,1000 / Training,2000 / !Total HR,3000 / Cloud,500 / Laptops,700 / !Total IT,1200',
+    'Item,Sum / Sales,1000 / !Total income,1000 / Rent,300 / Wages,450 / !Total expenses,750',
+    'Item,Sum / A,40 / Total Oil,7 / Rent,300 / Wages,450 / !Total expenses,750',
+    'Dept,Item,Sum / Sales,A,120 / Sales,B,335 / Sales,C,12 / !Sales,Total,468 / IT,A,300 / IT,B,450 / !IT,Total,751',
+    'Item,Sum / A,120 / B,335 / !,455 / C,300 / D,450 / E,5 / !,755 / !,1210',
+    'Day,Text,Sum / 2026-01-03,Rent,120 / 2026-01-09,Ads,335 / !2026-01-31,Total January,455 / 2026-02-01,Ads,5',
+    'Item,Sum / A,4 / B,7 / !Gesamtkosten,11 / C,5 / D,9 / !Σ,14 / E,1 / !Välisumma,1 / F,2',
+    'Row Labels,Sum / !Sales,455 / Travel,120 / Ads,335 / !IT,300 / Cloud,300 / !Grand Total,755',
+    'Row Labels,Sum / !West,755 / !Sales,455 / A,120 / B,335 / !IT,300 / C,300 / !East,9 / !HR,9 / D,9 / !Grand Total,764',
+    'Item,Sum / Travel,120 / Ads,335 / !Sales,455 / Cloud,300 / !IT,300 / !Total,755',
+    'Dept,Item,Sum / !Sales,,455 / ,Travel,120 / ,Ads,335 / !IT,,300 / ,Cloud,300',
+    'Account,Sum / Bank,120 / Sales,100 / Tax,20 / Bank,60 / Sales,50 / Tax,10',
+    'Entry,Account,Memo,Sum / J1,6000,Rent,100 / J1,6010,Power,50 / J1,6020,Water,25 / J1,1200,,175',
+    'Name,Memo,Sum / Ada,Rent,100 / Ada,Power,50 / Ada,Water,25 / Ada,,175 / Bo,Rent,3',
+    'Id,Item,Sum / 101,Bonus,500 / 102,Bonus,500 / 103,Lump sum,1000',
+    'Name,Sum / Shell,50 / Total Oil,50 / Esso,7',
     'Dept,Sum / A,4 / B,7 / Total Oil,9',
     'Dept,Sum / A,1 / B,2 / Total Oil,3',
     'Dept,Sum / A,4 / Total,9 / B,7',
@@ -63,7 +79,19 @@ describe('rows that are not data', () => {
     'Id,Name,Sum / 1,Shell,50 / 2,Esso,7 / 3,Total Oil,40 / 4,Sumatra,97',
     'Area,Measure,Sum / A,Total sales,4 / A,Total sales,7 / A,Total sales,11',
     'Name,Memo,Sum / A,rent,4 / B,fuel,7 / C,paid in total,11',
-  ])('totals: %s', (lines) => expectRefused(lines, /holds totals/));
+  ])('totals: %s', (lines) => expectRefused(lines, /holds (the )?totals/));
+
+  test('a label that does not add up is pointed out, and a doubtful total says why', async () => {
+    expect((await asText('Name,Sum\nA,4\nB,7\nTotal Oil,9\n')).warnings).toEqual([
+      expect.stringContaining('"Total Oil" in row 4'),
+    ]);
+    expect((await asText('Name,Sum\nA,4\nB,7\nTotal Oil,11\n')).errors[4]).toMatch(
+      /adds up rows 2 to 3. If it is data/,
+    );
+    expect((await asText('Name,Sum\nA,4\nB,7\nC,2\n,13\n')).errors).toEqual({
+      5: 'The row holds totals, and no data',
+    });
+  });
 
   test.each([
     "Area,Count / North,5 / South,7 / !Note: counts of the year's last day.,",
@@ -75,6 +103,10 @@ describe('rows that are not data', () => {
     'Area,Count / North,5 / South,7 / !Alle Beträge in Euro',
     'Area,Count / North,5 / South,7 / !End of report,',
     'Area,Count / Coast, / North,5 / West, / !Printed on: Monday,',
+    'Area,Count / Sales and Marketing,5 / South,7 / !All amounts in EUR,',
+    'Area,Code,Count / North,N,5 / South,S,7 / !(1),Excludes VAT,',
+    'Area,Count / North,5 / South,7 / !The islands did not report.,',
+    'Item,Sum / Rent,100 / Power,20 / Repairs and maintenance, / Travel, / Training,',
     'Area,Count / North,5 / South,7 / New South Wales,',
     'Area,Count / 1. North,5 / 2. South,7 / 3. West,',
     'Task,Hours / Paint the fence and the gate,5 / Mend the roof,7 / Call the bank,',
@@ -91,7 +123,10 @@ describe('rows that are not data', () => {
     'Area,Sales,Costs / North,n/a,tbd / South,7,4 / West,1,2',
     'Area,Sales,Costs / North,2000,1950 / South,7,4 / West,1,2',
     'Room,Use / Lobby,Hall / 101,Office / 102,Office',
-    'Area,Name,Sum / ,Opening balance,100 / North,Rent,5',
+    'Area,Name,Sum / ,Opening balance,1950 / North,Rent,5',
+    'Name,Zip,Account / Acme,SW1A 1AA,GB29NWBK / Bolt,10115,4711 / Cord,20095,4712',
+    'Area,Name,Sum / !,,£000 / North,Rent,5',
+    'Item,Actual,Budget / !,202512,202612 / Rent,5,7',
   ])('titles: %s', (lines) => expectRefused(lines, /carries on the header/));
 
   test.each([
@@ -173,6 +208,13 @@ describe('rows of another width', () => {
       code: 'unreadable_file',
       message: expect.stringContaining('4 titles'),
     });
+  });
+
+  test('titles that may have run together are pointed out', async () => {
+    const file = 'Item,UnitQty,Sum,Note\na,kg,1,100,\nb,kg,2,200,\n';
+    expect((await upload(file, { Item: 'text', Sum: 'integer' })).warnings).toEqual([
+      expect.stringContaining('"UnitQty"'),
+    ]);
   });
 
   test('a separator at the end of the header alone shifts nothing', async () => {

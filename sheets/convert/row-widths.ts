@@ -75,6 +75,19 @@ function checkLongRows({ header, rows }: FileTable, full: number): void {
   }
 }
 
+/** Two titles that ran together look just like a separator at the end of every row. */
+function warnOfJoinedTitles({ header, positions, warnings }: FileTable): void {
+  const lastMapped = Math.max(...positions);
+  const unmapped = header.cells
+    .slice(0, lastMapped)
+    .filter((cell, at) => holdsValue(cell) && !positions.includes(at));
+  if (unmapped.length === 0) return;
+  warnings.push(
+    'The rows have more values than the header has titles, and the last are empty. If a separator ' +
+      `is missing in a title such as ${quoted(textOf(unmapped[0]))}, the columns after it are shifted.`,
+  );
+}
+
 /** The rows that lack a value, and not just the separator with which the others end. */
 function shortRowsOf({ header, rows }: FileTable, full: number): GridRow[] {
   const titled = header.cells.findLastIndex(holdsValue) + 1;
@@ -131,5 +144,6 @@ export function checkWidths(table: FileTable, { strict = false, shortRows }: Rea
   checkLoneQuotes(table);
   const full = fullWidth(table, strict);
   checkLongRows(table, full);
+  if (full > widthOf(table.header)) warnOfJoinedTitles(table);
   if (shortRows !== 'pad') checkShortRows(table, full, strict);
 }

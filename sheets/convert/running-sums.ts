@@ -8,20 +8,23 @@ export function amountOf(cell: RawCell, mark: DecimalMark): number | undefined {
   if (typeof cell === 'object') return cell.kind === 'number' ? Number(cell.digits) : undefined;
   if (cell === undefined) return undefined;
   if (/^-?\d+$/.test(cell)) return Number(cell);
+  if (!/\d/.test(cell)) return undefined;
   const value = parseNumberText(cell)?.readings[mark];
   return value && Number(decimalText(value));
 }
 
 /** The records that hold one value in a column, or leave it blank after the first of them. */
-export interface Group {
+interface Group {
   name: string;
   start: number;
 }
 
-/** Answers about a list of records that grows at its end. Each cell is read at most once. */
+/** Answers about a list of records that grows at its end. They cost no more as it grows. */
 export interface RunningSums {
-  /** A column's sum, from the record at `start` to the last. */
-  sumFrom: (start: number, column: number) => number;
+  records: GridRow[];
+  amountOf: (cell: RawCell) => number | undefined;
+  /** Gives a column's sum from the record at `start` to the one that is the last now. */
+  sumsIn: (column: number) => (start: number) => number;
   /** The group that the last record is in. */
   groupIn: (column: number) => Group;
 }
@@ -30,12 +33,15 @@ export function runningSums(records: GridRow[], mark: DecimalMark): RunningSums 
   const sumsBefore: number[][] = [];
   const groups: (Group & { next: number })[] = [];
   return {
-    sumFrom(start, column) {
+    records,
+    amountOf: (cell) => amountOf(cell, mark),
+    sumsIn(column) {
       const sums = (sumsBefore[column] ??= [0]);
       for (const record of records.slice(sums.length - 1)) {
         sums.push((sums.at(-1) ?? 0) + (amountOf(record.cells[column], mark) ?? 0));
       }
-      return (sums.at(-1) ?? 0) - (sums[start] ?? 0);
+      const all = sums.at(-1) ?? 0;
+      return (start) => all - (sums[start] ?? 0);
     },
     groupIn(column) {
       const group = (groups[column] ??= { name: '', start: 0, next: 0 });

@@ -10,7 +10,8 @@ const SUFFIXES: Partial<Record<Intl.LDMLPluralRule, string>> = { one: 'st', two:
 
 function judge(text: string): Verdict<DateOrder> {
   if (/^\d{4}/.test(text)) return undefined;
-  const [, first, , second] = USUAL_DATE.exec(text)?.map(Number) ?? [];
+  const usual = USUAL_DATE.exec(text);
+  const [first, second] = [Number(usual?.[1]), Number(usual?.[3])];
   // Every month has these days, so the usual dates need no calendar.
   if (first && second && Math.min(first, second) <= 12 && Math.max(first, second) <= 28) {
     if (first > 12 || second > 12) return first > 12 ? 'DMY' : 'MDY';

@@ -12,6 +12,11 @@ const ENOUGH_CONFIDENCE = 30;
 /** In this much Western text, the detector finds nothing likelier. */
 const LONG_SAMPLE = 120;
 
+/** How other scripts, and Polish or Turkish letters, look when they are read as Western. */
+const NOT_WESTERN = /[\x80-\xff]{4}|[a-z][\x9f¹¿ðþý]|[A-Za-z][\x9f£¥³¯±¶¼¾][a-z]/;
+/** What a decoder gives for bytes that its code page does not have. */
+export const UNREADABLE = /[\ufffd\x80-\x9f]/;
+
 /** The distinct words that the encoding matters to, with a character for each byte. */
 export function wordsBeyondAscii(bytes: Buffer): string[] {
   return [...new Set(bytes.toString('latin1').match(/[A-Za-z]{0,20}[\x80-\xff][^\0- ,;"]*/g))];
@@ -60,15 +65,14 @@ export function rankCodePages(words: string[], titles: string[]): CodePages {
   const pages = [...new Set([...likeliest, ...Object.keys(CODE_PAGES)])].filter((page) =>
     Object.hasOwn(CODE_PAGES, page),
   );
-  const readable = pages.filter((page) => !/[\ufffd\x80-\x9f]/.test(read(words, page)));
+  const readable = pages.filter((page) => !UNREADABLE.test(read(words, page)));
   const telling = titles.flatMap((title) => title.toLowerCase().match(/[^\0-\x7f]+/g) ?? []);
   const spelling = readable.filter((page) => {
     const text = read(words, page).toLowerCase();
     return telling.length > 0 && telling.every((letters) => text.includes(letters));
   });
-  // Western text has no four accented letters in a row, and other scripts have little else.
   const foreign =
-    words.some((word) => /[\x80-\xff]{4}/.test(word)) ||
+    words.some((word) => NOT_WESTERN.test(word)) ||
     (sample.length >= LONG_SAMPLE && ![WESTERN, 'iso-8859-1'].includes(detected[0] ?? ''));
   return {
     ranked: [...new Set([...spelling, ...readable, ...pages])],

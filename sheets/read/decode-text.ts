@@ -2,7 +2,13 @@ import { isAscii, isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { invalid } from '../../contracts/errors.ts';
 import type { ReadOptions } from '../upload-types.ts';
-import { askEncoding, examples, rankCodePages, wordsBeyondAscii } from './code-pages.ts';
+import {
+  askEncoding,
+  examples,
+  rankCodePages,
+  UNREADABLE,
+  wordsBeyondAscii,
+} from './code-pages.ts';
 import { quoted, STRICT_ASKS, unreadable } from './refusals.ts';
 
 export interface DecodedText {
@@ -82,7 +88,7 @@ export function knownEncoding(name: string): string {
 function contradicts(bytes: Buffer, saved: string): boolean {
   if (isAscii(bytes)) return false;
   if (/^utf-?8$/.test(saved)) return !isUtf8(bytes);
-  return isUtf8(bytes) || iconv.decode(bytes, saved).includes('\ufffd');
+  return isUtf8(bytes) || UNREADABLE.test(iconv.decode(bytes, saved));
 }
 
 /** The encoding of a file that has no mark, and that nobody has answered for. */

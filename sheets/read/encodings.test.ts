@@ -94,6 +94,9 @@ describe('without strict', () => {
     ['macintosh', 'Genève'],
     ['cp850', 'Zürich'],
     ['windows-1251', 'Пермь'],
+    ['windows-1250', 'Wrocław'],
+    ['windows-1254', 'Muğla'],
+    ['macintosh', 'München'],
   ])('%s, which cannot pass for Western, is asked about', async (encoding, word) => {
     expect(labelOf(await questionOf(fileOf(encoding, `K9;${word}`)), encoding)).toContain(word);
   });
@@ -109,11 +112,14 @@ describe.each([true, false])('with strict %s', (strict) => {
     ['windows-1250', 'utf-8'],
     ['utf-8', 'windows-1250'],
     ['shift_jis', 'windows-1250'],
+    ['iso-8859-2', 'windows-1250'],
   ])('a saved %s is a question for a file in %s', async (saved, encoding) => {
-    const file = fileOf(encoding, 'K9;Plzeň');
+    const file = fileOf(encoding, 'Vyškov;Plzeň');
     const options = { strict, saved: { encoding: saved } };
     expect(labelOf(await questionOf(file, options), encoding)).toContain('Plzeň');
-    expect((await upload(file, TEXTS, { ...options, encoding })).rows).toEqual([['K9', 'Plzeň']]);
+    expect((await upload(file, TEXTS, { ...options, encoding })).rows).toEqual([
+      ['Vyškov', 'Plzeň'],
+    ]);
   });
 
   test('a stray byte at the end of a UTF-8 file is named', async () => {
