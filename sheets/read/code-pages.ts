@@ -59,16 +59,20 @@ export function rankCodePages(words: string[], titles: string[]): CodePages {
   const prose = words.filter((word) => !/\d/.test(word)).slice(0, SAMPLE_WORDS);
   const sample = Buffer.from(prose.join(' ').slice(0, 100_000), 'latin1');
   const matches = analyse(sample);
-  const detected = matches.map(({ name }) => name.toLowerCase());
+  const all = Object.keys(CODE_PAGES);
+  const readings = new Map(all.map((page) => [page, read(words, page)]));
+  // Of the code pages that read the file alike, the commonest is the likeliest.
+  const detected = matches.map(({ name }) => {
+    const reading = readings.get(name.toLowerCase());
+    return all.find((page) => readings.get(page) === reading) ?? name.toLowerCase();
+  });
   const sure = sample.length >= ENOUGH_BYTES && (matches[0]?.confidence ?? 0) >= ENOUGH_CONFIDENCE;
   const likeliest = [...detected.slice(0, sure ? 1 : 0), WESTERN, ...detected];
-  const pages = [...new Set([...likeliest, ...Object.keys(CODE_PAGES)])].filter((page) =>
-    Object.hasOwn(CODE_PAGES, page),
-  );
-  const readable = pages.filter((page) => !UNREADABLE.test(read(words, page)));
+  const pages = [...new Set([...likeliest, ...all])].filter((page) => readings.has(page));
+  const readable = pages.filter((page) => !UNREADABLE.test(readings.get(page) ?? ''));
   const telling = titles.flatMap((title) => title.toLowerCase().match(/[^\0-\x7f]+/g) ?? []);
   const spelling = readable.filter((page) => {
-    const text = read(words, page).toLowerCase();
+    const text = readings.get(page)?.toLowerCase() ?? '';
     return telling.length > 0 && telling.every((letters) => text.includes(letters));
   });
   const foreign =

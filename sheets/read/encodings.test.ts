@@ -41,6 +41,12 @@ describe('under strict', () => {
     }
   });
 
+  test('of two code pages that read alike, the commoner comes first', async () => {
+    const file = fileOf('windows-1250', 'Účet;Zůstatek', 'Místo;Částka', 'Plzeň;Třebíč');
+    const { choices } = await questionOf(file, { strict: true });
+    expect(choices.find(({ label }) => label.includes('Plzeň')).value).toBe('windows-1250');
+  });
+
   test('the sample has the word that tells two code pages apart, however late', async () => {
     const alike = ['Zürich', 'Málaga', 'Köln', 'Orléans', 'Gießen', 'Nîmes'];
     const rows = [...Array(900).fill(alike).flat(), 'Plzeň'].map((town) => `K9;${town}`);
