@@ -319,7 +319,7 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
     const query = `SELECT column1 AS owner, column2 AS card FROM (VALUES ('${ann}', 4000123412341237),
       ('${bob}', 4000123412341238), ('${bob}', 4000123412341239), ('${cy}', 7))`;
     const fields = { query, mailTo: [ann, bob, cy], burstColumn: 'owner' };
-    const delivery = await run(await newAutoMail(admin, fields));
+    const delivery = await runNow(admin, await newAutoMail(admin, fields));
     expect(delivery.warnings).toEqual([expect.stringContaining('"card" has 3 values')]);
     const warned = (to: string) => smtp.messagesTo(to)[0].text?.match(/"card" has \d values?/g);
     expect([ann, bob, cy].map(warned)).toEqual([
