@@ -70,6 +70,7 @@ describe('rows that are not data', () => {
     'Entry,Account,Memo,Sum / J1,6000,Rent,100 / J1,6010,Power,50 / J1,6020,Water,25 / J1,1200,,175',
     'Name,Memo,Sum / Ada,Rent,100 / Ada,Power,50 / Ada,Water,25 / Ada,,175 / Bo,Rent,3',
     'Id,Item,Sum / 101,Bonus,500 / 102,Bonus,500 / 103,Lump sum,1000',
+    'Name,Rate / A,0.0001 / B,0.0002 / C,0.0004 / ,0.0012',
     'Name,Sum / Shell,50 / Total Oil,50 / Esso,7',
     'Dept,Sum / A,4 / B,7 / Total Oil,9',
     'Dept,Sum / A,1 / B,2 / Total Oil,3',

@@ -81,7 +81,7 @@ export function recordsNeeded(suspect: Suspect, isLast: boolean, expected: boole
 /** How far a total may be from its sum, when each amount was rounded after the sum was taken. */
 function tolerance({ kind }: Suspect, value: number, records: number): number {
   const halfUnit = Number.isInteger(value) && kind !== 'nameless' ? 0.5 : 0.005;
-  return Math.max(0.005, Math.min(halfUnit * (records + 1), Math.abs(value) / 200));
+  return Math.min(halfUnit * (records + 1), Math.abs(value) / 200);
 }
 
 /** Makes the test of whether the row's amounts are the sums of the records from some start on. */

@@ -12,8 +12,8 @@ const ENOUGH_CONFIDENCE = 30;
 /** In this much Western text, the detector finds nothing likelier. */
 const LONG_SAMPLE = 120;
 
-/** How other scripts, and Polish or Turkish letters, look when they are read as Western. */
-const NOT_WESTERN = /[\x80-\xff]{4}|[a-z][\x9f¹¿ðþý]|[A-Za-z][\x9f£¥³¯±¶¼¾][a-z]/;
+/** How other scripts, and Polish or Mac letters, look when they are read as Western. */
+const NOT_WESTERN = /[\x80-\xff]{4}|[a-z][\x9f¹¿]|[A-Za-z][\x9f£¥³¯±¶¼¾][a-z]/;
 /** What a decoder gives for bytes that its code page does not have. */
 export const UNREADABLE = /[\ufffd\x80-\x9f]/;
 

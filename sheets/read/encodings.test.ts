@@ -74,6 +74,7 @@ describe('under strict', () => {
 describe('without strict', () => {
   test.each([
     ['windows-1252', 'Søren', 'Tromsø, Málaga'],
+    ['windows-1252', 'Sigurður', 'Guðrún'],
     ['windows-1252', 'æøå', '“5 €” – ½ m²'],
     ['windows-1252', 'São João', 'l’été à Genève'],
     [
@@ -101,7 +102,6 @@ describe('without strict', () => {
     ['cp850', 'Zürich'],
     ['windows-1251', 'Пермь'],
     ['windows-1250', 'Wrocław'],
-    ['windows-1254', 'Muğla'],
     ['macintosh', 'München'],
   ])('%s, which cannot pass for Western, is asked about', async (encoding, word) => {
     expect(labelOf(await questionOf(fileOf(encoding, `K9;${word}`)), encoding)).toContain(word);
