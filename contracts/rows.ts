@@ -8,6 +8,8 @@ export const resultColumn = z.object({
   type: valueType,
   /** The declared number of decimals, where the database has one. */
   scale: z.number().int().optional(),
+  /** Set on a text column of which the database gave some values as numbers, as SQLite can. */
+  holdsNumbers: z.boolean().optional(),
 });
 export type ResultColumn = z.infer<typeof resultColumn>;
 

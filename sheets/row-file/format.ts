@@ -27,7 +27,12 @@ export function damaged(reason: string): RowFileError {
 }
 
 export function headerLine(columns: readonly ResultColumn[]): Buffer {
-  const stored = columns.map(({ name, type, scale }) => ({ name, type, scale }));
+  const stored = columns.map(({ name, type, scale, holdsNumbers }) => ({
+    name,
+    type,
+    scale,
+    holdsNumbers,
+  }));
   return Buffer.from(JSON.stringify({ format: FORMAT, version: VERSION, columns: stored }) + '\n');
 }
 

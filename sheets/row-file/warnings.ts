@@ -5,6 +5,7 @@ import {
   type RowStream,
 } from '../../contracts/rows.ts';
 import { MAX_CELL_LENGTH, MAX_SIGNIFICANT_DIGITS, ROWS_PER_SHEET } from '../export/excel-limits.ts';
+import { numberShape } from '../export/numbers.ts';
 import { isNumberCell } from '../export/xlsx/number-style.ts';
 import { asBuffer, cellEnd, isNullCell, LF } from './lines.ts';
 
@@ -15,18 +16,18 @@ export interface WorkbookWatch {
 }
 
 export function watchForWorkbook(columns: readonly ResultColumn[]): WorkbookWatch {
-  const numeric = columns.map(({ type }) => type === 'integer' || type === 'decimal');
+  const tests = columns.map(textNumberTest);
   const longTexts = columns.map(() => 0);
   const textNumbers = columns.map(() => 0);
   return {
     add({ bytes, hasPlainNumbers }) {
       countLongTexts(asBuffer(bytes), longTexts);
-      if (!hasPlainNumbers) countTextNumbers(asBuffer(bytes), numeric, textNumbers);
+      if (!hasPlainNumbers) countTextNumbers(asBuffer(bytes), tests, textNumbers);
     },
     warnings: (rowCount) => [
-      ...columns.flatMap(({ name }, column) => [
+      ...columns.flatMap(({ name, holdsNumbers }, column) => [
         ...longTextWarning(name, longTexts[column]),
-        ...textNumberWarning(name, textNumbers[column]),
+        ...(holdsNumbers ? mixedWarning : textNumberWarning)(name, textNumbers[column]),
       ]),
       ...sheetsWarning(rowCount),
     ],
@@ -60,16 +61,23 @@ function countLongTexts(rows: Buffer, counts: number[]): void {
   }
 }
 
-/** Adds to each numeric column's count of values that become text cells. */
-function countTextNumbers(rows: Buffer, numeric: readonly boolean[], counts: number[]): void {
-  const lastNumeric = numeric.lastIndexOf(true);
-  if (lastNumeric === -1) return;
+type CellTest = (rows: Buffer, start: number, end: number) => boolean;
+
+/** Finds the text cells that a reader of this column would expect SUM to count. */
+function textNumberTest({ type, holdsNumbers }: ResultColumn): CellTest | undefined {
+  if (holdsNumbers) return (rows, start, end) => numberShape(rows, start, end) !== undefined;
+  if (type !== 'integer' && type !== 'decimal') return undefined;
+  return (rows, start, end) => !isNumberCell(rows, start, end) && !isNullCell(rows, start, end);
+}
+
+/** Adds to each column's count of values that its test finds. */
+function countTextNumbers(rows: Buffer, tests: (CellTest | undefined)[], counts: number[]): void {
+  const lastTested = tests.findLastIndex((test) => test !== undefined);
+  if (lastTested === -1) return;
   let column = 0;
   for (let start = 0, end; start < rows.length; start = end + 1) {
-    end = column > lastNumeric ? rows.indexOf(LF, start) : cellEnd(rows, start);
-    if (numeric[column] && !isNumberCell(rows, start, end) && !isNullCell(rows, start, end)) {
-      counts[column] = (counts[column] ?? 0) + 1;
-    }
+    end = column > lastTested ? rows.indexOf(LF, start) : cellEnd(rows, start);
+    if (tests[column]?.(rows, start, end)) counts[column] = (counts[column] ?? 0) + 1;
     column = rows[end] === LF ? 0 : column + 1;
   }
 }
@@ -87,6 +95,14 @@ function textNumberWarning(column: string, count = 0): string[] {
   return [
     `Column "${column}" has ${values(count)} that Excel cannot hold as a number, such as one of ` +
       `over ${MAX_SIGNIFICANT_DIGITS} digits. The Excel file keeps such a value as text, which SUM leaves out.`,
+  ];
+}
+
+function mixedWarning(column: string, count = 0): string[] {
+  if (count === 0) return [];
+  return [
+    `Column "${column}" has ${values(count)} in the form of a number, but is a text column because ` +
+      'it mixes numbers and text. The Excel file keeps all of it as text, which SUM leaves out.',
   ];
 }
 

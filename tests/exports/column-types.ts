@@ -147,6 +147,8 @@ export const MARIADB: ColumnType[] = [
   ['decimal(25,0)', 'decimal', integers(-(10n ** 24n), 10n ** 24n)],
   ['float', 'decimal', SINGLES],
   ['float(7,2)', 'decimal', decimals(3, 2)],
+  ['float(10,2)', 'decimal', numbers('1234567.88', '-1234567.12', '10.50', '0.00')],
+  ['double(16,4)', 'decimal', [...decimals(9, 4), ...numbers('10.5000', '-3.0000')]],
   ['double', 'decimal', [...DOUBLES, ...TINY_DOUBLES]],
   ['date', 'date', [...DATES, ...texts('0000-00-00', '2025-03-00')]],
   ['datetime', 'datetime', [...DATETIMES, text('0000-00-00 00:00:00')]],
@@ -183,6 +185,8 @@ export const MARIADB: ColumnType[] = [
 ];
 
 const INFINITE = [from('9e999', text('Infinity')), from('-9e999', text('-Infinity'))];
+const numbersAsText = (...values: string[]) =>
+  values.map((value) => ({ ...from(value, text(value)), isStoredNumber: true }));
 const STRAY = texts('', 'n/a', '-', '=1');
 
 /** SQLite takes any value in any column, and any name for a type. */
@@ -197,7 +201,8 @@ export const SQLITE: ColumnType[] = [
   ['boolean', 'boolean', [...TRUTHS, truth(true, 'true'), truth(false, 'false')]],
   ['boolean', 'integer', numbers('0', '1', '2', '-1')],
   ['boolean', 'decimal', numbers('0', '1', '0.5')],
-  ['bool', 'text', texts('0', '1', 'yes', 'true', '')],
+  ['bool', 'text', [...numbersAsText('0', '1'), ...texts('yes', 'no', 'true', '')]],
+  ['bool', 'integer', [...numbers('0', '1'), text('')]],
   ['date', 'date', [...DATES, ...STRAY, text('2025-02-30')]],
   ['datetime', 'datetime', [...DATETIMES, ...FRACTIONS, ...STRAY]],
   ['timestamp', 'datetime', [...zoned('Z'), ...zoned('+00:00')]],
@@ -205,7 +210,7 @@ export const SQLITE: ColumnType[] = [
   ['text', 'text', [...TEXTS, NUL]],
   ['varchar(5)', 'text', TEXTS],
   ['blob', 'text', BLOBS],
-  ['', 'text', [...TEXTS, from('-5', text('-5'))]],
+  ['', 'text', [...TEXTS, ...numbersAsText('-5')]],
   ['', 'integer', bits(signed(64n))],
   ['', 'decimal', bits([...decimals(9, 4), number('7')])],
   ['', 'date', DATES],

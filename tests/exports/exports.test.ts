@@ -68,9 +68,13 @@ function rowsOf(columns: Column[]): Value[][] {
   return Array.from({ length: ROWS }, (_, row) => columns.map(({ values }) => values[row]));
 }
 
-/** The start of the warning about each numeric column that has text cells in a workbook. */
+/** The start of the warning about each column that has numbers as text cells in a workbook. */
 function warningsOf(columns: Column[]): string[] {
   return columns.flatMap(({ name, type, values }) => {
+    if (values.some(({ isStoredNumber }) => isStoredNumber)) {
+      const alike = values.filter(({ page }) => /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(String(page)));
+      return [`Column "${name}" has ${alike.length} value`];
+    }
     const count = values.filter(({ cell }) => typeof cell === 'string').length;
     const isNumeric = type === 'integer' || type === 'decimal';
     return isNumeric && count > 0 ? [`Column "${name}" has ${count} value`] : [];

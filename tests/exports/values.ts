@@ -8,6 +8,8 @@ export interface Value {
   /** What is inserted, as a string literal unless `sql` is given. */
   input: string | null;
   sql?: string;
+  /** SQLite holds it as a number, in a column that comes out as text. */
+  isStoredNumber?: boolean;
   /** In a page of rows. */
   page: string | boolean | null;
   csv: string;

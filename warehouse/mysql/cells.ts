@@ -2,6 +2,7 @@ import mysql from 'mysql2';
 import type { Cell, ResultColumn } from '../../contracts/rows.ts';
 import { trimFraction } from '../wall-time.ts';
 import { bitReader } from './bits.ts';
+import { fixedText, singleText } from './floats.ts';
 import type { Clock } from './time-zone.ts';
 
 const { Types } = mysql;
@@ -22,10 +23,9 @@ export function resultColumnOf(field: mysql.FieldPacket): ResultColumn {
   switch (columnType) {
     case Types.DECIMAL:
     case Types.NEWDECIMAL:
-      return { name, type: 'decimal', ...(decimals < NO_SCALE && { scale: decimals }) };
     case Types.FLOAT:
     case Types.DOUBLE:
-      return { name, type: 'decimal' };
+      return { name, type: 'decimal', ...(decimals < NO_SCALE && { scale: decimals }) };
     case Types.DATE:
     case Types.NEWDATE:
       return { name, type: 'date' };
@@ -66,7 +66,9 @@ function cellWriter(
       return (value) => String(read(value as Buffer));
     }
     case Types.FLOAT:
-      return (value) => singleText(Number(value));
+    case Types.DOUBLE:
+      if (field.decimals < NO_SCALE) return (value) => fixedText(Number(value), field.decimals);
+      return field.columnType === Types.FLOAT ? (value) => singleText(Number(value)) : plainText;
     case Types.DATETIME:
       return (value) => trimFraction(String(value));
     case Types.TIMESTAMP:
@@ -82,10 +84,4 @@ function cellWriter(
 function plainText(value: unknown): string {
   if (Buffer.isBuffer(value)) return `\\x${value.toString('hex')}`;
   return typeof value === 'object' ? JSON.stringify(value) : String(value);
-}
-
-/** The shortest text that means this single-precision float: 0.1, not 0.10000000149011612. */
-function singleText(value: number): string {
-  const candidates = [6, 7, 8, 9].map((digits) => Number(value.toPrecision(digits)));
-  return String(candidates.find((candidate) => Math.fround(candidate) === value) ?? value);
 }

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import mysql from 'mysql2/promise';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { DEFAULT_LIMITS } from '../../contracts/limits.ts';
@@ -51,6 +52,39 @@ describeMariaDb('MariaDB', () => {
       '{"a": 1.10}',
       '-26:00:01',
       '0000-00-00',
+    ]);
+  });
+
+  test.each([
+    ['float(10,2)', 1e7],
+    ['float(12,0)', 1e11],
+    ['float(30,20)', 1e9],
+    ['double(16,2)', 1e13],
+    ['double(40,20)', 1e19],
+    ['double(60,3)', 1e50],
+  ])('a %s, and what is computed from it, is as the server prints it', async (type, max) => {
+    const scaled = fc.tuple(fc.integer(), fc.integer({ min: -20, max: 40 }));
+    const random = fc.sample(scaled, { seed: 1, numRuns: 400 }).map(([n, e]) => n * 10 ** e);
+    const eighths = Array.from({ length: 16 }, (_, n) => 1234567 + n / 8);
+    const values = [0, 0.1, 0.5, 2.5, 10.5, -3, -0.01, 1.005, 1234567.88, ...eighths, ...random]
+      .filter((value) => Math.abs(value) < max)
+      .map((value, n) => `(${n}, ${value})`);
+    const table = await newTable(`n int PRIMARY KEY, f ${type}`, ...values);
+    const sql = `SELECT f, -f, sum(f), avg(f), f / 7, f * 0.001, round(f, 1), coalesce(f, 0)
+      FROM ${table} GROUP BY n, f ORDER BY n`;
+    const [printed] = await connection.query({
+      sql,
+      rowsAsArray: true,
+      typeCast: (field) => field.string(),
+    });
+    expect(await rows(sql)).toEqual(printed);
+  });
+
+  test('a float without fixed decimals keeps all its digits', async () => {
+    const values = { x: { type: 'text' as const, value: '1.256' } };
+    const sql = "SELECT :x + 0, :x * 2, abs(:x), '0.125' + 0, 1e0 / 3";
+    expect(await rows(sql, { values })).toEqual([
+      ['1.256', '2.512', '1.256', '0.125', '0.3333333333333333'],
     ]);
   });
 

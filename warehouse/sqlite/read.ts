@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3';
-import type { ResultColumn, RowChunk } from '../../contracts/rows.ts';
+import type { ResultColumn, RowChunk, ValueType } from '../../contracts/rows.ts';
 import { ONLY_READS, QueryError } from '../errors.ts';
 import type { QueryRequest } from '../port.ts';
 import { spellBooleans } from '../query/booleans.ts';
@@ -7,8 +7,10 @@ import { createChunker } from '../query/chunker.ts';
 import { checkResultSize } from '../query/limits.ts';
 import { createSpool } from '../query/spool.ts';
 import { cellWriter, type Stored } from './cells.ts';
-import { fitsBoolean, isNumeric, widen } from './infer.ts';
+import { fitsBoolean, inferType } from './infer.ts';
 import { readDeclaredType } from './types.ts';
+
+const MIXED_BY_UNION: ValueType[] = ['integer', 'decimal', 'text'];
 
 export interface ReadJob extends Pick<QueryRequest, 'timeZone' | 'limits' | 'firstRows'> {
   file: string;
@@ -34,12 +36,11 @@ export function* read(job: ReadJob): Generator<ReadStep, void> {
     const booleans = new Set(
       declared.flatMap((known, at) => (known?.type === 'boolean' ? [at] : [])),
     );
-    const unsettled = declared.flatMap((known, index) =>
-      !known || booleans.has(index) || (isUnion && isNumeric(known.type)) ? [index] : [],
-    );
-    const inferred = declared.map((known, index) =>
-      booleans.has(index) ? undefined : known?.type,
-    );
+    const inferences = declared.map((known, index) => {
+      if (!known || booleans.has(index)) return inferType();
+      return isUnion && MIXED_BY_UNION.includes(known.type) ? inferType(known.type) : undefined;
+    });
+    const unsettled = inferences.flatMap((inference, index) => (inference ? [index] : []));
 
     function* encode(): Generator<RowChunk> {
       const chunker = createChunker();
@@ -48,7 +49,7 @@ export function* read(job: ReadJob): Generator<ReadStep, void> {
       for (const row of statement.raw().safeIntegers().iterate(job.values)) {
         for (const index of unsettled) {
           const value = row[index] ?? null;
-          inferred[index] = widen(inferred[index], value);
+          inferences[index]?.add(value);
           if (booleans.has(index) && !fitsBoolean(value)) booleans.delete(index);
         }
         const chunk = chunker.add(writers.map((write, index) => write(row[index] ?? null)));
@@ -65,9 +66,10 @@ export function* read(job: ReadJob): Generator<ReadStep, void> {
     if (unsettled.length > 0) for (const chunk of encode()) spool.add(chunk);
     const chunks = unsettled.length > 0 ? spool.replay() : encode();
     const columns = described.map(({ name }, index): ResultColumn => {
-      const type = booleans.has(index) ? 'boolean' : (inferred[index] ?? 'text');
-      const scale = type === 'decimal' ? declared[index]?.scale : undefined;
-      return scale === undefined ? { name, type } : { name, type, scale };
+      if (booleans.has(index)) return { name, type: 'boolean' };
+      const found = inferences[index]?.result() ?? { type: declared[index]?.type ?? 'text' };
+      const scale = found.type === 'decimal' ? declared[index]?.scale : undefined;
+      return { name, ...found, ...(scale !== undefined && { scale }) };
     });
     yield { columns };
     for (const chunk of chunks) yield { chunk: spellBooleans(chunk, booleans) };
