@@ -49,10 +49,8 @@ describe("A grant's terms", () => {
     await click(page, 'Grant Access');
     const form = dialog(page, 'Grant Access');
     await form.getByLabel('Resource Type').selectOption('Instant Report');
-    for (const label of ['User', 'Resource']) {
-      await form.getByRole('combobox', { name: label, exact: true }).fill(name);
-      await page.getByRole('option', { name }).click();
-    }
+    await pick(form, 'User', name);
+    await pick(form, 'Resource', name);
     return form;
   }
 
@@ -78,6 +76,51 @@ describe("A grant's terms", () => {
     await page.keyboard.type('123120990530P');
     await save(form);
     expect(await stored()).toMatchObject([{ expiresAt: '2099-12-31T16:30:00.000Z' }]);
+  });
+
+  async function pick(form: Locator, label: string, name: string): Promise<void> {
+    await form.getByRole('combobox', { name: label, exact: true }).fill(name);
+    await form.page().getByRole('option', { name }).click();
+  }
+
+  /** Types an expiry, picks the holder of a grant that has one, and then a user with no grant. */
+  async function typeAndChangeUser(keys: string) {
+    const { page, name, stored } = await setUp(TERMS);
+    const other = await newUser(admin, { firstName: `Other${made}` });
+    await click(page, 'Grant Access');
+    const form = dialog(page, 'Grant Access');
+    await form.getByLabel('Expires').pressSequentially(keys);
+    await form.getByLabel('Resource Type').selectOption('Instant Report');
+    await pick(form, 'User', name);
+    await pick(form, 'Resource', name);
+    await expectText(form, 'The current grant is read access until');
+    await pick(form, 'User', `Other${made}`);
+    await form.getByText('The current grant').waitFor({ state: 'detached' });
+    const granted = async () =>
+      (await stored()).filter(({ userId }: any) => userId === other.user.id);
+    return { page, form, granted };
+  }
+
+  test('half an expiry outlasts a change of user, and is refused', async () => {
+    const { page, form, granted } = await typeAndChangeUser('0215');
+    await click(form, 'Grant Access');
+    await expectText(form, 'Enter a complete, valid date and time');
+    expect(await granted()).toEqual([]);
+
+    // The month and the day are still there.
+    await page.keyboard.press('ArrowRight');
+    await page.keyboard.press('ArrowRight');
+    await page.keyboard.type('20990530P');
+    await save(form);
+    expect(await granted()).toMatchObject([
+      { expiresAt: '2099-02-15T16:30:00.000Z', reason: null },
+    ]);
+  });
+
+  test("a typed expiry outlasts a change of user, even if it was the first user's too", async () => {
+    const { form, granted } = await typeAndChangeUser('102520990230A');
+    await save(form);
+    expect(await granted()).toMatchObject([{ expiresAt: '2099-10-25T00:30:00.000Z' }]);
   });
 
   test('Edit fills them in, and only an emptied expiry makes the grant permanent', async () => {

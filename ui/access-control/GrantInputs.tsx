@@ -63,7 +63,7 @@ function describeHeld({ accessLevel, expiresAt, expired }: Grant): string {
 
 export function TermsInputs({ isEdit }: { isEdit: boolean }): ReactElement {
   const type = useWatch<GrantValues, 'resourceType'>({ name: 'resourceType' });
-  const held = useHeldGrant();
+  const { held, onExpiryTyped } = useHeldGrant();
   return (
     <>
       {(held || isEdit) && (
@@ -81,6 +81,7 @@ export function TermsInputs({ isEdit }: { isEdit: boolean }): ReactElement {
           name="expiresAt"
           label="Expires"
           type="datetime-local"
+          onTyped={onExpiryTyped}
           helperText="Optional. In your own time zone."
         />
       </InputRow>

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { DateTime } from 'luxon';
-import { useEffect } from 'react';
+import { useEffect, useRef } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import type { AccessLevel, Grant, ResourceType } from '../../contracts/grants.ts';
 import { request, withQuery } from '../api/request.ts';
@@ -42,8 +42,15 @@ export async function findGrant(userId: string, resourceId: string): Promise<Gra
   return (await request<{ grants: Grant[] }>('GET', path)).grants[0] ?? null;
 }
 
+interface HeldGrant {
+  held: Grant | null;
+  onExpiryTyped: (isEmpty: boolean) => void;
+}
+
 /** Looks up the grant that the form would replace, and fills in the terms that were not changed. */
-export function useHeldGrant(): Grant | null {
+export function useHeldGrant(): HeldGrant {
+  // A changed term stays the admin's, even after a grant that happens to have the same.
+  const changed = useRef<Partial<Record<keyof TypedTerms, boolean>>>({});
   const { getValues, setValue } = useFormContext<GrantValues>();
   const [user, resource, held] = useWatch<GrantValues, ['userId', 'resourceId', 'held']>({
     name: ['userId', 'resourceId', 'held'],
@@ -60,9 +67,15 @@ export function useHeldGrant(): Grant | null {
     const wasRevoked = !data && shown?.userId === user?.id && shown?.resourceId === resource?.id;
     const [before, after] = [termsOf(shown), termsOf(wasRevoked ? shown : data)];
     for (const name of ['accessLevel', 'expiresAt', 'reason'] as const) {
-      if (getValues(name) === before[name]) setValue(name, after[name]);
+      changed.current[name] ||= getValues(name) !== before[name];
+      if (!changed.current[name]) setValue(name, after[name]);
     }
     setValue('held', data);
   }, [data, user, resource, getValues, setValue]);
-  return held;
+  return {
+    held,
+    onExpiryTyped(isEmpty) {
+      changed.current.expiresAt = !isEmpty;
+    },
+  };
 }

@@ -32,16 +32,28 @@ export function TextInput({ name, helperText, ...props }: TextProps): ReactEleme
   );
 }
 
-type DateTimeProps = Pick<InputProps, 'name' | 'label' | 'helperText'> & { type: DateTimeType };
+type DateTimeProps = Pick<InputProps, 'name' | 'label' | 'helperText'> & {
+  type: DateTimeType;
+  /** Tells an empty input from a half-typed one, which the form's value does not. */
+  onTyped?: (isEmpty: boolean) => void;
+};
 
-export function DateTimeInput({ name, helperText, ...props }: DateTimeProps): ReactElement {
+export function DateTimeInput({
+  name,
+  helperText,
+  onTyped,
+  ...props
+}: DateTimeProps): ReactElement {
   const { value, onChange, error, ref } = useField<string | null>(name);
   return (
     <DateTimeField
       fullWidth
       name={name}
       value={value ?? ''}
-      onChange={onChange}
+      onChange={(text, isHalfTyped) => {
+        onChange(text);
+        onTyped?.(text === '' && !isHalfTyped);
+      }}
       inputRef={ref}
       error={error !== undefined}
       helperText={error ?? helperText}
