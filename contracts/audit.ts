@@ -9,6 +9,12 @@ export const auditMessages = {
   badDigest: "A seal's digest is 64 hexadecimal digits",
   badMoment: (field: string): string =>
     `${field} must be a date such as 2026-03-31, or an instant such as 2026-03-31T17:00:00Z`,
+  badDate: (field: string): string => `${field} must be a date such as 2026-03-31`,
+  badPerson: (field: string): string => `${field} must name a user, as in user:ID`,
+  badResource: (field: string): string =>
+    `${field} must name a report or an upload, as in instant_report:ID`,
+  badKind: (field: string): string => `${field} is not a type of activity`,
+  repeated: (field: string): string => `${field} is given more than once`,
   backwards: 'from must not be after to',
   lagging: 'The audit trail is still catching up with the event log. Please try again shortly.',
   tooManyToSort: (limit: number): string =>

@@ -166,6 +166,32 @@ test.each([
   await expectText(region(page, 'Who had access'), /Mar 31, \d{4}, 23:59:59, Europe\/London time/);
 });
 
+test('a link with a filter that cannot be read gets no answer until that is removed', async () => {
+  const page = await openPage(`${server.url}/audit`, { as: AUDITOR });
+  await region(page, 'Activity').waitFor();
+  for (const [link, cause] of [
+    ['access?at=2026-02-30', '"at" must be a date'],
+    ['access?at=2026-3-31', '"at" must be a date'],
+    ['accounts?at=2026-12-26T20:20', '"at" must be a date'],
+    ['activity?from=yesterday', '"from" must be a date'],
+    ['evidence?to=2026-03-31T17:00:00Z', '"to" must be a date'],
+    ['evidence?to=2026-03-31&to=2026-04-30', '"to" is given more than once'],
+    ['access?person=admin', '"person" must name a user'],
+    ['access?resource=report:1', '"resource" must name a report'],
+    ['activity?kind=grant', '"kind" is not a type of activity'],
+    ['changes?from=2025-11-01&to=2025-11-31&timeZone=UTC', '"to" must be a date'],
+  ]) {
+    await page.goto(`${server.url}/audit/${link}`);
+    await expectText(page.getByRole('alert'), cause);
+    await expectCount(page.getByRole('button', { name: 'Export CSV' }), 0);
+  }
+  await expectAccessible(page);
+  await expectFitsPhone(page);
+  await click(page, 'Remove');
+  await region(page, 'Changes in access').waitFor();
+  expect(new URL(page.url()).search).toBe('?from=2025-11-01&timeZone=UTC');
+});
+
 test('nobody is said to have been able to run an inactive report', async () => {
   const { id } = await admin.ok('POST', '/reports/instant', { name: 'Old', query: 'SELECT 1' });
   await admin.ok('PUT', `/reports/instant/${id}`, { isActive: false });

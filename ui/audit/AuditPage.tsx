@@ -1,8 +1,9 @@
 import Alert from '@mui/material/Alert';
+import Button from '@mui/material/Button';
 import Stack from '@mui/material/Stack';
 import TextField from '@mui/material/TextField';
 import type { ReactElement } from 'react';
-import { Navigate, Route, Routes } from 'react-router';
+import { Navigate, Route, Routes, useMatch, useSearchParams } from 'react-router';
 import { zoneProblem } from '../../contracts/time-zones.ts';
 import { useConfig } from '../api/useApi.ts';
 import { Options } from '../components/Options.tsx';
@@ -15,6 +16,7 @@ import { ActivityView } from './events/ActivityView.tsx';
 import { HistoryView } from './events/HistoryView.tsx';
 import { SubjectsView } from './events/SubjectsView.tsx';
 import { EvidenceView } from './EvidenceView.tsx';
+import { linkProblem } from './filters/link-problem.ts';
 import { useSetFilters } from './filters/useFilters.ts';
 import { IntegrityView } from './integrity/IntegrityView.tsx';
 import { READERS_ZONE, useZone, useZonedPath, ZONE_PARAMETER } from './zone.ts';
@@ -54,8 +56,46 @@ function ZoneSelect(): ReactElement {
   );
 }
 
+/** The view that the link asks for, unless a part of its question cannot be read. */
+function Answer(): ReactElement {
+  const [search] = useSearchParams();
+  const set = useSetFilters();
+  const zoned = useZonedPath();
+  const badZone = problemOf(useZone());
+  const badFilter = linkProblem(search, useMatch('/audit/activity') !== null);
+  if (badZone) {
+    return (
+      <Alert severity="error">
+        The link's {ZONE_PARAMETER} {badZone}.
+      </Alert>
+    );
+  }
+  if (badFilter) {
+    const remove = (
+      <Button color="inherit" size="small" onClick={() => set({ [badFilter.name]: '' })}>
+        Remove
+      </Button>
+    );
+    return (
+      <Alert severity="error" action={remove}>
+        In the link, {badFilter.message}.
+      </Alert>
+    );
+  }
+  return (
+    <Stack sx={{ gap: 2 }}>
+      <Routes>
+        {VIEWS.map(({ path, View }) => (
+          <Route key={path} path={path} element={<View />} />
+        ))}
+        <Route path="history/:type/:id" element={<HistoryView />} />
+        <Route path="*" element={<Navigate replace to={zoned('/audit/activity')} />} />
+      </Routes>
+    </Stack>
+  );
+}
+
 export default function AuditPage(): ReactElement {
-  const problem = problemOf(useZone());
   const zoned = useZonedPath();
   return (
     <>
@@ -65,21 +105,7 @@ export default function AuditPage(): ReactElement {
         actions={<ZoneSelect />}
       />
       <RouteTabs label="Audit views" tabs={TABS} linkTo={zoned} />
-      {problem ? (
-        <Alert severity="error">
-          The link's {ZONE_PARAMETER} {problem}.
-        </Alert>
-      ) : (
-        <Stack sx={{ gap: 2 }}>
-          <Routes>
-            {VIEWS.map(({ path, View }) => (
-              <Route key={path} path={path} element={<View />} />
-            ))}
-            <Route path="history/:type/:id" element={<HistoryView />} />
-            <Route path="*" element={<Navigate replace to={zoned('/audit/activity')} />} />
-          </Routes>
-        </Stack>
-      )}
+      <Answer />
     </>
   );
 }

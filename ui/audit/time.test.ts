@@ -11,6 +11,7 @@ test('an instant is kept to the millisecond, and the future is now', () => {
     '2025-10-26T00:30:00.123Z',
   );
   expect(resolveMoment('2999-01-01', 'UTC')).toBeUndefined();
+  expect(resolveMoment('9999-12-31', 'America/Denver')).toBeUndefined();
 });
 
 test('a period covers its days whole, also when the clocks change', () => {

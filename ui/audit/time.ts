@@ -65,10 +65,14 @@ export function isDate(text: string): boolean {
   return isoDate.safeParse(text).success;
 }
 
+export function isMoment(text: string): boolean {
+  return isDate(text) || instantInput.safeParse(text).success;
+}
+
 /** Reads "as of": an instant, or a date, which means its end. `undefined` is now. */
 export function resolveMoment(text: string, zone: string): string | undefined {
   const at = isDate(text) ? periodAround(text, 'day', zone).to : instantInput.safeParse(text).data;
-  return at && at < new Date().toISOString() ? at : undefined;
+  return at && Date.parse(at) < Date.now() ? at : undefined;
 }
 
 /** The instants that cover two dates whole. Either may be missing. */
