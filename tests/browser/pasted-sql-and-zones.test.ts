@@ -43,6 +43,9 @@ describe('The report form', () => {
       await click(card(page, name), 'Edit');
       const form = page.getByRole('dialog');
       await form.getByText('it is read as Asia/Dhaka (UTC+06:00)').waitFor({ state: 'attached' });
+      if (screen === 'auto-mail') {
+        await expectCount(form.getByRole('list', { name: 'Next runs' }).getByRole('listitem'), 3);
+      }
       await click(form, 'Preview');
       await expectText(region(form, 'Preview'), '1 row');
       await fill(form, { 'Report Name': 'Renamed' });

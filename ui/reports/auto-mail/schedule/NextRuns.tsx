@@ -1,12 +1,13 @@
 import Box from '@mui/material/Box';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useWatch } from 'react-hook-form';
+import { useFormContext, useWatch } from 'react-hook-form';
 import {
   type Schedule,
   scheduleFields,
   type SchedulePreview,
 } from '../../../../contracts/schedule.ts';
+import { changedZone, storedTimeZone } from '../../../../contracts/time-zones.ts';
 import { request } from '../../../api/request.ts';
 import { LIVE_REFRESH_MS } from '../../../api/useApi.ts';
 import { formatDateTime } from '../../../components/format.ts';
@@ -14,6 +15,8 @@ import { TwoLines } from '../../../components/TwoLines.tsx';
 import { formatPeriod } from '../../range/period.ts';
 
 const FIELDS = scheduleFields.keyof().options;
+/** A zone that the report already has is previewed, even if it could not be set today. */
+const typedSchedule = scheduleFields.extend({ timeZone: storedTimeZone });
 const QUIET = { typography: 'caption', color: 'text.secondary' };
 
 /** Only the server knows which periods a report has had. */
@@ -21,10 +24,12 @@ function usePreview(
   schedule: Schedule | undefined,
   reportId: string | undefined,
 ): (SchedulePreview & Partial<Schedule>) | undefined {
+  const opened = useFormContext<Schedule>().formState.defaultValues;
+  const timeZone = changedZone(schedule?.timeZone, reportId && opened?.timeZone);
   const { data, error } = useQuery({
     queryKey: ['schedule-preview', schedule, reportId],
     async queryFn() {
-      const body = { ...schedule, reportId, from: new Date().toISOString(), count: 3 };
+      const body = { ...schedule, timeZone, reportId, from: new Date().toISOString(), count: 3 };
       const preview = await request<SchedulePreview>('POST', '/reports/schedule-preview', body);
       return { ...preview, timeZone: schedule?.timeZone };
     },
@@ -41,7 +46,7 @@ export function NextRuns({ reportId }: { reportId?: string }): ReactNode {
   const values: unknown[] = useWatch({ name: FIELDS });
   const isPaused = useWatch({ name: 'isActive' }) === false;
   const typed = Object.fromEntries(FIELDS.map((field, index) => [field, values[index]]));
-  const preview = usePreview(scheduleFields.safeParse(typed).data, reportId);
+  const preview = usePreview(typedSchedule.safeParse(typed).data, reportId);
   if (!preview) return null;
   const { runs, passedOver, timeZone } = preview;
   const title = isPaused ? 'The report is paused. Next runs if it is activated' : 'Next runs';
