@@ -14,13 +14,13 @@ import { RESOURCES } from '../kinds.ts';
 import { RangeInputs } from '../range/RangeInputs.tsx';
 import { OutboxNotice } from './OutboxNotice.tsx';
 
-const STARTED = 'Report execution started. You will receive an email notification once completed.';
 const WORDS = {
   run: {
     title: 'Run Now',
     submitLabel: 'Run Now',
-    success: STARTED,
-    inOutbox: `${STARTED} No mail server is set up, so all mail stays in the outbox.`,
+    success: 'Report execution started. You will receive an email notification once completed.',
+    inOutbox:
+      'Report execution started. No mail server is set up, so all mail stays in the outbox.',
   },
   test: {
     title: 'Send a Test to Me',
