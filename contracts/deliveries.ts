@@ -54,8 +54,11 @@ export type Caveats = z.infer<typeof caveats>;
 /** Where one address stands, over a delivery and all its resends. */
 export const reach = z.object({
   address: z.string(),
-  /** `removed` never got the mail, and is no longer on the report. */
-  state: z.enum(['sent', 'outbox', 'under_way', 'owed', 'no_rows', 'removed']),
+  /**
+   * `removed` never got the mail, and is no longer on the report. `maybe_owed` may be the correction
+   * of such an address. `new` joined the report since, and is not due the mail.
+   */
+  state: z.enum(['sent', 'outbox', 'under_way', 'owed', 'maybe_owed', 'no_rows', 'removed', 'new']),
   /** The delivery that brought this about. `null` if none was meant for the address yet. */
   deliveryId: z.string().nullable(),
 });

@@ -16,9 +16,17 @@ export const resendMessages = {
 /**
  * Why the query must run again. `not_stored`: it failed, never ran, or its rows were cleaned up.
  * `empty`: there were no rows. `split`: the report was split, or split by another column, since.
- * `new_address`: the stored rows were not split for this address.
+ * `new_address`: the stored rows were not split for this address. `unmatched`: some rows
+ * matched no recipient. `query_changed`: the address is new, and so is the query.
  */
-export const queryCause = z.enum(['not_stored', 'empty', 'split', 'new_address']);
+export const queryCause = z.enum([
+  'not_stored',
+  'empty',
+  'split',
+  'new_address',
+  'unmatched',
+  'query_changed',
+]);
 export type QueryCause = z.infer<typeof queryCause>;
 
 /** What a resend would do now. */
@@ -29,9 +37,13 @@ export const resendPlan = z.object({
   recipients: z.array(
     z.object({
       address: z.string(),
-      /** `null` for an address that this mail was never meant for. */
-      state: reach.shape.state.nullable(),
+      state: reach.shape.state,
+      /** It was not a recipient of the first delivery. */
+      isNew: z.boolean(),
+      /** A resend without `recipients` goes to it. */
       isDefault: z.boolean(),
+      /** The dialog opens with it ticked. */
+      isSuggested: z.boolean(),
       /** If any chosen address has one, everyone chosen gets the rows of a new query. */
       queryCause: queryCause.nullable(),
     }),

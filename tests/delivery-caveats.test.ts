@@ -81,7 +81,7 @@ describe('with a mail server', () => {
     expect(delivery).toMatchObject({ status: 'sent', unmatchedRows: 2, hasUnmatchedRows: true });
   });
 
-  it('tells the owner of them once, and only admins how many', async () => {
+  it('tells the owner of them once for each query, and only admins how many', async () => {
     const report = await splitReport();
     const user = await newUser(admin);
     await grant(admin, user, 'auto_mail', report.id, 'execute');
@@ -93,7 +93,10 @@ describe('with a mail server', () => {
     expect((await noticeOf(smtp, user.user.email, veiled)).text).toContain('Some rows matched no');
     expect(veiled).toMatchObject({ hasUnmatchedRows: true, unmatchedRows: null });
 
+    await noticeOf(smtp, OWNER, await resend(admin, veiled));
+    await admin.ok('POST', `/reports/auto-mail/${report.id}/pause`);
     const again = await resend(admin, veiled);
+    await admin.ok('POST', `/reports/auto-mail/${report.id}/activate`);
     await noticeOf(smtp, OWNER, await runNow(user, report));
     expect(smtp.messagesTo(OWNER).filter(({ text }) => text?.includes(again.id))).toEqual([]);
   });

@@ -55,6 +55,17 @@ function planOf({ id }: any) {
   return admin.ok('GET', `/reports/deliveries/${id}/resend`);
 }
 
+/** The addresses for which the plan of a resend sets a flag. */
+async function planned(delivery: any, flag: string): Promise<string[]> {
+  const { recipients } = await planOf(delivery);
+  return addressesOf({ recipients: recipients.filter((each: any) => each[flag]) });
+}
+
+async function statesOf(delivery: any): Promise<Record<string, string>> {
+  const { reach } = await read(delivery);
+  return Object.fromEntries(reach.map(({ address, state }: any) => [address, state]));
+}
+
 function addressesOf({ recipients }: any): string[] {
   return recipients.map(({ address }: any) => address);
 }
@@ -173,6 +184,48 @@ describe('the rows of a resend', () => {
     expect((await resend(admin, first, { recipients: [bob] })).status).toBe('sent');
     expect(itemsOf(bob)).toEqual([['late bananas']]);
   });
+
+  it('are queried again for whoever got an empty mail, split or not', async () => {
+    const [ann, bob, cy] = [newAddress(), newAddress(), newAddress()];
+    const split = await reportOn([[ann, 'apples']], { mailTo: [ann, bob], burstColumn: 'owner' });
+    const whole = await reportOn([], { mailTo: [cy] });
+    for (const [report, address] of [
+      [split, bob],
+      [whole, cy],
+    ]) {
+      const first = await runNow(admin, report);
+      report.add([address, 'late']);
+      await resend(admin, first, { recipients: [address] });
+      expect(itemsOf(address)).toEqual([[], ['late']]);
+    }
+  });
+
+  it('are queried again if some matched nobody, unless the report is paused', async () => {
+    const dee = newAddress();
+    const rows = [
+      [dee, 'dates'],
+      ['dee@example.con', 'damsons'],
+    ];
+    const report = await reportOn(rows, { mailTo: [dee], burstColumn: 'owner' });
+    const first = await runNow(admin, report);
+    warehouse.prepare(`UPDATE items_${tables} SET owner = ?`).run(dee);
+    expect((await resend(admin, first)).unmatchedRows).toBe(0);
+    await report.edit({ isActive: false });
+    await resend(admin, first);
+    expect(itemsOf(dee)).toEqual([['dates'], ['dates', 'damsons'], ['dates']]);
+  });
+
+  it('tell only admins which address had none', async () => {
+    const [ann, bob] = [newAddress(), newAddress()];
+    const report = await reportOn([[ann, 'apples']], { mailTo: [ann, bob], burstColumn: 'owner' });
+    const user = await newUser(admin);
+    await grant(admin, user, 'auto_mail', report.id, 'execute');
+    const path = `/reports/deliveries/${(await runNow(admin, report)).id}/resend`;
+    const causes = async (by: Client) =>
+      (await by.ok('GET', path)).recipients.map(({ queryCause }: any) => queryCause);
+    expect(await causes(admin)).toEqual([null, 'empty']);
+    expect(await causes(user)).toEqual(['empty', 'empty']);
+  });
 });
 
 describe('a corrected address', () => {
@@ -219,6 +272,83 @@ describe('a corrected address', () => {
   });
 });
 
+describe('an address that joined the report since', () => {
+  const HEADCOUNT = "SELECT 'all' AS owner, 'headcount' AS item";
+
+  /** A delivery of a salary that reached `cfo`, and not a second address. */
+  async function partial() {
+    const [cfo, typo] = [newAddress(), newAddress()];
+    smtp.answer(typo, 550);
+    const report = await reportOn([['ceo', 'salary']], { mailTo: [cfo, typo] });
+    return { cfo, report, first: await runNow(admin, report) };
+  }
+
+  it.each([1, 2])('revives no settled failure and gets no old rows (%i joined)', async (count) => {
+    const { cfo, report, first } = await partial();
+    const joined = Array.from({ length: count }, () => newAddress());
+    await report.edit({ mailTo: [cfo], query: HEADCOUNT });
+    await report.edit({ mailTo: [cfo, joined[0]], mailBcc: joined.slice(1) });
+    expect(await failuresAfter(first)).toEqual([]);
+    expect(await statesOf(first)).toMatchObject({ [joined[0]]: 'new' });
+    expect(await planned(first, 'isNew')).toEqual(joined);
+    expect(await planned(first, 'isSuggested')).toEqual([cfo]);
+    expect(addressesOf(await resend(admin, first))).toEqual([cfo]);
+
+    await resend(admin, first, { recipients: joined });
+    expect(joined.map(itemsOf)).toEqual(joined.map(() => [['headcount']]));
+    expect(await planned(first, 'isNew')).toEqual(joined);
+  });
+
+  it('must be chosen, even as a correction, once the query has changed', async () => {
+    const { cfo, report, first } = await partial();
+    const mended = newAddress();
+    await report.edit({ mailTo: [cfo, mended], query: HEADCOUNT });
+    const toCfo = await resend(admin, first);
+    expect(addressesOf(toCfo)).toEqual([cfo]);
+    expect((await planOf(toCfo)).recipients[1]).toMatchObject({
+      state: 'owed',
+      queryCause: 'query_changed',
+    });
+    await resend(admin, toCfo, { recipients: [mended] });
+    expect(itemsOf(mended)).toEqual([['headcount']]);
+  });
+
+  it('keeps the failure on the dashboard while it may be the correction', async () => {
+    const { cfo, report, first } = await partial();
+    const [fixed, other] = [newAddress(), newAddress()];
+    await report.edit({ mailTo: [cfo, fixed, other] });
+    expect(await planned(first, 'isSuggested')).toEqual([]);
+    const toOther = await resend(admin, first, { recipients: [other] });
+    expect(await failuresAfter(toOther)).toEqual([first.id]);
+    expect(await statesOf(first)).toMatchObject({ [fixed]: 'maybe_owed', [other]: 'sent' });
+    expect(await planned(first, 'isSuggested')).toEqual([]);
+    expect(await planned(first, 'isDefault')).toEqual([cfo]);
+
+    expect(await failuresAfter(await resend(admin, first, { recipients: [fixed] }))).toEqual([]);
+  });
+
+  it('may be the correction if it joined before the wrong address left', async () => {
+    const { cfo, report, first } = await partial();
+    const fixed = newAddress();
+    await report.edit({ mailCc: [fixed] });
+    await report.edit({ mailTo: [cfo] });
+    expect(await failuresAfter(first)).toEqual([first.id]);
+    expect(await statesOf(first)).toMatchObject({ [fixed]: 'maybe_owed' });
+  });
+
+  it('is told from a correction, which can itself be corrected', async () => {
+    const { cfo, report, first } = await partial();
+    const [intern, slip, fixed] = [newAddress(), newAddress(), newAddress()];
+    await report.edit({ mailBcc: [intern] });
+    await report.edit({ mailTo: [cfo, slip] });
+    await report.edit({ mailTo: [cfo, fixed] });
+    const again = await resend(admin, first);
+    expect(addressesOf(again)).toEqual([fixed]);
+    expect(await failuresAfter(again)).toEqual([]);
+    expect(await statesOf(first)).toMatchObject({ [intern]: 'new', [fixed]: 'sent' });
+  });
+});
+
 describe('a partial failure', () => {
   it('stays on the dashboard until everyone has the mail, and links to its resends', async () => {
     const [ann, bob, cy] = [newAddress(), newAddress(), newAddress()];
@@ -228,8 +358,9 @@ describe('a partial failure', () => {
     const toBob = await resend(admin, first, { recipients: [bob] });
     expect(await failuresAfter(toBob)).toEqual([first.id]);
 
-    const refused = await resend(admin, toBob);
-    expect(addressesOf(refused)).toEqual([cy]);
+    expect(await planned(toBob, 'isDefault')).toEqual([bob]);
+    expect(await planned(toBob, 'isSuggested')).toEqual([cy]);
+    const refused = await resend(admin, toBob, { recipients: [cy] });
     expect(await failuresAfter(refused)).toEqual([refused.id]);
     expect((await read(first)).reach).toEqual([
       { address: ann, state: 'sent', deliveryId: first.id },
@@ -272,7 +403,7 @@ describe('a confirmed resend', () => {
       (await admin.post(`/reports/deliveries/${first.id}/resend`, body)).body.code;
 
     const shown = await planOf(first);
-    expect(shown.recipients).toEqual([
+    expect(shown.recipients).toMatchObject([
       { address: ann, state: 'sent', isDefault: false, queryCause: null },
       { address: bob, state: 'owed', isDefault: true, queryCause: null },
     ]);

@@ -1,12 +1,12 @@
 import type { Dashboard } from '../../contracts/dashboard.ts';
-import { isOutstanding, reachOf } from '../../core/deliveries/reach.ts';
+import { isOutstanding, loadReach } from '../../core/deliveries/reach.ts';
 import { caveatsOf, type DeliveryState } from '../../core/deliveries/state.ts';
 import { isAutoMail } from '../../core/reports.ts';
 import { deliveries } from '../../projections/deliveries.ts';
 import { seriesById } from '../../projections/delivery-series.ts';
 import { among, between, matching } from '../../projections/engine/conditions.ts';
-import type { ReadModels } from '../../projections/engine/read-models.ts';
 import { reports } from '../../projections/reports.ts';
+import type { Api } from '../api.ts';
 import type { Ids } from './scope.ts';
 
 const SHOWN = 5;
@@ -15,29 +15,33 @@ const PERIOD_MS = 30 * 24 * 60 * 60 * 1000;
 const FAILURES = ['failed', 'partial', 'missed'];
 
 /** Those whose mail someone still waits for. A series is listed once, by its latest failure. */
-async function outstanding(models: ReadModels, failed: DeliveryState[]): Promise<DeliveryState[]> {
+async function outstanding(api: Api, failed: DeliveryState[]): Promise<DeliveryState[]> {
+  const { models } = api;
   const seriesOf = await seriesById(models, failed);
   const owners = await models.get(reports, [...new Set(failed.map(({ reportId }) => reportId))]);
   const reportOf = new Map(owners.map((report) => [report.id, report]));
-  return failed.filter(({ id, reportId }) => {
+  const found: DeliveryState[] = [];
+  for (const delivery of failed) {
+    const { id, reportId } = delivery;
     const series = seriesOf.get(id) ?? [];
     const report = reportOf.get(reportId);
     const latest = series.findLast(({ status }) => FAILURES.includes(status));
-    if (latest?.id !== id || !report || !isAutoMail(report)) return false;
-    return isOutstanding(reachOf(series, report));
-  });
+    if (latest?.id !== id || !report || !isAutoMail(report)) continue;
+    if (isOutstanding((await loadReach(api, series, report)).reach)) found.push(delivery);
+  }
+  return found;
 }
 
 /** Recent failures, until everyone on the report who is owed their mail has it. */
 export async function failedDeliveries(
-  models: ReadModels,
+  api: Api,
   reportIds: Ids,
 ): Promise<Dashboard['failedDeliveries']> {
   if (reportIds?.length === 0) return [];
   const since = new Date(Date.now() - PERIOD_MS).toISOString();
   const found: DeliveryState[] = [];
   for (let offset = 0; found.length < SHOWN; offset += PAGE) {
-    const failed = await models.find(deliveries, {
+    const failed = await api.models.find(deliveries, {
       where: [
         ...matching({ status: FAILURES }),
         ...between('requestedAt', since, undefined),
@@ -48,7 +52,7 @@ export async function failedDeliveries(
       offset,
       limit: PAGE,
     });
-    found.push(...(await outstanding(models, failed)));
+    found.push(...(await outstanding(api, failed)));
     if (failed.length < PAGE) break;
   }
   return found.slice(0, SHOWN).map((delivery) => {

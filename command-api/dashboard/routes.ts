@@ -22,7 +22,7 @@ export const dashboardRoutes: Route[] = [
         cardsOf(api, scope),
         latestActivity(models, scope),
         recentCheck(api),
-        failedDeliveries(models, scope.autoMailReports),
+        failedDeliveries(api, scope.autoMailReports),
         upcomingRuns(api, scope.autoMailReports),
       ]);
       return { stats, activity, status, failedDeliveries: failed, upcomingRuns: upcoming };

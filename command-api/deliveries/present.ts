@@ -1,6 +1,6 @@
 import type { Delivery } from '../../contracts/deliveries.ts';
 import { valuesByName } from '../../contracts/parameters.ts';
-import { reachOf, type Series } from '../../core/deliveries/reach.ts';
+import { loadReach, type Series } from '../../core/deliveries/reach.ts';
 import { caveatsOf, type DeliveryState, tellsWhoHadRows } from '../../core/deliveries/state.ts';
 import type { AutoMail } from '../../core/reports.ts';
 import { abilitiesOn, resourceOf } from '../../core/resources.ts';
@@ -65,7 +65,7 @@ export async function presentDelivery(
       outbox,
     })),
     resends: resendsOf(delivery, series),
-    reach: hidesReach || trigger === 'test' ? [] : reachOf(series, report),
+    reach: hidesReach || trigger === 'test' ? [] : (await loadReach(api, series, report)).reach,
     warnings: result?.warnings ?? [],
     error: delivery.error,
     errorDetail: veiled ? null : await readDetail(api, delivery.detailFileId),

@@ -2,17 +2,14 @@ import { createHash } from 'node:crypto';
 import { recipientsOf } from '../../contracts/auto-mail.ts';
 import type { Reach } from '../../contracts/deliveries.ts';
 import { conflict } from '../../contracts/errors.ts';
-import { type QueryCause, resendMessages, type ResendPlan } from '../../contracts/resend.ts';
-import { reachOf } from '../../core/deliveries/reach.ts';
+import { resendMessages, type ResendPlan } from '../../contracts/resend.ts';
+import { isNewTo, loadReach } from '../../core/deliveries/reach.ts';
 import { onReportList } from '../../core/deliveries/requests.ts';
-import { loadVersions, splitChanged } from '../../core/deliveries/versions.ts';
+import { loadVersions, queryChanged } from '../../core/deliveries/versions.ts';
 import type { Api } from '../api.ts';
+import type { Asking } from '../http/route.ts';
 import type { ResendSubject } from './guard.ts';
-
-type State = Reach['state'] | null;
-
-/** A resend goes, unless others are chosen, to the first of these groups that has anyone. */
-const DEFAULT_GROUPS: State[][] = [['owed'], ['outbox'], ['sent', 'no_rows', 'under_way']];
+import { queryCauses } from './query-causes.ts';
 
 function checkResendable({ delivery, report }: ResendSubject): void {
   if (report.deleted) throw conflict('report_deleted', resendMessages.reportDeleted);
@@ -20,54 +17,52 @@ function checkResendable({ delivery, report }: ResendSubject): void {
   if (!delivery.finishedAt) throw conflict('unfinished', resendMessages.unfinished);
 }
 
-/** Tells, for an address, why the delivery's stored rows will not do. */
-async function queryCauses(
-  api: Api,
-  { delivery, report, series }: ResendSubject,
-): Promise<(address: string) => QueryCause | null> {
-  const { result, burst, skipsEmpty } = delivery;
-  if (!result || !(await api.files.stat(result.fileId))) return () => 'not_stored';
-  const { asked } = await loadVersions(api, delivery);
-  if (!asked || splitChanged(asked.definition, report.definition)) return () => 'split';
-  if (!burst) return () => (skipsEmpty && result.rowCount === 0 ? 'empty' : null);
+/** Those of the delivery's own recipients whom it failed, or else all of them. */
+function ownDefaults({ delivery, report }: ResendSubject): string[] {
+  const isListed = onReportList(report);
+  const own = delivery.recipients.filter(({ address }) => isListed(address));
+  const failed = own.filter(({ status, noRows }) => status !== 'sent' && !noRows);
+  return (failed.length > 0 ? failed : own).map(({ address }) => address.toLowerCase());
+}
 
-  // A resend to a few shares its rows with an earlier delivery, which found who has none.
-  const idle = new Set(
-    series
-      .filter((each) => each.result?.fileId === result.fileId)
-      .flatMap(({ recipients }) => recipients.filter(({ noRows }) => noRows))
-      .map(({ address }) => address.toLowerCase()),
+async function hasSameQuery(api: Api, subject: ResendSubject): Promise<boolean> {
+  const { asked } = await loadVersions(api, subject.series[0] ?? subject.delivery);
+  return asked !== null && !queryChanged(asked.definition, subject.report.definition);
+}
+
+/** Of these addresses: those who are owed the mail, or else whose mail is in the outbox, or all. */
+function neediest(addresses: string[], states: Map<string, Reach['state']>): Set<string> {
+  const groups = ['owed', 'outbox'].map((state) =>
+    addresses.filter((address) => states.get(address) === state),
   );
-  const wasListed = onReportList(asked);
-  return (address) => {
-    if (!wasListed(address)) return 'new_address';
-    return idle.has(address.toLowerCase()) ? 'empty' : null;
-  };
+  return new Set(groups.find((group) => group.length > 0) ?? addresses);
 }
 
 /** What the dialog shows, and what a resend then does. */
-export async function planResend(api: Api, subject: ResendSubject): Promise<ResendPlan> {
+export async function planResend(
+  asking: Pick<Asking, 'api' | 'caller'>,
+  subject: ResendSubject,
+): Promise<ResendPlan> {
   checkResendable(subject);
+  const { api } = asking;
   const { report, series } = subject;
-  const reach = reachOf(series, report);
+  const { reach, corrections } = await loadReach(api, series, report);
   const states = new Map(reach.map(({ address, state }) => [address.toLowerCase(), state]));
-  const listed = recipientsOf(report.definition).map((address) => ({
-    address,
-    state: states.get(address.toLowerCase()) ?? null,
-  }));
-  const defaults = DEFAULT_GROUPS.find((group) =>
-    listed.some(({ state }) => group.includes(state)),
-  );
-  const queryCauseOf = await queryCauses(api, subject);
+  const corrected = corrections.length > 0 && (await hasSameQuery(api, subject)) ? corrections : [];
+  const defaults = neediest([...ownDefaults(subject), ...corrected], states);
+  const someoneLacksIt = reach.some(({ state }) => state === 'owed' || state === 'maybe_owed');
+  const isNew = isNewTo(series);
+  const queryCauseOf = await queryCauses(asking, subject);
   const plan = {
     version: report.version,
     burstColumn: report.definition.burstColumn,
-    recipients: listed.map(({ address, state }) => ({
-      address,
-      state,
-      isDefault: defaults?.includes(state) ?? false,
-      queryCause: queryCauseOf(address),
-    })),
+    recipients: recipientsOf(report.definition).map((address) => {
+      const state = states.get(address.toLowerCase()) ?? 'new';
+      const isDefault = defaults.has(address.toLowerCase());
+      const isSuggested = someoneLacksIt ? state === 'owed' : isDefault;
+      const queryCause = queryCauseOf(address);
+      return { address, state, isNew: isNew(address), isDefault, isSuggested, queryCause };
+    }),
   };
   return { ...plan, confirm: createHash('sha256').update(JSON.stringify(plan)).digest('hex') };
 }

@@ -6,6 +6,7 @@ import { requestFor } from '../../core/deliveries/requests.ts';
 import { loadVersions } from '../../core/deliveries/versions.ts';
 import { now } from '../../core/journal/cause.ts';
 import type { Api } from '../api.ts';
+import type { Asking } from '../http/route.ts';
 import type { ResendSubject, Subject } from './guard.ts';
 import { planResend } from './resend-plan.ts';
 import { checkActive, checkAsShown } from './start.ts';
@@ -35,13 +36,13 @@ async function givenValues(api: Api, { delivery }: Subject): Promise<ParameterVa
 
 /** The mail as it was, if its rows will do for all. Otherwise today's report for the same dates. */
 export async function resendCommand(
-  api: Api,
+  asking: Pick<Asking, 'api' | 'caller'>,
   subject: ResendSubject,
   deliveryId: string,
   body: ResendRequest,
 ): Promise<DeliveryCommand> {
   const { delivery, report } = subject;
-  const plan = await planResend(api, subject);
+  const plan = await planResend(asking, subject);
   checkAsShown(report, body.version);
   if (body.confirm !== undefined && body.confirm !== plan.confirm) {
     throw conflict('changed_since_check', resendMessages.changed);
@@ -59,6 +60,6 @@ export async function resendCommand(
     return { type: 'Request', request, rows: { result, unmatchedRows } };
   }
   checkActive(report);
-  const request = requestFor(report, origin, slot, await givenValues(api, subject));
+  const request = requestFor(report, origin, slot, await givenValues(asking.api, subject));
   return { type: 'Request', request: { ...request, ...again } };
 }

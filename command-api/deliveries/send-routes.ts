@@ -64,7 +64,7 @@ export const sendRoutes: Route[] = [
     summary: 'Read what a resend of a delivery would do',
     allow: onResendable,
     answer: resendPlan,
-    handle: ({ api, subject }) => planResend(api, subject),
+    handle: (request) => planResend(request, request.subject),
   }),
 
   route({
@@ -77,7 +77,7 @@ export const sendRoutes: Route[] = [
     answer: delivery,
     handle({ subject, body, ...asked }) {
       return startDelivery(asked, subject.report, (deliveryId) =>
-        resendCommand(asked.api, subject, deliveryId, body),
+        resendCommand(asked, subject, deliveryId, body),
       );
     },
   }),

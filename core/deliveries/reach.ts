@@ -1,6 +1,8 @@
 import { recipientsOf } from '../../contracts/auto-mail.ts';
 import type { Reach } from '../../contracts/deliveries.ts';
+import type { Core } from '../core.ts';
 import type { AutoMail } from '../reports.ts';
+import { type Claim, claimsOf, loadListsSince } from './corrections.ts';
 import { onReportList } from './requests.ts';
 import { type DeliveryState, isPending, type RecipientState } from './state.ts';
 
@@ -39,32 +41,60 @@ function outcomesByAddress(series: Series): Map<string, Outcome[]> {
   return byAddress;
 }
 
+function keysOf(entries: { address: string }[]): Set<string> {
+  return new Set(entries.map(({ address }) => address.toLowerCase()));
+}
+
+/** Tells whether an address was not among the recipients of the first delivery. */
+export function isNewTo([first]: Series): (address: string) => boolean {
+  const original = keysOf(first?.recipients ?? []);
+  return (address) => !original.has(address.toLowerCase());
+}
+
+async function loadClaims(
+  core: Pick<Core, 'journal'>,
+  series: Series,
+  report: AutoMail,
+  tried: Reach[],
+): Promise<Map<string, Claim>> {
+  const [first] = series;
+  const lost = keysOf(tried.filter(({ state }) => state === 'removed'));
+  const hasNewcomers = recipientsOf(report.definition).some(isNewTo(series));
+  if (!first || lost.size === 0 || !hasNewcomers) return new Map();
+  const lists = await loadListsSince(core, report, first.reportVersion);
+  return claimsOf(lists, { original: keysOf(first.recipients), tried: keysOf(tried), lost });
+}
+
 /**
- * Who has the mail by now. When an address left the report without it and another has joined, that
- * is how a corrected address looks, so the new one is owed the mail in its place.
+ * Who has the mail by now, of all whom it was meant for and all who are on the report.
+ * `corrections` are those, in lower case, who are owed it in place of one wrong address.
  */
-export function reachOf(series: Series, report: AutoMail): Reach[] {
+export async function loadReach(
+  core: Pick<Core, 'journal'>,
+  series: Series,
+  report: AutoMail,
+): Promise<{ reach: Reach[]; corrections: string[] }> {
   const isListed = report.deleted ? () => false : onReportList(report);
   const byAddress = outcomesByAddress(series);
-  const reach = [...byAddress].flatMap(([address, outcomes]) => {
+  const tried = [...byAddress].flatMap(([address, outcomes]) => {
     const latest = outcomes.at(-1);
     return latest ? standing(outcomes, latest, isListed(address)) : [];
   });
+  if (report.deleted) return { reach: tried, corrections: [] };
 
-  const firstRecipients = series[0]?.recipients.length ?? 0;
-  const lost = reach.slice(0, firstRecipients).filter(({ state }) => state === 'removed');
-  const successors = reach.slice(firstRecipients).filter(({ state }) => state !== 'removed');
-  if (report.deleted || successors.length >= lost.length) return reach;
-  const joined = recipientsOf(report.definition).filter(
-    (address) => !byAddress.has(address.toLowerCase()),
-  );
-  return [
-    ...reach,
-    ...joined.map((address): Reach => ({ address, state: 'owed', deliveryId: null })),
-  ];
+  const claims = await loadClaims(core, series, report, tried);
+  const untried = recipientsOf(report.definition).flatMap((address): Reach[] => {
+    const key = address.toLowerCase();
+    return byAddress.has(key)
+      ? []
+      : [{ address, state: claims.get(key) ?? 'new', deliveryId: null }];
+  });
+  const reach = [...tried, ...untried];
+  const owed = keysOf(reach.filter(({ state }) => state === 'owed'));
+  return { reach, corrections: [...owed].filter((address) => claims.get(address) === 'owed') };
 }
 
-/** Whether someone on the report still waits for the mail. */
+/** Whether someone on the report still waits for the mail, or may. */
 export function isOutstanding(reach: Reach[]): boolean {
-  return reach.some(({ state }) => state === 'owed' || state === 'under_way');
+  return reach.some(({ state }) => ['owed', 'maybe_owed', 'under_way'].includes(state));
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { AutoMailDefinition } from '../../contracts/auto-mail.ts';
 import type { DeliveryRequest } from '../../contracts/deliveries.ts';
 import type { ReportEvent } from '../../contracts/report-events.ts';
@@ -25,6 +26,13 @@ export function atVersion(version: number): Fold<Versions, ReportEvent> {
 /** Whether a mail made under `asked` could hold rows that are not its reader's under `current`. */
 export function splitChanged(asked: AutoMailDefinition, current: AutoMailDefinition): boolean {
   return current.burstColumn !== null && current.burstColumn !== asked.burstColumn;
+}
+
+const QUERY_FIELDS = ['query', 'dataSourceId', 'parameters', 'timeZone'] as const;
+
+/** Whether `current` asks for other rows than `asked` did. */
+export function queryChanged(asked: AutoMailDefinition, current: AutoMailDefinition): boolean {
+  return QUERY_FIELDS.some((field) => !isDeepStrictEqual(asked[field], current[field]));
 }
 
 export function loadVersions(

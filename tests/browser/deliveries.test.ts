@@ -142,6 +142,28 @@ describe('What the screens say of deliveries', () => {
     await expectCount(region(page, 'Failed Deliveries'), 0);
   });
 
+  test('newcomers are marked and unticked, and are not offered the rows of an old query', async () => {
+    const [good, typo, fixed, other] = ['good', 'typo', 'fixed', 'other'].map(newAddress);
+    smtp.answer(typo, 550);
+    const report = await newAutoMail(admin, { mailTo: [good, typo] });
+    const { id } = await runNow(admin, report);
+    await edit(report, { mailTo: [good, fixed, other], query: 'SELECT 2 AS two' });
+    const page = await open(`/auto-mail/deliveries/${id}`);
+    await click(page, 'Resend');
+    const resending = dialog(page, 'Resend');
+    await expectText(resending, `${fixed} (new on the report, may replace an address`);
+    await expectCount(resending.getByRole('checkbox', { checked: true }), 0);
+    await resending.getByLabel(other).check();
+    await expectText(resending, 'a new recipient does not get the old rows, so the report is run');
+    await expectFitsPhone(page);
+    await click(resending, 'Resend');
+    await expect.poll(() => smtp.messagesTo(other).map(csvOf)).toEqual([['two', '2']]);
+    const table = page.getByRole('table', { name: 'Who Has the Mail' });
+    await expectText(table, RegExp(`${other}\\s+Has it`));
+    await expectText(table, RegExp(`${fixed}\\s+Does not have it`));
+    await expectFitsPhone(page);
+  });
+
   test('Resend asks again if the report was split meanwhile, and says what goes out', async () => {
     const ann = newAddress();
     const query = `SELECT '${ann}' AS owner UNION SELECT 'x@example.com'`;
@@ -172,7 +194,7 @@ describe('What the screens say of deliveries', () => {
     }
 
     await confirmRun(page, name);
-    await expectText(page, 'all mail stays in the outbox');
+    await expectText(page, 'Report execution started. No mail server is set up, so all mail stays');
     await expectText(card(page, name), 'In outbox');
     await expectKept('The mail was kept in the outbox');
     await page.getByRole('link', { name: 'View delivery' }).click();

@@ -20,18 +20,21 @@ const chosen = z.object({ recipients: z.array(z.string()).min(1, autoMailMessage
 type Chosen = z.infer<typeof chosen>;
 type Candidate = ResendPlan['recipients'][number];
 
-const NOTES: Partial<Record<NonNullable<Candidate['state']>, string>> = {
+const NOTES: Partial<Record<Candidate['state'], string>> = {
   sent: 'already has it',
   outbox: 'kept in the outbox',
   under_way: 'a resend is under way',
   no_rows: 'had no rows',
+  maybe_owed: 'may replace an address that did not get it',
 };
 
 const CAUSES: Record<QueryCause, string> = {
   not_stored: 'No rows are stored',
-  empty: 'There were no rows to send the first time',
+  empty: 'There was a recipient without rows',
   split: 'The split of the report has changed since',
   new_address: 'The stored rows were not split for every address chosen',
+  unmatched: 'Some of the stored rows matched no recipient',
+  query_changed: 'The query has changed since, and a new recipient does not get the old rows',
 };
 
 function resendPath({ id }: Delivery): string {
@@ -42,8 +45,8 @@ export function loadResendPlan(delivery: Delivery): Promise<ResendPlan> {
   return request('GET', resendPath(delivery));
 }
 
-function labelOf({ address, state }: Candidate): string {
-  const note = state ? NOTES[state] : 'added to the report since';
+function labelOf({ address, state, isNew }: Candidate): string {
+  const note = [isNew && 'new on the report', NOTES[state]].filter(Boolean).join(', ');
   return note ? `${address} (${note})` : address;
 }
 
@@ -52,6 +55,7 @@ function WhatGoesOut({ plan }: { plan: ResendPlan }): ReactElement {
   const cause = plan.recipients.find(
     ({ address, queryCause }) => queryCause && ticked.includes(address),
   )?.queryCause;
+  if (ticked.length === 0) return <Typography role="status">Choose who gets it.</Typography>;
   if (!cause) return <Typography role="status">The same rows go out again.</Typography>;
   return (
     <Typography role="status">
@@ -76,7 +80,7 @@ export function ResendDialog({ delivery, plan: opened, onClose }: Props): ReactE
   const isOutbox = useConfig()?.mail === 'outbox';
   const [plan, setPlan] = useState(opened);
   const choices = plan.recipients.map((each) => ({ value: each.address, label: labelOf(each) }));
-  const defaults = opened.recipients.filter(({ isDefault }) => isDefault);
+  const suggested = opened.recipients.filter(({ isSuggested }) => isSuggested);
 
   /** A tick does not outlive its line, when the report has lost that address meanwhile. */
   function stillListed({ recipients }: Chosen): Chosen {
@@ -106,7 +110,7 @@ export function ResendDialog({ delivery, plan: opened, onClose }: Props): ReactE
       subtitle={`${delivery.reportName}, ${formatPeriod(delivery)}`}
       submitLabel="Resend"
       schema={chosen}
-      defaultValues={{ recipients: defaults.map(({ address }) => address) }}
+      defaultValues={{ recipients: suggested.map(({ address }) => address) }}
       toInput={stillListed}
       onSubmit={resend}
       onClose={onClose}

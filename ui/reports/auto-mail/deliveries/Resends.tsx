@@ -15,6 +15,8 @@ const STATES: Record<Reach['state'], { label: string; tone: Tone }> = {
   outbox: { label: 'In outbox', tone: 'warning' },
   under_way: { label: 'Under way', tone: 'info' },
   owed: { label: 'Does not have it', tone: 'error' },
+  maybe_owed: { label: 'Does not have it', tone: 'warning' },
+  new: { label: 'Does not have it', tone: 'neutral' },
   no_rows: { label: 'Had no rows', tone: 'neutral' },
   removed: { label: 'No longer on the report', tone: 'neutral' },
 };
@@ -42,7 +44,8 @@ export function Resends({ delivery: { resends } }: { delivery: Delivery }): Reac
   );
 }
 
-function source({ deliveryId }: Reach, { id, resends }: Delivery): ReactElement | string {
+function source({ deliveryId, state }: Reach, { id, resends }: Delivery): ReactElement | string {
+  if (state === 'maybe_owed') return 'Added since, and may replace an address that left';
   if (deliveryId === null) return 'Added to the report since';
   if (deliveryId === id) return 'This delivery';
   return (
@@ -56,7 +59,7 @@ function source({ deliveryId }: Reach, { id, resends }: Delivery): ReactElement 
 export function WhoHasIt({ delivery }: { delivery: Delivery }): ReactNode {
   const { id, reach, resends } = delivery;
   const isNews = ({ deliveryId, state }: Reach): boolean =>
-    deliveryId !== id || state === 'removed';
+    state === 'removed' || (deliveryId !== id && state !== 'new');
   if (reach.length === 0 || (resends.length === 0 && !reach.some(isNews))) return null;
   const columns: Column<Reach>[] = [
     { label: 'Address', width: '35%', render: ({ address }) => address },
