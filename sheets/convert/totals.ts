@@ -14,7 +14,10 @@ type Labels = Map<GridRow, number[]>;
 
 interface Total {
   row: GridRow;
+  label: string;
   fault: string;
+  /** Its label and place make it a total, whatever its amounts. */
+  certain: boolean;
   /** How many records it adds up. */
   records: number;
 }
@@ -25,6 +28,8 @@ interface Walk {
   /** The rows are reversed, to find the totals that stand above their records. */
   upwards: boolean;
   expected: boolean;
+  /** Labels that this file uses as names. */
+  names: Set<string>;
 }
 
 /** Gives the evidence and a remedy where the row could be data after all. */
@@ -36,8 +41,10 @@ function faultOf(label: string, couldBeData: boolean, ends: (GridRow | undefined
   return `${verdict}: it adds up ${summed}. If it is data, move it or upload it by itself`;
 }
 
-/** The totals that follow their records in this order of the rows. */
-function totalsAlong(rows: GridRow[], { mark, labels, upwards, expected }: Walk): Total[] {
+/** The totals that follow their records in this order, and the labels that did not add up. */
+function totalsAlong(rows: GridRow[], walk: Walk): { totals: Total[]; misses: string[] } {
+  const { mark, labels, upwards, expected, names } = walk;
+  const misses: string[] = [];
   const records: GridRow[] = [];
   const sums = runningSums(records, mark);
   /** Where in `records` each earlier total stands, and the last label that did not add up. */
@@ -49,19 +56,29 @@ function totalsAlong(rows: GridRow[], { mark, labels, upwards, expected }: Walk)
     if (!suspect) return undefined;
     const isLast = !upwards && row === rows.at(-1) && records.length > 0;
     const needed = Math.max(recordsNeeded(suspect, isLast, expected), upwards ? 2 : 0);
-    if (needed === Infinity) return undefined;
+    const isName = needed > 0 && names.has(label) && (label !== '' || !isLast);
+    if (needed === Infinity || isName) return undefined;
     const addsUp = sumTest(suspect, sums);
     const starts = label
       ? [...breaks.slice(-MOST_SUBTOTALS).reverse(), ...suspect.groupStarts, afterLabel, 0]
       : [...breaks.slice(-1), 0];
     const start = starts.find((at) => records.length - at >= Math.max(1, needed) && addsUp(at));
-    if (start === undefined && needed > 0) return undefined;
+    if (start === undefined && needed > 0) {
+      misses.push(label);
+      return undefined;
+    }
     // The subtotals within this one are done with.
     while ((breaks.at(-1) ?? 0) > (start ?? Infinity)) breaks.pop();
     breaks.push(records.length);
     const couldBeData = needed > 0 && (label !== '' || suspect.beside !== 'nothing');
     const fault = faultOf(label, couldBeData, [records[start ?? 0], records.at(-1)]);
-    return { row, fault, records: records.length - (start ?? records.length) };
+    return {
+      row,
+      label,
+      fault,
+      certain: needed === 0,
+      records: records.length - (start ?? records.length),
+    };
   }
 
   const totals: Total[] = [];
@@ -75,14 +92,25 @@ function totalsAlong(rows: GridRow[], { mark, labels, upwards, expected }: Walk)
     else records.push(row);
     if (label && !total) afterLabel = records.length;
   }
-  return totals;
+  return { totals, misses };
+}
+
+/** A label that mostly does not add up is a name, which did so by chance the other times. */
+function namesAmong(totals: Total[], misses: string[]): Set<string> {
+  const balance = new Map<string, number>();
+  for (const label of misses) balance.set(label, (balance.get(label) ?? 0) - 1);
+  for (const { label } of totals) balance.set(label, (balance.get(label) ?? 0) + 1);
+  return new Set([...balance].flatMap(([label, net]) => (net < 0 ? label : [])));
 }
 
 /** Rows that would be doubtful by themselves bear each other out. */
-function totalsIn(rows: GridRow[], walk: Omit<Walk, 'expected'>): Total[] {
-  const totals = totalsAlong(rows, { ...walk, expected: true });
-  const bornOut = totals.length > 1 && totals.some(({ records }) => records > 1);
-  return bornOut || totals.length === 0 ? totals : totalsAlong(rows, { ...walk, expected: false });
+function totalsIn(rows: GridRow[], along: Pick<Walk, 'mark' | 'labels' | 'upwards'>): Total[] {
+  const first = totalsAlong(rows, { ...along, expected: true, names: new Set() });
+  if (first.totals.length === 0) return [];
+  const names = namesAmong(first.totals, first.misses);
+  const likely = first.totals.filter(({ label, certain }) => certain || !names.has(label));
+  const expected = likely.length > 1 && likely.some(({ records }) => records > 1);
+  return totalsAlong(rows, { ...along, expected, names }).totals;
 }
 
 function keptLabelsWarning(labels: Labels, rowCount: number): string[] {
