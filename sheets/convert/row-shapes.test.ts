@@ -71,7 +71,7 @@ describe('rows that are not data', () => {
     'Name,Memo,Sum / Ada,Rent,100 / Ada,Power,50 / Ada,Water,25 / Ada,,175 / Bo,Rent,3',
     'Id,Item,Sum / 101,Bonus,500 / 102,Bonus,500 / 103,Lump sum,1000',
     'Name,Rate / A,0.0001 / B,0.0002 / C,0.0004 / ,0.0012',
-    'Name,Sum / Shell,50 / Esso,100 / Total Oil,150 / Aral,50 / Total Oil,250 / BP,50 / Total Oil,350',
+    'Name,Sum / Shell,50 / Esso,100 / Total Oil,150 / Aral,50 / Total Oil,250 / BP,50 / Total Oil,450',
     'Name,Sum / Shell,50 / Total Oil,50 / Esso,7',
     'Dept,Sum / A,4 / B,7 / Total Oil,9',
     'Dept,Sum / A,1 / B,2 / Total Oil,3',
