@@ -61,9 +61,6 @@ export const batchEvents = {
 };
 export type BatchEvent = EventOf<typeof batchEvents>;
 
-/** The code that refuses a load whose `confirm` no longer holds. */
-export const CHANGED_SINCE_CHECK = 'changed_since_check';
-
 export const batchMessages = {
   interrupted:
     'The load was cut off. Either all of its valid rows were stored or none were: look at the table before you upload the file again.',

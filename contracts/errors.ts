@@ -9,6 +9,9 @@ export const errorBody = z.object({
 });
 export type ErrorBody = z.infer<typeof errorBody>;
 
+/** The code that refuses a load or a resend whose `confirm` no longer holds. */
+export const CHANGED_SINCE_CHECK = 'changed_since_check';
+
 export type RefusalStatus = 400 | 401 | 403 | 404 | 409 | 413 | 422 | 429 | 503 | 507;
 
 /** A request that is turned down for a reason its sender may read. Any other error is a fault. */

@@ -1,4 +1,4 @@
-import { conflict, invalid } from '../../contracts/errors.ts';
+import { CHANGED_SINCE_CHECK, conflict, invalid } from '../../contracts/errors.ts';
 import { type ParameterValues, valuesByName } from '../../contracts/parameters.ts';
 import { resendMessages, type ResendPlan, type ResendRequest } from '../../contracts/resend.ts';
 import type { DeliveryCommand } from '../../core/deliveries/decider.ts';
@@ -45,7 +45,7 @@ export async function resendCommand(
   const plan = await planResend(asking, subject);
   checkAsShown(report, body.version);
   if (body.confirm !== undefined && body.confirm !== plan.confirm) {
-    throw conflict('changed_since_check', resendMessages.changed);
+    throw conflict(CHANGED_SINCE_CHECK, resendMessages.changed);
   }
   const chosen = choose(plan.recipients, body.recipients);
 

@@ -1,5 +1,5 @@
-import { batchMessages, CHANGED_SINCE_CHECK } from '../../contracts/batches.ts';
-import { conflict } from '../../contracts/errors.ts';
+import { batchMessages } from '../../contracts/batches.ts';
+import { CHANGED_SINCE_CHECK, conflict } from '../../contracts/errors.ts';
 import type { Keys } from '../keys.ts';
 import { type Plan, sha256Of } from './plan.ts';
 import type { Staged } from './worker/batch-steps.ts';

@@ -1,4 +1,5 @@
-import { type Batch, CHANGED_SINCE_CHECK } from '../../../contracts/batches.ts';
+import type { Batch } from '../../../contracts/batches.ts';
+import { CHANGED_SINCE_CHECK } from '../../../contracts/errors.ts';
 import { type Upload, uploadMessages } from '../../../contracts/uploads.ts';
 import { ApiError } from '../../api/api-error.ts';
 import { request } from '../../api/request.ts';

@@ -6,6 +6,7 @@ import { useNavigate } from 'react-router';
 import { z } from 'zod';
 import { autoMailMessages } from '../../../../contracts/auto-mail.ts';
 import type { Delivery } from '../../../../contracts/deliveries.ts';
+import { CHANGED_SINCE_CHECK } from '../../../../contracts/errors.ts';
 import type { QueryCause, ResendPlan } from '../../../../contracts/resend.ts';
 import { ApiError } from '../../../api/api-error.ts';
 import { request } from '../../../api/request.ts';
@@ -97,7 +98,7 @@ export function ResendDialog({ delivery, plan: opened, onClose }: Props): ReactE
       notify(news, { type: 'success' });
       await navigate(pageOf(again));
     } catch (error) {
-      if (error instanceof ApiError && error.code === 'changed_since_check') {
+      if (error instanceof ApiError && error.code === CHANGED_SINCE_CHECK) {
         setPlan(await loadResendPlan(delivery));
       }
       throw error;
