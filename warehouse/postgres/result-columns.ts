@@ -1,9 +1,8 @@
 import pg from 'pg';
 import type { ResultColumn, ValueType } from '../../contracts/rows.ts';
+import { numericFacts } from './types.ts';
 
 const TYPE = pg.types.builtins;
-/** A type modifier counts the four bytes of a value's header. */
-const HEADER = 4;
 
 /** Every other type is read as the text that PostgreSQL prints. */
 const VALUE_TYPES = new Map<number, ValueType>([
@@ -21,8 +20,6 @@ const VALUE_TYPES = new Map<number, ValueType>([
 
 export function resultColumnOf({ name, dataTypeID, dataTypeModifier }: pg.FieldDef): ResultColumn {
   const type = VALUE_TYPES.get(dataTypeID) ?? 'text';
-  if (dataTypeID !== TYPE.NUMERIC || dataTypeModifier < 0) return { name, type };
-  // The scale is the low eleven bits, of which the highest is its sign.
-  const scale = (dataTypeModifier - HEADER) & 0x7ff;
-  return scale < 0x400 ? { name, type, scale } : { name, type };
+  const scale = dataTypeID === TYPE.NUMERIC ? numericFacts(dataTypeModifier).scale : undefined;
+  return scale === undefined || scale < 0 ? { name, type } : { name, type, scale };
 }

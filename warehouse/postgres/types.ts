@@ -59,7 +59,9 @@ const OF_EXTENSIONS = new Map<string, TypeFacts>([
 ]);
 
 /** The scale is the low eleven bits, with a sign. */
-function numericFacts(bits: number): TypeFacts {
+export function numericFacts(modifier: number): TypeFacts {
+  if (modifier < 0) return { type: 'decimal' };
+  const bits = modifier - HEADER;
   return { type: 'decimal', precision: bits >> 16, scale: ((bits & 0x7ff) ^ 0x400) - 0x400 };
 }
 
@@ -83,7 +85,7 @@ function builtInFacts(name: string, modifier: number, money: Catalog['money']): 
   const length = modifier >= 0 && { maxLength: modifier - HEADER };
   switch (name) {
     case 'numeric':
-      return modifier < 0 ? { type: 'decimal' } : numericFacts(modifier - HEADER);
+      return numericFacts(modifier);
     case 'money':
       return moneyFacts(money);
     case 'timestamp':
