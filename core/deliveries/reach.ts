@@ -4,7 +4,7 @@ import type { Core } from '../core.ts';
 import type { AutoMail } from '../reports.ts';
 import { type Claim, claimsOf, loadListsSince } from './corrections.ts';
 import { onReportList } from './requests.ts';
-import { type DeliveryState, isPending, type RecipientState } from './state.ts';
+import { type DeliveryState, hasMail, isPending, type RecipientState } from './state.ts';
 
 /** A delivery that is no resend, and then every resend that goes back to it, oldest first. */
 export type Series = DeliveryState[];
@@ -19,7 +19,7 @@ function standing(outcomes: Outcome[], latest: Outcome, isListed: boolean): Reac
     state,
     deliveryId,
   });
-  const sent = outcomes.find(({ status, outbox }) => status === 'sent' && !outbox);
+  const sent = outcomes.find(hasMail);
   if (sent) return as('sent', sent);
   const pending = outcomes.find(isPending);
   if (pending) return as('under_way', pending);

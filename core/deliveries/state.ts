@@ -50,8 +50,13 @@ export function tellsWhoHadRows({ burst, skipsEmpty }: DeliveryState): boolean {
   return burst && skipsEmpty;
 }
 
+/** A mail server has accepted its mail. */
+export function hasMail({ status, outbox }: RecipientState): boolean {
+  return status === 'sent' && !outbox;
+}
+
 export function caveatsOf({ recipients, unmatchedRows }: DeliveryState): Caveats {
-  const sent = recipients.some(({ status, outbox }) => status === 'sent' && !outbox);
+  const sent = recipients.some(hasMail);
   const kept = recipients.some(({ outbox }) => outbox);
   return { outbox: outboxShareOf({ sent, kept }), hasUnmatchedRows: (unmatchedRows ?? 0) > 0 };
 }
