@@ -8,14 +8,13 @@ interface Props<Value extends string> {
   labels: Record<Value, string>;
   /** Words the empty choice. */
   blank: string;
-  hideLabel?: boolean;
   disabled?: boolean;
   onChange: (value: Value | undefined) => void;
 }
 
 /** An optional choice that is not a field of a form. */
 export function Choice<Value extends string>(props: Props<Value>): ReactElement {
-  const { label, value, labels, blank, hideLabel, disabled, onChange } = props;
+  const { label, value, labels, blank, disabled, onChange } = props;
   // The answer to a question may be one that is not normally offered.
   const offered = value && !Object.hasOwn(labels, value) ? { ...labels, [value]: value } : labels;
   return (
@@ -23,10 +22,10 @@ export function Choice<Value extends string>(props: Props<Value>): ReactElement 
       select
       fullWidth
       disabled={disabled}
-      label={hideLabel ? undefined : label}
+      label={label}
       value={value ?? ''}
       onChange={(event) => onChange((event.target.value || undefined) as Value | undefined)}
-      slotProps={{ select: { native: true }, htmlInput: hideLabel ? { 'aria-label': label } : {} }}
+      slotProps={{ select: { native: true } }}
     >
       <Options choices={choicesOf(offered)} blank={blank} />
     </TextField>
