@@ -96,15 +96,17 @@ function shortRowsOf({ header, rows }: FileTable, full: number): GridRow[] {
   return rows.filter((row) => !row.fault && widthOf(row) < full && !isWhole(row));
 }
 
+function paddedNote(count: number, first: GridRow): string {
+  return (
+    `Some rows have fewer values than the header (${count}, from row ${first.number}). ` +
+    'The missing ones at the end are read as empty.'
+  );
+}
+
 function warnOfHabit({ positions, warnings }: FileTable, short: GridRow[]): void {
   const lastMapped = Math.max(...positions);
   const padded = short.filter((row) => widthOf(row) <= lastMapped);
-  if (padded[0]) {
-    warnings.push(
-      `Some rows have fewer values than the header (${padded.length}, from row ${padded[0].number}). ` +
-        'The missing ones at the end are read as empty.',
-    );
-  }
+  if (padded[0]) warnings.push(paddedNote(padded.length, padded[0]));
   const last = short.at(-1);
   if (last?.unfinished && short.every((row) => row === last || widthOf(row) > widthOf(last))) {
     warnings.push(
@@ -132,8 +134,7 @@ function checkShortRows(table: FileTable, full: number, strict: boolean): void {
   const kept = short.filter((row) => !row.fault);
   if (!kept[0]) return;
   warnings.push(
-    `Some rows have fewer values than the header (${kept.length}, from row ${kept[0].number}). ` +
-      'The missing ones at the end are read as empty. If a separator was lost, the values are shifted. ' +
+    `${paddedNote(kept.length, kept[0])} If a separator was lost, the values are shifted. ` +
       'The option strict refuses such rows, and shortRows=pad accepts them.',
   );
 }

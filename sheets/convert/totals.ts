@@ -110,6 +110,7 @@ function totalsIn(rows: GridRow[], along: Pick<Walk, 'mark' | 'labels' | 'upward
   const names = namesAmong(first.totals, first.misses);
   const likely = first.totals.filter(({ label, certain }) => certain || !names.has(label));
   const expected = likely.length > 1 && likely.some(({ records }) => records > 1);
+  if (expected && names.size === 0) return first.totals;
   return totalsAlong(rows, { ...along, expected, names }).totals;
 }
 
