@@ -69,3 +69,36 @@ export function abilities(access: Access | null, resource: Guarded): Can {
 export function deniedMessage(action: 'execute' | 'edit' | 'delete'): string {
   return `You do not have permission to ${action} this report. Please contact your administrator.`;
 }
+
+type Rule = (person: Pick<Person, 'role' | 'isAuditor'>) => boolean;
+
+const admins: Rule = ({ role }) => role === 'admin';
+const adminsAndAuditors: Rule = (person) => admins(person) || person.isAuditor;
+
+/** What depends on who a person is, and not on a grant. */
+const PERMISSIONS = {
+  manageUsers: admins,
+  manageGrants: admins,
+  manageDataSources: admins,
+  /** The Database Admin screen: health, statistics, logs, cleanup and backups. */
+  administer: admins,
+  readOutbox: admins,
+  readAudit: adminsAndAuditors,
+  createReports: admins,
+  /** Lock a report, choose its data source, split it by recipient, or change one that is so. */
+  changeGuardedReports: admins,
+  configureUploads: admins,
+  /** Every report and upload without a grant, deleted reports included. */
+  seeEverything: admins,
+  /** The batches and executions that other people started. */
+  seeOthersWork: admins,
+  cancelOthersExecutions: admins,
+  /** The rows of a report that is split by recipient, and who had any. */
+  seeSplitDeliveries: admins,
+} satisfies Record<string, Rule>;
+
+export type Permission = keyof typeof PERMISSIONS;
+
+export function may(person: Pick<Person, 'role' | 'isAuditor'>, permission: Permission): boolean {
+  return PERMISSIONS[permission](person);
+}
