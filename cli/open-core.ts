@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
+import { type Clock, systemClock } from '../core/clock/clock.ts';
 import { type Core, createCore } from '../core/core.ts';
 import { type Installation, loadInstallation, openInstallation } from '../core/installation.ts';
 import { deriveKeys } from '../core/keys.ts';
@@ -11,10 +12,11 @@ import { openPorts } from './ports.ts';
 export async function openCore(
   environment: Environment,
   logger: Logger,
+  clock: Clock = systemClock,
 ): Promise<{ core: Core; close(): Promise<void> }> {
   const keys = deriveKeys(secretKey(environment));
-  const { close, ...ports } = await openPorts(environment);
-  const core = createCore({ ...ports, config: configOf(environment), keys, logger });
+  const { close, ...ports } = await openPorts(environment, clock);
+  const core = createCore({ ...ports, config: configOf(environment), keys, logger, clock });
   return {
     core,
     async close() {

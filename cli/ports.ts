@@ -9,6 +9,7 @@ import type { MailTransport } from '../adapters/mail/port.ts';
 import { openSqliteReadStore } from '../adapters/read-store/sqlite.ts';
 import { openSqliteStateStore } from '../adapters/state-store/sqlite.ts';
 import { messageOf } from '../contracts/errors.ts';
+import type { Clock } from '../core/clock/clock.ts';
 import type { Ports } from '../core/core.ts';
 import { wakeOf } from '../projections/relay.ts';
 import type { Environment } from './environment.ts';
@@ -27,9 +28,9 @@ function contentOf(
   }
 }
 
-function embedded(dataDir: string): Stores {
+function embedded(dataDir: string, clock: Clock): Stores {
   const log = openSqliteEventLog(join(dataDir, 'events.sqlite'));
-  const state = openSqliteStateStore(join(dataDir, 'state.sqlite'));
+  const state = openSqliteStateStore(join(dataDir, 'state.sqlite'), clock.now);
   const reads = openSqliteReadStore(join(dataDir, 'read-models.sqlite'));
   return {
     log,
@@ -102,15 +103,16 @@ async function smtp(settings: Settings, url: string): Promise<MailTransport> {
 }
 
 /** The one place that knows which implementation stands behind each port. */
-export async function openPorts({
-  settings,
-  dataDir,
-  onServices,
-}: Environment): Promise<Ports & { close(): Promise<void> }> {
-  const { disconnect, ...stores } = onServices ? await services(settings) : embedded(dataDir);
+export async function openPorts(
+  { settings, dataDir, onServices }: Environment,
+  clock: Clock,
+): Promise<Ports & { close(): Promise<void> }> {
+  const { disconnect, ...stores } = onServices
+    ? await services(settings)
+    : embedded(dataDir, clock);
   const mail = settings.SMTP_URL
     ? await smtp(settings, settings.SMTP_URL)
-    : outboxTransport(stores);
+    : outboxTransport(stores, clock.now);
   return {
     ...stores,
     mail,

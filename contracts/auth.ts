@@ -52,6 +52,8 @@ export const resetPassword = z.object({
   password: passwordInput(authMessages.passwordRequired),
 });
 
+export const resetLinkCheck = resetPassword.pick({ token: true });
+
 export const changePassword = z.object({
   currentPassword: z.string().min(1, authMessages.passwordRequired).max(1024),
   password: passwordInput(authMessages.passwordRequired),

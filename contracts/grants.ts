@@ -51,6 +51,8 @@ export const grant = terms.extend({
   userId: z.string(),
   userName: z.string(),
   userEmail: z.string(),
+  /** An inactive user's grants stay, and count again once the user is activated. */
+  userIsActive: z.boolean(),
   resourceType,
   resourceId: z.string(),
   resourceName: z.string(),

@@ -16,7 +16,7 @@ export async function recordActivity(
 
 /** Records something that anyone can make happen at will, a few times an hour for each account. */
 export async function recordBounded(
-  core: Pick<Core, 'journal' | 'state'>,
+  core: Pick<Core, 'journal' | 'state' | 'clock'>,
   event: ActivityEvent & { type: keyof typeof MOST_PER_WINDOW },
   account: { userId: string; username: string } | null,
   cause: Cause,
@@ -28,7 +28,7 @@ export async function recordBounded(
   );
   if (count <= most) return recordActivity(core, event, cause);
   if (count > most + 1) return;
-  const until = new Date(Date.now() + resetsInMs).toISOString();
+  const until = new Date(core.clock.now() + resetsInMs).toISOString();
   await recordActivity(
     core,
     { type: 'RecordingThrottled', data: { eventType: event.type, account, until } },

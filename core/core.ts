@@ -6,6 +6,7 @@ import type { MailTransport, Outbox } from '../adapters/mail/port.ts';
 import type { ReadStore } from '../adapters/read-store/port.ts';
 import type { StateStore } from '../adapters/state-store/port.ts';
 import { type AccessStream, followAccess } from './access/stream.ts';
+import type { Clock } from './clock/clock.ts';
 import type { Config } from './config.ts';
 import { createJournal, type Journal } from './journal/journal.ts';
 import type { Keys } from './keys.ts';
@@ -25,6 +26,7 @@ export interface Ports {
 }
 
 export interface CoreOptions extends Ports {
+  clock: Clock;
   config: Config;
   keys: Keys;
   logger: Logger;
@@ -41,7 +43,7 @@ export interface Core extends CoreOptions {
 }
 
 export function createCore(options: CoreOptions): Core {
-  const journal = createJournal(options.log, options.keys);
+  const journal = createJournal(options.log, options.keys, options.clock);
   const tasks = createTasks(options.logger);
   const base = { ...options, journal, tasks, querySlots: querySlots(options.config.limits) };
   return {

@@ -4,7 +4,7 @@ import type { ReportKind } from '../contracts/reports.ts';
 import { grantFor, grantsOf } from './access/state.ts';
 import type { Caller } from './accounts/sessions.ts';
 import type { Core } from './core.ts';
-import { type Cause, now } from './journal/cause.ts';
+import type { Cause } from './journal/cause.ts';
 import { adminsEdit, type Report, reportDecider, reportStream } from './reports.ts';
 import { type Upload, uploadDecider, uploadStream } from './uploads.ts';
 
@@ -16,7 +16,7 @@ export interface Resource extends Guarded {
 }
 
 type Log = Pick<Core, 'journal'>;
-type Asker = Pick<Caller, 'account' | 'access'>;
+type Asker = Pick<Caller, 'account' | 'access' | 'at'>;
 
 /** Text from a request goes into a stream's name only if it could be an id of ours. */
 export function isId(text: string): boolean {
@@ -62,15 +62,10 @@ export async function forgetResource(
 }
 
 export function accessTo(
-  { account, access }: Asker,
+  { account, access, at }: Asker,
   resource: Guarded & { id: string },
 ): Access | null {
-  return accessOf(
-    account,
-    resource,
-    grantFor(access, account.id, resource.type, resource.id),
-    now(),
-  );
+  return accessOf(account, resource, grantFor(access, account.id, resource.type, resource.id), at);
 }
 
 export function abilitiesOn(asker: Asker, resource: Resource): Can {
@@ -80,12 +75,12 @@ export function abilitiesOn(asker: Asker, resource: Resource): Can {
 /** The ids of one type that grants let someone read, for a list's query. `null` for admins: all. */
 export function grantedIds(asker: Asker, type: ResourceType): string[] | null {
   if (asker.account.role === 'admin') return null;
-  const at = now();
+
   return [...grantsOf(asker.access, asker.account.id).values()]
     .filter(
       (grant) =>
         grant.resourceType === type &&
-        accessOf(asker.account, { type, restricted: true }, grant, at),
+        accessOf(asker.account, { type, restricted: true }, grant, asker.at),
     )
     .map((grant) => grant.resourceId);
 }

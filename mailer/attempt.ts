@@ -1,8 +1,8 @@
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
 import { deliveryMessages, type Outcome } from '../contracts/deliveries.ts';
+import { isoNow } from '../core/clock/clock.ts';
 import { clockInDoubt } from '../core/clock/doubt.ts';
 import { foundUnmatchedRows } from '../core/deliveries/state.ts';
-import { now } from '../core/journal/cause.ts';
 import { messageId } from '../core/message-id.ts';
 import { composeReport } from './compose/report-mail.ts';
 import type { Mailer } from './context.ts';
@@ -103,7 +103,7 @@ export async function attempt(mailer: Mailer, job: Job): Promise<void> {
   const allSent = delivery.recipients.every(({ status }) => status === 'sent');
   const allWell = allSent && !foundUnmatchedRows(delivery);
   const keeperIds = allWell ? [] : await keepersOf(mailer, job);
-  const at = now();
+  const at = isoNow(mailer.clock);
   const inDoubt = !allSent && delivery.failingSince !== null && (await clockInDoubt(mailer));
   await job.execute({
     type: 'Conclude',

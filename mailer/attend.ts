@@ -1,6 +1,6 @@
+import { isoNow } from '../core/clock/clock.ts';
 import { deliveryStream } from '../core/deliveries/decider.ts';
 import { dueAtOf } from '../core/deliveries/state.ts';
-import { now } from '../core/journal/cause.ts';
 import { underLease } from '../core/runtime/lease.ts';
 import { pause } from '../core/runtime/tasks.ts';
 import { attempt } from './attempt.ts';
@@ -15,7 +15,7 @@ async function work(mailer: Mailer, job: Job): Promise<string | null> {
   const { claimId } = job;
   const isTakeover = job.delivery().claimId !== null && !mailer.config.soleServer;
   const fromBackup = mailer.isFromBackup(job.delivery());
-  await job.execute({ type: 'Claim', claimId, at: now(), fromBackup });
+  await job.execute({ type: 'Claim', claimId, at: isoNow(mailer.clock), fromBackup });
   if (job.delivery().claimId === claimId) {
     if (isTakeover) await pause(TAKEOVER_GRACE_MS, job.signal);
     await attempt(mailer, job);
@@ -28,7 +28,7 @@ async function work(mailer: Mailer, job: Job): Promise<string | null> {
 /** Does what a delivery needs now, and says when to look at it again. `null` is never. */
 export async function attend(mailer: Mailer, id: string): Promise<string | null> {
   // While another mailer has it, this one keeps looking, in case that one dies.
-  let next: string | null = now();
+  let next: string | null = isoNow(mailer.clock);
   // The lease outlasts a request to stop, so that the mail in hand is finished.
   const tasks = { ...mailer.tasks, stopping: mailer.tasks.overdue };
   await underLease({ ...mailer, tasks }, deliveryStream(id), async (signal) => {

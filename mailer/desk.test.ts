@@ -1,6 +1,7 @@
 import { pino } from 'pino';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { DEFAULT_LIMITS } from '../contracts/limits.ts';
+import { systemClock } from '../core/clock/clock.ts';
 import type { Config } from '../core/config.ts';
 import { createTasks } from '../core/runtime/tasks.ts';
 import { openDesk } from './desk.ts';
@@ -16,7 +17,10 @@ it('comes back soon to a delivery whose handling failed, and less often if it go
     return null;
   }
   const handling = { laneOf: async () => 'sending', attend };
-  openDesk({ tasks: createTasks(logger), logger, config }, handling)('a-delivery');
+  openDesk(
+    { tasks: createTasks(logger), logger, config, clock: systemClock },
+    handling,
+  )('a-delivery');
   await vi.advanceTimersByTimeAsync(600_000);
   expect(seconds).toEqual([0, 2, 6, 14, 30, 62, 122, 182]);
 });

@@ -23,7 +23,7 @@ const LONGEST_FAULT_WAIT_MS = 60_000;
  * hand in each lane. One that waits for its retry holds only a timer.
  */
 export function openDesk(
-  { tasks, logger, config }: Pick<Core, 'tasks' | 'logger' | 'config'>,
+  { tasks, logger, config, clock }: Pick<Core, 'tasks' | 'logger' | 'config' | 'clock'>,
   { laneOf, attend }: Handling,
 ): (id: string) => void {
   const inLane = inLanes(IN_HAND_PER_QUERY * config.limits.maxConcurrentQueries);
@@ -47,7 +47,7 @@ export function openDesk(
       try {
         const next = await look(id);
         if (next === null) known.delete(id);
-        else takeIn(Date.parse(next) - Date.now() + 1, id, 0);
+        else takeIn(Date.parse(next) - clock.now() + 1, id, 0);
       } catch (err) {
         // The sweep logs an outage once, for all deliveries.
         if (err instanceof Unavailable) return takeIn(0, id, faults);

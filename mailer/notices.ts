@@ -1,8 +1,8 @@
 import type { AccessState } from '../core/access/state.ts';
 import type { Account } from '../core/access/users.ts';
+import { isoNow } from '../core/clock/clock.ts';
 import { clockInDoubt } from '../core/clock/doubt.ts';
 import { nextTry } from '../core/deliveries/back-off.ts';
-import { now } from '../core/journal/cause.ts';
 import { isAllowed } from '../core/mail-rules.ts';
 import { messageId } from '../core/message-id.ts';
 import type { AutoMail } from '../core/reports.ts';
@@ -12,8 +12,13 @@ import { composeNotice, type Particulars } from './compose/notice.ts';
 import type { Mailer } from './context.ts';
 import type { Job } from './job.ts';
 
-function mayRead(access: AccessState, account: Account, report: AutoMail): boolean {
-  return accessTo({ account, access }, resourceOf(report)) !== null;
+function mayRead(
+  { clock }: Mailer,
+  access: AccessState,
+  account: Account,
+  report: AutoMail,
+): boolean {
+  return accessTo({ account, access, at: isoNow(clock) }, resourceOf(report)) !== null;
 }
 
 /** Who hears of trouble: the owner, and the admins if the owner has left or cannot see the report. */
@@ -21,7 +26,7 @@ export async function keepersOf(mailer: Mailer, job: Job): Promise<string[]> {
   const { current: report } = await job.report();
   const access = await mailer.access.current();
   const owner = access.accounts.get(report.ownerId);
-  if (owner && mayRead(access, owner, report)) return [owner.id];
+  if (owner && mayRead(mailer, access, owner, report)) return [owner.id];
   return [...(owner?.isActive ? [owner.id] : []), ...access.activeAdmins];
 }
 
@@ -34,7 +39,7 @@ async function particularsFor(
 ): Promise<Particulars | null> {
   const { burst, detailFileId } = job.delivery();
   const { current: report } = await job.report();
-  const maySee = account.role === 'admin' || (!burst && mayRead(access, account, report));
+  const maySee = account.role === 'admin' || (!burst && mayRead(mailer, access, account, report));
   if (!maySee || !isAllowed(mailer.config, account.email)) return null;
   return { detail: await readDetail(mailer, detailFileId) };
 }
@@ -76,7 +81,8 @@ export async function sendNotices(mailer: Mailer, job: Job): Promise<string | nu
   const { notify, finishedAt } = job.delivery();
   if (!finishedAt) return null;
   const again =
-    nextTry(finishedAt, now()) ?? nextTry(finishedAt, now(), await clockInDoubt(mailer));
+    nextTry(finishedAt, isoNow(mailer.clock)) ??
+    nextTry(finishedAt, isoNow(mailer.clock), await clockInDoubt(mailer));
   const fromBackup = mailer.isFromBackup(job.delivery());
   for (const userId of notify) {
     const answer = fromBackup ? 'refused' : await tell(mailer, job, userId);

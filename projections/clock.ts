@@ -1,5 +1,4 @@
 import { afterReading, type ClockHistory, evolveClock, STEADY } from '../core/clock/history.ts';
-import { now } from '../core/journal/cause.ts';
 import type { Projection } from './engine/projection.ts';
 import type { ReadModels } from './engine/read-models.ts';
 
@@ -21,6 +20,6 @@ export async function clockHistory(models: ReadModels): Promise<ClockHistory> {
 }
 
 /** The history as it would be if this process appended an event now. */
-export function withPresent(history: ClockHistory): ClockHistory {
-  return afterReading(history, now(), BEYOND_THE_LOG);
+export function withPresent(history: ClockHistory, now: string): ClockHistory {
+  return afterReading(history, now, BEYOND_THE_LOG);
 }

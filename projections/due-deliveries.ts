@@ -1,7 +1,7 @@
 import { START } from '../adapters/event-log/port.ts';
+import { isoNow } from '../core/clock/clock.ts';
 import type { Core } from '../core/core.ts';
 import { latestTry } from '../core/deliveries/back-off.ts';
-import { now } from '../core/journal/cause.ts';
 import { deliveries } from './deliveries.ts';
 import { between } from './engine/conditions.ts';
 import type { ReadModels } from './engine/read-models.ts';
@@ -14,7 +14,7 @@ const MOST_AT_ONCE = 2000;
  * read models do not hold yet, so mail goes out while the projections and their relay are stopped.
  */
 export function dueDeliveries(
-  { log, reads }: Pick<Core, 'log' | 'reads'>,
+  { log, reads, clock }: Pick<Core, 'log' | 'reads' | 'clock'>,
   models: ReadModels,
 ): () => AsyncIterable<string> {
   let seen = START;
@@ -27,7 +27,7 @@ export function dueDeliveries(
       seen = batch.at(-1)?.position ?? seen;
     }
     if (!(await models.built())) return;
-    const at = now();
+    const at = isoNow(clock);
     const fromWrongClock = between('dueAt', latestTry(at), undefined);
     for (const where of [between('dueAt', undefined, at), fromWrongClock]) {
       const sort = { field: 'dueAt', direction: 'asc' } as const;

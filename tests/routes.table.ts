@@ -1,5 +1,4 @@
-import type { Client } from './harness/client.ts';
-import { userFields } from './harness/client.ts';
+import { type Client, userFields } from './harness/client.ts';
 import { autoMailFields } from './harness/mail.ts';
 import { MARCH } from './harness/reports.ts';
 
@@ -101,6 +100,11 @@ export const TABLE: Record<string, Row> = {
   'POST /api/auth/login': ['anyone', 200, (world) => ({ body: world.credentials })],
   'POST /api/auth/register': ['anyone', 201, sending(userFields)],
   'POST /api/auth/forgot-password': ['anyone', 202, sending(() => ({ email: userFields().email }))],
+  'POST /api/auth/reset-password/check': [
+    'anyone',
+    204,
+    async (world) => ({ body: { token: await world.newResetToken() } }),
+  ],
   'POST /api/auth/reset-password': [
     'anyone',
     204,

@@ -24,11 +24,11 @@ function fileId(id: string, part: 'body' | number): string {
   return `outbox/${id}.${part}`;
 }
 
-export function outboxTransport({ files, state }: Stores): MailTransport {
+export function outboxTransport({ files, state }: Stores, now = () => Date.now()): MailTransport {
   let sequence = 0;
 
   async function keep(mail: Mail): Promise<void> {
-    const kept: Kept = { format: FORMAT, sequence: sequence++, summary: summarise(mail) };
+    const kept: Kept = { format: FORMAT, sequence: sequence++, summary: summarise(mail, now()) };
     const { id } = kept.summary;
     const body = JSON.stringify({ text: mail.text, html: mail.html ?? null });
     await files.write(fileId(id, 'body'), [Buffer.from(body)]);
@@ -105,10 +105,10 @@ export function openOutbox({ files, state }: Stores): Outbox {
   };
 }
 
-function summarise(mail: Mail): OutboxSummary {
+function summarise(mail: Mail, time: number): OutboxSummary {
   return {
     id: randomUUID(),
-    time: new Date().toISOString(),
+    time: new Date(time).toISOString(),
     messageId: mail.messageId,
     from: mail.from,
     replyTo: mail.replyTo ?? null,

@@ -26,11 +26,14 @@ const NEVER = Number.MAX_SAFE_INTEGER;
 const PAGE = 500;
 const LIVE_KEY = 'space = @space AND key = @key AND expires > @now';
 
-export function openSqliteStateStore(file: string): StateStore {
+/** Its statements are given the time as `@now`. */
+type TimedDatabase = Database & { now(): number };
+
+export function openSqliteStateStore(file: string, now = () => Date.now()): StateStore {
   const format = { migrations: MIGRATIONS, pragmas: ERASING_PRAGMAS };
-  const durable = openDatabase(file, { ...format, synced: true });
+  const durable = { ...openDatabase(file, { ...format, synced: true }), now };
   // For frequent writes whose loss in a power cut costs at most an early expiry or a log line.
-  const quick = openDatabase(file, { ...format, synced: false });
+  const quick = { ...openDatabase(file, { ...format, synced: false }), now };
 
   return {
     ...values(durable, quick),
@@ -87,8 +90,8 @@ export function openSqliteStateStore(file: string): StateStore {
 }
 
 function values(
-  durable: Database,
-  quick: Database,
+  durable: TimedDatabase,
+  quick: TimedDatabase,
 ): Pick<StateStore, 'get' | 'set' | 'add' | 'touch' | 'take' | 'entries'> {
   const upsert = `INSERT INTO entries VALUES (@space, @key, @value, coalesce(@now + @ttl, ${NEVER}), @ttl)
     ON CONFLICT DO UPDATE SET value = @value, expires = excluded.expires, lifetime = @ttl`;
@@ -98,7 +101,12 @@ function values(
     return change(durable, text, { space, key, value: JSON.stringify(value ?? null), ttl });
   }
 
-  async function one<T>(db: Database, text: string, space: string, key: string): Promise<T | null> {
+  async function one<T>(
+    db: TimedDatabase,
+    text: string,
+    space: string,
+    key: string,
+  ): Promise<T | null> {
     const [row] = await query<{ value: string }>(db, text, { space, key });
     return row ? (JSON.parse(row.value) as T) : null;
   }
@@ -134,7 +142,9 @@ function values(
   };
 }
 
-function leases(db: Database): Pick<StateStore, 'acquireLease' | 'releaseLease' | 'leaseHolder'> {
+function leases(
+  db: TimedDatabase,
+): Pick<StateStore, 'acquireLease' | 'releaseLease' | 'leaseHolder'> {
   return {
     acquireLease(name, holder, ttlMs) {
       const text = `INSERT INTO leases VALUES (@name, @holder, @now + @ttl, @ttl)
@@ -155,11 +165,11 @@ function leases(db: Database): Pick<StateStore, 'acquireLease' | 'releaseLease' 
   };
 }
 
-function query<Row>(db: Database, text: string, named: object): Promise<Row[]> {
-  return db.run(() => db.sql<Row>(text).all({ ...named, now: Date.now() }));
+function query<Row>(db: TimedDatabase, text: string, named: object): Promise<Row[]> {
+  return db.run(() => db.sql<Row>(text).all({ ...named, now: db.now() }));
 }
 
 /** Says whether the statement changed a row. */
-function change(db: Database, text: string, named: object): Promise<boolean> {
-  return db.run(() => db.sql(text).run({ ...named, now: Date.now() }).changes > 0);
+function change(db: TimedDatabase, text: string, named: object): Promise<boolean> {
+  return db.run(() => db.sql(text).run({ ...named, now: db.now() }).changes > 0);
 }

@@ -29,7 +29,7 @@ export function logWriter(log: EventLog, keys: Keys, timeOf: (count: number) => 
 
   function write(stream: string, actor: Actor, ...events: DomainEvent[]): void {
     const tip = tips.get(stream) ?? EMPTY;
-    const wrapped = wrap(keys, stream, tip, events, causedBy(actor, now()));
+    const wrapped = wrap(keys, stream, tip, events, { ...causedBy(actor), at: now() });
     const { hash, at } = JSON.parse(wrapped.at(-1)?.metadata ?? '') as Tip;
     const revision = tip.revision + events.length;
     appends.push(log.append(stream, tip.revision, wrapped));

@@ -1,7 +1,8 @@
 import { cleanUp, serversRetainDays } from '../../command-api/administration/cleanup.ts';
+import { isoNow } from '../../core/clock/clock.ts';
 import { clockInDoubt } from '../../core/clock/doubt.ts';
 import type { Core } from '../../core/core.ts';
-import { causedBy, now } from '../../core/journal/cause.ts';
+import { causedBy } from '../../core/journal/cause.ts';
 import { readEnvironment } from '../environment.ts';
 import { withInstallation } from '../open-core.ts';
 
@@ -12,7 +13,7 @@ async function objection(core: Core): Promise<string | null> {
     return `RETAIN_DAYS is ${here} here, but ${servers} on the server. Set it to the same, or add --force`;
   }
   if (!(await clockInDoubt(core))) return null;
-  return `The clock has jumped in the last day, or no server has run for long. It reads ${now()}. If that is right, add --force`;
+  return `The clock has jumped in the last day, or no server has run for long. It reads ${isoNow(core.clock)}. If that is right, add --force`;
 }
 
 export async function cleanupCommand({

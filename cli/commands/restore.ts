@@ -5,6 +5,7 @@ import { checkStoresEmpty, checkWarehouseEmpty } from '../../core/backups/empty-
 import { ENTRY } from '../../core/backups/format.ts';
 import { inspectArchive, type Inspection, isKeyOf } from '../../core/backups/inspect.ts';
 import { restore } from '../../core/backups/restore.ts';
+import { systemClock } from '../../core/clock/clock.ts';
 import { deriveKeys } from '../../core/keys.ts';
 import { ALL_PROJECTIONS } from '../../projections/all.ts';
 import { counted } from '../../projections/audit/sentences/entry.ts';
@@ -23,7 +24,7 @@ import { openPorts } from '../ports.ts';
 /** Opening embedded stores would create them, so those that do not exist are left unopened. */
 async function checkTargetEmpty(environment: Environment): Promise<void> {
   if (hasStores(environment)) {
-    const ports = await openPorts(environment);
+    const ports = await openPorts(environment, systemClock);
     await checkStoresEmpty(ports).finally(ports.close);
   }
   const { warehouse } = configOf(environment);

@@ -2,8 +2,8 @@ import { DateTime } from 'luxon';
 import { type Actor, SYSTEM } from '../../contracts/envelope.ts';
 import type { CreateUser } from '../../core/access/users.ts';
 import { storePassword } from '../../core/accounts/passwords.ts';
+import { isoNow } from '../../core/clock/clock.ts';
 import type { Core } from '../../core/core.ts';
-import { now } from '../../core/journal/cause.ts';
 import {
   CUSTOMER_ANALYSIS,
   CUSTOMER_UPLOAD,
@@ -47,7 +47,10 @@ function lastYearEnd(today: DateTime): DateTime {
  * instant reports, auto-mail reports and upload configurations.
  */
 export async function playHistory(core: Core): Promise<void> {
-  const today = DateTime.now().setZone(core.config.timeZone).startOf('day').set({ hour: 9 });
+  const today = DateTime.fromMillis(core.clock.now())
+    .setZone(core.config.timeZone)
+    .startOf('day')
+    .set({ hour: 9 });
   const yearEnd = lastYearEnd(today);
   const daysBefore = (days: number): DateTime => yearEnd.minus({ days });
   /** The day that lies this share of the way from the year's end to today. */
@@ -156,6 +159,9 @@ export async function playHistory(core: Core): Promise<void> {
   await on(today.minus({ days: 1 }), user).runAndDownload(customers);
 
   // Made today, because a schedule with a past would mail its latest slot at once.
-  const sales = await moment(core, admin, now()).createReport('auto_mail', MONTHLY_SALES);
-  await moment(core, admin, now()).grant(user, sales, 'read', 'Receives it');
+  const sales = await moment(core, admin, isoNow(core.clock)).createReport(
+    'auto_mail',
+    MONTHLY_SALES,
+  );
+  await moment(core, admin, isoNow(core.clock)).grant(user, sales, 'read', 'Receives it');
 }

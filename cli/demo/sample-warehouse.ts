@@ -60,7 +60,7 @@ async function lastOrderDate(warehouse: Warehouse): Promise<Cell> {
 }
 
 /** Creates the sample tables with two years of orders. A later start adds the days up to today. */
-export async function fillSampleWarehouse({ warehouses, config }: Core): Promise<void> {
+export async function fillSampleWarehouse({ warehouses, config, clock }: Core): Promise<void> {
   const warehouse = await warehouses.open(DEFAULT_DATA_SOURCE);
   const tables = await warehouse.tables();
   checkHoldsNothingElse(tables);
@@ -82,7 +82,7 @@ export async function fillSampleWarehouse({ warehouses, config }: Core): Promise
     await insert(warehouse, 'customers', customerRows());
     await insert(warehouse, 'products', productRows());
   }
-  const today = DateTime.now().setZone(config.timeZone);
+  const today = DateTime.fromMillis(clock.now()).setZone(config.timeZone);
   const [earliest, latest] = [
     today.minus({ years: 2 }).toFormat('yyyy-MM-dd'),
     today.toFormat('yyyy-MM-dd'),

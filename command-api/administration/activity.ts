@@ -48,7 +48,7 @@ export const recentActivityRoute: Route = route({
     const ofTypes = matching({ activity: types ?? type.options });
     // Asked this way, the store walks back through time and stops, rather than sorting them all.
     const ofAnyType = [{ op: 'ne', field: 'activity', value: null } as const];
-    const page = await inTrueOrder(api.models, query.page, { time: 'at', position: 'id' });
+    const page = await inTrueOrder(api, query.page, { time: 'at', position: 'id' });
     const [records, total] = await Promise.all([
       api.models.find(feed, {
         where: [...(types ? ofTypes : ofAnyType), ...others],

@@ -21,7 +21,7 @@ interface LastCleanup {
 export async function cleanUpIfDue(core: Core): Promise<void> {
   const { state, logger } = core;
   const last = await state.get<LastCleanup>(AUTO_CLEANUP, 'last');
-  const ranAt = Date.now();
+  const ranAt = core.clock.now();
   if (last && Math.abs(ranAt - last.ranAt) < DAY_MS) return;
   const asOf = Math.min(ranAt, (last?.asOf ?? ranAt) + 2 * DAY_MS);
   const { message } = await cleanUp(core, causedBy(), asOf);

@@ -49,7 +49,7 @@ async function removeOld(core: Core, asOf: number, signal: AbortSignal): Promise
 }
 
 /** Removes what is past its retention time at the instant `asOf`. Events and backups never are. */
-export function cleanUp(core: Core, cause: Cause, asOf = Date.now()): Promise<Cleanup> {
+export function cleanUp(core: Core, cause: Cause, asOf = core.clock.now()): Promise<Cleanup> {
   return inUpkeepTurn(core, async (signal) => {
     const earlier = await core.state.get<Cleanup>(ANSWERS, cause.commandId);
     if (earlier) return earlier;

@@ -1,7 +1,6 @@
 import type { Condition } from '../../adapters/read-store/port.ts';
 import type { PerformanceReport } from '../../contracts/administration.ts';
 import type { ReportKind } from '../../contracts/reports.ts';
-import { now } from '../../core/journal/cause.ts';
 import { batches } from '../../projections/batches.ts';
 import { deliveries } from '../../projections/deliveries.ts';
 import { between, matching } from '../../projections/engine/conditions.ts';
@@ -83,8 +82,10 @@ async function timingsOf(
   }));
 }
 
-export async function performanceReportOf(models: ReadModels): Promise<PerformanceReport> {
-  const generatedAt = now();
+export async function performanceReportOf(
+  models: ReadModels,
+  generatedAt: string,
+): Promise<PerformanceReport> {
   const since = new Date(Date.parse(generatedAt) - PERIOD_MS).toISOString();
   const timings = [
     ...(await timingsOf(models, 'instant_report', WORK.executions, since)),

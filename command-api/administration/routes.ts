@@ -6,6 +6,7 @@ import {
   systemHealth,
 } from '../../contracts/administration.ts';
 import { fileFormat } from '../../contracts/auto-mail.ts';
+import { isoNow } from '../../core/clock/clock.ts';
 import { exportAnswer } from '../http/results.ts';
 import { route, type Route } from '../http/route.ts';
 import { recentActivityRoute } from './activity.ts';
@@ -57,7 +58,7 @@ export const administrationRoutes: Route[] = [
     answer: performanceReport,
     download: true,
     async handle({ api, ctx, query: { format } }) {
-      const report = await performanceReportOf(api.models);
+      const report = await performanceReportOf(api.models, isoNow(api.clock));
       if (!format) return report;
       const fileName = `performance-report-${report.generatedAt.slice(0, 10)}`;
       return exportAnswer(ctx, performanceRows(report), {

@@ -9,7 +9,7 @@ import {
 import { instant, listOf } from '../../contracts/fields.ts';
 import { accessLevel, resourceType } from '../../contracts/grants.ts';
 import { role } from '../../contracts/users.ts';
-import { now } from '../../core/journal/cause.ts';
+import { isoNow } from '../../core/clock/clock.ts';
 import { accessAt } from '../../projections/audit/access/access-at.ts';
 import { accountsAt } from '../../projections/audit/access/accounts-at.ts';
 import {
@@ -56,7 +56,7 @@ async function lookUp(
   moment: string | undefined,
 ): Promise<{ stated: string; history: AccessHistory; at: string }> {
   const history = await historyFor(api, await readingNow(api));
-  const stated = moment ? instantOf(moment, api.config.timeZone) : now();
+  const stated = moment ? instantOf(moment, api.config.timeZone) : isoNow(api.clock);
   return { stated, ...(moment ? { history, at: stated } : presentOf(history, stated)) };
 }
 

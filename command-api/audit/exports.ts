@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import type { FileFormat } from '../../contracts/auto-mail.ts';
 import type { Cell, ValueType } from '../../contracts/rows.ts';
 import { recordActivity } from '../../core/activity.ts';
-import { now } from '../../core/journal/cause.ts';
+import { isoNow } from '../../core/clock/clock.ts';
 import { fitText } from '../../sheets/export/excel-limits.ts';
 import { rowStreamFrom } from '../../sheets/row-file/index.ts';
 import { exportAnswer } from '../http/results.ts';
@@ -51,7 +51,7 @@ export async function exportView<T>(
   }));
   return exportAnswer(ctx, rowStreamFrom(columns, rowsOf(sheet, batches, format)), {
     format,
-    fileName: `audit-${view}-${now().slice(0, 10)}`,
+    fileName: `audit-${view}-${isoNow(api.clock).slice(0, 10)}`,
     sheetName: view,
   });
 }

@@ -37,7 +37,9 @@ export async function storedView<Record, T>(
   const { filter, page: asked, format } = request.query;
   const reading = await readingNow(request.api);
   const page = chronology
-    ? await reading.read((models) => inTrueOrder(models, asked, chronology))
+    ? await reading.read((models) =>
+        inTrueOrder({ models, clock: request.api.clock }, asked, chronology),
+      )
     : asked;
   if (!format) {
     const { items, total } = await reading.read((models) =>

@@ -66,7 +66,8 @@ async function countersOf(
     newNames: namesOf('new'),
     names,
     counted: { what: 'counted names', most: 1, key: [who, ...names.key] },
-    isVouchedFor: lift !== null && Math.abs(Date.now() - lift.at) < throttleWindowMinutes * 60_000,
+    isVouchedFor:
+      lift !== null && Math.abs(core.clock.now() - lift.at) < throttleWindowMinutes * 60_000,
   };
 }
 

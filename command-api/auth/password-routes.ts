@@ -4,6 +4,7 @@ import {
   changePassword,
   forgotPassword,
   linkMailPromise,
+  resetLinkCheck,
   resetPassword,
 } from '../../contracts/auth.ts';
 import { invalid } from '../../contracts/errors.ts';
@@ -11,7 +12,7 @@ import { identityKey } from '../../contracts/users.ts';
 import { accountBy } from '../../core/access/state.ts';
 import { type Account, actorOf, existingAccount } from '../../core/access/users.ts';
 import { queueLinkMail } from '../../core/accounts/link-mails.ts';
-import { redeemResetLink } from '../../core/accounts/reset-links.ts';
+import { checkResetLink, redeemResetLink } from '../../core/accounts/reset-links.ts';
 import { keepSession } from '../../core/accounts/sessions.ts';
 import { checkSamePassword, executeWithPassword } from '../../core/accounts/set-password.ts';
 import { recordBounded } from '../../core/activity.ts';
@@ -101,6 +102,18 @@ export const passwordRoutes: Route[] = [
         cause.actor = actorOf(account);
         await setPassword(api, account, { password, via: 'reset' }, cause);
       });
+    },
+  }),
+
+  publicRoute({
+    method: 'POST',
+    path: '/api/auth/reset-password/check',
+    summary: 'Check that a mailed link can still be used, without using it',
+    body: resetLinkCheck,
+    status: 204,
+    ignoresIdempotencyKey: true,
+    async handle({ api, body }) {
+      await checkResetLink(api, body.token);
     },
   }),
 

@@ -5,7 +5,7 @@ import { accountBy } from '../../core/access/state.ts';
 import { actorOf } from '../../core/access/users.ts';
 import { openSession } from '../../core/accounts/sessions.ts';
 import { recordActivity, recordBounded } from '../../core/activity.ts';
-import { now } from '../../core/journal/cause.ts';
+import { isoNow } from '../../core/clock/clock.ts';
 import type { PublicRequest } from '../http/route.ts';
 import { presentUser } from '../users/present.ts';
 import { checkPassword } from './check-password.ts';
@@ -31,7 +31,7 @@ export async function signIn({
     throw new Refusal(403, 'deactivated', authMessages.deactivated);
   }
 
-  const at = now();
+  const at = isoNow(api.clock);
   Object.assign(cause, { actor: actorOf(account), at });
   await recordActivity(
     api,

@@ -1,11 +1,12 @@
 import type { Position } from '../../adapters/event-log/port.ts';
 import { CLOCK_STREAM, type ClockEvent, clockMessages } from '../../contracts/clock.ts';
 import { CLOCK } from '../../contracts/limits.ts';
+import { isoNow } from '../../core/clock/clock.ts';
 import { doubtClock } from '../../core/clock/doubt.ts';
 import type { ClockHistory } from '../../core/clock/history.ts';
 import { detectJumps, type SteadyRun } from '../../core/clock/jumps.ts';
 import { META } from '../../core/installation.ts';
-import { causedBy, now } from '../../core/journal/cause.ts';
+import { causedBy } from '../../core/journal/cause.ts';
 import { clockHistory, withPresent } from '../../projections/clock.ts';
 import type { Api } from '../api.ts';
 import { voidEarlyDeliveries } from './early-deliveries.ts';
@@ -20,8 +21,8 @@ const PROJECTION_WAIT_MS = 1000;
 const MOST_UNRECORDED = 20;
 const LAST_RUN = 'clock-run';
 
-function isWellBefore(instant: string): boolean {
-  return Date.now() < Date.parse(instant) - CLOCK.toleranceMs;
+function isWellBefore(api: Api, instant: string): boolean {
+  return api.clock.now() < Date.parse(instant) - CLOCK.toleranceMs;
 }
 
 async function record(api: Api, data: Jump): Promise<void> {
@@ -36,10 +37,11 @@ async function tell(api: Api, jump: Jump): Promise<void> {
 }
 
 /** Among several servers, the last run may be that of another machine's clock. */
-async function jumpWhileStopped({ config, state }: Api): Promise<Jump | null> {
+async function jumpWhileStopped(api: Api): Promise<Jump | null> {
+const { config, state } = api;
   const last = config.soleServer ? await state.get<SteadyRun>(META, LAST_RUN) : null;
-  if (!last || !isWellBefore(last.at)) return null;
-  return { from: last.at, to: now(), steadySince: last.since };
+  if (!last || !isWellBefore(api, last.at)) return null;
+  return { from: last.at, to: isoNow(api.clock), steadySince: last.since };
 }
 
 /**
@@ -48,7 +50,7 @@ async function jumpWhileStopped({ config, state }: Api): Promise<Jump | null> {
  */
 export function watchClock(api: Api): () => ClockHistory | null {
   const { tasks, models, state } = api;
-  const detector = detectJumps();
+  const detector = detectJumps(api.clock);
   const unrecorded: Jump[] = [];
   const mended = new Set<Position>();
   const last = { checked: -Infinity, saved: -Infinity };
@@ -58,7 +60,7 @@ export function watchClock(api: Api): () => ClockHistory | null {
   let answersForAll = true;
 
   /** Otherwise it leaves alone a step back from its own time: it may be the one that is ahead. */
-  const answersFor = (ahead: string): boolean => answersForAll || isWellBefore(ahead);
+  const answersFor = (ahead: string): boolean => answersForAll || isWellBefore(api, ahead);
 
   async function noteJump(jump: Jump | null): Promise<void> {
     if (!jump) return;
@@ -76,14 +78,14 @@ export function watchClock(api: Api): () => ClockHistory | null {
       unrecorded.shift();
       last.saved = -Infinity;
     }
-    if (!api.config.soleServer || performance.now() - last.saved < SAVE_MS) return;
+    if (!api.config.soleServer || api.clock.uptime() - last.saved < SAVE_MS) return;
     await state.set(META, LAST_RUN, detector.run());
-    last.saved = performance.now();
+    last.saved = api.clock.uptime();
   }
 
   /** Says whether it did. A machine that stays wrong makes a step back with each of its events. */
   async function recordUntold(known: ClockHistory): Promise<boolean> {
-    const { untold } = withPresent(known);
+    const { untold } = withPresent(known, isoNow(api.clock));
     if (!untold || !answersFor(untold.from)) return false;
     // What this process saw itself is better evidence, and comes first.
     await noteJump(detector.look());
@@ -110,12 +112,12 @@ export function watchClock(api: Api): () => ClockHistory | null {
     const held = new Set(history.corrections.map(({ position }) => position));
     for (const position of mended) if (!held.has(position)) mended.delete(position);
     answersForAll = unrecorded.length > 0;
-    last.checked = performance.now();
+    last.checked = api.clock.uptime();
   }
 
   tasks.repeat('Watching the clock', TICK_MS, async () => {
     await recordJumps();
-    if (answersForAll || performance.now() - last.checked >= CHECK_MS) await check();
+    if (answersForAll || api.clock.uptime() - last.checked >= CHECK_MS) await check();
   });
   return () => history;
 }

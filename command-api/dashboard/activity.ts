@@ -6,6 +6,7 @@ import { batches } from '../../projections/batches.ts';
 import { among, between, matching } from '../../projections/engine/conditions.ts';
 import type { Stored } from '../../projections/engine/projection.ts';
 import type { ReadModels } from '../../projections/engine/read-models.ts';
+import type { Api } from '../api.ts';
 import type { Ids, Scope } from './scope.ts';
 
 type Entries = Promise<Stored<FeedRecord>[]>;
@@ -14,15 +15,15 @@ const SHOWN = 4;
 const SYSTEM_EVENTS = ['UserCreated', 'BackupCreated', 'BackupRestored', 'LogsCleanedUp'];
 
 /** What a clock that was ahead has dated in the future would hide all that is really new. */
-function newest(models: ReadModels, wanted: Condition[]): Entries {
-  const present = new Date(Date.now() + CLOCK.toleranceMs).toISOString();
+function newest({ models, clock }: Api, wanted: Condition[]): Entries {
+  const present = new Date(clock.now() + CLOCK.toleranceMs).toISOString();
   const where = [...wanted, ...between('at', undefined, present)];
   return models.find(feed, { where, sort: { field: 'at', direction: 'desc' }, limit: SHOWN });
 }
 
-async function outcomes(models: ReadModels, activity: FeedRecord['activity'], ids: Ids): Entries {
+async function outcomes(api: Api, activity: FeedRecord['activity'], ids: Ids): Entries {
   if (ids?.length === 0) return [];
-  return newest(models, [...matching({ activity }), ...among('resourceId', ids)]);
+  return newest(api, [...matching({ activity }), ...among('resourceId', ids)]);
 }
 
 /** An ended batch's position is that of its outcome, and so the id of that entry in the feed. */
@@ -39,18 +40,15 @@ async function ownUploads(models: ReadModels, userId: string): Entries {
 }
 
 /** Each source is the end of one index, so the newest of each are fetched and then merged. */
-export async function latestActivity(
-  models: ReadModels,
-  scope: Scope,
-): Promise<DashboardActivity[]> {
+export async function latestActivity(api: Api, scope: Scope): Promise<DashboardActivity[]> {
   const { instantReports, autoMailReports, ownerId } = scope;
   const sources: [DashboardActivity['type'], Entries][] = [
-    ['instant', outcomes(models, 'report_run', instantReports)],
-    ['automail', outcomes(models, 'email_sent', autoMailReports)],
-    ['upload', ownerId ? ownUploads(models, ownerId) : outcomes(models, 'upload', null)],
+    ['instant', outcomes(api, 'report_run', instantReports)],
+    ['automail', outcomes(api, 'email_sent', autoMailReports)],
+    ['upload', ownerId ? ownUploads(api.models, ownerId) : outcomes(api, 'upload', null)],
   ];
   if (!ownerId) {
-    for (const type of SYSTEM_EVENTS) sources.push(['system', newest(models, matching({ type }))]);
+    for (const type of SYSTEM_EVENTS) sources.push(['system', newest(api, matching({ type }))]);
   }
   const found = await Promise.all(
     sources.map(async ([type, entries]) => (await entries).map((entry) => ({ ...entry, type }))),

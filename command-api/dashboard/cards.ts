@@ -14,7 +14,10 @@ function openOrAmong(ids: Ids): Condition[] {
 }
 
 /** The number of accounts is the same for everyone: it names nobody. */
-export async function cardsOf({ models, config }: Api, scope: Scope): Promise<DashboardStats> {
+export async function cardsOf(
+  { models, config, clock }: Api,
+  scope: Scope,
+): Promise<DashboardStats> {
   const tally = async (
     projection: Projection,
     where: Condition[],
@@ -26,7 +29,10 @@ export async function cardsOf({ models, config }: Api, scope: Scope): Promise<Da
       ...where,
     ]),
   });
-  const monthStart = DateTime.now().setZone(config.timeZone).startOf('month').toJSDate();
+  const monthStart = DateTime.fromMillis(clock.now())
+    .setZone(config.timeZone)
+    .startOf('month')
+    .toJSDate();
   const [autoMailReports, instantReports, masterUploads, accounts, newThisMonth] =
     await Promise.all([
       tally(reports, [...matching({ kind: 'auto_mail' }), ...among('id', scope.autoMailReports)]),

@@ -38,7 +38,7 @@ export async function failedDeliveries(
   reportIds: Ids,
 ): Promise<Dashboard['failedDeliveries']> {
   if (reportIds?.length === 0) return [];
-  const since = new Date(Date.now() - PERIOD_MS).toISOString();
+  const since = new Date(api.clock.now() - PERIOD_MS).toISOString();
   const found: DeliveryState[] = [];
   for (let offset = 0; found.length < SHOWN; offset += PAGE) {
     const failed = await api.models.find(deliveries, {

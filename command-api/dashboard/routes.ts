@@ -16,11 +16,10 @@ export const dashboardRoutes: Route[] = [
     allow: signedIn,
     answer: dashboard,
     async handle({ api, caller }): Promise<Dashboard> {
-      const { models } = api;
       const scope = scopeOf(caller);
       const [stats, activity, { status }, failed, upcoming] = await Promise.all([
         cardsOf(api, scope),
-        latestActivity(models, scope),
+        latestActivity(api, scope),
         recentCheck(api),
         failedDeliveries(api, scope.autoMailReports),
         upcomingRuns(api, scope.autoMailReports),

@@ -1,8 +1,8 @@
 import type { Condition } from '../../adapters/read-store/port.ts';
 import type { Dashboard } from '../../contracts/dashboard.ts';
 import { type Schedule, type Slot, slotsAfter } from '../../contracts/schedule.ts';
+import { isoNow } from '../../core/clock/clock.ts';
 import { nextRunOf } from '../../core/deliveries/coming-slots.ts';
-import { now } from '../../core/journal/cause.ts';
 import { isAutoMail, type Report } from '../../core/reports.ts';
 import { among, matching } from '../../projections/engine/conditions.ts';
 import { reports } from '../../projections/reports.ts';
@@ -43,7 +43,7 @@ async function runsOf(api: Api, where: Condition[], first: Slot): Promise<Runs> 
 /** The next run of the active reports that are due soonest. */
 export async function upcomingRuns(api: Api, reportIds: Ids): Promise<Runs> {
   if (reportIds?.length === 0) return [];
-  const at = now();
+  const at = isoNow(api.clock);
   const active = [
     ...matching({ kind: 'auto_mail', deleted: false, isActive: true }),
     ...among('id', reportIds),

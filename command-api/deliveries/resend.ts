@@ -1,10 +1,10 @@
 import { CHANGED_SINCE_CHECK, conflict, invalid } from '../../contracts/errors.ts';
 import { type ParameterValues, valuesByName } from '../../contracts/parameters.ts';
 import { resendMessages, type ResendPlan, type ResendRequest } from '../../contracts/resend.ts';
+import { isoNow } from '../../core/clock/clock.ts';
 import type { DeliveryCommand } from '../../core/deliveries/decider.ts';
 import { requestFor } from '../../core/deliveries/requests.ts';
 import { loadVersions } from '../../core/deliveries/versions.ts';
-import { now } from '../../core/journal/cause.ts';
 import type { Api } from '../api.ts';
 import type { Asking } from '../http/route.ts';
 import type { ResendSubject, Subject } from './guard.ts';
@@ -51,7 +51,7 @@ export async function resendCommand(
 
   const { startDate, endDate, result, unmatchedRows } = delivery;
   const origin = { deliveryId, trigger: 'resend' } as const;
-  const slot = { at: now(), startDate, endDate };
+  const slot = { at: isoNow(asking.api.clock), startDate, endDate };
   const again = { recipients: chosen.map(({ address }) => address), resendOf: delivery.id };
   if (result && chosen.every(({ queryCause }) => queryCause === null)) {
     const { reportName, reportVersion, parameters, burst, skipsEmpty } = delivery;

@@ -57,7 +57,7 @@ export const deliveryRoutes: Route[] = [
         ...searching(q),
       ];
       const chronology = { time: 'requestedAt', position: 'requestPosition' };
-      const page = await inTrueOrder(api.models, query.page, chronology);
+      const page = await inTrueOrder(api, query.page, chronology);
       const { items, total } = await api.models.page(deliveries, { where, ...page });
       const owners = await api.models.get(reports, [
         ...new Set(items.map((each) => each.reportId)),

@@ -6,16 +6,16 @@ import {
   schedulePreview,
   schedulePreviewRequest,
 } from '../../contracts/schedule.ts';
+import { isoNow } from '../../core/clock/clock.ts';
 import { comingSlots } from '../../core/deliveries/coming-slots.ts';
 import { requestFor } from '../../core/deliveries/requests.ts';
-import { now } from '../../core/journal/cause.ts';
 import { checkRecipients } from '../../core/mail-rules.ts';
 import { authoriseReport, signedIn } from '../http/guards.ts';
 import { route, type Route } from '../http/route.ts';
 import { onResendable, runnableReport } from './guard.ts';
 import { DELIVERIES } from './present.ts';
-import { resendCommand } from './resend.ts';
 import { planResend } from './resend-plan.ts';
+import { resendCommand } from './resend.ts';
 import { checkActive, checkAsShown, slotNow, startDelivery } from './start.ts';
 
 export const sendRoutes: Route[] = [
@@ -32,7 +32,12 @@ export const sendRoutes: Route[] = [
         checkActive(report);
         checkAsShown(report, body.version);
         const origin = { deliveryId, trigger: 'manual' } as const;
-        const request = requestFor(report, origin, slotNow(report, body), body.parameters);
+        const request = requestFor(
+          report,
+          origin,
+          slotNow(asked.api.clock, report, body),
+          body.parameters,
+        );
         return { type: 'Request', request };
       });
     },
@@ -52,7 +57,12 @@ export const sendRoutes: Route[] = [
         const recipients = [asked.caller.account.email];
         checkRecipients(asked.api.config, { recipients });
         const origin = { deliveryId, trigger: 'test' } as const;
-        const request = requestFor(report, origin, slotNow(report, body), body.parameters);
+        const request = requestFor(
+          report,
+          origin,
+          slotNow(asked.api.clock, report, body),
+          body.parameters,
+        );
         return { type: 'Request', request: { ...request, recipients } };
       });
     },
@@ -91,7 +101,11 @@ export const sendRoutes: Route[] = [
     documentedBody: schedulePreviewRequest.out.partial(DEFAULTED_FIELDS),
     ignoresIdempotencyKey: true,
     answer: schedulePreview,
-    async handle({ api, caller, body: { from = now(), count, reportId, timeZone, ...fields } }) {
+    async handle({
+      api,
+      caller,
+      body: { from = isoNow(api.clock), count, reportId, timeZone, ...fields },
+    }) {
       if (reportId === undefined) {
         const schedule = { ...fields, timeZone: timeZone ?? api.config.timeZone };
         return { runs: nextSlots(schedule, from, count), passedOver: [] };

@@ -2,12 +2,13 @@ import { type Delivery, type DeliveryEvent, deliveryMessages } from '../../contr
 import { busy, conflict } from '../../contracts/errors.ts';
 import { reportMessages } from '../../contracts/reports.ts';
 import { type Period, periodEndedBy, type Slot } from '../../contracts/schedule.ts';
+import { type Clock, isoNow } from '../../core/clock/clock.ts';
 import {
   type DeliveryCommand,
   deliveryDecider,
   deliveryStream,
 } from '../../core/deliveries/decider.ts';
-import { now, writtenBefore } from '../../core/journal/cause.ts';
+import { writtenBefore } from '../../core/journal/cause.ts';
 import type { AutoMail } from '../../core/reports.ts';
 import { deliveries } from '../../projections/deliveries.ts';
 import { matching } from '../../projections/engine/conditions.ts';
@@ -27,8 +28,12 @@ export function checkAsShown({ version }: AutoMail, shown: number | undefined): 
 }
 
 /** Now, for the dates given or else for the period that has just ended. */
-export function slotNow({ definition }: AutoMail, { startDate, endDate }: Partial<Period>): Slot {
-  const at = now();
+export function slotNow(
+  clock: Clock,
+  { definition }: AutoMail,
+  { startDate, endDate }: Partial<Period>,
+): Slot {
+  const at = isoNow(clock);
   return { at, ...(startDate && endDate ? { startDate, endDate } : periodEndedBy(definition, at)) };
 }
 

@@ -15,9 +15,11 @@ export function mayCancel(caller: Caller, execution: Execution): boolean {
   return isAdmin(caller) || execution.startedById === caller.account.id;
 }
 
-async function hasFile({ files }: Core, { result, startTime }: Execution): Promise<boolean> {
+async function hasFile({ files, clock }: Core, { result, startTime }: Execution): Promise<boolean> {
   if (!result) return false;
-  return Date.now() - Date.parse(startTime) < KEPT_MS || (await files.stat(result.fileId)) !== null;
+  return (
+    clock.now() - Date.parse(startTime) < KEPT_MS || (await files.stat(result.fileId)) !== null
+  );
 }
 
 async function detailOf(core: Core, { failure }: Execution): Promise<string | null> {

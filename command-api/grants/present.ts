@@ -2,12 +2,11 @@ import { isExpired } from '../../contracts/access.ts';
 import type { Grant } from '../../contracts/grants.ts';
 import { fullName } from '../../contracts/users.ts';
 import type { HeldGrant } from '../../core/access/grants.ts';
-import type { AccessState } from '../../core/access/state.ts';
-import { now } from '../../core/journal/cause.ts';
+import type { Caller } from '../../core/accounts/sessions.ts';
 
 export function presentGrant(
   grant: HeldGrant,
-  { accounts }: AccessState,
+  { access, at }: Pick<Caller, 'access' | 'at'>,
   resourceName = grant.resourceName,
 ): Grant {
   const {
@@ -21,12 +20,13 @@ export function presentGrant(
     expiresAt,
     reason,
   } = grant;
-  const account = accounts.get(userId);
+  const account = access.accounts.get(userId);
   return {
     id,
     userId,
     userName: account ? fullName(account) : userId,
     userEmail: account?.email ?? '',
+    userIsActive: account?.isActive ?? false,
     resourceType,
     resourceId,
     resourceName,
@@ -35,6 +35,6 @@ export function presentGrant(
     grantedBy,
     expiresAt,
     reason,
-    expired: isExpired(grant, now()),
+    expired: isExpired(grant, at),
   };
 }

@@ -13,7 +13,7 @@ import {
 } from '../../contracts/grants.ts';
 import { grantOf } from '../../core/access/grants.ts';
 import { grantFor } from '../../core/access/state.ts';
-import { causedBy, now } from '../../core/journal/cause.ts';
+import { causedBy } from '../../core/journal/cause.ts';
 import { forgetResource, loadResource } from '../../core/resources.ts';
 import { matching, NOT_DELETED } from '../../projections/engine/conditions.ts';
 import { countLiveGrants, findGrants } from '../../projections/grant-queries.ts';
@@ -30,7 +30,7 @@ async function readGrant({ api, caller, id }: Asking): Promise<Grant> {
   const held = caller.access.grantsById.get(id);
   if (!held) throw notFound('Grant');
   const resource = await loadResource(api, held.resourceType, held.resourceId);
-  return presentGrant(held, caller.access, resource?.name);
+  return presentGrant(held, caller, resource?.name);
 }
 
 export const grantRoutes: Route[] = [
@@ -56,7 +56,7 @@ export const grantRoutes: Route[] = [
       const { api, caller, query } = request;
       const { items, total } = await findGrants(api.models, query.filter, query.page);
       return listAnswer(request, 'grants', {
-        items: items.map((each) => presentGrant(each, caller.access)),
+        items: items.map((each) => presentGrant(each, caller)),
         total,
       });
     },
@@ -68,9 +68,9 @@ export const grantRoutes: Route[] = [
     summary: 'Count users, live grants and reports',
     allow,
     answer: grantStats,
-    handle: async ({ api: { models } }): Promise<GrantStats> => ({
+    handle: async ({ api: { models }, caller }): Promise<GrantStats> => ({
       totalUsers: await models.count(users, [NOT_DELETED]),
-      activePermissions: await countLiveGrants(models, now()),
+      activePermissions: await countLiveGrants(models, caller.at),
       autoMailReports: await models.count(reports, matching({ kind: 'auto_mail', deleted: false })),
       instantReports: await models.count(
         reports,
@@ -102,7 +102,7 @@ export const grantRoutes: Route[] = [
           ...terms,
           grantId: cause.commandId,
           resourceName: resource.name,
-          at: now(),
+          at: caller.at,
           asAdmin: caller.account.id,
         },
         cause,
@@ -117,7 +117,7 @@ export const grantRoutes: Route[] = [
           ? grantOf(event)
           : grantFor(state, body.userId, resource.type, resource.id);
       if (!held) throw notFound('Grant');
-      return presentGrant(held, state, resource.name);
+      return presentGrant(held, { ...caller, access: state }, resource.name);
     },
   }),
 

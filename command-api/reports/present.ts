@@ -1,9 +1,9 @@
 import type { AutoMailReport } from '../../contracts/auto-mail.ts';
 import type { InstantReport } from '../../contracts/reports.ts';
 import { slotsAfter } from '../../contracts/schedule.ts';
+import { isoNow } from '../../core/clock/clock.ts';
 import { nextRunOf } from '../../core/deliveries/coming-slots.ts';
 import { caveatsOf, type DeliveryState } from '../../core/deliveries/state.ts';
-import { now } from '../../core/journal/cause.ts';
 import { type AutoMail, isAutoMail, type Report } from '../../core/reports.ts';
 import { abilitiesOn, resourceOf } from '../../core/resources.ts';
 import { deliveries } from '../../projections/deliveries.ts';
@@ -16,7 +16,7 @@ type Known = Report & Partial<LastRun>;
 
 async function nextRunTime(api: Api, report: AutoMail): Promise<string | null> {
   if (!report.isActive || report.deleted) return null;
-  const first = slotsAfter(report.definition, now()).next().value;
+  const first = slotsAfter(report.definition, isoNow(api.clock)).next().value;
   return (await nextRunOf(api, report, first)).at;
 }
 

@@ -16,6 +16,7 @@ import {
 } from '../../contracts/reports.ts';
 import type { Period } from '../../contracts/schedule.ts';
 import { recordActivity } from '../../core/activity.ts';
+import type { Clock } from '../../core/clock/clock.ts';
 import type { Report } from '../../core/reports.ts';
 import { loadReport } from '../../core/resources.ts';
 import { queryRequest, type ReportQuery } from '../../core/runs/run-report.ts';
@@ -57,8 +58,8 @@ async function editedReport({ api, caller, body }: PreviewRequest): Promise<Repo
   return report;
 }
 
-function lastThirtyDays(zone: string): Period {
-  const today = DateTime.now().setZone(zone);
+function lastThirtyDays(clock: Clock, zone: string): Period {
+  const today = DateTime.fromMillis(clock.now()).setZone(zone);
   return {
     startDate: today.minus({ days: 29 }).toFormat('yyyy-MM-dd'),
     endDate: today.toFormat('yyyy-MM-dd'),
@@ -92,7 +93,7 @@ function queryOf(
   const parameters = body.declared ?? inferred(saved?.parameters ?? [], body.parameters);
   return {
     definition: { query, dataSourceId, timeZone, parameters },
-    period: startDate && endDate ? { startDate, endDate } : lastThirtyDays(timeZone),
+    period: startDate && endDate ? { startDate, endDate } : lastThirtyDays(api.clock, timeZone),
     parameters: resolveParameters(parameters, body.parameters),
     signal,
   };

@@ -1,6 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { StoredEvent } from '../../adapters/event-log/port.ts';
 import { CLOCK } from '../../contracts/limits.ts';
+import type { Clock } from '../../core/clock/clock.ts';
 import { resumeAfter } from '../../core/deliveries/slot-deliveries.ts';
 import { unwrap } from '../../core/journal/envelope.ts';
 import { type AutoMail, isAutoMail, reportStream } from '../../core/reports.ts';
@@ -81,9 +82,9 @@ function note(agenda: Agenda, stored: StoredEvent): void {
 }
 
 /** Call it between looks, so that none under way moves `after` on again. */
-export function rewindIfDue(entry: Entry): void {
+export function rewindIfDue(entry: Entry, clock: Clock): void {
   const { rewind } = entry;
-  if (!rewind || Date.now() >= rewind.before) return;
+  if (!rewind || clock.now() >= rewind.before) return;
   if (rewind.to < entry.after) entry.after = rewind.to;
   entry.rewind = undefined;
 }

@@ -4,13 +4,14 @@ import { SYSTEM } from '../../contracts/envelope.ts';
 import { Unavailable } from '../../contracts/errors.ts';
 import { CLOCK } from '../../contracts/limits.ts';
 import type { ReportEvent } from '../../contracts/report-events.ts';
+import { isoNow } from '../../core/clock/clock.ts';
 import { type Correction, countedAt } from '../../core/clock/corrections.ts';
 import type { ClockHistory } from '../../core/clock/history.ts';
 import { deliveryDecider, deliveryStream } from '../../core/deliveries/decider.ts';
 import { requestFor } from '../../core/deliveries/requests.ts';
 import { slotDelivery } from '../../core/deliveries/slot-deliveries.ts';
 import { loadInstallation } from '../../core/installation.ts';
-import { causedBy, now } from '../../core/journal/cause.ts';
+import { causedBy } from '../../core/journal/cause.ts';
 import { reportStream } from '../../core/reports.ts';
 import type { Api } from '../api.ts';
 import { AT_ONCE, type Entry, keepAgenda, rewindIfDue } from './agenda.ts';
@@ -36,14 +37,14 @@ async function requestOwed(
   const { journal } = api;
   const events = await journal.read<ReportEvent>(reportStream('auto_mail', reportId));
   const history = events.map((event) => ({ ...event, at: countedAt(corrections, event) }));
-  const decidedAt = now();
+  const decidedAt = isoNow(api.clock);
   const owed = owedSlots(history, { after: entry.after, now: decidedAt, restoredAt });
-  if (!owed) return Date.now() + AFTER_FAULT_MS;
+  if (!owed) return api.clock.now() + AFTER_FAULT_MS;
   const { slots, next } = owed;
   for (const { slot, report, missed } of slots) {
     const { id: deliveryId } = await slotDelivery(api, reportId, slot);
     // A request must bear the time of the clock that made it due, or it could not be found void.
-    const at = now();
+    const at = isoNow(api.clock);
     if (Date.parse(at) < Date.parse(decidedAt) - CLOCK.toleranceMs) return AT_ONCE;
     const request = requestFor(report, { deliveryId, trigger: 'schedule' }, slot);
     const command = { type: 'Request', request, missed } as const;
@@ -59,13 +60,13 @@ async function requestOwed(
 }
 
 async function lookAt(api: Api, reportId: string, entry: Entry, times: Times): Promise<void> {
-  rewindIfDue(entry);
+  rewindIfDue(entry, api.clock);
   // An edit that comes meanwhile sets it back, and must not be overwritten.
   entry.lookAt = Infinity;
   const next = await requestOwed(api, reportId, entry, times).catch((err: unknown) => {
     if (err instanceof Unavailable) return 0;
     api.logger.error({ err, reportId }, 'Scheduling a report failed');
-    return Date.now() + AFTER_FAULT_MS;
+    return api.clock.now() + AFTER_FAULT_MS;
   });
   entry.lookAt = Math.min(entry.lookAt, next);
 }
@@ -87,7 +88,7 @@ export function startScheduler(api: Api, clockHistory: () => ClockHistory | null
     if (!clock) return;
     if (clock.toldUpTo !== allowedFor) agenda.forEach((entry) => (entry.lookAt = AT_ONCE));
     allowedFor = clock.toldUpTo;
-    const time = Date.now();
+    const time = api.clock.now();
     const due: [string, Entry][] = [];
     agenda.forEach((entry, id) => entry.lookAt <= time && due.push([id, entry]));
     if (due.length === 0) return;

@@ -23,7 +23,7 @@ const REMEMBER_MS = 24 * 60 * 60 * 1000;
 const EVENTS_PER_APPEND = 200;
 
 export function followAccess(
-  core: Pick<Core, 'journal' | 'files' | 'keys' | 'tasks'>,
+  core: Pick<Core, 'journal' | 'files' | 'keys' | 'tasks' | 'clock'>,
 ): AccessStream {
   const { journal, tasks } = core;
   let loading: Promise<Followed> | undefined;
@@ -40,7 +40,7 @@ export function followAccess(
       }
     }
     for (const [commandId, { at }] of followed.commands) {
-      if (Date.now() - Date.parse(at) < REMEMBER_MS) break;
+      if (core.clock.now() - Date.parse(at) < REMEMBER_MS) break;
       followed.commands.delete(commandId);
     }
   }
@@ -69,9 +69,9 @@ export function followAccess(
     const { revision } = followed.tip;
     if (
       revision - saved.revision >= SNAPSHOT_EVERY &&
-      Date.now() - saved.time > SNAPSHOT_PAUSE_MS
+      core.clock.now() - saved.time > SNAPSHOT_PAUSE_MS
     ) {
-      saved = { revision, time: Date.now() };
+      saved = { revision, time: core.clock.now() };
       tasks.run('Saving the access snapshot', () => saveSnapshot(core, followed));
     }
     return followed;

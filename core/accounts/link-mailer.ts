@@ -12,7 +12,7 @@ const POLL_MS = 1000;
 const FIRST_WAIT_MS = 5000;
 const LONGEST_WAIT_MS = 60_000;
 
-/** A mail's last failure in this process. `retryAt` is on a clock that cannot be set. */
+/** A mail's last failure in this process. `retryAt` is an uptime, which nobody can set. */
 interface Setback {
   error: string;
   retryAt: number;
@@ -53,7 +53,7 @@ async function attempt(
     return remove();
   }
   const minutes = config.limits.resetLinkMinutes;
-  const age = Math.abs(Date.now() - mail.requestedAt);
+  const age = Math.abs(core.clock.now() - mail.requestedAt);
   // A start after long downtime is in doubt too, but must not send what was asked for days ago.
   if (age >= minutes * 60_000 && !(earlier && (await clockInDoubt(core)))) {
     const last = earlier ? `: ${earlier.error}` : '';
@@ -79,7 +79,7 @@ async function attempt(
   }
   if (!earlier) logger.warn(about, `Could not mail ${what}, and will keep trying: ${error}`);
   const wait = Math.min(Math.max(age / 4, FIRST_WAIT_MS), LONGEST_WAIT_MS);
-  return { error, retryAt: performance.now() + wait };
+  return { error, retryAt: core.clock.uptime() + wait };
 }
 
 /** Sends the queued password links, from one process at a time. They bypass the event log. */
@@ -98,7 +98,7 @@ export function startLinkMailer(core: Core): void {
     for await (const mail of waitingLinkMails(core)) {
       if (core.tasks.stopping.aborted) return;
       gone.delete(mail.id);
-      if ((setbacks.get(mail.id)?.retryAt ?? 0) > performance.now()) continue;
+      if ((setbacks.get(mail.id)?.retryAt ?? 0) > core.clock.uptime()) continue;
       await underLease(core, LEASE, (signal) => send(mail, signal));
     }
     for (const id of gone) setbacks.delete(id);

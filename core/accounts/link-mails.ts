@@ -17,8 +17,15 @@ export interface LinkMail {
 }
 
 /** Without an account it makes a write that nothing reads, so as to take as long and fail alike. */
-export async function queueLinkMail({ state }: Stores, account: Account | null): Promise<void> {
-  const mail = { id: randomUUID(), link: account && resetLinkOf(account), requestedAt: Date.now() };
+export async function queueLinkMail(
+  { state, clock }: Pick<Core, 'state' | 'clock'>,
+  account: Account | null,
+): Promise<void> {
+  const mail = {
+    id: randomUUID(),
+    link: account && resetLinkOf(account),
+    requestedAt: clock.now(),
+  };
   await state.set(account ? QUEUE : DECOY, account?.id ?? '', mail);
 }
 

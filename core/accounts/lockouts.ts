@@ -9,7 +9,7 @@ const LOCKOUTS = 'lockouts';
 const LIFTS = 'lockout-lifts';
 const KEEP_LIFT_MS = 30 * 24 * 60 * 60_000;
 
-type Stores = Pick<Core, 'state'>;
+type Stores = Pick<Core, 'state' | 'clock'>;
 
 interface Lockout {
   credentialId: string | null;
@@ -45,15 +45,15 @@ export async function allLockouts(
 }
 
 export async function noteLockout(stores: Stores, account: Account, ms: number): Promise<void> {
-  const until = new Date(Date.now() + ms).toISOString();
+  const until = new Date(stores.clock.now() + ms).toISOString();
   if (until <= ((await lockedUntil(stores, account)) ?? '')) return;
   const lockout: Lockout = { credentialId: account.credentialId, until };
   await stores.state.set(LOCKOUTS, account.id, lockout, ms);
 }
 
 /** Forgets the account's failed sign-ins, from every address. */
-export async function liftLockout({ state }: Stores, userId: string): Promise<void> {
-  await state.set(LIFTS, userId, { id: randomUUID(), at: Date.now() } satisfies Lift, KEEP_LIFT_MS);
+export async function liftLockout({ state, clock }: Stores, userId: string): Promise<void> {
+  await state.set(LIFTS, userId, { id: randomUUID(), at: clock.now() } satisfies Lift, KEEP_LIFT_MS);
   await state.take(LOCKOUTS, userId);
 }
 

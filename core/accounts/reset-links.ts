@@ -36,6 +36,17 @@ export async function issueResetLink(
   return `${config.publicUrl}/reset-password?token=${token}`;
 }
 
+/** Gives the link's account, or refuses a link that can no longer be used. */
+export async function checkResetLink(
+  { state, keys, access }: Pick<Core, 'state' | 'keys' | 'access'>,
+  token: string,
+): Promise<Account> {
+  const link = await state.get<ResetLink>(RESET_LINKS, tokenKey(keys, token));
+  const account = link && accountOfLink(await access.current(), link);
+  if (!account) throw invalid({ token: authMessages.deadResetLink });
+  return account;
+}
+
 /** Has the link's account given a password, once. If that fails, the link can be tried again. */
 export async function redeemResetLink(
   { state, keys, access }: Pick<Core, 'state' | 'keys' | 'access'>,

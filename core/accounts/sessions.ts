@@ -1,5 +1,6 @@
 import type { AccessState } from '../access/state.ts';
 import type { Account } from '../access/users.ts';
+import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
 import { newToken, tokenKey } from './tokens.ts';
 
@@ -14,10 +15,12 @@ interface Session {
 export interface Caller {
   account: Account;
   access: AccessState;
+  /** When they asked. Grants expire by it. */
+  at: string;
   sessionKey: string;
 }
 
-type Stores = Pick<Core, 'state' | 'keys' | 'config' | 'access'>;
+type Stores = Pick<Core, 'state' | 'keys' | 'config' | 'access' | 'clock'>;
 
 function idleMs({ config }: Stores): number {
   return config.limits.sessionIdleMinutes * 60_000;
@@ -48,7 +51,7 @@ export async function callerOf(stores: Stores, sessionKey: string): Promise<Call
   ]);
   const account = session && access.accounts.get(session.userId);
   if (!account?.isActive || account.signInEpoch !== session?.signInEpoch) return null;
-  return { account, access, sessionKey };
+  return { account, access, at: isoNow(stores.clock), sessionKey };
 }
 
 export async function closeSession({ state }: Stores, sessionKey: string): Promise<void> {

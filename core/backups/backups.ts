@@ -1,8 +1,9 @@
 import type { BackupEvent } from '../../contracts/backups.ts';
 import { notFound } from '../../contracts/errors.ts';
+import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
 import { loadInstallation } from '../installation.ts';
-import { type Cause, now } from '../journal/cause.ts';
+import type { Cause } from '../journal/cause.ts';
 import type { Decider } from '../journal/journal.ts';
 import { isId } from '../resources.ts';
 import { ARCHIVE_FORMAT, type Manifest } from './format.ts';
@@ -75,7 +76,7 @@ async function manifestFor(core: Core, backupId: string): Promise<Manifest> {
     application: 'almanac',
     format: ARCHIVE_FORMAT,
     backupId,
-    takenAt: now(),
+    takenAt: isoNow(core.clock),
     installationId: installation.id,
     logFormat: installation.format,
     keyId: core.keys.id,

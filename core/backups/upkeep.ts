@@ -14,9 +14,9 @@ export async function inUpkeepTurn<T>(
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const { stopping } = core.tasks;
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = performance.now() + PATIENCE_MS;
   const turn: { outcome?: Promise<T> } = {};
-  while (!stopping.aborted && Date.now() < deadline) {
+  while (!stopping.aborted && performance.now() < deadline) {
     await underLease(core, UPKEEP_LEASE, (signal) => (turn.outcome = work(signal)), randomUUID());
     if (turn.outcome) return turn.outcome;
     await pause(RETRY_MS, stopping);

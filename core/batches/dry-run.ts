@@ -1,7 +1,7 @@
 import { conflict } from '../../contracts/errors.ts';
 import { LoadError } from '../../warehouse/errors.ts';
+import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
-import { now } from '../journal/cause.ts';
 import { confirmationOf } from './confirm.ts';
 import { started } from './decider.ts';
 import type { BatchReport } from './load-batch.ts';
@@ -15,7 +15,7 @@ export async function dryRun(core: Core, request: BatchRequest): Promise<BatchRe
   const { file, cause, options, warnings = [] } = request;
   const plan = await planOf(core, { ...request, options: { ...options, dryRun: true } });
   const start = { ...plan.start, fileId: '', sha256: sha256Of(file.bytes) };
-  const batch = started(start, { actor: cause.actor, at: now() });
+  const batch = started(start, { actor: cause.actor, at: isoNow(core.clock) });
 
   return withWorker(core, file.bytes.length, async (ask): Promise<BatchReport> => {
     const read = await ask('read', plan.read);
@@ -30,7 +30,7 @@ export async function dryRun(core: Core, request: BatchRequest): Promise<BatchRe
       error: null,
     };
     return {
-      batch: { ...batch, ...staged.counts, status: 'dry_run', finishedAt: now() },
+      batch: { ...batch, ...staged.counts, status: 'dry_run', finishedAt: isoNow(core.clock) },
       results: resultsIn(await ask('endDryRun', findings)),
       confirm: confirmationOf(core.keys, plan, staged),
     };

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { type BatchEvent, batchMessages } from '../../contracts/batches.ts';
+import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
-import { type Cause, causedBy, noteWritten, now, writtenBefore } from '../journal/cause.ts';
+import { type Cause, causedBy, noteWritten, writtenBefore } from '../journal/cause.ts';
 import { EMPTY } from '../journal/envelope.ts';
 import { claiming } from '../runtime/claims.ts';
 import { pause } from '../runtime/tasks.ts';
@@ -54,7 +55,7 @@ async function begin(
   const start = { ...planned, fileId, sha256 };
   const events = batchDecider.decide({ type: 'Start', start }, null);
   const [event] = await core.journal.append(batchStream(start.batchId), EMPTY, events, cause);
-  return started(start, event ?? { actor: cause.actor, at: now() });
+  return started(start, event ?? { actor: cause.actor, at: isoNow(core.clock) });
 }
 
 async function load(core: Core, request: BatchRequest): Promise<[Batch, Outcome]> {
@@ -85,9 +86,10 @@ async function load(core: Core, request: BatchRequest): Promise<[Batch, Outcome]
 }
 
 /** What the uploader is told while the outcome is not yet on record. */
-function unrecorded(batch: Batch, outcome: Outcome): Batch {
-  if (outcome.status === 'interrupted') return { ...batch, ...outcome, finishedAt: now() };
-  return finished(batch, { ...outcome, resultsFileId: null }, now());
+function unrecorded(core: Core, batch: Batch, outcome: Outcome): Batch {
+  if (outcome.status === 'interrupted')
+    return { ...batch, ...outcome, finishedAt: isoNow(core.clock) };
+  return finished(batch, { ...outcome, resultsFileId: null }, isoNow(core.clock));
 }
 
 async function loadOnce(
@@ -104,9 +106,10 @@ async function loadOnce(
     return answer({ ...report, lostWorker });
   }
 
-  const began = Date.now();
+  const began = core.clock.now();
   const [batch, outcome] = await load(core, request).catch(beforeAnyBatch);
-  const endedAt = cause.at && new Date(Date.parse(cause.at) + Date.now() - began).toISOString();
+  const endedAt =
+    cause.at && new Date(Date.parse(cause.at) + core.clock.now() - began).toISOString();
   const ending = causedBy(cause.actor, endedAt);
   const recording = recordOutcome(core, batch.id, outcome, ending);
   const recorded = await Promise.race([recording, pause(RECORD_WAIT_MS, core.tasks.overdue)]);
@@ -114,7 +117,7 @@ async function loadOnce(
   const first = 'results' in outcome && outcome.results.first;
   const results = first ? resultsIn(first) : null;
   answer({
-    batch: recorded ?? unrecorded(batch, outcome),
+    batch: recorded ?? unrecorded(core, batch, outcome),
     results,
     lostWorker: outcome.lostWorker,
   });

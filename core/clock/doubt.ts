@@ -6,20 +6,20 @@ import { META } from '../installation.ts';
 const SIGHTING = 'clock';
 const JUMP = 'clock-jump';
 
-type Stores = Pick<Core, 'state' | 'log'>;
+type Stores = Pick<Core, 'state' | 'log' | 'clock'>;
 
 /** When a server last read the clock. Stores that do not say were last in use at their last seal. */
-async function lastSighting({ state, log }: Stores): Promise<number> {
+async function lastSighting({ state, log, clock }: Stores): Promise<number> {
   const kept = await state.get<number>(META, SIGHTING);
   if (kept !== null) return kept;
   const seal = await log.lastEvent(SEAL_STREAM);
   const at = seal && Date.parse((JSON.parse(seal.metadata) as { at: string }).at);
-  return at ?? Date.now();
+  return at ?? clock.now();
 }
 
 /** Starts a day of doubt, for a jump that a server has seen or found. */
-export function doubtClock({ state }: Pick<Core, 'state'>): Promise<void> {
-  return state.set(META, JUMP, Date.now());
+export function doubtClock({ state, clock }: Stores): Promise<void> {
+  return state.set(META, JUMP, clock.now());
 }
 
 /**
@@ -29,7 +29,7 @@ export function doubtClock({ state }: Pick<Core, 'state'>): Promise<void> {
  */
 export async function clockInDoubt(stores: Stores): Promise<boolean> {
   const last = await lastSighting(stores);
-  const at = Date.now();
+  const at = stores.clock.now();
   if (at < last - CLOCK.toleranceMs || at > last + CLOCK.leapMs) await doubtClock(stores);
   await stores.state.set(META, SIGHTING, at);
   const jumpedAt = await stores.state.get<number>(META, JUMP);

@@ -1,7 +1,6 @@
-import { uptime } from 'node:os';
 import type { ClockEvent } from '../../contracts/clock.ts';
 import { CLOCK } from '../../contracts/limits.ts';
-import { now } from '../journal/cause.ts';
+import { type Clock, isoNow } from './clock.ts';
 
 /** The clock was seen to run evenly from `since` to `at`. */
 export interface SteadyRun {
@@ -16,18 +15,18 @@ export interface JumpDetector {
 }
 
 /** Compares the clock with the machine's uptime, which nobody sets and which counts a suspension. */
-export function detectJumps(): JumpDetector {
-  const start = now();
+export function detectJumps(clock: Clock): JumpDetector {
+  const start = isoNow(clock);
   let run: SteadyRun = { since: start, at: start };
-  let lastUptime = uptime();
+  let lastUptime = clock.uptime();
   return {
     run: () => run,
     look() {
-      const [at, seconds, { since }] = [now(), uptime(), run];
-      const expected = Date.parse(run.at) + (seconds - lastUptime) * 1000;
+      const [at, uptime, { since }] = [isoNow(clock), clock.uptime(), run];
+      const expected = Date.parse(run.at) + uptime - lastUptime;
       const jumped = Math.abs(Date.parse(at) - expected) > CLOCK.toleranceMs;
       run = { since: jumped ? at : since, at };
-      lastUptime = seconds;
+      lastUptime = uptime;
       return jumped ? { from: new Date(expected).toISOString(), to: at, steadySince: since } : null;
     },
   };

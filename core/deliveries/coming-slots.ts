@@ -1,9 +1,10 @@
 import { type Schedule, type Slot, slotsAfter } from '../../contracts/schedule.ts';
+import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
 import type { AutoMail } from '../reports.ts';
 import { slotDelivery } from './slot-deliveries.ts';
 
-type Log = Pick<Core, 'journal'>;
+type Log = Pick<Core, 'journal' | 'clock'>;
 
 export interface ComingSlots {
   runs: Slot[];
@@ -23,7 +24,7 @@ export async function comingSlots(
   schedule: Schedule,
   { from, count }: { from: string; count: number },
 ): Promise<ComingSlots> {
-  const today = new Date().toISOString().slice(0, 10);
+  const today = isoNow(core.clock).slice(0, 10);
   const coming: ComingSlots = { runs: [], passedOver: [] };
   const slots = slotsAfter(schedule, from);
   while (coming.runs.length < count) {

@@ -17,10 +17,6 @@ export interface Cause {
   written: Position;
 }
 
-export function now(): string {
-  return new Date().toISOString();
-}
-
 export function causedBy(actor: Actor = SYSTEM, at?: string): Cause {
   return { actor, commandId: randomUUID(), at, written: START };
 }

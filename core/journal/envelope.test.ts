@@ -8,6 +8,7 @@ import { EMPTY, unwrap, wrap } from './envelope.ts';
 const SECRET = 'x'.repeat(32);
 const keys = deriveKeys(SECRET);
 const signIn = { type: 'UserSignedIn', data: { userId: 'USR0001', username: 'zoë' } } as const;
+const cause = { ...causedBy(), at: '2030-01-01T00:00:00.000Z' };
 const stored = (event) => ({ ...event, stream: 's', revision: 0, position: '1' });
 
 afterEach(() => void delete upcasts.UserSignedIn);
@@ -20,7 +21,7 @@ it('chains hashes as the manual says, so that anyone with the key can check them
     's',
     EMPTY,
     [signIn, signIn],
-    causedBy(),
+    cause,
   ).entries()) {
     const { hash, ...rest } = JSON.parse(metadata);
     expect(Object.keys(rest)).toEqual(['schemaVersion', 'at', 'actor', 'commandId', 'keyId']);
@@ -32,20 +33,20 @@ it('chains hashes as the manual says, so that anyone with the key can check them
 
 it('evens out a small step back within a stream, and keeps the time after a large one', () => {
   const tip = { revision: 3, hash: 'h', at: '2030-01-01T12:00:00.000Z' };
-  const dated = (at) => unwrap(stored(wrap(keys, 's', tip, [signIn], causedBy(undefined, at))[0]));
+  const dated = (at) => unwrap(stored(wrap(keys, 's', tip, [signIn], { ...cause, at })[0]));
   expect(dated('2030-01-01T11:55:00.000Z').at).toBe(tip.at);
   expect(dated('2030-01-01T11:54:59.999Z').at).toBe('2030-01-01T11:54:59.999Z');
 });
 
 it('stores only what the schema names', () => {
   const careless = { ...signIn, data: { ...signIn.data, password: 'secret' } };
-  expect(JSON.parse(wrap(keys, 's', EMPTY, [careless], causedBy())[0].data)).toEqual(signIn.data);
+  expect(JSON.parse(wrap(keys, 's', EMPTY, [careless], cause)[0].data)).toEqual(signIn.data);
 });
 
 it('upcasts an older version, and refuses a newer version or an unknown type', () => {
-  const [first] = wrap(keys, 's', EMPTY, [signIn], causedBy());
+  const [first] = wrap(keys, 's', EMPTY, [signIn], cause);
   upcasts.UserSignedIn = [(data: any) => ({ ...data, username: data.username.toUpperCase() })];
-  const [second] = wrap(keys, 's', EMPTY, [signIn], causedBy());
+  const [second] = wrap(keys, 's', EMPTY, [signIn], cause);
   expect([first, second].map((event) => (unwrap(stored(event)).data as any).username)).toEqual([
     'ZOË',
     'zoë',

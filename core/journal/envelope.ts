@@ -10,7 +10,7 @@ import {
 } from '../../contracts/events.ts';
 import { CLOCK } from '../../contracts/limits.ts';
 import type { Keys } from '../keys.ts';
-import { type Cause, now } from './cause.ts';
+import type { Cause } from './cause.ts';
 
 /** A stream's last event, which the next one chains to. */
 export interface Tip {
@@ -50,11 +50,11 @@ export function wrap(
   stream: string,
   tip: Tip,
   events: DomainEvent[],
-  cause: Cause,
+  cause: Cause & { at: string },
 ): NewEvent[] {
   const { commandId, digest } = cause;
   const actor = { id: cause.actor.id, username: cause.actor.username };
-  const at = timeAfter(tip, cause.at ?? now());
+  const at = timeAfter(tip, cause.at);
   let { hash } = tip;
   return events.map(({ type, data }, index) => {
     const fields = {

@@ -7,6 +7,7 @@ import {
 import type { Recorded } from '../../contracts/envelope.ts';
 import { conflict } from '../../contracts/errors.ts';
 import type { DomainEvent } from '../../contracts/events.ts';
+import { isoNow, systemClock } from '../clock/clock.ts';
 import type { Keys } from '../keys.ts';
 import { inTurns } from '../runtime/turns.ts';
 import { type Cause, noteWritten, writtenBefore } from './cause.ts';
@@ -65,7 +66,7 @@ const MAX_ATTEMPTS = 40;
 /** A stream holds only its own aggregate's events, which the caller names. */
 const unwrapAs = unwrap as <Event>(stored: StoredEvent) => Recorded<Event>;
 
-export function createJournal(log: EventLog, keys: Keys): Journal {
+export function createJournal(log: EventLog, keys: Keys, clock = systemClock): Journal {
   const inTurn = inTurns();
 
   const journal: Journal = {
@@ -87,7 +88,7 @@ export function createJournal(log: EventLog, keys: Keys): Journal {
       cause: Cause,
     ) {
       if (events.length === 0) return [];
-      const wrapped = wrap(keys, stream, tip, events, cause);
+      const wrapped = wrap(keys, stream, tip, events, { ...cause, at: cause.at ?? isoNow(clock) });
       // The store tells only the last event's position, which stands for them all.
       const position = await log.append(stream, tip.revision, wrapped);
       noteWritten(cause, position);

@@ -72,7 +72,7 @@ export async function carryOut(
 export async function failAbandoned(core: Core, running: Execution[]): Promise<void> {
   const { config, runWatch, tasks, journal } = core;
   const isOldEnough = ({ startTime }: Execution): boolean =>
-    config.soleServer || Math.abs(Date.now() - Date.parse(startTime)) >= SILENCE_MS;
+    config.soleServer || Math.abs(core.clock.now() - Date.parse(startTime)) >= SILENCE_MS;
 
   async function notAlive(executions: Execution[]): Promise<Execution[]> {
     if (executions.length === 0) return [];

@@ -2,6 +2,7 @@ import type { Position } from '../../adapters/event-log/port.ts';
 import type { Condition, Query, Scalar } from '../../adapters/read-store/port.ts';
 import { auditMessages } from '../../contracts/audit.ts';
 import { Refusal } from '../../contracts/errors.ts';
+import { isoNow } from '../../core/clock/clock.ts';
 import type { Core } from '../../core/core.ts';
 import type { Projection, Stored } from '../engine/projection.ts';
 import type { ReadModels } from '../engine/read-models.ts';
@@ -9,6 +10,8 @@ import type { ReadModels } from '../engine/read-models.ts';
 /** Read models that hold every event up to `end`. An audit answer is never silently stale. */
 export interface Reading {
   end: Position;
+  /** When the reading began. */
+  at: string;
   read<T>(query: (models: ReadModels) => Promise<T>): Promise<T>;
 }
 
@@ -19,7 +22,8 @@ export async function readingNow({
   log,
   reads,
   models,
-}: Pick<Core, 'log' | 'reads'> & { models: ReadModels }): Promise<Reading> {
+  clock,
+}: Pick<Core, 'log' | 'reads' | 'clock'> & { models: ReadModels }): Promise<Reading> {
   const end = await log.end();
 
   /** Gives the generation of read models that has got so far. */
@@ -33,6 +37,7 @@ export async function readingNow({
   let generation = await caughtUp();
   return {
     end,
+    at: isoNow(clock),
     async read(query) {
       for (;;) {
         const before = generation;

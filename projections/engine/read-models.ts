@@ -41,7 +41,7 @@ export interface ReadModels {
 const CURRENT_WAIT_MS = 2000;
 
 export function readModels(
-  { reads, log }: Pick<Core, 'reads' | 'log'>,
+  { reads, log, clock }: Pick<Core, 'reads' | 'log' | 'clock'>,
   projections: Projection[],
 ): ReadModels {
   const schema = schemaOf(projections);
@@ -107,7 +107,7 @@ export function readModels(
     async lagMs() {
       const after = (await reads.head())?.checkpoint ?? START;
       for await (const [oldest] of log.readAll({ after })) {
-        if (oldest) return Math.max(0, Date.now() - Date.parse(unwrap(oldest).at));
+        if (oldest) return Math.max(0, clock.now() - Date.parse(unwrap(oldest).at));
       }
       return 0;
     },

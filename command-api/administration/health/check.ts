@@ -1,6 +1,6 @@
 import type { HealthStatus, HealthTile, SystemHealth } from '../../../contracts/administration.ts';
 import type { Dashboard } from '../../../contracts/dashboard.ts';
-import { now } from '../../../core/journal/cause.ts';
+import { isoNow } from '../../../core/clock/clock.ts';
 import type { Api } from '../../api.ts';
 import { probeClock } from './clock.ts';
 import { probeMail } from './mail.ts';
@@ -18,7 +18,7 @@ const SHARED_MS = 10_000;
 const latest = new WeakMap<Api, { startedAt: number; check: Promise<Check> }>();
 
 async function probeAll(api: Api): Promise<Check> {
-  const checkedAt = now();
+  const checkedAt = isoNow(api.clock);
   const [speed, stores, sources, mail, clock] = await Promise.all([
     probeSpeed(api),
     probeStores(api),

@@ -1,8 +1,8 @@
 import type { ProbeResult } from '../../../contracts/administration.ts';
 import { clockMessages, type Jump } from '../../../contracts/clock.ts';
 import { CLOCK } from '../../../contracts/limits.ts';
+import { isoNow } from '../../../core/clock/clock.ts';
 import type { Correction } from '../../../core/clock/corrections.ts';
-import { now } from '../../../core/journal/cause.ts';
 import { clockHistory, withPresent } from '../../../projections/clock.ts';
 import type { Api } from '../../api.ts';
 import { failing, type Finding, healthy, probe, warning } from './probe.ts';
@@ -16,13 +16,13 @@ function verdictOn({ from, to }: Jump, last: Correction | undefined): string | n
   return (to < from ? isAt(from) : from < last.at) ? clockMessages.wasBehind : null;
 }
 
-async function clockFinding({ models }: Api): Promise<Finding> {
+async function clockFinding({ models, clock }: Api): Promise<Finding> {
   if (!(await models.built())) return warning('Not known until the read models are built');
-  const { behind, latest, lastJump, corrections } = withPresent(await clockHistory(models));
+  const { behind, latest, lastJump, corrections } = withPresent(await clockHistory(models), isoNow(clock));
   if (behind) {
-    return failing(clockMessages.behind({ from: new Date(latest).toISOString(), to: now() }));
+    return failing(clockMessages.behind({ from: new Date(latest).toISOString(), to: isoNow(clock) }));
   }
-  if (!lastJump || Date.now() - Date.parse(lastJump.noticedAt) > CLOCK.warningMs) {
+  if (!lastJump || clock.now() - Date.parse(lastJump.noticedAt) > CLOCK.warningMs) {
     return healthy('Agrees with the event log');
   }
   const told = clockMessages.jumped(lastJump);

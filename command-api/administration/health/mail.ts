@@ -18,13 +18,13 @@ async function mailServer({ mail }: Api): Promise<Finding> {
 async function lateLinkMails(api: Api): Promise<number> {
   let late = 0;
   for await (const { requestedAt } of waitingLinkMails(api))
-    if (Date.now() - requestedAt > LINK_LATE_MS) late += 1;
+    if (api.clock.now() - requestedAt > LINK_LATE_MS) late += 1;
   return late;
 }
 
 async function undelivered(api: Api): Promise<Finding> {
   const { models } = api;
-  const longAgo = new Date(Date.now() - OVERDUE_MINUTES * 60_000).toISOString();
+  const longAgo = new Date(api.clock.now() - OVERDUE_MINUTES * 60_000).toISOString();
   const [retrying, overdue] = await Promise.all([
     models.count(deliveries, matching({ status: 'retrying' })),
     models.count(deliveries, [

@@ -1,5 +1,4 @@
 import type { AccessChange } from '../../../contracts/audit.ts';
-import { now } from '../../../core/journal/cause.ts';
 import type { Found } from '../../engine/read-models.ts';
 import { feed } from '../feed.ts';
 import type { Reading } from '../reading.ts';
@@ -25,10 +24,9 @@ function changeOf({ before, after }: HoldingChange): AccessChange['change'] {
 /** The changes from one instant to another, both included, in batches with pauses between. */
 export async function* changesBetween(
   past: Past,
-  { end }: Reading,
+  { end, at: present }: Reading,
   { from = '', to, filter, newestFirst }: ChangeQuery,
 ): AsyncGenerator<HoldingChange[]> {
-  const present = now();
   const moments = past.moments
     .filter(({ at }) => at >= from && (!to || at <= to))
     // An expiry that is still to come is not yet a change.
