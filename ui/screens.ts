@@ -4,7 +4,6 @@ import GroupOutlined from '@mui/icons-material/GroupOutlined';
 import HistoryOutlined from '@mui/icons-material/HistoryOutlined';
 import OutboxOutlined from '@mui/icons-material/OutboxOutlined';
 import ScheduleSendOutlined from '@mui/icons-material/ScheduleSendOutlined';
-import SpaceDashboardOutlined from '@mui/icons-material/SpaceDashboardOutlined';
 import StorageOutlined from '@mui/icons-material/StorageOutlined';
 import UploadFileOutlined from '@mui/icons-material/UploadFileOutlined';
 import VpnKeyOutlined from '@mui/icons-material/VpnKeyOutlined';
@@ -15,99 +14,87 @@ import { auditMessages } from '../contracts/audit.ts';
 import type { PublicConfig } from '../contracts/auth.ts';
 import { grantMessages } from '../contracts/grants.ts';
 import { userMessages } from '../contracts/users.ts';
-import type { Audience } from './auth/useCurrentUser.ts';
-import { lazyPage } from './layout/lazy-page.ts';
+import { onDemand } from './components/onDemand.tsx';
 
 export interface Screen {
-  path: string;
-  /** Its entry in the menu. */
-  label: string;
-  Icon: ComponentType<SvgIconProps>;
+  /** As in api/resources.ts, which says who may open it. It is also the screen's path. */
+  resource: string;
   Page: ComponentType;
-  audience: Audience;
-  /** What everyone else is told. */
+  /** The page of one record, at `<resource>/<id>`. */
+  RecordPage?: ComponentType;
+  /** What those who may not open it are told. */
   denied?: string;
-  /** Whether the menu lists it in this installation. By default it does. */
-  isListed?: (config: PublicConfig) => boolean;
+  menu?: {
+    label: string;
+    Icon: ComponentType<SvgIconProps>;
+    /** Whether this installation lists it. By default it does. */
+    isListed?: (config: PublicConfig) => boolean;
+  };
 }
 
-/** Every screen behind the sign-in, in the menu's order. Each loads when it is first opened. */
+export const DashboardPage = onDemand(() => import('./dashboard/DashboardPage.tsx'));
+
+/** The screen of each resource, in the menu's order. Its code loads when it is first opened. */
 export const SCREENS: Screen[] = [
   {
-    path: '/dashboard',
-    label: 'Dashboard',
-    Icon: SpaceDashboardOutlined,
-    audience: 'everyone',
-    Page: lazyPage(() => import('./dashboard/DashboardPage.tsx')),
+    resource: 'auto-mail',
+    menu: { label: 'Auto Mail Reports', Icon: ScheduleSendOutlined },
+    Page: onDemand(() => import('./reports/auto-mail/AutoMailList.tsx')),
   },
   {
-    path: '/auto-mail',
-    label: 'Auto Mail Reports',
-    Icon: ScheduleSendOutlined,
-    audience: 'everyone',
-    Page: lazyPage(() => import('./reports/auto-mail/AutoMailPage.tsx')),
+    resource: 'auto-mail/deliveries',
+    Page: onDemand(() => import('./deliveries/DeliveryList.tsx')),
+    RecordPage: onDemand(() => import('./deliveries/DeliveryPage.tsx')),
   },
   {
-    path: '/instant-reports',
-    label: 'Instant Reports',
-    Icon: BoltOutlined,
-    audience: 'everyone',
-    Page: lazyPage(() => import('./reports/instant/InstantReportsPage.tsx')),
+    resource: 'instant-reports',
+    menu: { label: 'Instant Reports', Icon: BoltOutlined },
+    Page: onDemand(() => import('./reports/instant/InstantReportList.tsx')),
   },
   {
-    path: '/master-upload',
-    label: 'Master Upload',
-    Icon: UploadFileOutlined,
-    audience: 'everyone',
-    Page: lazyPage(() => import('./uploads/UploadsPage.tsx')),
+    resource: 'instant-reports/executions',
+    Page: onDemand(() => import('./executions/ExecutionList.tsx')),
+    RecordPage: onDemand(() => import('./executions/ExecutionPage.tsx')),
   },
   {
-    path: '/users',
-    label: 'User Management',
-    Icon: GroupOutlined,
-    audience: 'admins',
+    resource: 'master-upload',
+    menu: { label: 'Master Upload', Icon: UploadFileOutlined },
+    Page: onDemand(() => import('./uploads/UploadsPage.tsx')),
+  },
+  {
+    resource: 'users',
+    menu: { label: 'User Management', Icon: GroupOutlined },
     denied: userMessages.denied,
-    Page: lazyPage(() => import('./users/UsersPage.tsx')),
+    Page: onDemand(() => import('./users/UsersPage.tsx')),
   },
   {
-    path: '/access-control',
-    label: 'Access Control',
-    Icon: VpnKeyOutlined,
-    audience: 'admins',
+    resource: 'access-control',
+    menu: { label: 'Access Control', Icon: VpnKeyOutlined },
     denied: grantMessages.denied,
-    Page: lazyPage(() => import('./access-control/AccessControlPage.tsx')),
+    Page: onDemand(() => import('./access-control/AccessControlPage.tsx')),
   },
   {
-    path: '/database',
-    label: 'Database Admin',
-    Icon: StorageOutlined,
-    audience: 'admins',
+    resource: 'database',
+    menu: { label: 'Database Admin', Icon: StorageOutlined },
     denied: administrationMessages.denied,
-    Page: lazyPage(() => import('./database/DatabasePage.tsx')),
+    Page: onDemand(() => import('./database/DatabasePage.tsx')),
   },
   {
-    path: '/data-sources',
-    label: 'Data Sources',
-    Icon: CableOutlined,
-    audience: 'admins',
+    resource: 'data-sources',
+    menu: { label: 'Data Sources', Icon: CableOutlined },
     denied: "You don't have permission to access data sources.",
-    Page: lazyPage(() => import('./data-sources/DataSourcesPage.tsx')),
+    Page: onDemand(() => import('./data-sources/DataSourcesPage.tsx')),
   },
   {
-    path: '/outbox',
-    label: 'Outbox',
-    Icon: OutboxOutlined,
-    audience: 'admins',
+    resource: 'outbox',
+    menu: { label: 'Outbox', Icon: OutboxOutlined, isListed: ({ mail }) => mail === 'outbox' },
     denied: "You don't have permission to access the outbox.",
-    isListed: (config) => config.mail === 'outbox',
-    Page: lazyPage(() => import('./outbox/OutboxPage.tsx')),
+    Page: onDemand(() => import('./outbox/OutboxPage.tsx')),
   },
   {
-    path: '/audit',
-    label: 'Audit',
-    Icon: HistoryOutlined,
-    audience: 'auditors',
+    resource: 'audit',
+    menu: { label: 'Audit', Icon: HistoryOutlined },
     denied: auditMessages.denied,
-    Page: lazyPage(() => import('./audit/AuditPage.tsx')),
+    Page: onDemand(() => import('./audit/AuditPage.tsx')),
   },
 ];

@@ -14,6 +14,7 @@ import {
   fill,
   openPage,
 } from './harness.ts';
+import { optionsOf, pick } from './inputs.ts';
 import {
   AS_ADMIN,
   asUser,
@@ -88,7 +89,7 @@ describe('Auto Mail Reports', () => {
     await click(preview, 'Bar');
     const chart = preview.getByRole('figure', { name: 'Bar chart of amount by customer' });
     await expectCount(chart.locator('.recharts-bar-rectangle'), 2);
-    await preview.getByLabel('Region').selectOption('South');
+    await pick(preview, 'Region', 'South');
     await expectText(preview, '2 rows, from before your latest changes');
     await click(preview, 'Refresh');
     await expect.poll(rows).toEqual([
@@ -103,7 +104,7 @@ describe('Auto Mail Reports', () => {
     await choose(card(page, 'Regional sales'), 'Schedule by Mail');
     const scheduling = dialog(page, 'Create Auto Mail Report');
     await fill(scheduling, { 'Mail From': 'reports@example.com', 'Mail To': 'cfo@example.com' });
-    await scheduling.getByLabel('Schedule', { exact: true }).selectOption('Monthly');
+    await pick(scheduling, 'Schedule', 'Monthly');
     await click(scheduling, 'Create Report');
     const scheduled = card(page, 'Regional sales');
     await expectText(
@@ -144,9 +145,9 @@ describe('Auto Mail Reports', () => {
     await click(page, 'Create Report');
     const form = dialog(page, 'Create Auto Mail Report');
     expect(await form.getByLabel('Schedule Time').inputValue()).toBe('09:00');
-    expect(
-      await form.getByLabel('Schedule', { exact: true }).locator('option').allInnerTexts(),
-    ).toEqual(['Daily', 'Weekly', 'Monthly', 'Quarterly']);
+    const schedules = await optionsOf(form, 'Schedule');
+    expect(await schedules.allInnerTexts()).toEqual(['Daily', 'Weekly', 'Monthly', 'Quarterly']);
+    await schedules.first().click();
     await fill(form, { 'Schedule Time': '' });
     await click(form, 'Create Report');
     for (const message of [
@@ -172,10 +173,10 @@ describe('Auto Mail Reports', () => {
     await click(form, 'Create Report');
     await expectText(form, 'Please enter valid email addresses in "Mail To". Invalid: nobody, b@');
 
-    await form.getByLabel('Schedule', { exact: true }).selectOption('Quarterly');
-    await form.getByLabel('Day of Month').selectOption('Last day');
-    await form.getByLabel('Quarters Start In').selectOption('Feb, May, Aug, Nov');
-    await form.getByLabel('Time Zone').selectOption('America/New_York');
+    await pick(form, 'Schedule', 'Quarterly');
+    await pick(form, 'Day of Month', 'Last day');
+    await pick(form, 'Quarters Start In', 'Feb, May, Aug, Nov');
+    await pick(form, 'Time Zone', 'America/New_York');
     await expectText(
       form.getByRole('list', { name: 'Next runs' }),
       /^May 31, 2025, 07:30 EDT\s+Covers Feb 1, 2025 – Apr 30, 2025\s+Aug 31, 2025/,
@@ -232,8 +233,8 @@ describe('Auto Mail Reports', () => {
       .toEqual(['More actions', 'Activate', 'Edit', 'Delete']);
     await click(stock, 'Edit');
     const form = dialog(page, 'Edit Auto Mail Report');
-    await form.getByLabel('Schedule', { exact: true }).selectOption('Weekly');
-    await form.getByLabel('Day of Week').selectOption('Friday');
+    await pick(form, 'Schedule', 'Weekly');
+    await pick(form, 'Day of Week', 'Friday');
     await click(form, 'Update Report');
     await expectText(page, 'Report updated successfully!');
     await expectText(stock, /Inactive[^]*Weekly on Friday at 09:00/);

@@ -197,6 +197,7 @@ describe('Instant Reports', () => {
       region(page, 'Result rows').locator('tbody tr:first-child td').allInnerTexts();
     await expect.poll(firstRow).toEqual(['1', '9007199254740993', 'NULL']);
     await expectCount(warning, 1);
+    await expectText(page.locator('dl'), /Last number\s+1250/);
     await click(page, 'Next page');
     await expect.poll(firstRow).toEqual(['101', '9007199254741093', 'NULL']);
     await expectText(page, '101–200 of 1,250');
@@ -266,6 +267,11 @@ describe('Instant Reports', () => {
     await expectText(form, 'SQL query is required');
 
     await editor(form).fill('SELECT 2 AS second');
+    await click(form, 'Add Parameter');
+    await fill(form, { Parameter: 'end_date' });
+    await click(form, 'Update Report');
+    await expectText(form, 'This is built in. Choose another name');
+    await click(form, 'Remove parameter 1');
     await page.route(`**/reports/instant/${id}`, (route) => route.abort(), { times: 1 });
     await click(form, 'Update Report');
     await expectText(form, 'Failed to update instant report. Please try again.');
@@ -283,6 +289,8 @@ describe('Instant Reports', () => {
     await expectAccessible(page);
     await expectFitsPhone(page);
     await versions.getByRole('button', { name: /: Created/ }).click();
+    const source = await admin.ok('GET', '/admin/data-sources/default');
+    await expectText(versions, RegExp(`Data Source\\s+\\+\\s*${source.name}`));
     await versions.getByRole('button', { name: /^Restore Version/ }).click();
     await expectText(page, 'These changes will be saved as a new version.');
     await expectAccessible(page);
@@ -348,19 +356,17 @@ describe('Instant Reports', () => {
     const page = await open('?create=1', asUser(user));
     await expectCount(page.getByRole('article'), 4);
     await expectCount(page.getByRole('button', { name: 'Create Report' }), 0);
-    const looking = ['More actions', 'Run Report'];
+    const [looking, editing] = [['More actions'], ['Edit', 'Delete']];
     expect(await buttonsOf(card(page, 'read'))).toEqual(looking);
-    expect(await buttonsOf(card(page, 'locked'))).toEqual(looking);
-    expect(await buttonsOf(card(page, 'write'))).toEqual([...looking, 'Edit', 'Delete']);
-    expect(await buttonsOf(card(page, 'execute'))).toEqual([...looking, 'Edit', 'Delete']);
+    expect(await buttonsOf(card(page, 'locked'))).toEqual([...looking, 'Run Report']);
+    expect(await buttonsOf(card(page, 'write'))).toEqual([...looking, ...editing]);
+    expect(await buttonsOf(card(page, 'execute'))).toEqual([...looking, 'Run Report', ...editing]);
     await click(card(page, 'write'), 'More actions');
     expect(await page.getByRole('menuitem').allInnerTexts()).toEqual(['Executions', 'Versions']);
     await page.keyboard.press('Escape');
 
     const denied = (action: string) =>
       `You do not have permission to ${action} this report. Please contact your administrator.`;
-    await click(card(page, 'write'), 'Run Report');
-    await expectText(page, denied('execute'));
     await runForMarch(page, 'locked');
     await expectText(page, GENERATED);
 
@@ -373,6 +379,13 @@ describe('Instant Reports', () => {
     await click(form, 'Update Report');
     await expectText(form, denied('edit'));
     await click(form, 'Cancel');
+
+    await click(card(page, 'execute'), 'Run Report');
+    await grant(admin, user, 'instant_report', reports.execute.id, 'write');
+    await fill(dialog(page, 'Run Report'), MARCH);
+    await click(dialog(page, 'Run Report'), 'Run Report');
+    await expectText(dialog(page, 'Run Report'), denied('execute'));
+    await click(dialog(page, 'Run Report'), 'Cancel');
 
     await click(card(page, 'execute'), 'Delete');
     await grant(admin, user, 'instant_report', reports.execute.id, 'read');

@@ -23,6 +23,10 @@ async function expectSubmitting(page: Page) {
   await page.locator('button[type=submit]:disabled').getByRole('progressbar').waitFor();
 }
 
+function storedKeys(page: Page) {
+  return page.evaluate('Object.keys(localStorage).sort()');
+}
+
 describeBrowser('before signing in, on an installation with a mail server', () => {
   let server: Server;
   let smtp: Awaited<ReturnType<typeof startSmtp>>;
@@ -63,10 +67,20 @@ describeBrowser('before signing in, on an installation with a mail server', () =
     const stored = await page.evaluate<Record<string, string>>(
       '({ ...localStorage, ...sessionStorage })',
     );
-    expect(Object.keys(stored).sort()).toEqual(['token', 'user']);
+    expect(Object.keys(stored).sort()).toEqual([
+      'RaStore.theme',
+      'RaStore.version',
+      'token',
+      'user',
+    ]);
     await click(page, 'Logout');
     await page.waitForURL('/login');
-    expect(await page.evaluate('localStorage.length')).toBe(0);
+    expect(await storedKeys(page)).toEqual(['RaStore.theme', 'RaStore.version']);
+    await page.reload();
+    await expectText(page, 'Forgot your password?');
+    expect(await page.evaluate('getComputedStyle(document.documentElement).colorScheme')).toBe(
+      'dark',
+    );
     const verify = () =>
       server.anonymous.send('GET', '/auth/verify', undefined, {
         authorization: `Bearer ${stored.token}`,
@@ -154,15 +168,13 @@ describeBrowser('before signing in, on an installation with a mail server', () =
 
     await expect.poll(() => smtp.messagesTo(user.email)).toHaveLength(1);
     const [link] = /http\S+reset-password\S+/.exec(smtp.messagesTo(user.email)[0].text!)!;
-    for (const outcome of [
-      'You can now sign in',
-      'This link has expired or has already been used.',
-    ]) {
-      await page.goto(link);
-      await fill(page, { 'New Password': 'brand-new', 'Confirm Password': 'brand-new' });
-      await click(page, 'Set Password');
-      await expectText(page, outcome);
-    }
+    await page.goto(link);
+    await fill(page, { 'New Password': 'brand-new', 'Confirm Password': 'brand-new' });
+    await click(page, 'Set Password');
+    await expectText(page, 'You can now sign in');
+    await page.goto(link);
+    await expectText(page, 'This link has expired or has already been used.');
+    await expectCount(page.getByLabel('New Password'), 0);
     await expectAccessible(page);
     expect((await signInByApi(server.url, user.username, 'brand-new')).user.id).toBe(user.id);
   });
@@ -192,7 +204,7 @@ describeBrowser('before signing in, on an installation with a mail server', () =
     await admin.ok('PUT', `/admin/users/${user.id}`, { isActive: false });
     await page.reload();
     await expectText(page, 'Your session has ended.');
-    expect(await page.evaluate('localStorage.length')).toBe(0);
+    expect(await storedKeys(page)).toEqual(['RaStore.version']);
   });
 
   test('shows a test mail and the health tile failing when the mail server stops', async () => {

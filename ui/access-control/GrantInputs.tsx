@@ -78,7 +78,7 @@ export function TermsInputs({ isEdit }: { isEdit: boolean }): ReactElement {
           choices={choicesOf(ACCESS_LEVEL_LABELS)}
         />
         <DateTimeInput
-          name="expiresAt"
+          source="expiresAt"
           label="Expires"
           type="datetime-local"
           onTyped={onExpiryTyped}

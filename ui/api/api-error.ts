@@ -1,6 +1,6 @@
 import type { ErrorBody } from '../../contracts/errors.ts';
 
-/** A request that failed. `status` is 0 when the server could not be reached. */
+/** A request that failed. `status` is 0 when the server gave no answer. */
 export class ApiError extends Error {
   override readonly name = 'ApiError';
   readonly status: number;
@@ -21,6 +21,11 @@ export class ApiError extends Error {
 export function unreachable(): ApiError {
   const message = 'The server is unreachable. Please try again when it is back.';
   return new ApiError(0, { code: 'unreachable', message });
+}
+
+export function timedOut(): ApiError {
+  const message = 'The server did not answer in time. Please try again.';
+  return new ApiError(0, { code: 'timed_out', message });
 }
 
 /** Whether the server turned the request down, so that it surely had no effect. */

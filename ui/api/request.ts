@@ -1,7 +1,7 @@
 import type { ErrorBody } from '../../contracts/errors.ts';
-import { ApiError, unreachable } from './api-error.ts';
+import { ApiError, timedOut, unreachable } from './api-error.ts';
+import { reachable, watchingServer } from './connection.ts';
 import { withIdempotencyKey } from './idempotency.ts';
-import { observable } from './observable.ts';
 import { refreshSoon } from './query-client.ts';
 import { rejectSession, session } from './session.ts';
 
@@ -10,20 +10,32 @@ export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
 /** `fetch`, or something like it that can do more, such as report an upload's progress. */
 export type Transport = (url: string, init: RequestInit) => Promise<Response>;
 
+interface Options {
+  signal?: AbortSignal;
+  transport?: Transport;
+  /** Lifts the time limit, for work such as a backup. A request with a file never has one. */
+  isSlow?: boolean;
+}
+
 const GATEWAY_STATUSES = [502, 503, 504];
+const TIME_LIMIT_MS = 30_000;
 
-/** Whether the latest request got an answer from the server. */
-export const reachable = observable(true);
-
-/** Calls the API. `path` is below /api, and `body` is sent as JSON unless it is a `FormData`. */
+/**
+ * Calls the API, for the data provider and the auth provider. `path` is below /api, and `body` is
+ * sent as JSON unless it is a `FormData`.
+ */
 export function request<T = void>(
   method: Method,
   path: string,
   body?: unknown,
-  signal?: AbortSignal,
-  transport: Transport = fetch,
+  { signal, transport = fetch, isSlow = body instanceof FormData }: Options = {},
 ): Promise<T> {
-  const init = { method, signal, body: body instanceof FormData ? body : JSON.stringify(body) };
+  const limit = isSlow ? undefined : AbortSignal.timeout(TIME_LIMIT_MS);
+  const init = {
+    method,
+    signal: signal && limit ? AbortSignal.any([signal, limit]) : (signal ?? limit),
+    body: body instanceof FormData ? body : JSON.stringify(body),
+  };
   if (method === 'GET') return send(transport, path, init);
   const command = JSON.stringify([session.get()?.user.id, method, path, describeBody(body)]);
   return withIdempotencyKey(command, (key) => send<T>(transport, path, init, key));
@@ -54,13 +66,16 @@ async function send<T>(
   init: RequestInit,
   idempotencyKey?: string,
 ): Promise<T> {
-  const token = session.get()?.token;
+  // A wrong password at a new sign-in says nothing about the token that is stored.
+  const token = path === '/auth/login' ? undefined : session.get()?.token;
   const headers = new Headers();
   if (!(init.body instanceof FormData)) headers.set('Content-Type', 'application/json');
   if (token) headers.set('Authorization', `Bearer ${token}`);
   if (idempotencyKey) headers.set('Idempotency-Key', idempotencyKey);
 
-  const { response, json } = await exchange(transport, `/api${path}`, { ...init, headers });
+  const { response, json } = await watchingServer(
+    exchange(transport, `/api${path}`, { ...init, headers }),
+  );
   const mayLoadLater = response.status === 503 && init.method === 'GET';
   if (mayLoadLater || response.headers.has('X-Projections-Lagging')) refreshSoon();
   if (response.ok) return json as T;
@@ -83,7 +98,7 @@ async function exchange(
     if (response.status !== 503) reachable.set(true);
     return { response, json };
   } catch (error) {
-    if (error instanceof DOMException && error.name === 'AbortError') throw error;
+    if (init.signal?.aborted) throw init.signal.reason.name === 'TimeoutError' ? timedOut() : error;
     reachable.set(false);
     throw unreachable();
   }

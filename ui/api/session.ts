@@ -2,6 +2,7 @@ import type { Session } from '../../contracts/auth.ts';
 import type { User } from '../../contracts/users.ts';
 import { observable } from './observable.ts';
 import { queryClient } from './query-client.ts';
+import { hasUnsavedInput } from './unsaved-input.ts';
 
 function readStored(): Session | null {
   const token = localStorage.getItem('token');
@@ -13,20 +14,23 @@ function readStored(): Session | null {
   }
 }
 
-/** The stored user and token. They are all that the UI keeps in the browser. */
+/** The stored user and token. Beside these, the browser keeps only display preferences. */
 export const session = observable<Session | null>(readStored());
 
-/** Whether the last session was ended by the server, and not by signing out. */
-export const wasRejected = observable(false);
+/**
+ * Whether the session ended without the person signing out here. If they had unsaved input then,
+ * `session` is kept, so that the page stays until they sign in again.
+ */
+export const hasEnded = observable(false);
 
 function adopt(next: Session | null): void {
   // What one account has loaded must never show to the next.
   if (next?.user.id !== session.get()?.user.id) queryClient.clear();
+  if (next && next.token !== session.get()?.token) hasEnded.set(false);
   session.set(next);
 }
 
 export function storeSession(next: Session): void {
-  wasRejected.set(false);
   localStorage.setItem('token', next.token);
   localStorage.setItem('user', JSON.stringify(next.user));
   adopt(next);
@@ -41,9 +45,14 @@ export function clearSession(): void {
 /** For a token that the server turned down. A later session is left alone. */
 export function rejectSession(token: string): void {
   if (token !== session.get()?.token) return;
-  wasRejected.set(true);
-  clearSession();
+  hasEnded.set(true);
+  if (!hasUnsavedInput.get()) clearSession();
 }
 
 // Signing in or out in one tab does so in all.
-window.addEventListener('storage', () => adopt(readStored()));
+window.addEventListener('storage', ({ key }) => {
+  if (key !== null && key !== 'token' && key !== 'user') return;
+  const stored = readStored();
+  if (!stored && hasUnsavedInput.get()) hasEnded.set(true);
+  else adopt(stored);
+});

@@ -1,5 +1,5 @@
 import { useRef } from 'react';
-import { useDataProvider } from 'react-admin';
+import { useCreate, useDataProvider, useUpdate } from 'react-admin';
 import { ApiError } from './api-error.ts';
 
 interface Versioned {
@@ -36,17 +36,19 @@ export function useSave<T extends Versioned>(
   record?: T,
 ): (values: object) => Promise<T> {
   const dataProvider = useDataProvider();
+  const [create] = useCreate(resource, {}, { returnPromise: true });
+  const [update] = useUpdate(resource, {}, { returnPromise: true, mutationMode: 'pessimistic' });
   const editing = useRef(record && { opened: record, version: record.version });
 
   return async (values) => {
     const edit = editing.current;
-    if (!edit) return (await dataProvider.create(resource, { data: values })).data as T;
+    if (!edit) return (await create(resource, { data: values })) as T;
 
     const { id } = edit.opened;
     const changes = changesTo(edit.opened, values);
     try {
       const data = { ...changes, version: edit.version };
-      return (await dataProvider.update(resource, { id, data, previousData: edit.opened })).data;
+      return (await update(resource, { id, data, previousData: edit.opened })) as T;
     } catch (error) {
       if (!(error instanceof ApiError) || error.code !== 'stale_version') throw error;
       const { data: latest } = await dataProvider.getOne<T>(resource, { id });

@@ -8,7 +8,7 @@ import { choicesOf } from '../components/Options.tsx';
 import { PagedTable } from '../components/PagedTable.tsx';
 import { EmptyState } from '../components/States.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
-import { DeliveryChip } from '../reports/auto-mail/deliveries/DeliveryChip.tsx';
+import { DeliveryChip } from '../deliveries/DeliveryChip.tsx';
 import { Digest } from './Digest.tsx';
 import { FilterCard } from './filters/FilterCard.tsx';
 import { SubjectPicker } from './filters/SubjectPicker.tsx';

@@ -1,15 +1,15 @@
 import type { ReactElement } from 'react';
-import { useNotify } from 'react-admin';
+import { PasswordInput, useNotify } from 'react-admin';
 import { changePassword } from '../../contracts/auth.ts';
-import { request } from '../api/request.ts';
+import { useActions } from '../api/data-provider.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
-import { TextInput } from '../components/Inputs.tsx';
 import { confirmed, NewPasswordInputs, NO_PASSWORD } from './NewPassword.tsx';
 
 const schema = confirmed(changePassword);
 
 export function ChangePasswordDialog({ onClose }: { onClose: () => void }): ReactElement {
   const notify = useNotify();
+  const actions = useActions();
   return (
     <FormDialog
       title="Change Password"
@@ -20,14 +20,13 @@ export function ChangePasswordDialog({ onClose }: { onClose: () => void }): Reac
       submitLabel="Change Password"
       onClose={onClose}
       onSubmit={async (body) => {
-        await request('POST', '/auth/change-password', body);
+        await actions.changePassword(body);
         notify('Password changed successfully!', { type: 'success' });
       }}
     >
-      <TextInput
-        name="currentPassword"
+      <PasswordInput
+        source="currentPassword"
         label="Current Password"
-        type="password"
         autoComplete="current-password"
         autoFocus
       />

@@ -1,21 +1,22 @@
 import Button from '@mui/material/Button';
 import Typography from '@mui/material/Typography';
 import { type ReactElement, useState } from 'react';
+import { TextInput } from 'react-admin';
 import { forgotPassword } from '../../contracts/auth.ts';
-import { request } from '../api/request.ts';
+import { useActions } from '../api/data-provider.ts';
 import { useConfig } from '../api/useApi.ts';
-import { TextInput } from '../components/Inputs.tsx';
 import { AuthCard, AuthLink } from './AuthCard.tsx';
 import { AuthForm } from './AuthForm.tsx';
 import { SignedOutOnly } from './SignedOutOnly.tsx';
 
 export function ForgotPasswordPage(): ReactElement {
+  const actions = useActions();
   const isOutbox = useConfig()?.mail === 'outbox';
   const [answer, setAnswer] = useState<{ email: string; message: string } | null>(null);
   const footer = <AuthLink to="/login">Back to Login</AuthLink>;
 
   async function send(body: { email: string }): Promise<void> {
-    const { message } = await request<{ message: string }>('POST', '/auth/forgot-password', body);
+    const { message } = await actions.forgotPassword(body);
     setAnswer({ email: body.email, message });
   }
 
@@ -47,7 +48,7 @@ export function ForgotPasswordPage(): ReactElement {
             failure="Failed to send reset email. Please try again."
             onSubmit={send}
           >
-            <TextInput name="email" label="Email" type="email" autoComplete="email" autoFocus />
+            <TextInput source="email" label="Email" type="email" autoComplete="email" autoFocus />
           </AuthForm>
         </AuthCard>
       )}

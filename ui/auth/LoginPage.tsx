@@ -1,14 +1,11 @@
 import Box from '@mui/material/Box';
 import type { ReactElement } from 'react';
-import { login } from '../../contracts/auth.ts';
-import { wasRejected } from '../api/session.ts';
+import { hasEnded } from '../api/session.ts';
 import { useConfig } from '../api/useApi.ts';
-import { TextInput } from '../components/Inputs.tsx';
 import { MONOSPACE } from '../theme/palette.ts';
 import { AuthCard, AuthLink } from './AuthCard.tsx';
-import { AuthForm } from './AuthForm.tsx';
-import { signIn } from './sign-in.ts';
 import { SignedOutOnly } from './SignedOutOnly.tsx';
+import { SignInForm } from './SignIn.tsx';
 
 function DemoHint(): ReactElement {
   return (
@@ -40,7 +37,7 @@ function DemoHint(): ReactElement {
 
 export function LoginPage(): ReactElement {
   const config = useConfig();
-  const subtitle = wasRejected.get()
+  const subtitle = hasEnded.get()
     ? 'Your session has ended. Please sign in again.'
     : 'Your reports, schedules and uploads.';
   const footer = config?.registration !== 'closed' && (
@@ -51,26 +48,7 @@ export function LoginPage(): ReactElement {
   return (
     <SignedOutOnly>
       <AuthCard title="Sign in" subtitle={subtitle} footer={footer}>
-        <AuthForm
-          schema={login}
-          defaultValues={{ username: '', password: '' }}
-          submitLabel="Sign In"
-          onSubmit={signIn}
-        >
-          <TextInput
-            name="username"
-            label="Username"
-            autoComplete="username"
-            autoFocus
-            slotProps={{ htmlInput: { autoCapitalize: 'none' } }}
-          />
-          <TextInput
-            name="password"
-            label="Password"
-            type="password"
-            autoComplete="current-password"
-          />
-        </AuthForm>
+        <SignInForm />
         <Box sx={{ mt: -0.5, textAlign: 'center' }}>
           <AuthLink to="/forgot-password">Forgot your password?</AuthLink>
         </Box>

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
+import { PasswordInput } from 'react-admin';
 import { z } from 'zod';
 import { authMessages } from '../../contracts/auth.ts';
 import { MIN_PASSWORD_LENGTH } from '../../contracts/limits.ts';
-import { TextInput } from '../components/Inputs.tsx';
 
 export const NO_PASSWORD = { password: '', confirmPassword: '' };
 
@@ -24,17 +24,15 @@ export function confirmed<Body>(schema: z.ZodType<Body>): z.ZodType<Body & objec
 export function NewPasswordInputs({ label }: { label: string }): ReactElement {
   return (
     <>
-      <TextInput
-        name="password"
+      <PasswordInput
+        source="password"
         label={label}
-        type="password"
         autoComplete="new-password"
         helperText={`Use ${MIN_PASSWORD_LENGTH} characters or more.`}
       />
-      <TextInput
-        name="confirmPassword"
+      <PasswordInput
+        source="confirmPassword"
         label="Confirm Password"
-        type="password"
         autoComplete="new-password"
       />
     </>

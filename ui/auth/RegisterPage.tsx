@@ -1,12 +1,13 @@
 import Alert from '@mui/material/Alert';
 import { type ReactElement, useEffect, useState } from 'react';
+import { TextInput } from 'react-admin';
 import { useNavigate } from 'react-router';
 import { authMessages, register } from '../../contracts/auth.ts';
 import type { User } from '../../contracts/users.ts';
 import { ApiError, isRefusal } from '../api/api-error.ts';
-import { request } from '../api/request.ts';
+import { useActions } from '../api/data-provider.ts';
 import { useConfig } from '../api/useApi.ts';
-import { InputRow, TextInput } from '../components/Inputs.tsx';
+import { InputRow } from '../components/Inputs.tsx';
 import { AuthCard, AuthLink } from './AuthCard.tsx';
 import { AuthForm } from './AuthForm.tsx';
 import { confirmed, NewPasswordInputs, NO_PASSWORD } from './NewPassword.tsx';
@@ -15,19 +16,15 @@ import { SignedOutOnly } from './SignedOutOnly.tsx';
 const REDIRECT_MS = 2000;
 const schema = confirmed(register);
 
-async function createAccount(body: object): Promise<User> {
-  try {
-    return (await request<{ user: User }>('POST', '/auth/register', body)).user;
-  } catch (error) {
-    if (isRefusal(error)) throw error;
-    const wasAnswered = error instanceof ApiError && error.status > 0;
-    throw new Error(
-      wasAnswered
-        ? 'Registration failed. Please try again.'
-        : 'An error occurred during registration',
-      { cause: error },
-    );
-  }
+function reword(error: unknown): never {
+  if (isRefusal(error)) throw error;
+  const wasAnswered = error instanceof ApiError && error.status > 0;
+  throw new Error(
+    wasAnswered
+      ? 'Registration failed. Please try again.'
+      : 'An error occurred during registration',
+    { cause: error },
+  );
 }
 
 function Registered({ user }: { user: User }): ReactElement {
@@ -47,6 +44,7 @@ function Registered({ user }: { user: User }): ReactElement {
 }
 
 function Registration(): ReactElement {
+  const actions = useActions();
   const mode = useConfig()?.registration;
   const [user, setUser] = useState<User | null>(null);
   const footer = <AuthLink to="/login">Back to Login</AuthLink>;
@@ -65,14 +63,14 @@ function Registration(): ReactElement {
         schema={schema}
         defaultValues={{ firstName: '', lastName: '', username: '', email: '', ...NO_PASSWORD }}
         submitLabel="Create Account"
-        onSubmit={async (body) => setUser(await createAccount(body))}
+        onSubmit={async (body) => setUser((await actions.register(body).catch(reword)).user)}
       >
         <InputRow>
-          <TextInput name="firstName" label="First Name" autoComplete="given-name" autoFocus />
-          <TextInput name="lastName" label="Last Name" autoComplete="family-name" />
+          <TextInput source="firstName" label="First Name" autoComplete="given-name" autoFocus />
+          <TextInput source="lastName" label="Last Name" autoComplete="family-name" />
         </InputRow>
-        <TextInput name="username" label="Username" autoComplete="username" />
-        <TextInput name="email" label="Email" type="email" autoComplete="email" />
+        <TextInput source="username" label="Username" autoComplete="username" />
+        <TextInput source="email" label="Email" type="email" autoComplete="email" />
         <NewPasswordInputs label="Password" />
       </AuthForm>
     </AuthCard>

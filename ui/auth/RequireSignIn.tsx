@@ -1,29 +1,63 @@
 import { useQuery } from '@tanstack/react-query';
-import { type ReactElement, type ReactNode, useState, useSyncExternalStore } from 'react';
+import {
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from 'react';
+import { useResetStore } from 'react-admin';
 import { Navigate, useLocation } from 'react-router';
-import { session } from '../api/session.ts';
+import { reachable } from '../api/connection.ts';
+import { refreshAll } from '../api/query-client.ts';
+import { hasEnded, session } from '../api/session.ts';
+import { LIVE_REFRESH_MS } from '../api/useApi.ts';
 import { LoadingState } from '../components/States.tsx';
-import { verifySession } from './sign-in.ts';
+import { SESSION_QUERY, verifySession } from './auth-provider.ts';
+import { SignInAgainDialog } from './SignIn.tsx';
 import { SignedInUser } from './useCurrentUser.ts';
 
-/** A session that the server rejects is cleared. If the server is unreachable, it stands. */
+/**
+ * Keeps checking the session with the server, so that a new name or role reaches an open page. If
+ * the server is unreachable, the stored user stands.
+ */
 export function RequireSignIn({ children }: { children: ReactNode }): ReactElement {
-  const current = useSyncExternalStore(session.subscribe, session.get);
+  const user = useSyncExternalStore(session.subscribe, session.get)?.user;
+  const isEnded = useSyncExternalStore(hasEnded.subscribe, hasEnded.get);
+  const isReachable = useSyncExternalStore(reachable.subscribe, reachable.get);
   const { pathname, search } = useLocation();
   const { isFetched } = useQuery({
-    queryKey: ['session', current?.user.id],
+    queryKey: [...SESSION_QUERY, user?.id],
     queryFn: verifySession,
-    enabled: current !== null,
+    enabled: user !== undefined && !isEnded,
+    refetchInterval: LIVE_REFRESH_MS,
   });
 
-  // A link to one record, as in a mail, is followed after the sign-in. Signing out forgets it.
-  const [wasSignedIn, setWasSignedIn] = useState(false);
-  if (current && isFetched && !wasSignedIn) setWasSignedIn(true);
-  const isLinkToRecord = !wasSignedIn && /^\/[^/]+\/./.test(pathname);
+  // What the account may see and do can have changed with it.
+  const known = useRef(user);
+  useEffect(() => {
+    if (known.current !== user) refreshAll();
+    known.current = user;
+  }, [user]);
 
-  if (!current) {
+  // One person's filters and selections must not show to the next, however the session ends.
+  const resetStore = useResetStore();
+  useEffect(() => resetStore, [resetStore, user?.id]);
+
+  const [isShown, setShown] = useState(false);
+  if (user && (isFetched || !isReachable) && !isShown) setShown(true);
+
+  if (!user) {
+    // A link to one record, as in a mail, is followed after the sign-in. Signing out forgets it.
+    const isLinkToRecord = !isShown && /^\/[^/]+\/./.test(pathname);
     return <Navigate to="/login" replace state={isLinkToRecord ? pathname + search : null} />;
   }
-  if (!isFetched) return <LoadingState height="100dvh" />;
-  return <SignedInUser value={current.user}>{children}</SignedInUser>;
+  if (!isShown) return <LoadingState height="100dvh" />;
+  return (
+    <SignedInUser key={user.id} value={user}>
+      {children}
+      {isEnded && <SignInAgainDialog username={user.username} />}
+    </SignedInUser>
+  );
 }

@@ -1,22 +1,18 @@
 import { createContext, useContext } from 'react';
+import { may, type Permission } from '../../contracts/access.ts';
 import type { User } from '../../contracts/users.ts';
-
-/** Who a screen or control is for. What a user may do with one record is in its `can`. */
-export type Audience = 'everyone' | 'auditors' | 'admins';
 
 export interface CurrentUser {
   user: User;
-  isAdmin: boolean;
-  canAccess: (audience: Audience) => boolean;
+  /** Asks the shared policy, for what is no plain action on a resource. */
+  may: (permission: Permission) => boolean;
 }
 
 export const SignedInUser = createContext<User | null>(null);
 
-/** Decides only what is shown. The server checks every request itself. */
+/** Unlike `useGetIdentity`, this has its answer at the first render. */
 export function useCurrentUser(): CurrentUser {
   const user = useContext(SignedInUser);
   if (!user) throw new Error('useCurrentUser is for screens behind the sign-in');
-  const isAdmin = user.role === 'admin';
-  const belongs = { everyone: true, auditors: isAdmin || user.isAuditor, admins: isAdmin };
-  return { user, isAdmin, canAccess: (audience) => belongs[audience] };
+  return { user, may: (permission) => may(user, permission) };
 }

@@ -1,8 +1,11 @@
+import Box from '@mui/material/Box';
 import Typography from '@mui/material/Typography';
 import type { ReactElement, ReactNode } from 'react';
+import { Confirm, TextInput } from 'react-admin';
 import { withReason } from '../../contracts/grants.ts';
-import { FormDialog } from './FormDialog.tsx';
-import { TextInput } from './Inputs.tsx';
+import { refreshAll } from '../api/query-client.ts';
+import { CheckedForm, FormProblem, useCheckedForm } from './CheckedForm.tsx';
+import { KeepInput } from './UnsavedInput.tsx';
 
 interface Props {
   title: string;
@@ -19,21 +22,45 @@ interface Props {
 }
 
 export function ConfirmDialog(props: Props): ReactElement {
-  const { message, confirmLabel, askReason, onConfirm, children, ...dialog } = props;
+  const { onConfirm, onClose } = props;
+  const form = useCheckedForm({
+    schema: withReason,
+    defaultValues: { reason: '' },
+    onProblem: props.onProblem,
+    async onSubmit({ reason }) {
+      await onConfirm(reason || undefined);
+      onClose();
+      refreshAll();
+    },
+  });
+  const content = (
+    <CheckedForm form={form}>
+      <Box sx={{ display: 'grid', gap: 2 }}>
+        <FormProblem problem={form.problem} />
+        <Typography>{props.message}</Typography>
+        {props.children}
+        {props.askReason && (
+          <TextInput
+            source="reason"
+            label="Reason"
+            helperText="Optional. Kept in the audit trail."
+          />
+        )}
+      </Box>
+      <KeepInput hasChanged={form.hasChanged} />
+    </CheckedForm>
+  );
   return (
-    <FormDialog
-      {...dialog}
-      size="xs"
-      submitLabel={confirmLabel}
-      schema={withReason}
-      defaultValues={{ reason: '' }}
-      onSubmit={({ reason }) => onConfirm(reason || undefined)}
-    >
-      <Typography>{message}</Typography>
-      {children}
-      {askReason && (
-        <TextInput name="reason" label="Reason" helperText="Optional. Kept in the audit trail." />
-      )}
-    </FormDialog>
+    <Confirm
+      isOpen
+      title={<>{props.title}</>}
+      content={content}
+      confirm={props.confirmLabel}
+      confirmColor={props.destructive ? 'warning' : 'primary'}
+      loading={form.isSubmitting}
+      onConfirm={form.submit}
+      // The second half of the double click that opened the dialog lands on its backdrop.
+      onClose={(_event, cause?: string) => cause !== 'backdropClick' && onClose()}
+    />
   );
 }

@@ -1,7 +1,7 @@
 import TextField, { type TextFieldProps } from '@mui/material/TextField';
 import { useForkRef } from '@mui/material/utils';
 import { type ReactElement, useContext, useEffect, useRef, useState } from 'react';
-import { ShownFields } from './useCheckedForm.ts';
+import { FormChecks } from './CheckedForm.tsx';
 
 export const HALF_TYPED = {
   date: 'Enter a complete, valid date',
@@ -52,7 +52,7 @@ export function DateTimeField(props: Props): ReactElement {
     onLeave?.(typed.current.isHalfTyped);
   }
 
-  const { checks } = useContext(ShownFields);
+  const checks = useContext(FormChecks);
   useEffect(() => {
     function refuseHalfTyped(): HTMLInputElement | null {
       const { value: text = '', validity } = input.current ?? {};

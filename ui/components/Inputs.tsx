@@ -32,14 +32,15 @@ export function TextInput({ name, helperText, ...props }: TextProps): ReactEleme
   );
 }
 
-type DateTimeProps = Pick<InputProps, 'name' | 'label' | 'helperText'> & {
+type DateTimeProps = Pick<InputProps, 'label' | 'helperText'> & {
+  source: string;
   type: DateTimeType;
   /** Tells an empty input from a half-typed one, which the form's value does not. */
   onTyped?: (isEmpty: boolean) => void;
 };
 
 export function DateTimeInput({
-  name,
+  source: name,
   helperText,
   onTyped,
   ...props

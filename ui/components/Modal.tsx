@@ -4,7 +4,7 @@ import DialogContent from '@mui/material/DialogContent';
 import DialogTitle from '@mui/material/DialogTitle';
 import Typography from '@mui/material/Typography';
 import useMediaQuery from '@mui/material/useMediaQuery';
-import type { ReactElement, ReactNode, SyntheticEvent } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 
 export interface ModalProps {
   title: string;
@@ -16,13 +16,13 @@ export interface ModalProps {
   /** Stays in view above the content, however that is scrolled. */
   notice?: ReactNode;
   /** Makes the dialog a form, which a stray click beside it does not close. */
-  onSubmit?: (event: SyntheticEvent) => void;
+  asForm?: (body: ReactNode) => ReactNode;
   children: ReactNode;
 }
 
 /** A dialog that is open for as long as it is rendered. */
 export function Modal(props: ModalProps): ReactElement {
-  const { title, subtitle, size = 'sm', onClose, actions, notice, onSubmit, children } = props;
+  const { title, subtitle, size = 'sm', onClose, actions, notice, asForm, children } = props;
   const isPhone = useMediaQuery((theme) => theme.breakpoints.down('sm'));
   const isSmall = size === 'xs';
   const body = (
@@ -36,7 +36,7 @@ export function Modal(props: ModalProps): ReactElement {
       {notice}
       <DialogContent
         dividers={!isSmall}
-        tabIndex={isSmall || onSubmit ? undefined : 0}
+        tabIndex={isSmall || asForm ? undefined : 0}
         sx={{
           display: 'flex',
           flexDirection: 'column',
@@ -55,21 +55,16 @@ export function Modal(props: ModalProps): ReactElement {
     <Dialog
       open
       fullWidth
+      sx={{ '& .MuiDialog-paper > form': { display: 'contents' } }}
       maxWidth={size}
       fullScreen={isPhone && !isSmall}
       onClose={(event, cause) => {
         // The second half of the double click that opened the dialog lands on its backdrop.
         const isSecondClick = 'detail' in event && event.detail === 2;
-        if (cause !== 'backdropClick' || !(onSubmit || isSecondClick)) onClose();
+        if (cause !== 'backdropClick' || !(asForm || isSecondClick)) onClose();
       }}
     >
-      {onSubmit ? (
-        <form noValidate onSubmit={onSubmit} style={{ display: 'contents' }}>
-          {body}
-        </form>
-      ) : (
-        body
-      )}
+      {asForm ? asForm(body) : body}
     </Dialog>
   );
 }

@@ -1,6 +1,4 @@
-import { useContext, useEffect } from 'react';
-import { useController, useFormContext } from 'react-hook-form';
-import { ShownFields } from './useCheckedForm.ts';
+import { useInput } from 'react-admin';
 
 export interface Field<T> {
   value: T;
@@ -10,23 +8,11 @@ export interface Field<T> {
   ref: (element: { focus: () => void } | null) => void;
 }
 
-/** Binds an input to the form around it. The input must show `error`. */
-export function useField<T = string>(name: string): Field<T> {
-  const { clearErrors } = useFormContext();
-  const { field, fieldState } = useController({ name });
-  const { names } = useContext(ShownFields);
-  useEffect(() => {
-    names.add(name);
-    return () => void names.delete(name);
-  }, [names, name]);
+const unchanged = <T>(value: T): T => value;
 
-  return {
-    value: field.value as T,
-    onChange(value) {
-      field.onChange(value);
-      if (fieldState.error) clearErrors(name);
-    },
-    error: fieldState.error?.message,
-    ref: field.ref,
-  };
+/** `useInput` for an input of our own: typed, and with no conversion between null and ''. */
+export function useField<T = string>(source: string): Field<T> {
+  const { field, fieldState } = useInput({ source, parse: unchanged, format: unchanged });
+  const { value, onChange, ref } = field;
+  return { value, onChange, ref, error: fieldState.error?.message };
 }

@@ -7,7 +7,7 @@ import { Panel } from '../components/Panel.tsx';
 import { Row, Rows } from '../components/Rows.tsx';
 import { toneOf } from '../components/StatusChip.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
-import { DeliveryChip } from '../reports/auto-mail/deliveries/DeliveryChip.tsx';
+import { DeliveryChip } from '../deliveries/DeliveryChip.tsx';
 
 export function FailedDeliveries(props: {
   deliveries: Dashboard['failedDeliveries'];

@@ -3,7 +3,7 @@ import GroupOutlined from '@mui/icons-material/GroupOutlined';
 import ScheduleSendOutlined from '@mui/icons-material/ScheduleSendOutlined';
 import UploadFileOutlined from '@mui/icons-material/UploadFileOutlined';
 import type { ReactElement } from 'react';
-import { useCurrentUser } from '../auth/useCurrentUser.ts';
+import { type CurrentUser, useCurrentUser } from '../auth/useCurrentUser.ts';
 import { IconTile } from '../components/IconTile.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { Row, Rows } from '../components/Rows.tsx';
@@ -16,12 +16,13 @@ interface Action {
   icon: ReactElement;
 }
 
-function actionsFor(isAdmin: boolean): Action[] {
+function actionsFor({ may }: CurrentUser): Action[] {
+  const mayCreate = may('createReports');
   const forEveryone = [
     {
-      to: isAdmin ? '/auto-mail?create=1' : '/auto-mail',
+      to: mayCreate ? '/auto-mail?create=1' : '/auto-mail',
       label: 'Create Auto Mail Report',
-      note: isAdmin ? 'Mail a query on a schedule' : 'Administrators create these. See yours',
+      note: mayCreate ? 'Mail a query on a schedule' : 'Administrators create these. See yours',
       icon: <ScheduleSendOutlined />,
     },
     {
@@ -43,15 +44,15 @@ function actionsFor(isAdmin: boolean): Action[] {
     note: 'Add, approve or deactivate accounts',
     icon: <GroupOutlined />,
   };
-  return isAdmin ? [...forEveryone, manageUsers] : forEveryone;
+  return may('manageUsers') ? [...forEveryone, manageUsers] : forEveryone;
 }
 
 export function QuickActions(): ReactElement {
-  const { isAdmin } = useCurrentUser();
+  const person = useCurrentUser();
   return (
     <Panel title="Quick Actions">
       <Rows>
-        {actionsFor(isAdmin).map(({ to, label, note, icon }) => (
+        {actionsFor(person).map(({ to, label, note, icon }) => (
           <Row key={label} to={to}>
             <IconTile>{icon}</IconTile>
             <TwoLines main={label} note={note} />

@@ -2,9 +2,8 @@ import CloudOffOutlined from '@mui/icons-material/CloudOffOutlined';
 import Box from '@mui/material/Box';
 import Portal from '@mui/material/Portal';
 import { type ReactNode, useEffect, useSyncExternalStore } from 'react';
-import { probeServer } from '../api/connection.ts';
+import { probeServer, reachable } from '../api/connection.ts';
 import { refreshAll } from '../api/query-client.ts';
-import { reachable } from '../api/request.ts';
 
 const RETRY_MS = 2000;
 

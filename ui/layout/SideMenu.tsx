@@ -1,52 +1,98 @@
 import DarkModeOutlined from '@mui/icons-material/DarkModeOutlined';
 import LightModeOutlined from '@mui/icons-material/LightModeOutlined';
 import PasswordOutlined from '@mui/icons-material/PasswordOutlined';
+import SpaceDashboardOutlined from '@mui/icons-material/SpaceDashboardOutlined';
 import Box from '@mui/material/Box';
-import { useTheme } from '@mui/material/styles';
-import type { ReactElement } from 'react';
+import ListItemIcon from '@mui/material/ListItemIcon';
+import MenuItem, { type MenuItemProps } from '@mui/material/MenuItem';
+import { type ReactElement, useState } from 'react';
+import { Menu, useSidebarState, useTheme } from 'react-admin';
+import { useMatch } from 'react-router';
+import { definitionOf } from '../api/resources.ts';
 import { useConfig } from '../api/useApi.ts';
+import { isAllowed } from '../auth/auth-provider.ts';
+import { ChangePasswordDialog } from '../auth/ChangePasswordDialog.tsx';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
 import { type Screen, SCREENS } from '../screens.ts';
-import { chosenMode } from '../theme/AppTheme.tsx';
-import { MenuEntry } from './MenuEntry.tsx';
 
-const COLUMN = { display: 'flex', flexDirection: 'column', gap: 0.25 };
+const DASHBOARD = {
+  resource: 'dashboard',
+  menu: { label: 'Dashboard', Icon: SpaceDashboardOutlined },
+};
 
-interface Props {
-  onNavigate: () => void;
-  onChangePassword: () => void;
+/** The entries are ordinary links and buttons, which Tab reaches, and not a desktop menu's items. */
+function Entry({ resource, menu }: Pick<Screen, 'resource' | 'menu'>): ReactElement {
+  const isCurrent = useMatch(`/${resource}/*`) !== null;
+  return (
+    <Menu.Item
+      role="link"
+      aria-current={isCurrent ? 'page' : undefined}
+      to={`/${resource}`}
+      primaryText={menu?.label}
+      leftIcon={menu && <menu.Icon />}
+    />
+  );
 }
 
-export function SideMenu({ onNavigate, onChangePassword }: Props): ReactElement {
-  const { canAccess, isAdmin } = useCurrentUser();
+function Action({
+  icon,
+  children,
+  ...props
+}: MenuItemProps & { icon: ReactElement }): ReactElement {
+  return (
+    <MenuItem component="div" role="button" tabIndex={0} {...props}>
+      <ListItemIcon>{icon}</ListItemIcon>
+      {children}
+    </MenuItem>
+  );
+}
+
+export function SideMenu(): ReactElement {
+  const { user, may } = useCurrentUser();
   const config = useConfig();
-  const isDark = useTheme().palette.mode === 'dark';
+  const [isOpen] = useSidebarState();
+  const [theme, setTheme] = useTheme();
+  const [isChangingPassword, setChangingPassword] = useState(false);
+  const isDark = theme === 'dark';
 
   const listed = SCREENS.filter(
-    ({ audience, isListed }) => canAccess(audience) && (!isListed || (config && isListed(config))),
+    ({ resource, menu }) =>
+      menu &&
+      isAllowed(user, { resource, action: 'list' }) &&
+      (!menu.isListed || (config && menu.isListed(config))),
   );
-  const guarded = listed.filter((screen) => screen.audience !== 'everyone');
-  const entry = ({ path, label, Icon }: Screen): ReactElement => (
-    <MenuEntry key={path} path={path} label={label} Icon={Icon} onClick={onNavigate} />
-  );
+  const guarded = listed.filter(({ resource }) => definitionOf(resource)?.read !== 'everyone');
+  const forEveryone = [DASHBOARD, ...listed.filter((screen) => !guarded.includes(screen))];
 
   return (
-    <Box sx={{ ...COLUMN, width: 232, height: '100%', p: 1.5, overflowY: 'auto' }}>
-      <Box component="nav" aria-label="Main" sx={{ ...COLUMN, mb: 'auto', pb: 2 }}>
-        {listed.filter((screen) => screen.audience === 'everyone').map(entry)}
-        {guarded.length > 0 && (
+    <>
+      <Menu component="nav" role="navigation" aria-label="Main">
+        {forEveryone.map((screen) => (
+          <Entry key={screen.resource} {...screen} />
+        ))}
+        {isOpen && guarded.length > 0 && (
           <Box sx={{ mt: 2.5, mb: 0.5, px: 1.25, typography: 'caption', color: 'text.secondary' }}>
-            {isAdmin ? 'Administration' : 'Oversight'}
+            {may('administer') ? 'Administration' : 'Oversight'}
           </Box>
         )}
-        {guarded.map(entry)}
-      </Box>
-      <MenuEntry label="Change Password" Icon={PasswordOutlined} onClick={onChangePassword} />
-      <MenuEntry
-        label={isDark ? 'Light Theme' : 'Dark Theme'}
-        Icon={isDark ? LightModeOutlined : DarkModeOutlined}
-        onClick={() => chosenMode.set(isDark ? 'light' : 'dark')}
-      />
-    </Box>
+        {guarded.map((screen) => (
+          <Entry key={screen.resource} {...screen} />
+        ))}
+        <Action
+          icon={<PasswordOutlined />}
+          onClick={() => setChangingPassword(true)}
+          sx={{ mt: 'auto' }}
+        >
+          Change Password
+        </Action>
+        <Action
+          icon={isDark ? <LightModeOutlined /> : <DarkModeOutlined />}
+          onClick={() => setTheme(isDark ? 'light' : 'dark')}
+        >
+          {isDark ? 'Light Theme' : 'Dark Theme'}
+        </Action>
+      </Menu>
+      {isChangingPassword && <ChangePasswordDialog onClose={() => setChangingPassword(false)} />}
+    </>
   );
 }

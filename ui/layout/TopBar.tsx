@@ -1,30 +1,12 @@
 import Logout from '@mui/icons-material/Logout';
-import MenuIcon from '@mui/icons-material/Menu';
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
-import IconButton from '@mui/material/IconButton';
+import Typography from '@mui/material/Typography';
 import type { ReactElement } from 'react';
+import { AppBar, useLogout } from 'react-admin';
 import { fullName } from '../../contracts/users.ts';
-import { signOut } from '../auth/sign-in.ts';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
 import { Brand } from './Brand.tsx';
-
-export const TOP_BAR_HEIGHT = 52;
-
-const BAR = {
-  position: 'sticky',
-  top: 0,
-  zIndex: 'appBar',
-  display: 'flex',
-  alignItems: 'center',
-  gap: 1,
-  height: TOP_BAR_HEIGHT,
-  px: { xs: 0.5, md: 2.5 },
-  color: '#f2f5fb',
-  bgcolor: 'background.bar',
-  '& button.Mui-focusVisible': { outlineColor: '#f2f5fb' },
-  '& button:hover': { bgcolor: 'rgba(255, 255, 255, 0.1)' },
-};
 
 const BADGE = {
   px: 0.75,
@@ -36,36 +18,20 @@ const BADGE = {
   bgcolor: 'rgba(245, 196, 81, 0.16)',
 };
 
-export function TopBar({ onOpenMenu }: { onOpenMenu: () => void }): ReactElement {
-  const { user, isAdmin } = useCurrentUser();
+export function TopBar(): ReactElement {
+  const { user, may } = useCurrentUser();
+  const logout = useLogout();
   return (
-    <Box component="header" sx={BAR}>
-      <IconButton
-        aria-label="Open menu"
-        color="inherit"
-        onClick={onOpenMenu}
-        sx={{ display: { md: 'none' }, mr: -0.5 }}
-      >
-        <MenuIcon />
-      </IconButton>
+    <AppBar alwaysOn toolbar={null} userMenu={false}>
       <Brand />
-      <Box
-        sx={{
-          ml: 'auto',
-          typography: 'body2',
-          fontWeight: 500,
-          overflow: 'hidden',
-          whiteSpace: 'nowrap',
-          textOverflow: 'ellipsis',
-        }}
-      >
+      <Typography noWrap variant="body2" sx={{ ml: 'auto', fontWeight: 500 }}>
         {fullName(user)}
-      </Box>
-      {(isAdmin || user.isAuditor) && <Box sx={BADGE}>{isAdmin ? 'Admin' : 'Auditor'}</Box>}
+      </Typography>
+      {may('readAudit') && <Box sx={BADGE}>{may('administer') ? 'Admin' : 'Auditor'}</Box>}
       <Button
         aria-label="Logout"
         color="inherit"
-        onClick={signOut}
+        onClick={() => logout()}
         sx={{ flex: 'none', gap: 0.75, minWidth: 0, px: 1.25, ml: { sm: 1 } }}
       >
         <Logout sx={{ fontSize: 18 }} />
@@ -73,6 +39,6 @@ export function TopBar({ onOpenMenu }: { onOpenMenu: () => void }): ReactElement
           Logout
         </Box>
       </Button>
-    </Box>
+    </AppBar>
   );
 }

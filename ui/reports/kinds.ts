@@ -1,7 +1,7 @@
 import type { ReportKind } from '../../contracts/reports.ts';
 
-/** Where each kind of report is, below /api. */
+/** The resource of each kind of report. */
 export const RESOURCES: Record<ReportKind, string> = {
-  instant_report: 'reports/instant',
-  auto_mail: 'reports/auto-mail',
+  instant_report: 'instant-reports',
+  auto_mail: 'auto-mail',
 };

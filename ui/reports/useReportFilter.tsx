@@ -1,16 +1,19 @@
 import Chip from '@mui/material/Chip';
 import type { ReactNode } from 'react';
+import { useGetOne } from 'react-admin';
 import { useSearchParams } from 'react-router';
 import type { InstantReport, ReportKind } from '../../contracts/reports.ts';
-import { useApi } from '../api/useApi.ts';
 import { RESOURCES } from './kinds.ts';
 
 /** Narrows a history to the report in `?reportId=`. The chip names it, and takes the filter off. */
 export function useReportFilter(kind: ReportKind): { reportId: string; chip: ReactNode } {
   const [search, setSearch] = useSearchParams();
   const reportId = search.get('reportId') ?? '';
-  const path = `/${RESOURCES[kind]}/${encodeURIComponent(reportId)}`;
-  const report = useApi<InstantReport>(path, { enabled: reportId !== '' }).data;
+  const report = useGetOne<InstantReport>(
+    RESOURCES[kind],
+    { id: reportId },
+    { enabled: reportId !== '' },
+  ).data;
   const name = report?.name ?? 'One report';
   const clear = (): void => setSearch({});
   const chip = reportId && (

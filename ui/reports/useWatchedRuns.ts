@@ -1,8 +1,8 @@
 import { useQueries } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
+import { useDataProvider } from 'react-admin';
 import { isRefusal } from '../api/api-error.ts';
 import { refreshAll } from '../api/query-client.ts';
-import { request } from '../api/request.ts';
 
 const POLL_MS = 500;
 
@@ -21,11 +21,12 @@ export function isUnderWay({ status }: { status: string }): boolean {
 export function useWatchedRuns<Run extends { id: string; status: string }>(
   resource: string,
 ): WatchedRuns<Run> {
+  const { getOne } = useDataProvider();
   const [ids, setIds] = useState<string[]>([]);
   const answers = useQueries({
     queries: ids.map((id) => ({
       queryKey: ['watched', resource, id],
-      queryFn: () => request<Run>('GET', `/${resource}/${id}`),
+      queryFn: async () => (await getOne<Run>(resource, { id })).data,
       refetchInterval: ({ state }: { state: { data?: Run; error: unknown } }) =>
         isRefusal(state.error) || (state.data && !isUnderWay(state.data)) ? false : POLL_MS,
     })),

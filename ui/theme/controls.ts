@@ -34,6 +34,41 @@ export function controlStyles(palette: Palette): ThemeOptions['components'] {
     },
     MuiIconButton: { styleOverrides: { root: { borderRadius: 8 } } },
     MuiTextField: { defaultProps: { size: 'small' } },
+    // The contracts take empty text as '', which react-admin would make null.
+    RaTextInput: {
+      defaultProps: { fullWidth: true, helperText: false, parse: (text: string) => text },
+    },
+    RaSelectInput: {
+      defaultProps: { fullWidth: true, helperText: false, margin: 'none' },
+      styleOverrides: { root: { minWidth: 0 } },
+    },
+    RaAutocompleteInput: { defaultProps: { fullWidth: true, helperText: false, margin: 'none' } },
+    RaBooleanInput: {
+      defaultProps: { helperText: false, size: 'small' },
+      styleOverrides: {
+        root: {
+          '& .MuiFormControlLabel-root': { marginLeft: -4, gap: 6 },
+          '& .MuiFormHelperText-root': { marginTop: 0, paddingLeft: 42 },
+        },
+      },
+    },
+    RaCheckboxGroupInput: {
+      defaultProps: { helperText: false, margin: 'none' },
+      styleOverrides: {
+        root: {
+          overflowWrap: 'anywhere',
+          '& .RaCheckboxGroupInput-label': {
+            transform: 'none',
+            marginBottom: 6,
+            fontSize: 13,
+            fontWeight: 550,
+            color: palette.text.primary,
+          },
+          '& .MuiFormControlLabel-root': { marginLeft: -4 },
+          '& .MuiCheckbox-root': { width: 28, height: 28, marginRight: 4, borderRadius: 8 },
+        },
+      },
+    },
     MuiFormControl: { defaultProps: { size: 'small' } },
     MuiInputLabel: {
       defaultProps: { shrink: true },
@@ -45,6 +80,8 @@ export function controlStyles(palette: Palette): ThemeOptions['components'] {
           marginBottom: 6,
           fontSize: 13,
           fontWeight: 550,
+          // react-admin's asterisk. Most fields are required, and the others say that they are not.
+          '& [aria-hidden]': { display: 'none' },
           '&, &.Mui-focused, &.Mui-error': { color: palette.text.primary },
           '&.Mui-disabled': { color: palette.text.secondary },
         },

@@ -1,6 +1,16 @@
-import { alpha, type Palette, type ThemeOptions } from '@mui/material/styles';
+import {
+  alpha,
+  type CSSObject,
+  type Palette,
+  type PaletteColor,
+  type ThemeOptions,
+} from '@mui/material/styles';
 
 const SEVERITIES = ['success', 'info', 'warning', 'error'] as const;
+
+function filled({ main, dark, contrastText }: PaletteColor): CSSObject {
+  return { color: contrastText, backgroundColor: main, '&:hover': { backgroundColor: dark } };
+}
 
 /** The page, cards, tables, dialogs and notices. */
 export function surfaceStyles(palette: Palette): ThemeOptions['components'] {
@@ -44,6 +54,24 @@ export function surfaceStyles(palette: Palette): ThemeOptions['components'] {
     MuiDialogTitle: { styleOverrides: { root: { fontSize: 17, fontWeight: 650 } } },
     MuiDialogActions: {
       styleOverrides: { root: { padding: '14px 24px', flexWrap: 'wrap', rowGap: 8 } },
+    },
+    RaConfirm: {
+      defaultProps: { fullWidth: true, maxWidth: 'xs' },
+      styleOverrides: {
+        root: {
+          '& .MuiDialogTitle-root': { paddingBottom: 12, overflowWrap: 'anywhere' },
+          '& .MuiDialogContent-root': { paddingBottom: 4 },
+          '& .MuiDialogContentText-root': { color: palette.text.primary },
+          '& .MuiDialogActions-root .MuiButton-icon': { display: 'none' },
+          '& .MuiDialogActions-root button:not(.ra-confirm)': {
+            border: `1px solid ${alpha(palette.text.primary, 0.18)}`,
+            color: palette.text.primary,
+          },
+          '& .RaConfirm-confirmPrimary': filled(palette.primary),
+          '& .RaConfirm-confirmWarning': filled(palette.error),
+          '& .Mui-disabled': { opacity: 0.5 },
+        },
+      },
     },
     MuiPopover: { styleOverrides: { paper: { border, boxShadow: raised } } },
     MuiMenuItem: { styleOverrides: { root: { '&.Mui-focusVisible': { outlineOffset: -2 } } } },

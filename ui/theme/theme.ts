@@ -1,5 +1,6 @@
 import { createTheme, type PaletteMode, type Theme } from '@mui/material/styles';
 import { controlStyles } from './controls.ts';
+import { frameStyles, SIDEBAR } from './frame.ts';
 import { PALETTES } from './palette.ts';
 import { surfaceStyles } from './surfaces.ts';
 
@@ -7,6 +8,7 @@ function themeFor(mode: PaletteMode): Theme {
   const { palette } = createTheme({ palette: PALETTES[mode] });
   return createTheme({
     palette,
+    ...SIDEBAR,
     shape: { borderRadius: 8 },
     typography: {
       fontFamily: '"Inter Variable", system-ui, sans-serif',
@@ -18,7 +20,7 @@ function themeFor(mode: PaletteMode): Theme {
       caption: { fontSize: 12, lineHeight: 1.5 },
       button: { fontSize: 13.5, fontWeight: 550, textTransform: 'none' },
     },
-    components: { ...controlStyles(palette), ...surfaceStyles(palette) },
+    components: { ...controlStyles(palette), ...surfaceStyles(palette), ...frameStyles(palette) },
   });
 }
 

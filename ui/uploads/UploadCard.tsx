@@ -31,7 +31,7 @@ interface Props {
 }
 
 export function UploadCard({ upload, onAction }: Props): ReactElement {
-  const { canAccess } = useCurrentUser();
+  const { may } = useCurrentUser();
   const titleId = useId();
   const obstacle = obstacleTo(upload);
   return (
@@ -53,7 +53,7 @@ export function UploadCard({ upload, onAction }: Props): ReactElement {
           </Typography>
         </Box>
         <Stack direction="row" sx={{ mr: -0.5 }}>
-          {canAccess('auditors') && (
+          {may('readAudit') && (
             <IconAction label="History" to={`/audit/history/master_upload/${upload.id}`}>
               <HistoryIcon />
             </IconAction>

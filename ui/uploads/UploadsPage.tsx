@@ -28,8 +28,8 @@ const CARD_GRID = {
 };
 
 function NoUploads({ searched }: { searched: boolean }): ReactElement {
-  const { isAdmin } = useCurrentUser();
-  const advice = isAdmin
+  const mayConfigure = useCurrentUser().may('configureUploads');
+  const advice = mayConfigure
     ? 'Create one to map the columns of a spreadsheet to a table.'
     : 'An administrator can create one, or grant you access.';
   return (
@@ -44,7 +44,7 @@ function NoUploads({ searched }: { searched: boolean }): ReactElement {
 }
 
 export default function UploadsPage(): ReactElement {
-  const { isAdmin } = useCurrentUser();
+  const mayConfigure = useCurrentUser().may('configureUploads');
   const create = useCreateDialog();
   const [q, setQ] = useState<string>();
   const [opened, setOpened] = useState<{ action: UploadAction; upload: Upload } | null>(null);
@@ -57,7 +57,7 @@ export default function UploadsPage(): ReactElement {
         title="Master Upload"
         subtitle="Load spreadsheets into database tables. Every row is checked, and nothing is guessed."
         actions={
-          isAdmin && (
+          mayConfigure && (
             <Button variant="contained" startIcon={<AddIcon />} onClick={create.open}>
               Create Upload
             </Button>
@@ -90,7 +90,7 @@ export default function UploadsPage(): ReactElement {
         <Pager {...list} />
         <UploadHistory />
       </Stack>
-      {isAdmin && create.isOpen && <ConfigurationDialog onClose={create.close} />}
+      {mayConfigure && create.isOpen && <ConfigurationDialog onClose={create.close} />}
       {Dialog && (
         <Dialog
           upload={list.data?.find(({ id }) => id === opened.upload.id) ?? opened.upload}

@@ -5,12 +5,11 @@ import Link from '@mui/material/Link';
 import { Fragment, type ReactElement, type ReactNode } from 'react';
 import { Link as RouterLink, useNavigate } from 'react-router';
 import { type AutoMailReport, recipientsOf } from '../../../contracts/auto-mail.ts';
-import { request } from '../../api/request.ts';
+import { useActions } from '../../api/data-provider.ts';
 import { useCommand } from '../../api/useCommand.ts';
 import { formatDateTime } from '../../components/format.ts';
 import { type CardDialog, ReportCard } from '../cards/ReportCard.tsx';
-import { RESOURCES } from '../kinds.ts';
-import { DeliveryChip } from './deliveries/DeliveryChip.tsx';
+import { DeliveryChip } from '../../deliveries/DeliveryChip.tsx';
 import { describeSchedule } from './schedule/wording.ts';
 
 const ADDRESSES_SHOWN = 3;
@@ -75,9 +74,8 @@ function Summary({ report }: { report: AutoMailReport }): ReactElement {
 export function AutoMailCard({ report, onOpen }: Props): ReactElement {
   const { id, isActive, can } = report;
   const navigate = useNavigate();
-  const toggle = useCommand(() =>
-    request('POST', `/${RESOURCES.auto_mail}/${id}/${isActive ? 'pause' : 'activate'}`),
-  );
+  const { setAutoMailActive } = useActions();
+  const toggle = useCommand(() => setAutoMailActive(id, !isActive));
   const canRun = isActive && can.execute;
 
   const actions = (canRun || can.write) && (

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { useNotify } from 'react-admin';
+import { TextInput, useNotify } from 'react-admin';
 import {
   type AutoMailDefinition,
   autoMailInput,
@@ -9,7 +9,7 @@ import {
 import { changedZone } from '../../../contracts/time-zones.ts';
 import { useSave } from '../../api/useSave.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
-import { InputRow, TextInput } from '../../components/Inputs.tsx';
+import { InputRow } from '../../components/Inputs.tsx';
 import { LockInput, NameInputs, ReasonInput } from '../form/CommonInputs.tsx';
 import { MoreOptions } from '../../components/MoreOptions.tsx';
 import { RESOURCES } from '../kinds.ts';
@@ -66,15 +66,15 @@ export function AutoMailDialog({ initial, editing, onClose }: Props): ReactEleme
     >
       <NameInputs />
       <InputRow>
-        <TextInput name="mailFrom" label="Mail From" placeholder="reports@example.com" />
-        <TextInput name="mailTo" label="Mail To" helperText="Separate addresses with commas." />
+        <TextInput source="mailFrom" label="Mail From" placeholder="reports@example.com" />
+        <TextInput source="mailTo" label="Mail To" helperText="Separate addresses with commas." />
       </InputRow>
-      <TextInput name="mailSubject" label="Mail Subject" />
+      <TextInput source="mailSubject" label="Mail Subject" />
       <TextInput
         multiline
         minRows={2}
         maxRows={10}
-        name="mailBody"
+        source="mailBody"
         label="Mail Body"
         helperText={`Subject and body may use ${VARIABLES}.`}
       />

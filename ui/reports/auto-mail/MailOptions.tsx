@@ -1,29 +1,33 @@
 import type { ReactElement } from 'react';
-import type { FileFormat } from '../../../contracts/auto-mail.ts';
+import { BooleanInput, CheckboxGroupInput, TextInput } from 'react-admin';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
-import { CheckboxInput, InputRow, TextInput } from '../../components/Inputs.tsx';
-import { choicesOf } from '../../components/Options.tsx';
-import { CheckboxList } from '../form/CheckboxList.tsx';
+import { InputRow } from '../../components/Inputs.tsx';
+import { FORMAT_LABELS } from './form-values.ts';
 
-const FORMATS: Record<FileFormat, string> = { csv: 'CSV', xlsx: 'Excel' };
+const FORMATS = Object.entries(FORMAT_LABELS).map(([id, name]) => ({ id, name }));
 
 export function MailOptions(): ReactElement {
-  const { isAdmin } = useCurrentUser();
+  const { may } = useCurrentUser();
   return (
     <>
       <InputRow>
-        <TextInput name="mailCc" label="CC" />
-        <TextInput name="mailBcc" label="BCC" />
+        <TextInput source="mailCc" label="CC" />
+        <TextInput source="mailBcc" label="BCC" />
       </InputRow>
-      <CheckboxList row name="attachments" label="Attachments" choices={choicesOf(FORMATS)} />
-      <CheckboxInput
-        name="skipWhenEmpty"
+      <CheckboxGroupInput
+        source="attachments"
+        label="Attachments"
+        choices={FORMATS}
+        parse={(ticked: string[]) => ticked.toSorted()}
+      />
+      <BooleanInput
+        source="skipWhenEmpty"
         label="Skip when empty"
         helperText="No mail goes out for a period without rows."
       />
-      {isAdmin && (
+      {may('changeGuardedReports') && (
         <TextInput
-          name="burstColumn"
+          source="burstColumn"
           label="Split by Column"
           placeholder="manager_email"
           helperText="Each recipient then gets only the rows that hold their address in this column. Only admins can change such a report."

@@ -7,7 +7,7 @@ import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 
 /** The word "outbox", as a link for those who may read it. */
 export function OutboxLink(): ReactNode {
-  if (!useCurrentUser().isAdmin) return 'outbox';
+  if (!useCurrentUser().may('readOutbox')) return 'outbox';
   return (
     <Link component={RouterLink} to="/outbox" underline="always">
       outbox

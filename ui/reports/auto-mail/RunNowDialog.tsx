@@ -1,11 +1,11 @@
 import { type ReactElement, useState } from 'react';
-import { useNotify } from 'react-admin';
+import { useDataProvider, useNotify } from 'react-admin';
 import type { AutoMailReport } from '../../../contracts/auto-mail.ts';
 import { type Delivery, runRequest } from '../../../contracts/deliveries.ts';
 import { periodEndedBy } from '../../../contracts/schedule.ts';
 import { ApiError } from '../../api/api-error.ts';
 import { refreshAll } from '../../api/query-client.ts';
-import { request } from '../../api/request.ts';
+import { useActions } from '../../api/data-provider.ts';
 import { useConfig } from '../../api/useApi.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
@@ -40,6 +40,8 @@ interface Props {
 /** Shows the dates and the recipients before any mail goes out, and again if the report changed. */
 export function RunNowDialog({ report: opened, action, onStarted, onClose }: Props): ReactElement {
   const notify = useNotify();
+  const { sendAutoMail } = useActions();
+  const { getOne } = useDataProvider();
   const { user } = useCurrentUser();
   const isOutbox = useConfig()?.mail === 'outbox';
   const [report, setReport] = useState(opened);
@@ -53,13 +55,13 @@ export function RunNowDialog({ report: opened, action, onStarted, onClose }: Pro
   ];
 
   async function start(body: object): Promise<void> {
-    const path = `/${RESOURCES.auto_mail}/${report.id}`;
+    const { id, version } = report;
     try {
-      onStarted(await request('POST', `${path}/${action}`, { ...body, version: report.version }));
+      onStarted(await sendAutoMail(id, action, { ...body, version }));
       notify(isOutbox ? inOutbox : success, { type: 'success' });
     } catch (error) {
       if (error instanceof ApiError && error.code === 'stale_version') {
-        setReport(await request<AutoMailReport>('GET', path));
+        setReport((await getOne<AutoMailReport>(RESOURCES.auto_mail, { id })).data);
         refreshAll();
       }
       throw error;

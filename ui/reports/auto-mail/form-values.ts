@@ -1,6 +1,8 @@
-import type { AutoMailDefinition } from '../../../contracts/auto-mail.ts';
+import type { AutoMailDefinition, FileFormat } from '../../../contracts/auto-mail.ts';
 import type { ReportDefinition } from '../../../contracts/reports.ts';
 import { SCHEDULE_DEFAULTS } from '../../../contracts/schedule.ts';
+
+export const FORMAT_LABELS: Record<FileFormat, string> = { csv: 'CSV', xlsx: 'Excel' };
 
 type AddressField = 'mailTo' | 'mailCc' | 'mailBcc';
 

@@ -1,7 +1,6 @@
 import type { ReactElement } from 'react';
-import { useNotify } from 'react-admin';
+import { useDelete, useNotify } from 'react-admin';
 import type { InstantReport, ReportKind } from '../../../contracts/reports.ts';
-import { request, withQuery } from '../../api/request.ts';
 import { ConfirmDialog } from '../../components/ConfirmDialog.tsx';
 import { RESOURCES } from '../kinds.ts';
 
@@ -13,8 +12,9 @@ interface Props {
 
 export function DeleteDialog({ kind, report, onClose }: Props): ReactElement {
   const notify = useNotify();
+  const [deleteOne] = useDelete(RESOURCES[kind], {}, { returnPromise: true });
   async function remove(reason?: string): Promise<void> {
-    await request('DELETE', withQuery(`/${RESOURCES[kind]}/${report.id}`, { reason }));
+    await deleteOne(RESOURCES[kind], { id: report.id, meta: { reason } });
     notify('Report deleted successfully!', { type: 'success' });
   }
   return (

@@ -55,16 +55,16 @@ function State({ report }: { report: InstantReport }): ReactElement {
 }
 
 export function ReportCard({ kind, report, onOpen, actions, menu, children }: Props): ReactElement {
-  const { isAdmin, canAccess } = useCurrentUser();
+  const { may } = useCurrentUser();
   const navigate = useNavigate();
   const titleId = useId();
   const entries: MenuEntry[] = [
     ...menu,
-    { label: 'Duplicate', when: isAdmin, onChoose: () => onOpen('duplicate') },
+    { label: 'Duplicate', when: may('createReports'), onChoose: () => onOpen('duplicate') },
     { label: 'Versions', onChoose: () => onOpen('versions') },
     {
       label: 'Audit History',
-      when: canAccess('auditors'),
+      when: may('readAudit'),
       onChoose: () => navigate(`/audit/history/${kind}/${report.id}`),
     },
   ];

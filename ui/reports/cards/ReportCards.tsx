@@ -25,7 +25,7 @@ interface Props<Report> {
 /** The reports that the user may see, newest first. */
 export function ReportCards<Report extends InstantReport>(props: Props<Report>): ReactElement {
   const { kind, icon, invitation, children } = props;
-  const { isAdmin } = useCurrentUser();
+  const { may } = useCurrentUser();
   const [q, setQ] = useState('');
   const [state, setState] = useState('');
   const list = usePagedList<Report>(RESOURCES[kind], {
@@ -35,7 +35,9 @@ export function ReportCards<Report extends InstantReport>(props: Props<Report>):
     refetchInterval: LIVE_REFRESH_MS,
   });
 
-  const howToStart = isAdmin ? invitation : 'Ask an administrator for access to a report.';
+  const howToStart = may('createReports')
+    ? invitation
+    : 'Ask an administrator for access to a report.';
   const empty =
     q || state
       ? { title: 'No reports match', description: 'Try other words, or another filter.' }

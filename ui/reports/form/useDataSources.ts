@@ -1,11 +1,13 @@
+import { useGetList } from 'react-admin';
 import type { DataSource } from '../../../contracts/data-sources.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
-import { usePagedList } from '../../api/usePagedList.ts';
+import { SERVER_ORDER } from '../../api/data-provider.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 
-/** Empty for anyone but an admin. */
+const ALL = { sort: SERVER_ORDER, pagination: { page: 1, perPage: MAX_PAGE_SIZE } };
+
+/** Empty for anyone who may not list them. */
 export function useDataSources(): DataSource[] {
-  const { isAdmin } = useCurrentUser();
-  const options = { perPage: MAX_PAGE_SIZE, enabled: isAdmin };
-  return usePagedList<DataSource>('admin/data-sources', options).data ?? [];
+  const enabled = useCurrentUser().may('manageDataSources');
+  return useGetList<DataSource>('data-sources', ALL, { enabled }).data ?? [];
 }

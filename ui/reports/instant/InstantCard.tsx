@@ -3,7 +3,6 @@ import Button from '@mui/material/Button';
 import type { ReactElement } from 'react';
 import { useNotify } from 'react-admin';
 import { useNavigate } from 'react-router';
-import { deniedMessage } from '../../../contracts/access.ts';
 import { type InstantReport, reportMessages } from '../../../contracts/reports.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { CodeBlock } from '../../components/CodeBlock.tsx';
@@ -25,20 +24,19 @@ function previewOf(query: string): string {
 }
 
 export function InstantCard({ report, onOpen }: Props): ReactElement {
-  const { isAdmin } = useCurrentUser();
+  const { may } = useCurrentUser();
   const notify = useNotify();
   const navigate = useNavigate();
 
   function run(): void {
-    if (!report.can.execute) notify(deniedMessage('execute'), { type: 'error' });
-    else if (!report.isActive) notify(reportMessages.inactive, { type: 'error' });
-    else onOpen('run');
+    if (report.isActive) onOpen('run');
+    else notify(reportMessages.inactive, { type: 'error' });
   }
 
-  const runButton = (
+  const runButton = report.can.execute && (
     <Button
       size="small"
-      variant={report.can.execute && report.isActive ? 'contained' : 'outlined'}
+      variant={report.isActive ? 'contained' : 'outlined'}
       startIcon={<PlayArrowRounded />}
       onClick={run}
     >
@@ -52,7 +50,7 @@ export function InstantCard({ report, onOpen }: Props): ReactElement {
     },
     {
       label: 'Schedule by Mail',
-      when: isAdmin,
+      when: may('createReports'),
       onChoose: () => navigate('/auto-mail?create=1', { state: report }),
     },
   ];

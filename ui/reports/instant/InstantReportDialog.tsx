@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { useNotify } from 'react-admin';
+import { BooleanInput, useNotify } from 'react-admin';
 import {
   type InstantReport,
   instantReportInput,
@@ -8,7 +8,6 @@ import {
 import { changedZone } from '../../../contracts/time-zones.ts';
 import { useSave } from '../../api/useSave.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
-import { CheckboxInput } from '../../components/Inputs.tsx';
 import { LockInput, NameInputs, ReasonInput, TimeZoneInput } from '../form/CommonInputs.tsx';
 import { MoreOptions } from '../../components/MoreOptions.tsx';
 import { RESOURCES } from '../kinds.ts';
@@ -63,8 +62,8 @@ export function InstantReportDialog({ initial, editing, onClose }: Props): React
       <QueryInput kind="instant_report" reportId={editing?.id} />
       <MoreOptions summary="Time zone, status and more" fields={['timeZone', 'locked', 'reason']}>
         <TimeZoneInput helperText="Timestamps that carry a zone are shown in this one." />
-        <CheckboxInput
-          name="isActive"
+        <BooleanInput
+          source="isActive"
           label="Active"
           helperText="An inactive report cannot be run."
         />

@@ -3,10 +3,9 @@ import type { ReactElement } from 'react';
 import { executeRequest, type Execution } from '../../../contracts/executions.ts';
 import type { InstantReport } from '../../../contracts/reports.ts';
 import type { Period } from '../../../contracts/schedule.ts';
-import { request } from '../../api/request.ts';
+import { useActions } from '../../api/data-provider.ts';
 import { CodeBlock } from '../../components/CodeBlock.tsx';
 import { FormDialog } from '../../components/FormDialog.tsx';
-import { RESOURCES } from '../kinds.ts';
 import { ValueInput } from '../parameters/ValueInput.tsx';
 import { RangeInputs } from '../range/RangeInputs.tsx';
 
@@ -21,7 +20,7 @@ interface Props {
 export function RunDialog({ report, onStarted, onClose }: Props): ReactElement {
   const presets = report.parameters.map((each) => [each.name, each.default?.toString() ?? null]);
   const blank: Values = { startDate: '', endDate: '', parameters: Object.fromEntries(presets) };
-  const path = `/${RESOURCES.instant_report}/${report.id}/execute`;
+  const { executeReport } = useActions();
   return (
     <FormDialog
       title="Run Report"
@@ -29,7 +28,7 @@ export function RunDialog({ report, onStarted, onClose }: Props): ReactElement {
       submitLabel="Run Report"
       schema={executeRequest}
       defaultValues={blank}
-      onSubmit={async (body) => onStarted(await request('POST', path, body))}
+      onSubmit={async (body) => onStarted(await executeReport(report.id, body))}
       onClose={onClose}
     >
       <RangeInputs timeZone={report.timeZone} />

@@ -1,6 +1,9 @@
 import type { ReactElement } from 'react';
+import { SelectInput, TextInput } from 'react-admin';
 import type { Parameter } from '../../../contracts/parameters.ts';
-import { DateTimeInput, SelectInput, TextInput } from '../../components/Inputs.tsx';
+import { DateTimeInput } from '../../components/Inputs.tsx';
+
+const SHOW_EMPTY = { select: { displayEmpty: true } };
 
 interface Props {
   parameter: Parameter;
@@ -12,10 +15,18 @@ interface Props {
 export function ValueInput({ parameter, blankIsDefault }: Props): ReactElement {
   const { name, label, type, choices = [], default: preset } = parameter;
   const blank = blankIsDefault && preset !== undefined ? `Default: ${preset}` : undefined;
-  const field = { name: `parameters.${name}`, label };
+  const field = { source: `parameters.${name}`, label };
   if (type === 'choice') {
-    const options = choices.map(String).map((value) => ({ value, label: value }));
-    return <SelectInput {...field} choices={options} blank={blank ?? 'Choose…'} />;
+    const options = choices.map(String).map((id) => ({ id, name: id }));
+    return (
+      <SelectInput
+        {...field}
+        choices={options}
+        emptyText={blank ?? 'Choose…'}
+        translateChoice={false}
+        slotProps={SHOW_EMPTY}
+      />
+    );
   }
   if (type === 'date') return <DateTimeInput {...field} type="date" helperText={blank} />;
   return <TextInput {...field} placeholder={blank} />;

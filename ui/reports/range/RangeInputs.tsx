@@ -9,8 +9,8 @@ import { rangePresets } from './presets.ts';
 export function DateInputs(): ReactElement {
   return (
     <>
-      <DateTimeInput name="startDate" label="Start Date" type="date" />
-      <DateTimeInput name="endDate" label="End Date" type="date" />
+      <DateTimeInput source="startDate" label="Start Date" type="date" />
+      <DateTimeInput source="endDate" label="End Date" type="date" />
     </>
   );
 }

@@ -1,11 +1,12 @@
 import Alert from '@mui/material/Alert';
-import { lazy, type ReactNode, Suspense } from 'react';
+import { type ReactNode, Suspense } from 'react';
 import type { Chart, RowPage } from '../../../contracts/reports.ts';
 import { formatNumber } from '../../components/format.ts';
+import { onDemand } from '../../components/onDemand.tsx';
 import { LoadingState } from '../../components/States.tsx';
 import { chartFor } from './chart-data.ts';
 
-const ResultChart = lazy(() => import('./ResultChart.tsx'));
+const ResultChart = onDemand(() => import('./ResultChart.tsx'));
 
 interface Props {
   page: RowPage;

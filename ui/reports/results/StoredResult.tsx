@@ -3,9 +3,10 @@ import Button from '@mui/material/Button';
 import Stack from '@mui/material/Stack';
 import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
+import { useGetOne, useUpdate } from 'react-admin';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
 import type { Chart, InstantReport, ReportKind, RowPage } from '../../../contracts/reports.ts';
-import { request, withQuery } from '../../api/request.ts';
+import { withQuery } from '../../api/request.ts';
 import { useApi } from '../../api/useApi.ts';
 import { useCommand } from '../../api/useCommand.ts';
 import { Pager } from '../../components/Pager.tsx';
@@ -39,13 +40,14 @@ interface Props {
 
 /** The rows of a finished run, page by page, below the report's chart. */
 export function StoredResult({ path, kind, reportId }: Props): ReactElement {
-  const reportPath = `/${RESOURCES[kind]}/${reportId}`;
-  const report = useApi<InstantReport>(reportPath).data;
+  const resource = RESOURCES[kind];
+  const report = useGetOne<InstantReport>(resource, { id: reportId }).data;
+  const [update] = useUpdate(resource, {}, { returnPromise: true });
   const saved = report?.chart ?? null;
   const [picked, setPicked] = useState<Chart | null>();
   const chart = picked === undefined ? saved : picked;
   const saveChart = useCommand(
-    () => request('PUT', reportPath, { chart, version: report?.version }),
+    async () => update(resource, { id: reportId, data: { chart, version: report?.version } }),
     { success: 'Chart saved with the report.' },
   );
 

@@ -8,11 +8,11 @@ import { type ReactElement, useEffect, useRef } from 'react';
 import { FormProvider, useWatch } from 'react-hook-form';
 import { parametersInput } from '../../../contracts/parameters.ts';
 import type { Chart, Preview, ReportDefinition } from '../../../contracts/reports.ts';
+import { FormChecks } from '../../components/CheckedForm.tsx';
 import { formatCount } from '../../components/format.ts';
 import { IconAction } from '../../components/IconAction.tsx';
 import { Panel } from '../../components/Panel.tsx';
 import { LoadingState } from '../../components/States.tsx';
-import { ShownFields } from '../../components/useCheckedForm.ts';
 import { useField } from '../../components/useField.ts';
 import { tidyParameters } from '../parameters/drafts.ts';
 import { ValueInput } from '../parameters/ValueInput.tsx';
@@ -22,12 +22,12 @@ import { ChartPicker } from '../results/ChartPicker.tsx';
 import { ResultGrid } from '../results/ResultGrid.tsx';
 import type { Previewing } from './usePreview.ts';
 
-function PreviewInputs({ preview: { form, run } }: { preview: Previewing }): ReactElement {
+function PreviewInputs({ preview: { form, methods, run } }: { preview: Previewing }): ReactElement {
   const drafts = useWatch<ReportDefinition, 'parameters'>({ name: 'parameters' });
   const declared = parametersInput.safeParse(tidyParameters(drafts)).data ?? [];
   return (
-    <FormProvider {...form.methods}>
-      <ShownFields value={form.shown}>
+    <FormProvider {...methods}>
+      <FormChecks value={form.checks}>
         <Box
           // Enter here runs the preview, where it would otherwise save the report.
           onKeyDown={(event) => event.key === 'Enter' && run(event)}
@@ -38,7 +38,7 @@ function PreviewInputs({ preview: { form, run } }: { preview: Previewing }): Rea
             <ValueInput key={each.name} parameter={each} blankIsDefault />
           ))}
         </Box>
-      </ShownFields>
+      </FormChecks>
     </FormProvider>
   );
 }

@@ -6,18 +6,12 @@ import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import FormHelperText from '@mui/material/FormHelperText';
-import {
-  type KeyboardEvent,
-  lazy,
-  type ReactElement,
-  Suspense,
-  useId,
-  useMemo,
-  useState,
-} from 'react';
+import { type KeyboardEvent, type ReactElement, Suspense, useId, useMemo, useState } from 'react';
 import { useWatch } from 'react-hook-form';
 import { DATE_PLACEHOLDERS, type Parameter } from '../../../contracts/parameters.ts';
 import type { ReportDefinition, ReportKind } from '../../../contracts/reports.ts';
+import { apiPath } from '../../api/resources.ts';
+import { onDemand } from '../../components/onDemand.tsx';
 import { LoadingState } from '../../components/States.tsx';
 import { useField } from '../../components/useField.ts';
 import { RESOURCES } from '../kinds.ts';
@@ -30,7 +24,7 @@ import { useSchema } from './useSchema.ts';
 import { useSettled } from './useSettled.ts';
 import { WarningList } from './WarningList.tsx';
 
-const SqlEditor = lazy(() => import('./SqlEditor.tsx'));
+const SqlEditor = onDemand(() => import('./SqlEditor.tsx'));
 
 const HINT = 'Use :start_date and :end_date for the date range. Ctrl+Enter shows a preview.';
 
@@ -45,7 +39,7 @@ export function QueryInput({
   const query = useField('query');
   const parameters = useField<Parameter[]>('parameters');
   const dataSourceId = useWatch<ReportDefinition, 'dataSourceId'>({ name: 'dataSourceId' });
-  const tables = useSchema(dataSourceId, `/${RESOURCES[kind]}/${reportId}`);
+  const tables = useSchema(dataSourceId, apiPath(RESOURCES[kind], reportId));
   const preview = usePreview(reportId);
   const [showTables, setShowTables] = useState(false);
   const helpId = useId();

@@ -1,12 +1,12 @@
 import { type SyntheticEvent, useContext, useEffect, useRef, useState } from 'react';
-import { useFormContext, useWatch } from 'react-hook-form';
+import { useForm, useFormContext, type UseFormReturn, useWatch } from 'react-hook-form';
 import type { z } from 'zod';
 import { type Preview, previewRequest, type ReportDefinition } from '../../../contracts/reports.ts';
 import type { Period } from '../../../contracts/schedule.ts';
 import { changedZone } from '../../../contracts/time-zones.ts';
 import { ApiError } from '../../api/api-error.ts';
-import { request } from '../../api/request.ts';
-import { type CheckedForm, ShownFields, useCheckedForm } from '../../components/useCheckedForm.ts';
+import { useActions } from '../../api/data-provider.ts';
+import { FormChecks, type FormHandle, useCheckedForm } from '../../components/CheckedForm.tsx';
 import { tidyParameters } from '../parameters/drafts.ts';
 import { lastMonth } from '../range/presets.ts';
 import { type ErrorPlace, errorPlace } from './error-place.ts';
@@ -16,7 +16,8 @@ type Body = z.infer<typeof previewRequest>;
 
 export interface Previewing {
   /** The dates and values to try the query with. They are not saved with the report. */
-  form: CheckedForm<Values>;
+  form: FormHandle<Values>;
+  methods: UseFormReturn<Values>;
   isOpen: boolean;
   /** The query, the dates or a value has changed since the latest preview. */
   isStale: boolean;
@@ -30,6 +31,7 @@ export interface Previewing {
 /** Runs the query of the report form around it, as it stands, without saving it. */
 export function usePreview(reportId: string | undefined): Previewing {
   const report = useFormContext<ReportDefinition>();
+  const { previewQuery } = useActions();
   const [isOpen, setOpen] = useState(false);
   const [outcome, setOutcome] = useState<Previewing['outcome']>();
   const [asked, setAsked] = useState('');
@@ -55,13 +57,13 @@ export function usePreview(reportId: string | undefined): Previewing {
     schema: previewRequest,
     defaultValues: { ...lastMonth(report.getValues('timeZone')), parameters: {} },
     toInput: requestFor,
-    alsoReads: useContext(ShownFields),
+    alsoChecks: useContext(FormChecks),
     async onSubmit(body, values) {
       setAsked(JSON.stringify(requestFor(values)));
       const { query } = body;
       const { signal } = (running.current = new AbortController());
       try {
-        setOutcome({ query, result: await request('POST', '/reports/preview', body, signal) });
+        setOutcome({ query, result: await previewQuery(body, signal) });
       } catch (error) {
         if (signal.aborted) return;
         const offset = error instanceof ApiError ? error.details.position : undefined;
@@ -71,17 +73,22 @@ export function usePreview(reportId: string | undefined): Previewing {
     },
   });
 
-  useWatch({ control: form.methods.control });
+  // It sits inside the report's form, and HTML allows no `Form` within another.
+  const methods = useForm<Values>(form.props);
+  useWatch({ control: methods.control });
 
   return {
     form,
-    isStale: asked !== JSON.stringify(requestFor(form.methods.getValues())),
+    methods,
+    isStale: asked !== JSON.stringify(requestFor(methods.getValues())),
     isOpen,
     outcome,
     run(event) {
+      event.preventDefault();
+      event.stopPropagation();
       setOpen(true);
       setOutcome(undefined);
-      form.submit(event);
+      form.submit();
     },
     close() {
       running.current?.abort();

@@ -1,4 +1,5 @@
 import type { DatabaseSchema } from '../../../contracts/data-sources.ts';
+import { apiPath } from '../../api/resources.ts';
 import { useApi } from '../../api/useApi.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 
@@ -10,8 +11,8 @@ export function useSchema(
   dataSourceId: string,
   reportPath: string,
 ): { schema: DatabaseSchema; error: Error | null } {
-  const { isAdmin } = useCurrentUser();
-  const owner = isAdmin ? `/admin/data-sources/${dataSourceId}` : reportPath;
+  const { may } = useCurrentUser();
+  const owner = may('manageDataSources') ? apiPath('data-sources', dataSourceId) : reportPath;
   const { data, error } = useApi<DatabaseSchema>(`${owner}/schema`, {
     refetchOnWindowFocus: false,
   });

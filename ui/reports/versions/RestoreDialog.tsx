@@ -12,6 +12,7 @@ import {
 import { useSave } from '../../api/useSave.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
 import { ReasonInput } from '../form/CommonInputs.tsx';
+import { useDataSources } from '../form/useDataSources.ts';
 import { RESOURCES } from '../kinds.ts';
 import { changesBetween } from './changes.ts';
 import { ChangeList } from './VersionEntry.tsx';
@@ -30,7 +31,7 @@ export function RestoreDialog({ kind, report, entry, onClose }: Props): ReactEle
   const notify = useNotify();
   const save = useSave(RESOURCES[kind], report);
   const restored = { ...DEFINITIONS[kind].parse(entry), locked: report.locked };
-  const changes = changesBetween(report, restored);
+  const changes = changesBetween(report, restored, useDataSources());
 
   async function restore({ reason }: { reason?: string }): Promise<void> {
     await save({ ...restored, reason: reason || undefined });

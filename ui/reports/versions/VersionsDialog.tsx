@@ -1,16 +1,17 @@
 import Button from '@mui/material/Button';
 import { type ReactElement, useState } from 'react';
+import { useGetOne } from 'react-admin';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
 import type {
   InstantReport,
   InstantReportVersion,
   ReportKind,
 } from '../../../contracts/reports.ts';
-import { useApi } from '../../api/useApi.ts';
 import { usePagedList } from '../../api/usePagedList.ts';
 import { Modal } from '../../components/Modal.tsx';
 import { Pager } from '../../components/Pager.tsx';
 import { Loaded } from '../../components/States.tsx';
+import { useDataSources } from '../form/useDataSources.ts';
 import { RESOURCES } from '../kinds.ts';
 import { changesBetween } from './changes.ts';
 import { RestoreDialog } from './RestoreDialog.tsx';
@@ -24,10 +25,11 @@ interface Props {
 
 export function VersionsDialog({ kind, report: opened, onClose }: Props): ReactElement {
   const resource = `${RESOURCES[kind]}/${opened.id}`;
-  const report = useApi<InstantReport>(`/${resource}`, { gcTime: 0 }).data ?? opened;
+  const report = useGetOne<InstantReport>(RESOURCES[kind], { id: opened.id }).data ?? opened;
   const list = usePagedList<InstantReportVersion>(`${resource}/versions`, {
     perPage: MAX_PAGE_SIZE,
   });
+  const sources = useDataSources();
   const [restoring, setRestoring] = useState<InstantReportVersion>();
 
   function show(
@@ -36,7 +38,7 @@ export function VersionsDialog({ kind, report: opened, onClose }: Props): ReactE
     all: InstantReportVersion[],
   ): ReactElement {
     const rank = (list.page - 1) * list.perPage + index;
-    const changes = changesBetween(all[index + 1], entry);
+    const changes = changesBetween(all[index + 1], entry, sources);
     return (
       <VersionEntry
         key={entry.id}

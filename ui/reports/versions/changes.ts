@@ -1,6 +1,8 @@
 import type { AutoMailDefinition } from '../../../contracts/auto-mail.ts';
+import type { DataSource } from '../../../contracts/data-sources.ts';
 import type { Parameter } from '../../../contracts/parameters.ts';
-import type { ReportDefinition } from '../../../contracts/reports.ts';
+import { DEFAULT_DATA_SOURCE, type ReportDefinition } from '../../../contracts/reports.ts';
+import { FORMAT_LABELS } from '../auto-mail/form-values.ts';
 import { describeSchedule } from '../auto-mail/schedule/wording.ts';
 
 type Definition = ReportDefinition | AutoMailDefinition;
@@ -17,7 +19,7 @@ function yesOrNo(flag: boolean): string {
 
 function describeParameter({ name, label, type, choices, default: preset }: Parameter): string {
   const offered = choices ? ` of ${choices.join(' | ')}` : '';
-  return `:${name} (${label}), ${type}${offered}${preset === undefined ? '' : `, default ${preset}`}`;
+  return `${label} (:${name}), ${type}${offered}${preset === undefined ? '' : `, default ${preset}`}`;
 }
 
 function mailTexts(report: AutoMailDefinition): Record<string, string> {
@@ -29,7 +31,7 @@ function mailTexts(report: AutoMailDefinition): Record<string, string> {
     BCC: report.mailBcc.join('\n'),
     'Mail Subject': report.mailSubject,
     'Mail Body': report.mailBody,
-    Attachments: report.attachments.join(', '),
+    Attachments: report.attachments.map((format) => FORMAT_LABELS[format]).join(', '),
     'Skip when empty': yesOrNo(report.skipWhenEmpty),
     'Split by Column': report.burstColumn ?? '',
   };
@@ -49,10 +51,26 @@ function textsOf(report: Definition): Record<string, string> {
   };
 }
 
+/** Only admins can list the data sources, and a deleted one is no longer listed. */
+function sourceName(id: string, sources: DataSource[]): string {
+  const unnamed = id === DEFAULT_DATA_SOURCE ? 'The default data source' : 'Another data source';
+  return sources.find((source) => source.id === id)?.name ?? unnamed;
+}
+
 /** The fields that differ, as text. Without an earlier definition, all that are set. */
-export function changesBetween(earlier: Definition | undefined, later: Definition): Change[] {
+export function changesBetween(
+  earlier: Definition | undefined,
+  later: Definition,
+  sources: DataSource[],
+): Change[] {
   const old = earlier ? textsOf(earlier) : {};
+  const named = (id: string): string => id && sourceName(id, sources);
   return Object.entries(textsOf(later))
     .map(([label, after]) => ({ label, before: old[label] ?? '', after }))
-    .filter(({ before, after }) => before !== after);
+    .filter(({ before, after }) => before !== after)
+    .map((change) =>
+      change.label === 'Data Source'
+        ? { ...change, before: named(change.before), after: named(change.after) }
+        : change,
+    );
 }

@@ -2,7 +2,7 @@ import TextField from '@mui/material/TextField';
 import { type ReactElement, useContext, useEffect, useRef } from 'react';
 import type { DataType } from '../../../contracts/upload-rules.ts';
 import { choicesOf, Options } from '../../components/Options.tsx';
-import { ShownFields } from '../../components/useCheckedForm.ts';
+import { FormChecks } from '../../components/CheckedForm.tsx';
 import { DATA_TYPE_LABELS } from '../labels.ts';
 
 interface Props {
@@ -18,7 +18,7 @@ interface Props {
 /** A column's type. While it has a fault, the form is not sent. */
 export function DataTypeInput({ title, value, blank, faultId, onChange }: Props): ReactElement {
   const select = useRef<HTMLSelectElement>(null);
-  const { checks } = useContext(ShownFields);
+  const checks = useContext(FormChecks);
   useEffect(() => {
     if (!faultId) return;
     const check = (): HTMLElement | null => select.current;

@@ -16,7 +16,7 @@ const STATUS_CHOICES = batchStatus.exclude(['dry_run']).options.map((status) => 
 }));
 
 export function UploadHistory(): ReactElement {
-  const { isAdmin } = useCurrentUser();
+  const { may } = useCurrentUser();
   const [q, setQ] = useState('');
   const [status, setStatus] = useState('');
   const [opened, setOpened] = useState<BatchSummary | null>(null);
@@ -31,7 +31,9 @@ export function UploadHistory(): ReactElement {
   return (
     <Panel
       title="Upload History"
-      subtitle={isAdmin ? 'Every file that was uploaded' : 'The files that you uploaded'}
+      subtitle={
+        may('seeOthersWork') ? 'Every file that was uploaded' : 'The files that you uploaded'
+      }
     >
       <FilterBar>
         <SearchField label="Search history" value={q} onChange={setQ} />

@@ -58,7 +58,7 @@ async function sendOnce(
   const form = formWith(file, { ...answers, strict: true, allOrNothing, dryRun, confirm });
   const transport = progressTransport((sent) => onProgress({ sent, dryRun }));
   const path = `/uploads/${uploadId}/batches`;
-  const sending = request<Batch>('POST', path, form, undefined, transport);
+  const sending = request<Batch>('POST', path, form, { transport });
   return { upload, batch: await sending.catch(cutOffBatch) };
 }
 

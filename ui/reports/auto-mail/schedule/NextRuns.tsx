@@ -8,7 +8,7 @@ import {
   type SchedulePreview,
 } from '../../../../contracts/schedule.ts';
 import { changedZone, storedTimeZone } from '../../../../contracts/time-zones.ts';
-import { request } from '../../../api/request.ts';
+import { useActions } from '../../../api/data-provider.ts';
 import { LIVE_REFRESH_MS } from '../../../api/useApi.ts';
 import { formatDateTime } from '../../../components/format.ts';
 import { TwoLines } from '../../../components/TwoLines.tsx';
@@ -24,13 +24,14 @@ function usePreview(
   schedule: Schedule | undefined,
   reportId: string | undefined,
 ): (SchedulePreview & Partial<Schedule>) | undefined {
+  const { previewSchedule } = useActions();
   const opened = useFormContext<Schedule>().formState.defaultValues;
   const timeZone = changedZone(schedule?.timeZone, reportId && opened?.timeZone);
   const { data, error } = useQuery({
     queryKey: ['schedule-preview', schedule, reportId],
     async queryFn() {
       const body = { ...schedule, timeZone, reportId, from: new Date().toISOString(), count: 3 };
-      const preview = await request<SchedulePreview>('POST', '/reports/schedule-preview', body);
+      const preview = await previewSchedule(body);
       return { ...preview, timeZone: schedule?.timeZone };
     },
     enabled: schedule !== undefined,

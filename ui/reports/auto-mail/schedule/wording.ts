@@ -1,11 +1,10 @@
 import type { Schedule } from '../../../../contracts/schedule.ts';
-import type { Choice } from '../../../components/Options.tsx';
 
 const ENDINGS: Record<string, string> = { one: 'st', two: 'nd', few: 'rd' };
 const ordinals = new Intl.PluralRules('en', { type: 'ordinal' });
 
-function numbered(labels: string[]): Choice[] {
-  return labels.map((label, index) => ({ value: index + 1, label }));
+function numbered(labels: string[]): { id: number; name: string }[] {
+  return labels.map((name, index) => ({ id: index + 1, name }));
 }
 
 export const WEEKDAYS = numbered(
@@ -26,12 +25,12 @@ export const QUARTERS = numbered([
 
 /** "Monthly on the 1st at 09:00". */
 export function describeSchedule(schedule: Omit<Schedule, 'timeZone'>): string {
-  const day = MONTH_DAYS[schedule.dayOfMonth - 1]?.label.toLowerCase();
+  const day = MONTH_DAYS[schedule.dayOfMonth - 1]?.name.toLowerCase();
   const when = {
     Daily: '',
-    Weekly: ` on ${WEEKDAYS[schedule.dayOfWeek - 1]?.label}`,
+    Weekly: ` on ${WEEKDAYS[schedule.dayOfWeek - 1]?.name}`,
     Monthly: ` on the ${day}`,
-    Quarterly: ` on the ${day} of ${QUARTERS[schedule.quarterStartMonth - 1]?.label}`,
+    Quarterly: ` on the ${day} of ${QUARTERS[schedule.quarterStartMonth - 1]?.name}`,
   };
   return `${schedule.schedule}${when[schedule.schedule]} at ${schedule.scheduleTime}`;
 }

@@ -1,0 +1,48 @@
+import type { Permission } from '../../contracts/access.ts';
+
+/** A permission of the shared policy, or anyone who is signed in. */
+export type Rule = Permission | 'everyone';
+
+export interface ResourceDefinition {
+  /** Its path below /api. */
+  path: string;
+  /** Who may open it. The server still leaves out the records that they have no grant for. */
+  read: Rule;
+  /** Who may create a record, and change one that has no `can` of its own. Without it, nobody. */
+  write?: Rule;
+}
+
+/** A resource is named after the path of its page, because react-admin routes it there. */
+const DEFINITIONS: Record<string, ResourceDefinition> = {
+  'auto-mail': { path: '/reports/auto-mail', read: 'everyone', write: 'createReports' },
+  'auto-mail/deliveries': { path: '/reports/deliveries', read: 'everyone' },
+  'instant-reports': { path: '/reports/instant', read: 'everyone', write: 'createReports' },
+  'instant-reports/executions': { path: '/reports/executions', read: 'everyone' },
+  'master-upload': { path: '/uploads', read: 'everyone', write: 'configureUploads' },
+  users: { path: '/admin/users', read: 'manageUsers', write: 'manageUsers' },
+  'access-control': { path: '/admin/access', read: 'manageGrants', write: 'manageGrants' },
+  database: { path: '/admin', read: 'administer', write: 'administer' },
+  'data-sources': {
+    path: '/admin/data-sources',
+    read: 'manageDataSources',
+    write: 'manageDataSources',
+  },
+  outbox: { path: '/admin/outbox', read: 'readOutbox' },
+  audit: { path: '/audit', read: 'readAudit' },
+};
+
+/** A longer name belongs to the resource that it starts with: `database/logs` is /admin/logs. */
+export function definitionOf(resource: string): ResourceDefinition | undefined {
+  const found = Object.entries(DEFINITIONS).findLast(([name]) =>
+    `${resource}/`.startsWith(`${name}/`),
+  );
+  if (!found) return undefined;
+  const [name, definition] = found;
+  return { ...definition, path: definition.path + resource.slice(name.length) };
+}
+
+/** Where a resource, or one record of it, is below /api. */
+export function apiPath(resource: string, id?: string | number): string {
+  const path = definitionOf(resource)?.path ?? `/${resource}`;
+  return id === undefined ? path : `${path}/${encodeURIComponent(id)}`;
+}

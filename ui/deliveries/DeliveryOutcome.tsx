@@ -1,0 +1,66 @@
+import Alert, { type AlertColor } from '@mui/material/Alert';
+import Link from '@mui/material/Link';
+import type { ReactElement } from 'react';
+import { Link as RouterLink } from 'react-router';
+import {
+  type Delivery,
+  deliveryMessages,
+  type DeliveryStatus,
+  OUTBOX_PHRASES,
+} from '../../contracts/deliveries.ts';
+import { formatPeriod } from '../reports/range/period.ts';
+import { pageOf, reachedOf } from './deliveries.ts';
+
+const SEVERITIES: Partial<Record<DeliveryStatus, AlertColor>> = {
+  sent: 'success',
+  skipped: 'info',
+  failed: 'error',
+};
+
+function severityOf({ status, outbox, hasUnmatchedRows }: Delivery): AlertColor {
+  const hasCaveat = status !== 'failed' && (outbox !== null || hasUnmatchedRows);
+  return hasCaveat ? 'warning' : (SEVERITIES[status] ?? 'warning');
+}
+
+function whySkipped({ rowCount, recipients, hasUnmatchedRows }: Delivery): string {
+  if (rowCount === 0) return 'There were no rows, so no mail was sent.';
+  // With no rows of their own, or taken off the report: only admins can always tell which.
+  const reasons = new Set(recipients.flatMap(({ error }) => error ?? []));
+  if (hasUnmatchedRows || reasons.size !== 1) return 'No mail was sent.';
+  return `No mail was sent. ${[...reasons].join()}.`;
+}
+
+function newsOf(delivery: Delivery): string {
+  const { status, outbox, error } = delivery;
+  if (status === 'skipped') return whySkipped(delivery);
+  if (status === 'retrying') return 'Not everyone has it yet. It will be tried again.';
+  if (status === 'failed' || status === 'missed') {
+    return `${error?.replace(/\.$/, '') ?? 'It failed'}.`;
+  }
+  if (outbox) {
+    const opening = status === 'partial' ? 'It failed for some recipients. The rest' : 'The mail';
+    return `${opening} ${OUTBOX_PHRASES[outbox]}.`;
+  }
+  const reached = reachedOf(delivery);
+  if (reached) return `Recipients reached: ${reached}.`;
+  return status === 'sent' ? 'It was sent to those who had rows.' : 'Not everyone got it.';
+}
+
+interface Props {
+  delivery: Delivery;
+  onClose: () => void;
+}
+
+/** The banner that tells how a delivery started by hand went. */
+export function DeliveryOutcome({ delivery, onClose }: Props): ReactElement {
+  const { hasUnmatchedRows, unmatchedRows } = delivery;
+  return (
+    <Alert severity={severityOf(delivery)} onClose={onClose}>
+      <strong>{delivery.reportName}</strong>, {formatPeriod(delivery)}. {newsOf(delivery)}{' '}
+      {hasUnmatchedRows && `${deliveryMessages.unmatched(unmatchedRows)} `}
+      <Link component={RouterLink} to={pageOf(delivery)} underline="always">
+        View delivery
+      </Link>
+    </Alert>
+  );
+}

@@ -1,0 +1,85 @@
+import Alert from '@mui/material/Alert';
+import Stack from '@mui/material/Stack';
+import type { ReactElement } from 'react';
+import { useGetOne } from 'react-admin';
+import { useParams } from 'react-router';
+import type { Execution } from '../../contracts/executions.ts';
+import type { InstantReport } from '../../contracts/reports.ts';
+import { apiPath } from '../api/resources.ts';
+import { formatDateTime, formatNumber } from '../components/format.ts';
+import { PageHeader } from '../components/PageHeader.tsx';
+import { Panel } from '../components/Panel.tsx';
+import { Loaded } from '../components/States.tsx';
+import { StatusChip } from '../components/StatusChip.tsx';
+import { Facts } from '../reports/Facts.tsx';
+import { RESOURCES } from '../reports/kinds.ts';
+import { newParameter } from '../reports/parameters/drafts.ts';
+import { formatPeriod } from '../reports/range/period.ts';
+import { Downloads } from '../reports/results/Downloads.tsx';
+import { RunProblems } from '../reports/results/RunProblems.tsx';
+import { StoredResult } from '../reports/results/StoredResult.tsx';
+import { durationOf, EXECUTIONS, refreshInterval } from './executions.ts';
+import { RunningQuery } from './RunningQuery.tsx';
+
+function Details({ execution }: { execution: Execution }): ReactElement {
+  const { status, rowCount, downloadUrl } = execution;
+  const path = apiPath(EXECUTIONS, execution.id);
+  const report = useGetOne<InstantReport>(RESOURCES.instant_report, {
+    id: execution.reportId,
+  }).data;
+  // The report may have lost the parameter since, or have been deleted.
+  const values = Object.entries(execution.parameters).map(([name, value]): [string, string] => [
+    (report?.parameters.find((each) => each.name === name) ?? newParameter(name)).label,
+    value || '(empty)',
+  ]);
+  return (
+    <Stack spacing={2} useFlexGap>
+      <Panel padded>
+        <Facts
+          facts={[
+            ['Status', <StatusChip status={status} />],
+            ['Period', formatPeriod(execution)],
+            ...values,
+            ['Rows', status === 'completed' && formatNumber(rowCount ?? 0)],
+            ['Started', `${formatDateTime(execution.startTime)} by ${execution.startedBy}`],
+            ['Duration', durationOf(execution)],
+            ['Report version', String(execution.reportVersion)],
+          ]}
+        />
+      </Panel>
+      {status === 'running' && (
+        <Panel padded>
+          <RunningQuery execution={execution} />
+        </Panel>
+      )}
+      <RunProblems run={execution} />
+      {downloadUrl && (
+        <StoredResult path={path} kind="instant_report" reportId={execution.reportId} />
+      )}
+      {status === 'completed' && !downloadUrl && (
+        <Alert severity="info">This result is no longer stored. Run the report again.</Alert>
+      )}
+    </Stack>
+  );
+}
+
+export default function ExecutionPage(): ReactElement {
+  const { id = '' } = useParams();
+  const query = useGetOne<Execution>(
+    EXECUTIONS,
+    { id },
+    {
+      refetchInterval: ({ state }) => (state.data ? refreshInterval([state.data]) : false),
+    },
+  );
+  return (
+    <>
+      <PageHeader
+        title={query.data?.reportName ?? 'Execution'}
+        back={{ to: '/instant-reports', label: 'Instant Reports' }}
+        actions={query.data && <Downloads run={query.data} variant="outlined" size="medium" />}
+      />
+      <Loaded query={query}>{(execution) => <Details execution={execution} />}</Loaded>
+    </>
+  );
+}

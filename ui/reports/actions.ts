@@ -1,0 +1,28 @@
+import type { Delivery } from '../../contracts/deliveries.ts';
+import type { Execution } from '../../contracts/executions.ts';
+import type { Preview } from '../../contracts/reports.ts';
+import type { SchedulePreview } from '../../contracts/schedule.ts';
+import { request } from '../api/request.ts';
+import { apiPath } from '../api/resources.ts';
+
+/** The data provider's methods for reports and their executions. */
+export const reportActions = {
+  previewQuery: (body: object, signal: AbortSignal): Promise<Preview> =>
+    request('POST', '/reports/preview', body, { signal, isSlow: true }),
+
+  previewSchedule: (body: object): Promise<SchedulePreview> =>
+    request('POST', '/reports/schedule-preview', body),
+
+  setAutoMailActive: (id: string, isActive: boolean): Promise<void> =>
+    request('POST', `${apiPath('auto-mail', id)}/${isActive ? 'activate' : 'pause'}`),
+
+  /** `run` mails the report's recipients, and `test` only the person who asks. */
+  sendAutoMail: (id: string, action: 'run' | 'test', body: object): Promise<Delivery> =>
+    request('POST', `${apiPath('auto-mail', id)}/${action}`, body),
+
+  executeReport: (id: string, body: object): Promise<Execution> =>
+    request('POST', `${apiPath('instant-reports', id)}/execute`, body),
+
+  cancelExecution: (id: string): Promise<void> =>
+    request('POST', `${apiPath('instant-reports/executions', id)}/cancel`),
+};
