@@ -1,39 +1,28 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { ensureBuilt } from './scripts/dist.js';
+import { IN_BUILD, useBuild } from './tests/harness/use-build.ts';
 import { skipReporter } from './tests/stack/skip-reporter.ts';
 
-const limits = { testTimeout: 120_000, hookTimeout: 180_000 };
+// `npm test` sets this, and tests the build. On its own, vitest tests the source.
+const onBuild = Boolean(process.env.ALMANAC_BUILT);
+if (onBuild) await ensureBuilt(['server']);
 
 export default defineConfig({
+  plugins: onBuild ? [useBuild] : [],
   test: {
+    include: ['**/*.test.ts'],
+    exclude: ['node_modules/**', 'dist/**'],
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
     expect: { poll: { timeout: 30_000, interval: 50 }, requireAssertions: true },
-    // One more than the cores, because many tests wait for a lease, a retry or the next minute.
+    // A process runs one file after another, and so loads the server and the libraries only once.
+    isolate: false,
+    // More than the cores, because many tests wait for another process, a lease or a timeout.
     maxWorkers: Math.min(availableParallelism() + 1, 6),
+    server: { deps: { external: [IN_BUILD] } },
     globalSetup: ['tests/stack/shared-setup.ts'],
+    setupFiles: ['tests/harness/each-file.ts'],
     reporters: ['default', skipReporter],
-    projects: [
-      {
-        extends: true,
-        test: {
-          name: 'unit',
-          include: ['**/*.test.ts'],
-          exclude: ['tests/**', 'node_modules/**', 'dist/**'],
-          ...limits,
-        },
-      },
-      {
-        extends: true,
-        test: {
-          name: 'system',
-          include: ['tests/**/*.test.ts'],
-          exclude: ['tests/browser/**'],
-          ...limits,
-        },
-      },
-      {
-        extends: true,
-        test: { name: 'browser', include: ['tests/browser/**/*.test.ts'], ...limits },
-      },
-    ],
   },
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { chromium, type Response } from 'playwright-core';
-import { startServer } from '../tests/harness/server.ts';
+import { spawnServer } from '../tests/harness/process.ts';
 import { requireProgram } from '../tests/stack/programs.ts';
 import type { Figure } from './figures.ts';
 
@@ -9,7 +9,7 @@ const LATER = /cm-scroller|recharts-wrapper/;
 
 /** Every script that a browser fetches to sign in and show the dashboard, as it was sent. */
 export async function measureFirstScreen(): Promise<Figure[]> {
-  const server = await startServer({ demo: true });
+  const server = await spawnServer({ demo: true });
   const browser = await chromium.launch({ executablePath: await requireProgram('chromium') });
   const page = await browser.newPage({ extraHTTPHeaders: { 'accept-encoding': 'gzip' } });
   const scripts: Response[] = [];

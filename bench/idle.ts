@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startServer } from '../tests/harness/server.ts';
+import { spawnServer } from '../tests/harness/process.ts';
 import { type Figure, megabytes } from './figures.ts';
 import { cpuMsOf, peakMemoryDuring } from './usage.ts';
 
@@ -8,7 +8,7 @@ const WINDOW_MS = 60_000;
 
 /** The demo, restarted once it has been seeded, and left alone after one look at the dashboard. */
 export async function measureIdle(): Promise<Figure[]> {
-  const server = await startServer({ demo: true });
+  const server = await spawnServer({ demo: true });
   await server.halt('SIGTERM');
   await server.resume();
   await (await server.admin()).ok('GET', '/dashboard');

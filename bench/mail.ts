@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import pLimit from 'p-limit';
 import type { Client } from '../tests/harness/client.ts';
-import { type Env, startServer } from '../tests/harness/server.ts';
+import { spawnServer } from '../tests/harness/process.ts';
+import type { Env } from '../tests/harness/server.ts';
 import { type ReceivedMail, startSmtp } from '../tests/stack/smtp.ts';
 import { duration, type Figure, note } from './figures.ts';
 import { withServices } from './services.ts';
@@ -50,7 +51,7 @@ function check(messages: ReceivedMail[]): void {
 async function burst(stores: string, env: Env): Promise<Figure> {
   let lastAt = 0;
   const smtp = await startSmtp({ onMessage: () => void (lastAt = Date.now()) });
-  const server = await startServer({ env: { ...env, SMTP_URL: smtp.url } });
+  const server = await spawnServer({ env: { ...env, SMTP_URL: smtp.url } });
   const admin = await server.admin();
   const dueAt = Math.ceil((Date.now() + SET_UP_MS) / MINUTE_MS) * MINUTE_MS;
   await schedule(admin, dueAt);

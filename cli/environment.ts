@@ -18,7 +18,14 @@ export function readEnvironment(demo: boolean): Environment {
   const file = existsSync('.env')
     ? parseEnv(readFileSync('.env', 'utf8').replace(/^\uFEFF/, ''))
     : {};
-  const settings = parseSettings({ ...file, ...process.env });
+  return environmentOf({ ...file, ...process.env }, demo);
+}
+
+export function environmentOf(
+  variables: Record<string, string | undefined>,
+  demo: boolean,
+): Environment {
+  const settings = parseSettings(variables);
   const dataDir = resolve(settings.DATA_DIR ?? (demo ? 'data-demo' : 'data'));
   return { settings, demo, dataDir, onServices: settings.EVENTSTORE_URL !== undefined };
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
+import { destination, type DestinationStream, type Logger, pino, stdTimeFunctions } from 'pino';
 import type { LogEntry, StateStore } from '../adapters/state-store/port.ts';
 import { withoutCredentials } from '../contracts/errors.ts';
 
@@ -23,16 +23,24 @@ function describe(error: unknown, depth = 0): unknown {
   };
 }
 
-/** Writes JSON lines to standard error. Standard output is for what a command prints. */
-export function createLogging(role: string, level: LogEntry['level']): Logging {
-  const stderr = destination({ dest: 2, sync: true });
+/** The log goes there, because standard output is for what a command prints. */
+function standardError(): DestinationStream {
+  const stream = destination({ dest: 2, sync: true });
   // A full disk or a closed pipe must not take the server down.
-  stderr.on('error', () => {});
+  return stream.on('error', () => {});
+}
+
+/** Writes JSON lines to `output`. */
+export function createLogging(
+  role: string,
+  level: LogEntry['level'],
+  output: DestinationStream = standardError(),
+): Logging {
   let waiting: string[] = [];
 
   function write(raw: string): void {
     const line = withoutCredentials(raw);
-    stderr.write(line);
+    output.write(line);
     if (waiting.length < MAX_WAITING) waiting.push(line);
   }
 

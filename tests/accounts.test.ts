@@ -8,7 +8,8 @@ import {
   userFields,
   withQuery,
 } from './harness/client.ts';
-import { almanac, type Server, startServer } from './harness/server.ts';
+import { almanac, crashAfter, spawnServer } from './harness/process.ts';
+import { type Server, startServer } from './harness/server.ts';
 import { startSmtp } from './stack/smtp.ts';
 
 let smtp: Awaited<ReturnType<typeof startSmtp>>;
@@ -283,9 +284,7 @@ describe('user management', () => {
   it('has its effect once for a repeated Idempotency-Key, also after a crash', async () => {
     const fields = userFields();
     const create = (body) => admin.post('/admin/users', body, { 'idempotency-key': 'once' });
-    const answers = await Promise.all([create(fields), create(fields)]);
-    await server.halt();
-    await server.resume();
+    const answers = await crashAfter(server, () => Promise.all([create(fields), create(fields)]));
     answers.push(await create(Object.fromEntries(Object.entries(fields).reverse())));
     expect(answers.map(({ status, body }) => [status, body.id])).toEqual(
       Array(3).fill([201, answers[0].body.id]),
@@ -344,7 +343,7 @@ describe('a new installation without ADMIN_PASSWORD', () => {
       REGISTRATION: 'closed',
       MAX_REGISTRATIONS: '2',
     };
-    const fresh = await startServer({ env });
+    const fresh = await spawnServer({ env });
     onTestFinished(() => fresh.stop());
     const visitor = clientFor(fresh.url);
     expect(

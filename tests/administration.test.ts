@@ -333,7 +333,7 @@ describe('health', () => {
   });
 
   test('warns of the outbox, whose mail is not counted as sent', async () => {
-    await server.halt('SIGTERM');
+    await server.halt();
     await server.resume({ SMTP_URL: undefined });
     const sentCount = async () => (await admin.ok('GET', '/admin/database-stats')).emailsSent;
     const before = await sentCount();

@@ -7,7 +7,8 @@ import { newAutoMail } from './harness/mail.ts';
 import { entriesOf, linesOf, newPath } from './harness/archives.ts';
 import { type Client, grant, newUser, signIn, USER_PASSWORD } from './harness/client.ts';
 import { csvRows, MARCH, newReport, runToEnd } from './harness/reports.ts';
-import { almanac, type Env, SECRET_KEY, type Server, startServer } from './harness/server.ts';
+import { almanac } from './harness/process.ts';
+import { type Env, SECRET_KEY, type Server, startServer } from './harness/server.ts';
 import { emptyServices } from './harness/services.ts';
 import { until } from './harness/wait.ts';
 import { freePort } from './stack/ports.ts';
@@ -86,7 +87,7 @@ describeServices('a backup taken under load', () => {
     })();
     await succeed(['backup', first], server.env).finally(() => (isBusy = false));
     await load;
-    await server.halt();
+    await server.stop();
     warehouse.close();
     smtp.answer('later@example.com', 250);
   }
@@ -163,7 +164,7 @@ describeServices('a backup taken under load', () => {
       const [old, now] = [await eventsIn(first), await eventsIn(second)];
       expect(now.slice(0, old.length)).toEqual(old);
       expect(JSON.parse(now[old.length]).type).toBe('BackupRestored');
-      await server.halt();
+      await server.stop();
     },
   );
 

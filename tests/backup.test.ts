@@ -17,7 +17,8 @@ import { newNamesUpload, uploadNames } from './harness/activity.ts';
 import { edited, entriesOf, linesOf, newPath } from './harness/archives.ts';
 import { type Client, clientFor } from './harness/client.ts';
 import { csvRows, newReport, runToEnd } from './harness/reports.ts';
-import { almanac, SECRET_KEY, type Server, startServer } from './harness/server.ts';
+import { almanac } from './harness/process.ts';
+import { SECRET_KEY, type Server, startServer } from './harness/server.ts';
 import { until } from './harness/wait.ts';
 import { freePort } from './stack/ports.ts';
 

@@ -2,10 +2,11 @@ import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { newPath } from './harness/archives.ts';
 import { type Client, grant, newUser } from './harness/client.ts';
-import { fakeClock } from './harness/clock.ts';
+import { fakeClock } from './harness/faketime.ts';
 import { csvOf, deliveryWhen, newAutoMail } from './harness/mail.ts';
 import { csvRows } from './harness/reports.ts';
-import { almanac, type Env, startServer } from './harness/server.ts';
+import { almanac, spawnServer } from './harness/process.ts';
+import type { Env } from './harness/server.ts';
 import { emptyServices } from './harness/services.ts';
 import { until } from './harness/wait.ts';
 import { describeWith } from './stack/skip.ts';
@@ -29,7 +30,7 @@ afterAll(() => smtp?.stop());
 async function site(more: Env = {}) {
   const clock = await fakeClock(march('01 12:00'));
   const env = { SMTP_URL: smtp.url, SESSION_IDLE_MINUTES: '200000', ...more };
-  const server = await startServer({ env: { ...env, ...clock.env } });
+  const server = await spawnServer({ env: { ...env, ...clock.env } });
   onTestFinished(server.stop);
   const admin = await server.admin();
   const [ann, bob] = [await newUser(admin), await newUser(admin)];
@@ -254,7 +255,7 @@ describeFaked.each(['ahead', 'mended'])('the stored log of a jump, %s', LONG, (n
     const env = { ...clock.env, SECRET_KEY, DATA_DIR: newPath('data') };
     expect((await almanac(['restore', fileURLToPath(archive)], env)).code).toBe(0);
     clock.set(march('04 08:00'));
-    const server = await startServer({ env });
+    const server = await spawnServer({ env });
     onTestFinished(server.stop);
     let admin = await server.admin();
 
@@ -285,7 +286,7 @@ describeServices('on the services', LONG, () => {
     onTestFinished(services.stop);
     const { clock, env, admin, report, health, events } = await site(services.env);
     const wrong = await fakeClock(march('31 12:00'));
-    const other = await startServer({ env: { ...env, ...wrong.env } });
+    const other = await spawnServer({ env: { ...env, ...wrong.env } });
     onTestFinished(other.stop);
 
     await until(async () => (await events('DeliveryVoided')).total, 30);

@@ -5,7 +5,7 @@ import type { WarehouseConfig } from '../warehouse/port.ts';
 import type { Client } from './harness/client.ts';
 import { newAutoMail, runNow } from './harness/mail.ts';
 import { newReport, runToEnd } from './harness/reports.ts';
-import { type Server, startServer } from './harness/server.ts';
+import { type ServerProcess, spawnServer } from './harness/process.ts';
 import { startMariaDb } from './stack/mariadb.ts';
 import type { DatabaseServer } from './stack/postgres.ts';
 import { newPostgresDatabase } from './stack/shared.ts';
@@ -23,11 +23,11 @@ import {
 const SHORTENED = '(shortened)';
 const ROW_TOO_LARGE = 'A row is larger than the limit of 32 MB';
 
-let server: Server;
+let server: ServerProcess;
 let admin: Client;
 
 beforeAll(async () => {
-  server = await startServer({ env: { NODE_OPTIONS: '--max-old-space-size=512' } });
+  server = await spawnServer({ env: { NODE_OPTIONS: '--max-old-space-size=512' } });
   admin = await server.admin();
 });
 afterAll(() => server?.stop());

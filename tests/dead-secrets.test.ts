@@ -5,7 +5,8 @@ import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { entriesOf, linesOf, newPath } from './harness/archives.ts';
 import { type Client, newUser, signIn, userFields } from './harness/client.ts';
-import { almanac, type Server, startServer } from './harness/server.ts';
+import { almanac } from './harness/process.ts';
+import { type Server, startServer } from './harness/server.ts';
 
 type Row = { key: string; value: string };
 

@@ -424,7 +424,7 @@ describe('with other settings', { timeout: 120_000 }, () => {
       mailTo: [first, second, 'someone@example.org'],
       burstColumn: 'owner',
     });
-    await server.halt('SIGTERM');
+    await server.halt();
     await server.resume({
       SMTP_URL: undefined,
       MAIL_ALLOWED_DOMAINS: 'example.com',

@@ -30,7 +30,7 @@ afterAll(async () => {
 });
 
 async function restart(env: Record<string, string | undefined>): Promise<void> {
-  await server.halt('SIGTERM');
+  await server.halt();
   await server.resume(env);
 }
 

@@ -4,7 +4,8 @@ import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Client, signIn } from './harness/client.ts';
 import { csvRows, runToEnd } from './harness/reports.ts';
-import { almanac, type Server, startServer, temporaryFolder } from './harness/server.ts';
+import { almanac } from './harness/process.ts';
+import { type Server, startServer, temporaryFolder } from './harness/server.ts';
 import { newMariaDbDatabase, newMySqlDatabase, newPostgresDatabase } from './stack/shared.ts';
 import { describeWith } from './stack/skip.ts';
 

@@ -3,7 +3,8 @@ import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { newReport, runToEnd } from './harness/reports.ts';
-import { ENTRY, startServer, temporaryFolder } from './harness/server.ts';
+import { ENTRY, spawnServer } from './harness/process.ts';
+import { temporaryFolder } from './harness/server.ts';
 import { describeWith } from './stack/skip.ts';
 
 const DISK_MB = 24;
@@ -30,7 +31,7 @@ async function smallDisk() {
   }) => {
     const disk = await smallDisk();
     onTestFinished(disk.remove);
-    const server = await startServer({
+    const server = await spawnServer({
       env: { DATA_DIR: disk.folder },
       command: [...disk.join, process.execPath, ...ENTRY],
     });

@@ -3,17 +3,17 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { type Client, userFields } from './harness/client.ts';
-import { type Server, startServer } from './harness/server.ts';
+import { type ServerProcess, spawnServer } from './harness/process.ts';
 import { type ReceivedMail, refusal, type Smtp, startSmtp } from './stack/smtp.ts';
 
 let smtp: Smtp;
-let server: Server;
+let server: ServerProcess;
 let admin: Client;
 let onMessage: ((message: ReceivedMail) => unknown) | undefined;
 
 beforeAll(async () => {
   smtp = await startSmtp({ onMessage: async (message) => void (await onMessage?.(message)) });
-  server = await startServer({ env: { SMTP_URL: smtp.url } });
+  server = await spawnServer({ env: { SMTP_URL: smtp.url } });
   admin = await server.admin();
 });
 afterEach(async () => {

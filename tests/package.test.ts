@@ -5,7 +5,8 @@ import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
 import { csvOf, deliveryWhen } from './harness/mail.ts';
 import { csvRows, runToEnd, xlsxRows } from './harness/reports.ts';
-import { startServer, temporaryFolder } from './harness/server.ts';
+import { spawnServer } from './harness/process.ts';
+import { temporaryFolder } from './harness/server.ts';
 import { run } from './stack/processes.ts';
 import { IS_ROOT } from './stack/programs.ts';
 import { startSmtp } from './stack/smtp.ts';
@@ -74,7 +75,7 @@ it(
     const smtp = await startSmtp();
     onTestFinished(() => smtp.stop());
     const env = { DATA_DIR: join(home, 'my data'), SMTP_URL: smtp.url, UI_DIR: '' };
-    const server = await startServer({
+    const server = await spawnServer({
       demo: true,
       env,
       command: [...AS_NOBODY, join(folder, 'node_modules/.bin/almanac')],

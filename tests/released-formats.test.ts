@@ -8,7 +8,8 @@ import { eventSchemas } from '../contracts/events.ts';
 import { entriesOf, linesOf, newPath } from './harness/archives.ts';
 import { type Client, signIn } from './harness/client.ts';
 import { csvRows, runToEnd } from './harness/reports.ts';
-import { almanac, type Server, startServer } from './harness/server.ts';
+import { almanac } from './harness/process.ts';
+import { type Server, startServer } from './harness/server.ts';
 
 const FIXTURES = fileURLToPath(new URL('fixtures', import.meta.url));
 const ARCHIVE = join(FIXTURES, 'backup-format-1.tar.gz');

@@ -4,6 +4,7 @@ import { type Client, grant, newUser } from './harness/client.ts';
 import { embeddedCore } from './harness/embedded-core.ts';
 import { autoMailFields } from './harness/mail.ts';
 import { csvRows, endOf, MARCH, newReport, runToEnd } from './harness/reports.ts';
+import { spawnServer } from './harness/process.ts';
 import { type Server, startServer } from './harness/server.ts';
 
 const ENDLESS =
@@ -288,6 +289,8 @@ describe('running', () => {
   });
 
   it('keeps every answered command through kill -9, and fails the run that was cut off', async () => {
+    await server.halt();
+    const doomed = await spawnServer({ env: server.env });
     const run = await admin.ok(
       'POST',
       `/reports/instant/${(await newReport(admin, ENDLESS)).id}/execute`,
@@ -299,7 +302,7 @@ describe('running', () => {
     });
     const cutOff = Promise.allSettled(writers);
     await expect.poll(() => answered.length).toBeGreaterThan(40);
-    await server.halt();
+    await doomed.halt();
     await cutOff;
     await server.resume();
 

@@ -5,14 +5,14 @@ import { newPath } from './harness/archives.ts';
 import type { Client } from './harness/client.ts';
 import {
   backDate,
-  clockIn,
   csvOf,
   deliveryWhen,
   newAddress,
   newAutoMail,
   PATIENTLY,
 } from './harness/mail.ts';
-import { almanac, SECRET_KEY, type Server, startServer } from './harness/server.ts';
+import { almanac, type ServerProcess, spawnServer } from './harness/process.ts';
+import { SECRET_KEY, type Server, startServer } from './harness/server.ts';
 import { newPostgresDatabase } from './stack/shared.ts';
 import { describeWith } from './stack/skip.ts';
 import { type Smtp, startSmtp } from './stack/smtp.ts';
@@ -20,20 +20,19 @@ import { type Smtp, startSmtp } from './stack/smtp.ts';
 const describePg = await describeWith('postgres');
 const CASES = JSON.parse(readFileSync(new URL('cases/schedules.json', import.meta.url), 'utf8'));
 const DAY_MS = 86_400_000;
-const LONG = { timeout: 240_000 };
 
 /** The SMTP server takes these addresses' mail, and answers only when the promise resolves. */
 const held = new Map<string, Promise<void>>();
 let smtp: Smtp;
-/** One server waits for the next minute while the other is stopped and started. */
+/** One server's clock is moved, while the other is killed and started. */
 let steady: Server;
-let shaken: Server;
+let shaken: ServerProcess;
 
 beforeAll(async () => {
   smtp = await startSmtp({ onMessage: ({ envelope }) => held.get(envelope.to[0]!) });
   const env = { SMTP_URL: smtp.url };
-  [steady, shaken] = await Promise.all([startServer({ env }), startServer({ env })]);
-}, LONG.timeout);
+  [steady, shaken] = await Promise.all([startServer({ env }), spawnServer({ env })]);
+});
 
 afterAll(async () => {
   await Promise.all([steady?.stop(), shaken?.stop()]);
@@ -46,8 +45,8 @@ function hold(address: string): () => void {
   return release;
 }
 
-function arrival(address: string, wait = PATIENTLY) {
-  return vi.waitUntil(() => smtp.messagesTo(address)[0], wait);
+function arrival(address: string) {
+  return vi.waitUntil(() => smtp.messagesTo(address)[0], PATIENTLY);
 }
 
 function dayBefore(instant: string, days = 1): string {
@@ -75,12 +74,18 @@ function backDatedReport() {
   return backDate(shaken.dataDir, 3 * DAY_MS, { query: 'SELECT :start_date AS day' });
 }
 
-async function expectNextMinute(fields: Record<string, unknown>) {
+/** The next whole minute that leaves half a minute to save a report in. */
+function nextSlot(): string {
+  return new Date(Math.ceil((steady.clock.now() + 30_000) / 60_000) * 60_000).toISOString();
+}
+
+async function expectMailAt(slot: string, fields: Record<string, unknown>) {
   const admin = await steady.admin();
-  // At least five seconds ahead, so that the report is saved before its slot.
-  const report = await newAutoMail(admin, { ...fields, scheduleTime: clockIn(1 + 5 / 60) });
-  expect(Date.parse(report.nextRun) - Date.now()).toBeLessThan(70_000);
-  const mail = await arrival(report.mailTo[0], { ...PATIENTLY, timeout: 130_000 });
+  const report = await newAutoMail(admin, { ...fields, scheduleTime: slot.slice(11, 16) });
+  expect(report.nextRun).toBe(slot);
+  // The slot comes while the scheduler is watching.
+  steady.clock.advance(Date.parse(report.nextRun) - steady.clock.now() - 1000);
+  const mail = await arrival(report.mailTo[0]);
   const [delivery] = await historyWhen(admin, report.id, ['sent']);
   const day = dayBefore(report.nextRun);
   expect(delivery).toMatchObject({
@@ -93,7 +98,7 @@ async function expectNextMinute(fields: Record<string, unknown>) {
   return { lines: csvOf(mail), day };
 }
 
-describe.concurrent('schedules', LONG, () => {
+describe('schedules', () => {
   it('previews the runs of every case', async () => {
     const admin = await steady.admin();
     for (const { name, schedule, from, runs } of CASES) {
@@ -112,10 +117,12 @@ describe.concurrent('schedules', LONG, () => {
   });
 
   it("mails the next minute's report once, from SQLite", async () => {
+    const slot = nextSlot();
+    const dayAt = (days: number) => dayBefore(slot, -days);
     const query = `SELECT column1 AS day, column2 AS total
-      FROM (VALUES (date('now', '-2 days'), 5), (date('now', '-1 day'), 7), (date('now'), 9))
+      FROM (VALUES ('${dayAt(-2)}', 5), ('${dayAt(-1)}', 7), ('${dayAt(0)}', 9))
       WHERE column1 BETWEEN :start_date AND :end_date`;
-    const { lines, day } = await expectNextMinute({ query });
+    const { lines, day } = await expectMailAt(slot, { query });
     expect(lines).toEqual(['day,total', `${day},7`]);
   });
 
@@ -136,16 +143,14 @@ describe.concurrent('schedules', LONG, () => {
         await newAutoMail(admin, { query: 'SELECT pg_sleep(300)', dataSourceId }),
       );
       const query = 'SELECT * FROM sales WHERE day BETWEEN :start_date AND :end_date';
-      const { lines, day } = await expectNextMinute({ query, dataSourceId });
+      const { lines, day } = await expectMailAt(nextSlot(), { query, dataSourceId });
       expect(lines).toEqual(['day,total', `${day},1234567890123456.78`]);
       expect((await admin.ok('GET', `/reports/deliveries/${slow}`)).status).toBe('running');
     });
   });
 
   describe('across restarts', () => {
-    const inTurn = { concurrent: false };
-
-    it('after kill -9 repeats only the mail whose answer was not recorded', inTurn, async () => {
+    it('after kill -9 repeats only the mail whose answer was not recorded', async () => {
       const admin = await shaken.admin();
       const mailTo = [newAddress(), newAddress(), newAddress()];
       const [recorded, unanswered, untouched] = mailTo as [string, string, string];
@@ -183,7 +188,7 @@ describe.concurrent('schedules', LONG, () => {
       expect(smtp.messagesTo(recorded)).toHaveLength(1);
     });
 
-    it('finishes the mail in hand on SIGTERM, and catches up after downtime', inTurn, async () => {
+    it('finishes the mail in hand on SIGTERM, and catches up after downtime', async () => {
       const admin = await shaken.admin();
       const report = await newAutoMail(admin);
       const release = hold(report.mailTo[0]);
@@ -213,7 +218,7 @@ describe.concurrent('schedules', LONG, () => {
       expect(smtp.messagesTo(report.mailTo[0])).toHaveLength(1);
     });
 
-    it('sends nothing from before a restore', inTurn, async () => {
+    it('sends nothing from before a restore', async () => {
       const admin = await shaken.admin();
       const report = await newAutoMail(admin);
       smtp.answer(report.mailTo[0], 451);

@@ -4,23 +4,18 @@ import { request } from 'node:http';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Client, clientFor } from './harness/client.ts';
 import { endOf, MARCH, newReport, runToEnd } from './harness/reports.ts';
-import {
-  almanac,
-  SECRET_KEY,
-  type Server,
-  startServer,
-  temporaryFolder,
-} from './harness/server.ts';
+import { almanac, type ServerProcess, spawnServer } from './harness/process.ts';
+import { SECRET_KEY, temporaryFolder } from './harness/server.ts';
 import { freePort } from './stack/ports.ts';
 
 const counting = (condition) =>
   `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE ${condition}) SELECT max(i) FROM n`;
 
-let server: Server;
+let server: ServerProcess;
 let admin: Client;
 
 beforeAll(async () => {
-  server = await startServer({
+  server = await spawnServer({
     env: {
       METRICS_TOKEN: 'scraper',
       LOG_LEVEL: 'debug',

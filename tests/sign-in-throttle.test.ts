@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Client, USER_PASSWORD, userFields } from './harness/client.ts';
-import { almanac, type Server, startServer } from './harness/server.ts';
+import { almanac, crashAfter } from './harness/process.ts';
+import { type Server, startServer } from './harness/server.ts';
 
 const WRONG = 'a-wrong-guess';
 
@@ -141,10 +142,10 @@ describe('a lockout', () => {
       (await admin.list('/admin/users', { filter: { lockedOut: true, q: user.id } })).users;
     await place.spray([user.username, user.username]);
     expect(await listed()).toEqual([]);
-    await place.spray([user.username]);
-    await admin.ok('PUT', `/admin/users/${user.id}`, { username: 'renamed' });
-    await server.halt();
-    await server.resume();
+    await crashAfter(server, async () => {
+      await place.spray([user.username]);
+      await admin.ok('PUT', `/admin/users/${user.id}`, { username: 'renamed' });
+    });
     expect(await place.status('renamed')).toBe(429);
     expect(await listed()).toMatchObject([{ id: user.id, lockedUntil: expect.any(String) }]);
 

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { copyFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { almanac, type Env, temporaryFolder } from '../../tests/harness/server.ts';
+import { almanac } from '../../tests/harness/process.ts';
+import { type Env, temporaryFolder } from '../../tests/harness/server.ts';
 import { duration, type Figure, megabytes, note, whole } from '../figures.ts';
 import { withServices } from '../services.ts';
 import { median, timed } from '../timing.ts';

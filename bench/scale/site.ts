@@ -5,21 +5,15 @@ import { parseSettings } from '../../cli/settings.ts';
 import { userIdOf } from '../../contracts/users.ts';
 import { RELAY } from '../../projections/relay.ts';
 import { type Client, signIn, USER_PASSWORD } from '../../tests/harness/client.ts';
-import {
-  ADMIN_PASSWORD,
-  almanac,
-  type Env,
-  SECRET_KEY,
-  type Server,
-  startServer,
-} from '../../tests/harness/server.ts';
+import { almanac, type ServerProcess, spawnServer } from '../../tests/harness/process.ts';
+import { ADMIN_PASSWORD, type Env, SECRET_KEY } from '../../tests/harness/server.ts';
 import { timed } from '../timing.ts';
 import type { History } from './history.ts';
 
 /** A running installation with a history. */
 export interface Site {
   history: History;
-  server: Server;
+  server: ServerProcess;
   admin: Client;
   /** One of the first to be hired, with six grants like everyone. */
   user: Client;
@@ -47,7 +41,7 @@ export async function openSite(history: History, env: Env): Promise<Site> {
     assert.match(await succeed(['rebuild'], env), new RegExp(`from ${history.events} events`)),
   );
   await markRelayed(env);
-  const server = await startServer({ env });
+  const server = await spawnServer({ env });
   const token = /token=([\w-]+)/.exec(await succeed(['reset-password', 'admin'], env))?.[1];
   await server.anonymous.ok('POST', '/auth/reset-password', { token, password: ADMIN_PASSWORD });
   const admin = await server.admin();

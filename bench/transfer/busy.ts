@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { type Client, userFields } from '../../tests/harness/client.ts';
-import { startServer } from '../../tests/harness/server.ts';
+import { spawnServer } from '../../tests/harness/process.ts';
 import { duration, type Figure, note } from '../figures.ts';
 import { median, percentile, timed } from '../timing.ts';
 import { exportTo, reportOn } from './download.ts';
@@ -28,7 +28,7 @@ export function measureBusy(): Promise<Figure[]> {
       sales.create('sales', 1_000_000),
       makeUploadFiles(sales),
     ]);
-    const server = await startServer({ env: { WAREHOUSE_URL: sales.url } });
+    const server = await spawnServer({ env: { WAREHOUSE_URL: sales.url } });
     const admin = await server.admin();
     for (let made = 1; made < USERS; made++) await admin.ok('POST', '/admin/users', userFields());
     const reportId = await reportOn(admin, 'sales');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Client } from '../../tests/harness/client.ts';
-import { startServer } from '../../tests/harness/server.ts';
+import { spawnServer } from '../../tests/harness/process.ts';
 import { againstFloor, duration, type Figure, note } from '../figures.ts';
 import { median, timed } from '../timing.ts';
 import { cpuMsOf } from '../usage.ts';
@@ -26,7 +26,7 @@ async function slowClient(sales: Sales, admin: Client, reportId: string): Promis
 export function measureExports(): Promise<Figure[]> {
   return withSales(async (sales) => {
     const expected = await sales.create('sales', 1_000_000);
-    const server = await startServer({ env: { WAREHOUSE_URL: sales.url } });
+    const server = await spawnServer({ env: { WAREHOUSE_URL: sales.url } });
     const admin = await server.admin();
     const reportId = await reportOn(admin, 'sales');
     const file = join(server.dataDir, 'download');

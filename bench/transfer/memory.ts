@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startServer } from '../../tests/harness/server.ts';
+import { spawnServer } from '../../tests/harness/process.ts';
 import { type Figure, megabytes, note } from '../figures.ts';
 import { memoryOf, peakMemoryDuring } from '../usage.ts';
 import { exportTo, reportOn } from './download.ts';
@@ -13,7 +13,7 @@ const SETTLE_MS = 10_000;
 
 /** On a new server each time, whose idle memory holds nothing that an earlier export left. */
 async function overIdle(sales: Sales, table: string, format: Format): Promise<number> {
-  const server = await startServer({ env: { WAREHOUSE_URL: sales.url } });
+  const server = await spawnServer({ env: { WAREHOUSE_URL: sales.url } });
   const admin = await server.admin();
   const reportId = await reportOn(admin, table);
   const file = join(server.dataDir, 'download');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { startServer } from '../../tests/harness/server.ts';
+import { spawnServer } from '../../tests/harness/process.ts';
 import { againstFloor, duration, type Figure, note, whole } from '../figures.ts';
 import { median, timed } from '../timing.ts';
 import { cpuMsOf } from '../usage.ts';
@@ -11,7 +11,7 @@ const ROUNDS = 5;
 export function measureUploads(): Promise<Figure[]> {
   return withSales(async (sales) => {
     const files = await makeUploadFiles(sales);
-    const server = await startServer({ env: { WAREHOUSE_URL: sales.url } });
+    const server = await spawnServer({ env: { WAREHOUSE_URL: sales.url } });
     const upload = await uploader(await server.admin(), files);
     const loads = {
       floor: () => sales.psql(`\\copy uploaded FROM '${files.paths.csv}' CSV HEADER`),

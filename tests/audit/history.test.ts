@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { Client } from '../harness/client.ts';
-import { almanac, type Env, type Server, startServer, temporaryFolder } from '../harness/server.ts';
+import { almanac } from '../harness/process.ts';
+import { type Env, type Server, startServer, temporaryFolder } from '../harness/server.ts';
 import { emptyServices } from '../harness/services.ts';
 import { describeWith } from '../stack/skip.ts';
 import { accessLine, accountLine, playHistory, type Sighting } from './random-history.ts';
@@ -72,7 +73,7 @@ for (const [where, describeIt, stores, seed, steps] of [
     it('does so after a rebuild', async () => {
       await succeed(['rebuild'], server.env);
       // A running server would answer from the history that it has in memory.
-      await server.halt('SIGTERM');
+      await server.halt();
       await server.resume();
       await expectAuditToAgree(await server.admin(), sightings);
     });

@@ -13,13 +13,8 @@ import {
   withQuery,
 } from '../harness/client.ts';
 import { csvRows, MARCH, newReport, runToEnd, xlsxRows } from '../harness/reports.ts';
-import {
-  ADMIN_PASSWORD,
-  almanac,
-  SECRET_KEY,
-  type Server,
-  startServer,
-} from '../harness/server.ts';
+import { almanac, spawnServer } from '../harness/process.ts';
+import { ADMIN_PASSWORD, SECRET_KEY, type Server, startServer } from '../harness/server.ts';
 import { freePort } from '../stack/ports.ts';
 
 const VIEWS = ['events', 'access', 'users', 'access-changes', 'evidence', 'subjects', 'seals'];
@@ -360,7 +355,11 @@ describe('verification', () => {
   });
 
   it('runs from the command line on a log that was sealed at the stop', async () => {
-    expect(await server.halt('SIGTERM')).toBe(0);
+    await server.halt();
+    const signalled = await spawnServer({ env: server.env });
+    // A sign-in is an event that no seal covers yet.
+    await signalled.admin();
+    expect(await signalled.halt('SIGTERM')).toBe(0);
     const last: any = inStore('events.sqlite', (db) =>
       db.prepare('SELECT * FROM events ORDER BY position DESC').get(),
     );

@@ -7,8 +7,8 @@ import { newUser } from '../harness/client.ts';
 import { embeddedCore } from '../harness/embedded-core.ts';
 import { newAutoMail } from '../harness/mail.ts';
 import { endOf, MARCH, newReport, runToEnd } from '../harness/reports.ts';
-import { almanac } from '../harness/server.ts';
-import { ENDLESS, smallServer } from './sockets.ts';
+import { almanac } from '../harness/process.ts';
+import { ENDLESS, ownServer } from './sockets.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
@@ -22,7 +22,7 @@ describe('waiting runs', () => {
   const LIMITS = { MAX_WAITING_RUNS: '3', MAX_CONCURRENT_QUERIES: '1' };
 
   test('are refused past the limit, for that user alone, until one is cancelled', async () => {
-    const admin = await (await smallServer(LIMITS)).admin();
+    const admin = await (await ownServer(LIMITS)).admin();
     const [endless, quick] = [await newReport(admin, ENDLESS), await newReport(admin, 'SELECT 1')];
     const start = (key = randomUUID()) =>
       admin.post(`/reports/instant/${endless.id}/execute`, MARCH, { 'idempotency-key': key });
@@ -46,7 +46,7 @@ describe('waiting runs', () => {
   });
 
   test('of Run Now are refused past the limit, for that report alone', async () => {
-    const admin = await (await smallServer(LIMITS)).admin();
+    const admin = await (await ownServer(LIMITS)).admin();
     const [one, other] = [await newAutoMail(admin, { query: ENDLESS }), await newAutoMail(admin)];
     const answers = [];
     for (const { id } of [one, one, one, one, other])
@@ -57,7 +57,7 @@ describe('waiting runs', () => {
 });
 
 test('refused requests fill neither a minute of the log nor its store', async () => {
-  const server = await smallServer();
+  const server = await ownServer();
   const admin = await server.admin();
   await Promise.all(Array.from({ length: 200 }, () => server.anonymous.get('/dashboard')));
   await admin.get('/reports/instant/unknown');
@@ -66,7 +66,7 @@ test('refused requests fill neither a minute of the log nor its store', async ()
   expect(await stored('/api/dashboard 401')).toBe(60);
   expect(await stored('More than 60 requests without a sign-in')).toBe(1);
 
-  await server.halt('SIGTERM');
+  await server.halt();
   await server.resume({ MAX_LOG_LINES: '2' });
   await expect.poll(() => stored('was cut to 2 lines')).toBe(1);
   expect([await stored('/api/dashboard 401'), await stored('Stopping')]).toEqual([0, 1]);
@@ -74,7 +74,7 @@ test('refused requests fill neither a minute of the log nor its store', async ()
 
 describe('cleanup', () => {
   test('runs from a shell beside a server, and by itself only with AUTO_CLEANUP', async () => {
-    const server = await smallServer();
+    const server = await ownServer();
     const admin = await server.admin();
     const { id } = await newReport(admin, 'SELECT 1');
     async function agedDownload() {
@@ -84,7 +84,7 @@ describe('cleanup', () => {
     }
 
     const first = await agedDownload();
-    await server.halt('SIGTERM');
+    await server.halt();
     await server.resume();
     expect(await almanac(['cleanup'], server.env)).toMatchObject({
       code: 0,
@@ -93,13 +93,13 @@ describe('cleanup', () => {
     expect(await first()).toBe('file_expired');
 
     const second = await agedDownload();
-    await server.halt('SIGTERM');
+    await server.halt();
     await server.resume({ AUTO_CLEANUP: '1' });
     await expect.poll(second).toBe('file_expired');
   });
 
   test("a shell removes nothing under a shorter RETAIN_DAYS than the server's, unless forced", async () => {
-    const server = await smallServer({ RETAIN_DAYS: '3650' });
+    const server = await ownServer({ RETAIN_DAYS: '3650' });
     const admin = await server.admin();
     await runToEnd(admin, (await newReport(admin, 'SELECT 1')).id);
     age(server.dataDir, 'results/executions', 31);

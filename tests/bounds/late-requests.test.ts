@@ -5,7 +5,7 @@ import { MARCH, newReport } from '../harness/reports.ts';
 import { startSmtp } from '../stack/smtp.ts';
 import { formOf, send, sqliteOf, stockIn } from '../uploads/helpers.ts';
 import { signalWorkers } from '../uploads/workers.ts';
-import { ENDLESS, halfSent, smallServer } from './sockets.ts';
+import { ENDLESS, halfSent, ownServer, smallServer } from './sockets.ts';
 
 const revoke = (admin: Client, { id }: { id: string }) => admin.ok('DELETE', `/admin/access/${id}`);
 
@@ -14,7 +14,7 @@ const begun = (by: Client) => by.ok('GET', '/dashboard');
 
 describe('a request that is overtaken by a loss of access', () => {
   test('has no effect if its body comes after a revoke, a demotion or a deactivation', async () => {
-    const admin = await (await smallServer()).admin();
+    const admin = await (await ownServer()).admin();
     const [editor, demoted, dismissed, kept] = await Promise.all(
       ['user', 'admin', 'admin', 'admin'].map((role) => newUser(admin, { role })),
     );
@@ -43,7 +43,7 @@ describe('a request that is overtaken by a loss of access', () => {
   });
 
   test('stores no row if the file comes after a revoke', async () => {
-    const server = await smallServer();
+    const server = await ownServer();
     const admin = await server.admin();
     const stock = await stockIn(admin, sqliteOf(server), { restricted: true });
     const clerk = await newUser(admin);
@@ -70,7 +70,7 @@ describe('a request that is overtaken by a loss of access', () => {
   });
 
   test('gives no preview that was still waiting for its turn', async () => {
-    const admin = await (await smallServer({ MAX_CONCURRENT_QUERIES: '1' })).admin();
+    const admin = await (await ownServer({ MAX_CONCURRENT_QUERIES: '1' })).admin();
     const leaver = await newUser(admin, { role: 'admin' });
     const { id } = await newReport(admin, ENDLESS);
     const run = await leaver.ok('POST', `/reports/instant/${id}/execute`, MARCH);

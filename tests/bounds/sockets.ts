@@ -2,15 +2,23 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { onTestFinished } from 'vitest';
 import type { Client } from '../harness/client.ts';
+import { spawnServer } from '../harness/process.ts';
 import { type Env, startServer } from '../harness/server.ts';
 
 export const MB = 1024 * 1024;
 export const ENDLESS =
   'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n';
 
-/** A server with a heap of 512 MB, which ends with the test. */
+/** A server that ends with the test. */
+export async function ownServer(env: Env = {}) {
+  const server = await startServer({ env });
+  onTestFinished(() => server.stop());
+  return server;
+}
+
+/** A server process with a heap of 512 MB, which ends with the test. */
 export async function smallServer(env: Env = {}) {
-  const server = await startServer({ env: { NODE_OPTIONS: '--max-old-space-size=512', ...env } });
+  const server = await spawnServer({ env: { NODE_OPTIONS: '--max-old-space-size=512', ...env } });
   onTestFinished(() => server.stop());
   return server;
 }

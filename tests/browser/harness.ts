@@ -7,7 +7,8 @@ import {
   type Page,
   type Route,
 } from 'playwright-core';
-import { afterAll, expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
+import { afterThisFile } from '../harness/clean-up.ts';
 import { requireProgram } from '../stack/programs.ts';
 import { watchForProblems } from './problems.ts';
 
@@ -42,10 +43,15 @@ interface PageOptions extends BrowserContextOptions {
 }
 
 let browser: Promise<Browser> | undefined;
-afterAll(async () => (await browser)?.close());
 
 async function launch(): Promise<Browser> {
-  return chromium.launch({ executablePath: await requireProgram('chromium'), args: FLAGS });
+  const executablePath = await requireProgram('chromium');
+  const launched = await chromium.launch({ executablePath, args: FLAGS });
+  afterThisFile(() => {
+    browser = undefined;
+    return launched.close();
+  });
+  return launched;
 }
 
 async function storedSession(origin: string, credentials: Credentials) {

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Client, clientFor, grant, newUser } from '../harness/client.ts';
 import { clockIn, csvOf, deliveryWhen, newAutoMail, PATIENTLY } from '../harness/mail.ts';
 import { csvRows, endOf, MARCH, newReport, xlsxRows } from '../harness/reports.ts';
-import { almanac } from '../harness/server.ts';
+import { almanac } from '../harness/process.ts';
 import { describeWith } from '../stack/skip.ts';
 import { type Cluster, startCluster } from './cluster.ts';
 import { startTraffic } from './traffic.ts';

@@ -3,7 +3,7 @@ import { connectMongo } from '../../adapters/mongo/connection.ts';
 import { openMongoReadStore } from '../../adapters/read-store/mongo.ts';
 import { ALL_PROJECTIONS } from '../../projections/all.ts';
 import { clientFor } from '../harness/client.ts';
-import { type Server, startServer } from '../harness/server.ts';
+import { type ServerProcess, spawnServer } from '../harness/process.ts';
 import { startEventStore } from '../stack/eventstore.ts';
 import { startKafka } from '../stack/kafka.ts';
 import { startMongo } from '../stack/mongo.ts';
@@ -29,8 +29,8 @@ export async function startCluster() {
     SMTP_URL: smtp.url,
     WAREHOUSE_URL: warehouseUrl,
   };
-  const pair = (only: string): Promise<Server[]> =>
-    Promise.all([1, 2].map(() => startServer({ env, only })));
+  const pair = (only: string): Promise<ServerProcess[]> =>
+    Promise.all([1, 2].map(() => spawnServer({ env, only })));
   const [apis, projectors, mailers] = await Promise.all([
     pair('api'),
     pair('projections'),

@@ -7,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Client } from '../harness/client.ts';
 import { deliveryWhen, newAddress, newAutoMail } from '../harness/mail.ts';
 import { MARCH, newReport, runToEnd } from '../harness/reports.ts';
-import { type Server, startServer } from '../harness/server.ts';
+import { type ServerProcess, spawnServer } from '../harness/process.ts';
 import { describeWith } from '../stack/skip.ts';
 import { type Smtp, startSmtp } from '../stack/smtp.ts';
 import { MARIADB, MYSQL, POSTGRES, SQLITE } from './column-types.ts';
@@ -31,12 +31,12 @@ const PAGE_ROWS = 40;
 const NAME_STARTS = ['', '=', '-', 'a,"', '<&', '_x0041_', 'é'];
 
 let smtp: Smtp;
-let server: Server;
+let server: ServerProcess;
 let admin: Client;
 
 beforeAll(async () => {
   smtp = await startSmtp();
-  server = await startServer({ env: { SMTP_URL: smtp.url, TZ: 'Pacific/Auckland' } });
+  server = await spawnServer({ env: { SMTP_URL: smtp.url, TZ: 'Pacific/Auckland' } });
   admin = await server.admin();
 });
 afterAll(() => Promise.all([server?.stop(), smtp?.stop()]));

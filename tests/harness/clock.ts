@@ -1,30 +1,24 @@
-import { renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { requireProgram } from '../stack/programs.ts';
-import { type Env, temporaryFolder } from './server.ts';
+import { systemClock } from '../../core/clock/clock.ts';
 
-export type FakeClock = Awaited<ReturnType<typeof fakeClock>>;
+export type TestClock = ReturnType<typeof testClock>;
 
-/** A clock that only the processes started with `env` read. It runs on from wherever it is set. */
-export async function fakeClock(start: string) {
-  const file = join(temporaryFolder(), 'offset');
+/**
+ * A clock that starts at the real time and runs on, and that a test can move forward. Its uptime
+ * moves too, so a server sees that time has passed, and not that someone has set the clock.
+ */
+export function testClock() {
   let offsetMs = 0;
+  const now = () => systemClock.now() + offsetMs;
 
-  function shift(ms: number): void {
-    offsetMs += ms;
-    writeFileSync(`${file}.new`, `${offsetMs < 0 ? '' : '+'}${(offsetMs / 1000).toFixed(3)}`);
-    renameSync(`${file}.new`, file);
+  function advance(ms: number): void {
+    offsetMs += Math.max(0, ms);
   }
 
-  const set = (instant: string): void => shift(Date.parse(instant) - Date.now() - offsetMs);
-  set(start);
-  const env: Env = {
-    LD_PRELOAD: await requireProgram('libfaketime'),
-    FAKETIME_TIMESTAMP_FILE: file,
-    FAKETIME_NO_CACHE: '1',
-    // Setting a real clock moves neither of these.
-    FAKETIME_DONT_FAKE_MONOTONIC: '1',
-    NO_FAKE_STAT: '1',
+  return {
+    now,
+    uptime: () => systemClock.uptime() + offsetMs,
+    advance,
+    /** Does nothing if that instant has passed. */
+    advanceTo: (instant: string) => advance(Date.parse(instant) - now()),
   };
-  return { env, set, shift, now: () => new Date(Date.now() + offsetMs).toISOString() };
 }

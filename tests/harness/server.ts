@@ -1,12 +1,14 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { SETTING_NAMES } from '../../cli/settings.ts';
+import { environmentOf } from '../../cli/environment.ts';
+import { createLogging } from '../../cli/logging.ts';
+import type { Role } from '../../cli/roles.ts';
+import type { RunningServer } from '../../cli/server.ts';
 import { afterOurExit } from '../stack/processes.ts';
+import { afterThisFile } from './clean-up.ts';
 import { type Client, clientFor, signIn } from './client.ts';
+import { testClock } from './clock.ts';
 
 export type Env = Record<string, string | undefined>;
 export type Server = Awaited<ReturnType<typeof startServer>>;
@@ -14,118 +16,106 @@ export type Server = Awaited<ReturnType<typeof startServer>>;
 export const ADMIN_PASSWORD = 'admin-password';
 export const SECRET_KEY = 'a-test-key-of-at-least-32-characters';
 
-/** `npm test` builds first and runs the build. On its own, vitest runs the source. */
-export const ENTRY = process.env.ALMANAC_BUILT
-  ? [fileURLToPath(new URL('../../dist/cli/almanac.js', import.meta.url))]
-  : [
-      '--import',
-      import.meta.resolve('tsx'),
-      fileURLToPath(new URL('../../cli/almanac.ts', import.meta.url)),
-    ];
+let temporaryRoot: string | undefined;
 
+/** An empty folder, which is removed when this process ends. */
 export function temporaryFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'almanac-test-'));
-  afterOurExit('sleep 1; rm -rf "$1"', folder);
-  return folder;
+  if (!temporaryRoot) {
+    temporaryRoot = mkdtempSync(join(tmpdir(), 'almanac-test-'));
+    // Some tests run a program under another account, in a folder that they open to it.
+    chmodSync(temporaryRoot, 0o711);
+    afterOurExit('sleep 1; rm -rf "$1"', temporaryRoot);
+  }
+  return mkdtempSync(join(temporaryRoot, 'folder-'));
 }
 
-/** Runs the real command, away from the developer's own settings and `.env`. */
-function launch(
-  args: string[],
-  env: Env,
-  [program, ...leading] = [process.execPath, ...ENTRY],
-): { child: ChildProcess; output: { stdout: string; all: string } } {
-  const ownSettings = SETTING_NAMES.filter((name) => name !== 'UI_DIR').map((name) => [
-    name,
-    undefined,
-  ]);
-  const child = spawn(program, [...leading, ...args], {
-    cwd: tmpdir(),
-    env: { ...process.env, ...Object.fromEntries(ownSettings), ...env },
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
-  child.once('exit', afterOurExit('kill -9 "$1"', String(child.pid)));
-  const output = { stdout: '', all: '' };
-  child.stdout.setEncoding('utf8').on('data', (text) => {
-    output.stdout += text;
-    output.all += text;
-  });
-  child.stderr.setEncoding('utf8').on('data', (text) => (output.all += text));
-  return { child, output };
-}
-
-/** Runs a command to its end: `almanac(['rebuild'], server.env)`. */
-export async function almanac(args: string[], env: Env = {}) {
-  const { child, output } = launch(args, env);
-  const [code] = await once(child, 'close');
-  return { code: code as number | null, stdout: output.stdout, output: output.all };
-}
-
-async function untilReady(args: string[], env: Env, command?: string[]) {
-  const { child, output } = launch(args, env, command);
-  const url = await new Promise<string>((resolve, reject) => {
-    child.stdout?.on('data', () => {
-      const found = /ready at (\S+)\n/.exec(output.stdout)?.[1];
-      if (found) resolve(found);
-    });
-    child.once('close', (code) => reject(new Error(`almanac ended with ${code}:\n${output.all}`)));
-  });
-  return { child, output, url };
-}
-
-interface ServerOptions {
-  env?: Env;
-  demo?: boolean;
-  only?: string;
-  /** What to run in place of this checkout's `almanac`. */
-  command?: string[];
-}
-
-/** Starts `almanac start` as a process of its own, on a free port and in an empty data folder. */
-export async function startServer(options: ServerOptions = {}) {
-  const { demo, only, command } = options;
-  const args = ['start', ...(demo ? ['--demo'] : []), ...(only ? ['--only', only] : [])];
-  const ownFolder = options.env?.DATA_DIR ? null : temporaryFolder();
+/** The settings of a server on a free port. Unless `given` names a data folder, it gets an empty one. */
+export function newInstallation(given: Env = {}) {
+  const ownFolder = given.DATA_DIR ? undefined : temporaryFolder();
   const env: Env = {
     PORT: '0',
     TIME_ZONE: 'UTC',
-    DATA_DIR: ownFolder ?? '',
+    UI_DIR: process.env.UI_DIR,
+    DATA_DIR: ownFolder,
     SECRET_KEY,
     ADMIN_PASSWORD,
-    ...options.env,
+    ...given,
   };
-  let running = await untilReady(args, env, command);
-  const { url } = running;
-  env.PORT = new URL(url).port;
-  let earlierOutput = '';
-
-  /** Ends the process and keeps its data. Gives its exit code. */
-  async function halt(signal: NodeJS.Signals = 'SIGKILL'): Promise<number | null> {
-    const { child } = running;
-    if (child.exitCode === null && child.signalCode === null) {
-      child.kill(signal);
-      await once(child, 'exit');
-    }
-    return child.exitCode;
+  function discard(): void {
+    if (ownFolder) rmSync(ownFolder, { recursive: true, force: true, maxRetries: 3 });
   }
+  return { env, discard };
+}
 
+export function accessTo(url: string, env: Env, demo = false) {
   return {
     url,
     env,
     dataDir: env.DATA_DIR as string,
     anonymous: clientFor(url),
-    pid: () => running.child.pid as number,
-    output: () => earlierOutput + running.output.all,
     admin: (): Promise<Client> => signIn(url, 'admin', demo ? 'admin123' : ADMIN_PASSWORD),
-    halt,
+  };
+}
+
+export interface ServerOptions {
+  env?: Env;
+  demo?: boolean;
+  only?: Role;
+}
+
+/**
+ * Starts the real server inside this process, on a free port and in an empty data folder. To kill
+ * one, signal it or bound its memory, use `spawnServer`.
+ */
+export async function startServer(options: ServerOptions = {}) {
+  // Not at the top, so that the benchmark and tests of processes need not load the whole server.
+  const { runServer } = await import('../../cli/server.ts');
+  const { demo = false, only } = options;
+  const { env, discard } = newInstallation(options.env);
+  const clock = testClock();
+  let output = '';
+  let running: RunningServer | undefined;
+  let graceMs = 0;
+
+  async function run(): Promise<string> {
+    const environment = environmentOf(env, demo);
+    const { LOG_LEVEL, SHUTDOWN_SECONDS } = environment.settings;
+    const write = (line: string) => void (output += line);
+    const logging = createLogging(only ?? 'all', LOG_LEVEL, { write });
+    running = await runServer(environment, { only, logging, clock });
+    graceMs = SHUTDOWN_SECONDS * 1000;
+    for (const notice of running.notices) write(`${notice}\n`);
+    return running.url;
+  }
+
+  async function end(withinMs: number): Promise<void> {
+    const ending = running;
+    running = undefined;
+    await ending?.stop(withinMs);
+  }
+
+  async function stop(): Promise<void> {
+    await end(0);
+    discard();
+  }
+
+  const url = await run();
+  env.PORT = new URL(url).port;
+  afterThisFile(stop);
+
+  return {
+    ...accessTo(url, env, demo),
+    /** What it reads the time from: `server.clock.advance(60_000)` lets a minute pass. */
+    clock,
+    /** Its log, and its notices to the operator. */
+    output: () => output,
+    /** Stops it as SIGTERM would, and keeps its data. */
+    halt: () => end(graceMs),
     /** Starts it again on the same port and data. */
     async resume(changed: Env = {}): Promise<void> {
-      earlierOutput += running.output.all;
-      running = await untilReady(args, Object.assign(env, changed), command);
+      Object.assign(env, changed);
+      await run();
     },
-    async stop(): Promise<void> {
-      await halt();
-      if (ownFolder) rmSync(ownFolder, { recursive: true, force: true, maxRetries: 3 });
-    },
+    stop,
   };
 }

@@ -7,7 +7,7 @@ import type { Env, Server } from './server.ts';
 /** Restarts a server with a report of each kind in a zone that the API no longer takes. */
 export async function storeReportsIn(timeZone: string, server: Server, env: Env = {}) {
   const { user } = await server.admin();
-  await server.halt('SIGTERM');
+  await server.halt();
   const { journal } = await embeddedCore(server.dataDir);
 
   async function store(kind: 'instant_report' | 'auto_mail'): Promise<string> {

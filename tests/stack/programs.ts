@@ -50,11 +50,18 @@ const PROGRAMS = {
   },
   chromium: {
     title: 'Chromium',
-    howToGet: 'apt-get install chromium, or set CHROMIUM_PATH',
+    howToGet: 'apt-get install chromium-headless-shell, or set CHROMIUM_PATH',
+    // The headless shell has no window of its own to draw, and takes a third less processor time.
     find: async () =>
       process.env.CHROMIUM_PATH ||
       which(
-        ['google-chrome', 'chromium', 'chromium-browser', 'Google Chrome'],
+        [
+          'chromium-headless-shell',
+          'google-chrome',
+          'chromium',
+          'chromium-browser',
+          'Google Chrome',
+        ],
         ['/Applications/Google Chrome.app/Contents/MacOS'],
       ),
   },

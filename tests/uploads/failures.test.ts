@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { packageOf } from '../../sheets/uploads.suite.ts';
 import { type Client, newUser } from '../harness/client.ts';
-import { ENTRY, type Server, startServer, temporaryFolder } from '../harness/server.ts';
+import { ENTRY, type ServerProcess, spawnServer } from '../harness/process.ts';
+import { temporaryFolder } from '../harness/server.ts';
 import { emptyServices } from '../harness/services.ts';
 import { newPostgresDatabase } from '../stack/shared.ts';
 import { describeWith } from '../stack/skip.ts';
@@ -14,11 +15,11 @@ import { losingWorker, signalWorkers, workersOf } from './workers.ts';
 
 const MB = 1024 * 1024;
 
-let server: Server;
+let server: ServerProcess;
 let admin: Client;
 
 beforeAll(async () => {
-  server = await startServer();
+  server = await spawnServer();
   admin = await server.admin();
 });
 afterAll(() => server?.stop());
@@ -107,7 +108,7 @@ describe('a worker that is lost', () => {
     const node = join(temporaryFolder(), 'node');
     symlinkSync(process.execPath, node);
     const preload = `data:text/javascript,process.execPath=${JSON.stringify(node)}`;
-    const own = await startServer({ command: [process.execPath, '--import', preload, ...ENTRY] });
+    const own = await spawnServer({ command: [process.execPath, '--import', preload, ...ENTRY] });
     onTestFinished(() => own.stop());
     const client = await own.admin();
     const upload = await stockIn(client, sqliteOf(own));
@@ -208,15 +209,15 @@ describe('limits', () => {
 
 (await describeWith('postgres', 'mongodb'))('on the services, with two servers', () => {
   let services: Awaited<ReturnType<typeof emptyServices>>;
-  let servers: Server[] = [];
+  let servers: ServerProcess[] = [];
   let [first, second]: Client[] = [];
   let url: string;
 
   beforeAll(async () => {
     [services, url] = await Promise.all([emptyServices(), newPostgresDatabase()]);
     const env = { ...services.env, WAREHOUSE_URL: url };
-    servers = [await startServer({ env })];
-    servers.push(await startServer({ env, only: 'api' }));
+    servers = [await spawnServer({ env })];
+    servers.push(await spawnServer({ env, only: 'api' }));
     [first, second] = await Promise.all(servers.map((each) => each.admin()));
   });
   afterAll(async () => {

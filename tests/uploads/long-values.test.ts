@@ -2,18 +2,18 @@ import ExcelJS from 'exceljs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { sharing } from '../../sheets/uploads.suite.ts';
 import type { Client } from '../harness/client.ts';
-import { type Server, startServer } from '../harness/server.ts';
+import { type ServerProcess, spawnServer } from '../harness/process.ts';
 import { formOf, newName, send, sqliteOf } from './helpers.ts';
 
 const MB = 1024 * 1024;
 const LONG = 'x'.repeat(100_000);
 const CUT = expect.stringMatching(/^x{400,500}… \[cut from [\d,]+ characters\]$/);
 
-let server: Server;
+let server: ServerProcess;
 let admin: Client;
 
 beforeAll(async () => {
-  server = await startServer({ env: { NODE_OPTIONS: '--max-old-space-size=512' } });
+  server = await spawnServer({ env: { NODE_OPTIONS: '--max-old-space-size=512' } });
   admin = await server.admin();
 });
 afterAll(() => server?.stop());

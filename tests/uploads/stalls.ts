@@ -10,7 +10,7 @@ export const FILE = csvOf('Sku,Qty,Price', 5000, (index) => `K${index},1,1`);
 const LAST_KEY = 'K4999';
 
 /** A table whose load never gets past the file's last row. */
-export async function stuckInSqlite(admin: Client, server: Server) {
+export async function stuckInSqlite(admin: Client, server: Pick<Server, 'dataDir'>) {
   const sql = sqliteOf(server);
   const upload = await stockIn(admin, sql);
   const table = upload.tableName;
