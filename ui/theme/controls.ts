@@ -104,7 +104,6 @@ export function controlStyles(palette: Palette): ThemeOptions['components'] {
         root: { marginInline: 0, '&.Mui-disabled': { color: palette.text.secondary } },
       },
     },
-    MuiCheckbox: { defaultProps: { size: 'small' } },
     MuiRadio: { defaultProps: { size: 'small' } },
     MuiToggleButton: { styleOverrides: { root: { color: palette.text.secondary } } },
     MuiTabs: {

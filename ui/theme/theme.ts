@@ -1,6 +1,7 @@
 import { createTheme, type PaletteMode, type Theme } from '@mui/material/styles';
 import { controlStyles } from './controls.ts';
 import { frameStyles, SIDEBAR } from './frame.ts';
+import { listStyles } from './lists.ts';
 import { PALETTES } from './palette.ts';
 import { surfaceStyles } from './surfaces.ts';
 
@@ -20,7 +21,12 @@ function themeFor(mode: PaletteMode): Theme {
       caption: { fontSize: 12, lineHeight: 1.5 },
       button: { fontSize: 13.5, fontWeight: 550, textTransform: 'none' },
     },
-    components: { ...controlStyles(palette), ...surfaceStyles(palette), ...frameStyles(palette) },
+    components: {
+      ...controlStyles(palette),
+      ...surfaceStyles(palette),
+      ...listStyles(palette),
+      ...frameStyles(palette),
+    },
   });
 }
 

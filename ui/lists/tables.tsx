@@ -1,0 +1,77 @@
+import { type ReactElement, type ReactNode, useEffect } from 'react';
+import {
+  BulkActionsToolbar,
+  DataTable,
+  type RaRecord,
+  ResourceContextProvider,
+  useListContext,
+} from 'react-admin';
+import { type EmptyStates, ListContent } from './PagedList.tsx';
+
+interface TableProps {
+  label: string;
+  /** `DataTable.Col` elements. Give one a `source` only if the server can sort by it. */
+  children: ReactNode;
+}
+
+/** The table takes the focus so that the keyboard can scroll it on a narrow screen. */
+const TABLE = { rowClick: false, tabIndex: 0 } as const;
+
+interface ListTableProps<T> extends TableProps, EmptyStates {
+  /** The buttons that act on the selected rows. Without them, rows cannot be selected. */
+  bulkActions?: (selected: T[]) => ReactNode;
+  isRowSelectable?: (record: T) => boolean;
+}
+
+/** The table of the `PagedList` around it. */
+export function ListTable<T extends RaRecord>(props: ListTableProps<T>): ReactElement {
+  const { label, empty, noMatch, bulkActions, isRowSelectable, children } = props;
+  const { data = [], selectedIds, onSelect } = useListContext<T>();
+  const selected = data.filter(({ id }) => selectedIds.includes(id));
+  // A bulk action must never reach a row that is not on the screen.
+  useEffect(() => {
+    if (selected.length < selectedIds.length) onSelect(selected.map(({ id }) => id));
+  });
+
+  const toolbar = bulkActions && (
+    <BulkActionsToolbar selectAllButton={false}>{bulkActions(selected)}</BulkActionsToolbar>
+  );
+  return (
+    <ListContent divided empty={empty} noMatch={noMatch}>
+      {() => (
+        <DataTable<T>
+          {...TABLE}
+          aria-label={label}
+          bulkActionButtons={bulkActions !== undefined}
+          bulkActionsToolbar={toolbar}
+          isRowSelectable={isRowSelectable}
+        >
+          {children}
+        </DataTable>
+      )}
+    </ListContent>
+  );
+}
+
+/** A table of rows that are all at hand, in their given order. Its columns take `render`, not `source`. */
+export function PlainTable({
+  label,
+  rows,
+  children,
+}: TableProps & { rows: object[] }): ReactElement {
+  return (
+    <ResourceContextProvider value={label}>
+      <DataTable
+        {...TABLE}
+        aria-label={label}
+        data={rows as RaRecord[]}
+        total={rows.length}
+        isPending={false}
+        bulkActionButtons={false}
+        empty={null}
+      >
+        {children}
+      </DataTable>
+    </ResourceContextProvider>
+  );
+}
