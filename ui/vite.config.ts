@@ -28,7 +28,7 @@ export default defineConfig({
     emptyOutDir: true,
     // The content security policy allows no data: URLs for fonts.
     assetsInlineLimit: 0,
-    chunkSizeWarningLimit: 1000,
+    chunkSizeWarningLimit: 1300,
     reportCompressedSize: false,
   },
   // The sources in ui/api/ share their prefix with the API, and must not be proxied.

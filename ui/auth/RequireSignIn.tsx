@@ -1,4 +1,3 @@
-import { useQuery } from '@tanstack/react-query';
 import {
   type ReactElement,
   type ReactNode,
@@ -12,27 +11,18 @@ import { Navigate, useLocation } from 'react-router';
 import { reachable } from '../api/connection.ts';
 import { refreshAll } from '../api/query-client.ts';
 import { hasEnded, session } from '../api/session.ts';
-import { LIVE_REFRESH_MS } from '../api/useApi.ts';
 import { LoadingState } from '../components/States.tsx';
-import { SESSION_QUERY, verifySession } from './auth-provider.ts';
 import { SignInAgainDialog } from './SignIn.tsx';
 import { SignedInUser } from './useCurrentUser.ts';
+import { useSessionCheck } from './useSessionCheck.ts';
 
-/**
- * Keeps checking the session with the server, so that a new name or role reaches an open page. If
- * the server is unreachable, the stored user stands.
- */
+/** A session that the server rejects ends. If the server is unreachable, the stored user stands. */
 export function RequireSignIn({ children }: { children: ReactNode }): ReactElement {
   const user = useSyncExternalStore(session.subscribe, session.get)?.user;
   const isEnded = useSyncExternalStore(hasEnded.subscribe, hasEnded.get);
   const isReachable = useSyncExternalStore(reachable.subscribe, reachable.get);
   const { pathname, search } = useLocation();
-  const { isFetched } = useQuery({
-    queryKey: [...SESSION_QUERY, user?.id],
-    queryFn: verifySession,
-    enabled: user !== undefined && !isEnded,
-    refetchInterval: LIVE_REFRESH_MS,
-  });
+  const isChecked = useSessionCheck(user, user !== undefined && !isEnded);
 
   // What the account may see and do can have changed with it.
   const known = useRef(user);
@@ -46,7 +36,7 @@ export function RequireSignIn({ children }: { children: ReactNode }): ReactEleme
   useEffect(() => resetStore, [resetStore, user?.id]);
 
   const [isShown, setShown] = useState(false);
-  if (user && (isFetched || !isReachable) && !isShown) setShown(true);
+  if (user && (isChecked || !isReachable) && !isShown) setShown(true);
 
   if (!user) {
     // A link to one record, as in a mail, is followed after the sign-in. Signing out forgets it.
