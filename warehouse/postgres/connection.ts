@@ -4,10 +4,10 @@ import { catalogCounter } from '../catalog-limit.ts';
 import { LoadError, QueryError } from '../errors.ts';
 import { unreachable } from '../unreachable.ts';
 import type { Account } from '../url.ts';
+import { BoundedStream } from './bounded-stream.ts';
 import { cancelRequest, openSocket } from './socket.ts';
-import { Wire } from './wire.ts';
 
-export type Client = pg.Client & { wire: Wire };
+export type Client = pg.Client & { stream: BoundedStream };
 
 const GOODBYE_MS = 1000;
 const CATALOG_SECONDS = 30;
@@ -19,16 +19,16 @@ const CONNECTION_LOST = /^(08|57P)/;
  */
 const TRANSIENT = /^(40|55P03|53300|72000)/;
 
-/** `countBytes` hears of the answers that pg will hold, and may throw to end the connection. */
+/** `countBytes` is told the size of each answer that pg will hold, and may throw to end the connection. */
 export async function connect(
   account: Account,
   countBytes?: (bytes: number) => void,
 ): Promise<Client> {
   const { parameters } = account;
-  const wire = new Wire(account, countBytes);
+  const stream = new BoundedStream(account, countBytes);
   const client = new pg.Client({
-    stream: () => wire,
-    // The wire does the TLS. Left out, these two would be read from the environment.
+    stream: () => stream,
+    // The stream does the TLS. Left out, these two would be read from the environment.
     ssl: false,
     sslnegotiation: 'postgres',
     user: account.user,
@@ -43,9 +43,9 @@ export async function connect(
   client.on('error', () => undefined);
   try {
     await client.connect();
-    return Object.assign(client, { wire });
+    return Object.assign(client, { stream });
   } catch (error) {
-    wire.destroy();
+    stream.destroy();
     throw unreachable(error);
   }
 }
@@ -65,7 +65,7 @@ export function settingsSql(timeZone: string): string {
 
 /** Closes the connection, which rolls back whatever is open. */
 export async function disconnect(client: Client): Promise<void> {
-  const timer = setTimeout(() => client.wire.destroy(), GOODBYE_MS);
+  const timer = setTimeout(() => client.stream.destroy(), GOODBYE_MS);
   await client.end();
   clearTimeout(timer);
 }
@@ -77,7 +77,7 @@ export async function withClient<T>(
 ): Promise<T> {
   const client = await connect(account, catalogCounter());
   const silence = new Error(`No answer in ${CATALOG_SECONDS} seconds`);
-  const timer = setTimeout(() => client.wire.destroy(silence), CATALOG_SECONDS * 1000);
+  const timer = setTimeout(() => client.stream.destroy(silence), CATALOG_SECONDS * 1000);
   try {
     return await work(client);
   } catch (error) {
@@ -89,7 +89,7 @@ export async function withClient<T>(
 }
 
 /** Asks the server to stop the client's statement. It takes no sign-in and no connection slot. */
-export async function cancel(account: Account, { wire: { backendKey } }: Client): Promise<void> {
+export async function cancel(account: Account, { stream: { backendKey } }: Client): Promise<void> {
   if (!backendKey) return;
   const socket = openSocket(account);
   return new Promise((resolve) => {

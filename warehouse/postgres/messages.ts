@@ -12,7 +12,6 @@ export const KIND = {
   notice: code('N'),
   notification: code('A'),
   parameterStatus: code('S'),
-  ready: code('Z'),
 };
 
 /** The largest such message describes a result's columns, and takes at most 140 KB. */

@@ -12,8 +12,8 @@ import { unreachable } from '../unreachable.ts';
 import type { Account } from '../url.ts';
 import { cancel, connect, disconnect, isRefusal, isTransient, settingsSql } from './connection.ts';
 import type { Client } from './connection.ts';
+import { readCursor } from './cursor.ts';
 import { isMoney, withMoneyAsNumbers } from './money.ts';
-import { readPortal } from './portal.ts';
 import { resultColumnOf } from './result-columns.ts';
 
 const CURSOR = 'almanac';
@@ -44,16 +44,16 @@ export async function startQuery(
   scope.onEnd(async () => {
     if (isRunning) {
       const cancelled = cancel(account, client);
-      client.wire.destroy();
+      client.stream.destroy();
       return cancelled;
     }
     return disconnect(client);
   });
 
-  async function* chunks(typeIds: number[]): AsyncGenerator<RowChunk> {
+  async function* chunks(fields: pg.FieldDef[]): AsyncGenerator<RowChunk> {
     try {
       isRunning = true;
-      yield* readPortal(client.wire, CURSOR, typeIds, request.firstRows);
+      yield* readCursor(client, CURSOR, fields, request.firstRows);
       isRunning = false;
     } catch (error) {
       throw translate(error, statement);
@@ -76,7 +76,7 @@ export async function startQuery(
       fields = await openCursor(withMoneyAsNumbers(statement.text, fields));
     }
     isRunning = false;
-    return { columns: fields.map(resultColumnOf), chunks: chunks(fields.map((f) => f.dataTypeID)) };
+    return { columns: fields.map(resultColumnOf), chunks: chunks(fields) };
   } catch (error) {
     isRunning = false;
     throw translate(error, statement);

@@ -38,7 +38,10 @@ for (const [raw, letter] of Object.entries({ '\\': '\\', '\t': 't', '\n': 'n', '
   ESCAPES[code(raw)] = code(letter);
 }
 
-/** Turns rows from the wire into canonical text byte by byte, since a string per cell is slow. */
+/**
+ * Turns the server's rows into row chunks, from bytes to bytes. pg would make a string of every
+ * cell, which misses the export's target: docs/architecture.md has the figure.
+ */
 export function createRowEncoder(typeIds: readonly number[]): RowEncoder {
   const types = Uint32Array.from(typeIds);
   let input = NO_BYTES;

@@ -8,10 +8,13 @@ import { negotiateTls, openSocket } from './socket.ts';
 type Done = (error?: Error | null) => void;
 
 /**
- * The stream that pg is given in place of a socket. pg holds and decodes any message whole, so this
- * passes on only bounded ones. It must see them in the clear, and therefore does the TLS itself.
+ * The stream that pg's `stream` option takes in place of a socket. pg would hold any message whole,
+ * even a gigabyte of error text, so this passes on only messages of a bounded size. To see their
+ * sizes it must read them unencrypted, so it does the TLS itself.
  */
-export class Wire extends Duplex {
+export class BoundedStream extends Duplex {
+  /** If set, it gets the body of each row in place of pg, which would make a string of every cell. */
+  onRow: ((block: Buffer, start: number, end: number) => void) | undefined;
   /** Identifies the session in a request to cancel. */
   backendKey: Buffer | undefined;
   /** pg looks for this, to bind the sign-in to the TLS channel. */
@@ -22,7 +25,7 @@ export class Wire extends Duplex {
   readonly #messagesIn = boundedMessages();
   #socket: Socket | undefined;
 
-  /** `countBytes` hears of all that pg is about to get, and may throw to end the connection. */
+  /** `countBytes` is told the size of each message for pg, and may throw to end the connection. */
   constructor(account: Account, countBytes?: (bytes: number) => void) {
     super();
     this.#account = account;
@@ -46,14 +49,13 @@ export class Wire extends Duplex {
     );
   }
 
-  /** Sends a request, and gives the blocks of messages that follow. pg hears nothing more. */
-  async *takeOver(request: Buffer): AsyncGenerator<Buffer> {
-    const socket = this.#socket;
-    if (!socket || this.destroyed) throw this.errored ?? new Error('The connection was closed');
-    socket.off('data', this.#receive).write(request);
-    for await (const piece of socket.iterator({ destroyOnReturn: false })) {
-      yield* this.#messagesIn(piece as Buffer);
-    }
+  /** Stops reading from the server, which then waits. */
+  pauseReading(): void {
+    this.#socket?.pause();
+  }
+
+  resumeReading(): void {
+    this.#socket?.resume();
   }
 
   #adopt(socket: Socket): Socket {
@@ -61,18 +63,29 @@ export class Wire extends Duplex {
     return socket.on('error', (error) => this.destroy(error)).on('close', () => this.destroy());
   }
 
-  /** pg parses a block as it is pushed, so what its parser throws is caught here too. */
+  /** pg parses a message as soon as it is pushed, so what its parser throws is caught here too. */
   readonly #receive = (piece: Buffer): void => {
     try {
-      for (const block of this.#messagesIn(piece)) {
-        this.#countBytes?.(block.length);
-        this.backendKey ??= backendKeyIn(block);
-        this.push(block);
-      }
+      for (const block of this.#messagesIn(piece)) this.#deliver(block);
     } catch (error) {
       this.destroy(error as Error);
     }
   };
+
+  #deliver(block: Buffer): void {
+    for (let start = 0, end; start < block.length; start = end) {
+      const kind = block[start];
+      const body = start + HEADER_BYTES;
+      end = start + sizeAt(block, start);
+      if (kind === KIND.dataRow && this.onRow) {
+        this.onRow(block, body, end);
+        continue;
+      }
+      if (kind === KIND.backendKey) this.backendKey ??= Buffer.from(block.subarray(body, end));
+      this.#countBytes?.(end - start);
+      this.push(block.subarray(start, end));
+    }
+  }
 
   /** pg never pauses, so there is nothing to resume. */
   override _read(): void {}
@@ -95,12 +108,4 @@ export class Wire extends Duplex {
     this.#socket?.destroy();
     done(error);
   }
-}
-
-function backendKeyIn(block: Buffer): Buffer | undefined {
-  for (let at = 0; at < block.length; at += sizeAt(block, at)) {
-    if (block[at] !== KIND.backendKey) continue;
-    return Buffer.from(block.subarray(at + HEADER_BYTES, at + sizeAt(block, at)));
-  }
-  return undefined;
 }

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeRows } from '../../contracts/rows.ts';
-import { boundedMessages } from './messages.ts';
-import { readPortal } from './portal.ts';
+import { boundedMessages, HEADER_BYTES, sizeAt } from './messages.ts';
+import { createRowEncoder } from './row-encoder.ts';
 
 const TEXT = 25;
 
@@ -31,20 +31,22 @@ const readSizes = fc.array(fc.integer({ min: 1, max: 70 }), { minLength: 1 });
 
 test('reads the same rows however the network cuts the messages', () =>
   fc.assert(
-    fc.asyncProperty(rowsOfTwo, readSizes, async (rows, sizes) => {
-      const wire = Buffer.concat([...rows.map(dataRow), message('s'), message('Z', int32(0))]);
+    fc.property(rowsOfTwo, readSizes, (rows, sizes) => {
+      const wire = Buffer.concat(rows.map(dataRow));
       const pieces: Buffer[] = [];
       for (let at = 0; at < wire.length; at += pieces.at(-1).length) {
         pieces.push(wire.subarray(at, at + sizes[pieces.length % sizes.length]));
       }
       const messagesIn = boundedMessages();
-      async function* takeOver() {
-        for (const piece of pieces) yield* messagesIn(piece);
+      const encoder = createRowEncoder([TEXT, TEXT]);
+      const chunks = [];
+      for (const block of pieces.flatMap((piece) => [...messagesIn(piece)])) {
+        for (let at = 0; at < block.length; at += sizeAt(block, at)) {
+          chunks.push(encoder.add(block, at + HEADER_BYTES, at + sizeAt(block, at)));
+        }
       }
-      const read = [];
-      for await (const chunk of readPortal({ takeOver }, '', [TEXT, TEXT])) {
-        read.push(...decodeRows(chunk.bytes));
-      }
+      chunks.push(encoder.flush());
+      const read = chunks.flatMap((chunk) => (chunk ? decodeRows(chunk.bytes) : []));
       expect(read).toEqual(rows);
     }),
     { seed: 1, numRuns: 300 },
