@@ -46,6 +46,14 @@ function teachToCompress(format: string): number {
   return type;
 }
 
+test('a zstd batch that unpacks to gigabytes is refused', async () => {
+  const header = [0x28, 0xb5, 0x2f, 0xfd, 0, 0x38];
+  const blockOf128KbOfOnes = [0x02, 0x00, 0x10, 1];
+  const batch = Buffer.from([...header, ...Array(100_000).fill(blockOf128KbOfOnes).flat()]);
+  const { decompress } = CompressionCodecs[CompressionTypes.ZSTD]();
+  await expect(decompress(batch)).rejects.toThrow('unpacks to more than 64 MB');
+});
+
 describe('the log', () => {
   function open() {
     const [log, state] = [openSqliteEventLog(newPath()), openSqliteStateStore(newPath())];
@@ -147,7 +155,7 @@ describeKafka('Kafka', () => {
     await expect.poll(() => letters).toEqual(['{"deliveryId":7']);
   });
 
-  test('a batch in a compression that cannot be read is set aside too', async () => {
+  test('compressed batches from another producer are set aside too', async () => {
     const { bus, topic, wake } = open();
     await eventually(() => bus.probe());
     const producer = plainClient().producer();
@@ -179,8 +187,24 @@ describeKafka('Kafka', () => {
     await expect.poll(() => one.wakes).toEqual(expect.arrayContaining(round('b')));
   });
 
-  // librdkafka's mock cluster, which stands in where there is no Java, has no TLS.
+  // librdkafka's mock cluster, which stands in where there is no Java, has no TLS or topic settings.
   if (basename(program) === 'java') {
+    test.each(['snappy', 'lz4', 'zstd'])(
+      'hears wakes that the broker keeps in %s',
+      async (value) => {
+        const { bus, topic, wake } = open();
+        const admin = plainClient().admin();
+        onTestFinished(() => admin.disconnect());
+        const configEntries = [{ name: 'compression.type', value }];
+        await admin.createTopics({ topics: [{ topic, configEntries }], waitForLeaders: false });
+        // A batch of these spans several blocks of each format.
+        const ids = Array.from({ length: 1000 }, (_, n) => uniqueName() + String(n).repeat(100));
+        await eventually(() => wake(...ids));
+        const heard = listen(bus);
+        await expect.poll(() => new Set(heard.wakes)).toEqual(new Set(ids));
+      },
+    );
+
     test('signs in over TLS', async () => {
       function as(password: string, tls) {
         const sasl = { mechanism: 'plain', username: 'almanac', password } as const;

@@ -3,7 +3,7 @@ import { connect, isIP, type Socket } from 'node:net';
 import { connect as connectTls, type ConnectionOptions } from 'node:tls';
 import kafkajs, { type ISocketFactory, type Kafka, type SASLOptions } from 'kafkajs';
 import { within } from '../watchdog.ts';
-import { passUnreadableBatches } from './kafka-codecs.ts';
+import { registerCodecs } from './kafka-codecs.ts';
 
 export interface KafkaSettings {
   /** Each as `host:port`. */
@@ -29,7 +29,7 @@ export interface Client {
 const LEAVE_MS = 2000;
 
 stopIdleSpinning();
-passUnreadableBatches();
+registerCodecs();
 
 export function createClient({ brokers, tls, sasl }: KafkaSettings): Client {
   const sockets = new Set<Socket>();

@@ -1,29 +1,37 @@
-import { createRequire } from 'node:module';
+import { Decompress } from 'fzstd';
 import kafkajs from 'kafkajs';
-
-type EncodeRecord = (record: { offsetDelta: number; value: Buffer | null }) => { buffer: Buffer };
+import snappyCodec from 'kafkajs-snappy';
+import lz4 from 'lz4js';
 
 const { CompressionCodecs, CompressionTypes } = kafkajs;
-const COUNT_BYTES = 4;
 
-const require = createRequire(import.meta.url);
-const encodeRecord = require('kafkajs/src/protocol/recordBatch/record/v0') as EncodeRecord;
+/** A megabyte of zstd can unpack to 30 GB. The other formats cannot outgrow gzip. */
+const MAX_ZSTD_MB = 64;
 
-/** As many records as the batch holds, of which the first has all its compressed bytes. */
-async function decompress(compressed: Buffer): Promise<Buffer> {
-  // kafkajs gives a view of the batch, in which the number of records stands just before them.
-  const count = new DataView(compressed.buffer).getInt32(compressed.byteOffset - COUNT_BYTES);
-  const records = Array.from({ length: count }, (_, offsetDelta) =>
-    encodeRecord({ offsetDelta, value: offsetDelta === 0 ? compressed : null }),
-  );
-  return Buffer.concat(records.map(({ buffer }) => buffer));
+async function decompressLz4(batch: Buffer): Promise<Buffer> {
+  return Buffer.from(lz4.decompress(batch));
+}
+
+async function decompressZstd(batch: Buffer): Promise<Buffer> {
+  const blocks: Uint8Array[] = [];
+  let size = 0;
+  const reader = new Decompress((block) => {
+    size += block.length;
+    if (size > MAX_ZSTD_MB * 1024 * 1024) {
+      throw new Error(`A batch on the topic unpacks to more than ${MAX_ZSTD_MB} MB`);
+    }
+    blocks.push(block);
+  });
+  reader.push(batch, true);
+  return Buffer.concat(blocks);
 }
 
 /**
- * kafkajs reads only gzip, and a batch in another compression fails every fetch that meets it, for
- * ever. No wake is sent that way, so such a batch is passed on as messages that are no wakes.
+ * kafkajs reads only gzip by itself, and cannot get past a batch that it cannot read. Almanac
+ * compresses nothing, but the broker or another producer may.
  */
-export function passUnreadableBatches(): void {
-  const { Snappy, LZ4, ZSTD } = CompressionTypes;
-  for (const type of [Snappy, LZ4, ZSTD] as const) CompressionCodecs[type] = () => ({ decompress });
+export function registerCodecs(): void {
+  CompressionCodecs[CompressionTypes.Snappy] = snappyCodec;
+  CompressionCodecs[CompressionTypes.LZ4] = () => ({ decompress: decompressLz4 });
+  CompressionCodecs[CompressionTypes.ZSTD] = () => ({ decompress: decompressZstd });
 }
