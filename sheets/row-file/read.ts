@@ -3,7 +3,6 @@ import type { RowChunk, RowStream } from '../../contracts/rows.ts';
 import { damaged, END_MARK, endLine, parseHeader } from './format.ts';
 import { asBuffer, countLines, LF } from './lines.ts';
 import { piped } from './piped.ts';
-import { noteStreamed } from './spent-buffers.ts';
 
 const CUT_SHORT = 'it is cut short';
 
@@ -67,7 +66,6 @@ async function* checkedRows(blocks: AsyncIterable<Buffer>, seed: number): AsyncG
     if (ended && !lastLine.equals(endLine(rowCount, checksum))) {
       throw damaged('its rows do not match its checksum');
     }
-    noteStreamed(block.length);
     if (rows > 0) yield { bytes, rows };
   }
   if (!ended) throw damaged(CUT_SHORT);

@@ -3,7 +3,6 @@ import type { RowStream } from '../../contracts/rows.ts';
 import { endLine, headerLine } from './format.ts';
 import { LF } from './lines.ts';
 import { piped } from './piped.ts';
-import { noteStreamed } from './spent-buffers.ts';
 import { watchForWorkbook } from './warnings.ts';
 
 export interface RowFileSummary {
@@ -33,7 +32,6 @@ export function writeRowFile({ columns, chunks }: RowStream): RowFileWriter {
       rowCount += chunk.rows;
       checksum = crc32(chunk.bytes, checksum);
       watch.add(chunk);
-      noteStreamed(chunk.bytes.length);
       yield chunk.bytes;
     }
     yield endLine(rowCount, checksum);

@@ -32,16 +32,10 @@ const queue = createQueue();
 function startWorker(maxBytes: number): Worker {
   const maxMb = Math.round(maxBytes / MB);
   const message = `The file needs more than ${maxMb} MB of memory (MAX_UPLOAD_MEMORY_BYTES). Split it into smaller files.`;
-  // Nearly all that is allocated lives until the end, so frequent young collections only copy it.
-  const youngMb = Math.ceil(maxMb / 16);
   return startChild({
     entry: new URL('./main', import.meta.url),
     maxBytes,
-    nodeOptions: [
-      `--max-old-space-size=${Math.ceil(maxMb * HEAP_SHARE)}`,
-      `--min-semi-space-size=${youngMb}`,
-      `--max-semi-space-size=${youngMb}`,
-    ],
+    nodeOptions: [`--max-old-space-size=${Math.ceil(maxMb * HEAP_SHARE)}`],
     died: ({ outOfMemory, detail }) =>
       outOfMemory || detail.includes(LIST_TOO_LONG)
         ? new Refusal(413, 'too_large', message)

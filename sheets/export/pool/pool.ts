@@ -65,8 +65,6 @@ function startPool(): Piscina {
     maxThreads: WORKERS,
     idleTimeout: IDLE_MS,
     recordTiming: false,
-    // A task's objects die at once, and the default of 48 MB per worker would only sit idle.
-    resourceLimits: { maxYoungGenerationSizeMb: 2 },
   });
   // When a worker cannot start, the queue would wait for it for ever.
   started.on('error', (error: Error) => {
