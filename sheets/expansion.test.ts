@@ -180,8 +180,8 @@ describe('what an answer repeats of a file', () => {
   });
 
   test('has a shortened cause of damage', async () => {
-    const file = await packageOf(inlineRow(`&#${'9'.repeat(5000)};`));
+    const file = await packageOf(`<row ${LONG}="1" ${LONG}="2"/>`);
     const { message } = await refusalOf(upload(file, NOTE));
-    expect(message).toMatch(/^The workbook is damaged \(&#9{400,500}… \[cut from/);
+    expect(message).toMatch(/^The workbook is damaged \(.*attribute: x{400,500}… \[cut from/);
   });
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as XLSX from '@e965/xlsx';
 import { describe, expect, test } from 'vitest';
-import { packageOf, refusalOf, upload, workbook, zipOf } from '../uploads.suite.ts';
+import { inlineRow, packageOf, refusalOf, upload, workbook, zipOf } from '../uploads.suite.ts';
 
 const STOCK = { Sku: 'text', Qty: 'integer' };
 const TEXTS = { Sku: 'text', Note: 'text' };
@@ -220,6 +220,8 @@ describe('files that are refused whole', () => {
     ['unreadable_file', /no table/, () => '<!doctype html><p>Sign in'],
     ['unreadable_file', /zip archive/, () => zipOf({ 'a.csv': 'Sku,Qty' })],
     ['unreadable_file', /damaged/, async () => (await workbook({ S: [['Sku']] })).subarray(0, 900)],
+    ['unreadable_file', /damaged.*entity/, () => packageOf(inlineRow(`&#${'9'.repeat(5000)};`))],
+    ['unreadable_file', /damaged.*close tag/, () => packageOf(`${inlineRow('Sku')}<row><c>`)],
     ['unreadable_file', /password/, encrypted],
   ])('%s %s', async (code, message, file) => {
     expect(await refusalOf(upload(await file(), STOCK))).toMatchObject({

@@ -1,12 +1,10 @@
-import { utils } from '@e965/xlsx';
+import { type Range, utils } from '@e965/xlsx';
 import { type Spend, spendOnCells } from './budget.ts';
 import { type GridRow, holdsValue, type RawCell } from './grid.ts';
-import { markMerges } from './merges.ts';
 import { damaged } from './refusals.ts';
 import { isoCellText } from './serial-dates.ts';
 import { errorCell, type NumberReader, unsavedFormula } from './workbook-cells.ts';
-import { cellText, richText } from './xlsx-strings.ts';
-import { attribute, element, elements, isTrue, unescapeXml, type XmlElement } from './xml.ts';
+import { childOf, elements, isTrue, type XmlElement } from './xml.ts';
 
 export interface SheetContext {
   strings: string[];
@@ -17,9 +15,24 @@ export interface SheetContext {
 }
 
 const LAST_COLUMN = 16_383;
-/** A cell as nearly every program writes it. Anything else takes the general path. */
-const USUAL_CELL =
-  /<c r="([A-Z]{1,3})\d+"(?: s="(\d+)")?(?: t="(\w+)")?(?:\/>|><v>([^<]+)<\/v><\/c>|><is><t(?: xml:space="preserve")?>([^<]*)<\/t><\/is><\/c>)/y;
+
+/** A workbook writes a character that XML cannot hold as `_x000D_`. */
+function unescaped(text: string): string {
+  if (!text.includes('_x')) return text;
+  return text.replace(/_x([\da-fA-F]{4})_/g, (_, hex: string) =>
+    String.fromCharCode(parseInt(hex, 16)),
+  );
+}
+
+/** The text of a shared or inline string: its runs joined, without the phonetic guides. */
+export function richText({ children }: XmlElement): string {
+  let text = '';
+  for (const child of children) {
+    const holder = child.name === 'r' ? childOf(child, 't') : child;
+    if (holder?.name === 't') text += unescaped(holder.text);
+  }
+  return text;
+}
 
 function columnOf(address: string): number {
   let column = 0;
@@ -42,74 +55,68 @@ function valueOf(context: SheetContext, value: string, type = 'n', style = '0'):
     case 'b':
       return isTrue(value.trim().toLowerCase()) ? 'TRUE' : 'FALSE';
     case 'e':
-      return errorCell(unescapeXml(value));
+      return errorCell(value);
     case 'd':
       return isoCellText(value);
     default:
-      return cellText(value);
+      return unescaped(value);
   }
 }
 
-function anyCell(cell: XmlElement, context: SheetContext): RawCell {
-  const inline = element(cell.body, 'is');
-  if (inline) return richText(inline.body);
-  const type = attribute(cell, 't');
-  const value = element(cell.body, 'v')?.body;
-  const formula = element(cell.body, 'f');
+function cellOf(cell: XmlElement, context: SheetContext): RawCell {
+  const inline = childOf(cell, 'is');
+  if (inline) return richText(inline);
+  const { t: type, s: style } = cell.attributes;
+  const value = childOf(cell, 'v')?.text;
+  const formula = childOf(cell, 'f');
   const unsaved =
     value === undefined ||
     (value === '' && type !== 'str') ||
     (context.uncalculated && value === '0');
-  if (formula && unsaved) return unsavedFormula(unescapeXml(formula.body));
-  if (value) return valueOf(context, value, type, attribute(cell, 's'));
+  if (formula && unsaved) return unsavedFormula(formula.text);
+  if (value) return valueOf(context, value, type, style);
   return type === 'e' ? errorCell('#VALUE!') : undefined;
 }
 
-function cellsOf(xml: string, context: SheetContext): RawCell[] {
+function cellsOf(row: XmlElement, context: SheetContext): RawCell[] {
   const cells: RawCell[] = [];
   let column = -1;
-  let at = 0;
-  while (at < xml.length) {
-    USUAL_CELL.lastIndex = at;
-    const found = USUAL_CELL.exec(xml);
-    if (!found) break;
-    at = USUAL_CELL.lastIndex;
-    column = columnOf(found[1] ?? '');
-    if (found[4] !== undefined) cells[column] = valueOf(context, found[4], found[3], found[2]);
-    else if (found[5] !== undefined) cells[column] = cellText(found[5]);
-  }
-  if (at === xml.length) return cells;
-  for (const cell of elements(xml.slice(at), 'c')) {
-    const address = attribute(cell, 'r');
+  for (const cell of row.children) {
+    if (cell.name !== 'c') continue;
+    const address = cell.attributes.r;
     column = address === undefined ? column + 1 : columnOf(address);
-    const value = anyCell(cell, context);
+    const value = cellOf(cell, context);
     if (value !== undefined) cells[column] = value;
   }
   return cells;
 }
 
+/** The first `most` rows that hold a value. */
 export function sheetRows(
   xml: string,
   context: SheetContext,
   most: number,
   spend: Spend,
 ): GridRow[] {
-  const data = element(xml, 'sheetData')?.body ?? '';
   const rows: GridRow[] = [];
   let number = 0;
-  for (const row of elements(data, 'row')) {
-    number = Number(attribute(row, 'r') ?? number + 1);
+  for (const row of elements(xml, 'row', 'sheetData')) {
+    number = Number(row.attributes.r ?? number + 1);
     if (!Number.isInteger(number) || number < 1) throw damaged('a row has no valid number');
-    const cells = cellsOf(row.body, context);
+    const cells = cellsOf(row, context);
     spendOnCells(cells, spend);
     if (!cells.some(holdsValue)) continue;
     if (number <= (rows.at(-1)?.number ?? 0)) throw damaged(`row ${number} is out of order`);
-    rows.push({ number, cells, hidden: isTrue(attribute(row, 'hidden')) });
+    rows.push({ number, cells, hidden: isTrue(row.attributes.hidden) });
     if (rows.length >= most) break;
   }
-  // The ranges follow the rows, so nothing before this offset needs a second look.
-  const merges = Array.from(elements(xml.slice(data.length), 'mergeCell'), (merge) =>
-    utils.decode_range(attribute(merge, 'ref') ?? 'A1'),
+  return rows;
+}
+
+/** They are listed after the rows, so finding them takes a pass over the whole sheet. */
+export function mergedRanges(xml: string): Range[] {
+  if (!xml.includes('mergeCell')) return [];
+  return Array.from(elements(xml, 'mergeCell'), ({ attributes }) =>
+    utils.decode_range(attributes.ref ?? 'A1'),
   );
-  return markMerges(rows, merges, spend);
 }

@@ -1,6 +1,6 @@
 import { SSF } from '@e965/xlsx';
 import { type NumberReader, numberReader } from './workbook-cells.ts';
-import { attribute, element, elements } from './xml.ts';
+import { elements } from './xml.ts';
 
 /** Built-in formats that files need not spell out: money, and East Asian and Thai dates and times. */
 function localFormat(id: number): string {
@@ -14,13 +14,13 @@ function localFormat(id: number): string {
 /** How numbers are read under each cell style, by the style's index. */
 export function styleReaders(xml: string, date1904: boolean): NumberReader[] {
   const formats = new Map(Object.entries(SSF.get_table() as Record<string, string>));
-  for (const format of elements(element(xml, 'numFmts')?.body ?? '', 'numFmt')) {
-    formats.set(attribute(format, 'numFmtId') ?? '', attribute(format, 'formatCode') ?? '');
+  for (const { attributes } of elements(xml, 'numFmt', 'numFmts')) {
+    formats.set(attributes.numFmtId ?? '', attributes.formatCode ?? '');
   }
   // Any number of styles can share a format, which is looked at only once.
   const readers = new Map<string, NumberReader>();
-  return Array.from(elements(element(xml, 'cellXfs')?.body ?? '', 'xf'), (style) => {
-    const id = attribute(style, 'numFmtId') ?? '0';
+  return Array.from(elements(xml, 'xf', 'cellXfs'), (style) => {
+    const id = style.attributes.numFmtId ?? '0';
     const reader =
       readers.get(id) ?? numberReader(formats.get(id) ?? localFormat(Number(id)), date1904);
     readers.set(id, reader);

@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
+import type { Range } from '@e965/xlsx';
 import { budget, type Spend } from './budget.ts';
 import type { Grid, GridRow, Source } from './grid.ts';
+import { markMerges } from './merges.ts';
 import { checkSheetCount, damaged, quoted } from './refusals.ts';
 import { type Parts, unpacksTooFar } from './unzip.ts';
 import { numberReader } from './workbook-cells.ts';
-import { type SheetContext, sheetRows } from './xlsx-sheet.ts';
-import { sharedStrings } from './xlsx-strings.ts';
+import { mergedRanges, richText, type SheetContext, sheetRows } from './xlsx-sheet.ts';
 import { styleReaders } from './xlsx-styles.ts';
-import { attribute, element, elements, isTrue, xmlText } from './xml.ts';
+import { elements, firstElement, isTrue, xmlText } from './xml.ts';
 
 interface Link {
   id: string | undefined;
@@ -24,11 +25,11 @@ function partText(parts: Parts, path: string): string {
 function linksOf(parts: Parts, path: string): Link[] {
   const { dir, base } = posix.parse(path);
   const xml = partText(parts, posix.join(dir, '_rels', `${base}.rels`));
-  return Array.from(elements(xml, 'Relationship'), (link) => {
-    const target = (attribute(link, 'Target') ?? '').replaceAll('\\', '/');
+  return Array.from(elements(xml, 'Relationship'), ({ attributes }) => {
+    const target = (attributes.Target ?? '').replaceAll('\\', '/');
     return {
-      id: attribute(link, 'Id'),
-      type: posix.basename(attribute(link, 'Type') ?? ''),
+      id: attributes.Id,
+      type: posix.basename(attributes.Type ?? ''),
       path: posix.resolve('/', dir, target).slice(1).toLowerCase(),
     };
   });
@@ -53,30 +54,32 @@ export function readXlsx(parts: Parts, maxBytes: number): Source | undefined {
       parts,
       links.find((link) => link.type === type)?.path ?? `xl/${type.toLowerCase()}.xml`,
     );
-  const date1904 = isTrue(attribute(element(workbook, 'workbookPr'), 'date1904'));
+  const date1904 = isTrue(firstElement(workbook, 'workbookPr')?.attributes.date1904);
   const context: SheetContext = {
-    strings: sharedStrings(linked('sharedStrings')),
+    strings: Array.from(elements(linked('sharedStrings'), 'si'), richText),
     styles: styleReaders(linked('styles'), date1904),
     unstyled: numberReader('General', date1904),
-    uncalculated: isTrue(attribute(element(workbook, 'calcPr'), 'fullCalcOnLoad')),
+    uncalculated: isTrue(firstElement(workbook, 'calcPr')?.attributes.fullCalcOnLoad),
   };
 
   const linksById = new Map(links.toReversed().map((link) => [link.id, link]));
   // Several sheets can name one part, which is then read for each.
   const spendOnPart = budget(maxBytes, () => unpacksTooFar(maxBytes));
-  const grids = sheets.flatMap((sheet, index): Grid[] => {
-    const name = attribute(sheet, 'name') ?? `Sheet${index + 1}`;
-    const link = linksById.get(attribute(sheet, 'id'));
+  const grids = sheets.flatMap(({ attributes }, index): Grid[] => {
+    const name = attributes.name ?? `Sheet${index + 1}`;
+    const link = linksById.get(attributes.id);
     if (link && link.type !== 'worksheet') return [];
     const part = link && parts.get(link.path);
     if (!part) throw damaged(`the sheet ${quoted(name)} is missing`);
     spendOnPart(part.length);
     let xml: string | undefined;
+    let merges: Range[] | undefined;
     const rows = (most: number, spend: Spend): GridRow[] => {
       xml ??= xmlText(part);
-      return sheetRows(xml, context, most, spend);
+      merges ??= mergedRanges(xml);
+      return markMerges(sheetRows(xml, context, most, spend), merges, spend);
     };
-    const hidden = /hidden/i.test(attribute(sheet, 'state') ?? '');
+    const hidden = /hidden/i.test(attributes.state ?? '');
     return [{ sheet: name, hidden, head: rows, rows }];
   });
   return { format: 'xlsx', date1904, warnings: [], grids };

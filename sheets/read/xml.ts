@@ -1,89 +1,82 @@
 import iconv from 'iconv-lite';
+import { SaxesParser } from 'saxes';
 import { damaged } from './refusals.ts';
 
+/** Names are without their namespace prefixes, which differ from one program to the next. */
 export interface XmlElement {
-  /** The start tag's text after the name. */
-  attributes: string;
-  body: string;
+  name: string;
+  attributes: Record<string, string | undefined>;
+  children: XmlElement[];
+  /** Its own text, without that of its children. */
+  text: string;
 }
 
-const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
-const startTags = new Map<string, RegExp>();
-const attributePatterns = new Map<string, RegExp>();
+/** Parsed at a time, so that a reader who wants only the first rows does not wait for the rest. */
+const SLICE_LENGTH = 16_384;
 
-function cached(cache: Map<string, RegExp>, name: string, make: () => RegExp): RegExp {
-  const pattern = cache.get(name) ?? make();
-  cache.set(name, pattern);
-  return pattern;
-}
-
-/** A part's text without comments and CDATA, so that every `<` in it starts a tag. */
 export function xmlText(part: Buffer): string {
   const utf16 = part[0] === 0xff || part[0] === 0xfe || part[0] === 0 || part[1] === 0;
-  const xml = utf16 ? iconv.decode(part, 'utf-16') : part.toString('utf8');
-  if (!xml.includes('<!')) return xml;
-  return xml.replace(/<!--.*?(?:-->|$)|<!\[CDATA\[(.*?)(?:\]\]>|$)/gs, (_, data?: string) =>
-    (data ?? '').replaceAll('&', '&amp;').replaceAll('<', '&lt;'),
-  );
+  return (utf16 ? iconv.decode(part, 'utf-16') : part.toString('utf8')).trimStart();
 }
 
-/** Each element of this name, under any prefix. Elements of one name must not nest. */
-export function* elements(xml: string, name: string): Generator<XmlElement> {
-  const startTag = cached(
-    startTags,
-    name,
-    () =>
-      new RegExp(
-        `<((?:[\\w.-]+:)?${name})(?=[\\s/>])((?:[^<>"']+(?=[>"'])|"[^"<]*"|'[^'<]*')*)>`,
-        'g',
-      ),
-  );
-  let from = 0;
-  for (;;) {
-    startTag.lastIndex = from;
-    const found = startTag.exec(xml);
-    if (!found) return;
-    const attributes = found[2] ?? '';
-    const start = startTag.lastIndex;
-    from = attributes.endsWith('/') ? start : endTag(xml, found[1] ?? name, start);
-    yield { attributes, body: xml.slice(start, from) };
+function withoutPrefix(name: string): string {
+  return name.slice(name.indexOf(':') + 1);
+}
+
+/** Each element of this name, with all that it holds. `within` names an ancestor that it must have. */
+export function* elements(xml: string, name: string, within?: string): Generator<XmlElement> {
+  if (xml === '') return;
+  const parser = new SaxesParser({ xmlns: false, position: false });
+  const open: XmlElement[] = [];
+  const finished: XmlElement[] = [];
+  let isWithin = within === undefined;
+  let attributes: XmlElement['attributes'] = {};
+
+  function addText(text: string): void {
+    const current = open.at(-1);
+    if (current) current.text += text;
   }
-}
 
-function endTag(xml: string, name: string, from: number): number {
-  const opening = `</${name}`;
-  for (let at = xml.indexOf(opening, from); at >= 0; at = xml.indexOf(opening, at + 1)) {
-    const next = xml.charAt(at + opening.length);
-    if (next === '>' || next.trim() === '') return at;
+  parser.on('attribute', ({ name: key, value }) => {
+    if (!key.startsWith('xmlns:')) attributes[withoutPrefix(key)] ??= value;
+  });
+  parser.on('opentag', (tag) => {
+    const tagName = withoutPrefix(tag.name);
+    const parent = open.at(-1);
+    if (parent || (isWithin && tagName === name)) {
+      const opened: XmlElement = { name: tagName, attributes, children: [], text: '' };
+      parent?.children.push(opened);
+      open.push(opened);
+    } else if (tagName === within) isWithin = true;
+    attributes = {};
+  });
+  parser.on('closetag', (tag) => {
+    const closed = open.pop();
+    if (closed && open.length === 0) finished.push(closed);
+    else if (!closed && withoutPrefix(tag.name) === within) isWithin = false;
+  });
+  parser.on('text', addText);
+  parser.on('cdata', addText);
+  parser.on('error', ({ message }) => {
+    throw damaged(`its XML is not valid: ${message.replace(/\.$/, '')}`);
+  });
+
+  for (let start = 0; start < xml.length; start += SLICE_LENGTH) {
+    parser.write(xml.slice(start, start + SLICE_LENGTH));
+    yield* finished.splice(0);
   }
-  throw damaged(`<${name}> is not closed`);
+  parser.close();
 }
 
-export function element(xml: string, name: string): XmlElement | undefined {
-  for (const found of elements(xml, name)) return found;
-  return undefined;
+export function firstElement(xml: string, name: string): XmlElement | undefined {
+  const [first] = elements(xml, name);
+  return first;
 }
 
-export function attribute(of: XmlElement | undefined, name: string): string | undefined {
-  const pattern = cached(
-    attributePatterns,
-    name,
-    () => new RegExp(`\\s(?:[\\w.-]+:)?${name}\\s*=\\s*(?:"([^"]*)"|'([^']*)')`),
-  );
-  const found = pattern.exec(of?.attributes ?? '');
-  return found ? unescapeXml(found[1] ?? found[2] ?? '') : undefined;
+export function childOf(parent: XmlElement, name: string): XmlElement | undefined {
+  return parent.children.find((child) => child.name === name);
 }
 
 export function isTrue(value: string | undefined): boolean {
   return value === '1' || value === 'true';
-}
-
-export function unescapeXml(text: string): string {
-  if (!text.includes('&')) return text;
-  return text.replace(/&(#x[\da-fA-F]+|#\d+|lt|gt|amp|quot|apos);/g, (_, name: string) => {
-    if (!name.startsWith('#')) return ENTITIES[name] ?? '';
-    const code = Number(`0${name.slice(1)}`);
-    if (code > 0x10ffff) throw damaged(`&${name}; is no character`);
-    return String.fromCodePoint(code);
-  });
 }
