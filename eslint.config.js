@@ -3,27 +3,22 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
+const BELOW_CORE = ['contracts', 'domain', 'adapters', 'warehouse', 'sheets'];
+
 /** Which of our folders each folder may import. */
 const MAY_IMPORT = {
   contracts: [],
+  domain: ['contracts'],
   adapters: ['contracts'],
   warehouse: ['contracts'],
   sheets: ['contracts'],
-  core: ['contracts', 'adapters', 'warehouse', 'sheets'],
-  projections: ['contracts', 'adapters', 'core'],
-  'command-api': ['contracts', 'adapters', 'warehouse', 'sheets', 'core', 'projections'],
-  mailer: ['contracts', 'adapters', 'sheets', 'core'],
+  core: BELOW_CORE,
+  projections: ['contracts', 'domain', 'adapters', 'core'],
+  scheduler: ['contracts', 'domain', 'adapters', 'core', 'projections'],
+  'command-api': [...BELOW_CORE, 'core', 'projections'],
+  mailer: [...BELOW_CORE, 'core'],
   ui: ['contracts'],
-  cli: [
-    'contracts',
-    'adapters',
-    'warehouse',
-    'sheets',
-    'core',
-    'projections',
-    'command-api',
-    'mailer',
-  ],
+  cli: [...BELOW_CORE, 'core', 'projections', 'scheduler', 'command-api', 'mailer'],
 };
 const FOLDERS = Object.keys(MAY_IMPORT);
 const TESTS = ['**/*.test.ts', '**/*.suite.ts'];
@@ -41,10 +36,37 @@ function importRule(folder) {
       message: 'Only cli/ picks an implementation. Import the port.',
     });
   }
+  if (folder === 'domain') {
+    patterns.push({ regex: '^(?!\\.|immutable$|node:util$)', message: 'A decider does no I/O.' });
+  }
   return {
     files: [`${folder}/**`],
     ignores: TESTS,
     rules: { 'no-restricted-imports': ['error', { patterns }] },
+  };
+}
+
+const ROLE_CHECK = {
+  selector:
+    "BinaryExpression:matches([left.name='role'], [left.property.name='role'])[right.value=/^(admin|user)$/]",
+  message: 'Ask the policy in contracts/access.ts, and not the role.',
+};
+const OWN_CLOCK = {
+  selector:
+    "CallExpression[callee.object.name=/^Date(Time)?$/][callee.property.name='now'], NewExpression[callee.name='Date'][arguments.length=0]",
+  message: 'Take the time from the clock that Core is given.',
+};
+const OWN_COMMAND = {
+  selector:
+    "MemberExpression[property.name='journal'], ObjectPattern > Property[key.name='journal'], CallExpression[callee.object.property.name='access'][callee.property.name='execute']",
+  message: 'A route calls a command in core/ or a query in projections/.',
+};
+
+function barredSyntax(folders, ...barred) {
+  return {
+    files: folders.map((folder) => `${folder}/**`),
+    ignores: [...TESTS, 'contracts/access.ts', 'core/clock/clock.ts'],
+    rules: { 'no-restricted-syntax': ['error', ...barred] },
   };
 }
 
@@ -83,4 +105,11 @@ export default defineConfig(
     languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } },
   },
   FOLDERS.map(importRule),
+  barredSyntax(['contracts'], ROLE_CHECK),
+  barredSyntax(
+    ['domain', 'core', 'projections', 'scheduler', 'mailer', 'cli'],
+    ROLE_CHECK,
+    OWN_CLOCK,
+  ),
+  barredSyntax(['command-api'], ROLE_CHECK, OWN_CLOCK, OWN_COMMAND),
 );

@@ -1,7 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { Api } from '../command-api/api.ts';
 import { createApp } from '../command-api/app.ts';
-import { startBackgroundWork } from '../command-api/background.ts';
 import { requestMemory } from '../command-api/http/memory.ts';
 import { createMetrics } from '../command-api/operations/metrics.ts';
 import { operationRoutes } from '../command-api/operations/routes.ts';
@@ -10,10 +9,11 @@ import type { Core } from '../core/core.ts';
 import { pause, type Tasks } from '../core/runtime/tasks.ts';
 import { startMailer } from '../mailer/mailer.ts';
 import { ALL_PROJECTIONS } from '../projections/all.ts';
-import { dueDeliveries } from '../projections/due-deliveries.ts';
+import { dueDeliveries } from '../projections/deliveries/due.ts';
 import { projectionFailure, startProjector } from '../projections/engine/projector.ts';
 import { readModels } from '../projections/engine/read-models.ts';
 import { startRelay } from '../projections/relay.ts';
+import { startBackgroundWork } from '../scheduler/start.ts';
 import type { Handler } from './connections.ts';
 import type { Environment } from './environment.ts';
 

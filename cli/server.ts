@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { lockFolder } from '../adapters/sqlite/folder-lock.ts';
 import { storedZoneWarning, zoneProblem } from '../contracts/time-zones.ts';
-import { ensureFirstAdmin } from '../core/accounts/first-admin.ts';
 import type { Clock } from '../core/clock/clock.ts';
 import type { Core } from '../core/core.ts';
 import { openInstallation } from '../core/installation.ts';
 import { createTasks } from '../core/runtime/tasks.ts';
+import { ensureFirstAdmin } from '../core/users/first-admin.ts';
 import { ALL_PROJECTIONS } from '../projections/all.ts';
 import { rebuild } from '../projections/engine/rebuild.ts';
 import { checkDemoSettings, DEMO_NOTICE, seedDemo } from './demo/seed.ts';

@@ -1,25 +1,25 @@
-import { dashboardRoutes } from './dashboard/routes.ts';
 import { administrationRoutes } from './administration/routes.ts';
-import { deliveryRoutes } from './deliveries/routes.ts';
-import { outboxRoutes } from './outbox/routes.ts';
-import { backupRoutes } from './backups/routes.ts';
 import { auditRoutes } from './audit/routes.ts';
-import { authRoutes } from './auth/routes.ts';
 import { passwordRoutes } from './auth/password-routes.ts';
+import { authRoutes } from './auth/routes.ts';
+import { backupRoutes } from './backups/routes.ts';
+import { batchResultRoutes } from './batches/result-routes.ts';
+import { batchRoutes } from './batches/routes.ts';
+import { dashboardRoutes } from './dashboard/routes.ts';
+import { dataSourceRoutes } from './data-sources/routes.ts';
+import { deliveryRoutes } from './deliveries/routes.ts';
+import { executionRoutes } from './executions/routes.ts';
 import { grantRoutes } from './grants/routes.ts';
 import type { Route } from './http/route.ts';
 import { withOpenApi } from './openapi/routes.ts';
 import { operationRoutes } from './operations/routes.ts';
-import { userRoutes } from './users/routes.ts';
-import { reportRoutes } from './reports/routes.ts';
+import { outboxRoutes } from './outbox/routes.ts';
 import { autoMailRoutes } from './reports/auto-mail-routes.ts';
-import { previewRoute } from './reports/preview.ts';
-import { executionRoutes } from './executions/routes.ts';
-import { dataSourceRoutes } from './data-sources/routes.ts';
+import { previewRoute } from './reports/preview-route.ts';
+import { reportRoutes } from './reports/routes.ts';
 import { uploadRoutes } from './uploads/routes.ts';
 import { templateRoutes } from './uploads/template-routes.ts';
-import { batchRoutes } from './batches/routes.ts';
-import { batchResultRoutes } from './batches/result-routes.ts';
+import { userRoutes } from './users/routes.ts';
 
 export const ALL_ROUTES: Route[] = withOpenApi([
   ...operationRoutes,

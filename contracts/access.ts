@@ -1,4 +1,6 @@
+// The access policy. The API, the deciders, the browser and the audit's replay all ask it.
 import { z } from 'zod';
+import { forbidden } from './errors.ts';
 import { type AccessLevel, accessLevel, type ResourceType } from './grants.ts';
 import type { Role } from './users.ts';
 
@@ -6,6 +8,64 @@ export interface Person {
   role: Role;
   isActive: boolean;
   isAuditor: boolean;
+}
+
+type Holders = 'Admins' | 'Admins and auditors';
+
+/** What depends on who a person is, and not on a grant. */
+const PERMISSIONS = {
+  manageUsers: 'Admins',
+  manageGrants: 'Admins',
+  manageDataSources: 'Admins',
+  /** The Database Admin screen: health, statistics, logs, cleanup and backups. */
+  administer: 'Admins',
+  readOutbox: 'Admins',
+  readAudit: 'Admins and auditors',
+  createReports: 'Admins',
+  /** Lock a report, choose its data source, split it by recipient, or change one that is so. */
+  changeGuardedReports: 'Admins',
+  configureUploads: 'Admins',
+  /** See and use every report and upload without a grant, deleted reports included. */
+  seeEverything: 'Admins',
+  /** The batches and executions that other people started. */
+  seeOthersWork: 'Admins',
+  cancelOthersExecutions: 'Admins',
+  /** The rows of a report that is split by recipient, and who had any. */
+  seeSplitDeliveries: 'Admins',
+} satisfies Record<string, Holders>;
+
+export type Permission = keyof typeof PERMISSIONS;
+
+export function holdersOf(permission: Permission): Holders {
+  return PERMISSIONS[permission];
+}
+
+export function may(person: Pick<Person, 'role' | 'isAuditor'>, permission: Permission): boolean {
+  if (person.role === 'admin') return true;
+  return person.isAuditor && holdersOf(permission) === 'Admins and auditors';
+}
+
+export function maySeeBatch(person: Person & { id: string }, uploaderId: string): boolean {
+  return person.id === uploaderId || may(person, 'seeOthersWork');
+}
+
+export function mayCancel(person: Person & { id: string }, startedById: string): boolean {
+  return person.id === startedById || may(person, 'cancelOthersExecutions');
+}
+
+/** The fields of a report that need `changeGuardedReports`, in the words of a refusal. */
+const GUARDED_FIELDS = {
+  locked: 'whether a report is locked',
+  dataSourceId: "a report's data source",
+  burstColumn: 'how a report is split by recipient',
+};
+
+/** Refuses an edit that changes a field which this person may not change. */
+export function checkGuardedFields(person: Person, changed: object): void {
+  if (may(person, 'changeGuardedReports')) return;
+  for (const [field, words] of Object.entries(GUARDED_FIELDS)) {
+    if (field in changed) throw forbidden(`Only an administrator can change ${words}.`);
+  }
 }
 
 export interface Guarded {
@@ -46,7 +106,7 @@ export function accessOf(
   at: string,
 ): Access | null {
   if (!person.isActive) return null;
-  if (person.role === 'admin') return { level: 'execute', via: 'admin' };
+  if (may(person, 'seeEverything')) return { level: 'execute', via: 'admin' };
 
   const granted: Access | null =
     grant && !isExpired(grant, at) ? { level: grant.accessLevel, via: 'grant' } : null;
@@ -68,37 +128,4 @@ export function abilities(access: Access | null, resource: Guarded): Can {
 
 export function deniedMessage(action: 'execute' | 'edit' | 'delete'): string {
   return `You do not have permission to ${action} this report. Please contact your administrator.`;
-}
-
-type Rule = (person: Pick<Person, 'role' | 'isAuditor'>) => boolean;
-
-const admins: Rule = ({ role }) => role === 'admin';
-const adminsAndAuditors: Rule = (person) => admins(person) || person.isAuditor;
-
-/** What depends on who a person is, and not on a grant. */
-const PERMISSIONS = {
-  manageUsers: admins,
-  manageGrants: admins,
-  manageDataSources: admins,
-  /** The Database Admin screen: health, statistics, logs, cleanup and backups. */
-  administer: admins,
-  readOutbox: admins,
-  readAudit: adminsAndAuditors,
-  createReports: admins,
-  /** Lock a report, choose its data source, split it by recipient, or change one that is so. */
-  changeGuardedReports: admins,
-  configureUploads: admins,
-  /** Every report and upload without a grant, deleted reports included. */
-  seeEverything: admins,
-  /** The batches and executions that other people started. */
-  seeOthersWork: admins,
-  cancelOthersExecutions: admins,
-  /** The rows of a report that is split by recipient, and who had any. */
-  seeSplitDeliveries: admins,
-} satisfies Record<string, Rule>;
-
-export type Permission = keyof typeof PERMISSIONS;
-
-export function may(person: Pick<Person, 'role' | 'isAuditor'>, permission: Permission): boolean {
-  return PERMISSIONS[permission](person);
 }

@@ -90,7 +90,7 @@ export const deliveryMessages = {
   databaseBusy: 'The database was busy with other work, and stopped the query',
   resultGone: 'The stored result is no longer there',
   fault: 'The mail could not be prepared',
-  noBurstColumn: 'The result needs exactly one column with the name of the burst column',
+  noBurstColumn: 'The result needs exactly one column with the name given in "Split by Column"',
   unreached: (count: number, total: number): string =>
     `The mail did not reach ${count} of ${total} ${total === 1 ? 'recipient' : 'recipients'}`,
   gaveUp: (error: string): string => `${error}. Almanac stopped trying after a day`,

@@ -50,3 +50,8 @@ export function changeOf<Shape extends z.ZodRawShape>(
 export function listOf<Item extends z.ZodType>(name: string, item: Item): z.ZodObject {
   return z.object({ [name]: z.array(item), total: z.number().int() });
 }
+
+/** Text from a request goes into a stream's name only if it could be an id of ours. */
+export function isId(text: string): boolean {
+  return /^[\w-]{1,100}$/.test(text);
+}

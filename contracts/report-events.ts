@@ -4,18 +4,28 @@ import type { EventOf } from './envelope.ts';
 import { version } from './fields.ts';
 import { reportDefinition, reportKind } from './reports.ts';
 
-const definition = z.union([autoMailDefinition, reportDefinition]);
-const about = { reportId: z.string(), kind: reportKind };
+/** The kind decides which schema the definition must meet, so neither can pass for the other. */
+const instant = z.object({ kind: z.literal('instant_report'), definition: reportDefinition });
+const autoMail = z.object({ kind: z.literal('auto_mail'), definition: autoMailDefinition });
+export type ReportContent = z.infer<typeof instant | typeof autoMail>;
+
+const reportId = z.string();
+const reason = z.string().optional();
+const created = { reportId, isActive: z.boolean() };
 /** `version` is the report's after the event. Events of one command share it. */
-const edit = { ...about, version, reason: z.string().optional() };
+const edit = { reportId, version, reason };
+const named = { kind: reportKind, name: z.string() };
 
 export const reportEvents = {
-  ReportCreated: z.object({ ...about, definition, isActive: z.boolean() }),
+  ReportCreated: z.discriminatedUnion('kind', [instant.extend(created), autoMail.extend(created)]),
   /** Holds the whole new definition, and the earlier values of the fields that changed. */
-  ReportUpdated: z.object({ ...edit, definition, before: autoMailDefinition.partial() }),
+  ReportUpdated: z.discriminatedUnion('kind', [
+    instant.extend({ ...edit, before: reportDefinition.partial() }),
+    autoMail.extend({ ...edit, before: autoMailDefinition.partial() }),
+  ]),
   /** The report cannot be run, and the time until it is activated has no slots. */
-  ReportPaused: z.object({ ...edit, name: z.string() }),
-  ReportActivated: z.object({ ...edit, name: z.string() }),
-  ReportDeleted: z.object({ ...about, name: z.string(), reason: z.string().optional() }),
+  ReportPaused: z.object({ ...edit, ...named }),
+  ReportActivated: z.object({ ...edit, ...named }),
+  ReportDeleted: z.object({ reportId, ...named, reason }),
 };
 export type ReportEvent = EventOf<typeof reportEvents>;

@@ -159,3 +159,7 @@ export const upload = uploadDefinition.extend({
   sampleFileUrl: z.string(),
 });
 export type Upload = z.infer<typeof upload>;
+
+export function mappingByTitle(columns: MappedColumn[]): Record<string, string> {
+  return Object.fromEntries(columns.map(({ title, column }) => [title, column]));
+}

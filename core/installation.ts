@@ -1,24 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { text } from 'node:stream/consumers';
-import { type Position, START } from '../adapters/event-log/port.ts';
-import {
-  INSTALLATION_STREAM,
-  type InstallationEvent,
-  LOG_FORMAT,
-} from '../contracts/installation.ts';
+import { START } from '../adapters/event-log/port.ts';
+import { INSTALLATION_STREAM, LOG_FORMAT } from '../contracts/installation.ts';
+import { type Installation, installationDecider } from '../domain/installation.ts';
 import type { Core } from './core.ts';
 import { causedBy } from './journal/cause.ts';
-import type { Decider } from './journal/journal.ts';
-
-export interface Installation {
-  id: string;
-  format: number;
-  /** The key in use. It differs from the first only after a restore under a new key. */
-  keyId: string;
-  isDemo: boolean;
-  /** When the log was last filled from a backup. Nothing due before then is mailed unasked. */
-  restored: { at: string; position: Position } | null;
-}
 
 /** The state store's space for facts about the stores themselves. */
 export const META = 'meta';
@@ -26,23 +12,6 @@ export const META = 'meta';
 export const RESTORING = 'restoring';
 /** The state store's key, and the file store's file, that name the installation. */
 export const INSTALLATION_MARK = 'installation';
-
-const installationDecider: Decider<{ id: string }, Installation | null, InstallationEvent> = {
-  initial: null,
-  decide: ({ id }, state) =>
-    state
-      ? []
-      : [{ type: 'InstallationCreated', data: { installationId: id, format: LOG_FORMAT } }],
-  evolve(state, event) {
-    if (event.type === 'InstallationCreated') {
-      const { installationId: id, format } = event.data;
-      return { id, format, keyId: event.keyId, isDemo: false, restored: null };
-    }
-    if (event.type === 'DemoSeeded') return state && { ...state, isDemo: true };
-    const { keyId, at, position } = event;
-    return state && { ...state, keyId, restored: { at, position } };
-  },
-};
 
 export function loadInstallation({ journal }: Pick<Core, 'journal'>): Promise<Installation | null> {
   return journal.load(INSTALLATION_STREAM, installationDecider);

@@ -1,16 +1,63 @@
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
 import { deliveryMessages, type Outcome } from '../contracts/deliveries.ts';
+import { Refusal } from '../contracts/errors.ts';
+import { executionMessages } from '../contracts/executions.ts';
 import { isoNow } from '../core/clock/clock.ts';
 import { clockInDoubt } from '../core/clock/doubt.ts';
-import { foundUnmatchedRows } from '../core/deliveries/state.ts';
-import { messageId } from '../core/message-id.ts';
+import type { Core } from '../core/core.ts';
+import { messageId } from '../core/deliveries/addresses.ts';
+import { storeDetail } from '../core/runs/results.ts';
+import { type Failure, failureOf } from '../core/runs/run-report.ts';
+import { foundUnmatchedRows, type Trouble } from '../domain/deliveries.ts';
+import { BurstColumnError, RowFileError } from '../sheets/row-file/index.ts';
 import { composeReport } from './compose/report-mail.ts';
-import type { Mailer } from './context.ts';
-import type { Job } from './job.ts';
-import { keepersOf } from './notices.ts';
+import type { Job, Mailer } from './job.ts';
+import { responsibleFor } from './notices.ts';
 import { barred, headersOf, recipientOf, waiting } from './recipients.ts';
-import { type Parcel, parcelsOf, storeRows } from './rows.ts';
-import { troubleOf } from './trouble.ts';
+import { fileIdOf, type Share, sharesOf, storeRows } from './shares.ts';
+
+type Verdict = Omit<Trouble, 'detailFileId'>;
+
+/** A fault that we cannot name may pass, and a late report is better than none. */
+const VERDICTS: Record<Failure['cause'], Verdict> = {
+  query: { error: executionMessages.failed, temporary: false },
+  limit: { error: executionMessages.failed, temporary: false },
+  unreachable: { error: deliveryMessages.unreachable, temporary: true },
+  interrupted: { error: deliveryMessages.fault, temporary: true },
+  fault: { error: deliveryMessages.fault, temporary: true },
+};
+
+function verdictOn(error: unknown): Verdict {
+  if (error instanceof BurstColumnError)
+    return { error: deliveryMessages.noBurstColumn, temporary: false };
+  if (
+    error instanceof RowFileError ||
+    (error instanceof Refusal && error.body.code === 'file_expired')
+  ) {
+    return { error: deliveryMessages.resultGone, temporary: false };
+  }
+  // A full disk is mended by an operator, and not by another query.
+  if (error instanceof Refusal && error.status >= 500) return VERDICTS.fault;
+  const { cause, isTransient } = failureOf(error);
+  return isTransient ? { error: deliveryMessages.databaseBusy, temporary: true } : VERDICTS[cause];
+}
+
+/** Sorts an error into temporary or final, and keeps its words, which can quote data, in a file. */
+async function troubleOf(core: Core, job: Job, err: unknown): Promise<Trouble> {
+  const verdict = verdictOn(err);
+  const { cause, detail } = failureOf(err);
+  // What the database said of a query stays out of the log.
+  if (verdict.temporary && cause !== 'query') {
+    core.logger.warn({ err, deliveryId: job.delivery().id }, verdict.error);
+  }
+  const fileId = fileIdOf(job, 'error');
+  // The file store may be the trouble itself.
+  const detailFileId = await storeDetail(core, fileId, detail).then(
+    () => fileId,
+    () => null,
+  );
+  return { ...verdict, detailFileId };
+}
 
 const LARGE_RESULT_BYTES = 256 * 1024;
 
@@ -31,10 +78,10 @@ async function send(
   mailer: Mailer,
   job: Job,
   definition: AutoMailDefinition,
-  parcel: Parcel,
+  share: Share,
 ): Promise<Progress> {
-  const { own } = parcel;
-  const content = await composeReport(mailer.config, job.delivery(), definition, parcel);
+  const { own } = share;
+  const content = await composeReport(mailer.config, job.delivery(), definition, share);
   if (!(await mailer.pace())) return 'left';
   await dropBarred(mailer, job);
   await job.refresh();
@@ -57,19 +104,19 @@ async function send(
   return 'done';
 }
 
-/** Records that the empty parcels are not sent, if the report says so, and gives the others. */
-async function skipEmpty(job: Job, parcels: Parcel[]): Promise<Parcel[]> {
+/** Records that the empty shares are not sent, if the report says so, and gives the others. */
+async function skipEmpty(job: Job, shares: Share[]): Promise<Share[]> {
   const delivery = job.delivery();
-  if (!delivery.skipsEmpty) return parcels;
+  if (!delivery.skipsEmpty) return shares;
   const error = delivery.unmatchedRows ? deliveryMessages.noOwnRows : deliveryMessages.noRows;
-  const skipped = parcels.flatMap(({ rowCount, own }) =>
+  const skipped = shares.flatMap(({ rowCount, own }) =>
     rowCount === 0 ? waiting(delivery, own) : [],
   );
   await record(
     job,
     skipped.map((address) => ({ address, status: 'skipped', error, noRows: true })),
   );
-  return parcels.filter(({ rowCount }) => rowCount > 0);
+  return shares.filter(({ rowCount }) => rowCount > 0);
 }
 
 async function sendAll(mailer: Mailer, job: Job): Promise<Progress> {
@@ -80,10 +127,10 @@ async function sendAll(mailer: Mailer, job: Job): Promise<Progress> {
   const { result } = job.delivery();
   if (!result) return 'left';
 
-  const parcels = await skipEmpty(job, await parcelsOf(mailer, result, definition, addresses));
-  for (const [index, parcel] of parcels.entries()) {
+  const shares = await skipEmpty(job, await sharesOf(mailer, result, definition, addresses));
+  for (const [index, share] of shares.entries()) {
     if (index > 0 && mailer.tasks.stopping.aborted) return 'left';
-    const work = (): Promise<Progress> => send(mailer, job, definition, parcel);
+    const work = (): Promise<Progress> => send(mailer, job, definition, share);
     const progress = await (result.bytes > LARGE_RESULT_BYTES ? mailer.largeMails(work) : work());
     if (progress === 'left') return progress;
   }
@@ -102,7 +149,7 @@ export async function attempt(mailer: Mailer, job: Job): Promise<void> {
   const delivery = job.delivery();
   const allSent = delivery.recipients.every(({ status }) => status === 'sent');
   const allWell = allSent && !foundUnmatchedRows(delivery);
-  const keeperIds = allWell ? [] : await keepersOf(mailer, job);
+  const responsibleIds = allWell ? [] : await responsibleFor(mailer, job);
   const at = isoNow(mailer.clock);
   const inDoubt = !allSent && delivery.failingSince !== null && (await clockInDoubt(mailer));
   await job.execute({
@@ -110,7 +157,7 @@ export async function attempt(mailer: Mailer, job: Job): Promise<void> {
     claimId: job.claimId,
     at,
     trouble,
-    keeperIds,
+    responsibleIds,
     clockInDoubt: inDoubt,
   });
 }

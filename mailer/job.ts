@@ -1,19 +1,39 @@
 import { randomUUID } from 'node:crypto';
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { Position } from '../adapters/event-log/port.ts';
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
 import type { Core } from '../core/core.ts';
+import { causedBy } from '../core/journal/cause.ts';
+import { atVersion } from '../core/reports/versions.ts';
+import { persistently } from '../core/runtime/tasks.ts';
 import {
   type DeliveryCommand,
   deliveryDecider,
+  type DeliveryState,
   deliveryStream,
-} from '../core/deliveries/decider.ts';
-import type { DeliveryState } from '../core/deliveries/state.ts';
-import { atVersion } from '../core/deliveries/versions.ts';
-import { causedBy } from '../core/journal/cause.ts';
-import { type AutoMail, reportStream } from '../core/reports.ts';
-import { persistently } from '../core/runtime/persist.ts';
-import { tailOf } from './tail.ts';
+} from '../domain/deliveries.ts';
+import { type AutoMail, reportStream } from '../domain/reports.ts';
+import { type Pace, pacer } from './pace.ts';
 
-/** One delivery in a mailer's hands. */
+/** What the mailer's parts work with. */
+export interface Mailer extends Core {
+  pace: Pace;
+  /** Attachments are held in memory, so only a few large mails are made at a time. */
+  largeMails: LimitFunction;
+  isFromBackup(delivery: DeliveryState): boolean;
+}
+
+/** `restoredUpTo` is where the events from a backup end. */
+export function createMailer(core: Core, restoredUpTo: Position): Mailer {
+  return {
+    ...core,
+    pace: pacer(core),
+    largeMails: pLimit(2),
+    isFromBackup: ({ requestPosition }) => requestPosition < restoredUpTo,
+  };
+}
+
+/** A delivery that this mailer holds the lease on. */
 export interface Job {
   claimId: string;
   /** Aborts when the lease is lost, or the time to finish is up. */
@@ -34,9 +54,9 @@ function reportReader(
   { journal }: Core,
   { reportId, reportVersion, trigger }: DeliveryState,
 ): Job['report'] {
-  const tail = tailOf(journal, reportStream('auto_mail', reportId), atVersion(reportVersion));
+  const stream = journal.open(reportStream('auto_mail', reportId), atVersion(reportVersion));
   return async () => {
-    const { current, asked } = await tail.refresh();
+    const { current, asked } = await stream.refresh();
     if (!current || !asked) {
       throw new Error(`Report ${reportId} has no version ${reportVersion}`);
     }
@@ -49,27 +69,18 @@ function reportReader(
 /** `null` if the log has no such delivery. */
 export async function openJob(core: Core, id: string, signal: AbortSignal): Promise<Job | null> {
   const { journal, tasks } = core;
-  const stream = deliveryStream(id);
-  const tail = tailOf(journal, stream, deliveryDecider);
-  const first = await tail.refresh();
+  // A split delivery is checked before each of its mails, so only new events are read each time.
+  const stream = journal.open(deliveryStream(id), deliveryDecider, { soleWriter: true });
+  const first = await stream.refresh();
   if (!first) return null;
-
-  function execute(command: DeliveryCommand): Promise<void> {
-    let tries = 0;
-    const append = async (): Promise<void> => {
-      if (tries++ > 0) await tail.refresh();
-      const events = deliveryDecider.decide(command, tail.state);
-      tail.apply(await journal.append(stream, tail.tip, events, causedBy()));
-    };
-    return persistently(tasks, () => journal.contend(stream, append));
-  }
 
   return {
     claimId: randomUUID(),
     signal,
-    delivery: () => tail.state ?? first,
-    refresh: async () => void (await tail.refresh()),
-    execute,
+    delivery: () => stream.known.state ?? first,
+    refresh: async () => void (await stream.refresh()),
+    execute: async (command) =>
+      void (await persistently(tasks, () => stream.execute(deliveryDecider, command, causedBy()))),
     report: reportReader(core, first),
   };
 }

@@ -1,16 +1,66 @@
 import type { Consumer } from '../adapters/bus/port.ts';
 import { START } from '../adapters/event-log/port.ts';
 import { messageOf } from '../contracts/errors.ts';
+import { isId } from '../contracts/fields.ts';
+import { isoNow } from '../core/clock/clock.ts';
 import type { Core } from '../core/core.ts';
+import { loadDelivery } from '../core/deliveries/requests.ts';
 import { loadInstallation } from '../core/installation.ts';
-import { isId } from '../core/resources.ts';
-import { attend } from './attend.ts';
-import { createMailer } from './context.ts';
-import { openDesk } from './desk.ts';
-import { laneOfDelivery } from './lane.ts';
+import { loadVersions } from '../core/reports/versions.ts';
+import { queueOf } from '../core/runs/slots.ts';
+import { underLease } from '../core/runtime/leases.ts';
+import { pause } from '../core/runtime/tasks.ts';
+import { askerOf, deliveryStream, dueAtOf } from '../domain/deliveries.ts';
+import { attempt } from './attempt.ts';
+import { openBacklog } from './backlog.ts';
+import { createMailer, type Job, type Mailer, openJob } from './job.ts';
+import { sendNotices } from './notices.ts';
 
 const SWEEP_MS = 2000;
+
 const REPEAT_WARNING_MS = 60_000;
+
+/** A mailer that lost its lease in an outage may be alive, and about to record a mail that it sent. */
+const TAKEOVER_GRACE_MS = 3000;
+
+async function work(mailer: Mailer, job: Job): Promise<string | null> {
+  const { claimId } = job;
+  const isTakeover = job.delivery().claimId !== null && !mailer.config.soleServer;
+  const fromBackup = mailer.isFromBackup(job.delivery());
+  await job.execute({ type: 'Claim', claimId, at: isoNow(mailer.clock), fromBackup });
+  if (job.delivery().claimId === claimId) {
+    if (isTakeover) await pause(TAKEOVER_GRACE_MS, job.signal);
+    await attempt(mailer, job);
+    const { id: deliveryId, status, error } = job.delivery();
+    if (error && status !== 'running') mailer.logger.warn({ deliveryId, status }, error);
+  }
+  return job.delivery().finishedAt ? sendNotices(mailer, job) : dueAtOf(job.delivery());
+}
+
+/** Does what a delivery needs now, and says when to look at it again. `null` is never. */
+async function handle(mailer: Mailer, id: string): Promise<string | null> {
+  // While another mailer has it, this one keeps looking, in case that one dies.
+  let next: string | null = isoNow(mailer.clock);
+  // The lease outlasts a request to stop, so that the mail in hand is finished.
+  const tasks = { ...mailer.tasks, stopping: mailer.tasks.overdue };
+  await underLease({ ...mailer, tasks }, deliveryStream(id), async (signal) => {
+    const job = await openJob(mailer, id, signal);
+    next = job && (await work(mailer, job));
+  });
+  return next;
+}
+
+/**
+ * Until its query has run, a delivery waits in the queue of that query. After that it waits in one
+ * for sending, so that no retry, resend or notice waits behind a query.
+ */
+async function queueOfDelivery(core: Core, id: string): Promise<string | null> {
+  const delivery = await loadDelivery(core, id);
+  if (!delivery || dueAtOf(delivery) === null) return null;
+  if (delivery.result || delivery.finishedAt) return 'sending';
+  const { asked } = await loadVersions(core, delivery);
+  return queueOf({ userId: askerOf(delivery), dataSourceId: asked?.definition.dataSourceId ?? '' });
+}
 
 function consumerFor({ logger }: Core, take: (id: string) => void): Consumer {
   let warnedAt = -Infinity;
@@ -30,14 +80,14 @@ function consumerFor({ logger }: Core, take: (id: string) => void): Consumer {
   };
 }
 
-/** A wake starts a delivery at once. The sweep finds every one whose wake or mailer was lost. */
+/** A message on the bus starts a delivery at once. The sweep finds those whose message was lost. */
 export async function startMailer(core: Core, sweep: () => AsyncIterable<string>): Promise<void> {
   const { tasks, bus } = core;
   // Read before anything can be sent. It cannot change later: a restore needs empty stores.
   const mailer = createMailer(core, (await loadInstallation(core))?.restored?.position ?? START);
-  const take = openDesk(core, {
-    laneOf: (id) => laneOfDelivery(core, id),
-    attend: (id) => attend(mailer, id),
+  const take = openBacklog(core, {
+    queueOf: (id) => queueOfDelivery(core, id),
+    handle: (id) => handle(mailer, id),
   });
   tasks.run('Listening for deliveries', () => bus.consume(consumerFor(core, take), tasks.stopping));
   tasks.repeat('Sweeping for deliveries', SWEEP_MS, async () => {

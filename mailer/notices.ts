@@ -1,16 +1,14 @@
-import type { AccessState } from '../core/access/state.ts';
-import type { Account } from '../core/access/users.ts';
+import { may } from '../contracts/access.ts';
+import { accessTo, resourceOf } from '../core/access/resources.ts';
 import { isoNow } from '../core/clock/clock.ts';
 import { clockInDoubt } from '../core/clock/doubt.ts';
-import { nextTry } from '../core/deliveries/back-off.ts';
-import { isAllowed } from '../core/mail-rules.ts';
-import { messageId } from '../core/message-id.ts';
-import type { AutoMail } from '../core/reports.ts';
-import { accessTo, resourceOf } from '../core/resources.ts';
+import { isAllowed, messageId } from '../core/deliveries/addresses.ts';
 import { readDetail } from '../core/runs/results.ts';
-import { composeNotice, type Particulars } from './compose/notice.ts';
-import type { Mailer } from './context.ts';
-import type { Job } from './job.ts';
+import type { AccessState, Account } from '../domain/access.ts';
+import type { AutoMail } from '../domain/reports.ts';
+import { nextTry } from '../domain/retries.ts';
+import { composeNotice, type Details } from './compose/notice.ts';
+import type { Job, Mailer } from './job.ts';
 
 function mayRead(
   { clock }: Mailer,
@@ -22,7 +20,7 @@ function mayRead(
 }
 
 /** Who hears of trouble: the owner, and the admins if the owner has left or cannot see the report. */
-export async function keepersOf(mailer: Mailer, job: Job): Promise<string[]> {
+export async function responsibleFor(mailer: Mailer, job: Job): Promise<string[]> {
   const { current: report } = await job.report();
   const access = await mailer.access.current();
   const owner = access.accounts.get(report.ownerId);
@@ -31,15 +29,16 @@ export async function keepersOf(mailer: Mailer, job: Job): Promise<string[]> {
 }
 
 /** No more than the API would show this user, and only where a report's data may be mailed. */
-async function particularsFor(
+async function detailsFor(
   mailer: Mailer,
   job: Job,
   access: AccessState,
   account: Account,
-): Promise<Particulars | null> {
+): Promise<Details | null> {
   const { burst, detailFileId } = job.delivery();
   const { current: report } = await job.report();
-  const maySee = account.role === 'admin' || (!burst && mayRead(mailer, access, account, report));
+  const maySee =
+    may(account, 'seeSplitDeliveries') || (!burst && mayRead(mailer, access, account, report));
   if (!maySee || !isAllowed(mailer.config, account.email)) return null;
   return { detail: await readDetail(mailer, detailFileId) };
 }
@@ -53,14 +52,14 @@ async function tell(
   const access = await mailer.access.current();
   const account = access.accounts.get(userId);
   if (!account?.isActive) return 'refused';
-  const particulars = await particularsFor(mailer, job, access, account);
+  const details = await detailsFor(mailer, job, access, account);
   if (!(await mailer.pace())) return 'deferred';
   await job.refresh();
   const delivery = job.delivery();
   if (job.signal.aborted || !delivery.notify.includes(userId)) return 'deferred';
 
   const mail = {
-    ...composeNotice(config, delivery, particulars),
+    ...composeNotice(config, delivery, details),
     messageId: messageId(config.mailFrom, delivery.id, 'notice', userId),
     from: config.mailFrom,
     to: [account.email],

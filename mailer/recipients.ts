@@ -2,11 +2,11 @@ import type { Mail, RecipientOutcome } from '../adapters/mail/port.ts';
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
 import { deliveryMessages, type Outcome } from '../contracts/deliveries.ts';
 import type { Config } from '../core/config.ts';
+import { isAllowed } from '../core/deliveries/addresses.ts';
 import { onReportList } from '../core/deliveries/requests.ts';
-import { type DeliveryState, isPending } from '../core/deliveries/state.ts';
-import { splitChanged } from '../core/deliveries/versions.ts';
-import { isAllowed } from '../core/mail-rules.ts';
-import type { AutoMail } from '../core/reports.ts';
+import { splitChanged } from '../core/reports/versions.ts';
+import { type DeliveryState, isPending } from '../domain/deliveries.ts';
+import type { AutoMail } from '../domain/reports.ts';
 
 const STATUS_OF = { accepted: 'sent', deferred: 'retrying', refused: 'failed' } as const;
 
@@ -14,7 +14,7 @@ export function recipientOf({ address, status, error }: RecipientOutcome): Outco
   return { address, status: STATUS_OF[status], error: error ?? null };
 }
 
-/** Those who still wait for the mail: all of them, or in a burst only `own`. */
+/** Those who still wait for the mail: all of them, or only `own` if the report is split. */
 export function waiting({ recipients }: DeliveryState, own: string | null = null): string[] {
   const addresses = recipients.filter(isPending).map(({ address }) => address);
   return own === null ? addresses : addresses.filter((address) => address === own);
@@ -42,7 +42,7 @@ export function barred(
   });
 }
 
-/** A blind copy is in neither header, and a burst's or a test's mail names only its one reader. */
+/** A blind copy is in neither header, and a split report's or a test's mail names only its reader. */
 export function headersOf(
   delivery: DeliveryState,
   { mailTo, mailCc }: AutoMailDefinition,

@@ -1,20 +1,20 @@
-import { clock } from './clock.ts';
-import { deliveries } from './deliveries.ts';
-import { lastSlots } from './last-slots.ts';
-import { backups } from './backups.ts';
 import { accessFacts } from './audit/access/facts.ts';
 import { evidence } from './audit/evidence.ts';
 import { feed } from './audit/feed.ts';
 import { seals } from './audit/seals.ts';
 import { subjects } from './audit/subjects.ts';
+import { backups } from './backups.ts';
 import { batches } from './batches.ts';
+import { clockRecord } from './clock.ts';
+import { dataSources } from './data-sources.ts';
+import { deliveries } from './deliveries/deliveries.ts';
+import { lastSlots } from './deliveries/last-slots.ts';
 import type { Projection } from './engine/projection.ts';
+import { executions } from './executions.ts';
 import { grants } from './grants.ts';
 import { reports } from './reports.ts';
 import { uploads } from './uploads.ts';
 import { users } from './users.ts';
-import { executions } from './executions.ts';
-import { dataSources } from './data-sources.ts';
 
 export const ALL_PROJECTIONS: Projection[] = [
   feed,
@@ -32,5 +32,5 @@ export const ALL_PROJECTIONS: Projection[] = [
   backups,
   deliveries,
   lastSlots,
-  clock,
+  clockRecord,
 ];

@@ -1,5 +1,5 @@
 import { backupEvents } from '../contracts/backups.ts';
-import { backupDecider, type TakenBackup } from '../core/backups/backups.ts';
+import { backupDecider, type TakenBackup } from '../domain/backups.ts';
 import { folded, isOneOf, type Projection } from './engine/projection.ts';
 
 export interface BackupRecord extends TakenBackup {

@@ -1,5 +1,5 @@
 import { executionEvents } from '../contracts/executions.ts';
-import { type Execution, executionDecider } from '../core/executions.ts';
+import { type Execution, executionDecider } from '../domain/executions.ts';
 import { folded, isOneOf, type Projection } from './engine/projection.ts';
 
 export interface ExecutionRecord extends Execution {

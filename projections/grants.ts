@@ -1,5 +1,11 @@
-import { grantOf, type HeldGrant } from '../core/access/grants.ts';
-import { folded, type Projection } from './engine/projection.ts';
+import type { Condition, Query, Scalar } from '../adapters/read-store/port.ts';
+import { grantOf, type HeldGrant } from '../domain/access.ts';
+import { matching, NOT_DELETED, searching } from './engine/conditions.ts';
+import { folded, type Projection, wordsOf } from './engine/projection.ts';
+import type { Found, ReadModels } from './engine/read-models.ts';
+import { reports } from './reports.ts';
+import { uploads } from './uploads.ts';
+import { users } from './users.ts';
 
 /** The user's and the resource's present names are looked up when a page is answered. */
 export interface GrantRecord extends HeldGrant {
@@ -34,3 +40,57 @@ export const grants: Projection<GrantRecord> = {
     return [{ id: event.data.grantId, apply: (grant) => grant && { ...grant, deleted: true } }];
   },
 };
+
+/** A word may be in the user's details, the resource's name or the grant itself. */
+async function holding(models: ReadModels, word: string): Promise<Condition> {
+  const idsOf = async (projection: Projection, field: string): Promise<string[]> => {
+    const where: Condition[] = [NOT_DELETED, { op: 'contains', field, value: word }];
+    return (await models.find(projection, { where })).map(({ id }) => id);
+  };
+  const [userIds, reportIds, uploadIds] = await Promise.all([
+    idsOf(users, 'search'),
+    idsOf(reports, 'nameKey'),
+    idsOf(uploads, 'nameKey'),
+  ]);
+  return {
+    op: 'any',
+    of: [
+      ...matching({ userId: userIds, resourceId: [...reportIds, ...uploadIds] }),
+      ...searching(word),
+    ],
+  };
+}
+
+/** A page of grants, under their resources' present names. */
+export async function findGrants(
+  models: ReadModels,
+  { q, ...fields }: { q?: string } & Record<string, Scalar | string[] | undefined>,
+  page: Query,
+): Promise<Found<GrantRecord>> {
+  const where = [
+    NOT_DELETED,
+    ...matching(fields),
+    ...(await Promise.all(wordsOf(q).map((word) => holding(models, word)))),
+  ];
+  const { items, total } = await models.page(grants, { where, ...page });
+  const ids = [...new Set(items.map(({ resourceId }) => resourceId))];
+  const resources = (
+    await Promise.all([models.get(reports, ids), models.get(uploads, ids)])
+  ).flat();
+  const names = new Map(resources.map(({ id, definition }) => [id, definition.name]));
+  return {
+    items: items.map((grant) => ({
+      ...grant,
+      resourceName: names.get(grant.resourceId) ?? grant.resourceName,
+    })),
+    total,
+  };
+}
+
+export async function countLiveGrants(models: ReadModels, at: string): Promise<number> {
+  const [all, expired] = await Promise.all([
+    models.count(grants, [NOT_DELETED]),
+    models.count(grants, [NOT_DELETED, { op: 'lte', field: 'expiresAt', value: at }]),
+  ]);
+  return all - expired;
+}

@@ -2,7 +2,7 @@ import type { Wake } from '../adapters/bus/port.ts';
 import { START, type StoredEvent } from '../adapters/event-log/port.ts';
 import type { Core } from '../core/core.ts';
 import { unwrap } from '../core/journal/envelope.ts';
-import { underLease } from '../core/runtime/lease.ts';
+import { underLease } from '../core/runtime/leases.ts';
 
 export const RELAY = 'relay';
 const STANDBY_MS = 1000;

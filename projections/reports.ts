@@ -1,7 +1,8 @@
+import type { Condition } from '../adapters/read-store/port.ts';
 import { recipientsOf } from '../contracts/auto-mail.ts';
 import { reportEvents } from '../contracts/report-events.ts';
 import { scheduleFields } from '../contracts/schedule.ts';
-import { isAutoMail, type Report, reportDecider } from '../core/reports.ts';
+import { isAutoMail, type Report, reportDecider } from '../domain/reports.ts';
 import { folded, isOneOf, type Projection } from './engine/projection.ts';
 
 export interface LastRun {
@@ -12,15 +13,16 @@ export interface LastRun {
 }
 
 /** Both kinds of report. The fields beside `Report`'s are there to be filtered and sorted by. */
-export interface ReportRecord extends Report, LastRun {
-  dataSourceId: string;
-  /** In lower case. */
-  recipients: string[];
-  /** The same for reports that are due at the same moments: their `Schedule`, as JSON. */
-  scheduleKey: string | null;
-  nameKey: string;
-  search: string;
-}
+export type ReportRecord = Report &
+  LastRun & {
+    dataSourceId: string;
+    /** In lower case. */
+    recipients: string[];
+    /** The same for reports that are due at the same moments: their `Schedule`, as JSON. */
+    scheduleKey: string | null;
+    nameKey: string;
+    search: string;
+  };
 
 function recordOf(report: Report, last: LastRun | undefined): ReportRecord {
   const { name, query, dataSourceId } = report.definition;
@@ -63,3 +65,7 @@ export const reports: Projection<ReportRecord> = {
     return [{ id: event.data.reportId, apply }];
   },
 };
+
+export function sentTo(address: string): Condition {
+  return { op: 'has', field: 'recipients', value: address.toLowerCase() };
+}

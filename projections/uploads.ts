@@ -1,8 +1,11 @@
+import type { Condition, Query } from '../adapters/read-store/port.ts';
 import { uploadEvents } from '../contracts/uploads.ts';
-import { type Upload, uploadDecider } from '../core/uploads.ts';
-import { matching, NOT_DELETED } from './engine/conditions.ts';
+import { accessTo, grantedIds, loadUpload, resourceOf } from '../core/access/resources.ts';
+import type { Caller } from '../core/auth/sessions.ts';
+import { type Upload, uploadDecider } from '../domain/uploads.ts';
+import { among, matching, NOT_DELETED } from './engine/conditions.ts';
 import { folded, isOneOf, type Projection } from './engine/projection.ts';
-import type { ReadModels } from './engine/read-models.ts';
+import type { CoreWithModels, Found, ReadModels } from './engine/read-models.ts';
 
 /** The fields beside `Upload`'s are there to be filtered and sorted by. */
 export interface UploadRecord extends Upload {
@@ -57,4 +60,28 @@ export async function firstOfEachTable(
     sort: { field: 'createdAt', direction: 'desc' },
   });
   return new Map(found.map(({ tableName, id }) => [tableName, id]));
+}
+
+/** A page of the configurations that the caller may see. */
+export async function visibleUploads(
+  core: CoreWithModels,
+  caller: Caller,
+  query: Query,
+): Promise<Found<Upload>> {
+  const where = [NOT_DELETED, ...(query.where ?? [])];
+  const granted = grantedIds(caller, 'master_upload');
+  if (!granted) return core.models.page(uploads, { ...query, where });
+
+  const allowed: Condition = {
+    op: 'any',
+    of: [...matching({ restricted: false }), ...among('id', granted)],
+  };
+  const page = await core.models.page(uploads, { ...query, where: [...where, allowed] });
+  // The read model may not know yet that one of them has been restricted.
+  const current = await Promise.all(page.items.map(({ id }) => loadUpload(core, id)));
+  const items = current.filter(
+    (upload): upload is Upload =>
+      upload !== null && !upload.deleted && accessTo(caller, resourceOf(upload)) !== null,
+  );
+  return { items, total: page.total - (page.items.length - items.length) };
 }

@@ -1,5 +1,5 @@
 import { fullName, userEvents } from '../contracts/users.ts';
-import { type Account, evolveAccount } from '../core/access/users.ts';
+import { type Account, evolveAccount } from '../domain/access.ts';
 import { folded, isOneOf, type Projection } from './engine/projection.ts';
 
 export interface UserRecord extends Account {

@@ -148,6 +148,10 @@ describe('a lockout', () => {
     });
     expect(await place.status('renamed')).toBe(429);
     expect(await listed()).toMatchObject([{ id: user.id, lockedUntil: expect.any(String) }]);
+    const idsFor = async (filter) =>
+      (await admin.list('/admin/users', { filter })).users.map(({ id }) => id);
+    expect(await idsFor({ id: ['USR0001'] })).toEqual(['USR0001']);
+    expect(await idsFor({ id: ['USR0001', user.id], lockedOut: true })).toEqual([user.id]);
 
     const key = { 'idempotency-key': user.id };
     for (const _twice of [1, 2])

@@ -8,9 +8,9 @@ import {
   slotsAfter,
 } from '../../contracts/schedule.ts';
 import { userIdOf } from '../../contracts/users.ts';
-import { ACCESS_STREAM } from '../../core/access/state.ts';
-import { parseReport, type Report, reportStream } from '../../core/reports.ts';
-import { uploadStream } from '../../core/uploads.ts';
+import { ACCESS_STREAM } from '../../domain/access.ts';
+import { parseReport, type Report, reportStream } from '../../domain/reports.ts';
+import { uploadStream } from '../../domain/uploads.ts';
 import type { LogWriter } from './log-writer.ts';
 
 export type MadeReport = Pick<Report, 'id' | 'kind' | 'definition' | 'version'>;

@@ -2,12 +2,12 @@ import { createHash, randomUUID } from 'node:crypto';
 import { SYSTEM } from '../../contracts/envelope.ts';
 import type { StoredResult } from '../../contracts/executions.ts';
 import type { Slot } from '../../contracts/schedule.ts';
-import { ACCESS_STREAM } from '../../core/access/state.ts';
-import { batchStream } from '../../core/batches/decider.ts';
-import { deliveryStream } from '../../core/deliveries/decider.ts';
 import { requestFor, slotDeliveryId } from '../../core/deliveries/requests.ts';
-import { executionStream } from '../../core/executions.ts';
-import { type AutoMail, reportStream } from '../../core/reports.ts';
+import { ACCESS_STREAM } from '../../domain/access.ts';
+import { batchStream } from '../../domain/batches.ts';
+import { deliveryStream } from '../../domain/deliveries.ts';
+import { executionStream } from '../../domain/executions.ts';
+import { type AutoMail, reportStream } from '../../domain/reports.ts';
 import {
   ADMIN,
   type Company,

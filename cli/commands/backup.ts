@@ -3,7 +3,7 @@ import { accessSync, constants, lstatSync } from 'node:fs';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { codeOf } from '../../adapters/faults.ts';
-import { type Destination, takeBackup } from '../../core/backups/backups.ts';
+import { type Destination, takeBackup } from '../../core/backups/commands.ts';
 import { causedBy } from '../../core/journal/cause.ts';
 import { readEnvironment, secretKeyFile } from '../environment.ts';
 import { withInstallation } from '../open-core.ts';

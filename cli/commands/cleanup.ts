@@ -1,4 +1,4 @@
-import { cleanUp, serversRetainDays } from '../../command-api/administration/cleanup.ts';
+import { cleanUp, serversRetainDays } from '../../core/administration/cleanup.ts';
 import { isoNow } from '../../core/clock/clock.ts';
 import { clockInDoubt } from '../../core/clock/doubt.ts';
 import type { Core } from '../../core/core.ts';

@@ -1,7 +1,7 @@
-import { accountBy } from '../../core/access/state.ts';
-import { issueResetLink } from '../../core/accounts/reset-links.ts';
 import { recordActivity } from '../../core/activity.ts';
+import { issueResetLink } from '../../core/auth/reset-links.ts';
 import { causedBy } from '../../core/journal/cause.ts';
+import { accountBy } from '../../domain/access.ts';
 import { readEnvironment } from '../environment.ts';
 import { withInstallation } from '../open-core.ts';
 

@@ -1,9 +1,9 @@
 import { DateTime } from 'luxon';
 import { type Actor, SYSTEM } from '../../contracts/envelope.ts';
-import type { CreateUser } from '../../core/access/users.ts';
-import { storePassword } from '../../core/accounts/passwords.ts';
+import { storePassword } from '../../core/auth/passwords.ts';
 import { isoNow } from '../../core/clock/clock.ts';
 import type { Core } from '../../core/core.ts';
+import type { CreateUser } from '../../domain/users.ts';
 import {
   CUSTOMER_ANALYSIS,
   CUSTOMER_UPLOAD,
@@ -120,7 +120,7 @@ export async function playHistory(core: Core): Promise<void> {
     { query: withHeadcount },
     'Finance asked for the headcount',
   );
-  await on(since(0.24), admin).access({
+  await on(since(0.24), admin).changeUser({
     type: 'UpdateUser',
     userId: contractor.id,
     isActive: false,
@@ -141,7 +141,7 @@ export async function playHistory(core: Core): Promise<void> {
   );
   await on(since(0.48), user).runAndDownload(payroll);
   await on(since(0.55), admin).grant(user, products, 'read', 'The stand-in is over');
-  await on(since(0.67), admin).access({
+  await on(since(0.67), admin).changeUser({
     type: 'DeleteUser',
     userId: contractor.id,
     byUserId: admin.id,

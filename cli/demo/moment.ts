@@ -4,28 +4,29 @@ import type { AccessLevel } from '../../contracts/grants.ts';
 import type { ReportKind } from '../../contracts/reports.ts';
 import { periodEndedBy, SCHEDULE_DEFAULTS } from '../../contracts/schedule.ts';
 import type { UploadDefinition } from '../../contracts/uploads.ts';
-import type { AccessCommand } from '../../core/access/decider.ts';
-import { accountBy, grantFor } from '../../core/access/state.ts';
-import { actorOf, type CreateUser } from '../../core/access/users.ts';
+import { loadReport } from '../../core/access/resources.ts';
 import { recordActivity } from '../../core/activity.ts';
 import { loadBatch } from '../../core/batches/load-batch.ts';
 import type { Core } from '../../core/core.ts';
-import { executionDecider, executionStream } from '../../core/executions.ts';
+import { carryOut } from '../../core/executions/commands.ts';
 import { type Cause, causedBy } from '../../core/journal/cause.ts';
+import { createReport, deleteReport, editReport } from '../../core/reports/commands.ts';
 import {
-  parseReport,
-  type Report,
-  type ReportCommand,
-  reportDecider,
-  reportStream,
-} from '../../core/reports.ts';
-import { loadReport } from '../../core/resources.ts';
-import { carryOut } from '../../core/runs/execute.ts';
-import { type Upload, uploadDecider, uploadStream } from '../../core/uploads.ts';
+  type Account,
+  accountBy,
+  actorOf,
+  existingAccount,
+  grantFor,
+} from '../../domain/access.ts';
+import { executionDecider, executionStream } from '../../domain/executions.ts';
+import { type GrantCommand, grantDecider } from '../../domain/grants.ts';
+import type { Report } from '../../domain/reports.ts';
+import { type Upload, uploadDecider, uploadStream } from '../../domain/uploads.ts';
+import { type CreateUser, type UserCommand, userDecider } from '../../domain/users.ts';
 
 /** What someone can do at a moment of the demo's past. All of it goes through the real deciders. */
 export interface Moment {
-  access(command: AccessCommand): Promise<void>;
+  changeUser(command: UserCommand): Promise<void>;
   createUser(user: Pick<CreateUser, 'profile' | 'credentialId' | 'via'>): Promise<Actor>;
   grant(
     to: Actor,
@@ -54,13 +55,12 @@ export function moment(core: Core, actor: Actor, at: string): Moment {
   const { journal, config } = core;
   const later = (ms: number): string => new Date(Date.parse(at) + ms).toISOString();
   const cause = (afterMs = 0): Cause => causedBy(actor, later(afterMs));
-  const access = async (command: AccessCommand): Promise<void> =>
-    void (await core.access.execute(command, cause()));
-  const onReport = async (
-    { kind, id }: Pick<Report, 'kind' | 'id'>,
-    command: ReportCommand,
-  ): Promise<Report> =>
-    present((await journal.execute(reportStream(kind, id), reportDecider, command, cause())).state);
+  const changeUser = async (command: UserCommand): Promise<void> =>
+    void (await core.access.execute(userDecider, command, cause()));
+  const changeGrant = async (command: GrantCommand): Promise<void> =>
+    void (await core.access.execute(grantDecider, command, cause()));
+  const account = async (): Promise<Account> =>
+    existingAccount(await core.access.current(), actor.id);
   const about = ({ kind, id, definition }: Report) => ({
     resourceType: kind,
     resourceId: id,
@@ -68,15 +68,15 @@ export function moment(core: Core, actor: Actor, at: string): Moment {
   });
 
   return {
-    access,
+    changeUser,
     async createUser(user) {
-      await access({ type: 'CreateUser', ...user, isActive: true });
+      await changeUser({ type: 'CreateUser', ...user, isActive: true });
       return actorOf(
         present(accountBy(await core.access.current(), 'usernames', user.profile.username)),
       );
     },
     grant: (to, report, accessLevel, reason, expiresAt) =>
-      access({
+      changeGrant({
         type: 'GrantAccess',
         grantId: cause().commandId,
         userId: to.id,
@@ -87,25 +87,17 @@ export function moment(core: Core, actor: Actor, at: string): Moment {
         expiresAt: expiresAt ?? null,
       }),
     async revoke(from, { kind, id }, reason) {
-      await access({
+      await changeGrant({
         type: 'RevokeAccess',
         grantId: present(grantFor(await core.access.current(), from.id, kind, id)).id,
         reason,
       });
     },
-    createReport(kind, fields) {
-      const id = cause().commandId;
-      return onReport(
-        { kind, id },
-        { type: 'Create', id, kind, ...parseReport(kind, fields, config.timeZone) },
-      );
-    },
+    createReport: (kind, fields) => createReport(core, kind, fields, cause()),
     editReport: async (report, fields, reason) =>
-      void (await onReport(report, { type: 'Edit', fields, reason, byAdmin: true })),
-    async deleteReport(report, reason) {
-      await onReport(report, { type: 'Delete', reason, byAdmin: true });
-      await access({ type: 'ForgetResource', ...about(report) });
-    },
+      void (await editReport(core, report, { fields, reason, by: await account() }, cause())),
+    deleteReport: async (report, reason) =>
+      deleteReport(core, report, { reason, by: await account() }, cause()),
     async createUpload(definition) {
       const id = cause().commandId;
       const command = { type: 'Create', id, definition, createdTable: false } as const;

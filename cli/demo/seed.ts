@@ -2,7 +2,7 @@ import { INSTALLATION_STREAM } from '../../contracts/installation.ts';
 import type { Core } from '../../core/core.ts';
 import { loadInstallation } from '../../core/installation.ts';
 import { causedBy } from '../../core/journal/cause.ts';
-import { underLease } from '../../core/runtime/lease.ts';
+import { underLease } from '../../core/runtime/leases.ts';
 import { pause } from '../../core/runtime/tasks.ts';
 import type { Settings } from '../settings.ts';
 import { playHistory } from './history.ts';

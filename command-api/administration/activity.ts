@@ -1,29 +1,20 @@
 import { type AdminActivity, adminActivity } from '../../contracts/administration.ts';
 import { listOf } from '../../contracts/fields.ts';
-import { feed, type FeedRecord } from '../../projections/audit/feed.ts';
+import { feed, type FeedRecord, personBehind } from '../../projections/audit/feed.ts';
+import { inTrueOrder } from '../../projections/clock.ts';
 import { matching, searching } from '../../projections/engine/conditions.ts';
 import type { Api } from '../api.ts';
-import { inTrueOrder } from '../clock/true-order.ts';
 import { listAnswer, listQuery, oneOrMany } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
 import { allow } from './guard.ts';
 
 const { type, status } = adminActivity.shape;
 
-/** The server records how a run ended, but the person to name is whoever asked for it. */
-async function userOf(
-  { journal }: Api,
-  { actor, resourceId, stream }: FeedRecord,
-): Promise<string> {
-  const [first] = resourceId && stream ? await journal.read(stream, { limit: 1 }) : [];
-  return first?.actor.username ?? actor;
-}
-
 async function present(api: Api, record: FeedRecord): Promise<AdminActivity> {
   return {
     id: record.eventId,
     type: type.parse(record.activity),
-    user: await userOf(api, record),
+    user: await personBehind(api, record),
     description: record.summary,
     timestamp: record.at,
     status: record.status,

@@ -1,4 +1,4 @@
 import { administrationMessages } from '../../contracts/administration.ts';
-import { admins } from '../http/guards.ts';
+import { requires } from '../http/guards.ts';
 
-export const allow = admins(administrationMessages.denied);
+export const allow = requires('administer', administrationMessages.denied);

@@ -6,17 +6,17 @@ import {
   systemHealth,
 } from '../../contracts/administration.ts';
 import { fileFormat } from '../../contracts/auto-mail.ts';
+import { cleanUp } from '../../core/administration/cleanup.ts';
 import { isoNow } from '../../core/clock/clock.ts';
+import { checkNow } from '../../projections/administration/health/check.ts';
+import { performanceReportOf } from '../../projections/administration/performance.ts';
+import { databaseStatsOf } from '../../projections/administration/statistics.ts';
 import { exportAnswer } from '../http/results.ts';
 import { route, type Route } from '../http/route.ts';
 import { recentActivityRoute } from './activity.ts';
-import { cleanUp } from './cleanup.ts';
 import { allow } from './guard.ts';
-import { checkNow } from './health/check.ts';
 import { logsRoute } from './logs.ts';
 import { performanceRows } from './performance-rows.ts';
-import { performanceReportOf } from './performance.ts';
-import { databaseStatsOf } from './statistics.ts';
 
 export const administrationRoutes: Route[] = [
   route({

@@ -1,7 +1,7 @@
 import { auditMessages } from '../../contracts/audit.ts';
 import { invalid } from '../../contracts/errors.ts';
 import type { Listing } from '../../projections/audit/access/spans.ts';
-import type { Page } from '../http/lists.ts';
+import type { Page } from '../../projections/engine/conditions.ts';
 
 const MOST_SORTED = 100_000;
 const BATCH = 2000;

@@ -1,9 +1,7 @@
 import { seal, verification, verifyRequest } from '../../contracts/audit.ts';
 import { listOf } from '../../contracts/fields.ts';
-import { recordActivity } from '../../core/activity.ts';
-import { inTurns } from '../../core/runtime/turns.ts';
 import { sealLog } from '../../core/seals/seal.ts';
-import { verifyLog } from '../../core/seals/verify.ts';
+import { verifyOnRecord } from '../../core/seals/verify.ts';
 import { recallFrom } from '../../projections/audit/recall.ts';
 import { seals } from '../../projections/audit/seals.ts';
 import { matching } from '../../projections/engine/conditions.ts';
@@ -13,9 +11,6 @@ import { listQuery } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
 import { sealSheet } from './sheets.ts';
 import { exportable, storedView } from './stored-view.ts';
-
-/** A verification holds every stream's last hash in memory, so one runs at a time. */
-const inTurn = inTurns();
 
 export const sealRoutes: Route[] = [
   route({
@@ -64,17 +59,7 @@ export const sealRoutes: Route[] = [
     body: verifyRequest,
     answer: verification,
     ignoresIdempotencyKey: true,
-    async handle({ api, body, cause }) {
-      const recall = recallFrom(api.models);
-      const result = await inTurn('verify', () => verifyLog(api, { ...body, recall }));
-      const { intact, events, problems } = result;
-      const data = { intact, events, problems: problems.length };
-      await recordActivity(api, { type: 'AuditVerified', data }, cause).catch((err: unknown) => {
-        // The very stream that this goes to may be the damaged one.
-        if (intact) throw err;
-        api.logger.error({ err }, 'A failed verification could not be recorded');
-      });
-      return result;
-    },
+    handle: ({ api, body, cause }) =>
+      verifyOnRecord(api, { ...body, recall: recallFrom(api.models) }, cause),
   }),
 ];

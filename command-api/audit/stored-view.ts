@@ -2,9 +2,10 @@ import type { z } from 'zod';
 import type { Condition } from '../../adapters/read-store/port.ts';
 import { type FileFormat, fileFormat } from '../../contracts/auto-mail.ts';
 import { everyRecord, readingNow } from '../../projections/audit/reading.ts';
+import { type Chronology, inTrueOrder } from '../../projections/clock.ts';
+import type { Page } from '../../projections/engine/conditions.ts';
 import type { Projection, Stored } from '../../projections/engine/projection.ts';
-import { type Chronology, inTrueOrder } from '../clock/true-order.ts';
-import { listAnswer, type Page } from '../http/lists.ts';
+import { listAnswer } from '../http/lists.ts';
 import type { Request } from '../http/route.ts';
 import { exportView, type Sheet } from './exports.ts';
 

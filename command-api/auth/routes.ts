@@ -5,24 +5,21 @@ import {
   type PublicConfig,
   register,
   session,
+  type Session,
   signedInUser,
   ticket,
   ticketRequest,
 } from '../../contracts/auth.ts';
 import { forbidden } from '../../contracts/errors.ts';
-import { queueLinkMail } from '../../core/accounts/link-mails.ts';
-import { closeSession } from '../../core/accounts/sessions.ts';
-import { recordActivity } from '../../core/activity.ts';
+import { clientAddress } from '../../core/auth/client-address.ts';
+import { signIn, signOut } from '../../core/auth/sign-in.ts';
+import { spendAttempt } from '../../core/auth/throttle.ts';
+import { registerUser } from '../../core/users/commands.ts';
 import { issueTicket } from '../http/authenticate.ts';
-import { clientAddress } from '../http/client-address.ts';
 import { signedIn } from '../http/guards.ts';
 import { DOWNLOAD_BYTES } from '../http/memory.ts';
-import { onlyOnce } from '../http/repeats.ts';
 import { publicRoute, route, type Route } from '../http/route.ts';
-import { spendAttempt } from '../http/throttle.ts';
-import { createAccount } from '../users/create.ts';
 import { presentAccount, presentUser } from '../users/present.ts';
-import { signIn } from './sign-in.ts';
 
 export const authRoutes: Route[] = [
   publicRoute({
@@ -47,7 +44,10 @@ export const authRoutes: Route[] = [
     body: login,
     answer: session,
     ignoresIdempotencyKey: true,
-    handle: signIn,
+    async handle({ api, ctx, body, cause }): Promise<Session> {
+      const { account, at, token } = await signIn(api, { ...body, address: ctx.ip }, cause);
+      return { user: presentUser(account, at), token };
+    },
   }),
 
   publicRoute({
@@ -65,16 +65,8 @@ export const authRoutes: Route[] = [
     body: register,
     status: 201,
     answer: signedInUser,
-    async handle({ api, body: { password, ...identity }, cause }) {
-      const profile = { ...identity, role: 'user', isAuditor: false } as const;
-      const isActive = api.config.registration === 'open';
-      const { account } = await createAccount(
-        api,
-        { profile, isActive, password, via: 'registration' },
-        cause,
-      );
-      if (!account.credentialId) await onlyOnce(api, cause, () => queueLinkMail(api, account));
-      return { user: presentUser(account, null) };
+    async handle({ api, body, cause }) {
+      return { user: presentUser(await registerUser(api, body, cause), null) };
     },
   }),
 
@@ -93,14 +85,7 @@ export const authRoutes: Route[] = [
     summary: 'Sign out',
     allow: signedIn,
     status: 204,
-    async handle({ api, caller: { account, sessionKey }, cause }) {
-      await closeSession(api, sessionKey);
-      await recordActivity(
-        api,
-        { type: 'UserSignedOut', data: { userId: account.id, username: account.username } },
-        cause,
-      );
-    },
+    handle: ({ api, caller, cause }) => signOut(api, caller, cause),
   }),
 
   route({

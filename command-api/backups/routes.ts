@@ -1,13 +1,13 @@
 import { type Backup, backup } from '../../contracts/backups.ts';
-import { notFound, Refusal } from '../../contracts/errors.ts';
 import { listOf } from '../../contracts/fields.ts';
 import {
+  deleteBackup,
+  existingBackup,
   inFileStore,
-  loadBackup,
-  recordOnBackup,
+  openBackup,
   takeBackup,
-  type TakenBackup,
-} from '../../core/backups/backups.ts';
+} from '../../core/backups/commands.ts';
+import type { TakenBackup } from '../../domain/backups.ts';
 import { backups } from '../../projections/backups.ts';
 import { matching, NOT_DELETED, searching } from '../../projections/engine/conditions.ts';
 import { allow } from '../administration/guard.ts';
@@ -22,12 +22,6 @@ async function present({ files }: Api, taken: TakenBackup): Promise<Backup> {
   const isKept = fileId !== null && (await files.stat(fileId)) !== null;
   const downloadUrl = isKept ? `/api/admin/backups/${id}/download` : null;
   return { id, createdAt, createdBy, bytes, sha256, events, includesWarehouse, downloadUrl };
-}
-
-async function existing(api: Api, id: string): Promise<TakenBackup> {
-  const taken = await loadBackup(api, id);
-  if (!taken || taken.deleted) throw notFound('Backup');
-  return taken;
 }
 
 export const backupRoutes: Route[] = [
@@ -68,7 +62,7 @@ export const backupRoutes: Route[] = [
     summary: 'Read a backup',
     allow,
     answer: backup,
-    handle: async ({ api, id }) => present(api, await existing(api, id)),
+    handle: async ({ api, id }) => present(api, await existingBackup(api, id)),
   }),
 
   route({
@@ -78,14 +72,15 @@ export const backupRoutes: Route[] = [
     allow,
     download: true,
     async handle({ api, ctx, id, cause }) {
-      const { fileId, createdAt, bytes } = await existing(api, id);
-      const absent = new Refusal(404, 'file_expired', 'This backup is not kept on this server');
-      if (!fileId || !(await api.files.stat(fileId))) throw absent;
-      await recordOnBackup(api, { type: 'BackupDownloaded', data: { backupId: id } }, cause);
-      const content = await api.files.read(fileId);
-      if (!content) throw absent;
-      const fileName = `almanac-backup-${createdAt.replace(/[-:]|\.\d+/g, '')}.tar.gz`;
-      return fileAnswer(ctx, { fileName, contentType: 'application/gzip', content, size: bytes });
+      const taken = await existingBackup(api, id);
+      const content = await openBackup(api, taken, cause);
+      const fileName = `almanac-backup-${taken.createdAt.replace(/[-:]|\.\d+/g, '')}.tar.gz`;
+      return fileAnswer(ctx, {
+        fileName,
+        contentType: 'application/gzip',
+        content,
+        size: taken.bytes,
+      });
     },
   }),
 
@@ -95,12 +90,7 @@ export const backupRoutes: Route[] = [
     summary: 'Delete a backup',
     allow,
     answer: backup,
-    async handle({ api, id, cause }) {
-      const { fileId } = await existing(api, id);
-      // The file goes first, so that a failure leaves a record by which to try again.
-      if (fileId) await api.files.delete(fileId);
-      const event = { type: 'BackupDeleted', data: { backupId: id } } as const;
-      return present(api, await recordOnBackup(api, event, cause));
-    },
+    handle: async ({ api, id, cause }) =>
+      present(api, await deleteBackup(api, await existingBackup(api, id), cause)),
   }),
 ];

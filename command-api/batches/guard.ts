@@ -1,13 +1,14 @@
+import { maySeeBatch } from '../../contracts/access.ts';
 import { notFound } from '../../contracts/errors.ts';
-import { type Batch, findBatch } from '../../core/batches/decider.ts';
-import { isAdmin } from '../http/guards.ts';
+import { findBatch } from '../../core/batches/find.ts';
+import type { Batch } from '../../domain/batches.ts';
 import type { Guard } from '../http/route.ts';
 
 export const onBatch: Guard<Batch> = {
   who: 'The uploader and admins',
   async check({ api, caller, id }) {
     const batch = await findBatch(api, id);
-    if (!batch || !(isAdmin(caller) || batch.userId === caller.account.id)) throw notFound('Batch');
+    if (!batch || !maySeeBatch(caller.account, batch.userId)) throw notFound('Batch');
     return batch;
   },
 };

@@ -7,10 +7,10 @@ import {
 import { Refusal } from '../../contracts/errors.ts';
 import { MAX_LISTED_BYTES, MAX_PAGE_BYTES, MAX_PAGE_SIZE } from '../../contracts/limits.ts';
 import type { ResultRow } from '../../contracts/upload-rules.ts';
-import type { Batch } from '../../core/batches/decider.ts';
-import type { BatchReport } from '../../core/batches/load-batch.ts';
+import type { BatchReport } from '../../core/batches/find.ts';
 import type { PageRange, Results, Which } from '../../core/batches/read-results.ts';
 import { isBad, type Row } from '../../core/batches/results-file.ts';
+import type { Batch } from '../../domain/batches.ts';
 
 export function presentSummary(batch: Batch): BatchSummary {
   const { id, uploadId, uploadName, tableName, fileName, status, mode, allOrNothing, sha256 } =

@@ -1,19 +1,20 @@
+import { may } from '../../contracts/access.ts';
 import { batch, batchOptions, batchStatus, batchSummary } from '../../contracts/batches.ts';
 import { instantInput, listOf } from '../../contracts/fields.ts';
 import { uploadMode } from '../../contracts/upload-rules.ts';
 import { dryRun } from '../../core/batches/dry-run.ts';
-import { loadBatch, reportOf } from '../../core/batches/load-batch.ts';
+import { reportOf } from '../../core/batches/find.ts';
+import { loadBatch } from '../../core/batches/load-batch.ts';
 import { sha256Of } from '../../core/batches/plan.ts';
 import { causedBy, noteWritten } from '../../core/journal/cause.ts';
-import { batches } from '../../projections/batches.ts';
+import { batches, loadedBefore } from '../../projections/batches.ts';
 import { between, matching, searching } from '../../projections/engine/conditions.ts';
 import { causeOf } from '../http/dispatch.ts';
-import { isAdmin, onUpload, signedIn } from '../http/guards.ts';
+import { onUpload, signedIn } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery, oneOrMany } from '../http/lists.ts';
 import { sheetForm } from '../http/multipart.ts';
 import { route, type Route } from '../http/route.ts';
 import { onBatch } from './guard.ts';
-import { loadedBefore } from './loaded-before.ts';
 import { cutOffAnswer, presentBatch, presentSummary } from './present.ts';
 
 const SORTS = [
@@ -87,7 +88,7 @@ export const batchRoutes: Route[] = [
     async handle(request) {
       const { api, caller, query } = request;
       const { q, from, to, ...fields } = query.filter;
-      const userId = isAdmin(caller) ? undefined : caller.account.id;
+      const userId = may(caller.account, 'seeOthersWork') ? undefined : caller.account.id;
       const where = [
         ...matching({ ...fields, userId }),
         ...between('startedAt', from, to),

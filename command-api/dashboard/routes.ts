@@ -1,12 +1,12 @@
 import { type Dashboard, dashboard, dashboardStats } from '../../contracts/dashboard.ts';
-import { recentCheck } from '../administration/health/check.ts';
-import { admins, signedIn } from '../http/guards.ts';
+import { recentCheck } from '../../projections/administration/health/check.ts';
+import { latestActivity } from '../../projections/dashboard/activity.ts';
+import { cardsOf } from '../../projections/dashboard/cards.ts';
+import { failedDeliveries } from '../../projections/dashboard/failed-deliveries.ts';
+import { scopeOf } from '../../projections/dashboard/scope.ts';
+import { upcomingRuns } from '../../projections/dashboard/upcoming-runs.ts';
+import { requires, signedIn } from '../http/guards.ts';
 import { route, type Route } from '../http/route.ts';
-import { latestActivity } from './activity.ts';
-import { cardsOf } from './cards.ts';
-import { failedDeliveries } from './failed-deliveries.ts';
-import { scopeOf } from './scope.ts';
-import { upcomingRuns } from './upcoming-runs.ts';
 
 export const dashboardRoutes: Route[] = [
   route({
@@ -32,7 +32,7 @@ export const dashboardRoutes: Route[] = [
     method: 'GET',
     path: '/api/admin/dashboard-stats',
     summary: "Count the dashboard's cards",
-    allow: admins(),
+    allow: requires('administer'),
     answer: dashboardStats,
     handle: ({ api, caller }) => cardsOf(api, scopeOf(caller)),
   }),

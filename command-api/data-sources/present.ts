@@ -1,8 +1,8 @@
 import type { DataSource as Presented } from '../../contracts/data-sources.ts';
 import { DEFAULT_DATA_SOURCE } from '../../contracts/reports.ts';
 import type { Core } from '../../core/core.ts';
-import type { DataSource } from '../../core/data-sources.ts';
-import { storedUrls } from '../../core/warehouses.ts';
+import { defaultSourceName, storedUrls } from '../../core/data-sources/warehouses.ts';
+import type { DataSource } from '../../domain/data-sources.ts';
 import { checkUrl, redactUrl } from '../../warehouse/url.ts';
 
 function shown(
@@ -14,11 +14,12 @@ function shown(
   };
 }
 
-export function presentDefault({ config: { warehouse } }: Core): Presented {
+export function presentDefault({ config }: Core): Presented {
+  const { warehouse } = config;
   const server = 'url' in warehouse ? warehouse : null;
   return {
     id: DEFAULT_DATA_SOURCE,
-    name: server ? 'Default warehouse' : 'Embedded warehouse',
+    name: defaultSourceName(config),
     dialect: server ? checkUrl(server.url, true) : 'sqlite',
     ...shown(server),
     builtIn: true,

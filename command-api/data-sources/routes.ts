@@ -9,33 +9,28 @@ import { conflict, notFound } from '../../contracts/errors.ts';
 import { listOf } from '../../contracts/fields.ts';
 import { DEFAULT_DATA_SOURCE } from '../../contracts/reports.ts';
 import {
-  type DataSource,
-  dataSourceDecider,
-  type DataSourceCommand,
-  dataSourceStream,
-} from '../../core/data-sources.ts';
-import { eraseIfReplaced } from '../../core/vault/erase.ts';
-import { discardIfUnused } from '../../core/vault/records.ts';
-import { loadDataSource } from '../../core/warehouses.ts';
-import { dataSources } from '../../projections/data-sources.ts';
-import { matching, NOT_DELETED } from '../../projections/engine/conditions.ts';
-import { reports } from '../../projections/reports.ts';
-import { uploads } from '../../projections/uploads.ts';
-import type { Api } from '../api.ts';
-import { admins } from '../http/guards.ts';
+  addDataSource,
+  editDataSource,
+  removeDataSource,
+} from '../../core/data-sources/commands.ts';
+import { schemaOf, testDataSource } from '../../core/data-sources/inspect.ts';
+import { loadDataSource } from '../../core/data-sources/warehouses.ts';
+import type { DataSource } from '../../domain/data-sources.ts';
+import { dataSources, namesUsing } from '../../projections/data-sources.ts';
+import { NOT_DELETED } from '../../projections/engine/conditions.ts';
+import { requires } from '../http/guards.ts';
 import { listAnswer, listQuery, pageOf } from '../http/lists.ts';
-import { type Guard, type Request, route, type Route } from '../http/route.ts';
-import { changedConnection, storeConnection } from './connection.ts';
-import { schemaOf, testDataSource } from './inspect.ts';
+import { type Guard, route, type Route } from '../http/route.ts';
 import { presentDataSource, presentDefault } from './present.ts';
 
 const path = '/api/admin/data-sources';
+const allow = requires('manageDataSources');
 
 /** Gives `null` for the source `default`, which has no stream. */
 const onSource: Guard<DataSource | null> = {
-  who: admins().who,
+  who: allow.who,
   async check(asking) {
-    await admins().check(asking);
+    await allow.check(asking);
     if (asking.id === DEFAULT_DATA_SOURCE) return null;
     const source = await loadDataSource(asking.api, asking.id);
     if (!source) throw notFound('Data source');
@@ -52,39 +47,12 @@ function added(source: DataSource | null): DataSource {
   return source;
 }
 
-async function change(
-  { api, cause, subject }: Request<DataSource | null | void>,
-  id: string,
-  command: DataSourceCommand,
-  newSecretId?: string,
-): Promise<unknown> {
-  const { state } = await discardIfUnused(api.state, newSecretId, () =>
-    api.journal.execute(dataSourceStream(id), dataSourceDecider, command, cause),
-  );
-  const source = added(state);
-  const answer = await presentDataSource(api, source);
-  const kept = source.deleted ? null : source.definition.secretId;
-  await eraseIfReplaced(api, subject?.definition.secretId, kept);
-  return answer;
-}
-
-async function checkUnused({ models }: Api, dataSourceId: string): Promise<void> {
-  await models.current();
-  const query = { where: matching({ deleted: false, dataSourceId }), limit: 5 };
-  const users = [...(await models.find(reports, query)), ...(await models.find(uploads, query))];
-  if (users.length === 0) return;
-  throw conflict(
-    'in_use',
-    `This data source is still in use by: ${users.map((each) => each.definition.name).join(', ')}`,
-  );
-}
-
 export const dataSourceRoutes: Route[] = [
   route({
     method: 'GET',
     path,
     summary: 'List data sources',
-    allow: admins(),
+    allow,
     query: listQuery({ filter: {}, sorts: { createdAt: 'createdAt', name: 'name' } }),
     answer: listOf('dataSources', dataSource),
     async handle(request) {
@@ -106,19 +74,12 @@ export const dataSourceRoutes: Route[] = [
     method: 'POST',
     path,
     summary: 'Add a data source',
-    allow: admins(),
+    allow,
     body: createDataSource,
     status: 201,
     answer: dataSource,
-    async handle(request) {
-      const {
-        api,
-        body: { name, url, uploadUrl },
-        cause: { commandId: id },
-      } = request;
-      const definition = { name, ...(await storeConnection(api, url, uploadUrl)) };
-      return change(request, id, { type: 'Add', id, definition }, definition.secretId);
-    },
+    handle: async ({ api, body, cause }) =>
+      presentDataSource(api, await addDataSource(api, body, cause)),
   }),
 
   route({
@@ -137,17 +98,8 @@ export const dataSourceRoutes: Route[] = [
     allow: onSource,
     body: updateDataSource,
     answer: dataSource,
-    async handle(request) {
-      const {
-        api,
-        id,
-        subject,
-        body: { name, version, ...urls },
-      } = request;
-      const connection = await changedConnection(api, added(subject), urls);
-      const changes = { name, ...connection };
-      return change(request, id, { type: 'Edit', changes, version }, connection?.secretId);
-    },
+    handle: async ({ api, subject, body, cause }) =>
+      presentDataSource(api, await editDataSource(api, added(subject), body, cause)),
   }),
 
   route({
@@ -156,10 +108,12 @@ export const dataSourceRoutes: Route[] = [
     summary: 'Remove a data source',
     allow: onSource,
     answer: dataSource,
-    async handle(request) {
-      const { id } = added(request.subject);
-      await checkUnused(request.api, id);
-      return change(request, id, { type: 'Remove' });
+    async handle({ api, subject, cause }) {
+      const source = added(subject);
+      // Its URLs are erased with it, so they are read first.
+      const removed = await presentDataSource(api, source);
+      await removeDataSource(api, source, await namesUsing(api.models, source.id), cause);
+      return removed;
     },
   }),
 

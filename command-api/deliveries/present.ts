@@ -1,13 +1,13 @@
+import { may } from '../../contracts/access.ts';
 import { type Delivery, deliveryMessages } from '../../contracts/deliveries.ts';
 import { valuesByName } from '../../contracts/parameters.ts';
+import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
 import { loadReach, type Series } from '../../core/deliveries/reach.ts';
-import { caveatsOf, type DeliveryState, tellsWhoHadRows } from '../../core/deliveries/state.ts';
-import type { AutoMail } from '../../core/reports.ts';
-import { abilitiesOn, resourceOf } from '../../core/resources.ts';
+import { mayResend } from '../../core/deliveries/resend-plan.ts';
 import { readDetail } from '../../core/runs/results.ts';
-import { isAdmin } from '../http/guards.ts';
+import { caveatsOf, type DeliveryState, tellsWhoHadRows } from '../../domain/deliveries.ts';
+import type { AutoMail } from '../../domain/reports.ts';
 import type { Asking } from '../http/route.ts';
-import { resendTellsWhoHasRows } from './guard.ts';
 
 export const DELIVERIES = '/api/reports/deliveries';
 
@@ -31,14 +31,15 @@ export async function presentDelivery(
   series: Series,
 ): Promise<Delivery> {
   const { id, trigger, finishedAt } = delivery;
+  const seesSplit = may(caller.account, 'seeSplitDeliveries');
   // Counts, warnings and reasons all say something about other people's rows.
-  const veiled = delivery.burst && !isAdmin(caller);
-  const hidesRecipients = veiled && tellsWhoHadRows(delivery);
+  const hidesRows = delivery.burst && !seesSplit;
+  const hidesRecipients = hidesRows && tellsWhoHadRows(delivery);
   const recipients = hidesRecipients ? [] : delivery.recipients;
-  const result = veiled ? null : delivery.result;
-  const hidesReach = !isAdmin(caller) && series.some(tellsWhoHadRows);
+  const result = hidesRows ? null : delivery.result;
+  const hidesReach = !seesSplit && series.some(tellsWhoHadRows);
   const mayRun = !report.deleted && abilitiesOn(caller, resourceOf(report)).execute;
-  const mayResend = mayRun && (isAdmin(caller) || !resendTellsWhoHasRows(series, report));
+  const isAllowed = mayRun && mayResend(caller.account, series, report);
   // A missed one has these words as its error.
   const voidWarning =
     delivery.isVoid && delivery.status !== 'missed' ? [deliveryMessages.void] : [];
@@ -60,20 +61,20 @@ export async function presentDelivery(
     status: delivery.status,
     ...caveatsOf(delivery),
     rowCount: result?.rowCount ?? null,
-    unmatchedRows: veiled ? null : delivery.unmatchedRows,
+    unmatchedRows: hidesRows ? null : delivery.unmatchedRows,
     recipients: recipients.map(({ address, status, error, outbox = false }) => ({
       address,
       status,
-      error: veiled ? null : error,
+      error: hidesRows ? null : error,
       outbox,
     })),
     resends: resendsOf(delivery, series),
     reach: hidesReach || trigger === 'test' ? [] : (await loadReach(api, series, report)).reach,
     warnings: [...voidWarning, ...(result?.warnings ?? [])],
     error: delivery.error,
-    errorDetail: veiled ? null : await readDetail(api, delivery.detailFileId),
+    errorDetail: hidesRows ? null : await readDetail(api, delivery.detailFileId),
     downloadUrl: result && `${DELIVERIES}/${id}/download?format=csv`,
     excelUrl: result && `${DELIVERIES}/${id}/download?format=xlsx`,
-    canResend: mayResend && finishedAt !== null && trigger !== 'test',
+    canResend: isAllowed && finishedAt !== null && trigger !== 'test',
   };
 }

@@ -2,14 +2,15 @@ import { z } from 'zod';
 import { conflict, invalid } from '../../contracts/errors.ts';
 import { rowPage } from '../../contracts/reports.ts';
 import { fileNameOf } from '../../core/deliveries/requests.ts';
-import type { DeliveryState } from '../../core/deliveries/state.ts';
-import { loadVersions } from '../../core/deliveries/versions.ts';
+import type { DeliveryOfReport } from '../../core/deliveries/resend-plan.ts';
+import { loadVersions } from '../../core/reports/versions.ts';
+import type { DeliveryState } from '../../domain/deliveries.ts';
 import { addressKey, filterByAddress } from '../../sheets/row-file/index.ts';
 import { handOut, handOutPage, type RunResult } from '../http/hand-out.ts';
 import { range } from '../http/lists.ts';
 import { exportAnswer, formatQuery } from '../http/results.ts';
 import { type Request, route, type Route } from '../http/route.ts';
-import { onRows, type Subject } from './guard.ts';
+import { onRows } from './guard.ts';
 import { DELIVERIES } from './present.ts';
 
 function resultOf({ id, reportId, reportName, result }: DeliveryState): RunResult {
@@ -20,7 +21,7 @@ function resultOf({ id, reportId, reportName, result }: DeliveryState): RunResul
 
 /** The column by which the delivery was split, if this address had a share of it. */
 async function columnFor(
-  { api, subject: { delivery } }: Request<Subject>,
+  { api, subject: { delivery } }: Request<DeliveryOfReport>,
   recipient: string,
 ): Promise<string> {
   const { asked } = await loadVersions(api, delivery);

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { delivery, deliveryStatus, deliveryTrigger } from '../../contracts/deliveries.ts';
 import { isoDate, listOf } from '../../contracts/fields.ts';
-import { isAutoMail } from '../../core/reports.ts';
-import { grantedIds } from '../../core/resources.ts';
-import { deliveries } from '../../projections/deliveries.ts';
-import { seriesById } from '../../projections/delivery-series.ts';
+import { grantedIds } from '../../core/access/resources.ts';
+import { isAutoMail } from '../../domain/reports.ts';
+import { inTrueOrder } from '../../projections/clock.ts';
+import { deliveries } from '../../projections/deliveries/deliveries.ts';
+import { loadSeries, seriesById } from '../../projections/deliveries/series.ts';
 import { among, matching, searching } from '../../projections/engine/conditions.ts';
 import { reports } from '../../projections/reports.ts';
-import { inTrueOrder } from '../clock/true-order.ts';
 import { signedIn } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery, oneOrMany } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
@@ -15,7 +15,6 @@ import { onDelivery } from './guard.ts';
 import { DELIVERIES, presentDelivery } from './present.ts';
 import { resultRoutes } from './result-routes.ts';
 import { sendRoutes } from './send-routes.ts';
-import { loadSeries } from './series.ts';
 
 const SORTS = [
   'requestedAt',

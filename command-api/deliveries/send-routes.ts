@@ -1,4 +1,4 @@
-import { delivery, runRequest } from '../../contracts/deliveries.ts';
+import { delivery, type Delivery, runRequest } from '../../contracts/deliveries.ts';
 import { resendPlan, resendRequest } from '../../contracts/resend.ts';
 import {
   DEFAULTED_FIELDS,
@@ -6,17 +6,31 @@ import {
   schedulePreview,
   schedulePreviewRequest,
 } from '../../contracts/schedule.ts';
+import { authoriseReport } from '../../core/access/authorise.ts';
 import { isoNow } from '../../core/clock/clock.ts';
-import { comingSlots } from '../../core/deliveries/coming-slots.ts';
-import { requestFor } from '../../core/deliveries/requests.ts';
-import { checkRecipients } from '../../core/mail-rules.ts';
-import { authoriseReport, signedIn } from '../http/guards.ts';
-import { route, type Route } from '../http/route.ts';
+import { resendDelivery, type Sender, sendNow, sendTest } from '../../core/deliveries/commands.ts';
+import { planResend } from '../../core/deliveries/resend-plan.ts';
+import { comingSlots } from '../../core/deliveries/slots.ts';
+import type { DeliveryState } from '../../domain/deliveries.ts';
+import type { AutoMail } from '../../domain/reports.ts';
+import { countUnfinished } from '../../projections/deliveries/deliveries.ts';
+import { loadSeries } from '../../projections/deliveries/series.ts';
+import { signedIn } from '../http/guards.ts';
+import { type Request, route, type Route } from '../http/route.ts';
 import { onResendable, runnableReport } from './guard.ts';
-import { DELIVERIES } from './present.ts';
-import { planResend } from './resend-plan.ts';
-import { resendCommand } from './resend.ts';
-import { checkActive, checkAsShown, slotNow, startDelivery } from './start.ts';
+import { DELIVERIES, presentDelivery } from './present.ts';
+
+/** Has a command start a delivery of the report, and answers with that delivery. */
+async function answerStarted(
+  request: Request,
+  report: AutoMail,
+  start: (sender: Sender) => Promise<DeliveryState>,
+): Promise<Delivery> {
+  const { api, caller, cause } = request;
+  const unfinished = await countUnfinished(api.models, report.id);
+  const started = await start({ account: caller.account, unfinished, cause });
+  return presentDelivery(request, started, report, await loadSeries(api, started));
+}
 
 export const sendRoutes: Route[] = [
   route({
@@ -27,19 +41,9 @@ export const sendRoutes: Route[] = [
     body: runRequest,
     status: 202,
     answer: delivery,
-    handle({ subject: report, body, ...asked }) {
-      return startDelivery(asked, report, (deliveryId) => {
-        checkActive(report);
-        checkAsShown(report, body.version);
-        const origin = { deliveryId, trigger: 'manual' } as const;
-        const request = requestFor(
-          report,
-          origin,
-          slotNow(asked.api.clock, report, body),
-          body.parameters,
-        );
-        return { type: 'Request', request };
-      });
+    handle(request) {
+      const { api, subject, body } = request;
+      return answerStarted(request, subject, (sender) => sendNow(api, sender, subject, body));
     },
   }),
 
@@ -51,20 +55,9 @@ export const sendRoutes: Route[] = [
     body: runRequest,
     status: 202,
     answer: delivery,
-    handle({ subject: report, body, ...asked }) {
-      return startDelivery(asked, report, (deliveryId) => {
-        checkAsShown(report, body.version);
-        const recipients = [asked.caller.account.email];
-        checkRecipients(asked.api.config, { recipients });
-        const origin = { deliveryId, trigger: 'test' } as const;
-        const request = requestFor(
-          report,
-          origin,
-          slotNow(asked.api.clock, report, body),
-          body.parameters,
-        );
-        return { type: 'Request', request: { ...request, recipients } };
-      });
+    handle(request) {
+      const { api, subject, body } = request;
+      return answerStarted(request, subject, (sender) => sendTest(api, sender, subject, body));
     },
   }),
 
@@ -74,7 +67,7 @@ export const sendRoutes: Route[] = [
     summary: 'Read what a resend of a delivery would do',
     allow: onResendable,
     answer: resendPlan,
-    handle: (request) => planResend(request, request.subject),
+    handle: ({ api, caller, subject }) => planResend(api, caller.account, subject),
   }),
 
   route({
@@ -85,9 +78,10 @@ export const sendRoutes: Route[] = [
     body: resendRequest,
     status: 202,
     answer: delivery,
-    handle({ subject, body, ...asked }) {
-      return startDelivery(asked, subject.report, (deliveryId) =>
-        resendCommand(asked, subject, deliveryId, body),
+    handle(request) {
+      const { api, subject, body } = request;
+      return answerStarted(request, subject.report, (sender) =>
+        resendDelivery(api, sender, subject, body),
       );
     },
   }),
@@ -110,7 +104,12 @@ export const sendRoutes: Route[] = [
         const schedule = { ...fields, timeZone: timeZone ?? api.config.timeZone };
         return { runs: nextSlots(schedule, from, count), passedOver: [] };
       }
-      const report = await authoriseReport({ api, caller, id: reportId }, 'auto_mail', 'read');
+      const report = await authoriseReport(
+        api,
+        caller,
+        { kind: 'auto_mail', id: reportId },
+        'read',
+      );
       const schedule = { ...fields, timeZone: timeZone ?? report.definition.timeZone };
       return comingSlots(api, report.id, schedule, { from, count });
     },

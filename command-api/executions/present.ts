@@ -1,19 +1,15 @@
+import { mayCancel } from '../../contracts/access.ts';
 import { type Execution as Presented, executionMessages } from '../../contracts/executions.ts';
 import { LOG_RETENTION_DAYS } from '../../contracts/limits.ts';
 import { valuesByName } from '../../contracts/parameters.ts';
-import type { Caller } from '../../core/accounts/sessions.ts';
+import type { Caller } from '../../core/auth/sessions.ts';
 import type { Core } from '../../core/core.ts';
-import type { Execution } from '../../core/executions.ts';
+import { rowsSoFar } from '../../core/executions/watch.ts';
 import { readDetail } from '../../core/runs/results.ts';
 import { INTERRUPTED } from '../../core/runs/run-report.ts';
-import { rowsSoFar } from '../../core/runs/watch.ts';
-import { isAdmin } from '../http/guards.ts';
+import type { Execution } from '../../domain/executions.ts';
 
 const KEPT_MS = LOG_RETENTION_DAYS * 24 * 60 * 60 * 1000;
-
-export function mayCancel(caller: Caller, execution: Execution): boolean {
-  return isAdmin(caller) || execution.startedById === caller.account.id;
-}
 
 async function hasFile({ files, clock }: Core, { result, startTime }: Execution): Promise<boolean> {
   if (!result) return false;
@@ -64,6 +60,6 @@ export async function presentExecution(
     excelUrl: download ? `${download}?format=xlsx` : null,
     error: status === 'failed' ? executionMessages.failed : null,
     errorDetail: await detailOf(core, execution),
-    canCancel: status === 'running' && mayCancel(caller, execution),
+    canCancel: status === 'running' && mayCancel(caller.account, execution.startedById),
   };
 }

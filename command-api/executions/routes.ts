@@ -2,12 +2,10 @@ import { z } from 'zod';
 import { conflict } from '../../contracts/errors.ts';
 import { executeRequest, execution, executionStatus } from '../../contracts/executions.ts';
 import { instantInput, listOf } from '../../contracts/fields.ts';
-import { resolveParameters } from '../../contracts/parameters.ts';
-import { reportMessages, rowPage } from '../../contracts/reports.ts';
-import { type Execution, executionDecider, executionStream } from '../../core/executions.ts';
-import { writtenBefore } from '../../core/journal/cause.ts';
-import { grantedIds } from '../../core/resources.ts';
-import { carryOut } from '../../core/runs/execute.ts';
+import { rowPage } from '../../contracts/reports.ts';
+import { grantedIds } from '../../core/access/resources.ts';
+import { cancelExecution, startExecution } from '../../core/executions/commands.ts';
+import type { Execution } from '../../domain/executions.ts';
 import { among, between, matching, searching } from '../../projections/engine/conditions.ts';
 import { executions } from '../../projections/executions.ts';
 import { onReport, signedIn } from '../http/guards.ts';
@@ -33,40 +31,8 @@ export const executionRoutes: Route[] = [
     body: executeRequest,
     status: 202,
     answer: execution,
-    async handle({ api, caller, subject: report, body, cause }) {
-      const { id: reportId, version: reportVersion, definition } = report;
-      const stream = executionStream(cause.commandId);
-      // A repeat gets its execution even if the report has been changed or paused since.
-      const isRepeat =
-        cause.digest !== undefined &&
-        writtenBefore(await api.journal.read(stream), cause).length > 0;
-      if (!report.isActive && !isRepeat) throw conflict('inactive', reportMessages.inactive);
-      const parameters = isRepeat ? [] : resolveParameters(definition.parameters, body.parameters);
-      const run = {
-        ...body,
-        executionId: cause.commandId,
-        reportId,
-        reportName: definition.name,
-        reportVersion,
-        parameters,
-      };
-      const leave = isRepeat ? () => {} : api.querySlots.takePlace(caller.account.id);
-      let carriedOut = Promise.resolve();
-      try {
-        const start = { type: 'Start', run } as const;
-        const { state, repeated } = await api.journal.execute(
-          stream,
-          executionDecider,
-          start,
-          cause,
-        );
-        if (!state) throw new Error('Starting an execution left none');
-        if (!repeated) carriedOut = carryOut(api, state, definition);
-        return presentExecution(api, caller, state);
-      } finally {
-        api.tasks.run('Running a report', () => carriedOut.finally(leave));
-      }
-    },
+    handle: async ({ api, caller, subject, body, cause }) =>
+      presentExecution(api, caller, await startExecution(api, subject, body, cause)),
   }),
 
   route({
@@ -126,15 +92,8 @@ export const executionRoutes: Route[] = [
     allow: onOwnExecution,
     status: 202,
     answer: execution,
-    async handle({ api, caller, id, subject, cause }) {
-      const { state } = await api.journal.execute(
-        executionStream(id),
-        executionDecider,
-        { type: 'Cancel' },
-        cause,
-      );
-      return presentExecution(api, caller, state ?? subject);
-    },
+    handle: async ({ api, caller, subject, cause }) =>
+      presentExecution(api, caller, await cancelExecution(api, subject, cause)),
   }),
 
   route({

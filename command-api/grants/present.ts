@@ -1,19 +1,19 @@
 import { isExpired } from '../../contracts/access.ts';
 import type { Grant } from '../../contracts/grants.ts';
 import { fullName } from '../../contracts/users.ts';
-import type { HeldGrant } from '../../core/access/grants.ts';
-import type { Caller } from '../../core/accounts/sessions.ts';
+import type { Caller } from '../../core/auth/sessions.ts';
+import type { HeldGrant } from '../../domain/access.ts';
 
 export function presentGrant(
   grant: HeldGrant,
   { access, at }: Pick<Caller, 'access' | 'at'>,
-  resourceName = grant.resourceName,
 ): Grant {
   const {
     id,
     userId,
     resourceType,
     resourceId,
+    resourceName,
     accessLevel,
     grantedAt,
     grantedBy,

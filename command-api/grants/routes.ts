@@ -1,9 +1,7 @@
-import { invalid, notFound } from '../../contracts/errors.ts';
 import { listOf } from '../../contracts/fields.ts';
 import {
   accessLevel,
   grant,
-  type Grant,
   grantAccess,
   grantMessages,
   grantStats,
@@ -11,27 +9,17 @@ import {
   resourceType,
   withReason,
 } from '../../contracts/grants.ts';
-import { grantOf } from '../../core/access/grants.ts';
-import { grantFor } from '../../core/access/state.ts';
-import { causedBy } from '../../core/journal/cause.ts';
-import { forgetResource, loadResource } from '../../core/resources.ts';
+import { findGrant, giveGrant, revokeGrant } from '../../core/grants/commands.ts';
 import { matching, NOT_DELETED } from '../../projections/engine/conditions.ts';
-import { countLiveGrants, findGrants } from '../../projections/grant-queries.ts';
+import { countLiveGrants, findGrants } from '../../projections/grants.ts';
 import { reports } from '../../projections/reports.ts';
 import { users } from '../../projections/users.ts';
-import { admins } from '../http/guards.ts';
+import { requires } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery } from '../http/lists.ts';
-import { type Asking, route, type Route } from '../http/route.ts';
+import { route, type Route } from '../http/route.ts';
 import { presentGrant } from './present.ts';
 
-const allow = admins(grantMessages.denied);
-
-async function readGrant({ api, caller, id }: Asking): Promise<Grant> {
-  const held = caller.access.grantsById.get(id);
-  if (!held) throw notFound('Grant');
-  const resource = await loadResource(api, held.resourceType, held.resourceId);
-  return presentGrant(held, caller, resource?.name);
-}
+const allow = requires('manageGrants', grantMessages.denied);
 
 export const grantRoutes: Route[] = [
   route({
@@ -87,38 +75,8 @@ export const grantRoutes: Route[] = [
     body: grantAccess,
     status: 201,
     answer: grant,
-    async handle({ api, caller, body, cause }) {
-      const resource = await loadResource(api, body.resourceType, body.resourceId);
-      const isRepeat = (await api.access.earlierEvents(cause)).length > 0;
-      if (!resource || (resource.deleted && !isRepeat))
-        throw invalid({ resourceId: grantMessages.unknownResource });
-      const terms = { ...body, expiresAt: body.expiresAt ?? null, reason: body.reason || null };
-      const {
-        state,
-        events: [event],
-      } = await api.access.execute(
-        {
-          type: 'GrantAccess',
-          ...terms,
-          grantId: cause.commandId,
-          resourceName: resource.name,
-          at: caller.at,
-          asAdmin: caller.account.id,
-        },
-        cause,
-      );
-      // A deletion that came in between has already revoked what it found.
-      if (!isRepeat && (await loadResource(api, resource.type, resource.id))?.deleted) {
-        await forgetResource(api, resource, causedBy(cause.actor));
-        throw invalid({ resourceId: grantMessages.unknownResource });
-      }
-      const held =
-        event?.type === 'AccessGranted'
-          ? grantOf(event)
-          : grantFor(state, body.userId, resource.type, resource.id);
-      if (!held) throw notFound('Grant');
-      return presentGrant(held, { ...caller, access: state }, resource.name);
-    },
+    handle: async ({ api, caller, body, cause }) =>
+      presentGrant(await giveGrant(api, caller, body, cause), caller),
   }),
 
   route({
@@ -127,7 +85,8 @@ export const grantRoutes: Route[] = [
     summary: 'Read a grant',
     allow,
     answer: grant,
-    handle: readGrant,
+    handle: async ({ api, caller, id }) =>
+      presentGrant(await findGrant(api, caller.access, id), caller),
   }),
 
   route({
@@ -138,22 +97,7 @@ export const grantRoutes: Route[] = [
     query: withReason,
     body: withReason,
     answer: grant,
-    async handle(request) {
-      const { api, caller, id, query, body, cause } = request;
-      const revoked = await readGrant(request);
-      const { resourceName } = revoked;
-      await api.access.execute(
-        {
-          type: 'RevokeAccess',
-          grantId: id,
-          resourceName,
-          asAdmin: caller.account.id,
-          ...query,
-          ...body,
-        },
-        cause,
-      );
-      return revoked;
-    },
+    handle: async ({ api, caller, id, query, body, cause }) =>
+      presentGrant(await revokeGrant(api, caller, { id, ...query, ...body }, cause), caller),
   }),
 ];

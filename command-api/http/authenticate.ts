@@ -1,8 +1,7 @@
 import type { Context } from 'koa';
 import { authMessages } from '../../contracts/auth.ts';
 import { Refusal } from '../../contracts/errors.ts';
-import { type Caller, callerOf } from '../../core/accounts/sessions.ts';
-import { newToken, tokenKey } from '../../core/accounts/tokens.ts';
+import { type Caller, callerOf, newToken, tokenKey } from '../../core/auth/sessions.ts';
 import type { Core } from '../../core/core.ts';
 
 const TICKETS = 'tickets';

@@ -6,10 +6,10 @@ import { MAX_PAGE_BYTES } from '../../contracts/limits.ts';
 import type { RowPage } from '../../contracts/reports.ts';
 import type { RowStream } from '../../contracts/rows.ts';
 import { recordActivity } from '../../core/activity.ts';
+import { rowPageOf } from '../../core/runs/pages.ts';
 import { fileExpired, openResult } from '../../core/runs/results.ts';
 import type { PageRange } from '../../sheets/row-file/index.ts';
 import { setContentRange } from './lists.ts';
-import { rowPageOf } from './results.ts';
 import type { Request } from './route.ts';
 
 /** How many copies of a row lie between the store and a client that does not read. */

@@ -1,11 +1,9 @@
 import type { Context } from 'koa';
 import { z } from 'zod';
-import type { Query } from '../../adapters/read-store/port.ts';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../contracts/limits.ts';
+import type { Page } from '../../projections/engine/conditions.ts';
 import { folded, wordsOf } from '../../projections/engine/projection.ts';
 import type { Found } from '../../projections/engine/read-models.ts';
-
-export type Page = Required<Pick<Query, 'offset' | 'limit' | 'sort'>>;
 
 /** A filter's value, or a list of them. */
 export function oneOrMany<T extends z.ZodType<string>>(value: T): z.ZodType<z.infer<T>[]> {

@@ -2,7 +2,7 @@ import { finished } from 'node:stream';
 import type { Context } from 'koa';
 import { busy, type Refusal } from '../../contracts/errors.ts';
 import { type Limits, settingFor } from '../../contracts/limits.ts';
-import { createRoom, type Release, type Room } from '../../core/runtime/room.ts';
+import { createQuota, type Release, type Quota } from '../../core/runtime/quota.ts';
 
 /** What requests keep in memory for as long as their clients take, by the limit that bounds it. */
 const KINDS = {
@@ -41,29 +41,29 @@ function holderOf(ctx: Context): string {
   return (ctx.state as { userId?: string }).userId ?? 'anonymous';
 }
 
-async function waitFor(room: Room, ctx: Context, bytes: number): Promise<Release | null> {
+async function waitFor(quota: Quota, ctx: Context, bytes: number): Promise<Release | null> {
   const patience = new AbortController();
-  let [waitedMs, admitted] = [0, room.admitted()];
+  let [waitedMs, admitted] = [0, quota.admitted()];
   const timer = setInterval(() => {
     waitedMs += PATIENCE_MS;
-    const isStuck = room.admitted() === admitted;
+    const isStuck = quota.admitted() === admitted;
     if (isStuck || waitedMs >= LONGEST_WAIT_MS || !ctx.writable) patience.abort();
-    admitted = room.admitted();
+    admitted = quota.admitted();
   }, PATIENCE_MS);
-  return room.take(holderOf(ctx), bytes, patience.signal).finally(() => clearInterval(timer));
+  return quota.take(holderOf(ctx), bytes, patience.signal).finally(() => clearInterval(timer));
 }
 
 export function requestMemory(limits: Limits): RequestMemory {
-  const rooms = new Map<HeldKind, Room>();
+  const quotas = new Map<HeldKind, Quota>();
   const holds = new WeakMap<Context, Partial<Record<HeldKind, Release>>>();
 
-  /** The room of this kind, in which the request now holds nothing. */
-  function vacated(ctx: Context, kind: HeldKind): Room {
+  /** Frees what the request holds of this kind, and gives the quota to take its new amount from. */
+  function emptied(ctx: Context, kind: HeldKind): Quota {
     holds.get(ctx)?.[kind]?.();
     const total = limits[kind];
-    const room = rooms.get(kind) ?? createRoom({ total, share: Math.ceil(total * USER_SHARE) });
-    rooms.set(kind, room);
-    return room;
+    const quota = quotas.get(kind) ?? createQuota({ total, share: Math.ceil(total * USER_SHARE) });
+    quotas.set(kind, quota);
+    return quota;
   }
 
   function full(kind: HeldKind): Refusal {
@@ -78,13 +78,13 @@ export function requestMemory(limits: Limits): RequestMemory {
 
   return {
     async reserve(ctx, kind, bytes) {
-      keep(ctx, kind, await waitFor(vacated(ctx, kind), ctx, bytes));
+      keep(ctx, kind, await waitFor(emptied(ctx, kind), ctx, bytes));
     },
     reserveNow(ctx, kind, bytes) {
-      keep(ctx, kind, vacated(ctx, kind).takeNow(holderOf(ctx), bytes));
+      keep(ctx, kind, emptied(ctx, kind).takeNow(holderOf(ctx), bytes));
     },
     count(ctx, kind, bytes) {
-      keep(ctx, kind, vacated(ctx, kind).count(holderOf(ctx), bytes));
+      keep(ctx, kind, emptied(ctx, kind).count(holderOf(ctx), bytes));
     },
     releaseWhenSent(ctx) {
       const releases = Object.values(holds.get(ctx) ?? {});

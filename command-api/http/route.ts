@@ -1,6 +1,6 @@
 import type { Context } from 'koa';
 import type { z } from 'zod';
-import type { Caller } from '../../core/accounts/sessions.ts';
+import type { Caller } from '../../core/auth/sessions.ts';
 import type { Cause } from '../../core/journal/cause.ts';
 import type { Api } from '../api.ts';
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { Refusal } from '../../contracts/errors.ts';
-import { tokenKey } from '../../core/accounts/tokens.ts';
+import { tokenKey } from '../../core/auth/sessions.ts';
 import { authenticate, bearerToken } from '../http/authenticate.ts';
-import { admins } from '../http/guards.ts';
+import { requires } from '../http/guards.ts';
 import { publicRoute, type Route } from '../http/route.ts';
 
 const ok = z.object({ status: z.literal('ok') });
@@ -41,7 +41,8 @@ export const operationRoutes: Route[] = [
         token &&
         config.metricsToken &&
         tokenKey(keys, token) === tokenKey(keys, config.metricsToken);
-      if (!isScraper) await admins().check({ api, caller: await authenticate(api, ctx), id: '' });
+      if (!isScraper)
+        await requires('administer').check({ api, caller: await authenticate(api, ctx), id: '' });
       ctx.set('Content-Type', metrics.registry.contentType);
       return metrics.registry.metrics();
     },

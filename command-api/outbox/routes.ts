@@ -8,14 +8,14 @@ import {
   testMailRequest,
   testMailResult,
 } from '../../contracts/outbox.ts';
+import { sendTestMail } from '../../core/outbox/test-mail.ts';
 import { fileAnswer } from '../http/files.ts';
-import { admins } from '../http/guards.ts';
+import { requires } from '../http/guards.ts';
 import { listAnswer, listQuery, pageOf } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
-import { sendTestMail } from './test-mail.ts';
 
 const OUTBOX = '/api/admin/outbox';
-const allow = admins();
+const allow = requires('readOutbox');
 
 function present({
   id,
@@ -100,7 +100,7 @@ export const outboxRoutes: Route[] = [
     method: 'POST',
     path: '/api/admin/test-mail',
     summary: 'Send a test mail',
-    allow,
+    allow: requires('administer'),
     body: testMailRequest,
     answer: testMailResult,
     handle: ({ api, caller, body, cause }) =>

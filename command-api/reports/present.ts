@@ -1,12 +1,12 @@
 import type { AutoMailReport } from '../../contracts/auto-mail.ts';
 import type { InstantReport } from '../../contracts/reports.ts';
 import { slotsAfter } from '../../contracts/schedule.ts';
+import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
 import { isoNow } from '../../core/clock/clock.ts';
-import { nextRunOf } from '../../core/deliveries/coming-slots.ts';
-import { caveatsOf, type DeliveryState } from '../../core/deliveries/state.ts';
-import { type AutoMail, isAutoMail, type Report } from '../../core/reports.ts';
-import { abilitiesOn, resourceOf } from '../../core/resources.ts';
-import { deliveries } from '../../projections/deliveries.ts';
+import { nextRunOf } from '../../core/deliveries/slots.ts';
+import { caveatsOf, type DeliveryState } from '../../domain/deliveries.ts';
+import { type AutoMail, isAutoMail, type Report } from '../../domain/reports.ts';
+import { deliveries } from '../../projections/deliveries/deliveries.ts';
 import { type LastRun, reports } from '../../projections/reports.ts';
 import type { Api } from '../api.ts';
 import type { Asking } from '../http/route.ts';
@@ -50,8 +50,7 @@ export async function presentReports(asking: Asking, known: Known[]): Promise<An
 }
 
 /** A report from the log, with its last run, which only the read model knows. */
-export async function presentLoaded(asking: Asking, report: Report | null): Promise<AnyReport> {
-  if (!report) throw new Error('A command on a report left no report');
+export async function presentLoaded(asking: Asking, report: Report): Promise<AnyReport> {
   const { models } = asking.api;
   const [record] =
     isAutoMail(report) && (await models.built()) ? await models.get(reports, [report.id]) : [];

@@ -11,16 +11,16 @@ import {
   type ReportKind,
 } from '../../contracts/reports.ts';
 import { DEFAULTED_FIELDS } from '../../contracts/schedule.ts';
-import { grantedIds } from '../../core/resources.ts';
+import { grantedIds } from '../../core/access/resources.ts';
+import { schemaOf } from '../../core/data-sources/inspect.ts';
+import { createReport, deleteReport, editReport } from '../../core/reports/commands.ts';
+import { versionsOf } from '../../core/reports/versions.ts';
 import { among, matching, searching } from '../../projections/engine/conditions.ts';
-import { reports } from '../../projections/reports.ts';
-import { schemaOf } from '../data-sources/inspect.ts';
-import { admins, onReport, signedIn } from '../http/guards.ts';
+import { reports, sentTo } from '../../projections/reports.ts';
+import { onReport, requires, signedIn } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery, pageOf } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
-import { createReport, deleteReport, editReport } from './commands.ts';
 import { presentLoaded, presentReports } from './present.ts';
-import { versionsOf } from './versions.ts';
 
 interface Kind {
   kind: ReportKind;
@@ -64,8 +64,7 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
           ...among('id', grantedIds(caller, kind)),
           ...searching(q),
         ];
-        if (recipient)
-          where.push({ op: 'has', field: 'recipients', value: recipient.toLowerCase() });
+        if (recipient) where.push(sentTo(recipient));
         const { items, total } = await api.models.page(reports, { where, ...query.page });
         return listAnswer(request, 'reports', {
           items: await presentReports(request, items),
@@ -78,7 +77,7 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
       method: 'POST',
       path,
       summary: `Create an ${noun}`,
-      allow: admins(),
+      allow: requires('createReports'),
       body: z.looseObject({}),
       documentedBody: input,
       status: 201,
@@ -105,11 +104,10 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
       documentedBody: input.partial().extend(editInput.shape),
       answer: record,
       async handle(request) {
-        const { version: expected, reason, ...fields } = request.body;
-        return presentLoaded(
-          request,
-          await editReport(request, { fields, version: expected, reason }),
-        );
+        const { api, caller, subject, body, cause } = request;
+        const { version: expected, reason, ...fields } = body;
+        const edit = { fields, version: expected, reason, by: caller.account };
+        return presentLoaded(request, await editReport(api, subject, edit, cause));
       },
     }),
 
@@ -122,8 +120,9 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
       body: withReason,
       answer: record,
       async handle(request) {
-        const deleted = await presentLoaded(request, request.subject);
-        await deleteReport(request, request.body.reason ?? request.query.reason);
+        const { api, caller, subject, query, body, cause } = request;
+        const deleted = await presentLoaded(request, subject);
+        await deleteReport(api, subject, { ...query, ...body, by: caller.account }, cause);
         return 'nextRun' in deleted ? { ...deleted, nextRun: null } : deleted;
       },
     }),

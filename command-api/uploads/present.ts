@@ -1,16 +1,15 @@
-import type { MappedColumn } from '../../contracts/upload-rules.ts';
-import { templateName, type Upload as UploadAnswer } from '../../contracts/uploads.ts';
-import { abilitiesOn, resourceOf } from '../../core/resources.ts';
-import type { Upload } from '../../core/uploads.ts';
+import {
+  mappingByTitle,
+  templateName,
+  type Upload as UploadAnswer,
+} from '../../contracts/uploads.ts';
+import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
+import { shownRules } from '../../core/uploads/rules.ts';
+import type { Upload } from '../../domain/uploads.ts';
 import { firstOfEachTable } from '../../projections/uploads.ts';
 import type { Asking } from '../http/route.ts';
-import { shownRules } from './rules.ts';
 
 type Viewer = Pick<Asking, 'api' | 'caller'>;
-
-export function mappingByTitle(columns: MappedColumn[]): Record<string, string> {
-  return Object.fromEntries(columns.map(({ title, column }) => [title, column]));
-}
 
 /** The plain path leads to a table's oldest configuration. Without read models, nobody knows which. */
 function sampleFileUrl({ id, definition }: Upload, firsts: Map<string, string> | null): string {

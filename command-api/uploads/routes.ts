@@ -3,20 +3,20 @@ import { listOf } from '../../contracts/fields.ts';
 import { withReason } from '../../contracts/grants.ts';
 import { uploadMode } from '../../contracts/upload-rules.ts';
 import { upload, uploadEdit, uploadInput } from '../../contracts/uploads.ts';
+import { createUpload, deleteUpload, editUpload } from '../../core/uploads/commands.ts';
 import { matching, searching } from '../../projections/engine/conditions.ts';
-import { admins, onUpload, signedIn } from '../http/guards.ts';
+import { visibleUploads } from '../../projections/uploads.ts';
+import { onUpload, requires, signedIn } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery, oneOrMany } from '../http/lists.ts';
 import { type Guard, route, type Route } from '../http/route.ts';
 import { presenterFor, presentUpload } from './present.ts';
-import { createUpload, deleteUpload, editUpload } from './save.ts';
-import { visibleUploads } from './visible.ts';
 
 /** Whoever cannot see a configuration is not told that it exists. */
 const adminsOnUpload: Guard<void> = {
-  who: admins().who,
+  who: requires('configureUploads').who,
   async check(asking) {
     await onUpload('read').check(asking);
-    await admins().check(asking);
+    await requires('configureUploads').check(asking);
   },
 };
 
@@ -50,7 +50,10 @@ export const uploadRoutes: Route[] = [
     async handle(request) {
       const { q, ...fields } = request.query.filter;
       const where = [...matching(fields), ...searching(q)];
-      const { items, total } = await visibleUploads(request, { where, ...request.query.page });
+      const { items, total } = await visibleUploads(request.api, request.caller, {
+        where,
+        ...request.query.page,
+      });
       const present = await presenterFor(request, items);
       return listAnswer(request, 'uploads', { items: items.map(present), total });
     },
@@ -60,7 +63,7 @@ export const uploadRoutes: Route[] = [
     method: 'POST',
     path: '/api/uploads',
     summary: 'Create an upload configuration',
-    allow: admins(),
+    allow: requires('configureUploads'),
     body: uploadInput,
     status: 201,
     answer: upload,

@@ -6,12 +6,12 @@ import { proposal } from '../../contracts/upload-rules.ts';
 import { templateFormat, type TemplateFormat, templateName } from '../../contracts/uploads.ts';
 import { targetOf } from '../../core/batches/plan.ts';
 import { withWorker } from '../../core/batches/worker/pool.ts';
-import type { Upload } from '../../core/uploads.ts';
+import type { Upload } from '../../domain/uploads.ts';
 import { firstOfEachTable } from '../../projections/uploads.ts';
 import { CSV_CONTENT_TYPE, XLSX_CONTENT_TYPE } from '../../sheets/export/index.ts';
 import { csvTemplate } from '../../sheets/templates/csv-template.ts';
 import { fileAnswer } from '../http/files.ts';
-import { admins, onUpload, signedIn } from '../http/guards.ts';
+import { onUpload, requires, signedIn } from '../http/guards.ts';
 import { sheetForm } from '../http/multipart.ts';
 import { type Request, route, type Route } from '../http/route.ts';
 
@@ -65,7 +65,7 @@ export const templateRoutes: Route[] = [
     method: 'POST',
     path: '/api/uploads/proposal',
     summary: 'Propose a mapping from a sample file',
-    allow: admins(),
+    allow: requires('configureUploads'),
     ...sheetForm(readOptions),
     ignoresIdempotencyKey: true,
     answer: proposal,

@@ -1,6 +1,6 @@
 import type { ManagedUser, User } from '../../contracts/users.ts';
-import type { Account } from '../../core/access/users.ts';
-import { lockedUntil } from '../../core/accounts/lockouts.ts';
+import { lockedUntil } from '../../core/auth/lockouts.ts';
+import type { Account } from '../../domain/access.ts';
 import { users } from '../../projections/users.ts';
 import type { Api } from '../api.ts';
 

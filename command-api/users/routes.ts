@@ -12,23 +12,23 @@ import {
   userStats,
   type UserStats,
 } from '../../contracts/users.ts';
-import { existingAccount } from '../../core/access/users.ts';
-import { queueLinkMail } from '../../core/accounts/link-mails.ts';
-import { allLockouts, liftLockout } from '../../core/accounts/lockouts.ts';
-import { keepSession } from '../../core/accounts/sessions.ts';
-import { executeWithPassword } from '../../core/accounts/set-password.ts';
-import { recordActivity } from '../../core/activity.ts';
-import { eraseIfReplaced } from '../../core/vault/erase.ts';
-import { matching, NOT_DELETED, searching } from '../../projections/engine/conditions.ts';
+import { allLockouts } from '../../core/auth/lockouts.ts';
+import {
+  addUser,
+  deleteUser,
+  editUser,
+  mailResetLink,
+  unlockUser,
+} from '../../core/users/commands.ts';
+import { existingAccount } from '../../domain/access.ts';
+import { among, matching, NOT_DELETED, searching } from '../../projections/engine/conditions.ts';
 import { users } from '../../projections/users.ts';
-import { admins } from '../http/guards.ts';
+import { requires } from '../http/guards.ts';
 import { listAnswer, listQuery } from '../http/lists.ts';
-import { onlyOnce } from '../http/repeats.ts';
 import { route, type Route } from '../http/route.ts';
-import { createAccount } from './create.ts';
 import { presentManaged, presentUser } from './present.ts';
 
-const allow = admins(userMessages.denied);
+const allow = requires('manageUsers', userMessages.denied);
 
 export const userRoutes: Route[] = [
   route({
@@ -62,8 +62,8 @@ export const userRoutes: Route[] = [
     async handle(request) {
       const { q, lockedOut, ...fields } = request.query.filter;
       const lockouts = await allLockouts(request.api, request.caller.access);
-      const id = lockedOut && [...lockouts.keys()];
-      const where = [NOT_DELETED, ...matching({ ...fields, id }), ...searching(q)];
+      const lockedIds = lockedOut ? [...lockouts.keys()] : null;
+      const where = [NOT_DELETED, ...matching(fields), ...among('id', lockedIds), ...searching(q)];
       const { items, total } = await request.api.models.page(users, {
         where,
         ...request.query.page,
@@ -103,16 +103,8 @@ export const userRoutes: Route[] = [
     body: createUser,
     status: 201,
     answer: managedUser,
-    async handle({ api, caller, body: { password, isActive, ...profile }, cause }) {
-      const fields = {
-        profile,
-        isActive,
-        password,
-        via: 'admin',
-        asAdmin: caller.account.id,
-      } as const;
-      return presentManaged(api, (await createAccount(api, fields, cause)).account);
-    },
+    handle: async ({ api, caller, body, cause }) =>
+      presentManaged(api, await addUser(api, caller, body, cause)),
   }),
 
   route({
@@ -131,24 +123,8 @@ export const userRoutes: Route[] = [
     allow,
     body: updateUser,
     answer: managedUser,
-    async handle({ api, caller, id, body, cause }) {
-      const { password, isActive, version, reason, ...profile } = body;
-      const edit = { userId: id, profile, isActive, version, reason, asAdmin: caller.account.id };
-      const { state } = await executeWithPassword(
-        api,
-        password,
-        (credentialId) => ({
-          type: 'UpdateUser',
-          ...edit,
-          password: credentialId ? { credentialId, via: 'admin' } : undefined,
-        }),
-        cause,
-      );
-      const account = existingAccount(state, id);
-      if (password && account.isActive && id === caller.account.id)
-        await keepSession(api, caller.sessionKey, account);
-      return presentManaged(api, account);
-    },
+    handle: async ({ api, caller, id, body, cause }) =>
+      presentManaged(api, await editUser(api, caller, { ...body, userId: id }, cause)),
   }),
 
   route({
@@ -162,12 +138,7 @@ export const userRoutes: Route[] = [
     async handle({ api, caller, id, query, body, cause }) {
       const account = existingAccount(caller.access, id);
       const deleted = await presentManaged(api, account);
-      const by = caller.account.id;
-      await api.access.execute(
-        { type: 'DeleteUser', userId: id, byUserId: by, asAdmin: by, ...query, ...body },
-        cause,
-      );
-      await eraseIfReplaced(api, account.credentialId, null);
+      await deleteUser(api, caller, { account, ...query, ...body }, cause);
       return deleted;
     },
   }),
@@ -181,11 +152,7 @@ export const userRoutes: Route[] = [
     answer: managedUser,
     async handle({ api, caller, id, body: { reason }, cause }) {
       const account = existingAccount(caller.access, id);
-      const data = { userId: id, username: account.username, reason };
-      await onlyOnce(api, cause, async () => {
-        await recordActivity(api, { type: 'UserUnlocked', data }, cause);
-        await liftLockout(api, id);
-      });
+      await unlockUser(api, { account, reason }, cause);
       return presentManaged(api, account);
     },
   }),
@@ -199,11 +166,7 @@ export const userRoutes: Route[] = [
     answer: acknowledgement,
     async handle({ api, caller, id, cause }) {
       const account = existingAccount(caller.access, id);
-      const data = { userId: id, username: account.username };
-      await onlyOnce(api, cause, async () => {
-        await recordActivity(api, { type: 'PasswordResetRequested', data }, cause);
-        await queueLinkMail(api, account);
-      });
+      await mailResetLink(api, account, cause);
       if (api.mail.kind === 'outbox')
         return { message: keptInOutbox(`the link for ${account.email}`) };
       const promise = linkMailPromise(api.config.limits.resetLinkMinutes);

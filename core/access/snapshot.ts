@@ -1,16 +1,16 @@
 import { text } from 'node:stream/consumers';
-import type { Core } from '../core.ts';
+import {
+  ACCESS_STREAM,
+  type AccessState,
+  type Account,
+  type HeldGrant,
+  NO_ACCESS,
+  withAccount,
+  withGrants,
+} from '../../domain/access.ts';
+import type { Basics } from '../basics.ts';
 import { EMPTY, type Tip } from '../journal/envelope.ts';
-import type { HeldGrant } from './grants.ts';
-import { ACCESS_STREAM, type AccessState, NO_ACCESS, withAccount, withGrants } from './state.ts';
-import type { Account } from './users.ts';
-
-export interface Followed {
-  state: AccessState;
-  tip: Tip;
-  /** Where each repeatable command of the last day wrote first, oldest first. */
-  commands: Map<string, { revision: number; at: string }>;
-}
+import type { Folded } from '../journal/stream.ts';
 
 interface Snapshot {
   tip: Tip;
@@ -20,7 +20,7 @@ interface Snapshot {
   commands: [string, { revision: number; at: string }][];
 }
 
-type Stores = Pick<Core, 'journal' | 'files' | 'keys' | 'tasks'>;
+type Stores = Pick<Basics, 'journal' | 'files' | 'keys' | 'tasks'>;
 
 export const SNAPSHOT_FOLDER = 'snapshots/';
 /** Raise the number when the state's shape changes: a snapshot is disposable, never migrated. */
@@ -35,7 +35,7 @@ async function snapshotIds({ files }: Stores): Promise<string[]> {
 /** Signed, because whoever could write the file store could otherwise make themselves an admin. */
 export async function saveSnapshot(
   stores: Stores,
-  { state, tip, commands }: Followed,
+  { state, tip, commands }: Folded<AccessState>,
 ): Promise<void> {
   const { files, keys, tasks } = stores;
   const snapshot: Snapshot = {
@@ -64,7 +64,7 @@ async function newestSound(stores: Stores): Promise<Snapshot | null> {
 }
 
 /** Where following the stream starts: the newest snapshot that matches the log, or nothing. */
-export async function loadSnapshot(stores: Stores): Promise<Followed> {
+export async function loadSnapshot(stores: Stores): Promise<Folded<AccessState>> {
   const snapshot = await newestSound(stores);
   if (!snapshot) return { state: NO_ACCESS, tip: EMPTY, commands: new Map() };
   const { tip, accounts, grants, usersEverCreated, commands } = snapshot;

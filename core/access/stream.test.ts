@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
+import { userDecider } from '../../domain/users.ts';
 import { embeddedCore } from '../../tests/harness/embedded-core.ts';
 import { causedBy } from '../journal/cause.ts';
 import { EMPTY } from '../journal/envelope.ts';
@@ -22,7 +23,7 @@ it('gives each number once when two servers write at the same time', async () =>
   const other = await embeddedCore(one.dataDir);
   await Promise.all(
     Array.from({ length: 12 }, (_, n) =>
-      [one, other][n % 2].access.execute(create(fields(n)), causedBy()),
+      [one, other][n % 2].access.execute(userDecider, create(fields(n)), causedBy()),
     ),
   );
   expect([...(await other.access.current()).accounts.keys()].sort().at(-1)).toBe('USR0012');

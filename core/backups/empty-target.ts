@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { START } from '../../adapters/event-log/port.ts';
 import { openWarehouse } from '../../warehouse/open.ts';
-import type { Ports } from '../core.ts';
+import type { Ports } from '../basics.ts';
 import { INSTALLATION_MARK, META, RESTORING } from '../installation.ts';
 import { VAULT } from '../vault/records.ts';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { conflict } from '../../contracts/errors.ts';
 import type { Core } from '../core.ts';
-import { underLease } from '../runtime/lease.ts';
+import { underLease } from '../runtime/leases.ts';
 import { pause } from '../runtime/tasks.ts';
 
 export const UPKEEP_LEASE = 'upkeep';

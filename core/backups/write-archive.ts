@@ -24,16 +24,21 @@ export interface Archive {
   contents: { events: number; includesWarehouse: boolean };
 }
 
-function textEntry(name: string, text: string): Entry {
+function textEntry(name: string, text: string, time: Date): Entry {
   const content = Buffer.from(text);
-  return { name, size: content.length, time: new Date(), content: [content] };
+  return { name, size: content.length, time, content: [content] };
 }
 
 /** A tar entry states its size first, so lines of unknown number go into parts of bounded size. */
-async function* inParts(prefix: string, records: AsyncIterable<object>): AsyncGenerator<Entry> {
+async function* inParts(
+  prefix: string,
+  records: AsyncIterable<object>,
+  time: Date,
+): AsyncGenerator<Entry> {
   let parts = 0;
   let lines = '';
-  const part = (): Entry => textEntry(`${prefix}${String(++parts).padStart(6, '0')}.jsonl`, lines);
+  const part = (): Entry =>
+    textEntry(`${prefix}${String(++parts).padStart(6, '0')}.jsonl`, lines, time);
   for await (const record of records) {
     lines += `${JSON.stringify(record)}\n`;
     if (lines.length < PART_BYTES) continue;
@@ -91,6 +96,7 @@ export function writeArchive(
 ): Archive {
   const { warehouse } = core.config;
   const sqliteFile = 'sqliteFile' in warehouse ? warehouse.sqliteFile : null;
+  const time = new Date(manifest.takenAt);
   const contents = { events: 0, includesWarehouse: false };
   const references = trackReferences();
 
@@ -105,14 +111,14 @@ export function writeArchive(
   }
 
   async function* entries(): AsyncGenerator<Entry> {
-    yield textEntry(ENTRY.manifest, JSON.stringify(manifest));
+    yield textEntry(ENTRY.manifest, JSON.stringify(manifest), time);
     // First, so that it is as near to the log's end as it can be.
     if (sqliteFile && existsSync(sqliteFile)) {
       contents.includesWarehouse = true;
       yield* warehouseEntry(sqliteFile);
     }
-    yield* inParts(ENTRY.events, events());
-    yield* inParts(ENTRY.vault, liveSecrets(core, references, end));
+    yield* inParts(ENTRY.events, events(), time);
+    yield* inParts(ENTRY.vault, liveSecrets(core, references, end), time);
     yield* fileEntries(core);
   }
 
@@ -123,7 +129,7 @@ export function writeArchive(
     }
     const sha256 = digest.finish();
     const signature = signatureOf(core.keys, sha256);
-    yield textEntry(ENTRY.checksum, JSON.stringify({ sha256, signature }));
+    yield textEntry(ENTRY.checksum, JSON.stringify({ sha256, signature }), time);
   }
 
   async function* bytes(): AsyncGenerator<Uint8Array> {

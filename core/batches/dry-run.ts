@@ -1,10 +1,10 @@
 import { conflict } from '../../contracts/errors.ts';
+import { started } from '../../domain/batches.ts';
 import { LoadError } from '../../warehouse/errors.ts';
 import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
 import { confirmationOf } from './confirm.ts';
-import { started } from './decider.ts';
-import type { BatchReport } from './load-batch.ts';
+import type { BatchReport } from './find.ts';
 import { type BatchRequest, planOf, sha256Of } from './plan.ts';
 import { resultsIn } from './read-results.ts';
 import { beforeAnyBatch } from './worker/errors.ts';

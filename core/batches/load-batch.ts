@@ -1,88 +1,85 @@
 import { randomUUID } from 'node:crypto';
-import { type BatchEvent, batchMessages } from '../../contracts/batches.ts';
+import {
+  type Batch,
+  type BatchCommand,
+  batchDecider,
+  batchStream,
+  finished,
+} from '../../domain/batches.ts';
 import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
-import { type Cause, causedBy, noteWritten, writtenBefore } from '../journal/cause.ts';
-import { EMPTY } from '../journal/envelope.ts';
-import { claiming } from '../runtime/claims.ts';
+import { causedBy, noteWritten } from '../journal/cause.ts';
+import { underLock } from '../runtime/leases.ts';
 import { pause } from '../runtime/tasks.ts';
 import { requireSamePlan, requireSameRows } from './confirm.ts';
-import { type Batch, batchDecider, batchStream, finished, type Start, started } from './decider.ts';
-import { type BatchRequest, planOf } from './plan.ts';
-import { openResults, type Results, resultsIn } from './read-results.ts';
+import { type BatchReport, reportOf } from './find.ts';
+import { type BatchRequest, type Plan, planOf } from './plan.ts';
+import { resultsIn } from './read-results.ts';
 import { interrupt, recordOutcome } from './record-outcome.ts';
+import type { Findings } from './results-file.ts';
 import { type Outcome, storeRows } from './store-rows.ts';
 import type { Staged } from './worker/batch-steps.ts';
 import { beforeAnyBatch } from './worker/errors.ts';
-import { withWorker } from './worker/pool.ts';
-
-export interface BatchReport {
-  batch: Batch;
-  /** `null` while it runs, if it was interrupted, and once its files have expired. */
-  results: Results | null;
-  /** Of a dry run. */
-  confirm?: string;
-  /** Of a load: it ended because its worker did. */
-  lostWorker?: boolean;
-}
+import { type Ask, withWorker } from './worker/pool.ts';
 
 /** How long the uploader is kept waiting for a store that is away. */
 const RECORD_WAIT_MS = 5000;
 
-export async function reportOf({ files }: Pick<Core, 'files'>, batch: Batch): Promise<BatchReport> {
-  const { resultsFileId } = batch;
-  return { batch, results: resultsFileId ? await openResults(files, resultsFileId) : null };
+/** A file that a worker has read, and that may now become a batch. */
+interface Checked {
+  plan: Plan;
+  findings: Findings;
+  /** Of a confirmed load, whose rows are already written in an open transaction. */
+  staging?: Promise<Staged>;
 }
 
-/** The batch that this command made before. Under the claim, one that is still open is dead. */
-async function earlierBatch(core: Core, cause: Cause): Promise<Batch | null> {
-  const history = await core.journal.read<BatchEvent>(batchStream(cause.commandId));
-  const last = history.at(-1);
-  if (!last) return null;
-  writtenBefore(history, cause);
-  noteWritten(cause, last.position);
-  return interrupt(core, cause.commandId);
-}
-
-/** Stores the file and records the start. Of two loaders of one batch, the second fails here. */
-async function begin(
-  core: Core,
-  { file, cause }: BatchRequest,
-  planned: Omit<Start, 'fileId' | 'sha256'>,
-): Promise<Batch> {
-  const fileId = `uploads/${randomUUID()}.original`;
-  const { sha256 } = await core.files.write(fileId, [file.bytes]);
-  const start = { ...planned, fileId, sha256 };
-  const events = batchDecider.decide({ type: 'Start', start }, null);
-  const [event] = await core.journal.append(batchStream(start.batchId), EMPTY, events, cause);
-  return started(start, event ?? { actor: cause.actor, at: isoNow(core.clock) });
-}
-
-async function load(core: Core, request: BatchRequest): Promise<[Batch, Outcome]> {
+async function check(core: Core, request: BatchRequest, ask: Ask): Promise<Checked> {
   const plan = await planOf(core, request);
   const { confirm } = request.options;
   if (confirm !== undefined) requireSamePlan(core.keys, plan, confirm);
-  return withWorker(core, request.file.bytes.length, async (ask) => {
-    const { detected, warnings } = await ask('read', plan.read);
-    await request.authoriseAgain?.();
-    // A confirmed load is compared in its open transaction, and becomes a batch only if it passes.
-    let staging: Promise<Staged> | undefined;
-    if (confirm !== undefined) {
-      staging = ask('stage', plan.stage);
-      // If it fails, `storeRows` says why, as for any load.
-      const staged = await staging.catch(() => null);
-      if (staged) requireSameRows(core.keys, plan, staged, confirm);
-    }
-    const batch = await begin(core, request, plan.start);
-    staging ??= ask('stage', plan.stage);
-    const findings = {
-      target: plan.target,
-      detected,
-      warnings: [...(request.warnings ?? []), ...warnings],
-      error: null,
-    };
-    return [batch, await storeRows(core, ask, batch.id, staging, findings)];
-  });
+  const { detected, warnings: ofFile } = await ask('read', plan.read);
+  await request.authoriseAgain?.();
+  const warnings = [...(request.warnings ?? []), ...ofFile];
+  const findings = { target: plan.target, detected, warnings, error: null };
+  if (confirm === undefined) return { plan, findings };
+
+  // A confirmed load is compared in its open transaction, and becomes a batch only if it passes.
+  const staging = ask('stage', plan.stage);
+  // If staging fails, `storeRows` says why, as for any load.
+  const staged = await staging.catch(() => null);
+  if (staged) requireSameRows(core.keys, plan, staged, confirm);
+  return { plan, findings, staging };
+}
+
+/** Starts the batch and stores its rows. There is no outcome if the batch had been started before. */
+async function load(
+  core: Core,
+  request: BatchRequest,
+  ask: Ask,
+): Promise<{ batch: Batch; outcome?: Outcome }> {
+  const { file, cause } = request;
+  let checked: Checked | undefined;
+  async function prepare(): Promise<BatchCommand> {
+    checked = await check(core, request, ask);
+    const fileId = `uploads/${randomUUID()}.original`;
+    const { sha256 } = await core.files.write(fileId, [file.bytes]);
+    return { type: 'Start', start: { ...checked.plan.start, fileId, sha256 } };
+  }
+  const stream = batchStream(cause.commandId);
+  const { state: batch, repeated } = await core.journal.execute(
+    stream,
+    batchDecider,
+    prepare,
+    cause,
+  );
+  if (!batch) throw new Error(`${stream} was not started`);
+
+  // This process has the lock, so whoever began the batch earlier and left it open has died.
+  if (!checked) return { batch: (await interrupt(core, batch.id)) ?? batch };
+  // This process stalled and lost the lock, and another has started the batch meanwhile.
+  if (repeated) return { batch };
+  const { plan, findings, staging = ask('stage', plan.stage) } = checked;
+  return { batch, outcome: await storeRows(core, ask, batch.id, staging, findings) };
 }
 
 /** What the uploader is told while the outcome is not yet on record. */
@@ -97,17 +94,19 @@ async function loadOnce(
   request: BatchRequest,
   answer: (report: BatchReport) => void,
 ): Promise<void> {
-  const { cause } = request;
-  const earlier = await earlierBatch(core, cause);
-  if (earlier) {
-    const report = await reportOf(core, earlier);
+  const { file, cause } = request;
+  const began = core.clock.now();
+  const { batch, outcome } = await withWorker(core, file.bytes.length, (ask) =>
+    load(core, request, ask),
+  ).catch(beforeAnyBatch);
+  if (!outcome) {
+    // The first try may have been answered before the read models had its outcome.
+    noteWritten(cause, await core.log.end());
+    const report = await reportOf(core, batch);
     // A program that repeats a 503 must not take the repeat for a success.
-    const lostWorker = report.results?.header.error === batchMessages.workerLost;
-    return answer({ ...report, lostWorker });
+    return answer({ ...report, lostWorker: report.results?.header.lostWorker });
   }
 
-  const began = core.clock.now();
-  const [batch, outcome] = await load(core, request).catch(beforeAnyBatch);
   const endedAt =
     cause.at && new Date(Date.parse(cause.at) + core.clock.now() - began).toISOString();
   const ending = causedBy(cause.actor, endedAt);
@@ -132,9 +131,9 @@ async function loadOnce(
  */
 export function loadBatch(core: Core, request: BatchRequest): Promise<BatchReport> {
   return new Promise((resolve, reject) => {
-    const claim = batchStream(request.cause.commandId);
+    const lock = batchStream(request.cause.commandId);
     core.tasks.run('Loading a batch', () =>
-      claiming(core, claim, () => loadOnce(core, request, resolve)).catch(reject),
+      underLock(core, lock, () => loadOnce(core, request, resolve)).catch(reject),
     );
   });
 }

@@ -2,12 +2,12 @@ import { createHash } from 'node:crypto';
 import type { BatchOptions } from '../../contracts/batches.ts';
 import { conflict } from '../../contracts/errors.ts';
 import { type UploadDefinition, uploadMessages } from '../../contracts/uploads.ts';
+import type { Start } from '../../domain/batches.ts';
+import type { Upload } from '../../domain/uploads.ts';
 import type { UploadInput, UploadTarget } from '../../sheets/upload-types.ts';
 import type { WarehouseConfig } from '../../warehouse/port.ts';
 import type { Core } from '../core.ts';
 import type { Cause } from '../journal/cause.ts';
-import type { Upload } from '../uploads.ts';
-import type { Start } from './decider.ts';
 import type { Load } from './worker/batch-steps.ts';
 
 export interface SentFile {

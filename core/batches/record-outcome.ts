@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { type Batch, type BatchCommand, batchDecider, batchStream } from '../../domain/batches.ts';
 import type { Core } from '../core.ts';
 import { type Cause, causedBy } from '../journal/cause.ts';
-import { isClaimed } from '../runtime/claims.ts';
-import { persistently } from '../runtime/persist.ts';
-import { type Batch, type BatchCommand, batchDecider, batchStream } from './decider.ts';
+import { isLocked } from '../runtime/leases.ts';
+import { persistently } from '../runtime/tasks.ts';
 import type { Outcome } from './store-rows.ts';
 import type { PendingFile } from './take-results.ts';
 
@@ -48,5 +48,5 @@ export async function interrupt(core: Core, id: string): Promise<Batch | null> {
 }
 
 export async function interruptIfAbandoned(core: Core, id: string): Promise<void> {
-  if (!(await isClaimed(core, batchStream(id)))) await interrupt(core, id);
+  if (!(await isLocked(core, batchStream(id)))) await interrupt(core, id);
 }

@@ -28,6 +28,8 @@ export interface Findings {
   detected: Detected;
   warnings: string[];
   error: string | null;
+  /** The load failed because its worker process died, so the same file may load next time. */
+  lostWorker?: boolean;
 }
 
 export interface Block {

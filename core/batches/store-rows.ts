@@ -1,8 +1,9 @@
 import type { BatchCounts } from '../../contracts/batches.ts';
 import { messageOf } from '../../contracts/errors.ts';
+import { type Finish, NO_COUNTS } from '../../domain/batches.ts';
 import { LoadError } from '../../warehouse/errors.ts';
 import type { Core } from '../core.ts';
-import { findBatch, type Finish, NO_COUNTS } from './decider.ts';
+import { findBatch } from './find.ts';
 import type { Findings } from './results-file.ts';
 import { resultsWithoutRows, type TakenResults, takeResults } from './take-results.ts';
 import type { Staged } from './worker/batch-steps.ts';
@@ -50,7 +51,7 @@ export async function storeRows(
     const lostWorker = err instanceof WorkerLost;
     const mayHaveCommitted = isCommitting && (lostWorker ? err.hadOrder : !isRefused);
     if (mayHaveCommitted) return { status: 'interrupted', lostWorker };
-    const results = resultsWithoutRows({ ...findings, error: messageOf(err) });
+    const results = resultsWithoutRows({ ...findings, error: messageOf(err), lostWorker });
     return { status: 'failed', counts: NO_COUNTS, results, lostWorker };
   }
 }

@@ -1,10 +1,15 @@
 import { recipientsOf } from '../../contracts/auto-mail.ts';
 import type { Reach } from '../../contracts/deliveries.ts';
+import {
+  type DeliveryState,
+  hasMail,
+  isPending,
+  type RecipientState,
+} from '../../domain/deliveries.ts';
+import type { AutoMail } from '../../domain/reports.ts';
 import type { Core } from '../core.ts';
-import type { AutoMail } from '../reports.ts';
-import { type Claim, claimsOf, loadListsSince } from './corrections.ts';
+import { type Claim, claimsOf, loadListsSince } from './corrected-addresses.ts';
 import { onReportList } from './requests.ts';
-import { type DeliveryState, hasMail, isPending, type RecipientState } from './state.ts';
 
 /** A delivery that is no resend, and then every resend that goes back to it, oldest first. */
 export type Series = DeliveryState[];

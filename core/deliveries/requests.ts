@@ -2,7 +2,16 @@ import { recipientsOf } from '../../contracts/auto-mail.ts';
 import type { DeliveryRequest } from '../../contracts/deliveries.ts';
 import { type ParameterValues, resolveParameters } from '../../contracts/parameters.ts';
 import type { Period, Slot } from '../../contracts/schedule.ts';
-import type { AutoMail } from '../reports.ts';
+import { deliveryDecider, type DeliveryState, deliveryStream } from '../../domain/deliveries.ts';
+import type { AutoMail } from '../../domain/reports.ts';
+import type { Core } from '../core.ts';
+
+export function loadDelivery(
+  { journal }: Pick<Core, 'journal'>,
+  id: string,
+): Promise<DeliveryState | null> {
+  return journal.load(deliveryStream(id), deliveryDecider);
+}
 
 /** A delivery of the report as it now is, to all its recipients. `values` replace its defaults. */
 export function requestFor(

@@ -51,18 +51,6 @@ export function keyReused(): Refusal {
   );
 }
 
-/** Of events that a command may have written before, those it did. Refuses another body. */
-export function writtenBefore<E extends { commandId: string; digest?: string; position: Position }>(
-  events: E[],
-  cause: Cause,
-): E[] {
-  if (cause.digest === undefined) return [];
-  const earlier = events.filter((event) => event.commandId === cause.commandId);
-  if (earlier.some((event) => event.digest !== cause.digest)) throw keyReused();
-  for (const event of earlier) noteWritten(cause, event.position);
-  return earlier;
-}
-
 export function noteWritten(cause: Cause, position: Position): void {
   if (position > cause.written) cause.written = position;
 }

@@ -1,5 +1,7 @@
+import { Refusal } from '../../contracts/errors.ts';
 import { MAX_PAGE_BYTES } from '../../contracts/limits.ts';
-import type { Cell, RowChunk, RowStream } from '../../contracts/rows.ts';
+import type { RowPage } from '../../contracts/reports.ts';
+import type { Cell, ResultColumn, RowChunk, RowStream } from '../../contracts/rows.ts';
 import { type PageRange, readPage } from '../../sheets/row-file/index.ts';
 
 export interface BoundedPage {
@@ -26,4 +28,42 @@ export async function boundedPage(stream: RowStream, range: PageRange): Promise<
 
   const rows = await readPage({ columns: stream.columns, chunks: fitting() }, range);
   return { rows, isCut };
+}
+
+function jsonCell(cell: Cell, column: ResultColumn | undefined): Cell | boolean {
+  const isBoolean = column?.type === 'boolean' && (cell === 'true' || cell === 'false');
+  return isBoolean ? cell === 'true' : cell;
+}
+
+/** What the control characters take in JSON, which writes each as six bytes. */
+function controlBytes(rows: Cell[][]): number {
+  let count = 0;
+  for (const cell of rows.flat()) {
+    if (cell === null || !/\p{Cc}/u.test(cell)) continue;
+    for (let at = 0; at < cell.length; at++) {
+      const code = cell.charCodeAt(at);
+      // Those from backspace to carriage return have a short form, all but the vertical tab.
+      if (code < 8 || code === 11 || (code > 13 && code < 32)) count++;
+    }
+  }
+  return count * 6;
+}
+
+export async function rowPageOf(
+  stream: RowStream,
+  range: PageRange,
+  total: number,
+): Promise<RowPage> {
+  const { columns } = stream;
+  const { rows, isCut } = await boundedPage(stream, range);
+  // A shorter page than was asked for would make a client that pages skip rows.
+  if (isCut || controlBytes(rows) > MAX_PAGE_BYTES) {
+    const message = `These rows take more than the limit of ${MAX_PAGE_BYTES / 1024 ** 2} MB for a page. Ask for fewer, or download the result.`;
+    throw new Refusal(413, 'too_large', message);
+  }
+  return {
+    columns,
+    rows: rows.map((row) => row.map((cell, index) => jsonCell(cell, columns[index]))),
+    total,
+  };
 }

@@ -3,6 +3,7 @@ import { messageWithCause, Refusal, Unavailable } from '../../contracts/errors.t
 import type { ResolvedParameters, StoredResult } from '../../contracts/executions.ts';
 import type { ReportDefinition } from '../../contracts/reports.ts';
 import type { Period } from '../../contracts/schedule.ts';
+import type { FailureCause } from '../../domain/executions.ts';
 import { writeRowFile } from '../../sheets/row-file/index.ts';
 import { QueryError } from '../../warehouse/errors.ts';
 import type { QueryRequest, QueryValue } from '../../warehouse/port.ts';
@@ -26,7 +27,7 @@ export interface Run extends ReportQuery {
 }
 
 export interface Failure {
-  cause: 'query' | 'limit' | 'unreachable' | 'interrupted' | 'fault';
+  cause: FailureCause;
   /** It can quote data, so it belongs in a file and never in an event. */
   detail: string;
   /** The database refused the query for a reason that may pass, such as a deadlock. */

@@ -1,7 +1,7 @@
 import { busy } from '../../contracts/errors.ts';
 import type { Limits } from '../../contracts/limits.ts';
 import { QueryError } from '../../warehouse/errors.ts';
-import { createRoom, type Release } from '../runtime/room.ts';
+import { createQuota, type Release } from '../runtime/quota.ts';
 
 export interface QueryOrigin {
   /** Who asked for it. Left out for what a schedule calls for. */
@@ -16,19 +16,19 @@ export interface QuerySlots {
   run<T>(origin: QueryOrigin, signal: AbortSignal, query: () => Promise<T>): Promise<T>;
 }
 
-/** Queries wait for each other only within a lane: a user's, or the schedules' on a data source. */
-export function laneOf({ userId, dataSourceId }: QueryOrigin): string {
+/** Each user's queries have a queue of their own, and so have the scheduled ones on each source. */
+export function queueOf({ userId, dataSourceId }: QueryOrigin): string {
   return userId === undefined ? `schedules/${dataSourceId}` : `user/${userId}`;
 }
 
 /**
- * Each lane has `maxConcurrentQueries` slots, and all users together twice that. So neither one
+ * Each queue has `maxConcurrentQueries` slots, and all users together twice that. So neither one
  * person's endless queries nor one slow database holds up the other scheduled mail.
  */
 export function querySlots({ maxConcurrentQueries, maxWaitingRuns }: Limits): QuerySlots {
-  const places = createRoom({ share: maxWaitingRuns, total: 4 * maxWaitingRuns });
-  const forUsers = createRoom({ share: maxConcurrentQueries, total: 2 * maxConcurrentQueries });
-  const forSchedules = createRoom({ share: maxConcurrentQueries, total: Infinity });
+  const places = createQuota({ share: maxWaitingRuns, total: 4 * maxWaitingRuns });
+  const forUsers = createQuota({ share: maxConcurrentQueries, total: 2 * maxConcurrentQueries });
+  const forSchedules = createQuota({ share: maxConcurrentQueries, total: Infinity });
 
   return {
     takePlace(userId) {
@@ -40,7 +40,7 @@ export function querySlots({ maxConcurrentQueries, maxWaitingRuns }: Limits): Qu
     },
     async run(origin, signal, query) {
       const slots = origin.userId === undefined ? forSchedules : forUsers;
-      const release = await slots.take(laneOf(origin), 1, signal);
+      const release = await slots.take(queueOf(origin), 1, signal);
       if (!release) throw new QueryError('cancelled', 'The query was cancelled');
       try {
         return await query();

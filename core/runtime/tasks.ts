@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { messageOf } from '../../contracts/errors.ts';
+import { messageOf, Refusal, Unavailable } from '../../contracts/errors.ts';
 
 /** The work that a process does between requests, and its orderly end. */
 export interface Tasks {
@@ -80,4 +80,20 @@ export function createTasks(logger: Logger, processId: string = randomUUID()): T
       await drain(WIND_UP_MS);
     },
   };
+}
+
+const RETRY_MS = 1000;
+
+/** Tries a write again while a store is away or its disk is full, until the process must end. */
+export async function persistently<T>({ overdue }: Tasks, write: () => Promise<T>): Promise<T> {
+  for (;;) {
+    try {
+      return await write();
+    } catch (error) {
+      const mayPass =
+        error instanceof Unavailable || (error instanceof Refusal && error.status === 507);
+      if (!mayPass || overdue.aborted) throw error;
+      await pause(RETRY_MS, overdue);
+    }
+  }
 }

@@ -92,5 +92,5 @@ async function attempt(core: Stores, sealing: Sealing): Promise<Seal | null> {
  * one again if nothing is new. It is safe beside another sealer, and to cut off half-way.
  */
 export function sealLog(core: Stores, sealing: Sealing): Promise<Seal | null> {
-  return core.journal.contend(SEAL_STREAM, () => attempt(core, sealing));
+  return core.journal.retryOnConflict(SEAL_STREAM, () => attempt(core, sealing));
 }

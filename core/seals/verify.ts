@@ -9,7 +9,10 @@ import type { Seal, Verification } from '../../contracts/audit.ts';
 import { metadata } from '../../contracts/envelope.ts';
 import { INSTALLATION_STREAM } from '../../contracts/installation.ts';
 import { SEAL_STREAM, sealEvents } from '../../contracts/seals.ts';
+import { recordActivity } from '../activity.ts';
 import type { Core } from '../core.ts';
+import type { Cause } from '../journal/cause.ts';
+import { inTurns } from '../runtime/turns.ts';
 import { addToDigest, lastKeyChange } from './inherited.ts';
 import { lastSeal, sealOf } from './last-seal.ts';
 import { collectProblems, problemMessages as says, type Problems } from './problems.ts';
@@ -107,4 +110,24 @@ export async function verifyLog(
   if (noted) problems.add(SEAL_STREAM, noted.revision, says.lostSeal(noted.number));
   const found = problems.list();
   return { intact: found.length === 0, ...counts, problems: found, seal };
+}
+
+/** A verification holds every stream's last hash in memory, so one runs at a time. */
+const inTurn = inTurns();
+
+/** Verifies the log for someone, and puts that in the audit trail. */
+export async function verifyOnRecord(
+  core: Core,
+  options: { recall: Recall; digest?: string },
+  cause: Cause,
+): Promise<Verification> {
+  const result = await inTurn('verify', () => verifyLog(core, options));
+  const { intact, events, problems } = result;
+  const data = { intact, events, problems: problems.length };
+  await recordActivity(core, { type: 'AuditVerified', data }, cause).catch((err: unknown) => {
+    // The very stream that this goes to may be the damaged one.
+    if (intact) throw err;
+    core.logger.error({ err }, 'A failed verification could not be recorded');
+  });
+  return result;
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { StateStore } from '../../adapters/state-store/port.ts';
-import { conflict, Refusal } from '../../contracts/errors.ts';
+import { Refusal } from '../../contracts/errors.ts';
 
 /** The state store's space for what must never enter an event. A record never changes. */
 export const VAULT = 'vault';
@@ -22,21 +22,30 @@ export function fromVault(state: StateStore, id: string): Promise<VaultRecord | 
   return state.get<VaultRecord>(VAULT, id);
 }
 
-/** Runs the command that refers to a new record. If it is refused or a repeat, no event does. */
-export async function discardIfUnused<T extends { repeated: boolean }>(
+/** Stores a record for the command in hand, and gives its id. */
+export type Deposit = (record: VaultRecord) => Promise<string>;
+
+/** Runs a command whose event names a new record. If it appends no event, the record is erased. */
+export async function withDeposit<T extends { repeated: boolean }>(
   state: StateStore,
-  id: string | null | undefined,
-  command: () => Promise<T>,
+  command: (deposit: Deposit) => Promise<T>,
 ): Promise<T> {
-  if (!id) return command();
-  const record = await fromVault(state, id);
-  if (!record) throw conflict('busy', 'The change took too long to store. Please try again.');
-  const outcome = await command().catch(async (error: unknown) => {
-    if (error instanceof Refusal && error.status < 500) await state.erase(VAULT, [id]);
+  const stored = new Map<string, VaultRecord>();
+  async function depositForCommand(record: VaultRecord): Promise<string> {
+    const id = await deposit(state, record);
+    stored.set(id, record);
+    return id;
+  }
+  const outcome = await command(depositForCommand).catch(async (error: unknown) => {
+    // After any other error the event may have been appended.
+    const isRefused = error instanceof Refusal && error.status < 500;
+    if (isRefused && stored.size > 0) await state.erase(VAULT, [...stored.keys()]);
     throw error;
   });
-  if (outcome.repeated) await state.erase(VAULT, [id]);
-  // If this process stalled for long, the sweep has taken the record for an orphan.
-  else if (!(await fromVault(state, id))) await state.add(VAULT, id, record);
+  for (const [id, record] of stored) {
+    if (outcome.repeated) await state.erase(VAULT, [id]);
+    // If this process stalled for long, the sweep has taken the record for an orphan.
+    else if (!(await fromVault(state, id))) await state.add(VAULT, id, record);
+  }
   return outcome;
 }

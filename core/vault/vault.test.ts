@@ -4,18 +4,19 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { z } from 'zod';
 import { all } from '../../adapters/common.suite.ts';
 import { eventSchemas } from '../../contracts/events.ts';
+import { dataSourceDecider, dataSourceStream } from '../../domain/data-sources.ts';
+import { userDecider } from '../../domain/users.ts';
 import { entriesOf, linesOf, newPath } from '../../tests/harness/archives.ts';
 import { embeddedCore } from '../../tests/harness/embedded-core.ts';
-import { ensureFirstAdmin } from '../accounts/first-admin.ts';
-import { storePassword } from '../accounts/passwords.ts';
-import { executeWithPassword } from '../accounts/set-password.ts';
-import { takeBackup } from '../backups/backups.ts';
+import { passwordRecord, storePassword } from '../auth/passwords.ts';
+import { executeWithPassword } from '../auth/set-password.ts';
+import { takeBackup } from '../backups/commands.ts';
 import type { Core } from '../core.ts';
-import { dataSourceDecider, dataSourceStream } from '../data-sources.ts';
+import { storedUrls, urlsRecord } from '../data-sources/warehouses.ts';
 import { openInstallation } from '../installation.ts';
 import { causedBy } from '../journal/cause.ts';
-import { storedUrls, storeUrls } from '../warehouses.ts';
-import { discardIfUnused, VAULT } from './records.ts';
+import { ensureFirstAdmin } from '../users/first-admin.ts';
+import { deposit, VAULT, withDeposit } from './records.ts';
 import { SECRET_CHANGES } from './references.ts';
 import { ORPHAN_MS, vaultSweeper } from './sweep.ts';
 
@@ -64,7 +65,7 @@ test('every event that names a secret is known to the sweep', () => {
 test('a password that is replaced during a backup is in it, and is erased afterwards', async () => {
   const { core, sweep, first } = await setUp();
   const archived = await backUp(core, async () => {
-    await executeWithPassword(core, 'second', setting, causedBy());
+    await executeWithPassword(core, { password: 'second', commandFor: setting }, causedBy());
     expect(await sweep()).toBe(0);
   });
   expect(archived).toEqual([first]);
@@ -75,7 +76,7 @@ test('a password that is replaced during a backup is in it, and is erased afterw
 test('a backup that lost its turn, and with it a secret, fails', async () => {
   const { core, first } = await setUp();
   const backup = backUp(core, async () => {
-    await executeWithPassword(core, 'second', setting, causedBy());
+    await executeWithPassword(core, { password: 'second', commandFor: setting }, causedBy());
     await core.state.erase(VAULT, [first]);
   });
   await expect(backup).rejects.toThrow('interrupted');
@@ -88,7 +89,7 @@ test('a record that no event names is in no backup, and is erased after an hour'
   expect(await backUp(core, async () => {})).toEqual([first]);
   expect(await sweep()).toBe(0);
 
-  await core.access.execute(setting(slow), causedBy());
+  await core.access.execute(userDecider, setting(slow), causedBy());
   vi.advanceTimersByTime(ORPHAN_MS);
   expect(await sweep()).toBe(2);
   expect(await stored(core)).toEqual([slow]);
@@ -96,12 +97,13 @@ test('a record that no event names is in no backup, and is erased after an hour'
 
 test('a command that stalled until its record was swept puts it back', async () => {
   const { core, sweep } = await setUp();
-  const id = await storePassword(core.state, 'stalled');
-  await discardIfUnused(core.state, id, async () => {
+  let id;
+  await withDeposit(core.state, async (deposit) => {
+    id = await deposit(await passwordRecord('stalled'));
     await sweep();
     vi.advanceTimersByTime(ORPHAN_MS);
     expect(await sweep()).toBe(1);
-    return core.access.execute(setting(id), causedBy());
+    return core.access.execute(userDecider, setting(id), causedBy());
   });
   expect(await stored(core)).toContain(id);
 });
@@ -113,7 +115,7 @@ test('a sweep puts back a record whose event came while it was erasing', async (
   vi.advanceTimersByTime(ORPHAN_MS);
   const { erase } = core.state;
   vi.spyOn(core.state, 'erase').mockImplementationOnce(async (...what) => {
-    await core.access.execute(setting(id), causedBy());
+    await core.access.execute(userDecider, setting(id), causedBy());
     await erase(...what);
   });
   await sweep();
@@ -126,13 +128,15 @@ test("a rename keeps a source's URL, and whoever read it before an edit gets the
   const execute = async (command) =>
     (await core.journal.execute(dataSourceStream(id), dataSourceDecider, command, causedBy()))
       .state!;
-  const secretId = await storeUrls(core, { url: 'postgres://old' });
+  const secretId = await deposit(core.state, urlsRecord(core.keys, { url: 'postgres://old' }));
   const definition = { name: 'Sales', dialect: 'postgres', database: 'sales', secretId };
   const stale = await execute({ type: 'Add', id, definition });
   await execute({ type: 'Edit', changes: { name: 'Renamed' } });
   expect(await sweep()).toBe(0);
 
-  const changes = { secretId: await storeUrls(core, { url: 'postgres://new' }) };
+  const changes = {
+    secretId: await deposit(core.state, urlsRecord(core.keys, { url: 'postgres://new' })),
+  };
   await execute({ type: 'Edit', changes });
   expect(await sweep()).toBe(1);
   expect(await storedUrls(core, stale)).toEqual({ url: 'postgres://new' });

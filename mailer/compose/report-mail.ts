@@ -1,24 +1,25 @@
 import type { Mail } from '../../adapters/mail/port.ts';
 import { type AutoMailDefinition, recipientsOf } from '../../contracts/auto-mail.ts';
-import type { RowStream } from '../../contracts/rows.ts';
+import { counted } from '../../contracts/counted.ts';
 import type { Config } from '../../core/config.ts';
 import { fileNameOf } from '../../core/deliveries/requests.ts';
-import type { DeliveryState } from '../../core/deliveries/state.ts';
 import { boundedPage } from '../../core/runs/pages.ts';
-import { attachmentsOf } from './attachments.ts';
-import { aside, type Block, bodyOf, link, paragraph } from './html.ts';
-import { PART_HEADER_BYTES, textBytes } from './size.ts';
-import { table, TABLE_COLUMNS, TABLE_ROWS } from './table.ts';
-import { counted, deliveryUrl, fillIn, periodText, sizeText } from './wording.ts';
+import type { DeliveryState } from '../../domain/deliveries.ts';
+import type { Share } from '../shares.ts';
+import { attachmentsOf, PART_HEADER_BYTES, textBytes } from './attachments.ts';
+import {
+  aside,
+  type Block,
+  bodyOf,
+  link,
+  paragraph,
+  table,
+  TABLE_COLUMNS,
+  TABLE_ROWS,
+} from './blocks.ts';
+import { deliveryUrl, fillIn, periodText, sizeText } from './wording.ts';
 
 export type Content = Pick<Mail, 'subject' | 'text' | 'html' | 'attachments'>;
-
-/** The rows of one mail. It is made from these alone, so a burst's cannot show anyone else's. */
-export interface Share {
-  rowCount: number;
-  warnings(): Promise<string[]>;
-  openRows(): Promise<RowStream>;
-}
 
 async function firstRows(delivery: DeliveryState, { rowCount, openRows }: Share): Promise<Block[]> {
   const period = periodText(delivery);

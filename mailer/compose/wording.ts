@@ -13,10 +13,6 @@ export function fillIn(template: string, variables: Variables): string {
   );
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function periodText({ startDate, endDate }: Period): string {
   return startDate === endDate ? startDate : `${startDate} to ${endDate}`;
 }

@@ -1,5 +1,6 @@
 import type { AdminActivity } from '../../contracts/administration.ts';
 import type { AuditEvent } from '../../contracts/audit.ts';
+import type { Core } from '../../core/core.ts';
 import { folded, type Projection } from '../engine/projection.ts';
 import { entryOf } from './sentences/all.ts';
 
@@ -62,3 +63,12 @@ export const feed: Projection<FeedRecord> = {
     return [{ id: event.position, apply: () => record }];
   },
 };
+
+/** The server records how a run ended, but the person to name is whoever asked for it. */
+export async function personBehind(
+  { journal }: Pick<Core, 'journal'>,
+  { actor, resourceId, stream }: FeedRecord,
+): Promise<string> {
+  const [first] = resourceId && stream ? await journal.read(stream, { limit: 1 }) : [];
+  return first?.actor.username ?? actor;
+}

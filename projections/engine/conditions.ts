@@ -1,4 +1,4 @@
-import type { Condition, Scalar } from '../../adapters/read-store/port.ts';
+import type { Condition, Query, Scalar } from '../../adapters/read-store/port.ts';
 import { wordsOf } from './projection.ts';
 
 export const NOT_DELETED: Condition = { op: 'eq', field: 'deleted', value: false };
@@ -39,3 +39,5 @@ export function between(
     ...(to ? [{ op: 'lte', field, value: to } as const] : []),
   ];
 }
+
+export type Page = Required<Pick<Query, 'offset' | 'limit' | 'sort'>>;

@@ -3,7 +3,7 @@ import { GenerationDropped, type Head } from '../../adapters/read-store/port.ts'
 import { deliveryEvents } from '../../contracts/deliveries.ts';
 import type { Core } from '../../core/core.ts';
 import { META } from '../../core/installation.ts';
-import { underLease } from '../../core/runtime/lease.ts';
+import { underLease } from '../../core/runtime/leases.ts';
 import { pause } from '../../core/runtime/tasks.ts';
 import { project, ProjectionFailure } from './fold.ts';
 import { rebuild, type Rebuild, schemaOf } from './rebuild.ts';

@@ -38,6 +38,11 @@ export interface ReadModels {
   lagMs(): Promise<number>;
 }
 
+/** What queries and the scheduler work with. */
+export interface CoreWithModels extends Core {
+  models: ReadModels;
+}
+
 const CURRENT_WAIT_MS = 2000;
 
 export function readModels(

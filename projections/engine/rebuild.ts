@@ -24,13 +24,13 @@ export function schemaOf(projections: Projection[]): string {
  * Gives the number of events read.
  */
 export async function rebuild(
-  core: Pick<Core, 'log' | 'reads'>,
+  core: Pick<Core, 'log' | 'reads' | 'clock'>,
   options: Rebuild,
 ): Promise<number> {
   const { reads } = core;
   const { projections, installationId } = options;
   const replaces = (await reads.head())?.generation ?? null;
-  const generation = `g${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
+  const generation = `g${core.clock.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
   await reads.create(generation, projections);
   try {
     const { checkpoint, events } = await fill(core.log, reads.generation(generation), options);

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { cleanUpIfDue } from '../../command-api/administration/auto-cleanup.ts';
+import { cleanUpIfDue } from '../../scheduler/auto-cleanup.ts';
 import { newUser } from '../harness/client.ts';
 import { embeddedCore } from '../harness/embedded-core.ts';
 import { newAutoMail } from '../harness/mail.ts';

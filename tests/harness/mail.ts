@@ -5,7 +5,7 @@ import { openSqliteEventLog } from '../../adapters/event-log/sqlite.ts';
 import { causedBy } from '../../core/journal/cause.ts';
 import { createJournal } from '../../core/journal/journal.ts';
 import { deriveKeys } from '../../core/keys.ts';
-import { parseReport, reportStream } from '../../core/reports.ts';
+import { parseReport, reportStream } from '../../domain/reports.ts';
 import type { ReceivedMail, Smtp } from '../stack/smtp.ts';
 import type { Client } from './client.ts';
 import { MARCH } from './reports.ts';

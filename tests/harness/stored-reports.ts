@@ -1,5 +1,5 @@
 import { causedBy } from '../../core/journal/cause.ts';
-import { parseReport, reportDecider, reportStream } from '../../core/reports.ts';
+import { parseReport, reportDecider, reportStream } from '../../domain/reports.ts';
 import { embeddedCore } from './embedded-core.ts';
 import { autoMailFields } from './mail.ts';
 import type { Env, Server } from './server.ts';

@@ -3,6 +3,7 @@ import { uploadMessages } from '../../../contracts/uploads.ts';
 import { type Child, startChild } from '../../../warehouse/processes/child-process.ts';
 import { createChildPool } from '../../../warehouse/processes/pool.ts';
 import type { Core } from '../../core.ts';
+import type { Release } from '../../runtime/quota.ts';
 import { unpackError, WorkerFault, WorkerLost } from './errors.ts';
 import type { Order, Reply } from './main.ts';
 import { createQueue } from './queue.ts';
@@ -63,55 +64,79 @@ function tooSlow(seconds: number): Refusal {
   return new Refusal(413, 'time_limit', message);
 }
 
+type Context = Pick<Core, 'config' | 'tasks' | 'logger'>;
+
+interface Borrowed {
+  ask(step: keyof Steps, input?: unknown): Promise<unknown>;
+  giveBack(): Promise<void>;
+}
+
+function stopping(): Refusal {
+  return new Refusal(503, 'unavailable', 'Almanac is stopping');
+}
+
+/** Takes a worker, and starts its deadline. */
+function borrow({ config, tasks, logger }: Context): Borrowed {
+  const { maxUploadMemoryBytes, maxUploadSeconds } = config.limits;
+  if (tasks.overdue.aborted) throw stopping();
+  const worker = takeWorker(maxUploadMemoryBytes);
+  let cutOff: Refusal | undefined;
+  let isClean = true;
+  const cut = (reason: Refusal): void => {
+    cutOff = reason;
+    void worker.kill();
+  };
+  const onOverdue = (): void => cut(stopping());
+  const deadline = setTimeout(() => cut(tooSlow(maxUploadSeconds)), maxUploadSeconds * 1000);
+  tasks.overdue.addEventListener('abort', onOverdue);
+
+  async function ask(step: keyof Steps, input?: unknown): Promise<unknown> {
+    try {
+      const reply = await replyOf(worker, { step, input });
+      isClean = !reply.isMidJob && reply.rss < maxUploadMemoryBytes * REUSABLE_SHARE;
+      if ('error' in reply) throw unpackError(reply.error);
+      return reply.value;
+    } catch (err) {
+      if (cutOff) throw cutOff;
+      if (!(err instanceof WorkerFault || err instanceof WorkerLost)) throw err;
+      isClean = false;
+      logger.error({ err: err.cause ?? err, step }, 'An upload worker failed');
+      if (err instanceof WorkerLost) throw err;
+      if (!READING_STEPS.includes(step)) throw new WorkerLost(err, true);
+      throw new Refusal(422, 'unreadable_file', uploadMessages.failed);
+    }
+  }
+
+  async function giveBack(): Promise<void> {
+    clearTimeout(deadline);
+    tasks.overdue.removeEventListener('abort', onOverdue);
+    if (isClean && worker.isAlive()) workers.giveBack(worker);
+    else await worker.kill();
+  }
+
+  return { ask, giveBack };
+}
+
 /**
  * Gives `work` a process of its own for reading and writing spreadsheets, under a memory cap and a
- * deadline. `bytes` is what the caller holds while it waits for one.
+ * deadline. The first `ask` waits for one to be free. `bytes` is what the caller holds meanwhile.
  */
-export function withWorker<T>(
-  { config, tasks, logger }: Pick<Core, 'config' | 'tasks' | 'logger'>,
+export async function withWorker<T>(
+  core: Context,
   bytes: number,
   work: (ask: Ask) => Promise<T>,
 ): Promise<T> {
-  const { maxConcurrentUploads, maxUploadMemoryBytes, maxUploadSeconds } = config.limits;
-  const stopping = (): Refusal => new Refusal(503, 'unavailable', 'Almanac is stopping');
-
-  return queue.run(maxConcurrentUploads, bytes, async () => {
-    if (tasks.overdue.aborted) throw stopping();
-    const worker = takeWorker(maxUploadMemoryBytes);
-    let cutOff: Refusal | undefined;
-    let isClean = true;
-    const cut = (reason: Refusal): void => {
-      cutOff = reason;
-      void worker.kill();
-    };
-    const onOverdue = (): void => cut(stopping());
-    const deadline = setTimeout(() => cut(tooSlow(maxUploadSeconds)), maxUploadSeconds * 1000);
-    tasks.overdue.addEventListener('abort', onOverdue);
-
-    async function ask(step: keyof Steps, input?: unknown): Promise<unknown> {
-      try {
-        const reply = await replyOf(worker, { step, input });
-        isClean = !reply.isMidJob && reply.rss < maxUploadMemoryBytes * REUSABLE_SHARE;
-        if ('error' in reply) throw unpackError(reply.error);
-        return reply.value;
-      } catch (err) {
-        if (cutOff) throw cutOff;
-        if (!(err instanceof WorkerFault || err instanceof WorkerLost)) throw err;
-        isClean = false;
-        logger.error({ err: err.cause ?? err, step }, 'An upload worker failed');
-        if (err instanceof WorkerLost) throw err;
-        if (!READING_STEPS.includes(step)) throw new WorkerLost(err, true);
-        throw new Refusal(422, 'unreadable_file', uploadMessages.failed);
-      }
-    }
-
-    try {
-      return await work(ask as Ask);
-    } finally {
-      clearTimeout(deadline);
-      tasks.overdue.removeEventListener('abort', onOverdue);
-      if (isClean && worker.isAlive()) workers.giveBack(worker);
-      else await worker.kill();
-    }
-  });
+  let leaveQueue: Release | undefined;
+  let worker: Borrowed | undefined;
+  async function ask(step: keyof Steps, input?: unknown): Promise<unknown> {
+    leaveQueue ??= await queue.enter(core.config.limits.maxConcurrentUploads, bytes);
+    worker ??= borrow(core);
+    return worker.ask(step, input);
+  }
+  try {
+    return await work(ask as Ask);
+  } finally {
+    await worker?.giveBack().catch(() => {});
+    leaveQueue?.();
+  }
 }

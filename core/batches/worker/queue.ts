@@ -1,12 +1,13 @@
 import { Refusal } from '../../../contracts/errors.ts';
+import type { Release } from '../../runtime/quota.ts';
 
 const MB = 1024 * 1024;
 /** Each waiting job holds its file in memory. */
 const MAX_WAITING_BYTES = 200 * MB;
 
 export interface Queue {
-  /** Runs work once fewer than `width` others run. Refuses it if too much is waiting already. */
-  run<T>(width: number, bytes: number, work: () => Promise<T>): Promise<T>;
+  /** Waits until fewer than `width` others are in. Refuses if too much is waiting already. */
+  enter(width: number, bytes: number): Promise<Release>;
 }
 
 export function createQueue(): Queue {
@@ -22,16 +23,14 @@ export function createQueue(): Queue {
   }
 
   return {
-    async run(width, bytes, work) {
+    async enter(width, bytes) {
       if (running < width) running++;
       else await turn(Math.max(bytes, MB));
-      try {
-        return await work();
-      } finally {
+      return () => {
         const next = waiting.shift();
         if (next) next.start();
         else running--;
-      }
+      };
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { Account } from '../../../core/access/users.ts';
+import type { Account } from '../../../domain/access.ts';
 import type { PastResource } from './facts.ts';
 import type { AccessHistory } from './history.ts';
 import { type Holding, type HoldingFilter, holdingOf, matcher } from './holding.ts';

@@ -228,7 +228,11 @@ it('gives changes that lead from each instant to the next', async () => {
     const held = new Map();
     for (let time = 0; time <= TICKS; time++) {
       const query = { from: instant(time), to: instant(time), filter: {}, newestFirst: false };
-      for await (const batch of changesBetween(past, { end: '999' } as any, query)) {
+      for await (const batch of changesBetween(
+        past,
+        { end: '999', at: new Date().toISOString() } as any,
+        query,
+      )) {
         for (const { before, after, holding } of batch) {
           const key = keyOf(rowOf(holding));
           expect(held.get(key)).toBe(before ? `${before.level} ${before.via}` : undefined);

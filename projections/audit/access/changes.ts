@@ -1,5 +1,6 @@
 import type { Position } from '../../../adapters/event-log/port.ts';
-import type { Account } from '../../../core/access/users.ts';
+import { may } from '../../../contracts/access.ts';
+import type { Account } from '../../../domain/access.ts';
 import type { PastResource } from './facts.ts';
 import { type Holding, type HoldingFilter, holdingOf, matcher, recipientsIn } from './holding.ts';
 import { accountKind, resourceKind } from './intervals.ts';
@@ -34,7 +35,7 @@ function sidesOf(moment: Moment, end: Position): [Side, Side] {
 /** The resources on which a change to this account can make a difference. */
 function resourcesFor(past: Past, userId: string, states: (Account | null)[]): Iterable<string> {
   if (new Set(states.map((each) => each && accountKind(each))).size === 1) return [];
-  if (states.some((each) => each?.role === 'admin')) return past.resources.keys();
+  if (states.some((each) => each && may(each, 'seeEverything'))) return past.resources.keys();
   return new Set([...(past.grants.get(userId)?.keys() ?? []), ...past.uploads]);
 }
 

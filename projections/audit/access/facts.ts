@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import { recipientsOf } from '../../../contracts/auto-mail.ts';
 import type { RecordedEvent } from '../../../contracts/events.ts';
 import type { ResourceType } from '../../../contracts/grants.ts';
-import type { ReportEvent } from '../../../contracts/report-events.ts';
+import type { ReportContent, ReportEvent } from '../../../contracts/report-events.ts';
+import type { UploadDefinition } from '../../../contracts/uploads.ts';
 import { type UserEvent, userEvents } from '../../../contracts/users.ts';
-import { grantOf, type HeldGrant } from '../../../core/access/grants.ts';
+import { grantOf, type HeldGrant } from '../../../domain/access.ts';
 import { isOneOf, type Projection } from '../../engine/projection.ts';
 
 export interface PastResource {
@@ -34,10 +36,55 @@ type Content =
 
 export type Fact = Content & { at: string };
 
-const TELLING_FIELDS = ['name', 'restricted', 'isActive', 'mailTo', 'mailCc', 'mailBcc'];
+/**
+ * The events that cannot change who may do what. A new event type does not compile until it is
+ * either handled in `contentOf` or listed here, so the replay cannot overlook one.
+ */
+type NoBearingOnAccess =
+  | 'InstallationCreated'
+  | 'DemoSeeded'
+  | 'BackupRestored'
+  | 'BackupCreated'
+  | 'BackupDownloaded'
+  | 'BackupDeleted'
+  | 'StreamsSealed'
+  | 'SealCompleted'
+  | 'ClockJumped'
+  | 'DataSourceAdded'
+  | 'DataSourceUpdated'
+  | 'DataSourceRemoved'
+  | 'UserSignedIn'
+  | 'UserSignedOut'
+  | 'SignInFailed'
+  | 'PasswordResetRequested'
+  | 'UserUnlocked'
+  | 'ActionRefused'
+  | 'RecordingThrottled'
+  | 'QueryPreviewed'
+  | 'FileDownloaded'
+  | 'AuditExported'
+  | 'AuditVerified'
+  | 'LogsCleanedUp'
+  | `Execution${'Started' | 'Completed' | 'Failed' | 'Cancelled'}`
+  | `Batch${'Started' | 'Finished' | 'Interrupted'}`
+  | `Delivery${'Requested' | 'Claimed' | 'ResultStored' | 'Attempted' | 'RetryScheduled'}`
+  | `Delivery${'Finished' | 'NoticeClosed' | 'Missed' | 'Voided'}`;
 
-function tells(before: object): boolean {
-  return TELLING_FIELDS.some((field) => field in before);
+function reportFacts({ kind, definition }: ReportContent): Partial<PastResource> {
+  return {
+    name: definition.name,
+    recipients: kind === 'auto_mail' ? recipientsOf(definition) : [],
+  };
+}
+
+/** A report or an upload as it was before an edit. */
+function beforeEdit<Edit extends { definition: object; before: object }>(edit: Edit): Edit {
+  return { ...edit, definition: { ...edit.definition, ...edit.before } };
+}
+
+function uploadFacts({ definition }: { definition: UploadDefinition }): Partial<PastResource> {
+  const { name, restricted, isActive } = definition;
+  return { name, restricted, isActive };
 }
 
 function ofReport(data: ReportEvent['data'], fields: Partial<PastResource> | null): Content {
@@ -63,27 +110,24 @@ function contentOf(event: RecordedEvent): Content | null {
     case 'AccessRevoked':
       return { about: 'grant', userId: data.userId, resourceId: data.resourceId, grant: null };
     case 'ReportCreated':
-    case 'ReportUpdated': {
-      if ('before' in data && !tells(data.before)) return null;
-      const { definition } = data;
-      const recipients = 'mailTo' in definition ? recipientsOf(definition) : [];
-      const fields = { name: definition.name, recipients };
-      return ofReport(data, 'isActive' in data ? { ...fields, isActive: data.isActive } : fields);
-    }
+      return ofReport(data, { ...reportFacts(data), isActive: data.isActive });
+    case 'ReportUpdated':
+      if (isDeepStrictEqual(reportFacts(beforeEdit(data)), reportFacts(data))) return null;
+      return ofReport(data, reportFacts(data));
     case 'ReportPaused':
     case 'ReportActivated':
       return ofReport(data, { isActive: type === 'ReportActivated' });
     case 'ReportDeleted':
       return ofReport(data, null);
     case 'UploadCreated':
-    case 'UploadUpdated': {
-      if ('before' in data && !tells(data.before)) return null;
-      const { name, restricted, isActive } = data.definition;
-      return ofUpload(data.uploadId, { name, restricted, isActive });
-    }
+      return ofUpload(data.uploadId, uploadFacts(data));
+    case 'UploadUpdated':
+      if (isDeepStrictEqual(uploadFacts(beforeEdit(data)), uploadFacts(data))) return null;
+      return ofUpload(data.uploadId, uploadFacts(data));
     case 'UploadDeleted':
       return ofUpload(data.uploadId, null);
     default:
+      event.type satisfies NoBearingOnAccess;
       return null;
   }
 }

@@ -2,7 +2,7 @@ import { accessOf } from '../../../contracts/access.ts';
 import type { AccessRow } from '../../../contracts/audit.ts';
 import type { AccessLevel, ResourceType } from '../../../contracts/grants.ts';
 import { fullName, identityKey } from '../../../contracts/users.ts';
-import type { Account } from '../../../core/access/users.ts';
+import type { Account } from '../../../domain/access.ts';
 import { folded, wordsOf } from '../../engine/projection.ts';
 import type { PastGrant, PastResource } from './facts.ts';
 import type { Past } from './past.ts';

@@ -1,5 +1,6 @@
+import { may, type Person } from '../../../contracts/access.ts';
 import { identityKey } from '../../../contracts/users.ts';
-import type { Account } from '../../../core/access/users.ts';
+import type { Account } from '../../../domain/access.ts';
 import type { PastResource } from './facts.ts';
 import { type Holding, holdingOf, recipientsIn } from './holding.ts';
 import type { Moment, Past } from './past.ts';
@@ -22,9 +23,9 @@ export interface Intervals {
   mailed: Spans<Holding>;
 }
 
-/** The access rule treats all of one kind alike. */
+/** The policy treats all accounts of one kind alike. A new field of `Person` must be added here. */
 export function accountKind({ role, isActive, isAuditor }: Account): string {
-  return `${role} ${isActive} ${isAuditor}`;
+  return Object.values({ role, isActive, isAuditor } satisfies Required<Person>).join(' ');
 }
 
 export function resourceKind({ type, restricted }: PastResource): string {
@@ -117,7 +118,7 @@ export function updateIntervals(intervals: Intervals, past: Past, moments: Momen
     intervals.accounts.set(userId, spans);
     intervals.admins.set(
       userId,
-      spans.filter(({ value }) => value.role === 'admin'),
+      spans.filter(({ value }) => may(value, 'seeEverything')),
     );
     for (const resourceId of past.grants.get(userId)?.keys() ?? []) addPair(userId, resourceId);
     for (const reportId of mailingsOf(past, userId)) reports.add(reportId);

@@ -1,6 +1,7 @@
+import { may } from '../../../contracts/access.ts';
 import type { Recorded } from '../../../contracts/envelope.ts';
 import { identityKey, type UserEvent } from '../../../contracts/users.ts';
-import { type Account, evolveAccount } from '../../../core/access/users.ts';
+import { type Account, evolveAccount } from '../../../domain/access.ts';
 import type { Stored } from '../../engine/projection.ts';
 import type { Fact, PastGrant, PastResource } from './facts.ts';
 import { entryIn, type Timeline, type When } from './timeline.ts';
@@ -53,7 +54,7 @@ function addAccount(past: Past, when: When, event: UserEvent): Moment {
   const recorded = { ...event, at: when.at } as Recorded<UserEvent>;
   const value = evolveAccount(timeline.at(-1)?.value ?? null, recorded);
   timeline.push({ ...when, value });
-  if (value?.role === 'admin') past.admins.add(userId);
+  if (value && may(value, 'seeEverything')) past.admins.add(userId);
   if (value) entryIn(past.owners, identityKey(value.email), () => new Set()).add(userId);
   return { ...when, userId };
 }

@@ -39,6 +39,7 @@ export function named({ resourceType, resourceName }: NamedResource): string {
   return `${NOUNS[resourceType]} "${resourceName}"`;
 }
 
+/** Without a thousands mark, so that a search for the number finds it. */
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
@@ -71,6 +72,8 @@ const FIELD_NAMES: Record<string, string> = {
   mailCc: 'CC recipients',
   mailBcc: 'BCC recipients',
   mailFrom: 'sender',
+  burstColumn: 'column to split by',
+  quarterStartMonth: 'month that quarters start in',
   locked: 'lock',
   restricted: 'restriction',
   isAuditor: 'auditor mark',

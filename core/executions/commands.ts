@@ -1,0 +1,145 @@
+import type { z } from 'zod';
+import type { executeRequest } from '../../contracts/executions.ts';
+import { isId } from '../../contracts/fields.ts';
+import { resolveParameters } from '../../contracts/parameters.ts';
+import type { ReportDefinition } from '../../contracts/reports.ts';
+import {
+  type Execution,
+  type ExecutionCommand,
+  executionDecider,
+  executionStream,
+} from '../../domain/executions.ts';
+import { checkActive, type Report } from '../../domain/reports.ts';
+import type { Core } from '../core.ts';
+import { type Cause, causedBy } from '../journal/cause.ts';
+import { storeDetail } from '../runs/results.ts';
+import { failureOf, runReport } from '../runs/run-report.ts';
+import type { Release } from '../runtime/quota.ts';
+import { pause, persistently } from '../runtime/tasks.ts';
+import { BEAT_MS, SILENCE_MS } from './watch.ts';
+
+async function outcomeOf(
+  core: Core,
+  execution: Execution,
+  run: Parameters<typeof runReport>[1],
+): Promise<ExecutionCommand> {
+  try {
+    return { type: 'Complete', result: await runReport(core, run) };
+  } catch (err) {
+    const { cause, detail } = failureOf(err);
+    if (cause === 'fault')
+      core.logger.error({ err, executionId: execution.id }, 'An execution failed');
+    if (cause === 'interrupted') return { type: 'Fail', cause, detailFileId: null };
+    const detailFileId = `results/executions/${execution.id}.error`;
+    await persistently(core.tasks, () => storeDetail(core, detailFileId, detail));
+    return { type: 'Fail', cause, detailFileId };
+  }
+}
+
+/** Runs a started execution to its end, and records that. `at` back-dates the end, for the demo. */
+export async function carryOut(
+  core: Core,
+  execution: Execution,
+  definition: ReportDefinition,
+  at?: string,
+): Promise<void> {
+  const { id, startDate, endDate, parameters, startedById: userId } = execution;
+  const { tasks, journal, files } = core;
+  const ended = new AbortController();
+  tasks.overdue.addEventListener('abort', () => ended.abort(), { signal: ended.signal });
+  if (tasks.overdue.aborted) ended.abort();
+  const progress = { id, rows: 0, onCancel: () => ended.abort() };
+  const stopWatching = core.runWatch.add(progress);
+  try {
+    const fileId = `results/executions/${id}.rows`;
+    const onRows = (rows: number): void => void (progress.rows = rows);
+    const run = {
+      definition,
+      period: { startDate, endDate },
+      parameters,
+      fileId,
+      userId,
+      signal: ended.signal,
+      onRows,
+    };
+    const outcome = await outcomeOf(core, execution, run);
+    const { state } = await persistently(tasks, () =>
+      journal.execute(executionStream(id), executionDecider, outcome, causedBy(undefined, at)),
+    );
+    if (outcome.type === 'Complete' && !state?.result) await files.delete(fileId);
+  } finally {
+    ended.abort();
+    stopWatching();
+  }
+}
+
+export async function loadExecution({ journal }: Core, id: string): Promise<Execution | null> {
+  return isId(id) ? journal.load(executionStream(id), executionDecider) : null;
+}
+
+/** Starts a run, which goes on in the background. A repeat gets the first, whatever changed since. */
+export async function startExecution(
+  core: Core,
+  report: Report,
+  { startDate, endDate, parameters: values }: z.infer<typeof executeRequest>,
+  cause: Cause,
+): Promise<Execution> {
+  const { id: reportId, version: reportVersion, definition } = report;
+  const executionId = cause.commandId;
+  let release: Release | undefined;
+  function prepare(): ExecutionCommand {
+    checkActive(report);
+    const parameters = resolveParameters(definition.parameters, values);
+    release = core.querySlots.takePlace(cause.actor.id);
+    const about = { executionId, reportId, reportName: definition.name, reportVersion };
+    return { type: 'Start', run: { ...about, startDate, endDate, parameters } };
+  }
+
+  let running = Promise.resolve();
+  try {
+    const stream = executionStream(executionId);
+    const { state, repeated } = await core.journal.execute(
+      stream,
+      executionDecider,
+      prepare,
+      cause,
+    );
+    if (!state) throw new Error('Starting an execution left none');
+    if (!repeated) running = carryOut(core, state, definition);
+    return state;
+  } finally {
+    core.tasks.run('Running a report', () => running.finally(release));
+  }
+}
+
+export async function cancelExecution(
+  { journal }: Core,
+  execution: Execution,
+  cause: Cause,
+): Promise<Execution> {
+  const stream = executionStream(execution.id);
+  const { state } = await journal.execute(stream, executionDecider, { type: 'Cancel' }, cause);
+  return state ?? execution;
+}
+
+/** Ends as failed those of these running executions whose process has died. */
+export async function failAbandoned(core: Core, running: Execution[]): Promise<void> {
+  const { config, runWatch, tasks, journal } = core;
+  const isOldEnough = ({ startTime }: Execution): boolean =>
+    config.soleServer || Math.abs(core.clock.now() - Date.parse(startTime)) >= SILENCE_MS;
+
+  async function notAlive(executions: Execution[]): Promise<Execution[]> {
+    if (executions.length === 0) return [];
+    const live = await runWatch.liveIds();
+    return executions.filter(({ id }) => !live.has(id));
+  }
+
+  const silent = await notAlive(running.filter(isOldEnough));
+  if (silent.length === 0) return;
+  // One may have only just started. And after an outage, heartbeats need a moment to return.
+  await pause(config.soleServer ? BEAT_MS : 4 * BEAT_MS, tasks.stopping);
+  if (tasks.stopping.aborted) return;
+  const command = { type: 'Fail', cause: 'interrupted', detailFileId: null } as const;
+  for (const { id } of await notAlive(silent))
+    await journal.execute(executionStream(id), executionDecider, command, causedBy());
+}

@@ -1,0 +1,65 @@
+import { expect, it } from 'vitest';
+import { AT, event, given } from './decider.suite.ts';
+import { grantDecider } from './grants.ts';
+
+const user = (userId, username, role) =>
+  event('UserCreated', {
+    userId,
+    username,
+    email: `${username}@example.com`,
+    role,
+    isActive: true,
+  });
+const company = given(
+  grantDecider,
+  user('USR0001', 'ann', 'admin'),
+  user('USR0002', 'bob', 'user'),
+);
+
+const terms = {
+  grantId: 'first',
+  userId: 'USR0002',
+  resourceType: 'instant_report',
+  resourceId: 'r',
+  resourceName: 'Sales',
+  accessLevel: 'read',
+  expiresAt: null,
+  reason: null,
+};
+const grant = (more = {}) => ({ type: 'GrantAccess', ...terms, at: AT, ...more });
+const held = { ...terms, username: 'bob' };
+
+it('grants once, however often it is asked', () => {
+  expect(company.when(grant())).toEqual([event('AccessGranted', { ...held, replaces: null })]);
+  expect(company.after(grant()).when(grant({ grantId: 'second' }))).toEqual([]);
+});
+
+it('gives a grant new terms under its old id, and says what they replace', () => {
+  expect(company.after(grant()).when(grant({ grantId: 'second', accessLevel: 'execute' }))).toEqual(
+    [
+      event('AccessGranted', {
+        ...held,
+        accessLevel: 'execute',
+        replaces: { accessLevel: 'read', expiresAt: null },
+      }),
+    ],
+  );
+});
+
+it.each([
+  [{ userId: 'USR0001' }, 'Administrators already have access'],
+  [{ userId: 'USR0009' }, 'There is no such user'],
+  [{ expiresAt: AT }, 'The expiry must be in the future'],
+  [{ asAdmin: 'USR0002' }, "You don't have permission"],
+])('refuses %j', (more, message) => {
+  expect(company.when(grant(more)).message).toContain(message);
+});
+
+it("revokes a grant under its resource's present name, and only once", () => {
+  const revoke = { type: 'RevokeAccess', grantId: 'first', resourceName: 'Revenue' };
+  const granted = company.after(grant());
+  expect(granted.when(revoke)).toEqual([
+    event('AccessRevoked', { ...held, resourceName: 'Revenue', cause: 'revoked' }),
+  ]);
+  expect(granted.after(revoke).when(revoke).status).toBe(404);
+});

@@ -1,0 +1,170 @@
+import { checkGuardedFields, deniedMessage, may, type Person } from '../contracts/access.ts';
+import { autoMailInput } from '../contracts/auto-mail.ts';
+import type { Recorded } from '../contracts/envelope.ts';
+import { conflict, forbidden, notFound } from '../contracts/errors.ts';
+import type { ReportContent, ReportEvent } from '../contracts/report-events.ts';
+import { instantReportInput, type ReportKind, reportMessages } from '../contracts/reports.ts';
+import { scheduleFields } from '../contracts/schedule.ts';
+import { changedZone } from '../contracts/time-zones.ts';
+import { parse } from '../contracts/validation.ts';
+import { checkVersion, type Decider, difference } from './decider.ts';
+
+export type Report = ReportContent & {
+  id: string;
+  isActive: boolean;
+  deleted: boolean;
+  version: number;
+  ownerId: string;
+  createdBy: string;
+  createdAt: string;
+  updatedAt: string;
+  /** When it was last activated or its schedule was last set. No earlier slot is due. */
+  scheduledSince: string;
+};
+
+export type AutoMail = Extract<Report, { kind: 'auto_mail' }>;
+
+/** A report as its editor wants it. */
+export type Draft = ReportContent & { isActive: boolean };
+
+export interface ReportEdit {
+  /** They are laid over the stored report, so that two edits of different fields both hold. */
+  fields: Record<string, unknown>;
+  version?: number;
+  reason?: string;
+}
+
+export type ReportCommand =
+  | ({ type: 'Create'; id: string } & Draft)
+  | ({ type: 'Edit'; by: Person } & ReportEdit)
+  | { type: 'RemoveRecipient'; address: string }
+  | { type: 'Delete'; by: Person; reason?: string };
+
+export function reportStream(kind: ReportKind, id: string): string {
+  return `${kind}-${id}`;
+}
+
+export function isAutoMail(report: Report): report is AutoMail {
+  return report.kind === 'auto_mail';
+}
+
+/** Whether the report is locked or split by recipient. */
+export function adminsEdit({ kind, definition }: ReportContent): boolean {
+  return definition.locked || (kind === 'auto_mail' && definition.burstColumn !== null);
+}
+
+export function checkActive({ isActive }: Report): void {
+  if (!isActive) throw conflict('inactive', reportMessages.inactive);
+}
+
+/** Checks a whole report as it was sent, and fills in the defaults. */
+export function parseReport(kind: ReportKind, input: unknown, defaultZone: string): Draft {
+  if (kind === 'auto_mail') {
+    const { isActive, timeZone = defaultZone, ...fields } = parse(autoMailInput, input);
+    return { kind, definition: { ...fields, timeZone }, isActive };
+  }
+  const { isActive, timeZone = defaultZone, ...fields } = parse(instantReportInput, input);
+  return { kind, definition: { ...fields, timeZone }, isActive };
+}
+
+/** The report as an edit would leave it. */
+export function edited(report: Report, fields: Record<string, unknown>): Draft {
+  const whole = { ...report.definition, isActive: report.isActive, ...fields };
+  const stored = report.definition.timeZone;
+  const timeZone = changedZone(whole.timeZone, stored);
+  return parseReport(report.kind, { ...whole, timeZone }, stored);
+}
+
+function changesOf(
+  report: Report,
+  { isActive, ...content }: Draft,
+  reason?: string,
+): ReportEvent[] {
+  const change = difference(report.definition, content.definition);
+  const edit = { reportId: report.id, version: report.version + 1, reason };
+  const named = { ...edit, kind: content.kind, name: content.definition.name };
+  const events: ReportEvent[] = [];
+  if (report.isActive && !isActive) events.push({ type: 'ReportPaused', data: named });
+  if (change)
+    events.push({ type: 'ReportUpdated', data: { ...edit, ...content, before: change.before } });
+  if (!report.isActive && isActive) events.push({ type: 'ReportActivated', data: named });
+  return events;
+}
+
+function decideEdit(command: ReportCommand & { type: 'Edit' }, report: Report): ReportEvent[] {
+  checkVersion(command.version, report.version);
+  const draft = edited(report, command.fields);
+  checkGuardedFields(command.by, difference(report.definition, draft.definition)?.after ?? {});
+  return changesOf(report, draft, command.reason);
+}
+
+/** A report needs someone in Mail To, so one that has nobody else there is paused instead. */
+function decideRemoval(address: string, report: AutoMail): ReportEvent[] {
+  const without = (list: string[]): string[] =>
+    list.filter((each) => each.toLowerCase() !== address.toLowerCase());
+  const { mailTo, mailCc, mailBcc } = report.definition;
+  const copies = { mailCc: without(mailCc), mailBcc: without(mailBcc) };
+  const fields =
+    without(mailTo).length > 0
+      ? { ...copies, mailTo: without(mailTo) }
+      : { ...copies, isActive: false };
+  return changesOf(report, edited(report, fields), `${address} was taken off every schedule`);
+}
+
+function decide(command: ReportCommand, report: Report | null): ReportEvent[] {
+  if (command.type === 'Create') {
+    const { type: _type, id: reportId, ...draft } = command;
+    return report ? [] : [{ type: 'ReportCreated', data: { reportId, ...draft } }];
+  }
+  if (command.type === 'RemoveRecipient') {
+    return report && !report.deleted && isAutoMail(report)
+      ? decideRemoval(command.address, report)
+      : [];
+  }
+  if (!report || report.deleted) throw notFound('Report');
+  if (adminsEdit(report) && !may(command.by, 'changeGuardedReports')) {
+    throw forbidden(deniedMessage(command.type === 'Edit' ? 'edit' : 'delete'));
+  }
+  if (command.type === 'Edit') return decideEdit(command, report);
+  const { id: reportId, kind, definition } = report;
+  return [
+    {
+      type: 'ReportDeleted',
+      data: { reportId, kind, name: definition.name, reason: command.reason },
+    },
+  ];
+}
+
+function evolve(report: Report | null, event: Recorded<ReportEvent>): Report | null {
+  const { at } = event;
+  if (event.type === 'ReportCreated') {
+    const { reportId: id, ...draft } = event.data;
+    const { id: ownerId, username: createdBy } = event.actor;
+    const times = { createdAt: at, updatedAt: at, scheduledSince: at };
+    return { id, ...draft, deleted: false, version: 1, ownerId, createdBy, ...times };
+  }
+  if (!report) return null;
+  if (event.type === 'ReportDeleted') return { ...report, deleted: true, updatedAt: at };
+  const next = { ...report, version: event.data.version, updatedAt: at };
+  switch (event.type) {
+    case 'ReportUpdated': {
+      const { reportId: _id, reason: _reason, before, ...content } = event.data;
+      const rescheduled = Object.keys(before).some((field) => field in scheduleFields.shape);
+      return {
+        ...next,
+        ...content,
+        scheduledSince: rescheduled ? at : report.scheduledSince,
+      };
+    }
+    case 'ReportPaused':
+      return { ...next, isActive: false };
+    case 'ReportActivated':
+      return { ...next, isActive: true, scheduledSince: at };
+  }
+}
+
+export const reportDecider: Decider<ReportCommand, Report | null, ReportEvent> = {
+  initial: null,
+  decide,
+  evolve,
+};

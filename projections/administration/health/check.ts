@@ -1,0 +1,57 @@
+import type { HealthStatus, HealthTile, SystemHealth } from '../../../contracts/administration.ts';
+import type { Dashboard } from '../../../contracts/dashboard.ts';
+import { isoNow } from '../../../core/clock/clock.ts';
+import type { CoreWithModels } from '../../engine/read-models.ts';
+import { probeClock } from './clock.ts';
+import { probeMail } from './mail.ts';
+import { worstOf } from './probe.ts';
+import { probeSpeed } from './speed.ts';
+import { probeDataSources, probeStores } from './stores.ts';
+
+interface Check {
+  health: SystemHealth;
+  /** What any user may know: no names, and no causes. */
+  status: Dashboard['status'];
+}
+
+const SHARED_MS = 10_000;
+const latest = new WeakMap<CoreWithModels, { startedAt: number; check: Promise<Check> }>();
+
+async function probeAll(core: CoreWithModels): Promise<Check> {
+  const checkedAt = isoNow(core.clock);
+  const [speed, stores, sources, mail, clock] = await Promise.all([
+    probeSpeed(core),
+    probeStores(core),
+    probeDataSources(core),
+    probeMail(core),
+    probeClock(core),
+  ]);
+  const details = [...stores, ...sources, ...mail, ...speed, clock];
+  const of = (tile: HealthTile): HealthStatus =>
+    worstOf(details.filter((result) => result.tile === tile));
+  const shared = { database: of('database'), emailService: of('emailService') };
+  const storage = details.filter(({ tile }) => tile === 'storage');
+  return {
+    health: {
+      ...shared,
+      storage: of('storage'),
+      performance: of('performance'),
+      details,
+      checkedAt,
+    },
+    status: { ...shared, reportEngine: worstOf([...sources, ...storage, ...speed, clock]) },
+  };
+}
+
+/** Probes everything now. */
+export function checkNow(core: CoreWithModels): Promise<Check> {
+  const check = probeAll(core);
+  latest.set(core, { startedAt: performance.now(), check });
+  return check;
+}
+
+/** For the dashboard, which every user polls: they all share one check every few seconds. */
+export function recentCheck(core: CoreWithModels): Promise<Check> {
+  const last = latest.get(core);
+  return last && performance.now() - last.startedAt < SHARED_MS ? last.check : checkNow(core);
+}

@@ -1,0 +1,35 @@
+import type { ProbeResult } from '../../../contracts/administration.ts';
+import { clockMessages, type Jump } from '../../../contracts/clock.ts';
+import { CLOCK } from '../../../contracts/limits.ts';
+import { isoNow } from '../../../core/clock/clock.ts';
+import type { Correction } from '../../../core/clock/corrections.ts';
+import { clockHistory, withPresent } from '../../clock.ts';
+import type { CoreWithModels } from '../../engine/read-models.ts';
+import { failing, type Finding, healthy, probe, warning } from './probe.ts';
+
+/** Which time was wrong, if the last correction is about this jump. */
+function verdictOn({ from, to }: Jump, last: Correction | undefined): string | null {
+  if (!last) return null;
+  const isAt = (time: string): boolean =>
+    Math.abs(Date.parse(time) - Date.parse(last.at)) <= CLOCK.toleranceMs;
+  if (last.was === 'ahead') return to < from && isAt(to) ? clockMessages.wasAhead : null;
+  return (to < from ? isAt(from) : from < last.at) ? clockMessages.wasBehind : null;
+}
+
+async function clockFinding({ models, clock }: CoreWithModels): Promise<Finding> {
+  if (!(await models.built())) return warning('Not known until the read models are built');
+  const { behind, latest, lastJump, corrections } = withPresent(await clockHistory(models), isoNow(clock));
+  if (behind) {
+    return failing(clockMessages.behind({ from: new Date(latest).toISOString(), to: isoNow(clock) }));
+  }
+  if (!lastJump || clock.now() - Date.parse(lastJump.noticedAt) > CLOCK.warningMs) {
+    return healthy('Agrees with the event log');
+  }
+  const told = clockMessages.jumped(lastJump);
+  const verdict = verdictOn(lastJump, corrections.at(-1));
+  return warning(verdict ? `${told}. ${verdict}` : told);
+}
+
+export function probeClock(core: CoreWithModels): Promise<ProbeResult> {
+  return probe('performance', 'Clock', () => clockFinding(core));
+}

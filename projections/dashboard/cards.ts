@@ -1,0 +1,51 @@
+import { DateTime } from 'luxon';
+import type { Condition } from '../../adapters/read-store/port.ts';
+import type { DashboardStats } from '../../contracts/dashboard.ts';
+import { among, between, matching, NOT_DELETED } from '../engine/conditions.ts';
+import type { Projection } from '../engine/projection.ts';
+import type { CoreWithModels } from '../engine/read-models.ts';
+import { reports } from '../reports.ts';
+import { uploads } from '../uploads.ts';
+import { users } from '../users.ts';
+import type { Ids, Scope } from './scope.ts';
+
+function openOrAmong(ids: Ids): Condition[] {
+  return ids ? [{ op: 'any', of: [...matching({ restricted: false }), ...among('id', ids)] }] : [];
+}
+
+/** The number of accounts is the same for everyone: it names nobody. */
+export async function cardsOf(
+  { models, config, clock }: CoreWithModels,
+  scope: Scope,
+): Promise<DashboardStats> {
+  const tally = async (
+    projection: Projection,
+    where: Condition[],
+  ): Promise<DashboardStats['masterUploads']> => ({
+    total: await models.count(projection, [NOT_DELETED, ...where]),
+    active: await models.count(projection, [
+      NOT_DELETED,
+      ...matching({ isActive: true }),
+      ...where,
+    ]),
+  });
+  const monthStart = DateTime.fromMillis(clock.now())
+    .setZone(config.timeZone)
+    .startOf('month')
+    .toJSDate();
+  const [autoMailReports, instantReports, masterUploads, accounts, newThisMonth] =
+    await Promise.all([
+      tally(reports, [...matching({ kind: 'auto_mail' }), ...among('id', scope.autoMailReports)]),
+      tally(reports, [
+        ...matching({ kind: 'instant_report' }),
+        ...among('id', scope.instantReports),
+      ]),
+      tally(uploads, openOrAmong(scope.restrictedUploads)),
+      tally(users, []),
+      models.count(users, [
+        NOT_DELETED,
+        ...between('createdAt', monthStart.toISOString(), undefined),
+      ]),
+    ]);
+  return { autoMailReports, instantReports, masterUploads, users: { ...accounts, newThisMonth } };
+}

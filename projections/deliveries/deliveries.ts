@@ -1,0 +1,82 @@
+import { type DeliveryEvent, deliveryEvents } from '../../contracts/deliveries.ts';
+import type { Recorded } from '../../contracts/envelope.ts';
+import {
+  caveatsOf,
+  deliveryDecider,
+  type DeliveryState,
+  dueAtOf,
+  tellsWhoHadRows,
+} from '../../domain/deliveries.ts';
+import { matching } from '../engine/conditions.ts';
+import { folded, isOneOf, type Projection } from '../engine/projection.ts';
+import type { ReadModels } from '../engine/read-models.ts';
+
+export interface DeliveryRecord extends DeliveryState {
+  /** When a mailer has something to do for it. */
+  dueAt: string | null;
+  /** For how many recipients a mail server accepted it. The outbox is none. */
+  sentCount: number;
+  inOutbox: boolean;
+  claimedAt: string | null;
+  /** How long its query took. */
+  durationMs: number | null;
+  search: string;
+}
+
+function searchText(delivery: DeliveryState): string {
+  const { reportName, requester, startDate, endDate, recipients, trigger } = delivery;
+  // Whoever may read the report can search, and an admin's choice of recipients follows the rows.
+  const isTelling = trigger === 'resend' && tellsWhoHadRows(delivery);
+  const addresses = isTelling ? [] : recipients.map(({ address }) => address);
+  return folded(reportName, requester.username, startDate, endDate, ...addresses);
+}
+
+type Figures = Pick<DeliveryRecord, 'sentCount' | 'claimedAt' | 'durationMs'>;
+
+function figuresAfter(before: Figures | undefined, event: Recorded<DeliveryEvent>): Figures {
+  const { sentCount = 0, claimedAt = null, durationMs = null } = before ?? {};
+  const figures = { sentCount, claimedAt, durationMs };
+  if (event.type === 'DeliveryClaimed') figures.claimedAt = event.at;
+  if (event.type === 'DeliveryResultStored' && claimedAt)
+    figures.durationMs = Math.max(0, Date.parse(event.at) - Date.parse(claimedAt));
+  if (event.type === 'DeliveryAttempted' && !event.data.outbox)
+    figures.sentCount += event.data.recipients.filter(({ status }) => status === 'sent').length;
+  return figures;
+}
+
+export const deliveries: Projection<DeliveryRecord> = {
+  name: 'deliveries',
+  version: 3,
+  indexes: [
+    ['requestedAt'],
+    ['reportId', 'requestedAt'],
+    ['status', 'requestedAt'],
+    ['dueAt'],
+    ['resendOf'],
+  ],
+  changes(event) {
+    if (!isOneOf(deliveryEvents, event)) return [];
+    const apply = (record: DeliveryRecord | undefined): DeliveryRecord | undefined => {
+      const delivery = deliveryDecider.evolve(record ?? null, event);
+      if (!delivery) return undefined;
+      return {
+        ...delivery,
+        dueAt: dueAtOf(delivery),
+        inOutbox: caveatsOf(delivery).outbox !== null,
+        ...figuresAfter(record, event),
+        search: record?.search ?? searchText(delivery),
+      };
+    };
+    return [{ id: event.data.deliveryId, apply }];
+  },
+};
+
+/**
+ * How many deliveries of a report people asked for and are not finished. Read models that are behind
+ * count too few, so they never stand in the way of a mail.
+ */
+export async function countUnfinished(models: ReadModels, reportId: string): Promise<number> {
+  const asked = matching({ reportId, trigger: ['manual', 'test', 'resend'] });
+  if (!(await models.built())) return 0;
+  return models.count(deliveries, [...asked, { op: 'gt', field: 'dueAt', value: '' }]);
+}

@@ -1,0 +1,30 @@
+import { clockInDoubt } from '../core/clock/doubt.ts';
+import { recallFrom } from '../projections/audit/recall.ts';
+import type { CoreWithModels } from '../projections/engine/read-models.ts';
+import { startAutoCleanup } from './auto-cleanup.ts';
+import { watchClock } from './clock-watch.ts';
+import { startLinkMailer } from './link-mailer.ts';
+import { startScheduler } from './scheduler.ts';
+import { startSealer } from './sealer.ts';
+import {
+  startBatchSweep,
+  startExecutionSweep,
+  startGrantSweep,
+  startVaultSweep,
+} from './sweeps.ts';
+
+const HOUR_MS = 60 * 60 * 1000;
+
+/** Starts what the `api` role does beside answering requests. Any number of servers may run it. */
+export function startBackgroundWork(core: CoreWithModels): void {
+  core.tasks.repeat('Purging expired state', HOUR_MS, () => core.state.purgeExpired());
+  core.tasks.repeat('Reading the clock', HOUR_MS, () => clockInDoubt(core));
+  startExecutionSweep(core);
+  startScheduler(core, watchClock(core));
+  startSealer(core, recallFrom(core.models));
+  startBatchSweep(core);
+  startGrantSweep(core);
+  startVaultSweep(core);
+  startAutoCleanup(core);
+  startLinkMailer(core);
+}
