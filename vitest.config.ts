@@ -2,7 +2,9 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { ensureBuilt } from './scripts/dist.js';
 import { IN_BUILD, useBuild } from './tests/harness/use-build.ts';
+import { IS_QUICK_RUN, SLOW_FILES } from './tests/stack/quick-run.ts';
 import { skipReporter } from './tests/stack/skip-reporter.ts';
+import { SlowFirst } from './tests/stack/slow-first.ts';
 
 // `npm test` sets this, and tests the build. On its own, vitest tests the source.
 const onBuild = Boolean(process.env.ALMANAC_BUILT);
@@ -12,7 +14,7 @@ export default defineConfig({
   plugins: onBuild ? [useBuild] : [],
   test: {
     include: ['**/*.test.ts'],
-    exclude: ['node_modules/**', 'dist/**'],
+    exclude: ['node_modules/**', 'dist/**', ...(IS_QUICK_RUN ? Object.values(SLOW_FILES) : [])],
     testTimeout: 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 30_000, interval: 50 }, requireAssertions: true },
@@ -20,6 +22,7 @@ export default defineConfig({
     isolate: false,
     // More than the cores, because many tests wait for another process, a lease or a timeout.
     maxWorkers: Math.min(availableParallelism() + 1, 6),
+    sequence: { sequencer: SlowFirst },
     server: { deps: { external: [IN_BUILD] } },
     globalSetup: ['tests/stack/shared-setup.ts'],
     setupFiles: ['tests/harness/each-file.ts'],

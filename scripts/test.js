@@ -1,25 +1,38 @@
-// `npm test`: every check. With arguments it only builds, and hands them to vitest.
+// `npm test`: the static checks and the quick tests, or all tests with REQUIRE_SERVICES=1.
+// With arguments it only builds, and hands them to vitest.
 import { main, run, tool } from './commands.js';
 import { ensurePackages, ensureSqlite } from './dependencies.js';
 import { ensureBuilt } from './dist.js';
 
 const vitestArgs = process.argv.slice(2);
+const isQuick = vitestArgs.length === 0 && process.env.REQUIRE_SERVICES !== '1';
 const failed = [];
+
+/** After the first run, it checks only what a change can have affected. */
+function typeCheck(project, name) {
+  const earlier = `node_modules/.cache/${name}.tsbuildinfo`;
+  return run(tool('tsc'), ['-p', project, '--incremental', '--tsBuildInfoFile', earlier]);
+}
 
 // The longest first, so that both lanes end at about the same time.
 const STATIC_CHECKS = {
+  // No cache: a rule that uses types can fail in a file that has not changed.
   ESLint: () => run(tool('eslint'), ['.', '--max-warnings=0']),
-  'UI types': () => run(tool('tsc'), ['-p', 'ui/tsconfig.json']),
-  'server types': () => run(tool('tsc'), ['-p', 'tsconfig.json']),
-  format: () => run(tool('prettier'), ['--check', '--log-level=warn', '.']),
+  'UI types': () => typeCheck('ui/tsconfig.json', 'ui'),
+  'server types': () => typeCheck('tsconfig.json', 'server'),
+  format: () => run(tool('prettier'), ['--check', '--cache', '--log-level=warn', '.']),
 };
 
-async function step(name, action) {
-  const started = Date.now();
+async function attempt(name, action) {
   await action().catch((error) => {
     console.error(error.message);
     failed.push(name);
   });
+}
+
+async function step(name, action) {
+  const started = Date.now();
+  await attempt(name, action);
   const seconds = Math.round((Date.now() - started) / 1000);
   console.log(`${failed.includes(name) ? 'FAILED' : 'ok'}: ${name} (${seconds} s)`);
 }
@@ -37,9 +50,9 @@ await main(async () => {
   const checks = vitestArgs.length === 0 && STATIC_CHECKS;
   await inTwoLanes({ SQLite: ensureSqlite, ...checks, build: () => ensureBuilt() });
   if (!failed.includes('SQLite') && !failed.includes('build')) {
-    // ALMANAC_BUILT has the whole-system tests start dist/ and not the source.
-    const env = { ALMANAC_BUILT: '1' };
-    await step('tests', () => run(tool('vitest'), ['run', ...vitestArgs], { env }));
+    // Vitest ends with its own times, and with what it left out.
+    const env = { ALMANAC_BUILT: '1', ALMANAC_QUICK: isQuick ? '1' : '' };
+    await attempt('tests', () => run(tool('vitest'), ['run', ...vitestArgs], { env }));
   }
   if (failed.length > 0) throw new Error(`Failed: ${failed.join(', ')}.`);
 });

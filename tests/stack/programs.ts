@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path';
 import { CACHE, installOnce } from './cache.ts';
 import { findKafka } from './kafka-install.ts';
 import { run } from './processes.ts';
+import { IS_QUICK_RUN, NOT_USED } from './quick-run.ts';
 
 interface Program {
   title: string;
@@ -80,7 +81,7 @@ const PROGRAMS = {
       ) ?? fromConda('docker-compose', 'docker-compose'),
   },
   localedef: {
-    title: "localedef, with the C library's locale sources",
+    title: 'localedef (with the locale sources)',
     howToGet: 'apt-get install locales',
     find: async () => (existsSync('/usr/share/i18n/locales') ? which(['localedef']) : undefined),
   },
@@ -98,7 +99,7 @@ const PROGRAMS = {
     find: async () => which(['openssl']),
   },
   unshare: {
-    title: 'unshare, with user namespaces',
+    title: 'unshare (with user namespaces)',
     howToGet: 'run on Linux, with kernel.apparmor_restrict_unprivileged_userns=0 on Ubuntu',
     async find() {
       const path = which(['unshare']);
@@ -119,6 +120,9 @@ const searches = new Map<ProgramName, Promise<string>>();
 
 /** The program's path, installed into the cache if need be. Rejects with how to get it. */
 export function requireProgram(name: ProgramName): Promise<string> {
+  if (IS_QUICK_RUN && name !== 'chromium') {
+    return Promise.reject(new Error(PROGRAMS[name].title + NOT_USED));
+  }
   const search = searches.get(name) ?? find(PROGRAMS[name]);
   searches.set(name, search);
   return search;

@@ -3,7 +3,8 @@ import { type ProgramName, requireProgram } from './programs.ts';
 
 /**
  * A `describe` for tests that need programs. Without one of them the tests are skipped and the
- * run's summary says how to get it; with REQUIRE_SERVICES=1 the file fails instead.
+ * run's summary says how to get it; with REQUIRE_SERVICES=1 the file fails instead. A quick run
+ * has no program but the browser.
  */
 export async function describeWith(...names: ProgramName[]): Promise<typeof describe.skip> {
   const results = await Promise.allSettled(names.map(requireProgram));
