@@ -53,7 +53,8 @@ export async function openInstallation(core: Core): Promise<Installation> {
   if (await core.state.get(META, RESTORING)) {
     throw new Error('These stores hold an unfinished restore. Empty them, and restore again.');
   }
-  // The marks are read first: they are written last, so a server starting beside us cannot look foreign.
+  // A new installation writes its event first and its marks last. Reading them in the opposite order
+  // means that a server which starts at the same time never looks like another installation.
   const marks = await storeMarks(core);
   const known = await loadInstallation(core);
   for (const [store, id] of Object.entries(marks)) {

@@ -150,11 +150,7 @@ function evolve(report: Report | null, event: Recorded<ReportEvent>): Report | n
     case 'ReportUpdated': {
       const { reportId: _id, reason: _reason, before, ...content } = event.data;
       const rescheduled = Object.keys(before).some((field) => field in scheduleFields.shape);
-      return {
-        ...next,
-        ...content,
-        scheduledSince: rescheduled ? at : report.scheduledSince,
-      };
+      return { ...next, ...content, scheduledSince: rescheduled ? at : report.scheduledSince };
     }
     case 'ReportPaused':
       return { ...next, isActive: false };

@@ -61,7 +61,7 @@ async function troubleOf(core: Core, job: Job, err: unknown): Promise<Trouble> {
 
 const LARGE_RESULT_BYTES = 256 * 1024;
 
-/** `left` is a delivery that is no longer this mailer's to finish. */
+/** `left` means that this mailer lost its claim or is stopping, and must send no more. */
 type Progress = 'done' | 'left';
 
 function record(job: Job, outcomes: Outcome[]): Promise<void> {

@@ -41,7 +41,7 @@ export interface Job {
   /** As it was last read or written. */
   delivery(): DeliveryState;
   refresh(): Promise<void>;
-  /** Waits out an outage of the log, because a send that is not recorded is repeated. */
+  /** Waits for the log if it is away, because a mail that is not recorded would be sent again. */
   execute(command: DeliveryCommand): Promise<void>;
   /**
    * The report as it is now, and its definition at the delivery's version. A resend's has today's

@@ -19,7 +19,7 @@ function mayRead(
   return accessTo({ account, access, at: isoNow(clock) }, resourceOf(report)) !== null;
 }
 
-/** Who hears of trouble: the owner, and the admins if the owner has left or cannot see the report. */
+/** Who is told of a failure: the owner, and the admins if the owner is gone or lost access. */
 export async function responsibleFor(mailer: Mailer, job: Job): Promise<string[]> {
   const { current: report } = await job.report();
   const access = await mailer.access.current();

@@ -81,7 +81,7 @@ function note(agenda: Agenda, stored: StoredEvent): void {
   entry.rewind = { to: to < earlier ? to : earlier, before };
 }
 
-/** Call it between looks, so that none under way moves `after` on again. */
+/** Call it while the report is not being scheduled, which would move `after` forward again. */
 export function rewindIfDue(entry: Entry, clock: Clock): void {
   const { rewind } = entry;
   if (!rewind || clock.now() >= rewind.before) return;

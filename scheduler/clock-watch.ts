@@ -107,10 +107,10 @@ export function watchClock(core: CoreWithModels): () => ClockHistory | null {
   const last = { checked: -Infinity, saved: -Infinity };
   let history: ClockHistory | null = null;
   let isStarting = true;
-  /** After a start or a jump of its own, this process sees to whatever the log shows. */
+  /** After a start or a jump of its own clock, this process handles every jump that the log shows. */
   let answersForAll = true;
 
-  /** Otherwise it leaves alone a step back from its own time: it may be the one that is ahead. */
+  /** At other times it skips a step back from its own time, since its clock may be the wrong one. */
   const answersFor = (ahead: string): boolean => answersForAll || isWellBefore(core, ahead);
 
   async function noteJump(jump: Jump | null): Promise<void> {
@@ -134,7 +134,10 @@ export function watchClock(core: CoreWithModels): () => ClockHistory | null {
     last.saved = core.clock.uptime();
   }
 
-  /** Says whether it did. A machine that stays wrong makes a step back with each of its events. */
+  /**
+ * Records a step back that only the log shows, and says whether it did. It records a few an hour
+ * at most, because a machine whose clock stays wrong makes such a step with each of its events.
+ */
   async function recordUntold(known: ClockHistory): Promise<boolean> {
     const { untold } = withPresent(known, isoNow(core.clock));
     if (!untold || !answersFor(untold.from)) return false;

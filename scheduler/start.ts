@@ -6,12 +6,7 @@ import { watchClock } from './clock-watch.ts';
 import { startLinkMailer } from './link-mailer.ts';
 import { startScheduler } from './scheduler.ts';
 import { startSealer } from './sealer.ts';
-import {
-  startBatchSweep,
-  startExecutionSweep,
-  startGrantSweep,
-  startVaultSweep,
-} from './sweeps.ts';
+import { startSweeps } from './sweeps.ts';
 
 const HOUR_MS = 60 * 60 * 1000;
 
@@ -19,12 +14,10 @@ const HOUR_MS = 60 * 60 * 1000;
 export function startBackgroundWork(core: CoreWithModels): void {
   core.tasks.repeat('Purging expired state', HOUR_MS, () => core.state.purgeExpired());
   core.tasks.repeat('Reading the clock', HOUR_MS, () => clockInDoubt(core));
-  startExecutionSweep(core);
+
   startScheduler(core, watchClock(core));
   startSealer(core, recallFrom(core.models));
-  startBatchSweep(core);
-  startGrantSweep(core);
-  startVaultSweep(core);
+  startSweeps(core);
   startAutoCleanup(core);
   startLinkMailer(core);
 }

@@ -18,32 +18,24 @@ import { reports } from '../projections/reports.ts';
 import { uploads } from '../projections/uploads.ts';
 import { users } from '../projections/users.ts';
 
-const EXECUTION_SWEEP_MS = 3000;
+const ABANDONED_SWEEP_MS = 3000;
+const GRANT_SWEEP_MS = 10_000;
+const VAULT_SWEEP_MS = 60_000;
+const SCRUB_MS = 60 * 60_000;
 
-/** Sees to it that no execution stays `running` after its process has died. */
-export function startExecutionSweep(core: CoreWithModels): void {
-  core.tasks.repeat('Ending abandoned executions', EXECUTION_SWEEP_MS, async () => {
-    const running = await core.models.find(executions, { where: matching({ status: 'running' }) });
-    await failAbandoned(core, running);
+const RUNNING = { where: matching({ status: 'running' }) };
+
+/** Ends the executions and batches that are still `running` although their process has died. */
+function startAbandonedSweeps(core: CoreWithModels): void {
+  const { tasks, models } = core;
+  tasks.repeat('Ending abandoned executions', ABANDONED_SWEEP_MS, async () => {
+    await failAbandoned(core, await models.find(executions, RUNNING));
+  });
+  tasks.repeat('Looking for abandoned batches', ABANDONED_SWEEP_MS, async () => {
+    if (!(await models.built())) return;
+    for (const { id } of await models.find(batches, RUNNING)) await interruptIfAbandoned(core, id);
   });
 }
-
-const BATCH_SWEEP_MS = 3000;
-
-async function interruptAbandoned(core: CoreWithModels): Promise<void> {
-  if (!(await core.models.built())) return;
-  const running = await core.models.find(batches, { where: matching({ status: 'running' }) });
-  for (const { id } of running) await interruptIfAbandoned(core, id);
-}
-
-/** Marks as interrupted the batches whose server died. */
-export function startBatchSweep(core: CoreWithModels): void {
-  core.tasks.repeat('Looking for abandoned batches', BATCH_SWEEP_MS, () =>
-    interruptAbandoned(core),
-  );
-}
-
-const GRANT_SWEEP_MS = 10_000;
 
 async function revokeOrphans(core: CoreWithModels, deletedAfter: Position): Promise<void> {
   const { models, access } = core;
@@ -69,8 +61,8 @@ async function revokeOrphans(core: CoreWithModels, deletedAfter: Position): Prom
   }
 }
 
-/** A deletion and its revocations can be separate appends. This ends one that was cut off between. */
-export function startGrantSweep(core: CoreWithModels): void {
+/** A deletion and the revocation of its grants can be two appends, with a crash between them. */
+function startGrantSweep(core: CoreWithModels): void {
   let swept = START;
   core.tasks.repeat('Revoking the grants of what was deleted', GRANT_SWEEP_MS, async () => {
     const head = await core.reads.head();
@@ -79,9 +71,6 @@ export function startGrantSweep(core: CoreWithModels): void {
     swept = head.checkpoint;
   });
 }
-
-const VAULT_SWEEP_MS = 60_000;
-const SCRUB_MS = 60 * 60_000;
 
 async function secretsInUse({ access, models }: CoreWithModels): Promise<Set<string>> {
   const accounts = [...(await access.current()).accounts.values()];
@@ -92,8 +81,8 @@ async function secretsInUse({ access, models }: CoreWithModels): Promise<Set<str
   ]);
 }
 
-/** Erases what a command could not: it crashed, met a backup, or ran in a version that kept all. */
-export function startVaultSweep(core: CoreWithModels): void {
+/** Erases dead secrets that stayed because of a crash, a running backup or an older version. */
+function startVaultSweep(core: CoreWithModels): void {
   const sweep = vaultSweeper(core, () => secretsInUse(core));
   let scrubbedAt = -Infinity;
   core.tasks.repeat('Erasing dead secrets', VAULT_SWEEP_MS, async () => {
@@ -106,4 +95,11 @@ export function startVaultSweep(core: CoreWithModels): void {
     }
     if (erased > 0) core.logger.info(`Erased ${counted(erased, 'dead secret')} from the vault`);
   });
+}
+
+/** Each sweep finishes work that a crash left half done. */
+export function startSweeps(core: CoreWithModels): void {
+  startAbandonedSweeps(core);
+  startGrantSweep(core);
+  startVaultSweep(core);
 }

@@ -50,7 +50,7 @@ interface Counters {
   guesses: Throttle;
   /** Names that have failed from this address, and have not signed in from it before. */
   newNames: Throttle;
-  /** That, or a second allowance for those that have, so that neither kind uses up the other's. */
+  /** `newNames`, or a separate counter if this name has signed in from here before. */
   names: Throttle;
   /** 1 while this name is counted among `names`. */
   counted: Throttle;
@@ -119,7 +119,7 @@ async function countFailure(
   core.logger.warn(`Sign-ins from ${address} are throttled: ${names.most} usernames have failed`);
 }
 
-/** Someone who mistyped and then got it right costs their colleagues nothing. */
+/** A name that failed and then signed in no longer counts against its address. */
 async function forgive(core: Core, { names, counted }: Counters): Promise<void> {
   if ((await attemptsSoFar(core, counted)) <= 0) return;
   await countAttempts(core, counted, -1);

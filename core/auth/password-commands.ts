@@ -53,8 +53,8 @@ export async function resetOwnPassword(
   let account: Account;
   let release: ((wasUsed: boolean) => Promise<void>) | undefined;
   async function authorise(): Promise<void> {
-    account = await checkResetLink(core, token);
     release = await holdResetLink(core, token);
+    account = await checkResetLink(core, token);
     cause.actor = actorOf(account);
   }
   const commandFor = (id: string | null): UserCommand => settingOwn(account, id, 'reset');

@@ -59,7 +59,8 @@ export async function holdResetLink(
   token: string,
 ): Promise<(wasUsed: boolean) => Promise<void>> {
   const key = tokenKey(keys, token);
-  if (!(await state.add(IN_USE, key, true, IN_USE_MS))) throw deadLink();
+  const isKnown = (await state.get(RESET_LINKS, key)) !== null;
+  if (!isKnown || !(await state.add(IN_USE, key, true, IN_USE_MS))) throw deadLink();
   return async (wasUsed) => {
     // If the store is away, both entries run out by themselves. A used link is dead in any case.
     if (wasUsed) await state.take(RESET_LINKS, key).catch(() => {});

@@ -35,7 +35,7 @@ function idleMs({ config }: Stores): number {
   return config.limits.sessionIdleMinutes * 60_000;
 }
 
-/** Binds a session to the account as it is now. It thereby outlives a password change of its own. */
+/** Stores a session. Calling it after a password change keeps that one session alive. */
 export async function keepSession(
   stores: Stores,
   sessionKey: string,

@@ -28,7 +28,7 @@ async function commandFor(core: Core, outcome: Outcome): Promise<BatchCommand> {
   return { type: 'Finish', finish: { status, counts, resultsFileId } };
 }
 
-/** The rows are in, or not, whatever becomes of the record, so an outage is waited out. */
+/** The load has already been committed or rolled back, so this waits for the log to come back. */
 export async function recordOutcome(
   core: Core,
   id: string,

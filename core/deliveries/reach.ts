@@ -16,7 +16,7 @@ export type Series = DeliveryState[];
 
 type Outcome = RecipientState & { deliveryId: string };
 
-/** The best that happened to an address. If it has no mail, the latest outcome says why. */
+/** An address has the mail if any delivery of the series sent it. If not, the latest says why. */
 function standing(outcomes: Outcome[], latest: Outcome, isListed: boolean): Reach {
   const { address } = latest;
   const as = (state: Reach['state'], { deliveryId }: Outcome): Reach => ({

@@ -66,7 +66,7 @@ export async function nextRunOf(
   first: Slot,
 ): Promise<Slot> {
   const { id, definition, createdAt, scheduledSince, lastRun } = report;
-  // A period is taken before its slot only by an earlier schedule, or before the clock went back.
+  // A coming slot's period can have a delivery only if the schedule changed or the clock went back.
   const mayBeTaken = (slot: Slot): boolean =>
     (scheduledSince !== createdAt && slot.endDate <= scheduledSince.slice(0, 10)) ||
     slot.at <= (lastRun ?? '');

@@ -136,7 +136,7 @@ export async function failAbandoned(core: Core, running: Execution[]): Promise<v
 
   const silent = await notAlive(running.filter(isOldEnough));
   if (silent.length === 0) return;
-  // One may have only just started. And after an outage, heartbeats need a moment to return.
+  // Look again after a pause: a run may have only just started, or a store may have been away.
   await pause(config.soleServer ? BEAT_MS : 4 * BEAT_MS, tasks.stopping);
   if (tasks.stopping.aborted) return;
   const command = { type: 'Fail', cause: 'interrupted', detailFileId: null } as const;

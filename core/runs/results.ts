@@ -19,7 +19,7 @@ export function fileExpired(): Refusal {
   );
 }
 
-/** The stream holds its file open until it is read or left. */
+/** The file stays open until the stream has been read to its end or closed. */
 export async function openResult(
   { files }: Files,
   { fileId }: Pick<StoredResult, 'fileId'>,

@@ -38,7 +38,7 @@ function inHand(): Held {
   return held;
 }
 
-/** Then it may have an open transaction too. */
+/** While it holds a batch, this process may also have an open transaction. */
 export function holdsBatch(): boolean {
   return held !== undefined;
 }
@@ -64,8 +64,8 @@ function countsOf(prepared: PreparedUpload, result: LoadResult): BatchCounts {
 }
 
 /**
- * Writes the rows and stops short of the commit. Only the server gives the word for that, so it
- * knows that nothing was stored if this process dies earlier, and nothing is stored after its death.
+ * Writes the rows, but commits only when the server asks for it in a separate step. So if this process
+ * dies earlier, the server knows that nothing was stored, and if the server dies, nothing is stored.
  */
 export async function stage(order: { warehouse: WarehouseConfig; load: Load }): Promise<Staged> {
   const batch = inHand();
