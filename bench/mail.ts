@@ -48,7 +48,7 @@ function check(messages: ReceivedMail[]): void {
   }
 }
 
-async function burst(stores: string, env: Env): Promise<Figure> {
+async function sendAllAtOnce(stores: string, env: Env): Promise<Figure> {
   let lastAt = 0;
   const smtp = await startSmtp({ onMessage: () => void (lastAt = Date.now()) });
   const server = await spawnServer({ env: { ...env, SMTP_URL: smtp.url } });
@@ -78,9 +78,9 @@ export function measureMail(): Promise<Figure[]> {
     await sales.create('sales', REPORTS + ROWS);
     const warehouse = { WAREHOUSE_URL: sales.url };
     return [
-      await burst('embedded', warehouse),
+      await sendAllAtOnce('embedded', warehouse),
       await withServices(async ({ emptyStores }) =>
-        burst('services', { ...warehouse, ...(await emptyStores()).env }),
+        sendAllAtOnce('services', { ...warehouse, ...(await emptyStores()).env }),
       ),
     ];
   });

@@ -10,7 +10,10 @@ import { type FileTable, readTable } from './read/read-table.ts';
 import { noRows } from './read/refusals.ts';
 import type { PreparedUpload, UploadInput, UploadOptions } from './upload-types.ts';
 
-/** Takes the user's answers, and settles the rest from the whole file or asks. */
+/**
+ * Decides how to read dates and numbers: by the user's answers, or else by the file's values. Asks
+ * if neither is enough.
+ */
 function settle(table: FileTable, fields: Field[], options: UploadOptions): Reading {
   const { rows, positions, detected } = table;
   const columnsThat = (hold: (column: TableColumn) => boolean): Map<number, TableColumn> => {

@@ -23,9 +23,14 @@ interface Answers {
 export interface ReadOptions extends Answers {
   sheet?: string;
   shortRows?: ShortRows;
-  /** A doubt is a question or a refused row, and never a guess with a warning. */
+  /**
+   * If set, an ambiguous file gets a question or a refused row, and never a guess with a warning.
+   */
   strict?: boolean;
-  /** Given for files in general, so a file that contradicts one is asked about. */
+  /**
+   * The configuration's answers. They were given for all its files, so a file that contradicts one
+   * gets a question.
+   */
   saved?: Answers;
 }
 

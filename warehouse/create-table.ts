@@ -10,7 +10,7 @@ const TYPES: Record<Dialect, Record<ValueType, string>> = {
   postgres: { ...COMMON, decimal: 'numeric', datetime: 'timestamp' },
   mysql: { ...COMMON, text: 'longtext', decimal: 'decimal(38,10)', datetime: 'datetime(6)' },
 };
-/** PostgreSQL would cut a longer name without a word. */
+/** PostgreSQL would silently cut a longer name. */
 const MAX_NAME_BYTES = 63;
 /** InnoDB indexes at most 3,072 bytes, and a character takes up to four. */
 const MYSQL_KEY_CHARACTERS = 700;

@@ -1,9 +1,9 @@
 import type { Cell } from '../contracts/rows.ts';
 import { cutText } from '../contracts/shorten.ts';
 
-/** Of an error's message, in characters. */
+/** The longest that an error's message may be, in characters. */
 export const MAX_MESSAGE_LENGTH = 2000;
-/** Of the reason why one row of a load was refused, and of a cell that is shown as a sample. */
+/** The longest reason for one refused row of a load, and the longest cell in a sample. */
 export const MAX_REASON_LENGTH = 500;
 /** A load can refuse a million rows. Once their reasons fill this, each further one gets less. */
 const ALL_REASONS_LENGTH = 4_000_000;

@@ -4,8 +4,8 @@ const DATETIME = /^(\d{4}-\d\d-\d\d) (\d\d:\d\d)(:\d\d(?:\.\d+)?)(Z|[+-]\d\d:\d\
 const MAX_REMEMBERED = 50_000;
 
 /**
- * Moves a canonical datetime from one zone's clock to another's. An offset at its end overrules
- * `from`. What is no datetime is kept.
+ * Converts a canonical datetime from one time zone to another. An offset at its end overrules
+ * `from`. A value that is not a datetime is returned unchanged.
  */
 export function wallTimeShifter(from: string, to: string): (text: string) => string {
   // Asking for a zone's offset is slow, and offsets are whole minutes.

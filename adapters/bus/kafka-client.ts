@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { connect, isIP, type Socket } from 'node:net';
 import { connect as connectTls, type ConnectionOptions } from 'node:tls';
 import kafkajs, { type ISocketFactory, type Kafka, type SASLOptions } from 'kafkajs';
+import { accessDenied, Unavailable } from '../../contracts/errors.ts';
 import { within } from '../watchdog.ts';
 import { registerCodecs } from './kafka-codecs.ts';
 
@@ -84,4 +85,22 @@ function stopIdleSpinning(): void {
   prototype.scheduleCheckPendingRequests = function (this: Queue) {
     if (this.pending.length > 0) schedule.call(this);
   };
+}
+
+export const SERVICE = 'Kafka';
+
+export function outage(error: unknown): Unavailable {
+  const why = denialIn(error);
+  if (why) return accessDenied(SERVICE, why, error instanceof Unavailable ? error.cause : error);
+  return error instanceof Unavailable ? error : new Unavailable(SERVICE, error);
+}
+
+/** kafkajs wraps the broker's refusal in the errors of its retries. */
+function denialIn(error: unknown): string | null {
+  if (!(error instanceof Error)) return null;
+  if (error.name === 'KafkaJSSASLAuthenticationError') return 'the sign-in was refused';
+  if ('type' in error && String(error.type).endsWith('_AUTHORIZATION_FAILED')) {
+    return 'Almanac needs a user who may use its topics and its group';
+  }
+  return denialIn(error.cause);
 }

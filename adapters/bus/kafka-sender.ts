@@ -1,10 +1,9 @@
 import kafkajs, { type Admin, type Message } from 'kafkajs';
 import { Unavailable } from '../../contracts/errors.ts';
 import { watchdog } from '../watchdog.ts';
-import { createClient, type KafkaSettings } from './kafka-client.ts';
-import { outage, SERVICE } from './kafka-errors.ts';
+import { createClient, type KafkaSettings, outage, SERVICE } from './kafka-client.ts';
 
-/** As many mailers as this can share the wakes. */
+/** Up to this many mailers can share the topic's messages. */
 const PARTITIONS = 6;
 
 export interface Sender {
@@ -75,7 +74,8 @@ async function createTopics(admin: Admin, topic: string): Promise<void> {
     { topic: deadLetterTopic(topic), numPartitions: 1 },
   ].filter((wanted) => !existing.includes(wanted.topic));
   if (missing.length > 0) {
-    // A broker that refuses this may still make topics on first use. If not, that use says so.
+    // A broker that refuses this may still create the topics on first use. If it does not, the
+    // first send fails.
     await admin.createTopics({ topics: missing, waitForLeaders: false }).catch(() => {});
   }
   await admin.disconnect();

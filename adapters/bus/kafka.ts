@@ -1,8 +1,7 @@
 import type { EachMessagePayload } from 'kafkajs';
 import { z } from 'zod';
 import { pause } from '../pause.ts';
-import { createClient, type KafkaSettings } from './kafka-client.ts';
-import { outage } from './kafka-errors.ts';
+import { createClient, type KafkaSettings, outage } from './kafka-client.ts';
 import { deadLetterTopic, kafkaSender } from './kafka-sender.ts';
 import type { Bus, Consumer, Wake } from './port.ts';
 
@@ -12,7 +11,10 @@ const FORMAT = 1;
 const RETRY_MS = 1000;
 const CHECK_EVERY_MS = 5000;
 const SEND_BATCH = 1000;
-/** The start of a malformed message is enough to find its sender, and no broker refuses that much. */
+/**
+ * How much of a malformed message is kept. It is enough to find its sender, and fits any broker's
+ * limit.
+ */
 const DEAD_LETTER_BYTES = 64 * 1024;
 /** A dead mailer's partitions move on after 6 s, the least that brokers allow by default. */
 const GROUP_TIMING = {

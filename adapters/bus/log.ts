@@ -5,7 +5,10 @@ import type { StateStore } from '../state-store/port.ts';
 import type { Bus, Consumer, Wake } from './port.ts';
 
 export const CHECKPOINT = 'bus';
-/** A checkpoint costs a synced write, and a stale one only repeats some wakes. */
+/**
+ * The checkpoint is saved only this often. Saving costs a synced write, and a stale checkpoint only
+ * repeats some messages.
+ */
 const CHECKPOINT_EVERY_MS = 10_000;
 const RETRY_MS = 1000;
 

@@ -1,6 +1,9 @@
 import type { Position } from '../event-log/port.ts';
 
-/** A call to the mailers to look at a delivery. The log, not the message, says what is to be done. */
+/**
+ * A message that wakes a mailer to look at a delivery. It holds only the id: the mailer reads from
+ * the log what is to be done.
+ */
 export interface Wake {
   deliveryId: string;
 }
@@ -8,7 +11,7 @@ export interface Wake {
 export interface Consumer {
   /** Must return quickly: the work itself happens under a lease, away from the bus. */
   onWake(wake: Wake): void;
-  /** A message that is no `Wake`. It has been set aside, and blocks nothing. */
+  /** Called for a message that is not a `Wake`. It has been set aside, and blocks nothing. */
   onMalformed(reason: string): void;
   /** The connection failed. The bus keeps reconnecting by itself. */
   onError(error: unknown): void;

@@ -12,11 +12,11 @@ import { accessDenied, Unavailable } from '../../contracts/errors.ts';
 import { PING_LIMIT_MS, watchdog, within } from '../watchdog.ts';
 
 export const SERVICE = 'EventStoreDB';
-/** A follower may lag, and a revoked grant must never be read as still there. */
+/** Reads go to the leader. A follower may lag, and would then still show a revoked grant. */
 export const FROM_LEADER = { requiresLeader: true };
 /** Ends a read of one page that hangs although the server answers others. */
 const READ_LIMIT_MS = 60_000;
-/** Errors that are the answers of a store that works. */
+/** These errors are ordinary answers from a working store, and not outages. */
 const ANSWERS = [WrongExpectedVersionError, StreamDeletedError, MaxAppendSizeExceededError];
 /** gRPC's code for a refused login. The client gives it the same class as a missing right. */
 const UNAUTHENTICATED = 16;

@@ -2,7 +2,7 @@ import { EventStoreDBClient } from '@eventstore/db-client';
 import { messageOf } from '../../contracts/errors.ts';
 import { urlOptions } from '../url-options.ts';
 
-/** What the client keeps to itself, and we have to reach. The tests show when that changes. */
+/** The private members of the client that we use. The tests fail if an upgrade changes them. */
 interface Internals {
   supports(): Promise<boolean>;
   handleError(...failure: unknown[]): Promise<void>;

@@ -21,7 +21,7 @@ const TRIES = 3;
 type Reads = Pick<EventLog, 'readStream' | 'lastEvent' | 'readAll' | 'end'>;
 
 export function eventStoreReads(client: EventStoreDBClient, calls: Calls): Reads {
-  /** The events of a read that must get further. Only an unknown stream has none. */
+  /** Gives the events of a read that is expected to find some. Only an unknown stream has none. */
   async function pageOf(
     read: () => Read,
     isNew: (last: ResolvedEvent) => boolean = () => true,

@@ -4,7 +4,7 @@ import type { Mongo } from '../mongo/connection.ts';
 import type { FileStore } from './port.ts';
 
 export const CHUNK_BYTES = 255 * 1024;
-/** Chunks to a request: about 2 MB. */
+/** How many chunks go in one request: about 2 MB. */
 const AT_ONCE = 8;
 const SMALL_FILE_BYTES = 32 * 1024;
 

@@ -38,7 +38,10 @@ export async function openGridFsFileStore(mongo: Mongo): Promise<FileStore> {
     await run(() => chunks.deleteMany({ files_id: fileId }));
   }
 
-  /** The record makes the file appear, so it goes in last, and only if no purge came between. */
+  /**
+   * The file is visible once its record exists. So the record is inserted last, and only if no
+   * purge has removed the chunks meanwhile.
+   */
   async function finish(record: FileRecord): Promise<void> {
     const count = Math.ceil(record.length / CHUNK_BYTES);
     if ((await run(() => chunks.countDocuments({ files_id: record._id }))) !== count) {
@@ -117,7 +120,7 @@ export async function openGridFsFileStore(mongo: Mongo): Promise<FileStore> {
 
     async probe() {
       const { fsUsedSize, fsTotalSize } = await run(() => db.stats());
-      // Hosted clusters do not tell.
+      // Hosted clusters do not report their disk space.
       if (!fsTotalSize) return { freeBytes: null, totalBytes: null };
       return { freeBytes: fsTotalSize - fsUsedSize, totalBytes: fsTotalSize };
     },

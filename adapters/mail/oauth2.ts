@@ -3,14 +3,17 @@ import { messageOf } from '../../contracts/errors.ts';
 import { isLoopback } from './loopback.ts';
 
 const TIME_LIMIT_MS = 15_000;
-/** A token is renewed this long before it runs out, so that it cannot do so on the way. */
+/** A token is renewed this long before it expires, so that it cannot expire during a send. */
 const EARLY_MS = 60_000;
 
 export interface OAuth2Settings {
   tokenUrl: string;
   clientId: string;
   clientSecret?: string;
-  /** With one, tokens are asked for in a user's name. Without, by the client's own credentials. */
+  /**
+   * With a refresh token, access tokens are requested in a user's name. Without one, they are
+   * requested with the client's own credentials.
+   */
   refreshToken?: string;
   /** Microsoft 365 needs `https://outlook.office365.com/.default` with client credentials. */
   scope?: string;

@@ -91,7 +91,8 @@ export function openOutbox({ files, state }: Stores): Outbox {
       const all = await list();
       const old = all.filter((message) => message.time < time);
       for (const { id } of old) await state.take(SPACE, id);
-      // Going by the files also removes those of a message whose writer died before listing it.
+      // Listing the files, and not the messages, also finds the files of a writer that died before
+      // it listed its message.
       const staying = new Set(all.filter((message) => message.time >= time).map(({ id }) => id));
       const going = new Set(old.map(({ id }) => id));
       for await (const file of files.list('outbox/')) {

@@ -59,7 +59,7 @@ function spelling(address: string): string {
 
 function wordsOf({ code, message = 'The mail server gave no answer' }: SmtpResult): string {
   if (code === 'EABORT') return 'The mail server took too long to accept the mail';
-  // The pool words it as if it had tried again.
+  // nodemailer's pool words this error as if it had retried, which it has not.
   if (message.startsWith('Reached maximum number')) return 'The mail server closed the connection';
   return message;
 }

@@ -32,7 +32,7 @@ export async function connectMongo(url: string): Promise<Mongo> {
   let closed = false;
 
   async function run<T>(work: () => Promise<T>): Promise<T> {
-    // The driver would connect again, and keep the process alive.
+    // After closing, the driver would otherwise reconnect, and keep the process alive.
     if (closed) throw new Unavailable(SERVICE, new Error('The connection is closed'));
     return watch(work()).catch((error: unknown) => {
       throw explained(error);

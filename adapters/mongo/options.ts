@@ -22,9 +22,15 @@ const FIXED: MongoClientOptions = {
 const WAITS = ['serverSelectionTimeoutMS', 'connectTimeoutMS', 'socketTimeoutMS', 'timeoutMS'];
 
 export interface WriteConcerns {
-  /** In the journal, on most members of a replica set, before the answer. */
+  /**
+   * For writes that must survive a crash: the answer comes once most members of a replica set have
+   * the write in their journal.
+   */
   durable: CollectionOptions;
-  /** A crash may take such writes, but only the newest: the journal keeps their order. */
+  /**
+   * For writes that may be lost in a crash. Only the newest can be, since the journal keeps their
+   * order.
+   */
   quick: CollectionOptions;
 }
 

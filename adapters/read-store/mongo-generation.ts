@@ -8,7 +8,10 @@ import type { Total } from './mongo-totals.ts';
 import { storedName } from './names.ts';
 import type { Doc, Generation, Group, Query, Scalar } from './port.ts';
 
-/** Records to a request. The driver encodes a request in one go, which holds up the event loop. */
+/**
+ * How many records go in one request. The driver encodes a request in one go, which holds up the
+ * event loop.
+ */
 const WRITE_BATCH = 2000;
 const ID_BATCH = 10_000;
 

@@ -11,8 +11,8 @@ const FORMAT = 1;
 const ALREADY_EXISTS = 48;
 
 /**
- * Keeps to the collections named `read_…`, all of which a rebuild can make again. Writes are durable
- * all the same: a projector that outlives a crash of the server would go on past what it took.
+ * Uses only the collections named `read_…`, which a rebuild can make again. Writes are still
+ * durable: if MongoDB crashed and lost some, a projector that kept running would never repeat them.
  */
 export async function openMongoReadStore(mongo: Mongo): Promise<ReadStore> {
   const { db, run, durable } = mongo;

@@ -6,7 +6,10 @@ import { findSql, jsonPath, valueOf, whereSql } from './sqlite-query.ts';
 
 const IF_NEWER = `ON CONFLICT (id) DO UPDATE SET position = excluded.position, doc = excluded.doc
   WHERE excluded.position > position`;
-/** Records to a transaction, between which the event loop and other processes get their turn. */
+/**
+ * How many records go in one transaction. The event loop and other processes get a turn between
+ * two.
+ */
 const WRITE_BATCH = 5000;
 
 export function tableOf(generation: string, collection: string): string {

@@ -9,7 +9,10 @@ export function expiryIn(ttlMs: number | undefined): Document | Date {
   return ttlMs === undefined ? NEVER : { $add: ['$$NOW', Math.ceil(ttlMs)] };
 }
 
-/** An update that replaces the record unless `keep` holds, in one step. No text is an expression. */
+/**
+ * An update that replaces the record in one step, unless `keep` holds. Values are passed as
+ * literals, so a text that starts with `$` is not evaluated.
+ */
 export function replaceUnless(
   keep: Document | false,
   fields: Record<string, string>,
@@ -20,7 +23,10 @@ export function replaceUnless(
   return [{ $replaceWith: { $cond: [keep, '$$ROOT', record] } }];
 }
 
-/** The filter and the update that leave no record more time than its lifetime. */
+/**
+ * The filter and the update that shorten any expiry which is further away than the record's
+ * lifetime, as happens when the clock goes back.
+ */
 export function withinLifetime(ifUnknownMs: number | null): [Document, Document[]] {
   const expires = { $add: ['$$NOW', { $ifNull: ['$lifetime', ifUnknownMs] }] };
   // A record without a lifetime gives no date, and is left alone.

@@ -5,7 +5,7 @@ import { mongoValues } from './mongo-values.ts';
 import type { StateStore } from './port.ts';
 
 const FORMAT = 1;
-/** These stand in for what records from before lifetimes were kept do not say. */
+/** The lifetimes to assume for older records, which were stored without one. */
 const UNKNOWN_LIFETIMES = { state_entries: null, state_counters: 3_600_000, state_leases: 60_000 };
 const UPSERTED = { upsert: true, returnDocument: 'after' } as const;
 
@@ -16,7 +16,8 @@ export async function openMongoStateStore(mongo: Mongo): Promise<StateStore> {
     'state_counters',
     durable,
   );
-  // A holder outlives a crash of the server, so a lease has to as well.
+  // Leases are written durably, because their holder keeps running when MongoDB crashes and
+  // restarts.
   const leases = db.collection<{ _id: string; holder: string }>('state_leases', durable);
   const checkpoints = db.collection<{ _id: string; position: string }>(
     'state_checkpoints',

@@ -22,9 +22,9 @@ export interface LogQuery {
 }
 
 /**
- * What is neither history nor derived from it, and what a rebuild therefore leaves alone. Values
- * are JSON, kept by `space` and `key`; an expired one is gone. Writes are durable when they answer.
- * Calls throw `Unavailable` when the store does not answer in time.
+ * Holds what is neither in the event log nor derived from it, so a rebuild leaves it alone. Values
+ * are JSON, stored by `space` and `key`, and disappear when they expire. A write is durable once it
+ * resolves. Calls throw `Unavailable` when the store does not answer in time.
  */
 export interface StateStore {
   get<T>(space: string, key: string): Promise<T | null>;

@@ -17,7 +17,7 @@ const MIGRATIONS = [
   ) STRICT;
   CREATE INDEX logs_by_time ON logs (time);
   CREATE INDEX logs_by_level ON logs (level, time)`,
-  // The defaults stand in for what earlier rows do not say.
+  // The defaults are the lifetimes to assume for older rows, which were stored without one.
   `ALTER TABLE entries ADD lifetime INTEGER;
   ALTER TABLE counters ADD lifetime INTEGER NOT NULL DEFAULT 3600000;
   ALTER TABLE leases ADD lifetime INTEGER NOT NULL DEFAULT 60000`,

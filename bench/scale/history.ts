@@ -6,8 +6,8 @@ import { INSTALLATION_STREAM, LOG_FORMAT } from '../../contracts/installation.ts
 import { deriveKeys } from '../../core/keys.ts';
 import { SECRET_KEY, temporaryFolder } from '../../tests/harness/server.ts';
 import { openStore } from '../../tests/stack/eventstore-stand-in/store.ts';
+import { deliver, ACTIVITIES } from './activities.ts';
 import { addReport, addUpload, type Company, hire, newCompany } from './company.ts';
-import { deliver, DOINGS } from './doings.ts';
 import { logWriter } from './log-writer.ts';
 
 export const YEAR_MS = 365 * 24 * 60 * 60 * 1000;
@@ -66,7 +66,7 @@ export async function writeHistory(size: Size): Promise<History> {
       deliverDue(company);
       if (grow(company, size)) continue;
       const person = company.pick(company.people);
-      if (person.grants.length > 0) company.pick(DOINGS)(company, person);
+      if (person.grants.length > 0) company.pick(ACTIVITIES)(company, person);
     }
     deliverDue(company);
     log.seal();

@@ -71,11 +71,13 @@ export function cellConverter(field: Field, reading: Reading): (cell: RawCell) =
     const cell = reading.fromCsv && typeof raw === 'string' ? unwrapped(raw) : raw;
     if (cell === undefined || isBlank(cell)) return whenEmpty;
     if (typeof cell === 'object' && cell.kind === 'fault') {
-      // A formula's text would be stored if it came back unmended, and an error is not.
+      // A formula without a result is reported as #N/A. Its own text would be stored as data if the
+      // rejected rows were uploaded again uncorrected.
       return { reason: cell.reason, understood: cell.text.startsWith('=') ? '#N/A' : cell.text };
     }
     if (typeof cell === 'object' && cell.kind === 'merged') {
-      // A label spans the rows beside it. An amount would be counted once for each.
+      // A merged label applies to every row that it covers. A merged amount does not, or it would
+      // be counted once for each row.
       if (cell.above !== undefined && !holdsNumbers(field.readAs)) return convertCell(cell.above);
       return {
         reason: 'is part of a merged cell. Unmerge it and fill in each cell',

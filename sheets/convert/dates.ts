@@ -60,7 +60,8 @@ function timestampFitter(
   const { zoned, scale } = column;
   return (date, time, offset) => {
     const understood = `${date} ${time}${offset ?? ''}`;
-    // An offset can be dropped only where keeping the clock and converting it give the same value.
+    // For a column without a time zone, an offset is accepted only if ignoring it and converting it
+    // give the same value.
     if (offset && !zoned && !offsetsAt(date, time).includes(offsetMinutes(offset))) {
       const reason = `has an offset that is not ${reading.timeZone}'s, and the column holds no time zone`;
       return { reason, understood };
@@ -102,7 +103,8 @@ export function dateConverter(
     if (!date) return { reason: `is not a date with the ${ORDER_NAMES[order]} first` };
     if (parsed.shortYear !== undefined) {
       if (centuryInDoubt(parsed.shortYear)) {
-        // Keeps the settled order, so that only the century is left to mend.
+        // The value is reported in the day order that was chosen, so that the user has only the
+        // century to correct.
         const day = new Date(date).toUTCString().slice(5, 12);
         const clock = parsed.time ? ` ${parsed.time}${parsed.offset ?? ''}` : '';
         const reason = 'could be in either century. Write the year with four digits';

@@ -6,8 +6,10 @@ import { unwrapped } from './cells.ts';
 /** Counting distinct values stops here, well past any number that changes a decision. */
 const MOST_COUNTED = 100;
 const ENOUGH_PROOFS = 3;
-/** Among this many distinct values, a lone proof is never trusted. */
-const ENOUGH_FOR_A_SLIP = 5;
+/**
+ * Once the columns have this many distinct values, a single one is not enough to prove a choice.
+ */
+const ENOUGH_FOR_A_TYPO = 5;
 
 export interface Example {
   text: string;
@@ -33,8 +35,8 @@ export interface Evidence<Choice extends string> {
 /** A value proves one choice, is in doubt, or means the same either way. */
 export type Verdict<Choice> = Choice | 'doubt' | undefined;
 
-/** A matter that a file's values may settle: its day order or its decimal mark. */
-export interface Matter<Choice extends string> {
+/** Something that a file can write in two ways: the order of day and month, or the decimal mark. */
+export interface Ambiguity<Choice extends string> {
   field: 'dateOrder' | 'decimalMark';
   names: Record<Choice, string>;
   /** Asks which meaning a value in doubt has. */
@@ -55,7 +57,7 @@ export function gather<Choice extends string>(
   const found = new Map<Choice | 'doubt', Values>();
   const columns = positions.map((position) => ({
     position,
-    bears: false,
+    isRelevant: false,
     seen: new Set<string>(),
   }));
   for (const row of rows) {
@@ -63,16 +65,16 @@ export function gather<Choice extends string>(
       const cell = row.cells[column.position];
       if (cell === undefined || row.fault) continue;
       if (typeof cell !== 'string') {
-        if (cell.kind === 'number' && column.seen.size < ENOUGH_FOR_A_SLIP) {
+        if (cell.kind === 'number' && column.seen.size < ENOUGH_FOR_A_TYPO) {
           column.seen.add(cell.digits);
         }
         continue;
       }
       const text = unwrapped(cell).trim();
-      if (text !== '' && column.seen.size < ENOUGH_FOR_A_SLIP) column.seen.add(text);
+      if (text !== '' && column.seen.size < ENOUGH_FOR_A_TYPO) column.seen.add(text);
       const verdict = judge(text, column.position);
       if (!verdict) continue;
-      column.bears = true;
+      column.isRelevant = true;
       const values = found.get(verdict);
       if (!values)
         found.set(verdict, { first: { text, row: row.number }, distinct: new Set([text]) });
@@ -81,7 +83,8 @@ export function gather<Choice extends string>(
   }
   const doubts = found.get('doubt');
   found.delete('doubt');
-  const values = new Set(columns.flatMap(({ bears, seen }) => (bears ? [...seen] : []))).size;
+  const values = new Set(columns.flatMap(({ isRelevant, seen }) => (isRelevant ? [...seen] : [])))
+    .size;
   return { proofs: found as Map<Choice, Values>, doubts, values };
 }
 
@@ -89,26 +92,32 @@ export function cite({ text, row }: Example): string {
   return `${quoted(text)} in row ${row}`;
 }
 
-/** So few values prove the choice that they may be slips of the hand. */
+/** Whether so few values prove the choice that they may be typing mistakes. */
 function isThin(proofs: number, doubts: number, values: number): boolean {
-  if (proofs === 1 && doubts > 0 && values >= ENOUGH_FOR_A_SLIP) return true;
+  if (proofs === 1 && doubts > 0 && values >= ENOUGH_FOR_A_TYPO) return true;
   return proofs < ENOUGH_PROOFS && proofs < (proofs + doubts) / 4;
 }
 
-function whichIsRight<Choice extends string>(matter: Matter<Choice>, conflict: string): Question {
+function whichIsRight<Choice extends string>(
+  ambiguity: Ambiguity<Choice>,
+  conflict: string,
+): Question {
   return {
-    field: matter.field,
+    field: ambiguity.field,
     text: `${conflict} Which is right? Rows written the other way will be refused.`,
-    choices: Object.entries<string>(matter.names).map(([value, name]) => ({
+    choices: Object.entries<string>(ambiguity.names).map(([value, name]) => ({
       value,
       label: `With ${name}`,
     })),
   };
 }
 
-/** Holds a saved answer against the file. It stands where the file bears it out, or says nothing. */
+/**
+ * Checks the configuration's saved answer against the file. Asks or warns if the file's values
+ * contradict it.
+ */
 function checkSaved<Choice extends string>(
-  matter: Matter<Choice>,
+  ambiguity: Ambiguity<Choice>,
   { proofs, doubts }: Evidence<Choice>,
   saved: Choice,
   { strict, warnings }: Settling<Choice>,
@@ -117,41 +126,43 @@ function checkSaved<Choice extends string>(
   if (!other || !against) return;
   const support = proofs.get(saved)?.distinct.size ?? 0;
   const conflict =
-    `The configuration expects ${matter.names[saved]}, ` +
-    `but ${cite(against.first)} has ${matter.names[other]}.`;
+    `The configuration expects ${ambiguity.names[saved]}, ` +
+    `but ${cite(against.first)} has ${ambiguity.names[other]}.`;
   const outweighed = doubts !== undefined && against.distinct.size >= support;
-  if (support === 0 || (outweighed && strict)) throw ask(whichIsRight(matter, conflict));
+  if (support === 0 || (outweighed && strict)) throw ask(whichIsRight(ambiguity, conflict));
   if (!outweighed) return;
-  const guess = `${cite(doubts.first)} is read as configured. If that is wrong, set ${matter.field}.`;
-  warnings.set(matter.field, `${conflict} ${guess} ${STRICT_ASKS}`);
+  const guess = `${cite(doubts.first)} is read as configured. If that is wrong, set ${ambiguity.field}.`;
+  warnings.set(ambiguity.field, `${conflict} ${guess} ${STRICT_ASKS}`);
 }
 
 /** The choice that is saved or that the file proves, if any. Asks where that cannot be trusted. */
 export function settleChoice<Choice extends string>(
-  matter: Matter<Choice>,
+  ambiguity: Ambiguity<Choice>,
   evidence: Evidence<Choice>,
   settling: Settling<Choice>,
 ): Choice | undefined {
   if (settling.saved) {
-    checkSaved(matter, evidence, settling.saved, settling);
+    checkSaved(ambiguity, evidence, settling.saved, settling);
     return settling.saved;
   }
   const { proofs, doubts, values } = evidence;
   if (proofs.size > 1) {
-    const both = [...proofs].map(([way, { first }]) => `${cite(first)} has ${matter.names[way]}`);
-    throw ask(whichIsRight(matter, `${both.join(', but ')}.`));
+    const both = [...proofs].map(
+      ([way, { first }]) => `${cite(first)} has ${ambiguity.names[way]}`,
+    );
+    throw ask(whichIsRight(ambiguity, `${both.join(', but ')}.`));
   }
   const [proved, proof] = [...proofs][0] ?? [];
   if (!proved || !proof || !doubts) return proved;
   if (!isThin(proof.distinct.size, doubts.distinct.size, values)) return proved;
 
   const subject = proof.distinct.size > 1 ? 'and one other value show' : 'shows';
-  const thin = `Only ${cite(proof.first)} ${subject} that the file has ${matter.names[proved]}`;
+  const thin = `Only ${cite(proof.first)} ${subject} that the file has ${ambiguity.names[proved]}`;
   if (settling.strict) {
-    const question = matter.question(doubts.first);
+    const question = ambiguity.question(doubts.first);
     throw ask({ ...question, text: `${thin}, which may be a slip. ${question.text}` });
   }
-  const guess = `${cite(doubts.first)} is read that way. If that is wrong, set ${matter.field}.`;
-  settling.warnings.set(matter.field, `${thin}, and ${guess} ${STRICT_ASKS}`);
+  const guess = `${cite(doubts.first)} is read that way. If that is wrong, set ${ambiguity.field}.`;
+  settling.warnings.set(ambiguity.field, `${thin}, and ${guess} ${STRICT_ASKS}`);
   return proved;
 }

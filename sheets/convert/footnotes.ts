@@ -13,7 +13,9 @@ const HEADING = new RegExp(`^(?:(?:${HEADINGS}) ?\\d? ?[:：]|©|※)`, 'i');
 const MARKER = /^(?:[*†‡¹²³#]+ ?\S|[([]?(?:\d\d?|[a-z])[)\]./] +\S|[\p{L} ]{2,30}: +\S)/u;
 /** A note's mark in a cell of its own. */
 const BARE_MARKER = /^(?:[*†‡¹²³]+|[([]?(?:\d\d?|[a-z])[)\]])$/;
-/** Words that a remark on the figures has, and the name of an account or a place has not. */
+/**
+ * Words that are common in a remark about figures, and rare in the name of an account or a place.
+ */
 const REMARK =
   /\b(?:are|were|includes|excludes|amounts|figures|provisional|unaudited|rounded|sind|beträge|angaben|montants|chiffres)\b/i;
 const SIGN_OFF =
@@ -56,7 +58,7 @@ export function checkFootnotes({ rows }: FileTable): void {
   if (end === 0 || end === rows.length) return;
   const records = rows.slice(0, end).filter((row) => !row.fault);
   const tail = rows.slice(end);
-  // Each row that is tried costs a look at the whole column, and notes start within a few.
+  // Each row that is tried costs a pass over the whole column, so only this many are tried.
   const start = tail
     .slice(0, 10)
     .findIndex((row, index) => startsNotes(row, rows[end + index - 1] ?? row, records));

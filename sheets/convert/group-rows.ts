@@ -43,8 +43,9 @@ function isOutline(rows: GridRow[], heads: GridRow[], column: number): boolean {
 }
 
 /**
- * A pivot table's rows for its groups, which have a name like any other row. They show by making
- * the rows add up to a multiple of the grand total, or by the look of an outline.
+ * Finds a pivot table's subtotal rows, which have an ordinary name and no word such as "Total".
+ * They are recognised because all the rows add up to a multiple of the grand total, or because the
+ * table is laid out as an outline.
  */
 export function groupRows(
   rows: GridRow[],

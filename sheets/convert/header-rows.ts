@@ -8,7 +8,7 @@ const UNIT = /^(?:\(\D{1,20}\d?\)|\[\D{1,20}\d?\]|[-=_]{3,})$/;
 const BARE_UNIT =
   /^(?:units?|[kmµ]?g|[kcm]?m[²³23]?|m?l|pcs|%|°[CF]|\p{Sc}|-|text|date|number|[ymd]{2,4}[-/.][ymd]{2,4}[-/.][ymd]{2,4})$/iu;
 const THOUSANDS = /^(?:\p{Sc} ?['’]?|['’])000s?$/u;
-/** What a record has in place of a figure. */
+/** Texts that a data row may have in place of a number. */
 const PLACEHOLDER = /^(?:[-–?.x]+|#?n\.?\/?a\.?|null|nil|nan|none|tb[acd]|unknown|pending|open)$/i;
 const MOST_FURTHER_ROWS = 3;
 /** How many rows below show what each column holds. */
@@ -79,12 +79,12 @@ function holdsUnits(row: GridRow, next: GridRow): boolean {
     const units = texts.every((text) => UNIT.test(text) || BARE_UNIT.test(text));
     return units && texts.some((text) => text.length > 1);
   };
-  // A list of units is data, and a lone value could be anything.
+  // A column that lists units is data, and a row with a single value is too little to judge by.
   const overFigures = next.cells.some((cell) => /^\W*\d/.test(textOf(cell)));
   return looksLikeUnits(row) && !looksLikeUnits(next) && overFigures;
 }
 
-/** Sets `fault` on the rows under the header that carry it on, with units or further titles. */
+/** Sets `fault` on the rows under the header that continue it, with units or further titles. */
 export function checkHeaderRows({ header, rows }: FileTable): void {
   for (const [index, row] of rows.slice(0, MOST_FURTHER_ROWS).entries()) {
     if (row.fault) continue;

@@ -9,7 +9,10 @@ import { EMAIL } from './rules.ts';
 /** How many of a column's first values say what it mostly holds. */
 const JUDGED_VALUES = 200;
 const FIGURES = new Set<DataType | undefined>(['integer', 'decimal', 'date', 'datetime']);
-/** Cents, a fraction of one, or a unit: what no telephone number has after its plus. */
+/**
+ * Cents, a fraction below one, or a unit. These show that a value with a plus is an amount and not
+ * a telephone number.
+ */
 const SIGNED_AMOUNT = /^\+ ?(?:0(?:[.,]\d+)?|[^.]*\.\d\d?|[^,]*,\d+|.*[\p{L}\p{Sc}%].*)$/u;
 
 /** Leading zeros or more digits than an amount has: a code, whose text must be kept. */
@@ -71,7 +74,10 @@ export function inferType(cells: RawCell[]): DataType {
   return (only === 'integer' || only === 'decimal') && mayBeTelephones(distinct) ? 'text' : only;
 }
 
-/** The index of the first word or slip in a column that is mostly amounts or dates, or -1. */
+/**
+ * The index of the first word or mistyped value in a column that is mostly amounts or dates, or -1.
+ * Columns of whole numbers are left out, because "12a" among them may be a house number.
+ */
 export function strayText(cells: RawCell[]): number {
   const isStray = (cell: RawCell): boolean => holdsValue(cell) && !FIGURES.has(typeOf(cell));
   const first = cells.filter(holdsValue).slice(0, JUDGED_VALUES);

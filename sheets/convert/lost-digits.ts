@@ -31,7 +31,7 @@ export function workbookDecimal(digits: string, approximate: boolean): Decimal |
     return roundTo(value, scaleForDigits(value, SPREADSHEET_DIGITS));
   }
   if (approximate || isVerbatim(digits)) return value;
-  // In this form it is refused again if it comes back unmended.
+  // The value is reported in this form so that it is refused again if it is uploaded uncorrected.
   const shortened = Number(digits)
     .toExponential(SPREADSHEET_DIGITS - 1)
     .toUpperCase();

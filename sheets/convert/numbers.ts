@@ -144,7 +144,8 @@ export function numberConverter(
     const value = parsed.readings[mark];
     if (!value) return { reason: `is not a number with "${mark}" as the decimal mark` };
     if (!isFloat(column) && isShortened(text.trim())) {
-      // Six digits is what Excel leaves of a long number. Fewer may be an amount as it was meant.
+      // Excel shortens a long number to six digits and an exponent. With fewer digits, the value
+      // may really be a round amount.
       if (whole || significantDigits(value) >= 6) return { reason: LOST_DIGITS };
       warnOnce(reading, 'exponent', () => {
         return `${quoted(text)} is stored as ${decimalText(value)}. A spreadsheet may have shortened it.`;

@@ -7,7 +7,7 @@ import { mentionsTotal } from './total-labels.ts';
 
 /** The most lines that a quoted value is followed over, once it has lost the separator before it. */
 const MOST_QUOTED_LINES = 50;
-/** Text follows at once, which it does not after the inches of `5" nail`. */
+/** A quote with text right after it. The inch mark in `5" nail` has a space there. */
 const OPENING_QUOTE = /^[^"]+"\S/;
 
 const PAD_HINT =
@@ -16,7 +16,10 @@ const PAD_HINT =
 const widthOf = (row: GridRow): number => row.cells.length;
 const endsEmpty = (row: GridRow): boolean => !holdsValue(row.cells.at(-1));
 
-/** One row, or under 5% of them, is a mishap. More are the habit of whatever wrote the file. */
+/**
+ * One row, or under 5% of them, is taken for a mistake. More show that the program which wrote the
+ * file always does this.
+ */
 const isRare = (count: number, total: number): boolean => count === 1 || count < total * 0.05;
 
 function counts(row: GridRow, expected: number, titles: number): string {
@@ -59,7 +62,8 @@ function fullWidth({ header, rows }: FileTable, strict: boolean): number {
   const titles = widthOf(header);
   const usual = commonest(rows.map(widthOf));
   if (usual <= titles) return titles;
-  // Values at those ends show that it is the header which is short, and the titles may be shifted.
+  // If those extra cells hold values, the header is missing a title, and the other titles may be
+  // shifted.
   const wide = rows.filter((row) => widthOf(row) === usual);
   const filled = wide.filter((row) => row.cells.slice(titles).some(holdsValue)).length;
   return filled === 0 || (!strict && isRare(filled, wide.length)) ? usual : titles;

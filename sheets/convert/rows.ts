@@ -18,7 +18,10 @@ function errorOf(problem: Problem, title: string, cell: RawCell): string {
   return problem.message || `${title}: ${text ? quoted(text) : 'the cell'} ${problem.reason}`;
 }
 
-/** A refused cell goes back in a form that means the same without the rest of its file. */
+/**
+ * A refused cell is reported in a form that does not depend on the file's decimal mark or day
+ * order.
+ */
 function refusedText(problem: Problem, cell: RawCell): Cell {
   const text = problem.understood ?? textOf(cell);
   return text.trim() === '' ? null : text.replace(/[\0\p{Cs}]/gu, '\ufffd');
@@ -29,7 +32,7 @@ function wholeText({ cells }: GridRow): string {
   return shorten(text, LONGEST_QUOTE).replace(/[\0\p{Cs}]/gu, '\ufffd');
 }
 
-/** Reasons may be what took the room, so the first one is named. */
+/** The reasons for refused rows may be what exceeded the limit, so the message quotes the first. */
 function grewTooFar(limit: number, [first]: BadRow[]): Refusal {
   return overLimit(limit, (size) =>
     first
@@ -54,10 +57,13 @@ export function convertRows(
   const good: GoodRow[] = [];
   const bad: BadRow[] = [];
   const roundedIn = new Map<number, number>();
-  // Values can grow here: 1e300 has 301 digits. What the file itself holds is no growth.
-  const spend = budget(maxUnpackedBytes + bytes.length, () => grewTooFar(maxUnpackedBytes, bad));
+  // Values can grow here: 1e300 has 301 digits. The limit applies to what is added to the file's
+  // own size.
+  const countBytes = budget(maxUnpackedBytes + bytes.length, () =>
+    grewTooFar(maxUnpackedBytes, bad),
+  );
   const counted = <Text extends Cell>(text: Text): Text => {
-    spend(text?.length ?? 0);
+    countBytes(text?.length ?? 0);
     return text;
   };
   for (const row of rows) {

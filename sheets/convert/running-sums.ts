@@ -19,7 +19,10 @@ interface Group {
   start: number;
 }
 
-/** Answers about a list of records that grows at its end. They cost no more as it grows. */
+/**
+ * Sums and groups of a list of records that grows at its end. Each answer takes constant time,
+ * however long the list is.
+ */
 export interface RunningSums {
   records: GridRow[];
   amountOf: (cell: RawCell) => number | undefined;

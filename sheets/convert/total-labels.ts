@@ -9,7 +9,7 @@ const SUBTOTALS = [
   '(?:grand|sub|sous|eind)[ -]?tota(?:le?s?|al)|total général|(?:zwischen|end|teil)summe',
   'teilergebnis|mezisoučet|delsum(?:ma)?|välisumma|részösszeg|ara toplam|подытог|小計|小计|소계',
 ].join('|');
-/** German joins the word to what is summed. */
+/** German writes "total" and the thing that is summed as one word. */
 const COMPOUNDS = 'gesamt[a-zäöüß]+|[a-zäöüß]{3,20}summe';
 
 const alone = (words: string): RegExp => new RegExp(`^[-*=> ]*(?:${words})[-*= :.]*$`, 'i');

@@ -3,10 +3,10 @@ import { type GridRow, textOf } from '../read/grid.ts';
 import { quoted } from '../read/refusals.ts';
 import { groupRows } from './group-rows.ts';
 import { runningSums } from './running-sums.ts';
+import { lacksName, recordsNeeded, sumTest, candidateOf } from './total-candidates.ts';
 import { kindOfLabel, mentionsTotal } from './total-labels.ts';
-import { lacksName, recordsNeeded, sumTest, suspectOf } from './total-suspects.ts';
 
-/** How many subtotals back the total of a higher level may reach. */
+/** A higher-level total is tested against at most this many earlier subtotals. */
 const MOST_SUBTOTALS = 100;
 
 /** For each row that mentions a total, the columns in which it does. */
@@ -32,7 +32,10 @@ interface Walk {
   names: Set<string>;
 }
 
-/** Gives the evidence and a remedy where the row could be data after all. */
+/**
+ * The reason why a totals row is refused. If the row could be data after all, it says which rows
+ * add up to it, and what to do.
+ */
 function faultOf(label: string, couldBeData: boolean, ends: (GridRow | undefined)[]): string {
   const verdict = `The row ${label ? `${quoted(label)} ` : ''}holds totals, and no data`;
   if (!couldBeData) return verdict;
@@ -52,25 +55,25 @@ function totalsAlong(rows: GridRow[], walk: Walk): { totals: Total[]; misses: st
   let afterLabel = 0;
 
   function totalIn(row: GridRow, label: string): Total | undefined {
-    const suspect = suspectOf(row, label, sums);
-    if (!suspect) return undefined;
+    const candidate = candidateOf(row, label, sums);
+    if (!candidate) return undefined;
     const isLast = !upwards && row === rows.at(-1) && records.length > 0;
-    const needed = Math.max(recordsNeeded(suspect, isLast, expected), upwards ? 2 : 0);
+    const needed = Math.max(recordsNeeded(candidate, isLast, expected), upwards ? 2 : 0);
     const isName = needed > 0 && names.has(label) && (label !== '' || !isLast);
     if (needed === Infinity || isName) return undefined;
-    const addsUp = sumTest(suspect, sums);
+    const addsUp = sumTest(candidate, sums);
     const starts = label
-      ? [...breaks.slice(-MOST_SUBTOTALS).reverse(), ...suspect.groupStarts, afterLabel, 0]
+      ? [...breaks.slice(-MOST_SUBTOTALS).reverse(), ...candidate.groupStarts, afterLabel, 0]
       : [...breaks.slice(-1), 0];
     const start = starts.find((at) => records.length - at >= Math.max(1, needed) && addsUp(at));
     if (start === undefined && needed > 0) {
       misses.push(label);
       return undefined;
     }
-    // The subtotals within this one are done with.
+    // Forget the subtotals that this total includes.
     while ((breaks.at(-1) ?? 0) > (start ?? Infinity)) breaks.pop();
     breaks.push(records.length);
-    const couldBeData = needed > 0 && (label !== '' || suspect.beside !== 'nothing');
+    const couldBeData = needed > 0 && (label !== '' || candidate.beside !== 'nothing');
     const fault = faultOf(label, couldBeData, [records[start ?? 0], records.at(-1)]);
     return {
       row,
@@ -84,7 +87,8 @@ function totalsAlong(rows: GridRow[], walk: Walk): { totals: Total[]; misses: st
   const totals: Total[] = [];
   for (const row of rows) {
     const previous = records.at(-1);
-    // A word that the record above has too, such as the measure "Total sales", is no label.
+    // A text that the record above has too, such as the measure "Total sales", is not a total's
+    // label.
     const at = labels.get(row)?.find((column) => row.cells[column] !== previous?.cells[column]);
     const label = at === undefined ? '' : textOf(row.cells[at]).trim();
     const total = (label || (!upwards && lacksName(row, previous))) && totalIn(row, label);
@@ -95,7 +99,10 @@ function totalsAlong(rows: GridRow[], walk: Walk): { totals: Total[]; misses: st
   return { totals, misses };
 }
 
-/** A label that mostly does not add up is a name, which did so by chance the other times. */
+/**
+ * A label whose rows mostly do not add up is an ordinary name, and the rows that did add up were a
+ * coincidence.
+ */
 function namesAmong(totals: Total[], misses: string[]): Set<string> {
   const balance = new Map<string, number>();
   for (const label of misses) balance.set(label, (balance.get(label) ?? 0) - 1);
@@ -103,7 +110,7 @@ function namesAmong(totals: Total[], misses: string[]): Set<string> {
   return new Set([...balance].flatMap(([label, net]) => (net < 0 ? label : [])));
 }
 
-/** Rows that would be doubtful by themselves bear each other out. */
+/** Finds the totals. If the file has several, weaker evidence is accepted for each of them. */
 function totalsIn(rows: GridRow[], along: Pick<Walk, 'mark' | 'labels' | 'upwards'>): Total[] {
   const first = totalsAlong(rows, { ...along, expected: true, names: new Set() });
   if (first.totals.length === 0) return [];

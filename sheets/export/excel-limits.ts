@@ -11,7 +11,7 @@ export const MAX_SIGNIFICANT_DIGITS = 15;
 export const MAX_ROUNDED_WHOLE_DIGITS = MAX_SIGNIFICANT_DIGITS - 2;
 export const MAX_DECIMALS_SHOWN = 30;
 
-/** Text that fits in a cell, and that says so itself if it had to be cut. */
+/** Cuts a text to fit in a cell. A text that was cut ends with a note that says so. */
 export function fitText(text: string): string {
   return shorten(text, MAX_CELL_LENGTH);
 }

@@ -3,10 +3,10 @@ import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import type { Worker } from 'node:worker_threads';
 import { buffer } from 'node:stream/consumers';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import type { Worker } from 'node:worker_threads';
 import ExcelJS from 'exceljs';
 import fc from 'fast-check';
 import Papa from 'papaparse';
@@ -23,7 +23,7 @@ import { describeWith } from '../../tests/stack/skip.ts';
 import { rowStreamFrom } from '../row-file/index.ts';
 import { closeExportPool, toCsv, toXlsx } from './index.ts';
 import { dateSerial } from './xlsx/dates.ts';
-import { legalSheetName, sheetNames } from './xlsx/sheet-name.ts';
+import { legalSheetName, sheetNames } from './xlsx/workbook.ts';
 
 afterAll(closeExportPool);
 

@@ -2,8 +2,8 @@ import type { Refusal } from '../../contracts/errors.ts';
 import type { RawCell } from './grid.ts';
 import { tooLarge } from './refusals.ts';
 
-/** Counts bytes that are about to be worked on, and throws once there are too many. */
-export type Spend = (bytes: number) => void;
+/** Counts bytes that are about to be read into memory, and throws once they pass a limit. */
+export type CountBytes = (bytes: number) => void;
 
 /** `words` makes a sentence of "more than 150 MB". */
 export function overLimit(limit: number, words: (size: string) => string): Refusal {
@@ -13,16 +13,19 @@ export function overLimit(limit: number, words: (size: string) => string): Refus
   );
 }
 
-export function budget(bytes: number, refusal: () => Refusal): Spend {
+export function budget(bytes: number, refusal: () => Refusal): CountBytes {
   let left = bytes;
-  return (spent) => {
-    left -= spent;
+  return (used) => {
+    left -= used;
     if (left < 0) throw refusal();
   };
 }
 
-/** For a workbook's cells. It stores a text or a format once, however many cells have it. */
-export function cellBudget(limit: number): Spend {
+/**
+ * Limits the size of a workbook's cells. A workbook stores a text or a format once however many
+ * cells use it, so its cells can be far larger than its file.
+ */
+export function cellBudget(limit: number): CountBytes {
   return budget(limit, () =>
     overLimit(
       limit,
@@ -40,7 +43,7 @@ export function sizeOf(cell: RawCell): number {
 }
 
 /** Each cell up to the last one counts a byte more, so that empty ones are not free. */
-export function spendOnCells(cells: RawCell[], spend: Spend): void {
-  spend(cells.length);
-  for (const cell of cells) if (cell !== undefined) spend(sizeOf(cell));
+export function countCells(cells: RawCell[], countBytes: CountBytes): void {
+  countBytes(cells.length);
+  for (const cell of cells) if (cell !== undefined) countBytes(sizeOf(cell));
 }

@@ -1,5 +1,5 @@
 import { Refusal } from '../../contracts/errors.ts';
-import type { Spend } from './budget.ts';
+import type { CountBytes } from './budget.ts';
 import { type Grid, type GridRow, type Source, textOf, valuesOf } from './grid.ts';
 import { type Header, isComplete, titleKey } from './header.ts';
 import { ask, noRows, quoted } from './refusals.ts';
@@ -40,18 +40,18 @@ export function chooseGrid(
   source: Source,
   sheet: string | undefined,
   findHeader: (rows: GridRow[]) => Header | undefined,
-  spend: Spend,
+  countBytes: CountBytes,
 ): Candidate {
   const grids = namedGrids(source, sheet);
   const candidates = grids.flatMap((grid): Candidate[] => {
-    const head = grid.head(HEADER_SEARCH_ROWS + 1, spend);
+    const head = grid.head(HEADER_SEARCH_ROWS + 1, countBytes);
     const header = findHeader(head);
     return header ? [{ grid, header, hasRows: head.at(-1) !== header.row }] : [];
   });
   const [best] = candidates.toSorted((a, b) => b.header.score - a.header.score);
   if (!best) {
     // A quote that opens in the first row and never closes leaves no rows, and has its own message.
-    grids[0]?.rows(1, spend);
+    grids[0]?.rows(1, countBytes);
     throw noRows('The file is empty.');
   }
   if (source.format === 'csv' || grids.length === 1) return best;

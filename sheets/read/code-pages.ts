@@ -6,10 +6,15 @@ import { ask } from './refusals.ts';
 
 const WESTERN = 'windows-1252';
 const SAMPLE_WORDS = 4000;
-/** On less text the detector is sure and wrong: it takes Søren for Vietnamese. */
+/**
+ * On less text than this, the detector can be confident and wrong: it takes Søren for Vietnamese.
+ */
 const ENOUGH_BYTES = 40;
 const ENOUGH_CONFIDENCE = 30;
-/** In this much Western text, the detector finds nothing likelier. */
+/**
+ * With this much text, a file is not taken for Western if the detector finds another code page
+ * likelier.
+ */
 const LONG_SAMPLE = 120;
 
 /** How other scripts, and Polish or Mac letters, look when they are read as Western. */

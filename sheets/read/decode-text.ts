@@ -91,7 +91,7 @@ function contradicts(bytes: Buffer, saved: string): boolean {
   return isUtf8(bytes) || UNREADABLE.test(iconv.decode(bytes, saved));
 }
 
-/** The encoding of a file that has no mark, and that nobody has answered for. */
+/** Picks the encoding of a file that has no byte order mark, when the user has not named one. */
 function settleEncoding(
   bytes: Buffer,
   options: ReadOptions,

@@ -1,5 +1,5 @@
 import type { Detected } from '../../contracts/upload-rules.ts';
-import type { Spend } from './budget.ts';
+import type { CountBytes } from './budget.ts';
 
 /** A workbook's number, which no decimal mark or thousands mark applies to. */
 export interface NumberCell {
@@ -50,9 +50,9 @@ export interface Grid {
   hidden?: boolean;
   separator?: string;
   /** The first rows, for finding the header. It overlooks damage further down. */
-  head(count: number, spend: Spend): GridRow[];
-  /** Stops after `most` rows. A workbook calls `spend` for its cells; in a text file none repeats. */
-  rows(most: number, spend: Spend): GridRow[];
+  head(count: number, countBytes: CountBytes): GridRow[];
+  /** Stops after `most` rows. A workbook calls `countBytes` for its cells; in a text file none repeats. */
+  rows(most: number, countBytes: CountBytes): GridRow[];
 }
 
 export interface Source {

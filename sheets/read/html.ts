@@ -4,8 +4,8 @@ const MARKUP: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;',
 const INLINE_TAG = /<\/?(?!(?:table|t[rdh]|br)[\s/>])[a-z][^<>]*>/gi;
 
 /**
- * A web page from its first table on, as SheetJS reads it rightly: it knows only a few entities, and
- * drops the spaces beside a tag.
+ * Prepares a web page for SheetJS, from its first table on. SheetJS knows only a few entities and
+ * drops the spaces beside a tag, so entities are decoded and inline tags removed here.
  */
 export function htmlTables(page: string): string {
   return page

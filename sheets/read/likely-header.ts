@@ -1,7 +1,10 @@
 import { type GridRow, holdsValue, type RawCell, textOf, valuesOf } from './grid.ts';
 import { commonest, type Header } from './header.ts';
 
-/** The most rows that are taken for a statement's account lines. */
+/**
+ * A bank statement may describe the account in a few rows above its table. At most this many rows
+ * are taken for that.
+ */
 const MOST_ACCOUNT_LINES = 40;
 /** How many rows under a header show what its columns hold. */
 const JUDGED_ROWS = 10;
@@ -81,7 +84,7 @@ export function likelyHeader(rows: GridRow[]): Header | undefined {
   const row = later ?? first;
   const matches = row.cells.flatMap((cell, column) => (textOf(cell).trim() ? [[column]] : []));
   const even = rows.filter((other) => !other.fault && other.cells.length === row.cells.length);
-  // A separator that only splits 2,50 under a lone title is none.
+  // A character that only splits 2,50 under a single title is not the file's separator.
   const isTitled = later !== undefined || (titled !== undefined && usual > 1);
   const splits = matches.length > 1 && (row === rows[0] || isTitled);
   const score = splits ? even.length / rows.length : 0;

@@ -1,12 +1,12 @@
 import type { Range } from '@e965/xlsx';
-import { sizeOf, type Spend } from './budget.ts';
+import { sizeOf, type CountBytes } from './budget.ts';
 import { type GridRow, holdsValue } from './grid.ts';
 import { tooLarge } from './refusals.ts';
 
 const MAX_MERGED_CELLS = 5_000_000;
 
 /** Marks the cells that merged ranges cover, in the rows that hold values of their own. */
-export function markMerges(rows: GridRow[], merges: Range[], spend: Spend): GridRow[] {
+export function markMerges(rows: GridRow[], merges: Range[], countBytes: CountBytes): GridRow[] {
   if (merges.length === 0) return rows;
   const positions = new Map(rows.map((row, position) => [row.number - 1, position]));
   let covered = 0;
@@ -23,7 +23,7 @@ export function markMerges(rows: GridRow[], merges: Range[], spend: Spend): Grid
           `The sheet has more than ${MAX_MERGED_CELLS.toLocaleString('en-US')} merged cells, which is the limit.`,
         );
       }
-      spend(Math.max(0, end.c + 1 - row.cells.length) + (position > top ? sizeOf(above) : 0));
+      countBytes(Math.max(0, end.c + 1 - row.cells.length) + (position > top ? sizeOf(above) : 0));
       if (position > top) row.cells[start.c] = { kind: 'merged', above };
       for (let column = start.c + 1; column <= end.c; column++) {
         row.cells[column] = { kind: 'merged', above: undefined };

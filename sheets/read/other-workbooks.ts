@@ -3,7 +3,7 @@ import * as codePages from '@e965/xlsx/dist/cpexcel.full.mjs';
 import { messageOf } from '../../contracts/errors.ts';
 import { MAX_SHOWN_VALUE_LENGTH } from '../../contracts/limits.ts';
 import { shorten } from '../../contracts/shorten.ts';
-import { sizeOf, type Spend } from './budget.ts';
+import { sizeOf, type CountBytes } from './budget.ts';
 import { type Grid, type GridRow, holdsValue, type RawCell, type Source } from './grid.ts';
 import { markMerges } from './merges.ts';
 import { checkSheetCount, passwordProtected, unreadable } from './refusals.ts';
@@ -66,23 +66,23 @@ function rowsOf(
   sheet: WorkSheet | undefined,
   readerFor: ReaderFor,
   most: number,
-  spend: Spend,
+  countBytes: CountBytes,
 ): GridRow[] {
   const data = (sheet?.['!data'] ?? []) as CellObject[][];
   const rows: GridRow[] = [];
   // Rows and cells are sparse. A file can declare a gap of any size, and each is walked through.
-  spend(data.length);
+  countBytes(data.length);
   data.forEach((row, index) => {
     if (rows.length >= most) return;
-    spend(row.length);
+    countBytes(row.length);
     const cells = row.map((given) => {
       const cell = rawCell(given, readerFor);
-      spend(sizeOf(cell));
+      countBytes(sizeOf(cell));
       return cell;
     });
     if (cells.some(holdsValue)) rows.push({ number: index + 1, cells });
   });
-  return markMerges(rows, sheet?.['!merges'] ?? [], spend);
+  return markMerges(rows, sheet?.['!merges'] ?? [], countBytes);
 }
 
 /** Reads the formats that SheetJS serves: .xls, and what other programs pass off as it. */
@@ -92,8 +92,8 @@ export function readOtherWorkbook(content: Buffer | string, format: Source['form
   checkSheetCount(book.SheetNames.length);
   const readerFor = numberReaders(date1904);
   const grids = book.SheetNames.map((name, index): Grid => {
-    const rows = (most: number, spend: Spend): GridRow[] =>
-      rowsOf(book.Sheets[name], readerFor, most, spend);
+    const rows = (most: number, countBytes: CountBytes): GridRow[] =>
+      rowsOf(book.Sheets[name], readerFor, most, countBytes);
     return {
       sheet: name,
       hidden: Boolean(book.Workbook?.Sheets?.[index]?.Hidden),

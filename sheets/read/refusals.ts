@@ -10,7 +10,7 @@ const QUESTION_CODES: Record<Question['field'], string> = {
   encoding: 'ambiguous_encoding',
 };
 
-/** Ends the warning about a doubt that was settled by a guess. */
+/** The last sentence of a warning that says the file was read by a guess. */
 export const STRICT_ASKS = 'With the option strict, you are asked first.';
 
 export function unreadable(message: string): Refusal {

@@ -1,5 +1,5 @@
 import { type Range, utils } from '@e965/xlsx';
-import { type Spend, spendOnCells } from './budget.ts';
+import { type CountBytes, countCells } from './budget.ts';
 import { type GridRow, holdsValue, type RawCell } from './grid.ts';
 import { damaged } from './refusals.ts';
 import { isoCellText } from './serial-dates.ts';
@@ -96,7 +96,7 @@ export function sheetRows(
   xml: string,
   context: SheetContext,
   most: number,
-  spend: Spend,
+  countBytes: CountBytes,
 ): GridRow[] {
   const rows: GridRow[] = [];
   let number = 0;
@@ -104,7 +104,7 @@ export function sheetRows(
     number = Number(row.attributes.r ?? number + 1);
     if (!Number.isInteger(number) || number < 1) throw damaged('a row has no valid number');
     const cells = cellsOf(row, context);
-    spendOnCells(cells, spend);
+    countCells(cells, countBytes);
     if (!cells.some(holdsValue)) continue;
     if (number <= (rows.at(-1)?.number ?? 0)) throw damaged(`row ${number} is out of order`);
     rows.push({ number, cells, hidden: isTrue(row.attributes.hidden) });

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Range } from '@e965/xlsx';
-import { budget, type Spend } from './budget.ts';
+import { budget, type CountBytes } from './budget.ts';
 import type { Grid, GridRow, Source } from './grid.ts';
 import { markMerges } from './merges.ts';
 import { checkSheetCount, damaged, quoted } from './refusals.ts';
@@ -64,20 +64,20 @@ export function readXlsx(parts: Parts, maxBytes: number): Source | undefined {
 
   const linksById = new Map(links.toReversed().map((link) => [link.id, link]));
   // Several sheets can name one part, which is then read for each.
-  const spendOnPart = budget(maxBytes, () => unpacksTooFar(maxBytes));
+  const countPartBytes = budget(maxBytes, () => unpacksTooFar(maxBytes));
   const grids = sheets.flatMap(({ attributes }, index): Grid[] => {
     const name = attributes.name ?? `Sheet${index + 1}`;
     const link = linksById.get(attributes.id);
     if (link && link.type !== 'worksheet') return [];
     const part = link && parts.get(link.path);
     if (!part) throw damaged(`the sheet ${quoted(name)} is missing`);
-    spendOnPart(part.length);
+    countPartBytes(part.length);
     let xml: string | undefined;
     let merges: Range[] | undefined;
-    const rows = (most: number, spend: Spend): GridRow[] => {
+    const rows = (most: number, countBytes: CountBytes): GridRow[] => {
       xml ??= xmlText(part);
       merges ??= mergedRanges(xml);
-      return markMerges(sheetRows(xml, context, most, spend), merges, spend);
+      return markMerges(sheetRows(xml, context, most, countBytes), merges, countBytes);
     };
     const hidden = /hidden/i.test(attributes.state ?? '');
     return [{ sheet: name, hidden, head: rows, rows }];

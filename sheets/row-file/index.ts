@@ -1,4 +1,4 @@
-export { addressKey, BurstColumnError, countByAddress, filterByAddress } from './burst.ts';
+export { addressKey, BurstColumnError, countByAddress, filterByAddress } from './by-address.ts';
 export { RowFileError } from './format.ts';
 export { rowStreamFrom } from './from-cells.ts';
 export { readPage, type PageRange } from './page.ts';

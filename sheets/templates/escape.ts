@@ -1,7 +1,10 @@
 import { fitText } from '../export/excel-limits.ts';
 
 const UNWRITABLE = String.raw`(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]`;
-/** Readers decode `_x0041_`, some with fewer digits, and the next escape can supply its end. */
+/**
+ * Readers decode `_x0041_`, and some accept fewer digits. So `_x0041` is escaped even without its
+ * last `_`, which an escape that follows it could supply.
+ */
 const NEEDS_ESCAPE = new RegExp(`_(?=[xX][\\da-fA-F]{1,4}(?:_|${UNWRITABLE}))|${UNWRITABLE}`, 'gu');
 
 /**

@@ -29,7 +29,8 @@ function isTooLong(cell: Cell | undefined): boolean {
  */
 function valueOf(cell: Cell, { stored, readAs }: Field): CellValue {
   if (cell === null) return null;
-  // Its first part would be stored as if it were all of it.
+  // A text that is too long for a cell is not cut, or uploading the workbook again would store only
+  // its first part.
   if (isTooLong(cell)) return NOT_AVAILABLE;
   const code = stored.type === 'text' && readAs.type === 'integer';
   if (holdsNumbers(readAs) && !code && CANONICAL_NUMBER.test(cell)) {
@@ -66,7 +67,8 @@ function reasonOf({ error, cells, misshapen }: BadRow, fields: Field[]): string 
 
 function addRow(sheet: Worksheet, fields: Field[], bad: BadRow): void {
   const { row, cells, misshapen } = bad;
-  // Shifted values or totals would look like a record here.
+  // A row that was refused as a whole is not laid out in columns, where its shifted values or
+  // totals would look like valid data.
   const values = fields.map((field, index) =>
     misshapen === undefined ? valueOf(cells[index] ?? null, field) : NOT_AVAILABLE,
   );

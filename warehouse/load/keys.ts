@@ -23,7 +23,7 @@ export async function screenKeys(session: LoadSession, request: LoadRequest): Pr
 
   for (const row of request.rows) {
     const empty = keys.filter((key) => row.cells[key.index] === null);
-    // A new row may leave its number to the database.
+    // A key may be empty in a new row if the database generates it.
     const needed = empty.find((key) => !(isUpsert && key.type === 'integer' && fillsItself(key)));
     if (needed) {
       refused.push({ row: row.row, message: refusal.emptyKey(needed.name) });
@@ -53,7 +53,10 @@ export function distinctKeys(keys: readonly TargetColumn[], rows: readonly LoadR
   return [...new Map(rows.map((row) => [keyOf(row), row])).values()];
 }
 
-/** Text loses all that some collation ignores; the database then settles the near matches. */
+/**
+ * Text is compared without anything that a collation might ignore. The database is then asked
+ * whether keys that look alike really are equal.
+ */
 function loosely(key: TargetColumn, cell: string): string {
   if (key.type === 'decimal' && /e/i.test(cell)) return String(Number(cell));
   if (key.type === 'decimal' || key.type === 'datetime') return trimFraction(cell);

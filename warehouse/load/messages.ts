@@ -2,7 +2,9 @@ import { shorten } from '../../contracts/shorten.ts';
 import type { LoadRow } from '../port.ts';
 import type { Target, TargetColumn } from './session.ts';
 
-/** Of a value in a refusal, so that the words after it are still read. */
+/**
+ * The longest that a value may be in a refusal, so that the explanation after it is not cut off.
+ */
 const LONGEST_QUOTE = 100;
 
 /** Refusals, worded alike for every database. `what` names columns, or failing that a constraint. */

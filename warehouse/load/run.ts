@@ -1,10 +1,10 @@
+import { createHash } from 'node:crypto';
 import { Unavailable } from '../../contracts/errors.ts';
 import type { Driver } from '../driver.ts';
 import { LoadError, OutcomeUnknown } from '../errors.ts';
 import type { LoadRequest, LoadResult, LoadRow } from '../port.ts';
 import { withBooleans } from '../query/booleans.ts';
 import { reasonShortener, shortenedSample } from '../shorten.ts';
-import { fingerprintOf } from './fingerprint.ts';
 import { distinctKeys, screenKeys } from './keys.ts';
 import type { LoadSession, Removed, RowHashes, Written } from './session.ts';
 
@@ -55,7 +55,8 @@ async function hashMatches(
 
 async function remove(session: LoadSession, rows: readonly LoadRow[]): Promise<Removed> {
   const removed = await session.remove(distinctKeys(session.target.keys, rows));
-  // The user confirms a count and a sample, and neither would show what other tables lose.
+  // The user confirms a count and a sample of this table's rows, so a delete that also changes
+  // other tables is refused.
   const others = removed.deleted ? await session.cascades() : [];
   if (others.length) {
     throw new LoadError(
@@ -92,4 +93,18 @@ async function commit(session: LoadSession): Promise<void> {
   } catch (error) {
     throw error instanceof Unavailable ? new OutcomeUnknown(error.cause) : error;
   }
+}
+
+/**
+ * A hash of the rows that a load changed or deleted, as they were before it. Those rows were locked
+ * when they were hashed. A row that another writer added afterwards is not hashed, but changes the
+ * counts, which are part of the hash.
+ */
+function fingerprintOf(hashes: RowHashes, result: LoadResult): string {
+  const untouched = new Set(result.refused.map(({ row }) => row));
+  const digest = createHash('sha256').update(`${result.updated} ${result.deleted}`);
+  for (const row of [...hashes.keys()].sort((first, second) => first - second)) {
+    if (!untouched.has(row)) digest.update(` ${row}:${hashes.get(row)}`);
+  }
+  return digest.digest('hex');
 }

@@ -9,7 +9,7 @@ const COMPUTED = 128;
 const SET_OPERATORS = ['union', 'intersect', 'except'];
 /** MySQL sends the results of these as digits. */
 const AS_DIGITS = ['coalesce', 'ifnull', 'greatest', 'least', 'any_value'];
-/** It takes the bytes that these choose for Latin-1 text, and sends them in UTF-8. */
+/** MySQL treats the bytes that these return as Latin-1 text, and sends them in UTF-8. */
 const AS_TEXT = ['if', 'case'];
 const DIGITS = /^(0|[1-9]\d*)$/;
 

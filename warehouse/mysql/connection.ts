@@ -6,7 +6,7 @@ import { MAX_ROW_BYTES, rowTooLarge } from '../query/limits.ts';
 import { isLoopback } from '../tls.ts';
 import { unreachable } from '../unreachable.ts';
 import type { Account } from '../url.ts';
-import { isOversized, limitToCatalogSize } from './bounds.ts';
+import { isOversized, limitToCatalogSize } from './size-limits.ts';
 
 export type Connection = mysql.Connection;
 export type Product = 'MariaDB' | 'MySQL';
@@ -35,8 +35,9 @@ export async function connect(account: Account): Promise<Connection> {
 }
 
 /**
- * Without TLS, MySQL's first sign-in after a restart sends the password under a key that the server
- * gives. Whoever stands between the two could give their own, but on loopback nobody does.
+ * Without TLS, the first sign-in after MySQL restarts encrypts the password with a key that the
+ * server sends. An attacker on the network could send their own key, so this is allowed only on
+ * loopback.
  */
 export function mayAskForKey({ host, parameters }: Account): boolean {
   const asked = parameters.allowPublicKeyRetrieval;
@@ -152,4 +153,23 @@ export function prepare(connection: Connection, sql: string): Promise<(number | 
       resolve(parameters.map(({ columnType }) => columnType));
     });
   });
+}
+
+const TRANSIENT = new Set([
+  1020, // ER_CHECKREAD: a row changed since the snapshot
+  1205, // ER_LOCK_WAIT_TIMEOUT
+  1213, // ER_LOCK_DEADLOCK
+  1226, // ER_USER_LIMIT_REACHED: the account's queries for this hour
+  1297, // ER_GET_TEMPORARY_ERRMSG
+  1412, // ER_TABLE_DEF_CHANGED
+  1615, // ER_NEED_REPREPARE
+  1637, // ER_TOO_MANY_CONCURRENT_TRXS
+  1689, // ER_LOCK_ABORTED
+  3058, // ER_USER_LOCK_DEADLOCK
+  3572, // ER_LOCK_NOWAIT
+]);
+
+/** Whether the same statement may succeed later. SQLSTATE class 40 is a rolled back transaction. */
+export function isTransient({ errno, sqlState }: ServerError): boolean {
+  return TRANSIENT.has(errno) || sqlState.startsWith('40');
 }

@@ -1,6 +1,9 @@
 import type { SqlToken } from '../../contracts/sql-tokens.ts';
 
-/** What hands a number on as a number. Any other function may print it, as `concat` does. */
+/**
+ * Functions that return their numeric argument as a number. Any other may turn it into text, as
+ * `concat` does.
+ */
 const NUMERIC = /^(case|if|ifnull|coalesce|nullif|greatest|least|abs|sum|min|max)$/;
 /** A bracket after one of these words belongs to no function. */
 const KEYWORD = /^(select|distinct|when|then|else|and|or|not|where|having|on|by|between)$/;
@@ -11,7 +14,7 @@ interface Group {
   name: string;
   /** Where its placeholders begin in `pending`. */
   first: number;
-  /** Where those of the product that is being read begin. */
+  /** Where the placeholders of the current product, such as `:a * :b`, begin in `pending`. */
   term: number;
 }
 

@@ -1,9 +1,8 @@
 import mysql from 'mysql2';
 import type { SqlToken } from '../../contracts/sql-tokens.ts';
 import type { QueryRequest } from '../port.ts';
-import { type Connection, isRefusal, prepare, run } from './connection.ts';
+import { type Connection, isRefusal, isTransient, prepare, run } from './connection.ts';
 import { fillPlaceholders, type ValueUse } from './placeholders.ts';
-import { isTransient } from './transient.ts';
 
 type Expected = 'exact' | 'float' | 'date' | 'text';
 
@@ -11,8 +10,11 @@ export interface Use extends ValueUse {
   expected?: Expected;
   /** The query itself names this text, as `:span = 'Last 365 days'` does. */
   isLabel?: boolean;
-  /** This use makes nothing of the text: `:day = ''`, `nullif(:day, '')`, `:day AS since`. */
-  isIdle?: boolean;
+  /**
+   * Here the text is not read as a date or a number: `:day = ''`, `nullif(:day, '')`, `:day AS
+   * since`.
+   */
+  isUnconverted?: boolean;
 }
 
 const { Types } = mysql;
@@ -31,8 +33,8 @@ export function expectsNumber({ expected }: Use): boolean {
 }
 
 /**
- * What MySQL expects in the place of each text, learnt by preparing the query with a `?` for each.
- * None is equal to another, so grouping goes unchecked.
+ * Learns which type MySQL expects in the place of each text value, by preparing the query with a
+ * `?` for each. GROUP BY takes no two `?` for equal, so ONLY_FULL_GROUP_BY is turned off meanwhile.
  */
 export async function expectations(
   connection: Connection,
@@ -47,7 +49,7 @@ export async function expectations(
       sql_mode = replace(replace(concat(@@sql_mode, ','), 'ANSI,', ''), 'ONLY_FULL_GROUP_BY', '')`,
   );
   const types = await prepare(connection, text).catch((error: unknown) => {
-    // A fault of the query is told when it is prepared in earnest.
+    // An error in the query is reported later, when the query is prepared with its values.
     if (isRefusal(error) && !isTransient(error)) return [];
     throw error;
   });
@@ -56,15 +58,22 @@ export async function expectations(
 
   const quoted = tokens.filter(({ kind }) => kind === 'quoted');
   const labels = new Set(quoted.map((token) => token.text.slice(1, -1).toLowerCase()));
-  const idle = new Set(tokens.filter((_, at) => isIdle(tokens, at)).map(({ start }) => start));
+  const unconverted = new Set(
+    tokens.filter((_, at) => isUnconverted(tokens, at)).map(({ start }) => start),
+  );
   return markers.map((use, at) => {
     if (use.type !== 'text') return use;
     const isLabel = labels.has(use.value.toLowerCase());
-    return { ...use, expected: EXPECTED.get(types[at]), isLabel, isIdle: idle.has(use.start) };
+    return {
+      ...use,
+      expected: EXPECTED.get(types[at]),
+      isLabel,
+      isUnconverted: unconverted.has(use.start),
+    };
   });
 }
 
-function isIdle(tokens: readonly SqlToken[], at: number): boolean {
+function isUnconverted(tokens: readonly SqlToken[], at: number): boolean {
   if (tokens[at]?.kind !== 'placeholder') return false;
   const shape = (from: number, to: number): string =>
     tokens

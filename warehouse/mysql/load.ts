@@ -1,17 +1,30 @@
 import mysql from 'mysql2';
 import { LoadError } from '../errors.ts';
-import { LOCK_WAIT_SECONDS, requireTable, SAMPLE_ROWS, targetOf } from '../load/session.ts';
-import type { LoadSession, Removed } from '../load/session.ts';
+import {
+  type LoadSession,
+  LOCK_WAIT_SECONDS,
+  type Removed,
+  requireTable,
+  SAMPLE_ROWS,
+  targetOf,
+} from '../load/session.ts';
 import { backtickName } from '../names.ts';
 import type { LoadRequest, LoadRow } from '../port.ts';
 import type { Account } from '../url.ts';
 import { inBatches, isUnconvertible } from './batches.ts';
-import { sampleSql } from './bounds.ts';
 import { rowWriter } from './cells.ts';
-import { ALL_ROWS, connect, disconnect, orLoadError, productOf, run } from './connection.ts';
-import type { Connection } from './connection.ts';
+import {
+  ALL_ROWS,
+  connect,
+  type Connection,
+  disconnect,
+  orLoadError,
+  productOf,
+  run,
+} from './connection.ts';
 import { hashMatches } from './row-hashes.ts';
 import { findRelation, type Relation } from './schema.ts';
+import { sampleSql } from './size-limits.ts';
 import { keyFilter, type Job } from './statements.ts';
 import { useOffset } from './time-zone.ts';
 import { writeRows } from './write.ts';

@@ -27,9 +27,10 @@ export function misreadText(uses: Use[], message: string): QueryError | undefine
     fits: (use: Use) => boolean,
     isFault: (use: Use) => boolean,
   ): QueryError | undefined {
-    // The query may provide for another reading: `:ids = 0 OR find_in_set(id, :ids)`.
+    // A value is not refused if the query also uses it as another type: `:ids = 0 OR
+    // find_in_set(id, :ids)`.
     const flexible = new Set(
-      uses.filter((use) => !use.isIdle && !fits(use)).map(({ name }) => name),
+      uses.filter((use) => !use.isUnconverted && !fits(use)).map(({ name }) => name),
     );
     const found = uses.find(
       (use) => !flexible.has(use.name) && message.includes(`'${use.value}'`) && isFault(use),

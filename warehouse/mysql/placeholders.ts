@@ -8,10 +8,13 @@ import { ALL_ROWS } from './connection.ts';
 type Place = 'limit' | 'offset' | 'window';
 type Refuse = (need: string) => never;
 
-/** A cast gives a row of nines for a longer number. */
+/** The most digits in a DECIMAL. MySQL casts a longer number to 999…9, without an error. */
 const MAX_DIGITS = 65;
-/** With many more, a product outgrows MySQL's 81 digits, and it drops the cents of the other factor. */
-const FINE_DECIMALS = 9;
+/**
+ * The decimals that a dividend is padded to. With many more, a product would outgrow MySQL's 81
+ * digits, and the other factor would lose its cents.
+ */
+const DIVIDEND_DECIMALS = 9;
 /** Which argument of a window function is a count. */
 const COUNT_ARGUMENT = new Map([
   ['ntile', 0],
@@ -26,10 +29,11 @@ const WIDEST = 16_383;
 const CONSTANT = /concat\(_utf8mb4 ?(0x[\da-f]*|'[\d.-]*'?)\)?/g;
 
 /**
- * How a text is written. A `wide` one has a type with room for a longer text, and a `fine` one is a
- * number with decimals to spare for a division. A number too can be a `marker`.
+ * How a text value is written into the SQL: as `text`; as `wide` text, whose type has room for a
+ * longer one; as a `number`; as a `dividend`, which is a number with extra decimals; or as a
+ * `marker`, which is a bound `?`. A number value can be a `marker` too.
  */
-export type TextForm = 'text' | 'wide' | 'number' | 'fine' | 'marker';
+export type TextForm = 'text' | 'wide' | 'number' | 'dividend' | 'marker';
 
 export interface ValueUse {
   name: string;
@@ -71,10 +75,10 @@ export function fillPlaceholders(
     }
     if (type === 'number' || form === 'text') return expressionOf({ type, value }, refuse);
     if (form === 'wide') return `if(true, ${constantOf(value)}, space(${WIDEST}))`;
-    // `amount * :rate / 100` provides for a choice of 19%, and `amount * :rate` does not.
-    const number = (form === 'fine' ? value.trim().replace(/%$/, '') : value).trim();
+    // A choice such as 19% is accepted in `amount * :rate / 100`, and refused in `amount * :rate`.
+    const number = (form === 'dividend' ? value.trim().replace(/%$/, '') : value).trim();
     if (!NUMBER.test(number)) refuse('be a number here');
-    return decimalOf(number, form === 'fine' ? FINE_DECIMALS : 0, refuse);
+    return decimalOf(number, form === 'dividend' ? DIVIDEND_DECIMALS : 0, refuse);
   }
 
   const statement = bindStatement(request, 'mysql', (name, value, start) => {
@@ -124,12 +128,12 @@ function constantOf(value: string | null): string {
   return `concat(_utf8mb4 ${text})`;
 }
 
-/** Text counts too, since a choice among 10, 50 and 100 is text. */
+/** A text value is accepted too, because a parameter with the choices 10, 50 and 100 is text. */
 function bareNumber({ value }: QueryValue, place: Place, refuse: Refuse): string {
   const given = value?.trim() ?? '';
   if (!NUMBER.test(given)) refuse('be a number here');
   const number = given.replace(/^\+/, '').replace(/(?<=\d)\.0*$/, '');
-  // What else a window takes depends on the server, and it says so itself.
+  // What a window accepts depends on the server, which reports a bad value itself.
   if (place === 'window' || /^\d+$/.test(number)) return number;
   if (place === 'limit' && /^-0*[1-9]\d*$/.test(number)) return ALL_ROWS;
   return refuse('be a whole number of rows here');

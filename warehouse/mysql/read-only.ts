@@ -2,12 +2,14 @@ import { ONLY_READS, QueryError, transientFailure, USE_NAMES } from '../errors.t
 import { rowTooLarge } from '../query/limits.ts';
 import type { Statement } from '../query/statement.ts';
 import { unreachable } from '../unreachable.ts';
-import { isOversized } from './bounds.ts';
-import { isRefusal, prepare, type Connection } from './connection.ts';
+import { type Connection, isRefusal, isTransient, prepare } from './connection.ts';
 import { type FilledStatement, withoutValues } from './placeholders.ts';
-import { isTransient } from './transient.ts';
+import { isOversized } from './size-limits.ts';
 
-/** Ambiguous, repeated and over-long column names, which only a derived table minds. */
+/**
+ * Errors for ambiguous, repeated and over-long column names. They arise only in a derived table, so
+ * they are ignored.
+ */
 const HARMLESS = [1052, 1059, 1060, 1166];
 
 /**

@@ -6,8 +6,9 @@ import { ALL_ROWS, run, type Connection, type Product } from './connection.ts';
 const MB = 1024 * 1024;
 const ENDLESS = 2 ** 32 - 1;
 /**
- * MariaDB sorts by this much of a text, and ranks and partitions by no more. MySQL keeps its own
- * setting: where that applies, it pads every key to this length, and each sort by text would crawl.
+ * MariaDB compares only this many bytes of a text when it sorts, ranks or partitions. MySQL's
+ * setting is left alone: MySQL pads every sort key to this length, which would make each sort by
+ * text very slow.
  */
 const SORTED_BYTES = 16 * 1024;
 /** A sort fails unless 15 rows fit. The server takes only as much of it as a sort needs. */

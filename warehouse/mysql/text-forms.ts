@@ -17,7 +17,10 @@ const NO_DATE = 1525;
 export interface TextForms {
   /** By the placeholder's index in the SQL. */
   formOf: (start: number) => TextForm;
-  /** Changes forms so that the statement no longer meets this error. Says whether it could, and refuses a mistyped date. */
+  /**
+   * Changes how values are written so that the statement avoids this error, and says whether
+   * anything changed. Throws if the error comes from a mistyped date.
+   */
   avoid(error: unknown): boolean;
   /** The refusal, if this warning says that a text was misread. */
   refusalFor: (warning: string) => QueryError | undefined;
@@ -36,8 +39,9 @@ export async function textForms(connection: Connection, request: QueryRequest): 
 
   for (const use of uses.filter(expectsNumber)) {
     const form = numberForm(use, neighbours.get(use.start) ?? [], divides);
-    // A quotient has only four more decimals than its dividend, and MySQL 9 calculates on with those.
-    if (form) forms.set(use.start, dividends.has(use.start) ? 'fine' : form);
+    // MySQL gives a quotient only four more decimals than its dividend, and version 9 uses that
+    // rounded quotient in what follows. So a dividend is padded with decimals.
+    if (form) forms.set(use.start, dividends.has(use.start) ? 'dividend' : form);
   }
 
   return {
@@ -55,7 +59,10 @@ export async function textForms(connection: Connection, request: QueryRequest): 
   };
 }
 
-/** A choice of rates is text, and MySQL would calculate with that as a float. */
+/**
+ * Decides whether to write a text as an exact number. A parameter with a choice of rates is text,
+ * and MySQL would calculate with it as a float.
+ */
 function numberForm(
   { value, expected, isLabel }: Use,
   [before = '', after = '']: string[],

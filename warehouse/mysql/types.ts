@@ -25,7 +25,10 @@ const INTEGER_BITS: Record<string, number> = {
   bigint: 64,
 };
 
-/** Types that keep their text, or refuse it. `unknownLabels` sees to enums and sets. */
+/**
+ * Types that either store a text unchanged or refuse it. Enums and sets are checked by
+ * `unknownLabels`.
+ */
 const PASSED_ON = ['longtext', 'enum', 'set', 'uuid', 'inet4', 'inet6'];
 
 export function columnOf(row: ColumnRow): TableColumn {

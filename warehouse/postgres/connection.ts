@@ -4,8 +4,7 @@ import { catalogCounter } from '../catalog-limit.ts';
 import { LoadError, QueryError } from '../errors.ts';
 import { unreachable } from '../unreachable.ts';
 import type { Account } from '../url.ts';
-import { BoundedStream } from './bounded-stream.ts';
-import { cancelRequest, openSocket } from './socket.ts';
+import { BoundedStream, cancelRequest, openSocket } from './bounded-stream.ts';
 
 export type Client = pg.Client & { stream: BoundedStream };
 

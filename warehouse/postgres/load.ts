@@ -1,15 +1,28 @@
-import { givenColumns, LOCK_WAIT_SECONDS, requireTable, targetOf } from '../load/session.ts';
-import type { LoadSession, TargetColumn, Written } from '../load/session.ts';
+import {
+  givenColumns,
+  type LoadSession,
+  LOCK_WAIT_SECONDS,
+  requireTable,
+  type TargetColumn,
+  targetOf,
+  type Written,
+} from '../load/session.ts';
 import { quoteName } from '../names.ts';
 import type { LoadRequest, LoadRow } from '../port.ts';
 import type { Account } from '../url.ts';
-import { connect, disconnect, isRefusal, orLoadError, settingsSql } from './connection.ts';
-import type { Client } from './connection.ts';
+import {
+  type Client,
+  connect,
+  disconnect,
+  isRefusal,
+  orLoadError,
+  settingsSql,
+} from './connection.ts';
 import { copyRows } from './copy.ts';
 import { cascadesOf, removeRows } from './remove.ts';
+import type { Job } from './row-by-row-sql.ts';
 import { writeRowByRow } from './row-by-row.ts';
 import { hashMatches } from './row-hashes.ts';
-import type { Job } from './row-loop.ts';
 import { findRelation } from './schema.ts';
 import { holdsMoney } from './types.ts';
 

@@ -75,7 +75,7 @@ export function boundedMessages(): (piece: Buffer) => Generator<Buffer> {
   };
 }
 
-/** Neither Almanac nor pg has a use for these. */
+/** Messages that the server sends without being asked. Neither Almanac nor pg needs them. */
 function isUnasked(kind: number | undefined): boolean {
   return kind === KIND.notice || kind === KIND.notification || kind === KIND.parameterStatus;
 }

@@ -10,11 +10,17 @@ import { backstopSeconds } from '../query/limits.ts';
 import { bindStatement, type Statement } from '../query/statement.ts';
 import { unreachable } from '../unreachable.ts';
 import type { Account } from '../url.ts';
-import { cancel, connect, disconnect, isRefusal, isTransient, settingsSql } from './connection.ts';
-import type { Client } from './connection.ts';
+import {
+  cancel,
+  type Client,
+  connect,
+  disconnect,
+  isRefusal,
+  isTransient,
+  settingsSql,
+} from './connection.ts';
 import { readCursor } from './cursor.ts';
-import { isMoney, withMoneyAsNumbers } from './money.ts';
-import { resultColumnOf } from './result-columns.ts';
+import { isMoney, resultColumnOf, withMoneyAsNumbers } from './result-columns.ts';
 
 const CURSOR = 'almanac';
 /** Only a query can follow this, and the extended protocol takes only one statement. */

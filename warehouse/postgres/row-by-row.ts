@@ -4,12 +4,22 @@ import type { LoadRow } from '../port.ts';
 import { reasonShortener } from '../shorten.ts';
 import type { Client } from './connection.ts';
 import { copyRows } from './copy.ts';
-import { explain, type Failure } from './refusals.ts';
-import { AMBIGUOUS, FAILURES, loopSql, screenKeysSql, STAGE, TALLY, type Job } from './row-loop.ts';
+import {
+  AMBIGUOUS,
+  FAILURES,
+  loopSql,
+  screenKeysSql,
+  STAGE,
+  UPDATED_COUNT,
+  type Job,
+} from './row-by-row-sql.ts';
 
 const FAILURES_PER_FETCH = 2000;
 
-/** Copies the rows as text, and gives their shapes: the columns given, as against left to defaults. */
+/**
+ * Copies the rows into a temporary table, as text. Returns their shapes: each set of columns that
+ * some row fills, leaving the others to their defaults.
+ */
 export async function stageRows(
   client: Client,
   job: Job,
@@ -69,9 +79,36 @@ export async function writeRowByRow(
       : explain(failure);
     refused.push({ ...entry, message: shorten(entry.message) });
   }
-  const tally = await client.query<{ n: number }>(`SELECT current_setting('${TALLY}')::int AS n`);
+  const counted = await client.query<{ n: number }>(
+    `SELECT current_setting('${UPDATED_COUNT}')::int AS n`,
+  );
   await dropStage(client);
 
-  const updated = tally.rows[0]?.n ?? 0;
+  const updated = counted.rows[0]?.n ?? 0;
   return { inserted: rows.length - updated - refused.length, updated, refused };
+}
+
+/** A row's error, as the server's loop recorded it. Fields that it lacks are empty. */
+interface Failure {
+  row: number;
+  code: string;
+  message: string;
+  detail: string;
+  column: string;
+  constraint: string;
+}
+
+function explain(failure: Failure): Written['refused'][number] {
+  const { row, code, message, detail, column, constraint } = failure;
+  const key = /^Key \((.+?)\)=/.exec(detail)?.[1]?.replaceAll('"', '') ?? constraint;
+  const parent = /is not present in table "(.+)"\.$/.exec(detail)?.[1];
+
+  if (code === '23505' && key) return { row, message: refusal.duplicate(key) };
+  if (code === '23502' && column) return { row, message: refusal.empty(column) };
+  if (code === '23514' && constraint) return { row, message: refusal.check(constraint) };
+  if (code === '23503') {
+    const words = parent ? refusal.missingParent(key, parent) : message;
+    return { row, message: words, missingParent: true };
+  }
+  return { row, message: column ? `${column}: ${message}` : message };
 }

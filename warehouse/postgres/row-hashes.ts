@@ -1,8 +1,8 @@
 import { HASH_DIGITS, type RowHashes } from '../load/session.ts';
 import type { LoadRow } from '../port.ts';
 import type { Client } from './connection.ts';
+import { type Job, keysSql, STAGE } from './row-by-row-sql.ts';
 import { dropStage, stageRows } from './row-by-row.ts';
-import { type Job, keysSql, STAGE } from './row-loop.ts';
 
 const RIGHTS = `
   SELECT string_agg(format('t.%I', attname), ',' ORDER BY attnum) AS readable,

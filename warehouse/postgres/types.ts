@@ -23,7 +23,7 @@ const BUILT_IN = new Map<string, TypeFacts>(
     float4: floatFacts(32),
     float8: floatFacts(64),
     date: { type: 'date' },
-    // The server cuts these two without a word.
+    // The server silently cuts a longer value of these two types.
     char: { type: 'text', maxBytes: 1 },
     name: { type: 'text', maxBytes: 63 },
     bytea: { type: 'text', form: 'escapedBytes' },

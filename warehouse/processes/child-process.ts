@@ -2,11 +2,11 @@ import { fork } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { extname } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { OUT_OF_MEMORY } from './watchdog.ts';
+import { OUT_OF_MEMORY } from './serve.ts';
 
-/** A child process that answers one order at a time. Its entry calls `serve`. */
-export interface Child<Order, Reply> {
-  ask(order: Order): Promise<Reply>;
+/** A child process that answers one request at a time. Its entry module calls `serve`. */
+export interface Child<Request, Reply> {
+  ask(request: Request): Promise<Reply>;
   isAlive(): boolean;
   /** An idle child does not keep this process from exiting. */
   setIdle(isIdle: boolean): void;
@@ -18,7 +18,7 @@ export interface ChildSpec {
   entry: URL;
   maxBytes: number;
   nodeOptions?: string[];
-  /** The error for an order that the child did not live to answer. */
+  /** Makes the error for a request that was unanswered when the child died. */
   died(death: { outOfMemory: boolean; detail: string }): Error;
 }
 
@@ -33,9 +33,9 @@ const INHERITED = [
   'NODE_EXTRA_CA_CERTS',
 ];
 
-export function startChild<Order extends object | string, Reply>(
+export function startChild<Request extends object | string, Reply>(
   spec: ChildSpec,
-): Child<Order, Reply> {
+): Child<Request, Reply> {
   const extension = extname(import.meta.url);
   const entry = `${fileURLToPath(spec.entry)}${extension}`;
   const child = fork(entry, [String(process.pid), String(spec.maxBytes)], {
@@ -45,18 +45,18 @@ export function startChild<Order extends object | string, Reply>(
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
   const handles = [child, child.channel, child.stderr] as Partial<NodeJS.RefCounted>[];
-  let complaint = '';
+  let stderr = '';
   let death: Error | undefined;
   let waiting: { resolve(reply: Reply): void; reject(error: Error): void } | undefined;
 
-  child.stderr?.on('data', (text: Buffer) => (complaint = (complaint + String(text)).slice(-8000)));
+  child.stderr?.on('data', (text: Buffer) => (stderr = (stderr + String(text)).slice(-8000)));
   child.on('message', (reply) => waiting?.resolve(reply as Reply));
   // It could not be started. `close` follows.
-  child.on('error', (error) => (complaint += error.message));
+  child.on('error', (error) => (stderr += error.message));
   const closed = new Promise<void>((resolve) => {
     child.on('close', (code, signal) => {
-      const detail = `The process ended (${signal ?? code}) ${complaint}`.trim();
-      death = spec.died({ outOfMemory: complaint.includes(OUT_OF_MEMORY), detail });
+      const detail = `The process ended (${signal ?? code}) ${stderr}`.trim();
+      death = spec.died({ outOfMemory: stderr.includes(OUT_OF_MEMORY), detail });
       waiting?.reject(death);
       resolve();
     });
@@ -73,12 +73,12 @@ export function startChild<Order extends object | string, Reply>(
   }
 
   return {
-    ask: (order) =>
+    ask: (request) =>
       new Promise((resolve, reject) => {
         if (death) return reject(death);
         waiting = { resolve, reject };
-        // Only its end tells why a child takes no more orders.
-        if (child.pid) child.send(order, (error) => error && kill());
+        // If sending fails, the child is killed, and its `close` event then reports the cause.
+        if (child.pid) child.send(request, (error) => error && kill());
       }),
     isAlive: () => child.connected && !child.killed,
     setIdle,

@@ -6,7 +6,7 @@ export interface ChildPool<C> {
   close(): Promise<void>;
 }
 
-/** Reuses child processes through a burst of work. Callers bound how many run at once. */
+/** Keeps idle child processes for `idleMs`, to reuse them. Callers limit how many run at once. */
 export function createChildPool<C extends Child<never, unknown>>(idleMs: number): ChildPool<C> {
   const idle = new Map<C, NodeJS.Timeout>();
 
@@ -19,7 +19,7 @@ export function createChildPool<C extends Child<never, unknown>>(idleMs: number)
 
   return {
     take(start) {
-      // Taking the latest lets the others run out their idle time.
+      // Taking the most recently used child lets the others time out.
       const child = [...idle.keys()].findLast((candidate) => candidate.isAlive());
       return child ? withdraw(child) : start();
     },

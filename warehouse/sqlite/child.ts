@@ -3,7 +3,6 @@ import { QueryError, type QueryFailure, transientFailure } from '../errors.ts';
 import { serve } from '../processes/serve.ts';
 import { sqliteCode } from './connection.ts';
 import { read, type ReadJob, type ReadStep } from './read.ts';
-import { systemZone } from './system-zone.ts';
 
 /** The parent sends a job, and then asks for one step after another. */
 export type Order = ReadJob | 'next';
@@ -36,3 +35,14 @@ function translate(error: unknown): QueryError {
 }
 
 serve(answer);
+
+/**
+ * A zone's name as the C library needs it. JavaScript ignores case, but `TZ=europe/berlin` silently
+ * means UTC. A well-written alias is kept, since the name that it resolves to may not be installed.
+ */
+function systemZone(name: string): string {
+  const resolved = new Intl.DateTimeFormat('en', { timeZone: name }).resolvedOptions().timeZone;
+  const isAlias = resolved.toLowerCase() !== name.toLowerCase();
+  const isWellWritten = !/(^|\/)[a-z]/.test(name) && name !== name.toUpperCase();
+  return isAlias && isWellWritten ? name : resolved;
+}

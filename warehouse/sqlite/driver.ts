@@ -7,8 +7,7 @@ import type { Probe } from '../port.ts';
 import { unreachable } from '../unreachable.ts';
 import { beginWriting, orLoadError, withConnection } from './connection.ts';
 import { beginLoad } from './load.ts';
-import { startQuery } from './query.ts';
-import { createReaderPool } from './reader.ts';
+import { createReaderPool, startQuery } from './query.ts';
 import { findTable, listTables } from './schema.ts';
 
 const PROBE = `

@@ -3,10 +3,34 @@ import { tokenize } from '../../contracts/sql-tokens.ts';
 import type { QueryScope } from '../driver.ts';
 import { ONLY_READS, QueryError } from '../errors.ts';
 import type { QueryRequest, QueryValue } from '../port.ts';
+import { type Child, startChild } from '../processes/child-process.ts';
+import { type ChildPool, createChildPool } from '../processes/pool.ts';
 import { bindStatement } from '../query/statement.ts';
+import { unreachable } from '../unreachable.ts';
 import type { Stored } from './cells.ts';
 import type { Order, Reply } from './child.ts';
-import { type ReaderPool, startReader } from './reader.ts';
+
+const MAX_MEMORY_MB = 512;
+const IDLE_MS = 5000;
+
+/** A child process that runs one query at a time. */
+type Reader = Child<Order, Reply>;
+type ReaderPool = ChildPool<Reader>;
+
+export function createReaderPool(): ReaderPool {
+  return createChildPool(IDLE_MS);
+}
+
+function startReader(): Reader {
+  return startChild({
+    entry: new URL('./child', import.meta.url),
+    maxBytes: MAX_MEMORY_MB * 1024 * 1024,
+    died: ({ outOfMemory, detail }) =>
+      outOfMemory
+        ? new QueryError('size_limit', `The query needs more than ${MAX_MEMORY_MB} MB of memory`)
+        : unreachable(detail),
+  });
+}
 
 export async function startQuery(
   file: string,
@@ -44,7 +68,8 @@ export async function startQuery(
       const upcoming = ask('next');
       const settled = Promise.allSettled([upcoming]);
       rows += reply.chunk.rows;
-      // Nobody will ask again after a preview's last row, so let the child finish first.
+      // The reader stops at a preview's last row. Let the child finish its query first, so that it
+      // can be reused.
       if (rows === request.firstRows) await settled;
       yield reply.chunk;
       reply = await upcoming;

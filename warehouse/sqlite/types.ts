@@ -4,7 +4,7 @@ import { floatFacts, integerRange } from '../number-types.ts';
 /** How many decimal digits survive in the floats that SQLite stores. */
 export const FLOAT_DIGITS = 15;
 
-/** What a declared type promises, although SQLite itself enforces none of it. */
+/** The limits that a declared type implies. SQLite itself enforces none of them. */
 export function readDeclaredType(declared: string): TypeFacts | undefined {
   const [, size, scale] = /\(\s*(\d+)\s*(?:,\s*(\d+)\s*)?\)/.exec(declared) ?? [];
   if (/^bool/i.test(declared)) return { type: 'boolean' };
@@ -28,7 +28,7 @@ export function isFloatType(declared: string): boolean {
   return /real|floa|doub/i.test(declared);
 }
 
-/** What a column holds. A declared type that promises nothing is taken for text. */
+/** What a column holds. A column whose declared type implies no limits is treated as text. */
 export function factsOf(declared: string, isStrictTable: boolean): TypeFacts {
   const facts = readDeclaredType(declared) ?? { type: 'text' };
   if (facts.type !== 'text') return facts;

@@ -11,7 +11,9 @@ import type { FormConverter } from './forms.ts';
 
 const ENDLESS = /^(?:[+-]?infinity|nan)$/i;
 
-/** Whether a single-precision float is printed just so: it has no shorter text. */
+/**
+ * Whether this is how a single-precision float is printed: no shorter text means the same float.
+ */
 function isPrintedSingle(text: string): boolean {
   const single = Math.fround(Number(text));
   const shortest = [6, 7, 8, 9]
@@ -43,8 +45,8 @@ function datePart(part: TableColumn, reading: Reading): FormConverter {
 }
 
 /**
- * Converts a value inside an array, a range or a record. Such values have no say in the file's
- * decimal mark and day order, so they must not depend on them.
+ * Converts a value inside an array, a range or a record. Such values are not used to detect the
+ * file's decimal mark and day order, so a value that depends on either is refused.
  */
 export function partConverter(
   part: TableColumn,

@@ -1,24 +1,28 @@
+import { hexOf, type TableColumn } from '../../../contracts/tables.ts';
 import type { Outcome } from '../reading.ts';
 
-/** The ways to write these that leave PostgreSQL nothing to guess. It checks the rest. */
+/**
+ * For each type, the spellings that PostgreSQL cannot misread. PostgreSQL checks the rest of the
+ * syntax.
+ */
 const SYNTAXES = {
-  // It takes 10.5 for 10.5.0.0/16.
+  // PostgreSQL would read 10.5 as 10.5.0.0/16.
   network: {
     pattern: /[/:]|^\d+\.\d+\.\d+\.\d+$/,
     reason: 'is not a network such as 192.168.1.0/24',
   },
-  // It splits digits that have lost a leading zero in the wrong places.
+  // PostgreSQL would split digits that have lost a leading zero in the wrong places.
   macAddress: {
     pattern:
       /^(?:[\da-f]{2}[-:.]?){6}(?:[\da-f]{2}[-:.]?[\da-f]{2})?$|^[\da-f]{1,2}(?:[-:][\da-f]{1,2}){5}$/i,
     reason: 'is not a MAC address such as 08:00:2b:01:02:03',
   },
-  // It takes 12,50 for a point.
+  // PostgreSQL would read the number 12,50 as a point.
   coordinates: {
     pattern: /^(?:[([{<]|-?[\d.]+, |-?\d+\.\d+,-?\d+\.)/,
     reason: 'could hold a decimal comma. Write each point in brackets, such as (1.5,2)',
   },
-  // It takes 10:30 for the word 10 in position 30, and drops a backslash.
+  // PostgreSQL would read 10:30 as the word 10 in position 30, and would drop a backslash.
   lexemes: {
     pattern: /^(?!(?:.*\s)?[^\s']*(?:\d:\d|\\))/s,
     reason:
@@ -30,4 +34,18 @@ export function checkSyntax(written: string, form: keyof typeof SYNTAXES): Outco
   const { pattern, reason } = SYNTAXES[form];
   const text = written.trim();
   return pattern.test(text) ? text : { reason };
+}
+
+/** Refuses what the column would cut, pad or read as escapes. */
+export function checkBytes(text: string, { form, minBytes, maxBytes }: TableColumn): Outcome {
+  const hex = form && hexOf(text);
+  if (form === 'escapedBytes' && hex === undefined && text.includes('\\')) {
+    return { reason: 'holds a backslash. Write bytes as \\x and two hex digits for each' };
+  }
+  if (maxBytes === undefined) return text;
+  const bytes = hex === undefined ? Buffer.byteLength(text) : hex.length / 2;
+  if (bytes > maxBytes)
+    return { reason: `is longer than ${maxBytes} byte${maxBytes === 1 ? '' : 's'}` };
+  if (minBytes === undefined || bytes >= minBytes) return text;
+  return { reason: `is shorter than ${minBytes} bytes, and the database would add zeros to it` };
 }

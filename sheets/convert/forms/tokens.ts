@@ -11,7 +11,7 @@ export function unescaped(text: string): string {
   return text.replace(/\\(.)/gs, '$1');
 }
 
-/** As an array, a range and a record all read it. */
+/** Quotes a text in the way that arrays, ranges and records all accept. */
 export function inQuotes(text: string): string {
   const isBare = /^[\w.:+-]+$/.test(text) && !/^null$/i.test(text);
   return isBare ? text : `"${text.replace(/["\\]/g, '\\$&')}"`;

@@ -9,7 +9,7 @@ export const CSV_CONTENT_TYPE = 'text/csv; charset=utf-8';
 
 /** Without it, Excel reads UTF-8 in the system's code page. */
 const BOM = Buffer.from('\uFEFF');
-/** One worker outruns any network, and a second would only cost memory. */
+/** One worker is faster than a download, and a second would only cost memory. */
 const BATCHES_AT_ONCE = 1;
 
 export function toCsv({ columns, chunks }: RowStream): AsyncIterable<Uint8Array> {

@@ -9,8 +9,8 @@ import { STYLE, STYLE_COUNT } from './styles.ts';
 import { escapeXml } from './xml.ts';
 
 /**
- * Writes a cell from after its reference, for which the sink has room unless it needs escaping.
- * Returns false, having written nothing, if the value has to be text.
+ * Writes the rest of a cell, after its `r="A1`. The sink already has room, unless the value needs
+ * escaping. Returns false, having written nothing, if the value has to be text.
  */
 type CellWriter = (
   sink: ByteSink,

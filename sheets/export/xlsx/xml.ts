@@ -11,7 +11,10 @@ const ENTITIES: Record<string, string> = {
   '\r': '&#13;',
 };
 const FORBIDDEN = String.raw`[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]`;
-/** Readers decode `_x0041_`, some with fewer digits, and the next escape can supply its end. */
+/**
+ * Readers decode `_x0041_`, and some accept fewer digits. So `_x0041` is escaped even without its
+ * last `_`, which an escape that follows it could supply.
+ */
 const LOOKS_ESCAPED = `_(?=[xX][0-9a-fA-F]{1,4}(?:_|${FORBIDDEN}))`;
 const NEEDS_ESCAPE = new RegExp(`[&<>"\\r]|${FORBIDDEN}|${LOOKS_ESCAPED}`, 'g');
 

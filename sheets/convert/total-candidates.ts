@@ -3,7 +3,7 @@ import type { RunningSums } from './running-sums.ts';
 import { kindOfLabel, type LabelKind, namesGroup } from './total-labels.ts';
 
 /** Smaller amounts add up by chance too often. */
-const TELLING_AMOUNT = 100;
+const LARGE_AMOUNT = 100;
 
 interface Amount {
   column: number;
@@ -11,13 +11,13 @@ interface Amount {
 }
 
 /** A row that may hold the totals of the records before it. */
-export interface Suspect {
+export interface Candidate {
   /** `nameless` has no label, only a blank where the record before it has a name. */
   kind: LabelKind | 'nameless';
   amounts: Amount[];
   /** What it holds beside its label and amounts: nothing, its groups' names, or text of its own. */
   beside: 'nothing' | 'groups' | 'text';
-  /** Where the groups start that it repeats or names. */
+  /** The index of the first record of each group whose name this row repeats or mentions. */
   groupStarts: number[];
 }
 
@@ -32,36 +32,37 @@ export function lacksName(row: GridRow, previous: GridRow | undefined): boolean 
 }
 
 /** Undefined for a row that has neither a label nor the look of a total. */
-export function suspectOf(row: GridRow, label: string, sums: RunningSums): Suspect | undefined {
+export function candidateOf(row: GridRow, label: string, sums: RunningSums): Candidate | undefined {
   const kind = label ? kindOfLabel(label) : 'nameless';
-  const suspect: Suspect = { kind, amounts: [], beside: 'nothing', groupStarts: [] };
+  const candidate: Candidate = { kind, amounts: [], beside: 'nothing', groupStarts: [] };
   for (const [column, cell] of row.cells.entries()) {
     const text = textOf(cell).trim();
     const value = sums.amountOf(cell);
     const group = sums.groupIn(column);
     const repeated = text === group.name && text !== '';
     const named = namesGroup(label, group.name);
-    // A code such as 2026 is a group too, but an amount that the row above happens to have is none.
+    // A number such as 2026 can name a group, if several rows above have it. An amount that only
+    // the row above shares cannot.
     const spans = group.start < sums.records.length - 1;
     if (named || (repeated && value === undefined) || (spans && (repeated || text === ''))) {
-      suspect.groupStarts.push(group.start);
+      candidate.groupStarts.push(group.start);
     }
-    if (named && kind !== 'subtotal') suspect.kind = 'total';
-    if (value) suspect.amounts.push({ column, value });
+    if (named && kind !== 'subtotal') candidate.kind = 'total';
+    if (value) candidate.amounts.push({ column, value });
     if (text === label || value !== undefined || !/[\p{L}\d]/u.test(text)) continue;
     if (!repeated && !label) return undefined;
-    if (suspect.beside !== 'text') suspect.beside = repeated ? 'groups' : 'text';
+    if (candidate.beside !== 'text') candidate.beside = repeated ? 'groups' : 'text';
   }
-  return suspect;
+  return candidate;
 }
 
 /**
  * How many records the row must add up to be taken for their total: the surer its label, the fewer.
  * `expected` says that the file is one that has subtotals.
  */
-export function recordsNeeded(suspect: Suspect, isLast: boolean, expected: boolean): number {
-  const { kind, beside, amounts } = suspect;
-  const telling = amounts.some(({ value }) => Math.abs(value) >= TELLING_AMOUNT);
+export function recordsNeeded(candidate: Candidate, isLast: boolean, expected: boolean): number {
+  const { kind, beside, amounts } = candidate;
+  const hasLargeAmount = amounts.some(({ value }) => Math.abs(value) >= LARGE_AMOUNT);
   switch (kind) {
     case 'subtotal':
       return beside === 'text' ? 1 : 0;
@@ -71,25 +72,25 @@ export function recordsNeeded(suspect: Suspect, isLast: boolean, expected: boole
     case 'prefix':
     case 'mention':
       if (beside !== 'text') return expected ? 1 : 2;
-      return kind === 'prefix' && telling ? 2 : Infinity;
+      return kind === 'prefix' && hasLargeAmount ? 2 : Infinity;
     case 'nameless':
       if (beside === 'groups' && !expected) return Infinity;
-      return telling ? 2 : 3;
+      return hasLargeAmount ? 2 : 3;
   }
 }
 
 /** How far a total may be from its sum, when each amount was rounded after the sum was taken. */
-function tolerance({ kind }: Suspect, value: number, records: number): number {
+function tolerance({ kind }: Candidate, value: number, records: number): number {
   const halfUnit = Number.isInteger(value) && kind !== 'nameless' ? 0.5 : 0.005;
   return Math.min(halfUnit * (records + 1), Math.abs(value) / 200);
 }
 
 /** Makes the test of whether the row's amounts are the sums of the records from some start on. */
-export function sumTest(suspect: Suspect, sums: RunningSums): (start: number) => boolean {
-  const { kind } = suspect;
+export function sumTest(candidate: Candidate, sums: RunningSums): (start: number) => boolean {
+  const { kind } = candidate;
   const { records } = sums;
   const sure = kind === 'subtotal' || kind === 'total';
-  const columns = suspect.amounts.map(({ column, value }) => {
+  const columns = candidate.amounts.map(({ column, value }) => {
     const [before = 0, previous = 0] = [-2, -1].map((back) =>
       sums.amountOf(records.at(back)?.cells[column]),
     );
@@ -98,7 +99,7 @@ export function sumTest(suspect: Suspect, sums: RunningSums): (start: number) =>
     return {
       value,
       sumFrom: sums.sumsIn(column),
-      counts: counts && !sure && value < TELLING_AMOUNT,
+      counts: counts && !sure && value < LARGE_AMOUNT,
       // A year or a rate that the whole group has is not summed.
       sameFrom: value === previous ? sums.groupIn(column).start : Infinity,
     };
@@ -107,11 +108,12 @@ export function sumTest(suspect: Suspect, sums: RunningSums): (start: number) =>
     let [matches, misses] = [0, 0];
     for (const { value, sumFrom, counts, sameFrom } of columns) {
       const off = Math.abs(sumFrom(start) - value);
-      if (!counts && off <= tolerance(suspect, value, records.length - start)) matches++;
+      if (!counts && off <= tolerance(candidate, value, records.length - start)) matches++;
       else if (sameFrom > start) misses++;
     }
-    // An average or a row number may stand among the sums, unless little else speaks for a total.
-    const doubtful = kind === 'mention' || (kind === 'nameless' && suspect.beside !== 'nothing');
+    // A totals row may also hold an average or a row number, so half of its amounts need not match.
+    // With a weak label, most must.
+    const doubtful = kind === 'mention' || (kind === 'nameless' && candidate.beside !== 'nothing');
     return matches > 0 && (doubtful ? matches > misses : matches >= misses);
   };
 }

@@ -12,13 +12,16 @@ export interface Job {
 
 export const STAGE = 'pg_temp.almanac_stage';
 export const FAILURES = 'pg_temp.almanac_failures';
-export const TALLY = 'almanac.updated';
+export const UPDATED_COUNT = 'almanac.updated';
 /** Raised below for a key that matches several rows. */
 export const AMBIGUOUS = 'P0003';
 /** The classes of error that one row can cause. Any other ends the load. */
 const ROW_FAULTS = `data_exception OR integrity_constraint_violation OR plpgsql_error
   OR program_limit_exceeded OR with_check_option_violation`;
-/** Some types reject their text with one of these, which at any other step is no row's fault. */
+/**
+ * Some types reject a text with one of these errors. They count against the row only while one of
+ * its cells is being cast.
+ */
 const PARSE_FAULTS = `syntax_error_or_access_rule_violation OR invalid_schema_name
   OR feature_not_supported OR internal_error`;
 
@@ -65,7 +68,7 @@ function parseSql(job: Job, columns: readonly TargetColumn[]): string {
   return `${steps.join(' ')} culprit := NULL;`;
 }
 
-/** A trigger decides how long each part of its error is. */
+/** Shortens a part of an error on the server, because a trigger can make it any length. */
 function shortenedSql(text: string): string {
   const { head, tail } = keptEnds(MAX_REASON_LENGTH);
   return `CASE WHEN length(${text}) <= ${MAX_REASON_LENGTH} THEN ${text}
@@ -115,7 +118,7 @@ export function loopSql(job: Job, shapes: Map<string, TargetColumn[]>): string {
   return blockSql(
     job.isUpsert ? matchSql(job) : `SELECT * FROM ${STAGE} s ORDER BY s.n`,
     `${parseSql(job, job.target.columns)} CASE ${branches.join('\n')} END CASE;`,
-    `PERFORM set_config('${TALLY}', updated::text, true);`,
+    `PERFORM set_config('${UPDATED_COUNT}', updated::text, true);`,
   );
 }
 

@@ -17,7 +17,7 @@ import {
   resourceOf,
 } from './company.ts';
 
-type Doing = (company: Company, person: Person) => void;
+type Activity = (company: Company, person: Person) => void;
 
 /** One in fifty goes wrong. */
 const FAILS = [true, ...Array<boolean>(49).fill(false)];
@@ -28,13 +28,13 @@ function resultIn(folder: string): StoredResult {
   return { fileId, sha256, bytes: 48_000, rowCount: 1200, warnings: [] };
 }
 
-const signIn: Doing = ({ log, tally }, person) => {
+const signIn: Activity = ({ log, tally }, person) => {
   const data = { userId: person.id, username: person.username };
   log.write(`activity-${person.id}`, person, { type: 'UserSignedIn', data });
   tally.signIns += 1;
 };
 
-const runAndDownload: Doing = ({ log, tally, pick }, person) => {
+const runAndDownload: Activity = ({ log, tally, pick }, person) => {
   const { report } = pick(person.grants.filter((held) => held.report.kind === 'instant_report'));
   const executionId = randomUUID();
   const stream = executionStream(executionId);
@@ -56,7 +56,7 @@ const runAndDownload: Doing = ({ log, tally, pick }, person) => {
   });
 };
 
-const uploadBatch: Doing = ({ log, tally, pick, uploads }, person) => {
+const uploadBatch: Activity = ({ log, tally, pick, uploads }, person) => {
   const about = { batchId: randomUUID(), ...pick(uploads) };
   const { fileId, sha256, bytes } = resultIn('uploads');
   const file = { fileName: 'prices.csv', fileId, sha256, bytes };
@@ -73,7 +73,7 @@ const uploadBatch: Doing = ({ log, tally, pick, uploads }, person) => {
 };
 
 /** The person's oldest grant gives way to one on another report. */
-const changeAccess: Doing = (company, person) => {
+const changeAccess: Activity = (company, person) => {
   for (const { grantId, report } of person.grants.splice(0, 1)) {
     const about = { grantId, userId: person.id, username: person.username, ...resourceOf(report) };
     const terms = { accessLevel: 'execute', expiresAt: null, cause: 'revoked' } as const;
@@ -83,7 +83,7 @@ const changeAccess: Doing = (company, person) => {
   }
 };
 
-const editReport: Doing = ({ log, pick }, person) => {
+const editReport: Activity = ({ log, pick }, person) => {
   const { report } = pick(person.grants);
   const { id: reportId, kind } = report;
   const before = { query: report.definition.query };
@@ -95,12 +95,12 @@ const editReport: Doing = ({ log, pick }, person) => {
 };
 
 /** What people do, in a hundred shares. Scheduled deliveries come on top. */
-export const DOINGS: Doing[] = [
-  ...Array<Doing>(50).fill(signIn),
-  ...Array<Doing>(40).fill(runAndDownload),
-  ...Array<Doing>(5).fill(uploadBatch),
-  ...Array<Doing>(2).fill(changeAccess),
-  ...Array<Doing>(3).fill(editReport),
+export const ACTIVITIES: Activity[] = [
+  ...Array<Activity>(50).fill(signIn),
+  ...Array<Activity>(40).fill(runAndDownload),
+  ...Array<Activity>(5).fill(uploadBatch),
+  ...Array<Activity>(2).fill(changeAccess),
+  ...Array<Activity>(3).fill(editReport),
 ];
 
 export function deliver({ log, pick }: Company, report: MadeReport, slot: Slot): void {
