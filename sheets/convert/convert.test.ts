@@ -58,7 +58,7 @@ const VALUES = {
     NaN: /not a number/,
     '0x10': /not a number/,
     '04.03.2025': /not a number/,
-    '2.5055': /^V: "2.5055" has more than 2 decimals.*roundDecimals/,
+    '2.5055': /^V: "2.5055" has more than 2 decimals.*"Round decimals"/,
     '10000000000': /too large for numeric\(12,2\)/,
   },
   integer: {
@@ -185,7 +185,7 @@ test.each([
   [1.234, '#,##0.00 "days"', 'numeric(6,3)', '1.234'],
   [1.5, '0.00 CHF', MONEY, '1.50'],
   [45720.500001, 'yyyy-mm-dd hh:mm:ss.000', 'timestamp', '2025-03-04 12:00:00.086'],
-  [1 / 3, '0.00', MONEY, /roundDecimals/],
+  [1 / 3, '0.00', MONEY, /"Round decimals"/],
   [4111111111111110, '0', 'text', /lost digits/],
   [1234567890123456800, '0', 'bigint', /lost digits/],
   [45720, 'mm/dd/yyyy', 'text', '2025-03-04'],

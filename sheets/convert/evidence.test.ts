@@ -27,7 +27,9 @@ describe('thin evidence', () => {
       expect((await load(values, { strict: true, [field]: answer })).rows[0][1]).toBe(first);
       expect(await load(values)).toMatchObject({
         bad: [],
-        warnings: [expect.stringMatching(new RegExp(`^Only .* set ${field}.* strict`))],
+        warnings: [
+          expect.stringMatching(new RegExp(`^Only .* set ".*" \\(${field}\\).*\\(strict\\)`)),
+        ],
       });
     },
   );

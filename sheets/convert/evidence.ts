@@ -10,6 +10,11 @@ const ENOUGH_PROOFS = 3;
  * Once the columns have this many distinct values, a single one is not enough to prove a choice.
  */
 const ENOUGH_FOR_A_TYPO = 5;
+/** Only a caller of the API can be without `strict` and get a warning, so both names are given. */
+const OPTION_NAMES = {
+  dateOrder: '"Date Order" (dateOrder)',
+  decimalMark: '"Decimal Mark" (decimalMark)',
+};
 
 export interface Example {
   text: string;
@@ -131,7 +136,7 @@ function checkSaved<Choice extends string>(
   const outweighed = doubts !== undefined && against.distinct.size >= support;
   if (support === 0 || (outweighed && strict)) throw ask(whichIsRight(ambiguity, conflict));
   if (!outweighed) return;
-  const guess = `${cite(doubts.first)} is read as configured. If that is wrong, set ${ambiguity.field}.`;
+  const guess = `${cite(doubts.first)} is read as configured. If that is wrong, set ${OPTION_NAMES[ambiguity.field]}.`;
   warnings.set(ambiguity.field, `${conflict} ${guess} ${STRICT_ASKS}`);
 }
 
@@ -162,7 +167,7 @@ export function settleChoice<Choice extends string>(
     const question = ambiguity.question(doubts.first);
     throw ask({ ...question, text: `${thin}, which may be a slip. ${question.text}` });
   }
-  const guess = `${cite(doubts.first)} is read that way. If that is wrong, set ${ambiguity.field}.`;
+  const guess = `${cite(doubts.first)} is read that way. If that is wrong, set ${OPTION_NAMES[ambiguity.field]}.`;
   settling.warnings.set(ambiguity.field, `${thin}, and ${guess} ${STRICT_ASKS}`);
   return proved;
 }

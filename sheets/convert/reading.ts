@@ -12,6 +12,9 @@ export interface Problem {
 /** A canonical value, or why there is none. */
 export type Outcome = string | Problem;
 
+/** Converts a text for a column whose type has a `form` of its own, such as an array. */
+export type FormConverter = (text: string) => Outcome;
+
 /** How one file's values are read, and what reading them has shown so far. */
 export interface Reading {
   dateOrder: DateOrder | undefined;
@@ -30,4 +33,4 @@ export function warnOnce(reading: Reading, kind: string, text: () => string): vo
   if (!reading.warnings.has(kind)) reading.warnings.set(kind, text());
 }
 
-export const ROUNDING_HINT = 'To round it, turn on roundDecimals in the upload configuration';
+export const ROUNDING_HINT = 'To round it, turn on "Round decimals" in the upload configuration';

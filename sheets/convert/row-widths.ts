@@ -11,7 +11,7 @@ const MOST_QUOTED_LINES = 50;
 const OPENING_QUOTE = /^[^"]+"\S/;
 
 const PAD_HINT =
-  'If only empty values at its end are missing, accept short rows in the reading options (shortRows=pad)';
+  'If only empty values at its end are missing, set "Short Rows" to "Read the missing values as empty"';
 
 const widthOf = (row: GridRow): number => row.cells.length;
 const endsEmpty = (row: GridRow): boolean => !holdsValue(row.cells.at(-1));
@@ -139,7 +139,7 @@ function checkShortRows(table: FileTable, full: number, strict: boolean): void {
   if (!kept[0]) return;
   warnings.push(
     `${paddedNote(kept.length, kept[0])} If a separator was lost, the values are shifted. ` +
-      'The option strict refuses such rows, and shortRows=pad accepts them.',
+      '"Strict reading" (strict) refuses such rows, and "Short Rows" (shortRows=pad) accepts them.',
   );
 }
 

@@ -1,9 +1,6 @@
 import type { Refusal } from '../../contracts/errors.ts';
-import type { RawCell } from './grid.ts';
+import type { CountBytes, RawCell } from './grid.ts';
 import { tooLarge } from './refusals.ts';
-
-/** Counts bytes that are about to be read into memory, and throws once they pass a limit. */
-export type CountBytes = (bytes: number) => void;
 
 /** `words` makes a sentence of "more than 150 MB". */
 export function overLimit(limit: number, words: (size: string) => string): Refusal {

@@ -1,6 +1,5 @@
 import { Refusal } from '../../contracts/errors.ts';
-import type { CountBytes } from './budget.ts';
-import { type Grid, type GridRow, type Source, textOf, valuesOf } from './grid.ts';
+import { type CountBytes, type Grid, type GridRow, type Source, textOf, valuesOf } from './grid.ts';
 import { type Header, isComplete, titleKey } from './header.ts';
 import { ask, noRows, quoted } from './refusals.ts';
 

@@ -1,5 +1,4 @@
 import type { Detected } from '../../contracts/upload-rules.ts';
-import type { CountBytes } from './budget.ts';
 
 /** A workbook's number, which no decimal mark or thousands mark applies to. */
 export interface NumberCell {
@@ -43,6 +42,9 @@ export interface GridRow {
   /** The columns of a text file's unquoted values that hold a quote with no partner. */
   loneQuotes?: number[];
 }
+
+/** Counts bytes that are about to be read into memory, and throws once they pass a limit. */
+export type CountBytes = (bytes: number) => void;
 
 /** One way to see a file as rows: a workbook's sheet, or a text file under one separator. */
 export interface Grid {

@@ -1,6 +1,6 @@
 import type { Range } from '@e965/xlsx';
-import { sizeOf, type CountBytes } from './budget.ts';
-import { type GridRow, holdsValue } from './grid.ts';
+import { sizeOf } from './budget.ts';
+import { type CountBytes, type GridRow, holdsValue } from './grid.ts';
 import { tooLarge } from './refusals.ts';
 
 const MAX_MERGED_CELLS = 5_000_000;

@@ -3,8 +3,15 @@ import * as codePages from '@e965/xlsx/dist/cpexcel.full.mjs';
 import { messageOf } from '../../contracts/errors.ts';
 import { MAX_SHOWN_VALUE_LENGTH } from '../../contracts/limits.ts';
 import { shorten } from '../../contracts/shorten.ts';
-import { sizeOf, type CountBytes } from './budget.ts';
-import { type Grid, type GridRow, holdsValue, type RawCell, type Source } from './grid.ts';
+import { sizeOf } from './budget.ts';
+import {
+  type CountBytes,
+  type Grid,
+  type GridRow,
+  holdsValue,
+  type RawCell,
+  type Source,
+} from './grid.ts';
 import { markMerges } from './merges.ts';
 import { checkSheetCount, passwordProtected, unreadable } from './refusals.ts';
 import { errorCell, type NumberReader, numberReader } from './workbook-cells.ts';

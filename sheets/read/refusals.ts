@@ -11,7 +11,7 @@ const QUESTION_CODES: Record<Question['field'], string> = {
 };
 
 /** The last sentence of a warning that says the file was read by a guess. */
-export const STRICT_ASKS = 'With the option strict, you are asked first.';
+export const STRICT_ASKS = 'With "Strict reading" (strict), you are asked first.';
 
 export function unreadable(message: string): Refusal {
   return new Refusal(422, 'unreadable_file', message);

@@ -1,6 +1,6 @@
 import { type Range, utils } from '@e965/xlsx';
-import { type CountBytes, countCells } from './budget.ts';
-import { type GridRow, holdsValue, type RawCell } from './grid.ts';
+import { countCells } from './budget.ts';
+import { type CountBytes, type GridRow, holdsValue, type RawCell } from './grid.ts';
 import { damaged } from './refusals.ts';
 import { isoCellText } from './serial-dates.ts';
 import { errorCell, type NumberReader, unsavedFormula } from './workbook-cells.ts';

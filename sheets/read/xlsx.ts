@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Range } from '@e965/xlsx';
-import { budget, type CountBytes } from './budget.ts';
-import type { Grid, GridRow, Source } from './grid.ts';
+import { budget } from './budget.ts';
+import type { CountBytes, Grid, GridRow, Source } from './grid.ts';
 import { markMerges } from './merges.ts';
 import { checkSheetCount, damaged, quoted } from './refusals.ts';
 import { type Parts, unpacksTooFar } from './unzip.ts';

@@ -1,9 +1,9 @@
 import type { Socket } from 'node:net';
+import type { Connection } from 'mysql2';
 import { catalogCounter } from '../catalog-limit.ts';
 import type { TargetColumn } from '../load/session.ts';
 import { backtickName } from '../names.ts';
 import { MAX_REASON_LENGTH } from '../shorten.ts';
-import type { Connection } from './connection.ts';
 
 /**
  * Whether mysql2 refused a packet, by its header, as larger than `maxAllowedPacket`. The server has

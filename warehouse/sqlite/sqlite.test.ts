@@ -20,7 +20,7 @@ function busyReaders(parent: number | undefined): number {
   const lines = execFileSync('ps', ['-axww', '-o', 'state=,args='], { encoding: 'utf8' }).split(
     '\n',
   );
-  return lines.filter((line) => line.startsWith('R') && line.includes(`child.ts ${parent} `))
+  return lines.filter((line) => line.startsWith('R') && line.match(`child\\.[jt]s ${parent} `))
     .length;
 }
 

@@ -1,6 +1,5 @@
 import { quoted } from '../../read/refusals.ts';
-import type { Outcome, Problem } from '../reading.ts';
-import type { FormConverter } from './forms.ts';
+import type { FormConverter, Outcome, Problem } from '../reading.ts';
 import { inQuotes, QUOTED, tokensOf, unescaped } from './tokens.ts';
 
 // PostgreSQL's literals for values that hold other values. Each of those is converted in place.

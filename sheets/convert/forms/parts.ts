@@ -5,9 +5,8 @@ import { dateConverter } from '../dates.ts';
 import { parseDecimal, significantDigits } from '../decimals.ts';
 import { holdsDates, holdsNumbers } from '../fields.ts';
 import { numberConverter } from '../numbers.ts';
-import type { Reading } from '../reading.ts';
+import type { FormConverter, Reading } from '../reading.ts';
 import { isLongerThan } from '../texts.ts';
-import type { FormConverter } from './forms.ts';
 
 const ENDLESS = /^(?:[+-]?infinity|nan)$/i;
 

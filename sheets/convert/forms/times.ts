@@ -1,9 +1,8 @@
 import { FixedOffsetZone, IANAZone, Info } from 'luxon';
 import type { TableColumn } from '../../../contracts/tables.ts';
 import { parseDateText } from '../date-text.ts';
-import type { Reading } from '../reading.ts';
+import type { FormConverter, Reading } from '../reading.ts';
 import { clockText, DAY, fitSeconds, HOUR, parseClock } from './clock.ts';
-import type { FormConverter } from './forms.ts';
 
 interface Time {
   length: bigint;
