@@ -59,37 +59,37 @@ export const SCREENS: Screen[] = [
   {
     resource: 'master-upload',
     menu: { label: 'Master Upload', Icon: UploadFileOutlined },
-    Page: onDemand(() => import('./uploads/UploadsPage.tsx')),
+    Page: onDemand(() => import('./uploads/UploadList.tsx')),
   },
   {
     resource: 'users',
     menu: { label: 'User Management', Icon: GroupOutlined },
     denied: userMessages.denied,
-    Page: onDemand(() => import('./users/UsersPage.tsx')),
+    Page: onDemand(() => import('./users/UserList.tsx')),
   },
   {
     resource: 'access-control',
     menu: { label: 'Access Control', Icon: VpnKeyOutlined },
     denied: grantMessages.denied,
-    Page: onDemand(() => import('./access-control/AccessControlPage.tsx')),
+    Page: onDemand(() => import('./grants/GrantList.tsx')),
   },
   {
     resource: 'database',
     menu: { label: 'Database Admin', Icon: StorageOutlined },
     denied: administrationMessages.denied,
-    Page: onDemand(() => import('./database/DatabasePage.tsx')),
+    Page: onDemand(() => import('./administration/AdministrationPage.tsx')),
   },
   {
     resource: 'data-sources',
     menu: { label: 'Data Sources', Icon: CableOutlined },
     denied: "You don't have permission to access data sources.",
-    Page: onDemand(() => import('./data-sources/DataSourcesPage.tsx')),
+    Page: onDemand(() => import('./data-sources/DataSourceList.tsx')),
   },
   {
     resource: 'outbox',
     menu: { label: 'Outbox', Icon: OutboxOutlined, isListed: ({ mail }) => mail === 'outbox' },
     denied: "You don't have permission to access the outbox.",
-    Page: onDemand(() => import('./outbox/OutboxPage.tsx')),
+    Page: onDemand(() => import('./outbox/OutboxList.tsx')),
   },
   {
     resource: 'audit',

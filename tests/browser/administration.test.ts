@@ -16,6 +16,7 @@ import {
   fill,
   openPage,
 } from './harness.ts';
+import { expectTableFits } from './tables.ts';
 
 const describeBrowser = await describeWith('chromium');
 const describePostgres = await describeWith('postgres');
@@ -69,6 +70,13 @@ describeBrowser('administration', () => {
     await click(dialog(page, 'Delete Backup'), 'Delete');
     await expectCount(page.getByRole('dialog'), 0);
     await expectCount(backups.getByRole('button', { name: 'Download' }), 0);
+
+    const { id } = await admin.ok('POST', '/admin/backup');
+    await click(page, 'Refresh');
+    await backups.getByRole('button', { name: 'Download' }).waitFor();
+    await admin.ok('DELETE', `/admin/backups/${id}`);
+    await click(backups, 'Download');
+    await expectText(page, /The file was not downloaded\. Backup not found/);
   });
 
   test('cleans up, searches the logs and generates the performance report', async () => {
@@ -130,7 +138,7 @@ describeBrowser('administration', () => {
       schedule: 'Quarterly',
       scheduleTime: '09:00',
       mailFrom: 'reports@example.com',
-      mailTo: ['cfo@example.com'],
+      mailTo: [`${'cfo'.repeat(20)}@${'subsidiary'.repeat(6)}.example.com`],
       mailBcc: ['archive@example.com'],
       mailSubject: 'Notes <i>as typed</i>',
       mailBody: 'Attached.',
@@ -144,9 +152,10 @@ describeBrowser('administration', () => {
     await expectText(page, /These messages were not sent[^]*Notes <i>as typed<\/i>/);
     await expectAccessible(page);
     await expectFitsPhone(page);
+    await expectTableFits(page);
     await click(page, 'Notes <i>as typed</i>');
     const mail = page.getByRole('dialog');
-    await expectText(mail, /Not sent[^]*To\s+cfo@example.com\s+BCC\s+archive@example.com/);
+    await expectText(mail, /Not sent[^]*To\s+cfo\S+example.com\s+BCC\s+archive@example.com/);
     await expectText(mail.frameLocator('iframe').locator('body'), '<b>bold</b>');
     expect(await mail.locator('iframe').getAttribute('sandbox')).not.toMatch(/scripts|same-origin/);
     await expectAccessible(page);
@@ -193,10 +202,16 @@ describeBrowser('administration', () => {
       await expectAccessible(page);
       await expectFitsPhone(page);
 
+      const { id } = (await admin.list('/admin/data-sources')).dataSources.at(-1);
+      await admin.ok('POST', '/reports/preview', { query: 'SELECT 1', dataSourceId: id });
       await click(card, 'Delete');
       await click(dialog(page, 'Delete Data Source'), 'Delete');
       await expectText(page, 'Data source deleted successfully!');
       await expectCount(card, 0);
+
+      await page.goto('/audit/activity?q=previewed');
+      await page.getByRole('button', { name: 'Show details' }).first().click();
+      await expectText(page, /Data source\s+Ledger 2/);
     });
   });
 });

@@ -18,6 +18,7 @@ import {
   USER,
 } from './harness.ts';
 import { rowsOfWorkbook } from './spreadsheets.ts';
+import { expectTableFits, sortBy } from './tables.ts';
 
 const AUDITOR = { username: 'auditor', password: 'auditor123' };
 const today = new Date();
@@ -226,6 +227,10 @@ test('changes between dates, accounts as they were, and the history of a deleted
     /^auditor/,
     /^contractor .* Active/,
   );
+  await sortBy(page, 'Account');
+  await expectRows(region(page, 'Accounts'), /^admin/, /^auditor/, /^contractor/, /^user/);
+  await page.reload();
+  await expectRows(region(page, 'Accounts'), /^admin/, /^auditor/, /^contractor/, /^user/);
   expect(await exported(region(page, 'Accounts'))).toHaveLength(4);
   await expectUsable(page);
 
@@ -262,6 +267,15 @@ test('an admin filters the activity, and pages through the grid', async () => {
   await openTab(page, 'Access');
   await click(region(page, 'Who had access'), 'Next page');
   await expectRows(region(page, 'Who had access'), /^clerk12 .* Execute Open to all/);
+
+  const username = 'clerk'.repeat(20);
+  const email = `${'clerk'.repeat(12)}@${'subsidiary'.repeat(6)}.example.com`;
+  await admin.ok('POST', '/admin/users', userFields({ username, email }));
+  for (const view of ['accounts?', 'changes?', 'history?', 'access?layout=list&']) {
+    await page.goto(`/audit/${view}q=clerkclerk`);
+    await expectText(page.getByRole('table'), username);
+    await expectTableFits(page);
+  }
 });
 
 test('a regular user is denied', async () => {

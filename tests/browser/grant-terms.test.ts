@@ -13,6 +13,7 @@ import {
   fill,
   openPage,
 } from './harness.ts';
+import { pick as choose } from './inputs.ts';
 import { AS_ADMIN } from './report-screens.ts';
 
 const describe = await describeWith('chromium');
@@ -48,7 +49,7 @@ describe("A grant's terms", () => {
   async function startGranting(page: Page, name: string): Promise<Locator> {
     await click(page, 'Grant Access');
     const form = dialog(page, 'Grant Access');
-    await form.getByLabel('Resource Type').selectOption('Instant Report');
+    await choose(form, 'Resource Type', 'Instant Report');
     await pick(form, 'User', name);
     await pick(form, 'Resource', name);
     return form;
@@ -90,7 +91,7 @@ describe("A grant's terms", () => {
     await click(page, 'Grant Access');
     const form = dialog(page, 'Grant Access');
     await form.getByLabel('Expires').pressSequentially(keys);
-    await form.getByLabel('Resource Type').selectOption('Instant Report');
+    await choose(form, 'Resource Type', 'Instant Report');
     await pick(form, 'User', name);
     await pick(form, 'Resource', name);
     await expectText(form, 'The current grant is read access until');
@@ -129,7 +130,7 @@ describe("A grant's terms", () => {
     expect(await form.getByLabel('Expires').inputValue()).toBe('2099-10-25T02:30');
     await expectAccessible(page);
     await expectFitsPhone(page);
-    await form.getByLabel('Access Level').selectOption('Execute');
+    await choose(form, 'Access Level', 'Execute');
     await save(form);
     expect(await stored()).toMatchObject([{ accessLevel: 'execute', ...TERMS }]);
 
@@ -149,7 +150,7 @@ describe("A grant's terms", () => {
   test('granting another level keeps the expiry', async () => {
     const { page, name, stored } = await setUp(TERMS);
     const form = await startGranting(page, name);
-    await form.getByLabel('Access Level').selectOption('Write');
+    await choose(form, 'Access Level', 'Write');
     await expectText(form, 'The current grant is read access until Oct 25, 2099, 02:30');
     await save(form);
     expect(await stored()).toMatchObject([{ accessLevel: 'write', ...TERMS }]);

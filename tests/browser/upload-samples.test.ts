@@ -15,6 +15,7 @@ import {
   holdNext,
   openPage,
 } from './harness.ts';
+import { pick } from './inputs.ts';
 import { csvFile } from './spreadsheets.ts';
 
 let server: Server;
@@ -65,7 +66,7 @@ test('a statement shows its values, and keeps its types when a column is renamed
   await expectText(form, 'Titles in row 4');
   await expectText(form.getByLabel('Sample values of Betrag'), /^5\.000,50\n\+50,25$/);
   await expectText(form.getByLabel('Sample values of Note'), 'Empty in the sample');
-  await form.getByLabel('Mode').selectOption('upsert');
+  await pick(form, 'Mode', 'Add or update rows');
   await form.getByLabel('Key Columns').click();
   await form.page().getByRole('option', { name: 'booked', exact: true }).click();
 
@@ -138,8 +139,8 @@ test('a type that the table cannot follow is not saved, and other edits are', as
   await typeOf(edit, 'Qty').selectOption('integer');
   expect(await edit.getByLabel('Encoding').isVisible()).toBe(false);
   await click(edit, 'More Options');
-  await edit.getByLabel('Encoding').selectOption('windows-1250');
-  await edit.getByLabel('Short Rows').selectOption('pad');
+  await pick(edit, 'Encoding', 'Central European (Windows-1250)');
+  await pick(edit, 'Short Rows', 'Read the missing values as empty');
   await fill(edit, { 'Upload Name': 'Czech offers' });
   await expectFitsPhone(page);
   expect(await saved(edit, 'Czech offers', 'Update Upload')).toMatchObject({

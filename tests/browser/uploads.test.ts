@@ -1,7 +1,7 @@
 import type { Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type Client, grant, newUser, USER_PASSWORD } from '../harness/client.ts';
-import { type Server, startServer } from '../harness/server.ts';
+import { type ServerProcess, spawnServer } from '../harness/process.ts';
 import { send, sqliteOf } from '../uploads/helpers.ts';
 import { FILE, stuckInSqlite } from '../uploads/stalls.ts';
 import { losingWorker, signalWorkers } from '../uploads/workers.ts';
@@ -21,12 +21,13 @@ import {
   USER,
 } from './harness.ts';
 import { csvFile, rowsOfWorkbook, workbookFile } from './spreadsheets.ts';
+import { expectTableFits } from './tables.ts';
 
-let server: Server;
+let server: ServerProcess;
 let admin: Client;
 
 beforeAll(async () => {
-  server = await startServer({ demo: true });
+  server = await spawnServer({ demo: true });
   admin = await server.admin();
 });
 afterAll(() => server?.stop());
@@ -143,7 +144,7 @@ test('the main job: sign in, upload a workbook with a bad row, report on it, dow
 
 describe('as a regular user', () => {
   test('takes a template, is told about bad files, and uploads by keyboard', async () => {
-    await ledger('fees');
+    const { id } = await ledger('fees');
     const page = await openScreen(USER, '?create=1');
     await expectText(card(page, 'fees'), /Table: fees[^]*Booked\s+→ booked/);
     await expectCount(page.getByRole('button', { name: /^(Create Upload|Edit|Delete)$/ }), 0);
@@ -202,6 +203,11 @@ describe('as a regular user', () => {
     expect((await downloadFrom(button(dialog(page, 'fees.csv'), 'Original File'))).bytes).toEqual(
       file.buffer,
     );
+
+    await click(dialog(page, 'fees.csv'), 'Close');
+    await admin.ok('PUT', `/uploads/${id}`, { restricted: true });
+    await click(card(page, 'fees'), 'Excel Template');
+    await expectText(page.getByRole('alert'), /The file was not downloaded\. .*not found/);
   });
 
   test('a check and a refused all-or-nothing upload store nothing, and say so', async () => {
@@ -240,7 +246,7 @@ describe('as a regular user', () => {
     }`);
     await form.getByLabel('Choose a file').dispatchEvent('drop', { dataTransfer });
     await button(form, 'Process Upload').dblclick();
-    await expectText(form, 'Upload successful! 1 records inserted, 1 updated.');
+    await expectText(form, 'Upload successful! 1 record inserted, 1 updated.');
     expect(await stored('rates')).toEqual(['007,2025-03-01,9', '008,2025-03-01,8']);
   });
 
@@ -260,7 +266,7 @@ describe('as a regular user', () => {
     await expectAccessible(page);
     await expectFitsPhone(page);
     await click(form, 'Delete 2 records and load 1 row');
-    await expectText(form, 'Upload successful! 1 records inserted, 2 deleted.');
+    await expectText(form, 'Upload successful! 1 record inserted, 2 deleted.');
     expect(await stored('budget')).toEqual(['A,2025-01-31,9', 'C,2025-02-28,3']);
   });
 
@@ -279,7 +285,7 @@ describe('as a regular user', () => {
     await expectAccessible(page);
     await expectFitsPhone(page);
     await click(form, 'Delete 2 records and load 1 row');
-    await expectText(form, 'Upload successful! 1 records inserted, 2 deleted.');
+    await expectText(form, 'Upload successful! 1 record inserted, 2 deleted.');
 
     await admin.ok('PUT', `/uploads/${upload.id}`, { mode: 'upsert', keyColumns: ['code'] });
     await form.getByLabel('Choose a file').setInputFiles(ledgerFile('b.csv', 'A,2025-01-31,5'));
@@ -309,7 +315,7 @@ describe('as a regular user', () => {
     const repeat = page.waitForRequest('**/batches');
     await click(form, 'Process Upload');
     expect((await repeat).headers()['idempotency-key']).toBe(key);
-    await expectText(form, 'Upload successful! 1 records inserted.');
+    await expectText(form, 'Upload successful! 1 record inserted.');
   });
 
   test('shows progress, retries under the same key, and reads in a chosen encoding', async () => {
@@ -329,10 +335,28 @@ describe('as a regular user', () => {
     await form.getByRole('progressbar', { name: 'Upload progress' }).waitFor();
     await (await upload()).abort();
     await expectText(form, 'No answer came from the server.');
+    const again = await holdNext(page, '**/batches');
     await click(form, 'Process Upload');
-    await expectText(form, 'Upload successful! 1 records inserted.');
+    const underWay = await again();
+    await form.press('Escape');
+    await page.mouse.click(5, 5);
+    await underWay.continue();
+    await expectText(form, 'Upload successful! 1 record inserted.');
     expect(keys).toEqual([expect.any(String), keys[0]]);
     expect(await stored('towns')).toEqual(['Пермь,2025-01-31,1']);
+
+    // After Close, a notification tells the outcome.
+    const name = `${'towns'.repeat(30)}.csv`;
+    await form.getByLabel('Choose a file').setInputFiles(ledgerFile(name, 'B,2025-01-31,2', ',,3'));
+    const last = await holdNext(page, '**/batches');
+    await click(form, 'Process Upload');
+    const unwatched = await last();
+    await click(form, 'Close');
+    await form.waitFor({ state: 'detached' });
+    await unwatched.continue();
+    await expectText(page, `${name}: Upload completed with errors: 1 successful, 1 failed.`);
+    await expectText(page.getByRole('table', { name: 'Upload History' }), name);
+    await expectTableFits(page);
   });
 
   test('asks about a code page, a slip and a short row, and guesses at none', async () => {
@@ -502,6 +526,13 @@ describe('as an admin', () => {
       ...created.validationRules.slice(0, -1),
       { column: 'note', type: 'dataType', value: 'text', message: 'Remark must be text' },
     ]);
+
+    // The audit trail words the settings as the form does.
+    await card(page, 'Freight').getByRole('link', { name: 'History' }).click();
+    await expectText(
+      page,
+      /Round decimals\s+No → Yes[^]*Data source\s+The built-in warehouse[^]*Mode\s+Add rows/,
+    );
   });
 
   test('doubts become questions, and an answer can be saved', async () => {
@@ -520,7 +551,7 @@ describe('as an admin', () => {
     await expectFitsPhone(page);
     await form.getByLabel('Save the answer on this configuration').check();
     await form.getByRole('button', { name: /March/ }).click();
-    await expectText(form, 'Upload successful! 1 records inserted.');
+    await expectText(form, 'Upload successful! 1 record inserted.');
     expect(await stored('claims')).toEqual(['new,2025-03-04,2']);
     expect((await findUpload('claims')).dateOrder).toBe('DMY');
   });

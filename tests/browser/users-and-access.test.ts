@@ -14,6 +14,8 @@ import {
   fill,
   openPage,
 } from './harness.ts';
+import { pick as choose } from './inputs.ts';
+import { expectTableFits, headings, sortBy } from './tables.ts';
 
 const describeBrowser = await describeWith('chromium');
 
@@ -60,7 +62,7 @@ describeBrowser('User Management and Access Control', () => {
     ]) {
       await expectText(page.getByRole('group', { name }), count);
     }
-    expect(await page.getByRole('columnheader').allInnerTexts()).toEqual([
+    expect(await headings(page)).toEqual([
       'User',
       'User ID',
       'Password',
@@ -74,7 +76,7 @@ describeBrowser('User Management and Access Control', () => {
     await expectAccessible(page);
     await expectFitsPhone(page);
 
-    await click(page, 'User ID');
+    await sortBy(page, 'User ID');
     await expectText(rows(page).first(), newest.id);
     expect(await page.getByLabel('Filter by role').locator('option').allInnerTexts()).toEqual([
       'All Roles',
@@ -94,6 +96,24 @@ describeBrowser('User Management and Access Control', () => {
     }
     await page.getByLabel('Filter by role').selectOption('Admin');
     await expectText(page, 'No users found');
+
+    // The address holds the filters and the order, and the browser remembers the columns.
+    await click(page, 'Clear');
+    await expectCount(rows(page), 4);
+    await page.getByLabel('Filter by status').selectOption('Active');
+    await expectCount(rows(page), 3);
+    await fill(page, { 'Search users': 'example.com u' });
+    await expect.poll(() => page.url()).toContain('example.com');
+    await click(page, 'Columns');
+    await page.getByLabel('Password', { exact: true }).uncheck();
+    await page.reload();
+    await expectText(rows(page).first(), 'USR0003');
+    expect(await page.getByLabel('Search users').inputValue()).toBe('example.com u');
+    expect(await page.getByLabel('Filter by status').inputValue()).toBe('Active');
+    expect(await headings(page)).not.toContain('Password');
+    await page.getByRole('link', { name: 'User Management' }).click();
+    await expectCount(rows(page), 4);
+    expect(await page.getByLabel('Search users').inputValue()).toBe('');
   });
 
   test('creates and edits a user, with each problem in a dialog titled Error', async () => {
@@ -234,7 +254,7 @@ describeBrowser('User Management and Access Control', () => {
       page,
       /Total Users\s+\d+\s+Active Permissions\s+3\s+Auto Mail Reports\s+\d\s+Instant Reports\s+\d/,
     );
-    expect(await page.getByRole('columnheader').allInnerTexts()).toEqual([
+    expect(await headings(page)).toEqual([
       'User',
       'Resource',
       'Access Level',
@@ -257,10 +277,10 @@ describeBrowser('User Management and Access Control', () => {
     await expectText(page, 'No matches');
     await pick(input('User'), 'Gina');
     await pick(input('Resource'), scheduled.name);
-    await input('Resource Type').selectOption('Instant Report');
+    await choose(form, 'Resource Type', 'Instant Report');
     expect(await input('Resource').inputValue()).toBe('');
     await pick(input('Resource'), report.name);
-    await input('Access Level').selectOption('Execute');
+    await choose(form, 'Access Level', 'Execute');
     await fill(form, { Expires: '2020-01-01T12:00', Reason: 'Year-end close' });
     await click(form, 'Grant Access');
     await expectText(form, 'The expiry must be in the future');
@@ -294,6 +314,75 @@ describeBrowser('User Management and Access Control', () => {
     await expectText(page, 'Access revoked successfully!');
     await expectCount(rows(page), 3);
     expect((await grantee.get(`/reports/instant/${report.id}`)).status).toBe(404);
+  });
+
+  test('acts on several users or grants at once, and tells what became of each', async () => {
+    const [report] = (await admin.list('/reports/instant')).reports;
+    const people = [];
+    for (const firstName of ['Ann', 'Bob', 'Cy']) {
+      const email = `${firstName.repeat(20)}@${'subsidiary'.repeat(6)}.example.com`;
+      const fields = userFields({ firstName, lastName: 'Bulk', email });
+      const user = await admin.ok('POST', '/admin/users', fields);
+      const grant = await admin.ok('POST', '/admin/access', {
+        userId: user.id,
+        resourceType: 'instant_report',
+        resourceId: report.id,
+        accessLevel: 'read',
+        reason: 'because'.repeat(20),
+      });
+      people.push({ id: user.id, grantId: grant.id });
+    }
+    const [ann, bob, cy] = people;
+    const filter = `?filter=${encodeURIComponent('{"q":"bulk"}')}`;
+    const page = await openPage(`${server.url}/users${filter}`, {
+      as: ADMIN,
+      allow: [/ERR_FAILED/],
+    });
+    await expectCount(rows(page), 3);
+    await expectTableFits(page);
+
+    await row(page, 'Ann Bulk').getByRole('checkbox', { name: 'Select this row' }).check();
+    await row(page, 'Bob Bulk').getByRole('checkbox').check();
+    await click(page, 'Deactivate Selected');
+    const users = dialog(page, 'Deactivate Users');
+    await expectText(users, /deactivate 2 users\?[^]*Ann Bulk[^]*Bob Bulk/);
+    await admin.ok('PUT', `/admin/users/${bob.id}`, { firstName: 'Rob' });
+    await fill(users, { Reason: 'Reorganised' });
+    await click(users, 'Deactivate');
+    await expectText(
+      users,
+      /Deactivated 1 of 2\.\s+Ann Bulk.*\s+Deactivated\s+Bob Bulk.*\s+.*changed.*\s+Refused/,
+    );
+    await expectAccessible(page);
+    await click(users, 'OK');
+    const { users: after } = await admin.list('/admin/users', { filter: { q: 'bulk' } });
+    expect(after.map(({ isActive }) => isActive)).toEqual([false, true, true]);
+    const { events } = await admin.list('/audit/events', {
+      filter: { userId: ann.id, type: 'UserDeactivated' },
+    });
+    expect(events).toMatchObject([{ reason: 'Reorganised' }]);
+
+    await page.goto(`/access-control${filter}&sort=userId&order=ASC`);
+    await expectCount(rows(page), 3);
+    await expectTableFits(page);
+    await expectText(row(page, 'Ann Bulk'), 'Inactive');
+    expect(await row(page, 'Rob Bulk').innerText()).not.toContain('Inactive');
+    await page.route(`**/api/admin/access/${bob.grantId}*`, (route) => route.abort(), { times: 1 });
+    await page.getByRole('checkbox', { name: 'Select all' }).check();
+    await click(page, 'Revoke Selected');
+    const grants = dialog(page, 'Revoke Access');
+    await click(grants, 'Revoke');
+    await expectText(
+      grants,
+      /Revoked 1 of 3\.[^]*Revoked\s+Rob[^]*may or may not[^]*Unknown\s+Cy.*\s+Not tried/,
+    );
+    await click(grants, 'OK');
+    await expectCount(rows(page), 2);
+    await click(page, 'Revoke Selected');
+    await click(grants, 'Revoke');
+    await expectText(grants, 'Revoked 2 of 2.');
+    await expectText(page, 'No grants match');
+    expect((await admin.get(`/admin/access/${cy.grantId}`)).status).toBe(404);
   });
 
   test('pages a long list, and steps back when the last page empties', async () => {

@@ -1,10 +1,16 @@
 import simpleRestProvider from 'ra-data-simple-rest';
 import { type DataProvider, type fetchUtils, type SortPayload, useDataProvider } from 'react-admin';
+import { administrationActions } from '../administration/actions.ts';
+import { auditActions } from '../audit/actions.ts';
 import { accountActions } from '../auth/actions.ts';
+import { batchActions } from '../batches/actions.ts';
+import { dataSourceActions } from '../data-sources/actions.ts';
 import { deliveryActions } from '../deliveries/actions.ts';
 import { reportActions } from '../reports/actions.ts';
+import { userActions } from '../users/actions.ts';
+import { download } from './download.ts';
 import { type Method, request, withQuery } from './request.ts';
-import { apiPath } from './resources.ts';
+import { apiPath, definitionOf } from './resources.ts';
 
 /** Leaves the order of a list to the server. */
 export const SERVER_ORDER: SortPayload = { field: '', order: 'ASC' };
@@ -15,11 +21,13 @@ type Answer = Awaited<ReturnType<typeof fetchUtils.fetchJson>>;
 async function httpClient(url: string, options: fetchUtils.Options = {}): Promise<Answer> {
   const { pathname, searchParams } = new URL(url, location.origin);
   searchParams.delete('sort', JSON.stringify([SERVER_ORDER.field, SERVER_ORDER.order]));
-  const path = apiPath(pathname.slice(1));
+  const resource = pathname.slice(1);
+  const path = apiPath(resource);
   const answer = await request<Record<string, unknown>>(
     (options.method ?? 'GET') as Method,
     searchParams.size > 0 ? `${path}?${searchParams}` : path,
     typeof options.body === 'string' ? JSON.parse(options.body) : undefined,
+    { isSlow: definitionOf(resource)?.isSlow },
   );
   const isList = searchParams.has('filter');
   return {
@@ -32,6 +40,11 @@ async function httpClient(url: string, options: fetchUtils.Options = {}): Promis
 
 const records: DataProvider = {
   ...simpleRestProvider('', httpClient),
+  /** `meta` is added to the query string, such as the audit's `{ at }`. */
+  getList(resource, { meta = {}, ...params }) {
+    const withMeta = simpleRestProvider('', (url) => httpClient(withQuery(url, meta)));
+    return withMeta.getList(resource, params);
+  },
   /** `meta` is the query string, such as `{ reason }`. */
   delete: async (resource, { id, meta = {} }) => ({
     data: await request('DELETE', withQuery(apiPath(resource, id), meta)),
@@ -43,26 +56,23 @@ const actions = {
   ...accountActions,
   ...reportActions,
   ...deliveryActions,
+  ...batchActions,
+  ...userActions,
+  ...dataSourceActions,
+  ...administrationActions,
+  ...auditActions,
 
   /** A GET route that is no record and no list. `path` is below /api. */
   read: <T>(path: string): Promise<T> => request<T>('GET', path),
 
-  /**
-   * Has the browser stream a file to disk. `path` is from the server's root, like a `downloadUrl`.
-   * A link cannot carry the Bearer token, so it carries a ticket.
-   */
-  async download(path: string): Promise<void> {
-    const { url } = await request<{ url: string }>('POST', '/tickets', { path });
-    const link = document.createElement('a');
-    link.href = url;
-    link.download = '';
-    link.click();
-  },
+  download,
 };
+
+export type Actions = typeof actions;
 
 export const dataProvider = { ...records, ...actions };
 
 /** The data provider's own methods, with their types. Records have react-admin's hooks. */
-export function useActions(): typeof actions {
+export function useActions(): Actions {
   return useDataProvider<typeof dataProvider>();
 }

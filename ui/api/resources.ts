@@ -10,6 +10,8 @@ export interface ResourceDefinition {
   read: Rule;
   /** Who may create a record, and change one that has no `can` of its own. Without it, nobody. */
   write?: Rule;
+  /** Its requests may replay the log or wait for a database, and so have no time limit. */
+  isSlow?: boolean;
 }
 
 /** A resource is named after the path of its page, because react-admin routes it there. */
@@ -18,7 +20,7 @@ const DEFINITIONS: Record<string, ResourceDefinition> = {
   'auto-mail/deliveries': { path: '/reports/deliveries', read: 'everyone' },
   'instant-reports': { path: '/reports/instant', read: 'everyone', write: 'createReports' },
   'instant-reports/executions': { path: '/reports/executions', read: 'everyone' },
-  'master-upload': { path: '/uploads', read: 'everyone', write: 'configureUploads' },
+  'master-upload': { path: '/uploads', read: 'everyone', write: 'configureUploads', isSlow: true },
   users: { path: '/admin/users', read: 'manageUsers', write: 'manageUsers' },
   'access-control': { path: '/admin/access', read: 'manageGrants', write: 'manageGrants' },
   database: { path: '/admin', read: 'administer', write: 'administer' },
@@ -28,7 +30,7 @@ const DEFINITIONS: Record<string, ResourceDefinition> = {
     write: 'manageDataSources',
   },
   outbox: { path: '/admin/outbox', read: 'readOutbox' },
-  audit: { path: '/audit', read: 'readAudit' },
+  audit: { path: '/audit', read: 'readAudit', isSlow: true },
 };
 
 /** A longer name belongs to the resource that it starts with: `database/logs` is /admin/logs. */

@@ -1,21 +1,19 @@
 import type { ReactElement } from 'react';
+import { DataTable } from 'react-admin';
 import type { AuditUser } from '../../contracts/audit.ts';
 import { fullName } from '../../contracts/users.ts';
-import type { Column } from '../components/DataTable.tsx';
-import { FilterSelect, SearchField } from '../components/Filters.tsx';
-import { choicesOf } from '../components/Options.tsx';
-import { PagedTable } from '../components/PagedTable.tsx';
+import { ROLE_LABELS } from '../components/labels.ts';
 import { EmptyState } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
-import { ROLE_LABELS } from '../users/roles.ts';
+import { FilterBar, SearchFilter, SelectFilter } from '../lists/filters.tsx';
+import { ListTable } from '../lists/tables.tsx';
+import { AuditPanel } from './AuditPanel.tsx';
 import { FilterCard } from './filters/FilterCard.tsx';
 import { MomentFields } from './filters/TimeFields.tsx';
 import { useFilters } from './filters/useFilters.ts';
 import { PersonCell } from './SubjectLink.tsx';
 import { describeMoment, formatMoment } from './time.ts';
-import { useAuditList } from './useAuditList.ts';
-import { ViewPanel } from './ViewPanel.tsx';
 import { useZone } from './zone.ts';
 
 function statusOf({ isActive, awaitsApproval }: AuditUser): ReactElement {
@@ -23,55 +21,59 @@ function statusOf({ isActive, awaitsApproval }: AuditUser): ReactElement {
   return <StatusChip status={isActive ? 'active' : 'inactive'} />;
 }
 
-function columnsIn(zone: string): Column<AuditUser>[] {
-  return [
-    { label: 'Account', render: (user) => <PersonCell row={user} /> },
-    { label: 'Name', render: (user) => <TwoLines main={fullName(user)} note={user.email} /> },
-    {
-      label: 'Role',
-      render: ({ role, isAuditor }) => ROLE_LABELS[role] + (isAuditor ? ', auditor' : ''),
-    },
-    { label: 'Status', render: statusOf },
-    { label: 'Created', nowrap: true, render: ({ createdAt }) => formatMoment(createdAt, zone) },
-    {
-      label: 'Password Set',
-      nowrap: true,
-      render: ({ passwordSetAt }) => (passwordSetAt ? formatMoment(passwordSetAt, zone) : 'Never'),
-    },
-  ];
-}
+const Col = DataTable.Col<AuditUser>;
 
 export function AccountsView(): ReactElement {
   const zone = useZone();
-  const { get, bind, at } = useFilters();
-  const list = useAuditList<AuditUser>('users', {
-    query: { at },
-    filter: { q: get('q'), role: get('role') },
-  });
+  const { get, at } = useFilters();
   const filters = (
-    <>
-      <SearchField label="Search accounts" {...bind('q')} />
-      <FilterSelect
-        label="Role"
-        all="All Roles"
-        choices={choicesOf(ROLE_LABELS)}
-        {...bind('role')}
-      />
-    </>
+    <FilterBar>
+      <SearchFilter label="Search accounts" />
+      <SelectFilter source="role" label="Role" all="All Roles" labels={ROLE_LABELS} />
+    </FilterBar>
   );
   return (
     <>
       <FilterCard>
         <MomentFields />
       </FilterCard>
-      <ViewPanel title="Accounts" subtitle={describeMoment(at, zone)} list={list} filters={filters}>
-        <PagedTable
-          label="Accounts"
-          list={list}
-          columns={columnsIn(zone)}
-          empty={<EmptyState title="No such account existed then" />}
-        />
-      </ViewPanel>
+      <AuditPanel
+        title="Accounts"
+        subtitle={describeMoment(at, zone)}
+        resource="audit/users"
+        query={{ at }}
+        filter={{ q: get('q'), role: get('role') }}
+        sort={{ field: 'id', order: 'ASC' }}
+        filters={filters}
+      >
+        <ListTable label="Accounts" empty={<EmptyState title="No such account existed then" />}>
+          <Col label="Account" source="username" render={(user) => <PersonCell row={user} />} />
+          <Col
+            label="Name"
+            source="firstName"
+            render={(user) => <TwoLines main={fullName(user)} note={user.email} />}
+          />
+          <Col
+            label="Role"
+            source="role"
+            className="nowrap"
+            render={({ role, isAuditor }) => ROLE_LABELS[role] + (isAuditor ? ', auditor' : '')}
+          />
+          <Col label="Status" source="isActive" className="nowrap" render={statusOf} />
+          <Col
+            label="Created"
+            source="createdAt"
+            className="nowrap"
+            render={({ createdAt }) => formatMoment(createdAt, zone)}
+          />
+          <Col
+            label="Password Set"
+            source="passwordSetAt"
+            className="nowrap"
+            render={({ passwordSetAt: set }) => (set ? formatMoment(set, zone) : 'Never')}
+          />
+        </ListTable>
+      </AuditPanel>
     </>
   );
 }

@@ -6,7 +6,6 @@ import type { ReactElement } from 'react';
 import { Navigate, Route, Routes, useMatch, useSearchParams } from 'react-router';
 import { zoneProblem } from '../../contracts/time-zones.ts';
 import { useConfig } from '../api/useApi.ts';
-import { Options } from '../components/Options.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { RouteTabs } from '../components/RouteTabs.tsx';
 import { AccessView } from './access/AccessView.tsx';
@@ -51,7 +50,9 @@ function ZoneSelect(): ReactElement {
       slotProps={{ select: { native: true } }}
       sx={{ width: 200 }}
     >
-      <Options choices={zones.map((value) => ({ value, label: value }))} />
+      {zones.map((each) => (
+        <option key={each}>{each}</option>
+      ))}
     </TextField>
   );
 }

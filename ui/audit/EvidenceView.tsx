@@ -1,14 +1,14 @@
 import Chip from '@mui/material/Chip';
 import type { ReactElement } from 'react';
+import { DataTable } from 'react-admin';
 import type { Evidence } from '../../contracts/audit.ts';
-import type { Column } from '../components/DataTable.tsx';
-import { FilterSelect, SearchField } from '../components/Filters.tsx';
 import { formatCount, formatNumber } from '../components/format.ts';
-import { choicesOf } from '../components/Options.tsx';
-import { PagedTable } from '../components/PagedTable.tsx';
 import { EmptyState } from '../components/States.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
 import { DeliveryChip } from '../deliveries/DeliveryChip.tsx';
+import { FilterBar, SearchFilter, SelectFilter } from '../lists/filters.tsx';
+import { ListTable } from '../lists/tables.tsx';
+import { AuditPanel, NEWEST_FIRST } from './AuditPanel.tsx';
 import { Digest } from './Digest.tsx';
 import { FilterCard } from './filters/FilterCard.tsx';
 import { SubjectPicker } from './filters/SubjectPicker.tsx';
@@ -16,8 +16,6 @@ import { PeriodFields } from './filters/TimeFields.tsx';
 import { useFilters } from './filters/useFilters.ts';
 import { SubjectLink } from './SubjectLink.tsx';
 import { formatMoment } from './time.ts';
-import { useAuditList } from './useAuditList.ts';
-import { ViewPanel } from './ViewPanel.tsx';
 import { useZone } from './zone.ts';
 
 const KINDS: Record<Evidence['kind'], string> = {
@@ -45,53 +43,33 @@ function Parameters({ row: { startDate, endDate, parameters } }: { row: Evidence
   return <TwoLines main={dates} note={others.join(', ')} />;
 }
 
-function columnsIn(zone: string): Column<Evidence>[] {
-  return [
-    {
-      label: 'When',
-      nowrap: true,
-      render: ({ at, actor }) => <TwoLines main={formatMoment(at, zone)} note={`by ${actor}`} />,
-    },
-    { label: 'What', width: '20%', render: (row) => <What row={row} /> },
-    { label: 'Parameters', render: (row) => <Parameters row={row} /> },
-    {
-      label: 'Outcome',
-      render: ({ status, rowCount, failedRows, outbox, unmatchedRows }) => (
-        <TwoLines
-          main={<DeliveryChip of={{ status, outbox, hasUnmatchedRows: !!unmatchedRows }} />}
-          note={
-            rowCount !== null &&
-            formatCount(rowCount, 'row') +
-              (failedRows ? `, ${formatNumber(failedRows)} refused` : '') +
-              (unmatchedRows ? `, ${formatNumber(unmatchedRows)} unmatched` : '')
-          }
-        />
-      ),
-    },
-    { label: 'SHA-256', render: ({ sha256 }) => (sha256 ? <Digest value={sha256} /> : '-') },
-  ];
+function Outcome({ row }: { row: Evidence }): ReactElement {
+  const { status, rowCount, failedRows, outbox, unmatchedRows } = row;
+  return (
+    <TwoLines
+      main={<DeliveryChip of={{ status, outbox, hasUnmatchedRows: !!unmatchedRows }} />}
+      note={
+        rowCount !== null &&
+        formatCount(rowCount, 'row') +
+          (failedRows ? `, ${formatNumber(failedRows)} refused` : '') +
+          (unmatchedRows ? `, ${formatNumber(unmatchedRows)} unmatched` : '')
+      }
+    />
+  );
 }
+
+const Col = DataTable.Col<Evidence>;
 
 export function EvidenceView(): ReactElement {
   const zone = useZone();
   const { get, set, bind, resource, personId, period } = useFilters();
-  const list = useAuditList<Evidence>('evidence', {
-    filter: {
-      ...resource,
-      ...period,
-      actorId: personId,
-      id: get('id'),
-      kind: get('kind'),
-      q: get('q'),
-    },
-  });
   const showAll = (): void => set({ id: '' });
   const filters = (
-    <>
-      <SearchField label="Search evidence" {...bind('q')} />
-      <FilterSelect label="Kind" all="All Kinds" choices={choicesOf(KINDS)} {...bind('kind')} />
+    <FilterBar>
+      <SearchFilter label="Search evidence" />
+      <SelectFilter source="kind" label="Kind" all="All Kinds" labels={KINDS} />
       {get('id') && <Chip label="One record only" onClick={showAll} onDelete={showAll} />}
-    </>
+    </FilterBar>
   );
   return (
     <>
@@ -100,19 +78,44 @@ export function EvidenceView(): ReactElement {
         <SubjectPicker label="Done by" among="people" {...bind('person')} />
         <PeriodFields />
       </FilterCard>
-      <ViewPanel
+      <AuditPanel
         title="Evidence"
         subtitle="The SHA-256 is of the uploaded file, or of the stored result from which a run's CSV and Excel files are made"
-        list={list}
+        resource="audit/evidence"
+        filter={{
+          ...resource,
+          ...period,
+          actorId: personId,
+          id: get('id'),
+          kind: get('kind'),
+          q: get('q'),
+        }}
+        sort={NEWEST_FIRST}
         filters={filters}
       >
-        <PagedTable
+        <ListTable
           label="Evidence"
-          list={list}
-          columns={columnsIn(zone)}
           empty={<EmptyState title="No run, delivery or upload matches" />}
-        />
-      </ViewPanel>
+        >
+          <Col
+            label="When"
+            source="at"
+            render={({ at, actor }) => (
+              <TwoLines
+                main={<span className="nowrap">{formatMoment(at, zone)}</span>}
+                note={`by ${actor}`}
+              />
+            )}
+          />
+          <Col label="What" width="20%" render={(row) => <What row={row} />} />
+          <Col label="Parameters" render={(row) => <Parameters row={row} />} />
+          <Col label="Outcome" render={(row) => <Outcome row={row} />} />
+          <Col
+            label="SHA-256"
+            render={({ sha256 }) => (sha256 ? <Digest value={sha256} /> : '-')}
+          />
+        </ListTable>
+      </AuditPanel>
     </>
   );
 }

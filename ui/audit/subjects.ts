@@ -1,9 +1,11 @@
+import { type SortPayload, useGetList } from 'react-admin';
 import type { AuditSubject } from '../../contracts/audit.ts';
 import { RESOURCE_TYPE_LABELS } from '../components/labels.ts';
-import { useAuditList } from './useAuditList.ts';
 
 export type SubjectType = AuditSubject['type'];
 export type SubjectRef = Pick<AuditSubject, 'type' | 'id'>;
+
+export const BY_NAME: SortPayload = { field: 'name', order: 'ASC' };
 
 export const SUBJECT_LABELS: Record<SubjectType, string> = {
   user: 'User',
@@ -30,10 +32,11 @@ export function subjectOf(key: string): SubjectRef | null {
 
 /** `undefined` while it loads, and `null` if there never was such a subject. */
 export function useSubject(ref: SubjectRef | null): AuditSubject | null | undefined {
-  const { data, isOutdated } = useAuditList<AuditSubject>('subjects', {
-    filter: { type: ref?.type, id: [ref?.id] },
-    enabled: ref !== null,
-  });
+  const { data } = useGetList<AuditSubject>(
+    'audit/subjects',
+    { filter: { type: ref?.type, id: [ref?.id] }, sort: BY_NAME },
+    { enabled: ref !== null },
+  );
   if (!ref) return null;
-  return data && !isOutdated ? (data.find(({ id }) => id === ref.id) ?? null) : undefined;
+  return data && (data.find(({ id }) => id === ref.id) ?? null);
 }

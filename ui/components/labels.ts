@@ -1,5 +1,6 @@
 import type { AccessLevel, ResourceType } from '../../contracts/grants.ts';
 import type { Dialect } from '../../contracts/tables.ts';
+import type { Role } from '../../contracts/users.ts';
 import type { Tone } from './tone.ts';
 
 export const RESOURCE_TYPE_LABELS: Record<ResourceType, string> = {
@@ -20,8 +21,15 @@ export const ACCESS_LEVEL_TONES: Record<AccessLevel, Tone> = {
   execute: 'secondary',
 };
 
+export const ROLE_LABELS: Record<Role, string> = { admin: 'Admin', user: 'User' };
+
 export const DIALECT_LABELS: Record<Dialect, string> = {
   sqlite: 'SQLite',
   postgres: 'PostgreSQL',
   mysql: 'MySQL / MariaDB',
 };
+
+/** Labels by value, as the choices of a react-admin input. */
+export function choicesOf(labels: Record<string, string>): { id: string; name: string }[] {
+  return Object.entries(labels).map(([id, name]) => ({ id, name }));
+}

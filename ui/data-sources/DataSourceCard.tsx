@@ -1,20 +1,38 @@
 import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
 import EditOutlined from '@mui/icons-material/EditOutlined';
+import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Stack from '@mui/material/Stack';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactElement, useState } from 'react';
-import { useNotify } from 'react-admin';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import { useDataProvider, useNotify } from 'react-admin';
 import type { DataSource, DataSourceTest } from '../../contracts/data-sources.ts';
-import { request } from '../api/request.ts';
+import { useActions } from '../api/data-provider.ts';
 import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
 import { IconAction } from '../components/IconAction.tsx';
 import { DIALECT_LABELS } from '../components/labels.ts';
 import { Panel } from '../components/Panel.tsx';
 import { MONOSPACE } from '../theme/palette.ts';
 import { DataSourceDialog } from './DataSourceDialog.tsx';
-import { TestOutcome } from './TestOutcome.tsx';
+
+function TestOutcome({ result }: { result?: DataSourceTest }): ReactNode {
+  if (!result) return null;
+  return (
+    <>
+      {result.ok ? (
+        <Alert severity="success">The connection works.</Alert>
+      ) : (
+        <Alert severity="error">The connection failed: {result.error}</Alert>
+      )}
+      {result.warnings.map((warning) => (
+        <Alert key={warning} severity="warning">
+          {warning}
+        </Alert>
+      ))}
+    </>
+  );
+}
 
 function Account({
   use,
@@ -38,8 +56,9 @@ function Account({
 export function DataSourceCard({ source }: { source: DataSource }): ReactElement {
   const notify = useNotify();
   const [open, setOpen] = useState<'edit' | 'delete' | null>(null);
-  const path = `/admin/data-sources/${encodeURIComponent(source.id)}`;
-  const test = useMutation({ mutationFn: () => request<DataSourceTest>('POST', `${path}/test`) });
+  const dataProvider = useDataProvider();
+  const { testDataSource } = useActions();
+  const test = useMutation({ mutationFn: () => testDataSource(source.id) });
 
   function close(): void {
     setOpen(null);
@@ -47,7 +66,7 @@ export function DataSourceCard({ source }: { source: DataSource }): ReactElement
   }
 
   async function remove(): Promise<void> {
-    await request('DELETE', path);
+    await dataProvider.delete('data-sources', { id: source.id });
     notify('Data source deleted successfully!', { type: 'success' });
   }
 

@@ -1,10 +1,9 @@
 import Alert from '@mui/material/Alert';
 import type { ReactElement } from 'react';
-import { useNotify } from 'react-admin';
+import { TextInput, useNotify } from 'react-admin';
 import { createDataSource, type DataSource } from '../../contracts/data-sources.ts';
 import { useSave } from '../api/useSave.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
-import { TextInput } from '../components/Inputs.tsx';
 import { MONOSPACE } from '../theme/palette.ts';
 
 const URL_INPUT = {
@@ -19,7 +18,7 @@ interface Props {
 }
 
 export function DataSourceDialog({ source, onClose }: Props): ReactElement {
-  const save = useSave('admin/data-sources', source);
+  const save = useSave('data-sources', source);
   const notify = useNotify();
   return (
     <FormDialog
@@ -41,16 +40,16 @@ export function DataSourceDialog({ source, onClose }: Props): ReactElement {
         });
       }}
     >
-      <TextInput name="name" label="Name" autoFocus />
+      <TextInput source="name" label="Name" autoFocus />
       <TextInput
-        name="url"
+        source="url"
         label="Connection URL"
         placeholder="postgres://reports:password@db.example.com/sales"
         helperText="For reports. Use an account that may only SELECT. For TLS, add ?sslmode=verify-full."
         {...URL_INPUT}
       />
       <TextInput
-        name="uploadUrl"
+        source="uploadUrl"
         label="Upload URL"
         helperText="Optional. A second account, which may write to the tables that uploads fill."
         {...URL_INPUT}

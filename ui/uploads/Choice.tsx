@@ -1,6 +1,5 @@
 import TextField from '@mui/material/TextField';
 import type { ReactElement } from 'react';
-import { choicesOf, Options } from '../components/Options.tsx';
 
 interface Props<Value extends string> {
   label: string;
@@ -27,7 +26,23 @@ export function Choice<Value extends string>(props: Props<Value>): ReactElement 
       onChange={(event) => onChange((event.target.value || undefined) as Value | undefined)}
       slotProps={{ select: { native: true } }}
     >
-      <Options choices={choicesOf(offered)} blank={blank} />
+      {[['', blank], ...Object.entries<string>(offered)].map(([option, text]) => (
+        <option key={option} value={option}>
+          {text}
+        </option>
+      ))}
     </TextField>
   );
+}
+
+interface SheetProps {
+  sheets: string[];
+  value: string | undefined;
+  disabled?: boolean;
+  onChange: (sheet: string | undefined) => void;
+}
+
+export function SheetChoice({ sheets, ...props }: SheetProps): ReactElement {
+  const labels = Object.fromEntries(sheets.map((sheet) => [sheet, sheet]));
+  return <Choice label="Sheet" blank="Detect" labels={labels} {...props} />;
 }

@@ -1,8 +1,7 @@
 import Typography from '@mui/material/Typography';
 import type { ReactElement } from 'react';
-import { useNotify } from 'react-admin';
+import { useDataProvider, useNotify } from 'react-admin';
 import type { Upload } from '../../contracts/uploads.ts';
-import { request, withQuery } from '../api/request.ts';
 import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
 
 interface Props {
@@ -11,10 +10,11 @@ interface Props {
 }
 
 export function DeleteUploadDialog({ upload, onClose }: Props): ReactElement {
+  const dataProvider = useDataProvider();
   const notify = useNotify();
 
   async function remove(reason?: string): Promise<void> {
-    await request('DELETE', withQuery(`/uploads/${upload.id}`, { reason }));
+    await dataProvider.delete('master-upload', { id: upload.id, meta: { reason } });
     notify('Upload configuration deleted successfully!', { type: 'success' });
   }
 

@@ -9,8 +9,8 @@ import Card from '@mui/material/Card';
 import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
 import { type ReactElement, useId } from 'react';
+import { CanAccess } from 'react-admin';
 import { type Upload, uploadMessages } from '../../contracts/uploads.ts';
-import { useCurrentUser } from '../auth/useCurrentUser.ts';
 import { IconAction } from '../components/IconAction.tsx';
 import { IconTile } from '../components/IconTile.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
@@ -31,7 +31,6 @@ interface Props {
 }
 
 export function UploadCard({ upload, onAction }: Props): ReactElement {
-  const { may } = useCurrentUser();
   const titleId = useId();
   const obstacle = obstacleTo(upload);
   return (
@@ -53,11 +52,11 @@ export function UploadCard({ upload, onAction }: Props): ReactElement {
           </Typography>
         </Box>
         <Stack direction="row" sx={{ mr: -0.5 }}>
-          {may('readAudit') && (
+          <CanAccess resource="audit" action="list">
             <IconAction label="History" to={`/audit/history/master_upload/${upload.id}`}>
               <HistoryIcon />
             </IconAction>
-          )}
+          </CanAccess>
           {upload.can.write && (
             <>
               <IconAction label="Edit" onClick={() => onAction('edit')}>

@@ -11,6 +11,11 @@ export interface Outcome {
   leaver?: string;
 }
 
+export interface UserDialogProps {
+  onOutcome: (outcome: Outcome) => void;
+  onClose: () => void;
+}
+
 export function OutcomeDialog(props: Outcome & { onClose: () => void }): ReactElement {
   const { title, message, leaver, onClose } = props;
   const ok = (

@@ -3,9 +3,9 @@ import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useGetList } from 'react-admin';
 import type { AutoMailReport, RecipientRemoval } from '../../contracts/auto-mail.ts';
-import { request } from '../api/request.ts';
-import { usePagedList } from '../api/usePagedList.ts';
+import { useActions } from '../api/data-provider.ts';
 import { formatCount } from '../components/format.ts';
 import { ErrorState } from '../components/States.tsx';
 
@@ -17,22 +17,22 @@ function describe(address: string, { changed, paused }: RecipientRemoval): strin
 
 /** Offers to stop the scheduled mail of someone who can no longer sign in. */
 export function ScheduleOffer({ address }: { address: string }): ReactNode {
-  const reports = usePagedList<AutoMailReport>('reports/auto-mail', {
+  const { removeFromSchedules } = useActions();
+  const reports = useGetList<AutoMailReport>('auto-mail', {
     filter: { recipient: address },
-    perPage: 5,
+    sort: { field: 'createdAt', order: 'ASC' },
+    pagination: { page: 1, perPage: 5 },
   });
-  const removal = useMutation({
-    mutationFn: () =>
-      request<RecipientRemoval>('POST', '/reports/auto-mail/remove-recipient', { address }),
-  });
+  const removal = useMutation({ mutationFn: () => removeFromSchedules(address) });
 
   if (removal.data) return <Alert severity="success">{describe(address, removal.data)}</Alert>;
   if (reports.error) return <ErrorState error={reports.error} onRetry={reports.refetch} />;
   if (!reports.data?.length) return null;
-  const more = reports.total - reports.data.length;
+  const { total = 0 } = reports;
+  const more = total - reports.data.length;
   return (
     <Alert severity="warning">
-      {address} is still a recipient of {formatCount(reports.total, 'scheduled report')}:
+      {address} is still a recipient of {formatCount(total, 'scheduled report')}:
       <Box component="ul" sx={{ my: 1, pl: 2.5 }}>
         {reports.data.map(({ id, name }) => (
           <li key={id}>{name}</li>

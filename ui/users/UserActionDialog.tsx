@@ -1,20 +1,16 @@
 import Typography from '@mui/material/Typography';
 import type { ReactElement } from 'react';
+import { useDataProvider } from 'react-admin';
 import { fullName, type User } from '../../contracts/users.ts';
-import { request, withQuery } from '../api/request.ts';
+import { useActions } from '../api/data-provider.ts';
 import { useSave } from '../api/useSave.ts';
 import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
-import type { Outcome } from './OutcomeDialog.tsx';
-import { UserFormDialog } from './UserFormDialog.tsx';
+import type { Outcome, UserDialogProps } from './OutcomeDialog.tsx';
+import { UserEdit } from './UserEdit.tsx';
 
 export interface UserAction {
   kind: 'edit' | 'activate' | 'deactivate' | 'delete' | 'reset' | 'unlock';
   user: User;
-}
-
-interface Props extends UserAction {
-  onOutcome: (outcome: Outcome) => void;
-  onClose: () => void;
 }
 
 const QUESTIONS = {
@@ -57,20 +53,21 @@ const QUESTIONS = {
   },
 };
 
-export function UserActionDialog({ kind, user, onOutcome, onClose }: Props): ReactElement {
-  const save = useSave('admin/users', user);
-  if (kind === 'edit') return <UserFormDialog {...{ user, onOutcome, onClose }} />;
+export function UserActionDialog(props: UserAction & UserDialogProps): ReactElement {
+  const { kind, user, onOutcome, onClose } = props;
+  const dataProvider = useDataProvider();
+  const { sendResetLink, unlockUser } = useActions();
+  const save = useSave('users', user);
+  if (kind === 'edit') return <UserEdit {...{ user, onOutcome, onClose }} />;
 
   async function act(reason?: string): Promise<Omit<Outcome, 'title'>> {
-    if (kind === 'reset') {
-      return request<{ message: string }>('POST', `/admin/users/${user.id}/reset-link`);
-    }
+    if (kind === 'reset') return sendResetLink(user.id);
     if (kind === 'unlock') {
-      await request('POST', `/admin/users/${user.id}/unlock`, { reason });
+      await unlockUser(user.id, reason);
       return { message: 'User unlocked successfully!' };
     }
     if (kind === 'delete') {
-      await request('DELETE', withQuery(`/admin/users/${user.id}`, { reason }));
+      await dataProvider.delete('users', { id: user.id, meta: { reason } });
       return { message: 'User deleted successfully!', leaver: user.email };
     }
     const isActive = kind === 'activate';

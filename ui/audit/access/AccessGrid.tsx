@@ -18,6 +18,7 @@ const PINNED = {
   position: 'sticky',
   left: 0,
   minWidth: 140,
+  maxWidth: 260,
   borderRight: 1,
   borderColor: 'divider',
 };
@@ -88,7 +89,7 @@ export function AccessGrid({ users, access }: Grid): ReactElement {
             {resources.map((row) => (
               <TableCell
                 key={resourceKey(row)}
-                sx={{ minWidth: 136, whiteSpace: 'normal', verticalAlign: 'bottom' }}
+                sx={{ minWidth: 136, maxWidth: 260, whiteSpace: 'normal', verticalAlign: 'bottom' }}
               >
                 <ResourceCell row={row} />
               </TableCell>

@@ -1,13 +1,12 @@
 import Stack from '@mui/material/Stack';
 import type { ReactElement } from 'react';
+import { DataTable } from 'react-admin';
 import type { AccessRow } from '../../../contracts/audit.ts';
-import type { Column } from '../../components/DataTable.tsx';
-import { PagedTable } from '../../components/PagedTable.tsx';
 import { EmptyState } from '../../components/States.tsx';
 import { TwoLines } from '../../components/TwoLines.tsx';
+import { ListTable } from '../../lists/tables.tsx';
 import { PersonCell, ResourceCell } from '../SubjectLink.tsx';
 import { formatMoment } from '../time.ts';
-import type { AuditList } from '../useAuditList.ts';
 import { useZone } from '../zone.ts';
 import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
 
@@ -17,55 +16,63 @@ function ability({ via, accessLevel, resourceType, resourceActive }: AccessRow):
   return resourceActive ? `could ${verb}` : 'not usable while inactive';
 }
 
-function columnsIn(zone: string): Column<AccessRow>[] {
-  return [
-    { label: 'Person', render: (row) => <PersonCell row={row} /> },
-    { label: 'Resource', render: (row) => <ResourceCell row={row} /> },
-    {
-      label: 'Access',
-      nowrap: true,
-      render: (row) => (
-        <Stack direction="row" sx={{ gap: 1, alignItems: 'center', color: 'text.secondary' }}>
-          <AccessChip level={row.accessLevel} via={row.via} /> {ability(row)}
-        </Stack>
-      ),
-    },
-    {
-      label: 'Through',
-      nowrap: true,
-      render: ({ via, expiresAt }) => (
-        <TwoLines
-          main={VIA_LABELS[via]}
-          note={expiresAt && `until ${formatMoment(expiresAt, zone)}`}
-        />
-      ),
-    },
-    {
-      label: 'Allowed By',
-      nowrap: true,
-      render: ({ grantedBy, grantedAt }) =>
-        grantedBy ? (
-          <TwoLines main={grantedBy} note={grantedAt && formatMoment(grantedAt, zone)} />
-        ) : (
-          '-'
-        ),
-    },
-    { label: 'Reason', render: ({ reason }) => reason || '-' },
-  ];
+function Level({ row }: { row: AccessRow }): ReactElement {
+  return (
+    <Stack
+      direction="row"
+      sx={{ columnGap: 1, alignItems: 'center', flexWrap: 'wrap', color: 'text.secondary' }}
+    >
+      <AccessChip level={row.accessLevel} via={row.via} /> {ability(row)}
+    </Stack>
+  );
 }
 
-export function AccessList({ list }: { list: AuditList<AccessRow> }): ReactElement {
-  return (
-    <PagedTable
-      label="Access"
-      list={list}
-      columns={columnsIn(useZone())}
-      empty={
-        <EmptyState
-          title="Nobody had such access then"
-          description="Deactivated users, expired grants and resources that did not exist give none."
-        />
-      }
+const Col = DataTable.Col<AccessRow>;
+
+export function AccessList(): ReactElement {
+  const zone = useZone();
+  const empty = (
+    <EmptyState
+      title="Nobody had such access then"
+      description="Deactivated users, expired grants and resources that did not exist give none."
     />
+  );
+  return (
+    <ListTable label="Access" empty={empty}>
+      <Col label="Person" source="username" render={(row) => <PersonCell row={row} />} />
+      <Col label="Resource" source="resourceName" render={(row) => <ResourceCell row={row} />} />
+      <Col
+        label="Access"
+        source="accessLevel"
+        className="nowrap"
+        render={(row) => <Level row={row} />}
+      />
+      <Col
+        label="Through"
+        source="via"
+        className="nowrap"
+        render={({ via, expiresAt }) => (
+          <TwoLines
+            main={VIA_LABELS[via]}
+            note={expiresAt && `until ${formatMoment(expiresAt, zone)}`}
+          />
+        )}
+      />
+      <Col
+        label="Allowed By"
+        source="grantedBy"
+        render={({ grantedBy, grantedAt }) =>
+          grantedBy ? (
+            <TwoLines
+              main={grantedBy}
+              note={grantedAt && <span className="nowrap">{formatMoment(grantedAt, zone)}</span>}
+            />
+          ) : (
+            '-'
+          )
+        }
+      />
+      <Col label="Reason" render={({ reason }) => reason || '-'} />
+    </ListTable>
   );
 }

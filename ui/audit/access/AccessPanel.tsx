@@ -1,43 +1,25 @@
 import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
-import type { ReactElement, ReactNode } from 'react';
-import type { AccessRow } from '../../../contracts/audit.ts';
-import { FilterSelect, SearchField } from '../../components/Filters.tsx';
+import type { ReactElement } from 'react';
 import { ACCESS_LEVEL_LABELS, RESOURCE_TYPE_LABELS } from '../../components/labels.ts';
-import { choicesOf } from '../../components/Options.tsx';
-import { Pager } from '../../components/Pager.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { Switcher } from '../../components/Switcher.tsx';
+import { FilterBar, SearchFilter, SelectFilter } from '../../lists/filters.tsx';
+import { ListPagination } from '../../lists/PagedList.tsx';
+import { AuditFrame, AuditPanel, type PanelProps, type Question } from '../AuditPanel.tsx';
 import { useFilters } from '../filters/useFilters.ts';
 import { describeMoment } from '../time.ts';
-import { type AuditFilter, auditPath, useAuditList } from '../useAuditList.ts';
-import { ViewPanel } from '../ViewPanel.tsx';
 import { useZone } from '../zone.ts';
 import { VIA_LABELS } from './AccessChip.tsx';
 import { AccessGrid } from './AccessGrid.tsx';
 import { AccessList } from './AccessList.tsx';
 import { useAccessGrid } from './useAccessGrid.ts';
 
-interface LayoutProps {
-  at: string | undefined;
-  filter: AuditFilter;
-  panel: { title: string; subtitle: string; actions: ReactNode; filters: ReactNode };
-}
-
-function ListLayout({ at, filter, panel }: LayoutProps): ReactElement {
-  const list = useAuditList<AccessRow>('access', { query: { at }, filter });
+function GridPanel(props: Omit<PanelProps, 'children'> & { question: Question }): ReactElement {
+  const { question, ...panel } = props;
+  const grid = useAccessGrid(question);
   return (
-    <ViewPanel {...panel} list={list}>
-      <AccessList list={list} />
-    </ViewPanel>
-  );
-}
-
-function GridLayout({ at, filter, panel }: LayoutProps): ReactElement {
-  const grid = useAccessGrid(at, filter);
-  const path = auditPath('access', { query: { at }, filter });
-  return (
-    <ViewPanel {...panel} list={{ path, isOutdated: grid.isOutdated }}>
+    <AuditFrame {...panel} list={grid.people} exported={question} isOutdated={grid.isOutdated}>
       <Loaded query={grid}>{(data) => <AccessGrid {...data} />}</Loaded>
       <Stack direction="row" sx={{ alignItems: 'center', flexWrap: 'wrap' }}>
         <Typography
@@ -48,16 +30,16 @@ function GridLayout({ at, filter, panel }: LayoutProps): ReactElement {
           The columns are what these users could reach. The list and the exports also hold mail
           recipients who have no account.
         </Typography>
-        <Pager {...grid.people} />
+        <ListPagination />
       </Stack>
-    </ViewPanel>
+    </AuditFrame>
   );
 }
 
 /** One person or one resource reads best as a list, and everything at once as a grid. */
 export function AccessPanel({ isFocused }: { isFocused: boolean }): ReactElement {
   const zone = useZone();
-  const { get, set, bind, at, resource, personId } = useFilters();
+  const { get, set, at, resource, personId } = useFilters();
   const isList = get('layout') ? get('layout') === 'list' : isFocused;
   const filter = {
     ...resource,
@@ -76,31 +58,36 @@ export function AccessPanel({ isFocused }: { isFocused: boolean }): ReactElement
     />
   );
   const filters = (
-    <>
-      {isList && <SearchField label="Search access" {...bind('q')} />}
+    <FilterBar fixedColumns={!isList}>
+      {isList && <SearchFilter label="Search access" />}
       {!resource.resourceType && (
-        <FilterSelect
+        <SelectFilter
+          source="type"
           label="Resource Type"
           all="All Types"
-          choices={choicesOf(RESOURCE_TYPE_LABELS)}
-          {...bind('type')}
+          labels={RESOURCE_TYPE_LABELS}
         />
       )}
-      <FilterSelect
+      <SelectFilter
+        source="level"
         label="Access Level"
         all="All Levels"
-        choices={choicesOf(ACCESS_LEVEL_LABELS)}
-        {...bind('level')}
+        labels={ACCESS_LEVEL_LABELS}
       />
-      <FilterSelect
-        label="Through"
-        all="By Any Means"
-        choices={choicesOf(VIA_LABELS)}
-        {...bind('via')}
-      />
-    </>
+      <SelectFilter source="via" label="Through" all="By Any Means" labels={VIA_LABELS} />
+    </FilterBar>
   );
   const panel = { title: 'Who had access', subtitle: describeMoment(at, zone), actions, filters };
-  const Layout = isList ? ListLayout : GridLayout;
-  return <Layout at={at} filter={filter} panel={panel} />;
+  const question: Question = {
+    resource: 'audit/access',
+    query: { at },
+    filter,
+    sort: { field: 'via', order: 'ASC' },
+  };
+  if (!isList) return <GridPanel {...panel} question={question} />;
+  return (
+    <AuditPanel {...panel} {...question}>
+      <AccessList />
+    </AuditPanel>
+  );
 }

@@ -1,14 +1,12 @@
 import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
 import type { ReactElement } from 'react';
-import type { AccessChange, AuditEvent } from '../../../contracts/audit.ts';
 import type { EventType } from '../../../contracts/events.ts';
 import { Switcher } from '../../components/Switcher.tsx';
+import { AuditPanel, NEWEST_FIRST } from '../AuditPanel.tsx';
 import { EventFeed } from '../events/EventFeed.tsx';
 import { useFilters } from '../filters/useFilters.ts';
 import { formatSpan, periodAround, type Span } from '../time.ts';
-import { useAuditList } from '../useAuditList.ts';
-import { ViewPanel } from '../ViewPanel.tsx';
 import { useZone } from '../zone.ts';
 import { ChangesTable } from './ChangesTable.tsx';
 
@@ -21,7 +19,7 @@ const USES: EventType[] = [
   'QueryPreviewed',
   'ActionRefused',
 ];
-const PER_PAGE = 10;
+const SHORT_LIST = { sort: NEWEST_FIRST, perPage: 10, isSecond: true };
 
 /** What an instant does not show: the use made of the access, and who held it for only a while. */
 export function AroundThen(): ReactElement {
@@ -30,15 +28,6 @@ export function AroundThen(): ReactElement {
   const span = Object.hasOwn(SPANS, get('span')) ? (get('span') as Span) : 'day';
   const period = periodAround(at, span, zone);
   const when = formatSpan(at, span, zone);
-  const uses = useAuditList<AuditEvent>('events', {
-    filter: { ...resource, ...period, actorId: personId, type: USES },
-    perPage: PER_PAGE,
-  });
-  const changes = useAuditList<AccessChange>('access-changes', {
-    query: { ...period },
-    filter: { ...resource, userId: personId },
-    perPage: PER_PAGE,
-  });
 
   return (
     <>
@@ -62,16 +51,25 @@ export function AroundThen(): ReactElement {
           onChange={(next) => set({ span: next })}
         />
       </Stack>
-      <ViewPanel title="Runs and downloads" subtitle={when} list={uses}>
-        <EventFeed list={uses} empty="Nothing was run or downloaded" />
-      </ViewPanel>
-      <ViewPanel
+      <AuditPanel
+        title="Runs and downloads"
+        subtitle={when}
+        {...SHORT_LIST}
+        resource="audit/events"
+        filter={{ ...resource, ...period, actorId: personId, type: USES }}
+      >
+        <EventFeed empty="Nothing was run or downloaded" />
+      </AuditPanel>
+      <AuditPanel
         title="Changes in access"
         subtitle={`Shows who held access for only part of ${when}`}
-        list={changes}
+        {...SHORT_LIST}
+        resource="audit/access-changes"
+        query={{ ...period }}
+        filter={{ ...resource, userId: personId }}
       >
-        <ChangesTable list={changes} />
-      </ViewPanel>
+        <ChangesTable />
+      </AuditPanel>
     </>
   );
 }

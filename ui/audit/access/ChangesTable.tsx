@@ -1,15 +1,14 @@
 import Stack from '@mui/material/Stack';
 import type { ReactElement } from 'react';
+import { DataTable } from 'react-admin';
 import type { AccessChange } from '../../../contracts/audit.ts';
-import type { Column } from '../../components/DataTable.tsx';
-import { PagedTable } from '../../components/PagedTable.tsx';
+import { formatDate } from '../../components/format.ts';
 import { EmptyState } from '../../components/States.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
-import { formatDate } from '../../components/format.ts';
 import { TwoLines } from '../../components/TwoLines.tsx';
+import { ListTable } from '../../lists/tables.tsx';
 import { PersonCell, ResourceCell } from '../SubjectLink.tsx';
 import { formatMoment, timeIn, withMoments } from '../time.ts';
-import type { AuditList } from '../useAuditList.ts';
 import { useZone } from '../zone.ts';
 import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
 
@@ -38,31 +37,27 @@ function Cause({ change: { at, event } }: { change: AccessChange }): ReactElemen
   );
 }
 
-function columnsIn(zone: string): Column<AccessChange>[] {
-  return [
-    {
-      label: 'When',
-      nowrap: true,
-      render: ({ at }) => <TwoLines main={formatDate(at, zone)} note={timeIn(at, zone)} />,
-    },
-    { label: 'Person', render: (row) => <PersonCell row={row} /> },
-    { label: 'Resource', width: '18%', render: (row) => <ResourceCell row={row} /> },
-    {
-      label: 'Change',
-      render: ({ change }) => <StatusChip status={change} tone={TONES[change]} />,
-    },
-    { label: 'Access', nowrap: true, render: (change) => <Levels change={change} /> },
-    { label: 'Cause', width: '30%', render: (change) => <Cause change={change} /> },
-  ];
-}
+const Col = DataTable.Col<AccessChange>;
 
-export function ChangesTable({ list }: { list: AuditList<AccessChange> }): ReactElement {
+export function ChangesTable(): ReactElement {
+  const zone = useZone();
   return (
-    <PagedTable
-      label="Changes in access"
-      list={list}
-      columns={columnsIn(useZone())}
-      empty={<EmptyState title="No change in access matches" />}
-    />
+    <ListTable label="Changes in access" empty={<EmptyState title="No change in access matches" />}>
+      <Col
+        label="When"
+        source="at"
+        className="nowrap"
+        render={({ at }) => <TwoLines main={formatDate(at, zone)} note={timeIn(at, zone)} />}
+      />
+      <Col label="Person" render={(row) => <PersonCell row={row} />} />
+      <Col label="Resource" width="18%" render={(row) => <ResourceCell row={row} />} />
+      <Col
+        label="Change"
+        className="nowrap"
+        render={({ change }) => <StatusChip status={change} tone={TONES[change]} />}
+      />
+      <Col label="Access" className="nowrap" render={(change) => <Levels change={change} />} />
+      <Col label="Cause" width="30%" render={(change) => <Cause change={change} />} />
+    </ListTable>
   );
 }

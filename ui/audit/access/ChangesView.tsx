@@ -1,20 +1,14 @@
 import type { ReactElement } from 'react';
-import type { AccessChange } from '../../../contracts/audit.ts';
-import { SearchField } from '../../components/Filters.tsx';
+import { FilterBar, SearchFilter } from '../../lists/filters.tsx';
+import { AuditPanel, NEWEST_FIRST } from '../AuditPanel.tsx';
 import { FilterCard } from '../filters/FilterCard.tsx';
 import { SubjectPicker } from '../filters/SubjectPicker.tsx';
 import { PeriodFields } from '../filters/TimeFields.tsx';
 import { useFilters } from '../filters/useFilters.ts';
-import { useAuditList } from '../useAuditList.ts';
-import { ViewPanel } from '../ViewPanel.tsx';
 import { ChangesTable } from './ChangesTable.tsx';
 
 export function ChangesView(): ReactElement {
   const { get, bind, resource, personId, period } = useFilters();
-  const list = useAuditList<AccessChange>('access-changes', {
-    query: period,
-    filter: { ...resource, userId: personId, q: get('q') },
-  });
   return (
     <>
       <FilterCard>
@@ -22,14 +16,21 @@ export function ChangesView(): ReactElement {
         <SubjectPicker label="Person" among="people" {...bind('person')} />
         <PeriodFields />
       </FilterCard>
-      <ViewPanel
+      <AuditPanel
         title="Changes in access"
         subtitle="Everything gained, changed or lost, even if it was undone within the period"
-        list={list}
-        filters={<SearchField label="Search changes" {...bind('q')} />}
+        resource="audit/access-changes"
+        query={period}
+        filter={{ ...resource, userId: personId, q: get('q') }}
+        sort={NEWEST_FIRST}
+        filters={
+          <FilterBar>
+            <SearchFilter label="Search changes" />
+          </FilterBar>
+        }
       >
-        <ChangesTable list={list} />
-      </ViewPanel>
+        <ChangesTable />
+      </AuditPanel>
     </>
   );
 }

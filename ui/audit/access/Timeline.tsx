@@ -8,6 +8,7 @@ import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
+import { useDataProvider } from 'react-admin';
 import { formatNumber } from '../../components/format.ts';
 import { ErrorState } from '../../components/States.tsx';
 import { useFilters } from '../filters/useFilters.ts';
@@ -32,18 +33,19 @@ function Caption({ position }: { position: Position }): ReactElement {
 
 /** Moves the view's instant from one event to the next. */
 export function Timeline(): ReactElement {
+  const dataProvider = useDataProvider();
   const { at, set } = useFilters();
   const [dragged, setDragged] = useState<{ at: string | undefined; step: number } | null>(null);
   const { data, error, isPlaceholderData, refetch } = useQuery({
     queryKey: ['access-timeline', at],
-    queryFn: () => positionAt(at),
+    queryFn: () => positionAt(dataProvider, at),
     placeholderData: (previous) => previous,
   });
 
   function goTo(instant: string | undefined): void {
     if (instant) set({ at: instant });
   }
-  const jump = useMutation({ mutationFn: instantOfStep });
+  const jump = useMutation({ mutationFn: (step: number) => instantOfStep(dataProvider, step) });
   const isDragged = dragged !== null && (dragged.at === at || isPlaceholderData);
   const failure = error ?? jump.error;
 

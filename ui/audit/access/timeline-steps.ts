@@ -1,7 +1,7 @@
+import type { DataProvider, GetListResult } from 'react-admin';
 import type { AuditEvent } from '../../../contracts/audit.ts';
-import { request, withQuery } from '../../api/request.ts';
+import type { AuditFilter } from '../AuditPanel.tsx';
 import { shifted } from '../time.ts';
-import { type AuditFilter, auditPath } from '../useAuditList.ts';
 
 /** Where an instant lies among the events that changed someone's access. */
 export interface Position {
@@ -14,33 +14,43 @@ export interface Position {
   next: string | undefined;
 }
 
-interface Found {
-  events: AuditEvent[];
-  total: number;
+/** One of the events that affect access, counted from 1, and how many there are. */
+function findOne(
+  provider: DataProvider,
+  filter: AuditFilter,
+  order: 'ASC' | 'DESC',
+  page = 1,
+): Promise<GetListResult<AuditEvent>> {
+  return provider.getList<AuditEvent>('audit/events', {
+    filter: { ...filter, affectsAccess: true },
+    sort: { field: 'at', order },
+    pagination: { page, perPage: 1 },
+  });
 }
 
-function findOne(filter: AuditFilter, order: 'ASC' | 'DESC', index = 0): Promise<Found> {
-  const path = auditPath('events', { filter: { ...filter, affectsAccess: true } });
-  return request('GET', withQuery(path, { sort: ['at', order], range: [index, index] }));
-}
-
-export async function positionAt(at: string | undefined): Promise<Position> {
+export async function positionAt(
+  provider: DataProvider,
+  at: string | undefined,
+): Promise<Position> {
   const [past, future] = await Promise.all([
-    findOne({ to: at }, 'DESC'),
-    at ? findOne({ from: shifted(at, 1) }, 'ASC') : undefined,
+    findOne(provider, { to: at }, 'DESC'),
+    at ? findOne(provider, { from: shifted(at, 1) }, 'ASC') : undefined,
   ]);
-  const [latest] = past.events;
-  const earlier = latest && (await findOne({ to: shifted(latest.at, -1) }, 'DESC'));
+  const [latest] = past.data;
+  const earlier = latest && (await findOne(provider, { to: shifted(latest.at, -1) }, 'DESC'));
+  const step = past.total ?? 0;
   return {
-    step: past.total,
-    steps: past.total + (future?.total ?? 0),
+    step,
+    steps: step + (future?.total ?? 0),
     latest,
-    previous: earlier?.events[0]?.at,
-    next: future?.events[0]?.at,
+    previous: earlier?.data[0]?.at,
+    next: future?.data[0]?.at,
   };
 }
 
-/** Steps count from 1. */
-export async function instantOfStep(step: number): Promise<string | undefined> {
-  return (await findOne({}, 'ASC', step - 1)).events[0]?.at;
+export async function instantOfStep(
+  provider: DataProvider,
+  step: number,
+): Promise<string | undefined> {
+  return (await findOne(provider, {}, 'ASC', step)).data[0]?.at;
 }

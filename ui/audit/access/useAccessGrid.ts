@@ -1,8 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
+import {
+  type DataProvider,
+  type ListControllerResult,
+  removeEmpty,
+  useDataProvider,
+} from 'react-admin';
 import type { AccessRow, AuditUser } from '../../../contracts/audit.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
-import { request, withQuery } from '../../api/request.ts';
-import { type AuditFilter, type AuditList, auditPath, useAuditList } from '../useAuditList.ts';
+import { type Question, useAuditList } from '../AuditPanel.tsx';
 
 const USERS_PER_PAGE = 15;
 
@@ -16,46 +21,51 @@ interface GridQuery {
   error: Error | null;
   refetch: () => unknown;
   isOutdated: boolean;
-  people: AuditList<AuditUser>;
+  people: ListControllerResult<AuditUser>;
 }
 
-async function loadAll(path: string): Promise<AccessRow[]> {
+async function loadAll(dataProvider: DataProvider, question: Question): Promise<AccessRow[]> {
+  const { resource, filter = {}, query, sort } = question;
   const rows: AccessRow[] = [];
-  for (;;) {
-    const range = [rows.length, rows.length + MAX_PAGE_SIZE - 1];
-    const { access } = await request<{ access: AccessRow[] }>('GET', withQuery(path, { range }));
-    rows.push(...access);
-    if (access.length < MAX_PAGE_SIZE) return rows;
+  for (let page = 1; ; page++) {
+    const { data } = await dataProvider.getList<AccessRow>(resource, {
+      filter: removeEmpty(filter),
+      sort,
+      pagination: { page, perPage: MAX_PAGE_SIZE },
+      meta: query,
+    });
+    rows.push(...data);
+    if (data.length < MAX_PAGE_SIZE) return rows;
   }
 }
 
-/** One page of accounts, and then all that those few could reach. Thousands cost no more. */
-export function useAccessGrid(at: string | undefined, filter: AuditFilter): GridQuery {
-  const { userId, ...ofAccess } = filter;
-  const people = useAuditList<AuditUser>('users', {
-    query: { at },
-    filter: { id: userId && [userId] },
+/** Loads one page of accounts, and then the access of those few, however many accounts there are. */
+export function useAccessGrid(question: Question): GridQuery {
+  const dataProvider = useDataProvider();
+  const people = useAuditList<AuditUser>({
+    resource: 'audit/users',
+    query: question.query,
+    filter: { id: question.filter?.userId },
+    sort: { field: 'id', order: 'ASC' },
     perPage: USERS_PER_PAGE,
+    isSecond: true,
   });
   const users = people.data ?? [];
-  const path = auditPath('access', {
-    query: { at },
-    filter: { ...ofAccess, userId: users.map(({ id }) => id) },
-  });
+  const filter = { ...question.filter, userId: users.map(({ id }) => id) };
   const { data, error, isPlaceholderData, refetch } = useQuery({
-    queryKey: ['access-grid', path, users],
+    queryKey: ['access-grid', question, users],
     queryFn: async (): Promise<Grid> => ({
       users,
-      access: users.length > 0 ? await loadAll(path) : [],
+      access: users.length > 0 ? await loadAll(dataProvider, { ...question, filter }) : [],
     }),
-    enabled: people.data !== undefined && !people.isOutdated,
+    enabled: people.data !== undefined && !people.isPlaceholderData,
     placeholderData: (previous) => previous,
   });
   return {
     data: people.error ? undefined : data,
     error: people.error ?? error,
     refetch: people.error ? people.refetch : refetch,
-    isOutdated: !people.error && (people.isOutdated || isPlaceholderData),
+    isOutdated: !people.error && (people.isPlaceholderData || isPlaceholderData),
     people,
   };
 }

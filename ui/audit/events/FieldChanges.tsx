@@ -1,11 +1,30 @@
 import Box from '@mui/material/Box';
-import { Fragment, type ReactElement } from 'react';
+import { Fragment, type ReactElement, type ReactNode } from 'react';
+import { useGetList } from 'react-admin';
 import type { AuditEvent } from '../../../contracts/audit.ts';
+import { DEFAULT_DATA_SOURCE } from '../../../contracts/reports.ts';
 import { TextDiff } from '../../components/TextDiff.tsx';
+import { NEWEST_FIRST } from '../AuditPanel.tsx';
 import { useZone } from '../zone.ts';
 import { fieldLabel, valueText } from './change-text.ts';
 
 type Change = AuditEvent['changes'][number];
+
+/** The name comes from the audit trail, which an auditor may read and which outlasts the source. */
+function DataSourceName({ id }: { id: string }): string {
+  const isBuiltIn = id === DEFAULT_DATA_SOURCE;
+  const { data, isPending } = useGetList<AuditEvent>(
+    'audit/events',
+    {
+      filter: { resourceType: 'data_source', resourceId: id },
+      sort: NEWEST_FIRST,
+      pagination: { page: 1, perPage: 1 },
+    },
+    { enabled: !isBuiltIn },
+  );
+  if (isBuiltIn) return 'The built-in warehouse';
+  return isPending ? '…' : (data?.[0]?.resourceName ?? id);
+}
 
 function ChangedValue({ change }: { change: Change }): ReactElement {
   const zone = useZone();
@@ -14,18 +33,20 @@ function ChangedValue({ change }: { change: Change }): ReactElement {
   if (change.field === 'query' || `${before}${after}`.includes('\n')) {
     return <TextDiff before={before} after={after} />;
   }
+  const shown = (text: string): ReactNode =>
+    change.field === 'dataSourceId' ? <DataSourceName id={text} /> : text;
   return (
     <>
       {before !== '' && (
         <>
           <Box component="del" sx={{ color: 'text.secondary' }}>
-            {before}
+            {shown(before)}
           </Box>
           {' → '}
         </>
       )}
       <Box component="ins" sx={{ textDecoration: 'none', fontWeight: 550 }}>
-        {after || 'none'}
+        {after ? shown(after) : 'none'}
       </Box>
     </>
   );

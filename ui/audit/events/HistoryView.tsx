@@ -2,15 +2,13 @@ import Button from '@mui/material/Button';
 import Card from '@mui/material/Card';
 import type { ReactElement } from 'react';
 import { Link, useParams } from 'react-router';
-import type { AuditEvent } from '../../../contracts/audit.ts';
 import { withQuery } from '../../api/request.ts';
 import { EmptyState } from '../../components/States.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { Switcher } from '../../components/Switcher.tsx';
+import { type AuditFilter, AuditPanel, NEWEST_FIRST } from '../AuditPanel.tsx';
 import { useFilters } from '../filters/useFilters.ts';
 import { keyOf, SUBJECT_LABELS, subjectOf, type SubjectRef, useSubject } from '../subjects.ts';
-import { type AuditFilter, useAuditList } from '../useAuditList.ts';
-import { ViewPanel } from '../ViewPanel.tsx';
 import { useZonedPath } from '../zone.ts';
 import { EventFeed } from './EventFeed.tsx';
 import { EVENT_KINDS } from './kinds.ts';
@@ -32,10 +30,6 @@ export function HistoryView(): ReactElement {
   const ref = subjectOf(`${type}:${id}`);
   const subject = useSubject(ref);
   const scope = get('show') === 'activity' ? 'activity' : 'changes';
-  const list = useAuditList<AuditEvent>('events', {
-    filter: ref ? filterFor(ref, scope) : {},
-    enabled: ref !== null,
-  });
 
   if (!ref || subject === null) {
     return (
@@ -69,8 +63,15 @@ export function HistoryView(): ReactElement {
     </>
   );
   return (
-    <ViewPanel title={`History of ${subject?.name ?? '…'}`} {...{ subtitle, actions, list }}>
-      <EventFeed inHistory list={list} empty="Nothing is recorded" />
-    </ViewPanel>
+    <AuditPanel
+      title={`History of ${subject?.name ?? '…'}`}
+      subtitle={subtitle}
+      actions={actions}
+      resource="audit/events"
+      filter={filterFor(ref, scope)}
+      sort={NEWEST_FIRST}
+    >
+      <EventFeed inHistory empty="Nothing is recorded" />
+    </AuditPanel>
   );
 }

@@ -1,12 +1,41 @@
+import { DIALECT_LABELS, ROLE_LABELS } from '../../components/labels.ts';
+import {
+  DATE_ORDER_LABELS,
+  DECIMAL_MARK_LABELS,
+  MODE_LABELS,
+  SHORT_ROWS_LABELS,
+} from '../../uploads/labels.ts';
 import { withMoments } from '../time.ts';
 
+/** The fields whose name, in words, is not what their form calls them. */
 const FIELD_LABELS = new Map([
   ['query', 'SQL query'],
   ['columns', 'Column mapping'],
+  ['tableName', 'Database table name'],
   ['isActive', 'Active'],
   ['isAuditor', 'Auditor'],
   ['dataSourceId', 'Data source'],
   ['expiresAt', 'Expires'],
+  ['mailCc', 'CC'],
+  ['mailBcc', 'BCC'],
+  ['burstColumn', 'Split by column'],
+  ['quarterStartMonth', 'Quarters start in'],
+  ['strict', 'Strict reading'],
+  ['dialect', 'Database type'],
+  ['executionId', 'Execution'],
+  ['deliveryId', 'Delivery'],
+  ['batchId', 'Batch'],
+  ['backupId', 'Backup'],
+]);
+
+/** The fields that store a code for what their form offers in words. */
+const VALUE_LABELS = new Map<string, Record<string, string>>([
+  ['role', ROLE_LABELS],
+  ['dialect', DIALECT_LABELS],
+  ['mode', MODE_LABELS],
+  ['dateOrder', DATE_ORDER_LABELS],
+  ['decimalMark', DECIMAL_MARK_LABELS],
+  ['shortRows', SHORT_ROWS_LABELS],
 ]);
 
 export function fieldLabel(field: string): string {
@@ -29,5 +58,8 @@ export function valueText(field: string, value: unknown, zone: string): string {
   if (value === null || value === undefined) return '';
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
   if (Array.isArray(value)) return value.map(inline).join('\n');
-  return field === 'expiresAt' ? withMoments(inline(value), zone) : inline(value);
+  const text = inline(value);
+  return field === 'expiresAt'
+    ? withMoments(text, zone)
+    : (VALUE_LABELS.get(field)?.[text] ?? text);
 }

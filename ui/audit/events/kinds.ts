@@ -99,7 +99,9 @@ export const EVENT_KINDS = {
 
 const BY_NAME = new Map<string, Kind>(Object.entries(EVENT_KINDS));
 
-export const KIND_CHOICES = [...BY_NAME].map(([value, { label }]) => ({ value, label }));
+export const KIND_LABELS = Object.fromEntries(
+  [...BY_NAME].map(([name, { label }]) => [name, label]),
+);
 
 export function typesOf(kindName: string): EventType[] | undefined {
   return BY_NAME.get(kindName)?.types;

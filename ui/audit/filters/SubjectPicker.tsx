@@ -1,11 +1,11 @@
 import Autocomplete from '@mui/material/Autocomplete';
 import TextField from '@mui/material/TextField';
 import { type ReactElement, useMemo, useState } from 'react';
+import { useGetList } from 'react-admin';
 import type { AuditSubject } from '../../../contracts/audit.ts';
 import { resourceType } from '../../../contracts/grants.ts';
 import { TwoLines } from '../../components/TwoLines.tsx';
-import { keyOf, SUBJECT_LABELS, subjectOf, useSubject } from '../subjects.ts';
-import { useAuditList } from '../useAuditList.ts';
+import { BY_NAME, keyOf, SUBJECT_LABELS, subjectOf, useSubject } from '../subjects.ts';
 
 const KINDS = {
   people: { type: 'user', placeholder: 'Anyone' },
@@ -28,7 +28,11 @@ export function SubjectPicker({ label, among, value, onChange }: Props): ReactEl
   const { type, placeholder } = KINDS[among];
   const [open, setOpen] = useState(false);
   const [q, setQ] = useState('');
-  const found = useAuditList<AuditSubject>('subjects', { filter: { type, q }, enabled: open });
+  const found = useGetList<AuditSubject>(
+    'audit/subjects',
+    { filter: { type, q }, sort: BY_NAME },
+    { enabled: open },
+  );
   const known = useSubject(subjectOf(value));
   const chosen = useMemo(() => {
     const ref = subjectOf(value);
@@ -45,7 +49,7 @@ export function SubjectPicker({ label, among, value, onChange }: Props): ReactEl
       value={chosen}
       onChange={(_, subject) => onChange(keyOf(subject))}
       onInputChange={(_, typed, cause) => setQ(cause === 'input' ? typed : '')}
-      options={found.isOutdated ? [] : (found.data ?? [])}
+      options={found.data ?? []}
       loading={found.isFetching}
       noOptionsText={found.error?.message ?? 'Nothing matches'}
       filterOptions={(options) => options}

@@ -28,6 +28,8 @@ const RULES: Record<string, Rule> = {
   person: [isPerson, auditMessages.badPerson],
   about: [isPerson, auditMessages.badPerson],
   resource: [isResource, auditMessages.badResource],
+  // react-admin would narrow the list by it, with no input that shows so.
+  filter: [(json) => json === '{}', (name) => `${name} is not a filter of the audit`],
 };
 
 const ACTIVITY_RULES: Record<string, Rule> = {

@@ -18,7 +18,7 @@ export interface Filters {
   period: Partial<Period>;
 }
 
-/** Changes filters in the address, and adds the zone that its dates are read in. */
+/** Changes filters in the address, from the first page, and adds the zone of its dates. */
 export function useSetFilters(): Filters['set'] {
   const zone = useZone();
   const [, setSearch] = useSearchParams();
@@ -26,6 +26,7 @@ export function useSetFilters(): Filters['set'] {
     // The router's copy lags behind a change that was made a moment ago.
     const next = new URLSearchParams(location.search);
     if (!next.get(ZONE_PARAMETER)) next.set(ZONE_PARAMETER, zone);
+    next.delete('page');
     for (const [name, value] of Object.entries(changes)) {
       if (value === '') next.delete(name);
       else next.set(name, value);

@@ -1,21 +1,75 @@
 import VerifiedUserOutlined from '@mui/icons-material/VerifiedUserOutlined';
 import Alert from '@mui/material/Alert';
+import AlertTitle from '@mui/material/AlertTitle';
 import Button from '@mui/material/Button';
+import Card from '@mui/material/Card';
 import Stack from '@mui/material/Stack';
 import TextField from '@mui/material/TextField';
 import Typography from '@mui/material/Typography';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type SyntheticEvent, useState } from 'react';
+import { DataTable } from 'react-admin';
 import type { Verification } from '../../../contracts/audit.ts';
-import { request } from '../../api/request.ts';
+import { useActions } from '../../api/data-provider.ts';
+import { formatCount } from '../../components/format.ts';
 import { Panel } from '../../components/Panel.tsx';
-import { VerificationResult } from './VerificationResult.tsx';
+import { PlainTable } from '../../lists/tables.tsx';
+
+const Col = DataTable.Col<Verification['problems'][number]>;
+
+interface Props {
+  result: Verification;
+  withDigest: boolean;
+}
+
+function VerificationResult({ result, withDigest }: Props): ReactElement {
+  const { intact, events, problems, unverifiable } = result;
+  const checked = `Read ${formatCount(events, 'event')}`;
+  return (
+    <>
+      {intact ? (
+        <Alert severity="success">
+          <AlertTitle>The log is intact</AlertTitle>
+          {checked} and found no alteration.{' '}
+          {withDigest
+            ? 'The log still holds the seal that you kept, and all that it covers.'
+            : 'Only a kept digest can show that its end was not cut off.'}
+        </Alert>
+      ) : (
+        <Alert severity="error">
+          <AlertTitle>Verification failed</AlertTitle>
+          {checked} and found {formatCount(problems.length, 'problem')}.
+        </Alert>
+      )}
+      {unverifiable > 0 && (
+        <Alert severity="warning">
+          {formatCount(unverifiable, 'event')} from before a restore under a new key could not be
+          checked.
+        </Alert>
+      )}
+      {problems.length > 0 && (
+        <Card>
+          <PlainTable label="Problems" rows={problems}>
+            <Col label="Stream" render={({ stream }) => stream} />
+            <Col
+              label="Revision"
+              align="right"
+              className="nowrap"
+              render={({ revision }) => revision ?? '-'}
+            />
+            <Col label="Problem" render={({ message }) => message} />
+          </PlainTable>
+        </Card>
+      )}
+    </>
+  );
+}
 
 export function VerifyPanel(): ReactElement {
+  const { verifyLog } = useActions();
   const [digest, setDigest] = useState('');
   const { mutate, reset, data, error, variables, isPending } = useMutation({
-    mutationFn: (kept: string) =>
-      request<Verification>('POST', '/audit/verify', { digest: kept || undefined }),
+    mutationFn: (kept: string) => verifyLog(kept),
   });
 
   function submit(event: SyntheticEvent): void {

@@ -17,7 +17,33 @@ import {
 import type { SampleColumn } from './column-rules.ts';
 import { DataTypeInput } from './DataTypeInput.tsx';
 import { type ColumnRulesProps, RuleDetails } from './RuleDetails.tsx';
-import { SampleValues } from './SampleValues.tsx';
+
+/** A column's first values in the sample, one on each line, since any separator could be in them. */
+function SampleValues({ title, values }: { title: string; values: string[] }): ReactElement {
+  return (
+    <Box
+      role="group"
+      aria-label={`Sample values of ${title}`}
+      sx={{
+        width: { xs: 'calc(100% - 188px)', sm: 150 },
+        typography: 'caption',
+        color: 'text.secondary',
+        lineHeight: 1.35,
+      }}
+    >
+      {values.length === 0 && <em>Empty in the sample</em>}
+      {values.map((value) => (
+        <Box
+          key={value}
+          title={value}
+          sx={{ overflow: 'hidden', textOverflow: 'ellipsis', whiteSpace: 'nowrap' }}
+        >
+          {value}
+        </Box>
+      ))}
+    </Box>
+  );
+}
 
 interface Props extends ColumnRulesProps {
   /** The database's column, where the table exists. */

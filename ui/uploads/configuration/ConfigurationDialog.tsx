@@ -21,7 +21,7 @@ interface Props {
 
 export function ConfigurationDialog({ upload, onClose }: Props): ReactElement {
   const notify = useNotify();
-  const save = useSave('uploads', upload);
+  const save = useSave('master-upload', upload);
   const [opened] = useState(() => (upload ? draftOf(upload) : BLANK_DRAFT));
 
   async function submit(body: object, draft: Draft): Promise<void> {

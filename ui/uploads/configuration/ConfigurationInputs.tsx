@@ -1,16 +1,18 @@
 import Divider from '@mui/material/Divider';
+import TextField from '@mui/material/TextField';
 import Typography from '@mui/material/Typography';
 import { type ReactElement, useEffect } from 'react';
+import { BooleanInput, SelectInput, TextInput, useGetList } from 'react-admin';
 import { useFormContext } from 'react-hook-form';
 import type { DatabaseSchema, DataSource } from '../../../contracts/data-sources.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
 import type { Upload } from '../../../contracts/uploads.ts';
+import { apiPath } from '../../api/resources.ts';
 import { useApi } from '../../api/useApi.ts';
-import { usePagedList } from '../../api/usePagedList.ts';
-import { CheckboxInput, InputRow, SelectInput, TextInput } from '../../components/Inputs.tsx';
-import type { Draft } from './draft.ts';
+import { InputRow } from '../../components/Inputs.tsx';
+import { useField } from '../../components/useField.ts';
+import { type Draft, withMapping } from './draft.ts';
 import { LoadingInputs } from './LoadingInputs.tsx';
-import { MappingInput } from './MappingInput.tsx';
 import { ReadingInputs } from './ReadingInputs.tsx';
 import { RulesEditor } from './RulesEditor.tsx';
 import { SampleFile } from './SampleFile.tsx';
@@ -18,6 +20,30 @@ import { findTable, withTable } from './suggestions.ts';
 import { TableColumns } from './TableColumns.tsx';
 import { TableNameInput } from './TableNameInput.tsx';
 import { useDraft } from './useDraft.ts';
+
+const HELP =
+  'Comma-separated pairs of Display Name:db_column. Put a title that holds a comma or a colon in "double quotes".';
+
+function MappingInput(): ReactElement {
+  const [draft, change] = useDraft();
+  const { value, error, ref } = useField('columnMapping');
+  return (
+    <TextField
+      fullWidth
+      multiline
+      name="columnMapping"
+      label="Column Mapping"
+      minRows={2}
+      maxRows={8}
+      placeholder="Product Name:product_name, Price:price"
+      value={value}
+      onChange={(event) => change(withMapping(draft, event.target.value))}
+      inputRef={ref}
+      error={error !== undefined}
+      helperText={error ?? HELP}
+    />
+  );
+}
 
 function Section({ title }: { title: string }): ReactElement {
   return (
@@ -40,10 +66,11 @@ export function ConfigurationInputs({ upload }: { upload?: Upload }): ReactEleme
   const isNew = !upload;
   const { getValues } = useFormContext<Draft>();
   const [draft, change] = useDraft();
-  const { data: sources = [] } = usePagedList<DataSource>('admin/data-sources', {
-    perPage: MAX_PAGE_SIZE,
+  const { data: sources = [] } = useGetList<DataSource>('data-sources', {
+    sort: { field: 'createdAt', order: 'ASC' },
+    pagination: { page: 1, perPage: MAX_PAGE_SIZE },
   });
-  const schema = useApi<DatabaseSchema>(`/admin/data-sources/${draft.dataSourceId}/schema`);
+  const schema = useApi<DatabaseSchema>(`${apiPath('data-sources', draft.dataSourceId)}/schema`);
   const tables = schema.data?.tables ?? [];
   const table = findTable(tables, draft.tableName);
   const offerTable = !table && draft.tableName.trim() !== '';
@@ -55,12 +82,14 @@ export function ConfigurationInputs({ upload }: { upload?: Upload }): ReactEleme
     <>
       {isNew && <SampleFile tables={tables} />}
       <InputRow>
-        <TextInput name="name" label="Upload Name" autoFocus />
+        <TextInput source="name" label="Upload Name" autoFocus />
         {sources.length > 1 && (
           <SelectInput
-            name="dataSourceId"
+            source="dataSourceId"
             label="Data Source"
-            choices={sources.map(({ id, name }) => ({ value: id, label: name }))}
+            isRequired
+            choices={sources}
+            translateChoice={false}
           />
         )}
         <TableNameInput
@@ -69,8 +98,8 @@ export function ConfigurationInputs({ upload }: { upload?: Upload }): ReactEleme
         />
       </InputRow>
       {isNew && offerTable && (
-        <CheckboxInput
-          name="createTable"
+        <BooleanInput
+          source="createTable"
           label="Create this table"
           helperText="It gets the mapped columns, with the data types chosen below."
         />
@@ -83,13 +112,13 @@ export function ConfigurationInputs({ upload }: { upload?: Upload }): ReactEleme
       <LoadingInputs />
       <Section title="Access" />
       <InputRow>
-        <CheckboxInput
-          name="restricted"
+        <BooleanInput
+          source="restricted"
           label="Restricted"
           helperText="Users need a grant: read to see it, execute to upload."
         />
-        <CheckboxInput
-          name="isActive"
+        <BooleanInput
+          source="isActive"
           label="Active"
           helperText="An inactive upload takes no files."
         />

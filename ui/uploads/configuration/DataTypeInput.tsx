@@ -1,7 +1,6 @@
 import TextField from '@mui/material/TextField';
 import { type ReactElement, useContext, useEffect, useRef } from 'react';
 import type { DataType } from '../../../contracts/upload-rules.ts';
-import { choicesOf, Options } from '../../components/Options.tsx';
 import { FormChecks } from '../../components/CheckedForm.tsx';
 import { DATA_TYPE_LABELS } from '../labels.ts';
 
@@ -39,7 +38,11 @@ export function DataTypeInput({ title, value, blank, faultId, onChange }: Props)
       }}
       sx={{ width: 180 }}
     >
-      <Options choices={choicesOf(DATA_TYPE_LABELS)} blank={blank} />
+      {[['', blank], ...Object.entries(DATA_TYPE_LABELS)].map(([type, text]) => (
+        <option key={type} value={type}>
+          {text}
+        </option>
+      ))}
     </TextField>
   );
 }

@@ -1,11 +1,35 @@
+import Alert from '@mui/material/Alert';
+import Stack from '@mui/material/Stack';
 import type { ReactElement } from 'react';
+import { AutocompleteArrayInput, BooleanInput, SelectInput } from 'react-admin';
 import { useWatch } from 'react-hook-form';
 import type { UploadMode } from '../../../contracts/upload-rules.ts';
-import { CheckboxInput, InputRow, SelectInput } from '../../components/Inputs.tsx';
-import { choicesOf } from '../../components/Options.tsx';
+import { InputRow } from '../../components/Inputs.tsx';
+import { choicesOf } from '../../components/labels.ts';
 import { DATE_ORDER_LABELS, DECIMAL_MARK_LABELS, MODE_LABELS } from '../labels.ts';
-import type { Draft } from './draft.ts';
-import { KeyColumnsInput } from './KeyColumnsInput.tsx';
+import { columnsOf, type Draft } from './draft.ts';
+import { OptionalSelect } from './OptionalSelect.tsx';
+import { useDraft } from './useDraft.ts';
+
+function KeyColumnsInput(): ReactElement {
+  const [draft] = useDraft();
+  const offered = new Set([...columnsOf(draft).map(({ column }) => column), ...draft.keyColumns]);
+  const help = draft.mode === 'upsert' ? 'What identifies a record' : 'A period, for example';
+  return (
+    <Stack sx={{ gap: 1 }}>
+      <AutocompleteArrayInput
+        source="keyColumns"
+        label="Key Columns"
+        choices={[...offered].map((id) => ({ id, name: id }))}
+        translateChoice={false}
+        helperText={help}
+      />
+      {draft.mode === 'replace' && draft.keyColumns.length === 0 && (
+        <Alert severity="warning">Without a key, each upload replaces the whole table.</Alert>
+      )}
+    </Stack>
+  );
+}
 
 const MODE_HELP: Record<UploadMode, string> = {
   insert: 'Every valid row becomes a new record.',
@@ -20,7 +44,8 @@ export function LoadingInputs(): ReactElement {
     <>
       <InputRow>
         <SelectInput
-          name="mode"
+          isRequired
+          source="mode"
           label="Mode"
           choices={choicesOf(MODE_LABELS)}
           helperText={MODE_HELP[mode]}
@@ -28,21 +53,21 @@ export function LoadingInputs(): ReactElement {
         {mode !== 'insert' && <KeyColumnsInput />}
       </InputRow>
       <InputRow>
-        <SelectInput
-          name="dateOrder"
+        <OptionalSelect
+          source="dateOrder"
           label="Date Order"
-          blank={DETECT}
+          emptyText={DETECT}
           choices={choicesOf(DATE_ORDER_LABELS)}
         />
-        <SelectInput
-          name="decimalMark"
+        <OptionalSelect
+          source="decimalMark"
           label="Decimal Mark"
-          blank={DETECT}
+          emptyText={DETECT}
           choices={choicesOf(DECIMAL_MARK_LABELS)}
         />
       </InputRow>
-      <CheckboxInput
-        name="roundDecimals"
+      <BooleanInput
+        source="roundDecimals"
         label="Round decimals"
         helperText="Rounds a value that has more decimals than its column. Otherwise its row is refused."
       />

@@ -1,11 +1,13 @@
 import type { ReactElement } from 'react';
+import { BooleanInput } from 'react-admin';
 import { useWatch } from 'react-hook-form';
 import { ENCODING_LABELS } from '../../../contracts/encodings.ts';
-import { CheckboxInput, InputRow, SelectInput } from '../../components/Inputs.tsx';
-import { choicesOf } from '../../components/Options.tsx';
+import { InputRow } from '../../components/Inputs.tsx';
+import { choicesOf } from '../../components/labels.ts';
 import { MoreOptions } from '../../components/MoreOptions.tsx';
 import { SHORT_ROWS_LABELS } from '../labels.ts';
 import type { Draft } from './draft.ts';
+import { OptionalSelect } from './OptionalSelect.tsx';
 
 /** How files are read, for the few configurations that need to say. */
 export function ReadingInputs(): ReactElement {
@@ -19,23 +21,23 @@ export function ReadingInputs(): ReactElement {
       fields={['encoding', 'shortRows', 'strict']}
     >
       <InputRow>
-        <SelectInput
-          name="encoding"
+        <OptionalSelect
+          source="encoding"
           label="Encoding"
-          blank="Detect"
+          emptyText="Detect"
           choices={choicesOf(encodings)}
           helperText="For CSV files that always come in one code page."
         />
-        <SelectInput
-          name="shortRows"
+        <OptionalSelect
+          source="shortRows"
           label="Short Rows"
-          blank="Refuse a rare one, if strict"
+          emptyText="Refuse a rare one, if strict"
           choices={choicesOf(SHORT_ROWS_LABELS)}
           helperText="CSV rows with fewer values than the header."
         />
       </InputRow>
-      <CheckboxInput
-        name="strict"
+      <BooleanInput
+        source="strict"
         label="Strict reading"
         helperText="For files that programs send: a doubt is a question or a refused row, not a warning. Uploads on this screen are always strict."
       />

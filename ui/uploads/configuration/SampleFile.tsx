@@ -9,30 +9,29 @@ import type { ReactElement } from 'react';
 import { useFormContext } from 'react-hook-form';
 import type { Table } from '../../../contracts/tables.ts';
 import type { Proposal } from '../../../contracts/upload-rules.ts';
-import { request } from '../../api/request.ts';
+import { useActions } from '../../api/data-provider.ts';
+import { DetectedFacts } from '../../batches/DetectedFacts.tsx';
 import { formatCount } from '../../components/format.ts';
+import { SheetChoice } from '../Choice.tsx';
 import { fileProblem, formWith } from '../file-form.ts';
 import { FileInput } from '../FileInput.tsx';
 import { type Answers, questionIn } from '../question.ts';
 import { QuestionPanel } from '../QuestionPanel.tsx';
-import { DetectedFacts } from '../results/DetectedFacts.tsx';
-import { SheetChoice } from '../SheetChoice.tsx';
 import type { Draft } from './draft.ts';
 import { withProposal } from './suggestions.ts';
 import { useDraft } from './useDraft.ts';
 
-async function propose({ file, answers }: { file: File; answers: Answers }): Promise<Proposal> {
-  const problem = fileProblem(file);
-  if (problem) throw new Error(problem);
-  return request('POST', '/uploads/proposal', formWith(file, { ...answers, strict: true }));
-}
-
 /** Proposes the mapping, and the types of a new table, from a file like those to come. */
 export function SampleFile({ tables }: { tables: Table[] }): ReactElement {
   const { getValues } = useFormContext<Draft>();
+  const { proposeUpload } = useActions();
   const [, change] = useDraft();
   const { mutate, data, error, variables, isPending } = useMutation({
-    mutationFn: propose,
+    async mutationFn({ file, answers }: { file: File; answers: Answers }): Promise<Proposal> {
+      const problem = fileProblem(file);
+      if (problem) throw new Error(problem);
+      return proposeUpload(formWith(file, { ...answers, strict: true }));
+    },
     onSuccess: (proposal, { file }) =>
       change(withProposal(getValues(), proposal, file.name, tables)),
   });

@@ -4,8 +4,8 @@ import Button from '@mui/material/Button';
 import type { ReactElement } from 'react';
 import type { Batch } from '../../../contracts/batches.ts';
 import type { Upload } from '../../../contracts/uploads.ts';
+import { keyTitles } from '../../batches/wording.ts';
 import { formatCount } from '../../components/format.ts';
-import { keyTitles } from '../wording.ts';
 
 const SHOWN_KEYS = 12;
 

@@ -3,10 +3,11 @@ import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Stack from '@mui/material/Stack';
 import { type ReactElement, useEffect, useRef } from 'react';
+import { useBeforeUnload } from 'react-router';
 import type { Upload } from '../../../contracts/uploads.ts';
+import { effectOf } from '../../batches/wording.ts';
 import { Modal } from '../../components/Modal.tsx';
 import { TemplateButtons } from '../TemplateButtons.tsx';
-import { effectOf } from '../wording.ts';
 import { DropZone } from './DropZone.tsx';
 import { awaitsConfirmation } from './send-batch.ts';
 import { UploadFeedback } from './UploadFeedback.tsx';
@@ -54,8 +55,13 @@ export function UploadDialog({ upload, onClose }: Props): ReactElement {
       </Box>
     </>
   );
+  useBeforeUnload((event) => busy && event.preventDefault());
+  // Escape or a stray click must not hide the outcome. After Close, a notification tells it.
+  function dismiss(): void {
+    if (!busy) onClose();
+  }
   return (
-    <Modal size="md" title={`Upload Data: ${upload.name}`} actions={actions} onClose={onClose}>
+    <Modal size="md" title={`Upload Data: ${upload.name}`} actions={actions} onClose={dismiss}>
       <Alert role="note" severity="info">
         <strong>Instructions:</strong> Fill in a template, or use your own file with the column
         titles {upload.columns.map(({ title }) => `“${title}”`).join(', ')}, in any order.{' '}

@@ -1,16 +1,36 @@
 import Alert from '@mui/material/Alert';
 import AlertTitle from '@mui/material/AlertTitle';
-import type { ReactNode } from 'react';
+import Box from '@mui/material/Box';
+import LinearProgress from '@mui/material/LinearProgress';
+import Typography from '@mui/material/Typography';
+import type { ReactElement, ReactNode } from 'react';
 import type { Upload } from '../../../contracts/uploads.ts';
+import { BatchReport } from '../../batches/BatchReport.tsx';
+import { StoredRows } from '../../batches/StoredRows.tsx';
 import { questionIn } from '../question.ts';
-import { BatchReport } from '../results/BatchReport.tsx';
-import { StoredRows } from '../results/StoredRows.tsx';
 import { LoadedBefore } from './LoadedBefore.tsx';
 import { ReplaceConfirmation } from './ReplaceConfirmation.tsx';
 import { awaitsConfirmation, explainFailure } from './send-batch.ts';
-import { SendingProgress } from './SendingProgress.tsx';
 import { UploadQuestion } from './UploadQuestion.tsx';
 import type { UploadFlow } from './useUploadFlow.ts';
+
+/** `sent` runs from 0 to 1. After that the server is at work, for a time that nobody knows. */
+function SendingProgress({ sent, dryRun }: { sent: number; dryRun: boolean }): ReactElement {
+  const percent = Math.floor(sent * 100);
+  const working = dryRun ? 'Checking the rows…' : 'Checking and storing the rows…';
+  return (
+    <Box>
+      <Typography role="status" variant="body2" color="textSecondary" sx={{ mb: 0.75 }}>
+        {sent < 1 ? `Sending the file… ${percent}%` : working}
+      </Typography>
+      <LinearProgress
+        aria-label="Upload progress"
+        variant={sent < 1 ? 'determinate' : 'indeterminate'}
+        value={percent}
+      />
+    </Box>
+  );
+}
 
 /** What became of the latest attempt: under way, a question, a failure or a batch. */
 export function UploadFeedback({ upload, flow }: { upload: Upload; flow: UploadFlow }): ReactNode {

@@ -9,10 +9,9 @@ import { type ReactElement, useState } from 'react';
 import { ENCODING_LABELS } from '../../../contracts/encodings.ts';
 import type { Upload } from '../../../contracts/uploads.ts';
 import { InputRow } from '../../components/Inputs.tsx';
-import { Choice } from '../Choice.tsx';
+import { Choice, SheetChoice } from '../Choice.tsx';
 import { DATE_ORDER_LABELS, DECIMAL_MARK_LABELS, SHORT_ROWS_LABELS } from '../labels.ts';
 import type { Answers } from '../question.ts';
-import { SheetChoice } from '../SheetChoice.tsx';
 import type { UploadFlow } from './useUploadFlow.ts';
 
 export function UploadOptions({

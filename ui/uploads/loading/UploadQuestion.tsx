@@ -1,9 +1,9 @@
 import Checkbox from '@mui/material/Checkbox';
 import FormControlLabel from '@mui/material/FormControlLabel';
 import { type ReactElement, useState } from 'react';
+import { useDataProvider } from 'react-admin';
 import type { Question } from '../../../contracts/upload-rules.ts';
 import type { Upload } from '../../../contracts/uploads.ts';
-import { request } from '../../api/request.ts';
 import { useCommand } from '../../api/useCommand.ts';
 import type { Answers } from '../question.ts';
 import { QuestionPanel } from '../QuestionPanel.tsx';
@@ -17,10 +17,12 @@ interface Props {
 }
 
 export function UploadQuestion({ upload, question, onAnswer }: Props): ReactElement {
+  const dataProvider = useDataProvider();
   const [keep, setKeep] = useState(false);
   const save = useCommand(
     async (answers: Answers) => {
-      await request('PUT', `/uploads/${upload.id}`, { ...answers, version: upload.version });
+      const data = { ...answers, version: upload.version };
+      await dataProvider.update('master-upload', { id: upload.id, data, previousData: upload });
       onAnswer(answers);
     },
     { success: 'Answer saved on the configuration.' },

@@ -2,10 +2,10 @@ import type { Batch } from '../../../contracts/batches.ts';
 import { CHANGED_SINCE_CHECK } from '../../../contracts/errors.ts';
 import { type Upload, uploadMessages } from '../../../contracts/uploads.ts';
 import { ApiError } from '../../api/api-error.ts';
-import { request } from '../../api/request.ts';
+import type { Actions } from '../../api/data-provider.ts';
+import { apiPath } from '../../api/resources.ts';
 import { formWith } from '../file-form.ts';
 import type { Answers } from '../question.ts';
-import { progressTransport } from './progress-transport.ts';
 
 export interface Attempt {
   uploadId: string;
@@ -45,41 +45,42 @@ async function ensureReadable(file: File): Promise<void> {
 
 /** A replacement that has not been confirmed is only checked. */
 async function sendOnce(
+  api: Actions,
   attempt: Attempt,
   onProgress: (progress: Progress) => void,
 ): Promise<Outcome> {
   const { uploadId, file, answers, allOrNothing } = attempt;
   await ensureReadable(file);
   // The mode may have become `replace` since the screen was loaded.
-  const upload = await request<Upload>('GET', `/uploads/${uploadId}`);
+  const upload = await api.read<Upload>(apiPath('master-upload', uploadId));
   const dryRun = attempt.dryRun || (upload.mode === 'replace' && !attempt.mayDelete);
   const confirm = dryRun ? undefined : attempt.confirm;
 
   const form = formWith(file, { ...answers, strict: true, allOrNothing, dryRun, confirm });
-  const transport = progressTransport((sent) => onProgress({ sent, dryRun }));
-  const path = `/uploads/${uploadId}/batches`;
-  const sending = request<Batch>('POST', path, form, { transport });
-  return { upload, batch: await sending.catch(cutOffBatch) };
+  const sending = api.postBatch(uploadId, form, (sent) => onProgress({ sent, dryRun }));
+  return { upload, batch: await sending.catch((error) => cutOffBatch(api, error)) };
 }
 
 /** A load that was cut off is a batch all the same, and its status says whether to send it again. */
-function cutOffBatch(error: unknown): Promise<Batch> {
+function cutOffBatch(api: Actions, error: unknown): Promise<Batch> {
   if (!(error instanceof ApiError && error.details.batchId)) throw error;
-  return request<Batch>('GET', `/uploads/batches/${String(error.details.batchId)}`).catch(() => {
+  const path = apiPath('master-upload/batches', String(error.details.batchId));
+  return api.read<Batch>(path).catch(() => {
     throw error;
   });
 }
 
 /** Sends the file. If its check no longer holds, it is checked again and not loaded. */
 export async function sendBatch(
+  api: Actions,
   attempt: Attempt,
   onProgress: (progress: Progress) => void,
 ): Promise<Outcome> {
   try {
-    return await sendOnce(attempt, onProgress);
+    return await sendOnce(api, attempt, onProgress);
   } catch (error) {
     if (!(error instanceof ApiError && error.code === CHANGED_SINCE_CHECK)) throw error;
-    const check = await sendOnce({ ...attempt, dryRun: true }, onProgress);
+    const check = await sendOnce(api, { ...attempt, dryRun: true }, onProgress);
     return { ...check, changed: error.message };
   }
 }

@@ -1,9 +1,19 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
+import { useIsMounted, useNotify } from 'react-admin';
+import { uploadMessages } from '../../../contracts/uploads.ts';
+import { useActions } from '../../api/data-provider.ts';
 import { refreshAll } from '../../api/query-client.ts';
+import { type Verdict, verdictOf } from '../../batches/wording.ts';
 import { fileProblem } from '../file-form.ts';
-import type { Answers } from '../question.ts';
-import { type Attempt, type Outcome, type Progress, sendBatch } from './send-batch.ts';
+import { type Answers, questionIn } from '../question.ts';
+import {
+  type Attempt,
+  explainFailure,
+  type Outcome,
+  type Progress,
+  sendBatch,
+} from './send-batch.ts';
 
 export type Settings = Pick<Attempt, 'answers' | 'allOrNothing'>;
 
@@ -28,8 +38,24 @@ export interface UploadFlow {
 
 const STORED_NOTHING = ['dry_run', 'rejected', 'failed'];
 
+function summaryOf(outcome: Outcome | undefined, failure: Error | null): Verdict {
+  if (outcome?.changed) return { severity: 'warning', text: outcome.changed };
+  if (outcome) return verdictOf(outcome.batch);
+  if (questionIn(failure)) {
+    return {
+      severity: 'warning',
+      text: 'Nothing was stored. Upload the file again to answer a question about it.',
+    };
+  }
+  const { title, detail } = explainFailure(failure ?? new Error(uploadMessages.failed));
+  return { severity: 'error', text: title ? `${title} ${detail}` : detail };
+}
+
 /** Whatever is on show belongs to the current file and settings: changing either clears it. */
 export function useUploadFlow(uploadId: string): UploadFlow {
+  const api = useActions();
+  const notify = useNotify();
+  const isOpen = useIsMounted();
   const [file, setFile] = useState<File | null>(null);
   const [refusal, setRefusal] = useState<string | null>(null);
   const [settings, setSettings] = useState<Settings>({ answers: {}, allOrNothing: false });
@@ -38,13 +64,19 @@ export function useUploadFlow(uploadId: string): UploadFlow {
   // It outlasts a failed attempt, so that the next one is still held to the check.
   const [confirm, setConfirm] = useState<string>();
   const { mutate, reset, data, error, variables, isPending } = useMutation({
-    mutationFn: (attempt: Attempt) => sendBatch(attempt, setProgress),
+    mutationFn: (attempt: Attempt) => sendBatch(api, attempt, setProgress),
     onMutate: ({ dryRun }) => setProgress({ sent: 0, dryRun }),
     onSuccess: ({ batch }) => {
       setSheets(batch.detected?.sheets ?? []);
       if (batch.confirm) setConfirm(batch.confirm);
     },
-    onSettled: refreshAll,
+    onSettled(outcome, failure, attempt) {
+      refreshAll();
+      // The dialog was closed while the file was on its way, and can no longer tell the outcome.
+      if (isOpen.current) return;
+      const { severity, text } = summaryOf(outcome, failure);
+      notify(`${attempt.file.name}: ${text}`, { type: severity, autoHideDuration: null });
+    },
   });
 
   function choose([offered, ...more]: File[]): void {

@@ -1,0 +1,85 @@
+import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
+import Alert from '@mui/material/Alert';
+import { type ReactElement, useState } from 'react';
+import { useDataProvider } from 'react-admin';
+import type { Backup } from '../../contracts/backups.ts';
+import { useActions } from '../api/data-provider.ts';
+import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
+import { DownloadButton } from '../components/DownloadButton.tsx';
+import { formatBytes, formatDateTime } from '../components/format.ts';
+import { IconAction } from '../components/IconAction.tsx';
+import { Panel } from '../components/Panel.tsx';
+import { Row, Rows } from '../components/Rows.tsx';
+import { EmptyState } from '../components/States.tsx';
+import { TwoLines } from '../components/TwoLines.tsx';
+import { ListContent, PagedList } from '../lists/PagedList.tsx';
+
+function BackupRow({ backup }: { backup: Backup }): ReactElement {
+  const { downloadBackup } = useActions();
+  const dataProvider = useDataProvider();
+  const [isDeleting, setDeleting] = useState(false);
+  const facts = [
+    formatBytes(backup.bytes),
+    `by ${backup.createdBy}`,
+    backup.includesWarehouse ? 'with the embedded warehouse' : 'without the warehouse',
+    !backup.downloadUrl && 'not kept on this server',
+  ];
+  return (
+    <Row>
+      <TwoLines main={formatDateTime(backup.createdAt)} note={facts.filter(Boolean).join(' · ')} />
+      {backup.downloadUrl && (
+        <>
+          <DownloadButton path={backup.downloadUrl} start={() => downloadBackup(backup.id)}>
+            Download
+          </DownloadButton>
+          <IconAction label="Delete" onClick={() => setDeleting(true)}>
+            <DeleteOutlined />
+          </IconAction>
+        </>
+      )}
+      {isDeleting && (
+        <ConfirmDialog
+          title="Delete Backup"
+          message={`Are you sure you want to delete the backup of ${formatDateTime(backup.createdAt)}? This action cannot be undone.`}
+          confirmLabel="Delete"
+          destructive
+          onConfirm={() => dataProvider.delete('database/backups', { id: backup.id })}
+          onClose={() => setDeleting(false)}
+        />
+      )}
+    </Row>
+  );
+}
+
+export function Backups(): ReactElement {
+  const empty = (
+    <EmptyState
+      title="No backups yet"
+      description="Make one, download it, and keep it on another machine."
+    />
+  );
+  return (
+    <Panel title="Backups">
+      <PagedList
+        resource="database/backups"
+        sort={{ field: 'createdAt', order: 'DESC' }}
+        perPage={5}
+        disableSyncWithLocation
+      >
+        <ListContent<Backup> empty={empty}>
+          {(backups) => (
+            <Rows>
+              {backups.map((backup) => (
+                <BackupRow key={backup.id} backup={backup} />
+              ))}
+            </Rows>
+          )}
+        </ListContent>
+      </PagedList>
+      <Alert severity="info" role="note" sx={{ m: 2, mt: 0.5 }}>
+        A backup holds neither SECRET_KEY nor an external warehouse. A restore needs the key, so
+        keep a copy of it elsewhere, and back up PostgreSQL or MySQL with their own tools.
+      </Alert>
+    </Panel>
+  );
+}

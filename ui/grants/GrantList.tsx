@@ -1,0 +1,105 @@
+import Add from '@mui/icons-material/Add';
+import BoltOutlined from '@mui/icons-material/BoltOutlined';
+import GroupOutlined from '@mui/icons-material/GroupOutlined';
+import ScheduleSendOutlined from '@mui/icons-material/ScheduleSendOutlined';
+import VpnKeyOutlined from '@mui/icons-material/VpnKeyOutlined';
+import Button from '@mui/material/Button';
+import Stack from '@mui/material/Stack';
+import type { ReactElement } from 'react';
+import type { GrantStats } from '../../contracts/grants.ts';
+import { useApi } from '../api/useApi.ts';
+import { ACCESS_LEVEL_LABELS, RESOURCE_TYPE_LABELS } from '../components/labels.ts';
+import { PageHeader } from '../components/PageHeader.tsx';
+import { Panel } from '../components/Panel.tsx';
+import { StatCard, StatGrid } from '../components/StatCard.tsx';
+import { useCreateDialog } from '../components/useCreateDialog.ts';
+import {
+  ClearFilters,
+  FilterBar,
+  LiveFilter,
+  SearchFilter,
+  SelectFilter,
+  UNLABELLED,
+} from '../lists/filters.tsx';
+import { PagedList } from '../lists/PagedList.tsx';
+import { GrantDialog } from './GrantDialog.tsx';
+import { GrantTable } from './GrantTable.tsx';
+import { GranteeInput } from './pickers.tsx';
+
+function GrantCards(): ReactElement {
+  const { data } = useApi<GrantStats>('/admin/access-stats');
+  return (
+    <StatGrid>
+      <StatCard label="Total Users" value={data?.totalUsers} icon={<GroupOutlined />} />
+      <StatCard
+        label="Active Permissions"
+        value={data?.activePermissions}
+        icon={<VpnKeyOutlined />}
+      />
+      <StatCard
+        label="Auto Mail Reports"
+        value={data?.autoMailReports}
+        icon={<ScheduleSendOutlined />}
+      />
+      <StatCard label="Instant Reports" value={data?.instantReports} icon={<BoltOutlined />} />
+    </StatGrid>
+  );
+}
+
+function GrantFilters(): ReactElement {
+  return (
+    <FilterBar>
+      <SearchFilter label="Search grants" placeholder="Search user or resource" />
+      <LiveFilter>
+        <GranteeInput
+          {...UNLABELLED}
+          TextFieldProps={{
+            placeholder: 'All Users',
+            slotProps: { htmlInput: { 'aria-label': 'Filter by user' } },
+          }}
+          sx={{ flex: '1 1 160px', maxWidth: { sm: 320 } }}
+        />
+      </LiveFilter>
+      <SelectFilter
+        source="resourceType"
+        label="Filter by resource type"
+        all="All Resource Types"
+        labels={RESOURCE_TYPE_LABELS}
+      />
+      <SelectFilter
+        source="accessLevel"
+        label="Filter by access level"
+        all="All Levels"
+        labels={ACCESS_LEVEL_LABELS}
+      />
+      <ClearFilters always />
+    </FilterBar>
+  );
+}
+
+export default function GrantList(): ReactElement {
+  const granting = useCreateDialog();
+  return (
+    <>
+      <PageHeader
+        title="Access Control"
+        subtitle="What each regular user may see, edit and run. Administrators may do everything."
+        actions={
+          <Button variant="contained" startIcon={<Add />} onClick={granting.open}>
+            Grant Access
+          </Button>
+        }
+      />
+      <Stack spacing={2}>
+        <GrantCards />
+        <PagedList resource="access-control" sort={{ field: 'grantedAt', order: 'DESC' }}>
+          <Panel>
+            <GrantFilters />
+            <GrantTable />
+          </Panel>
+        </PagedList>
+      </Stack>
+      {granting.isOpen && <GrantDialog onClose={granting.close} />}
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import Add from '@mui/icons-material/Add';
+import AdminPanelSettingsOutlined from '@mui/icons-material/AdminPanelSettingsOutlined';
+import GroupOutlined from '@mui/icons-material/GroupOutlined';
+import HowToRegOutlined from '@mui/icons-material/HowToRegOutlined';
+import Button from '@mui/material/Button';
+import Stack from '@mui/material/Stack';
+import { type ReactElement, useDeferredValue, useState } from 'react';
+import type { UserStats } from '../../contracts/users.ts';
+import { useApi } from '../api/useApi.ts';
+import { ROLE_LABELS } from '../components/labels.ts';
+import { PageHeader } from '../components/PageHeader.tsx';
+import { Panel } from '../components/Panel.tsx';
+import { StatCard, StatGrid } from '../components/StatCard.tsx';
+import { useCreateDialog } from '../components/useCreateDialog.ts';
+import {
+  ClearFilters,
+  FilterBar,
+  PresetFilter,
+  SearchFilter,
+  SelectFilter,
+} from '../lists/filters.tsx';
+import { PagedList } from '../lists/PagedList.tsx';
+import { BulkStatusDialog, type StatusChange } from './BulkStatusDialog.tsx';
+import { type Outcome, OutcomeDialog } from './OutcomeDialog.tsx';
+import { type UserAction, UserActionDialog } from './UserActionDialog.tsx';
+import { UserCreate } from './UserCreate.tsx';
+import { UserTable } from './UserTable.tsx';
+
+const STATUSES = {
+  Active: { isActive: true },
+  Inactive: { isActive: false },
+  'Locked out': { isActive: true, lockedOut: true },
+};
+
+function UserCards(): ReactElement {
+  const { data } = useApi<UserStats>('/admin/user-stats');
+  return (
+    <StatGrid>
+      <StatCard label="Total Users" value={data?.total} icon={<GroupOutlined />} />
+      <StatCard label="Active Users" value={data?.active} icon={<HowToRegOutlined />} />
+      <StatCard label="Administrators" value={data?.admins} icon={<AdminPanelSettingsOutlined />} />
+    </StatGrid>
+  );
+}
+
+export default function UserList(): ReactElement {
+  const creating = useCreateDialog();
+  const [action, setAction] = useState<UserAction | null>(null);
+  const [bulk, setBulk] = useState<StatusChange | null>(null);
+  const [outcome, setOutcome] = useState<Outcome | null>(null);
+  // A success shows once its form has closed and handed the focus back, so that it can do the same.
+  const isFormOpen = creating.isOpen || action !== null;
+  const shown = useDeferredValue(outcome?.title === 'Success' && isFormOpen ? null : outcome);
+  return (
+    <>
+      <PageHeader
+        title="User Management"
+        subtitle="Who can sign in, and in which role."
+        actions={
+          <Button variant="contained" startIcon={<Add />} onClick={creating.open}>
+            Create User
+          </Button>
+        }
+      />
+      <Stack spacing={2}>
+        <UserCards />
+        <PagedList resource="users" sort={{ field: 'id', order: 'ASC' }}>
+          <Panel>
+            <FilterBar>
+              <SearchFilter label="Search users" placeholder="Name, username, email or user ID" />
+              <SelectFilter
+                source="role"
+                label="Filter by role"
+                all="All Roles"
+                labels={ROLE_LABELS}
+              />
+              <PresetFilter label="Filter by status" all="All Statuses" presets={STATUSES} />
+              <ClearFilters />
+            </FilterBar>
+            <UserTable onAction={setAction} onBulk={setBulk} />
+          </Panel>
+        </PagedList>
+      </Stack>
+      {creating.isOpen && <UserCreate onOutcome={setOutcome} onClose={creating.close} />}
+      {action && (
+        <UserActionDialog {...action} onOutcome={setOutcome} onClose={() => setAction(null)} />
+      )}
+      {bulk && <BulkStatusDialog {...bulk} onClose={() => setBulk(null)} />}
+      {shown && <OutcomeDialog {...shown} onClose={() => setOutcome(null)} />}
+    </>
+  );
+}
