@@ -270,7 +270,7 @@ describe('Auto Mail Reports', () => {
       endDate: '2025-03-31',
     });
     const page = await open('/deliveries');
-    await page.getByLabel('Status').selectOption('Partial');
+    await page.getByRole('combobox', { name: 'Status' }).selectOption('Partial');
     await expectText(
       page.getByRole('table', { name: 'Deliveries' }),
       /Territories[^]*Partial[^]*1 of 2/,

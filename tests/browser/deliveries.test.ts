@@ -17,6 +17,7 @@ import {
   openPage,
 } from './harness.ts';
 import { AS_ADMIN, card, cellsOf, region } from './report-screens.ts';
+import { expectTableFits, headings, sortBy } from './tables.ts';
 
 const describe = await describeWith('chromium');
 
@@ -93,7 +94,7 @@ describe('What the screens say of deliveries', () => {
     const ann = newAddress();
     const split = { query: `SELECT '${ann}' AS owner UNION SELECT 'x'`, burstColumn: 'owner' };
     const none = await newAutoMail(admin, { ...split, skipWhenEmpty: true });
-    const some = await newAutoMail(admin, { ...split, mailTo: [ann] });
+    const some = await newAutoMail(admin, { ...split, mailTo: [ann], name: 'W'.repeat(120) });
     const page = await open('/auto-mail');
     await confirmRun(page, none.name);
     await expectText(page, 'No mail was sent. 2 rows matched no recipient, and went to nobody.');
@@ -103,6 +104,18 @@ describe('What the screens say of deliveries', () => {
     await expectFitsPhone(page);
     await page.getByRole('tab', { name: 'Delivery History' }).click();
     await expectText(page.getByRole('row', { name: none.name }), 'Skipped, rows unmatched');
+    await expectTableFits(page);
+
+    const listed = () => page.getByRole('table').getByRole('link').allInnerTexts();
+    await sortBy(page, 'Status');
+    await page.getByRole('combobox', { name: 'Status' }).selectOption('Skipped');
+    await expect.poll(listed).toEqual([none.name]);
+    await click(page, 'Columns');
+    await page.getByRole('switch', { name: 'Reached' }).uncheck();
+    await page.reload();
+    await expect.poll(listed).toEqual([none.name]);
+    expect(page.url()).toContain('sort=status');
+    expect(await headings(page)).toEqual(['Report', 'Status', 'Requested', 'Rows', 'Files']);
   });
 
   test('a corrected address is resent to, and the delivery shows who has the mail', async () => {
@@ -203,9 +216,9 @@ describe('What the screens say of deliveries', () => {
 
     await page.goto('/auto-mail/deliveries');
     await expectText(page.getByRole('row', { name }), /In outbox[^]*0 of 1/);
-    await page.getByLabel('Status').selectOption('Sent');
+    await page.getByRole('combobox', { name: 'Status' }).selectOption('Sent');
     await expectCount(page.getByRole('row', { name }), 0);
-    await page.getByLabel('Status').selectOption('In outbox');
+    await page.getByRole('combobox', { name: 'Status' }).selectOption('In outbox');
     await expectCount(page.getByRole('row', { name }), 1);
     for (const path of ['/dashboard', '/database', '/audit/activity']) {
       await page.goto(path);

@@ -326,6 +326,12 @@ describe('Instant Reports', () => {
     await choose(card(page, 'Quarter close'), 'Duplicate');
     await click(dialog(page, 'Create Instant Report'), 'Create Report');
     await expectText(card(page, 'Quarter close (copy)'), SALES_QUERY);
+    await page.getByRole('button', { name: /^Sort by/ }).click();
+    await page.getByRole('menuitem', { name: /^Name/ }).click();
+    await expect
+      .poll(() => page.getByRole('article').getByRole('heading').allInnerTexts())
+      .toEqual(['Quarter close', 'Quarter close (copy)']);
+    expect(page.url()).toMatch(/quarter.*sort=name/);
 
     await click(card(page, 'Quarter close'), 'Delete');
     const question = dialog(page, 'Delete Quarter close');
@@ -333,6 +339,7 @@ describe('Instant Reports', () => {
       question,
       'Are you sure you want to delete this report? This action cannot be undone.',
     );
+    await expectCount(question.locator('button:focus'), 0);
     await expectAccessible(page);
     await expectFitsPhone(page);
     await click(question, 'Delete');

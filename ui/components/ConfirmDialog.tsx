@@ -1,6 +1,6 @@
 import Box from '@mui/material/Box';
 import Typography from '@mui/material/Typography';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import { Confirm, TextInput } from 'react-admin';
 import { withReason } from '../../contracts/grants.ts';
 import { refreshAll } from '../api/query-client.ts';
@@ -21,6 +21,17 @@ interface Props {
   children?: ReactNode;
 }
 
+/** Takes the focus from the confirming button, where a stray Enter or space would press it. */
+function Question({ children }: { children: ReactNode }): ReactElement {
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => box.current?.focus(), []);
+  return (
+    <Box ref={box} tabIndex={-1} sx={{ display: 'grid', gap: 2 }}>
+      {children}
+    </Box>
+  );
+}
+
 export function ConfirmDialog(props: Props): ReactElement {
   const { onConfirm, onClose } = props;
   const form = useCheckedForm({
@@ -35,7 +46,7 @@ export function ConfirmDialog(props: Props): ReactElement {
   });
   const content = (
     <CheckedForm form={form}>
-      <Box sx={{ display: 'grid', gap: 2 }}>
+      <Question>
         <FormProblem problem={form.problem} />
         <Typography>{props.message}</Typography>
         {props.children}
@@ -46,7 +57,7 @@ export function ConfirmDialog(props: Props): ReactElement {
             helperText="Optional. Kept in the audit trail."
           />
         )}
-      </Box>
+      </Question>
       <KeepInput hasChanged={form.hasChanged} />
     </CheckedForm>
   );

@@ -1,123 +1,93 @@
-import Link from '@mui/material/Link';
-import { type ReactElement, useState } from 'react';
-import { Link as RouterLink } from 'react-router';
-import type { Delivery, DeliveryStatus } from '../../contracts/deliveries.ts';
-import { usePagedList } from '../api/usePagedList.ts';
-import type { Column } from '../components/DataTable.tsx';
-import { FilterBar, FilterSelect, SearchField } from '../components/Filters.tsx';
+import type { ReactElement } from 'react';
+import { DataTable } from 'react-admin';
+import type { Delivery } from '../../contracts/deliveries.ts';
 import { formatDateTime, formatNumber } from '../components/format.ts';
-import { choicesOf } from '../components/Options.tsx';
-import { PagedTable } from '../components/PagedTable.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { EmptyState } from '../components/States.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
-import { formatPeriod } from '../reports/range/period.ts';
-import { Downloads } from '../reports/results/Downloads.tsx';
-import { RunStatus } from '../reports/results/RunStatus.tsx';
-import { useReportFilter } from '../reports/useReportFilter.tsx';
+import { FilterBar, PresetFilter, SearchFilter, SelectFilter } from '../lists/filters.tsx';
+import { PagedList } from '../lists/PagedList.tsx';
+import { ListTable } from '../lists/tables.tsx';
 import { AutoMailFrame } from '../reports/auto-mail/AutoMailFrame.tsx';
-import {
-  DELIVERIES,
-  originOf,
-  pageOf,
-  reachedOf,
-  refreshInterval,
-  TRIGGERS,
-} from './deliveries.ts';
+import { Downloads } from '../reports/results/Downloads.tsx';
+import { RunName, RunStatus } from '../reports/results/RunCells.tsx';
+import { useReportFilter } from '../reports/useReportFilter.tsx';
+import { originOf, pageOf, reachedOf, refreshInterval, TRIGGERS } from './deliveries.ts';
 import { DeliveryChip } from './DeliveryChip.tsx';
 
-const STATUSES: Record<DeliveryStatus | 'outbox', string> = {
-  queued: 'Queued',
-  running: 'Running',
-  retrying: 'Retrying',
-  sent: 'Sent',
-  outbox: 'In outbox',
-  partial: 'Partial',
-  skipped: 'Skipped',
-  failed: 'Failed',
-  missed: 'Missed',
-};
+const Col = DataTable.Col<Delivery>;
+const FIGURE = { align: 'right', className: 'nowrap' } as const;
 
 /** To the API, mail that was kept in the outbox is `sent` too. */
-function statusFilter(status: string): { status?: string; inOutbox?: boolean } {
-  if (status === 'outbox') return { inOutbox: true };
-  return status === 'sent' ? { status, inOutbox: false } : { status };
-}
+const STATUSES = {
+  Queued: { status: 'queued' },
+  Running: { status: 'running' },
+  Retrying: { status: 'retrying' },
+  Sent: { status: 'sent', inOutbox: false },
+  'In outbox': { inOutbox: true },
+  Partial: { status: 'partial' },
+  Skipped: { status: 'skipped' },
+  Failed: { status: 'failed' },
+  Missed: { status: 'missed' },
+};
 
-function ReportCell({ delivery }: { delivery: Delivery }): ReactElement {
-  const link = (
-    <Link component={RouterLink} to={pageOf(delivery)}>
-      {delivery.reportName}
-    </Link>
-  );
+function DeliveryTable(): ReactElement {
   return (
-    <TwoLines
-      main={link}
-      note={<span style={{ whiteSpace: 'nowrap' }}>{formatPeriod(delivery)}</span>}
-    />
+    <ListTable
+      label="Deliveries"
+      empty={<EmptyState title="No deliveries yet" />}
+      noMatch={<EmptyState title="No deliveries match" />}
+    >
+      <Col
+        label="Report"
+        source="reportName"
+        render={(run) => <RunName run={run} to={pageOf(run)} />}
+      />
+      <Col
+        label="Status"
+        source="status"
+        render={(run) => <RunStatus run={run} chip={<DeliveryChip of={run} />} />}
+      />
+      <Col
+        label="Requested"
+        source="requestedAt"
+        render={(run) => (
+          <TwoLines
+            main={<span className="nowrap">{formatDateTime(run.requestedAt)}</span>}
+            note={originOf(run)}
+          />
+        )}
+      />
+      <Col label="Reached" {...FIGURE} render={(run) => reachedOf(run) ?? '-'} />
+      <Col
+        label="Rows"
+        {...FIGURE}
+        render={({ rowCount }) => (rowCount === null ? '-' : formatNumber(rowCount))}
+      />
+      <Col label="Files" {...FIGURE} render={(run) => <Downloads run={run} none="-" />} />
+    </ListTable>
   );
 }
-
-const COLUMNS: Column<Delivery>[] = [
-  { label: 'Report', render: (delivery) => <ReportCell delivery={delivery} /> },
-  {
-    label: 'Status',
-    render: (delivery) => <RunStatus run={delivery} chip={<DeliveryChip of={delivery} />} />,
-  },
-  {
-    label: 'Requested',
-    sortBy: 'requestedAt',
-    nowrap: true,
-    render: (row) => <TwoLines main={formatDateTime(row.requestedAt)} note={originOf(row)} />,
-  },
-  { label: 'Reached', align: 'right', nowrap: true, render: (each) => reachedOf(each) ?? '-' },
-  {
-    label: 'Rows',
-    align: 'right',
-    render: ({ rowCount }) => (rowCount === null ? '-' : formatNumber(rowCount)),
-  },
-  { label: 'Files', align: 'right', render: (run) => <Downloads run={run} none="-" /> },
-];
 
 export default function DeliveryList(): ReactElement {
-  const { reportId, chip } = useReportFilter('auto_mail');
-  const [q, setQ] = useState('');
-  const [status, setStatus] = useState('');
-  const [trigger, setTrigger] = useState('');
-  const list = usePagedList<Delivery>(DELIVERIES, {
-    filter: { q, trigger, reportId, ...statusFilter(status) },
-    sort: { field: 'requestedAt', order: 'DESC' },
-    refetchInterval: refreshInterval,
-  });
-  const empty = q || status || trigger ? 'No deliveries match' : 'No deliveries yet';
+  const { filter, chip } = useReportFilter('auto_mail');
   return (
     <AutoMailFrame>
-      <Panel>
-        <FilterBar>
-          <SearchField label="Search deliveries" value={q} onChange={setQ} />
-          <FilterSelect
-            label="Status"
-            all="All statuses"
-            choices={choicesOf(STATUSES)}
-            value={status}
-            onChange={setStatus}
-          />
-          <FilterSelect
-            label="Trigger"
-            all="All triggers"
-            choices={choicesOf(TRIGGERS)}
-            value={trigger}
-            onChange={setTrigger}
-          />
-          {chip}
-        </FilterBar>
-        <PagedTable
-          label="Deliveries"
-          list={list}
-          columns={COLUMNS}
-          empty={<EmptyState title={empty} />}
-        />
-      </Panel>
+      <PagedList<Delivery>
+        filter={filter}
+        sort={{ field: 'requestedAt', order: 'DESC' }}
+        queryOptions={{ refetchInterval: ({ state }) => refreshInterval(state.data?.data ?? []) }}
+      >
+        <Panel>
+          <FilterBar>
+            <SearchFilter label="Search deliveries" />
+            <PresetFilter label="Status" all="All statuses" presets={STATUSES} />
+            <SelectFilter source="trigger" label="Trigger" all="All triggers" labels={TRIGGERS} />
+            {chip}
+          </FilterBar>
+          <DeliveryTable />
+        </Panel>
+      </PagedList>
     </AutoMailFrame>
   );
 }

@@ -1,12 +1,13 @@
 import Link from '@mui/material/Link';
 import type { ReactElement, ReactNode } from 'react';
+import { DataTable } from 'react-admin';
 import { Link as RouterLink } from 'react-router';
 import type { Delivery, Reach } from '../../contracts/deliveries.ts';
-import { type Column, DataTable } from '../components/DataTable.tsx';
 import { formatDateTime } from '../components/format.ts';
 import { Panel } from '../components/Panel.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import type { Tone } from '../components/tone.ts';
+import { PlainTable } from '../lists/tables.tsx';
 import { pageOf } from './deliveries.ts';
 import { DeliveryChip } from './DeliveryChip.tsx';
 
@@ -21,25 +22,26 @@ const STATES: Record<Reach['state'], { label: string; tone: Tone }> = {
   removed: { label: 'No longer on the report', tone: 'neutral' },
 };
 
-const RESEND_COLUMNS: Column<Delivery['resends'][number]>[] = [
-  {
-    label: 'Requested',
-    width: '35%',
-    render: (resend) => (
-      <Link component={RouterLink} to={pageOf(resend)}>
-        {formatDateTime(resend.requestedAt)}
-      </Link>
-    ),
-  },
-  { label: 'Status', width: '30%', render: (resend) => <DeliveryChip of={resend} /> },
-  { label: 'By', render: ({ requestedBy }) => requestedBy },
-];
+const ResendCol = DataTable.Col<Delivery['resends'][number]>;
+const ReachCol = DataTable.Col<Reach>;
 
 export function Resends({ delivery: { resends } }: { delivery: Delivery }): ReactNode {
   if (resends.length === 0) return null;
   return (
     <Panel title="Resends">
-      <DataTable label="Resends" columns={RESEND_COLUMNS} rows={resends} />
+      <PlainTable label="Resends" rows={resends}>
+        <ResendCol
+          label="Requested"
+          width="35%"
+          render={(resend) => (
+            <Link component={RouterLink} to={pageOf(resend)}>
+              {formatDateTime(resend.requestedAt)}
+            </Link>
+          )}
+        />
+        <ResendCol label="Status" width="30%" render={(resend) => <DeliveryChip of={resend} />} />
+        <ResendCol label="By" render={({ requestedBy }) => requestedBy} />
+      </PlainTable>
     </Panel>
   );
 }
@@ -61,18 +63,17 @@ export function WhoHasIt({ delivery }: { delivery: Delivery }): ReactNode {
   const isNews = ({ deliveryId, state }: Reach): boolean =>
     state === 'removed' || (deliveryId !== id && state !== 'new');
   if (reach.length === 0 || (resends.length === 0 && !reach.some(isNews))) return null;
-  const columns: Column<Reach>[] = [
-    { label: 'Address', width: '35%', render: ({ address }) => address },
-    {
-      label: 'By Now',
-      width: '30%',
-      render: ({ state }) => <StatusChip status={state} {...STATES[state]} />,
-    },
-    { label: 'From', render: (each) => source(each, delivery) },
-  ];
   return (
     <Panel title="Who Has the Mail">
-      <DataTable label="Who Has the Mail" columns={columns} rows={reach} />
+      <PlainTable label="Who Has the Mail" rows={reach}>
+        <ReachCol label="Address" width="35%" render={({ address }) => address} />
+        <ReachCol
+          label="By Now"
+          width="30%"
+          render={({ state }) => <StatusChip status={state} {...STATES[state]} />}
+        />
+        <ReachCol label="From" render={(each) => source(each, delivery)} />
+      </PlainTable>
     </Panel>
   );
 }

@@ -1,15 +1,14 @@
-import { type ReactElement, useState } from 'react';
-import type { Execution, ExecutionStatus } from '../../contracts/executions.ts';
-import { usePagedList } from '../api/usePagedList.ts';
-import { FilterBar, FilterSelect, SearchField } from '../components/Filters.tsx';
-import { choicesOf } from '../components/Options.tsx';
-import { PagedTable } from '../components/PagedTable.tsx';
+import type { ReactElement } from 'react';
+import type { ExecutionStatus } from '../../contracts/executions.ts';
 import { Panel } from '../components/Panel.tsx';
 import { EmptyState } from '../components/States.tsx';
-import { useReportFilter } from '../reports/useReportFilter.tsx';
+import { FilterBar, SearchFilter, SelectFilter } from '../lists/filters.tsx';
+import { PagedList } from '../lists/PagedList.tsx';
+import { ListTable } from '../lists/tables.tsx';
 import { InstantFrame } from '../reports/instant/InstantFrame.tsx';
-import { EXECUTION_COLUMNS } from './columns.tsx';
-import { EXECUTIONS, refreshInterval } from './executions.ts';
+import { useReportFilter } from '../reports/useReportFilter.tsx';
+import { executionColumns } from './columns.tsx';
+import { LIVE_EXECUTIONS } from './executions.ts';
 
 const STATUSES: Record<ExecutionStatus, string> = {
   running: 'Running',
@@ -19,35 +18,25 @@ const STATUSES: Record<ExecutionStatus, string> = {
 };
 
 export default function ExecutionList(): ReactElement {
-  const { reportId, chip } = useReportFilter('instant_report');
-  const [q, setQ] = useState('');
-  const [status, setStatus] = useState('');
-  const list = usePagedList<Execution>(EXECUTIONS, {
-    filter: { q, status, reportId },
-    sort: { field: 'startTime', order: 'DESC' },
-    refetchInterval: refreshInterval,
-  });
+  const { filter, chip } = useReportFilter('instant_report');
   return (
     <InstantFrame>
-      <Panel>
-        <FilterBar>
-          <SearchField label="Search executions" value={q} onChange={setQ} />
-          <FilterSelect
-            label="Status"
-            all="All statuses"
-            choices={choicesOf(STATUSES)}
-            value={status}
-            onChange={setStatus}
-          />
-          {chip}
-        </FilterBar>
-        <PagedTable
-          label="Executions"
-          list={list}
-          columns={EXECUTION_COLUMNS}
-          empty={<EmptyState title={q || status ? 'No executions match' : 'No executions yet'} />}
-        />
-      </Panel>
+      <PagedList {...LIVE_EXECUTIONS} filter={filter}>
+        <Panel>
+          <FilterBar>
+            <SearchFilter label="Search executions" />
+            <SelectFilter source="status" label="Status" all="All statuses" labels={STATUSES} />
+            {chip}
+          </FilterBar>
+          <ListTable
+            label="Executions"
+            empty={<EmptyState title="No executions yet" />}
+            noMatch={<EmptyState title="No executions match" />}
+          >
+            {executionColumns()}
+          </ListTable>
+        </Panel>
+      </PagedList>
     </InstantFrame>
   );
 }

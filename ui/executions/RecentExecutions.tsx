@@ -1,23 +1,23 @@
 import Link from '@mui/material/Link';
 import type { ReactElement } from 'react';
+import { useListController } from 'react-admin';
 import { Link as RouterLink } from 'react-router';
-import type { Execution } from '../../contracts/executions.ts';
-import { usePagedList } from '../api/usePagedList.ts';
-import { DataTable } from '../components/DataTable.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { EmptyState, Loaded } from '../components/States.tsx';
-import { EXECUTION_COLUMNS } from './columns.tsx';
-import { EXECUTIONS, refreshInterval } from './executions.ts';
+import { listSettings } from '../lists/PagedList.tsx';
+import { PlainTable } from '../lists/tables.tsx';
+import { executionColumns } from './columns.tsx';
+import { EXECUTIONS, LIVE_EXECUTIONS } from './executions.ts';
 
 const TITLE = 'Recent Executions';
+const SHOWN = 5;
 
 export function RecentExecutions(): ReactElement {
-  const list = usePagedList<Execution>(EXECUTIONS, {
-    perPage: 5,
-    refetchInterval: refreshInterval,
-  });
-  const viewAll = list.total > list.perPage && (
-    <Link component={RouterLink} to="/instant-reports/executions" variant="body2">
+  const list = useListController(
+    listSettings({ ...LIVE_EXECUTIONS, perPage: SHOWN, disableSyncWithLocation: true }),
+  );
+  const viewAll = (list.total ?? 0) > SHOWN && (
+    <Link component={RouterLink} to={`/${EXECUTIONS}`} variant="body2">
       View all
     </Link>
   );
@@ -31,7 +31,9 @@ export function RecentExecutions(): ReactElement {
               description="Each run will be listed here, with its files."
             />
           ) : (
-            <DataTable label={TITLE} columns={EXECUTION_COLUMNS} rows={rows} />
+            <PlainTable label={TITLE} rows={rows}>
+              {executionColumns({ disableSort: true })}
+            </PlainTable>
           )
         }
       </Loaded>

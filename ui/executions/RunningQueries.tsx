@@ -1,19 +1,19 @@
 import Divider from '@mui/material/Divider';
 import Stack from '@mui/material/Stack';
 import type { ReactNode } from 'react';
-import type { Execution } from '../../contracts/executions.ts';
-import { usePagedList } from '../api/usePagedList.ts';
-import { Pager } from '../components/Pager.tsx';
+import { useListController } from 'react-admin';
 import { Panel } from '../components/Panel.tsx';
-import { EXECUTIONS, refreshInterval } from './executions.ts';
+import { listSettings, RowsPagination } from '../lists/PagedList.tsx';
+import { LIVE_EXECUTIONS } from './executions.ts';
 import { RunningQuery } from './RunningQuery.tsx';
+
+const RUNNING = { status: 'running' };
 
 /** Shows nothing while nothing runs. */
 export function RunningQueries(): ReactNode {
-  const list = usePagedList<Execution>(EXECUTIONS, {
-    filter: { status: 'running' },
-    refetchInterval: refreshInterval,
-  });
+  const list = useListController(
+    listSettings({ ...LIVE_EXECUTIONS, filter: RUNNING, disableSyncWithLocation: true }),
+  );
   if (!list.data?.length) return null;
   return (
     <Panel title="Running Queries" padded>
@@ -22,7 +22,7 @@ export function RunningQueries(): ReactNode {
           <RunningQuery key={execution.id} execution={execution} />
         ))}
       </Stack>
-      <Pager {...list} />
+      <RowsPagination {...list} total={list.total ?? 0} />
     </Panel>
   );
 }

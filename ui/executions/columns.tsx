@@ -1,47 +1,51 @@
-import Link from '@mui/material/Link';
 import type { ReactElement } from 'react';
-import { Link as RouterLink } from 'react-router';
+import { DataTable } from 'react-admin';
 import type { Execution } from '../../contracts/executions.ts';
-import type { Column } from '../components/DataTable.tsx';
 import { formatCount, formatDateTime } from '../components/format.ts';
 import { TwoLines } from '../components/TwoLines.tsx';
-import { formatPeriod } from '../reports/range/period.ts';
 import { Downloads } from '../reports/results/Downloads.tsx';
-import { RunStatus } from '../reports/results/RunStatus.tsx';
+import { RunName, RunStatus } from '../reports/results/RunCells.tsx';
 import { durationOf, pageOf } from './executions.ts';
 
-function ReportCell({ execution }: { execution: Execution }): ReactElement {
-  const { reportName, status, rowCount } = execution;
-  const rows = status === 'completed' ? `, ${formatCount(rowCount ?? 0, 'row')}` : '';
-  const link = (
-    <Link component={RouterLink} to={pageOf(execution)}>
-      {reportName}
-    </Link>
-  );
-  return (
-    <TwoLines
-      main={link}
-      note={
-        <>
-          <span style={{ whiteSpace: 'nowrap' }}>{formatPeriod(execution)}</span>
-          {rows}
-        </>
-      }
-    />
-  );
+const Col = DataTable.Col<Execution>;
+
+function rowsOf({ status, rowCount }: Execution): string {
+  return status === 'completed' ? `, ${formatCount(rowCount ?? 0, 'row')}` : '';
 }
 
-export const EXECUTION_COLUMNS: Column<Execution>[] = [
-  { label: 'Report', render: (execution) => <ReportCell execution={execution} /> },
-  { label: 'Status', render: (execution) => <RunStatus run={execution} /> },
-  {
-    label: 'Started',
-    sortBy: 'startTime',
-    nowrap: true,
-    render: (execution) => (
-      <TwoLines main={formatDateTime(execution.startTime)} note={`by ${execution.startedBy}`} />
-    ),
-  },
-  { label: 'Duration', align: 'right', render: durationOf },
-  { label: 'Downloads', align: 'right', render: (run) => <Downloads run={run} none="-" /> },
-];
+export function executionColumns({ disableSort = false } = {}): ReactElement {
+  return (
+    <>
+      <Col
+        label="Report"
+        source="reportName"
+        disableSort={disableSort}
+        render={(run) => <RunName run={run} to={pageOf(run)} note={rowsOf(run)} />}
+      />
+      <Col
+        label="Status"
+        source="status"
+        disableSort={disableSort}
+        render={(run) => <RunStatus run={run} />}
+      />
+      <Col
+        label="Started"
+        source="startTime"
+        disableSort={disableSort}
+        render={({ startTime, startedBy }) => (
+          <TwoLines
+            main={<span className="nowrap">{formatDateTime(startTime)}</span>}
+            note={`by ${startedBy}`}
+          />
+        )}
+      />
+      <Col label="Duration" align="right" className="nowrap" render={durationOf} />
+      <Col
+        label="Downloads"
+        align="right"
+        className="nowrap"
+        render={(run) => <Downloads run={run} none="-" />}
+      />
+    </>
+  );
+}

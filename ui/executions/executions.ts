@@ -1,3 +1,4 @@
+import type { ListControllerProps } from 'react-admin';
 import type { Execution } from '../../contracts/executions.ts';
 import { LIVE_REFRESH_MS } from '../api/useApi.ts';
 
@@ -7,6 +8,13 @@ export const EXECUTIONS = 'instant-reports/executions';
 export function refreshInterval(executions: Execution[]): number {
   return executions.some(({ status }) => status === 'running') ? 1000 : LIVE_REFRESH_MS;
 }
+
+/** The settings of every list of executions. */
+export const LIVE_EXECUTIONS: ListControllerProps<Execution> = {
+  resource: EXECUTIONS,
+  sort: { field: 'startTime', order: 'DESC' },
+  queryOptions: { refetchInterval: ({ state }) => refreshInterval(state.data?.data ?? []) },
+};
 
 export function pageOf({ id }: Execution): string {
   return `/instant-reports/executions/${id}`;

@@ -6,7 +6,10 @@ import type { InstantReport, ReportKind } from '../../contracts/reports.ts';
 import { RESOURCES } from './kinds.ts';
 
 /** Narrows a history to the report in `?reportId=`. The chip names it, and takes the filter off. */
-export function useReportFilter(kind: ReportKind): { reportId: string; chip: ReactNode } {
+export function useReportFilter(kind: ReportKind): {
+  filter: { reportId?: string };
+  chip: ReactNode;
+} {
   const [search, setSearch] = useSearchParams();
   const reportId = search.get('reportId') ?? '';
   const report = useGetOne<InstantReport>(
@@ -15,7 +18,8 @@ export function useReportFilter(kind: ReportKind): { reportId: string; chip: Rea
     { enabled: reportId !== '' },
   ).data;
   const name = report?.name ?? 'One report';
-  const clear = (): void => setSearch({});
+  const clear = (): void =>
+    setSearch([...search].filter(([key]) => key !== 'reportId' && key !== 'page'));
   const chip = reportId && (
     <Chip
       label={name}
@@ -24,5 +28,5 @@ export function useReportFilter(kind: ReportKind): { reportId: string; chip: Rea
       onDelete={clear}
     />
   );
-  return { reportId, chip };
+  return { filter: reportId ? { reportId } : {}, chip };
 }

@@ -1,4 +1,10 @@
-import { alpha, type Palette, type ThemeOptions } from '@mui/material/styles';
+import {
+  alpha,
+  type CSSObject,
+  type Palette,
+  type PaletteColor,
+  type ThemeOptions,
+} from '@mui/material/styles';
 
 const BAR_HEIGHT = 52;
 const ON_BAR = '#f2f5fb';
@@ -6,6 +12,15 @@ const PHONE = '@media (max-width: 599.95px)';
 const NARROW = '@media (max-width: 899.95px)';
 
 export const SIDEBAR = { sidebar: { width: 232, closedWidth: 64 } };
+
+function toast(palette: Palette, { light }: PaletteColor): CSSObject {
+  const tint = alpha(light, 0.09);
+  return {
+    color: palette.text.primary,
+    background: `linear-gradient(${tint}, ${tint}), ${palette.background.paper}`,
+    border: `1px solid ${alpha(light, 0.32)}`,
+  };
+}
 
 /** react-admin's layout: the top bar, the menu, and the page between them. */
 export function frameStyles(palette: Palette): ThemeOptions['components'] {
@@ -40,6 +55,7 @@ export function frameStyles(palette: Palette): ThemeOptions['components'] {
             minHeight: BAR_HEIGHT,
             gap: 8,
             paddingInline: 12,
+            [PHONE]: { gap: 4, paddingInline: 4 },
           },
           '& button.Mui-focusVisible': { outlineColor: ON_BAR },
           '& button:hover': { backgroundColor: 'rgba(255, 255, 255, 0.1)' },
@@ -87,7 +103,17 @@ export function frameStyles(palette: Palette): ThemeOptions['components'] {
     },
     RaNotification: {
       defaultProps: { anchorOrigin: { vertical: 'bottom', horizontal: 'left' } },
-      styleOverrides: { root: { maxWidth: 460, overflowWrap: 'anywhere' } },
+      styleOverrides: {
+        root: {
+          maxWidth: 460,
+          overflowWrap: 'anywhere',
+          '& .MuiSnackbarContent-root': { flexWrap: 'nowrap' },
+          '&& .MuiSnackbarContent-root': toast(palette, palette.info),
+          '&& .RaNotification-success': toast(palette, palette.success),
+          '&& .RaNotification-warning': toast(palette, palette.warning),
+          '&& .RaNotification-error': toast(palette, palette.error),
+        },
+      },
     },
   };
 }

@@ -42,7 +42,6 @@ export default function AutoMailList(): ReactElement {
         />
       ))}
       <ReportCards<AutoMailReport>
-        kind={kind}
         icon={<MailOutlined />}
         invitation="Create a report to have a query's rows mailed every day, week, month or quarter."
       >

@@ -1,81 +1,66 @@
 import Box from '@mui/material/Box';
 import Card from '@mui/material/Card';
-import { Fragment, type ReactElement, type ReactNode, useState } from 'react';
-import type { InstantReport, ReportKind } from '../../../contracts/reports.ts';
+import { Fragment, type ReactElement, type ReactNode } from 'react';
+import { SortButton } from 'react-admin';
+import type { InstantReport } from '../../../contracts/reports.ts';
 import { LIVE_REFRESH_MS } from '../../api/useApi.ts';
-import { usePagedList } from '../../api/usePagedList.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
-import { FilterSelect, SearchField } from '../../components/Filters.tsx';
-import { choicesOf } from '../../components/Options.tsx';
-import { Pager } from '../../components/Pager.tsx';
-import { EmptyState, Loaded } from '../../components/States.tsx';
-import { RESOURCES } from '../kinds.ts';
+import { EmptyState } from '../../components/States.tsx';
+import { FilterBar, PresetFilter, SearchFilter } from '../../lists/filters.tsx';
+import { ListContent, PagedList } from '../../lists/PagedList.tsx';
 
-const STATES = choicesOf({ active: 'Active only', inactive: 'Inactive only' });
+const STATES = { 'Active only': { isActive: true }, 'Inactive only': { isActive: false } };
+const SORTS = ['createdAt', 'updatedAt', 'name'];
+const GRID = {
+  display: 'grid',
+  gap: 2,
+  gridTemplateColumns: 'repeat(auto-fill, minmax(min(100%, 340px), 1fr))',
+};
 
 interface Props<Report> {
-  kind: ReportKind;
   icon: ReactNode;
-  /** Tells an admin what the first report would be for. */
+  /** Tells those who may create one what the first report would be for. */
   invitation: string;
-
   children: (report: Report) => ReactNode;
 }
 
-/** The reports that the user may see, newest first. */
+/** The reports of the resource around it that the user may see, newest first. */
 export function ReportCards<Report extends InstantReport>(props: Props<Report>): ReactElement {
-  const { kind, icon, invitation, children } = props;
-  const { may } = useCurrentUser();
-  const [q, setQ] = useState('');
-  const [state, setState] = useState('');
-  const list = usePagedList<Report>(RESOURCES[kind], {
-    filter: { q, isActive: state && state === 'active' },
-    sort: { field: 'createdAt', order: 'DESC' },
-    perPage: 12,
-    refetchInterval: LIVE_REFRESH_MS,
-  });
-
-  const howToStart = may('createReports')
-    ? invitation
-    : 'Ask an administrator for access to a report.';
-  const empty =
-    q || state
-      ? { title: 'No reports match', description: 'Try other words, or another filter.' }
-      : { title: 'No reports yet', description: howToStart };
+  const { icon, invitation, children } = props;
+  const mayCreate = useCurrentUser().may('createReports');
+  const nothing = (title: string, description: string): ReactElement => (
+    <Card>
+      <EmptyState icon={icon} title={title} description={description} />
+    </Card>
+  );
   return (
-    <div>
-      <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 1, mb: 2 }}>
-        <SearchField label="Search reports" value={q} onChange={setQ} />
-        <FilterSelect
-          label="Show"
-          all="All reports"
-          choices={STATES}
-          value={state}
-          onChange={setState}
-        />
-      </Box>
-      <Loaded query={list}>
-        {(reports) =>
-          reports.length === 0 ? (
-            <Card>
-              <EmptyState icon={icon} {...empty} />
-            </Card>
-          ) : (
-            <Box
-              sx={{
-                display: 'grid',
-                gap: 2,
-                gridTemplateColumns: 'repeat(auto-fill, minmax(min(100%, 340px), 1fr))',
-              }}
-            >
+    <PagedList
+      sort={{ field: 'createdAt', order: 'DESC' }}
+      perPage={12}
+      queryOptions={{ refetchInterval: LIVE_REFRESH_MS }}
+    >
+      <div>
+        <FilterBar bare>
+          <SearchFilter label="Search reports" />
+          <PresetFilter label="Show" all="All reports" presets={STATES} />
+          <SortButton fields={SORTS} sx={{ ml: 'auto' }} />
+        </FilterBar>
+        <ListContent<Report>
+          empty={nothing(
+            'No reports yet',
+            mayCreate ? invitation : 'Ask an administrator for access to a report.',
+          )}
+          noMatch={nothing('No reports match', 'Try other words, or another filter.')}
+        >
+          {(reports) => (
+            <Box sx={GRID}>
               {reports.map((report) => (
                 <Fragment key={report.id}>{children(report)}</Fragment>
               ))}
             </Box>
-          )
-        }
-      </Loaded>
-      <Pager {...list} />
-    </div>
+          )}
+        </ListContent>
+      </div>
+    </PagedList>
   );
 }

@@ -1,10 +1,12 @@
 import { useGetList } from 'react-admin';
 import type { DataSource } from '../../../contracts/data-sources.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
-import { SERVER_ORDER } from '../../api/data-provider.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 
-const ALL = { sort: SERVER_ORDER, pagination: { page: 1, perPage: MAX_PAGE_SIZE } };
+const ALL = {
+  sort: { field: 'name', order: 'ASC' },
+  pagination: { page: 1, perPage: MAX_PAGE_SIZE },
+} as const;
 
 /** Empty for anyone who may not list them. */
 export function useDataSources(): DataSource[] {

@@ -44,7 +44,6 @@ export default function InstantReportList(): ReactElement {
       ))}
       <RunningQueries />
       <ReportCards<InstantReport>
-        kind={kind}
         icon={<QueryStats />}
         invitation="Create a report from a SQL query, then run it for any date range."
       >

@@ -6,10 +6,9 @@ import type { ReactElement } from 'react';
 import type { Parameter } from '../../../contracts/parameters.ts';
 import { DateTimeField } from '../../components/DateTimeField.tsx';
 import { IconAction } from '../../components/IconAction.tsx';
-import { choicesOf, Options } from '../../components/Options.tsx';
 import type { Field } from '../../components/useField.ts';
 
-const TYPES = choicesOf({ text: 'Text', number: 'Number', date: 'Date', choice: 'Choice' });
+const TYPES = { text: 'Text', number: 'Number', date: 'Date', choice: 'Choice' };
 
 interface RowProps {
   number: number;
@@ -63,7 +62,11 @@ function ParameterRow({ number, parameter, onChange, onRemove }: RowProps): Reac
           onChange={({ target }) => onChange({ type: target.value as Parameter['type'] })}
           slotProps={{ select: { native: true } }}
         >
-          <Options choices={TYPES} />
+          {Object.entries(TYPES).map(([type, label]) => (
+            <option key={type} value={type}>
+              {label}
+            </option>
+          ))}
         </TextField>
         {parameter.type === 'date' ? (
           <DateTimeField label="Default" type="date" value={preset} onChange={setPreset} />

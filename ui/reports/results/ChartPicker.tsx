@@ -4,7 +4,6 @@ import TextField from '@mui/material/TextField';
 import type { ReactElement, ReactNode } from 'react';
 import { type Chart, chart as chartSchema } from '../../../contracts/reports.ts';
 import type { ResultColumn } from '../../../contracts/rows.ts';
-import { Options } from '../../components/Options.tsx';
 import { Switcher } from '../../components/Switcher.tsx';
 import { chartFor, isNumeric } from './chart-data.ts';
 
@@ -46,7 +45,11 @@ function Axes({ columns, chart, onChange }: Props & { chart: Chart }): ReactElem
         slotProps={{ select: { native: true }, htmlInput: { 'aria-label': 'Horizontal axis' } }}
         sx={{ '& select': { py: 0.75 } }}
       >
-        <Options choices={namesOf(columns).map((value) => ({ value, label: `by ${value}` }))} />
+        {namesOf(columns).map((name) => (
+          <option key={name} value={name}>
+            by {name}
+          </option>
+        ))}
       </TextField>
     </>
   );

@@ -9,9 +9,9 @@ import type { Chart, InstantReport, ReportKind, RowPage } from '../../../contrac
 import { withQuery } from '../../api/request.ts';
 import { useApi } from '../../api/useApi.ts';
 import { useCommand } from '../../api/useCommand.ts';
-import { Pager } from '../../components/Pager.tsx';
 import { Panel } from '../../components/Panel.tsx';
 import { Loaded } from '../../components/States.tsx';
+import { RowsPagination } from '../../lists/PagedList.tsx';
 import { RESOURCES } from '../kinds.ts';
 import { ChartArea } from './ChartArea.tsx';
 import { ChartPicker } from './ChartPicker.tsx';
@@ -77,7 +77,7 @@ export function StoredResult({ path, kind, reportId }: Props): ReactElement {
             )}
             <Box sx={{ '& [role="region"]': { opacity: rows.isPlaceholderData ? 0.5 : 1 } }}>
               <ResultGrid key={page} columns={shown.columns} rows={shown.rows} />
-              <Pager
+              <RowsPagination
                 page={page}
                 setPage={setPage}
                 perPage={DEFAULT_PAGE_SIZE}

@@ -1,16 +1,15 @@
 import Button from '@mui/material/Button';
 import { type ReactElement, useState } from 'react';
-import { useGetOne } from 'react-admin';
+import { useGetOne, useListController } from 'react-admin';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
 import type {
   InstantReport,
   InstantReportVersion,
   ReportKind,
 } from '../../../contracts/reports.ts';
-import { usePagedList } from '../../api/usePagedList.ts';
 import { Modal } from '../../components/Modal.tsx';
-import { Pager } from '../../components/Pager.tsx';
 import { Loaded } from '../../components/States.tsx';
+import { listSettings, RowsPagination } from '../../lists/PagedList.tsx';
 import { useDataSources } from '../form/useDataSources.ts';
 import { RESOURCES } from '../kinds.ts';
 import { changesBetween } from './changes.ts';
@@ -26,9 +25,15 @@ interface Props {
 export function VersionsDialog({ kind, report: opened, onClose }: Props): ReactElement {
   const resource = `${RESOURCES[kind]}/${opened.id}`;
   const report = useGetOne<InstantReport>(RESOURCES[kind], { id: opened.id }).data ?? opened;
-  const list = usePagedList<InstantReportVersion>(`${resource}/versions`, {
-    perPage: MAX_PAGE_SIZE,
-  });
+  const list = useListController<InstantReportVersion>(
+    listSettings({
+      resource: `${resource}/versions`,
+      sort: { field: 'version', order: 'DESC' },
+      perPage: MAX_PAGE_SIZE,
+      disableSyncWithLocation: true,
+    }),
+  );
+  const { total = 0 } = list;
   const sources = useDataSources();
   const [restoring, setRestoring] = useState<InstantReportVersion>();
 
@@ -44,7 +49,7 @@ export function VersionsDialog({ kind, report: opened, onClose }: Props): ReactE
         key={entry.id}
         entry={entry}
         changes={changes}
-        summary={rank === list.total - 1 ? 'Created' : changes.map(({ label }) => label).join(', ')}
+        summary={rank === total - 1 ? 'Created' : changes.map(({ label }) => label).join(', ')}
         isCurrent={rank === 0}
         onRestore={rank > 0 && report.can.write ? () => setRestoring(entry) : undefined}
       />
@@ -59,7 +64,7 @@ export function VersionsDialog({ kind, report: opened, onClose }: Props): ReactE
   return (
     <Modal title="Versions" subtitle={report.name} size="md" actions={close} onClose={onClose}>
       <Loaded query={list}>{(versions) => <div>{versions.map(show)}</div>}</Loaded>
-      <Pager {...list} />
+      <RowsPagination {...list} total={total} />
       {restoring && (
         <RestoreDialog
           kind={kind}

@@ -1,7 +1,40 @@
 import Box from '@mui/material/Box';
+import Link from '@mui/material/Link';
 import type { ReactElement } from 'react';
+import { Link as RouterLink } from 'react-router';
+import type { Period } from '../../../contracts/schedule.ts';
 import { formatCount } from '../../components/format.ts';
 import { StatusChip } from '../../components/StatusChip.tsx';
+import { TwoLines } from '../../components/TwoLines.tsx';
+import { formatPeriod } from '../range/period.ts';
+
+interface NameProps {
+  run: Period & { reportName: string };
+  to: string;
+  /** Follows the period. */
+  note?: string;
+}
+
+/** An execution or a delivery in a table: a link with its report's name, and its period. */
+export function RunName({ run, to, note }: NameProps): ReactElement {
+  const link = (
+    <Link component={RouterLink} to={to}>
+      {run.reportName}
+    </Link>
+  );
+  const period = <span className="nowrap">{formatPeriod(run)}</span>;
+  return (
+    <TwoLines
+      main={link}
+      note={
+        <>
+          {period}
+          {note}
+        </>
+      }
+    />
+  );
+}
 
 interface Props {
   run: { status: string; error: string | null; warnings: string[] };
