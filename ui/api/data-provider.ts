@@ -1,5 +1,5 @@
 import simpleRestProvider from 'ra-data-simple-rest';
-import { type DataProvider, type fetchUtils, type SortPayload, useDataProvider } from 'react-admin';
+import { type DataProvider, type fetchUtils, useDataProvider } from 'react-admin';
 import { administrationActions } from '../administration/actions.ts';
 import { auditActions } from '../audit/actions.ts';
 import { accountActions } from '../auth/actions.ts';
@@ -12,15 +12,11 @@ import { download } from './download.ts';
 import { type Method, request, withQuery } from './request.ts';
 import { apiPath, definitionOf } from './resources.ts';
 
-/** Leaves the order of a list to the server. */
-export const SERVER_ORDER: SortPayload = { field: '', order: 'ASC' };
-
 type Answer = Awaited<ReturnType<typeof fetchUtils.fetchJson>>;
 
 /** Gives simple-rest the bare array that it expects in place of `{"<name>": [...], total}`. */
 async function httpClient(url: string, options: fetchUtils.Options = {}): Promise<Answer> {
   const { pathname, searchParams } = new URL(url, location.origin);
-  searchParams.delete('sort', JSON.stringify([SERVER_ORDER.field, SERVER_ORDER.order]));
   const resource = pathname.slice(1);
   const path = apiPath(resource);
   const answer = await request<Record<string, unknown>>(
