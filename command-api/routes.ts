@@ -1,7 +1,8 @@
 import { administrationRoutes } from './administration/routes.ts';
-import { auditRoutes } from './audit/routes.ts';
-import { passwordRoutes } from './auth/password-routes.ts';
-import { authRoutes } from './auth/routes.ts';
+import { accessRoutes } from './audit/access-routes.ts';
+import { recordRoutes } from './audit/record-routes.ts';
+import { sealRoutes } from './audit/seal-routes.ts';
+import { authRoutes, passwordRoutes } from './auth/routes.ts';
 import { backupRoutes } from './backups/routes.ts';
 import { batchResultRoutes } from './batches/result-routes.ts';
 import { batchRoutes } from './batches/routes.ts';
@@ -27,7 +28,9 @@ export const ALL_ROUTES: Route[] = withOpenApi([
   ...passwordRoutes,
   ...userRoutes,
   ...grantRoutes,
-  ...auditRoutes,
+  ...recordRoutes,
+  ...accessRoutes,
+  ...sealRoutes,
   ...reportRoutes,
   ...autoMailRoutes,
   previewRoute,

@@ -1,7 +1,7 @@
 import { batchEvents } from '../contracts/batches.ts';
 import { type Batch, batchDecider } from '../domain/batches.ts';
 import { matching } from './engine/conditions.ts';
-import { folded, isOneOf, type Projection } from './engine/projection.ts';
+import { evolving, folded, isOneOf, type Projection } from './engine/projection.ts';
 import type { CoreWithModels } from './engine/read-models.ts';
 
 export interface BatchRecord extends Batch {
@@ -20,13 +20,10 @@ export const batches: Projection<BatchRecord> = {
   ],
   changes(event) {
     if (!isOneOf(batchEvents, event)) return [];
-    const apply = (record: BatchRecord | undefined): BatchRecord | undefined => {
-      const batch = batchDecider.evolve(record ?? null, event);
-      if (!batch) return undefined;
-      const { fileName, uploadName, tableName, uploadedBy } = batch;
-      return { ...batch, search: folded(fileName, uploadName, tableName, uploadedBy) };
-    };
-    return [{ id: event.data.batchId, apply }];
+    return evolving(event.data.batchId, batchDecider, event, (batch) => ({
+      ...batch,
+      search: folded(batch.fileName, batch.uploadName, batch.tableName, batch.uploadedBy),
+    }));
   },
 };
 

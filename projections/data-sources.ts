@@ -1,7 +1,7 @@
 import { dataSourceEvents } from '../contracts/data-sources.ts';
 import { type DataSource, dataSourceDecider } from '../domain/data-sources.ts';
 import { matching } from './engine/conditions.ts';
-import { isOneOf, type Projection } from './engine/projection.ts';
+import { evolving, isOneOf, type Projection } from './engine/projection.ts';
 import type { ReadModels } from './engine/read-models.ts';
 import { reports } from './reports.ts';
 import { uploads } from './uploads.ts';
@@ -12,12 +12,7 @@ export const dataSources: Projection<DataSource> = {
   indexes: [],
   changes(event) {
     if (!isOneOf(dataSourceEvents, event)) return [];
-    return [
-      {
-        id: event.data.dataSourceId,
-        apply: (source) => dataSourceDecider.evolve(source ?? null, event) ?? undefined,
-      },
-    ];
+    return evolving(event.data.dataSourceId, dataSourceDecider, event, (source) => source);
   },
 };
 

@@ -1,6 +1,6 @@
 import { executionEvents } from '../contracts/executions.ts';
 import { type Execution, executionDecider } from '../domain/executions.ts';
-import { folded, isOneOf, type Projection } from './engine/projection.ts';
+import { evolving, folded, isOneOf, type Projection } from './engine/projection.ts';
 
 export interface ExecutionRecord extends Execution {
   durationMs: number | null;
@@ -9,28 +9,12 @@ export interface ExecutionRecord extends Execution {
 }
 
 function recordOf(execution: Execution): ExecutionRecord {
-  const {
-    startTime,
-    endTime,
-    result,
-    reportName,
-    startedBy,
-    status,
-    startDate,
-    endDate,
-    parameters,
-  } = execution;
+  const { startTime, endTime, reportName, startedBy, status, startDate, endDate } = execution;
+  const values = execution.parameters.map(({ value }) => value);
   return Object.assign({}, execution, {
     durationMs: endTime ? Math.max(0, Date.parse(endTime) - Date.parse(startTime)) : null,
-    rowCount: result?.rowCount ?? null,
-    search: folded(
-      reportName,
-      startedBy,
-      status,
-      startDate,
-      endDate,
-      ...parameters.map(({ value }) => value),
-    ),
+    rowCount: execution.result?.rowCount ?? null,
+    search: folded(reportName, startedBy, status, startDate, endDate, ...values),
   });
 }
 
@@ -40,10 +24,6 @@ export const executions: Projection<ExecutionRecord> = {
   indexes: [['startTime'], ['reportId', 'startTime'], ['status', 'startTime']],
   changes(event) {
     if (!isOneOf(executionEvents, event)) return [];
-    const apply = (record: ExecutionRecord | undefined): ExecutionRecord | undefined => {
-      const execution = executionDecider.evolve(record ?? null, event);
-      return execution ? recordOf(execution) : undefined;
-    };
-    return [{ id: event.data.executionId, apply }];
+    return evolving(event.data.executionId, executionDecider, event, recordOf);
   },
 };

@@ -25,16 +25,8 @@ export const grants: Projection<GrantRecord> = {
   changes(event) {
     if (event.type === 'AccessGranted') {
       const grant = grantOf(event);
-      return [
-        {
-          id: grant.id,
-          apply: () => ({
-            ...grant,
-            deleted: false,
-            search: folded(grant.grantedBy, grant.reason),
-          }),
-        },
-      ];
+      const search = folded(grant.grantedBy, grant.reason);
+      return [{ id: grant.id, apply: () => ({ ...grant, deleted: false, search }) }];
     }
     if (event.type !== 'AccessRevoked') return [];
     return [{ id: event.data.grantId, apply: (grant) => grant && { ...grant, deleted: true } }];

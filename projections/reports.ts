@@ -3,7 +3,7 @@ import { recipientsOf } from '../contracts/auto-mail.ts';
 import { reportEvents } from '../contracts/report-events.ts';
 import { scheduleFields } from '../contracts/schedule.ts';
 import { isAutoMail, type Report, reportDecider } from '../domain/reports.ts';
-import { folded, isOneOf, type Projection } from './engine/projection.ts';
+import { evolving, folded, isOneOf, type Projection } from './engine/projection.ts';
 
 export interface LastRun {
   /** When the latest delivery ended, and how. A test mail does not count. */
@@ -24,7 +24,7 @@ export type ReportRecord = Report &
     search: string;
   };
 
-function recordOf(report: Report, last: LastRun | undefined): ReportRecord {
+function recordOf(report: Report, last: ReportRecord | undefined): ReportRecord {
   const { name, query, dataSourceId } = report.definition;
   const mail = isAutoMail(report) ? report.definition : null;
   const recipients = mail ? recipientsOf(mail).map((address) => address.toLowerCase()) : [];
@@ -58,11 +58,7 @@ export const reports: Projection<ReportRecord> = {
       return [{ id: event.data.reportId, apply: (record) => record && { ...record, ...last } }];
     }
     if (!isOneOf(reportEvents, event)) return [];
-    const apply = (record: ReportRecord | undefined): ReportRecord | undefined => {
-      const report = reportDecider.evolve(record ?? null, event);
-      return report ? recordOf(report, record) : undefined;
-    };
-    return [{ id: event.data.reportId, apply }];
+    return evolving(event.data.reportId, reportDecider, event, recordOf);
   },
 };
 

@@ -4,7 +4,7 @@ import { accessTo, grantedIds, loadUpload, resourceOf } from '../core/access/res
 import type { Caller } from '../core/auth/sessions.ts';
 import { type Upload, uploadDecider } from '../domain/uploads.ts';
 import { among, matching, NOT_DELETED } from './engine/conditions.ts';
-import { folded, isOneOf, type Projection } from './engine/projection.ts';
+import { evolving, folded, isOneOf, type Projection } from './engine/projection.ts';
 import type { CoreWithModels, Found, ReadModels } from './engine/read-models.ts';
 
 /** The fields beside `Upload`'s are there to be filtered and sorted by. */
@@ -42,11 +42,7 @@ export const uploads: Projection<UploadRecord> = {
   ],
   changes(event) {
     if (!isOneOf(uploadEvents, event)) return [];
-    const apply = (record: UploadRecord | undefined): UploadRecord | undefined => {
-      const upload = uploadDecider.evolve(record ?? null, event);
-      return upload ? recordOf(upload) : undefined;
-    };
-    return [{ id: event.data.uploadId, apply }];
+    return evolving(event.data.uploadId, uploadDecider, event, recordOf);
   },
 };
 

@@ -1,12 +1,11 @@
 import { clockInDoubt } from '../core/clock/doubt.ts';
-import { recallFrom } from '../projections/audit/recall.ts';
+import { recallFrom } from '../projections/audit/feed.ts';
 import type { CoreWithModels } from '../projections/engine/read-models.ts';
-import { startAutoCleanup } from './auto-cleanup.ts';
 import { watchClock } from './clock-watch.ts';
 import { startLinkMailer } from './link-mailer.ts';
 import { startScheduler } from './scheduler.ts';
-import { startSealer } from './sealer.ts';
 import { startSweeps } from './sweeps.ts';
+import { startAutoCleanup, startSealer } from './upkeep.ts';
 
 const HOUR_MS = 60 * 60 * 1000;
 

@@ -2,7 +2,7 @@ import { type Position, START } from '../adapters/event-log/port.ts';
 import type { Condition } from '../adapters/read-store/port.ts';
 import { counted } from '../contracts/counted.ts';
 import { resourceOf } from '../core/access/resources.ts';
-import { interruptIfAbandoned } from '../core/batches/record-outcome.ts';
+import { interruptIfAbandoned } from '../core/batches/outcome.ts';
 import { failAbandoned } from '../core/executions/commands.ts';
 import { forgetResource } from '../core/grants/commands.ts';
 import { causedBy } from '../core/journal/cause.ts';

@@ -2,7 +2,7 @@ import { verifyRequest } from '../../contracts/audit.ts';
 import { parse } from '../../contracts/validation.ts';
 import { verifyLog } from '../../core/seals/verify.ts';
 import { ALL_PROJECTIONS } from '../../projections/all.ts';
-import { recallFrom } from '../../projections/audit/recall.ts';
+import { recallFrom } from '../../projections/audit/feed.ts';
 import { readModels } from '../../projections/engine/read-models.ts';
 import { readEnvironment } from '../environment.ts';
 import { checkDataExists, withStores } from '../open-core.ts';

@@ -17,20 +17,22 @@ import {
   pageOfChanges,
   withCauses,
 } from '../../projections/audit/access/changes-between.ts';
-import { type AccessHistory, historyFor } from '../../projections/audit/access/history.ts';
+import {
+  type AccessHistory,
+  historyFor,
+  presentOf,
+} from '../../projections/audit/access/history.ts';
 import { rowOf } from '../../projections/audit/access/holding.ts';
-import { presentOf } from '../../projections/audit/access/present.ts';
 import type { Listing } from '../../projections/audit/access/spans.ts';
 import { readingNow } from '../../projections/audit/reading.ts';
 import type { Api } from '../api.ts';
 import { auditors } from '../http/guards.ts';
-import { filterText, listAnswer, listQuery, oneOrMany } from '../http/lists.ts';
+import { filterText, listAnswer, listQuery, oneOrMany, sortsBy } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
-import { exportView, type Sheet } from './exports.ts';
+import { exportable, exportView, type Sheet, type ViewRequest } from './exports.ts';
 import { instantOf, momentInput, periodInput, periodOf } from './moments.ts';
 import { inBatches, mapped, pageIn, sorted } from './paging.ts';
 import { accessSheet, changeSheet, userSheet } from './sheets.ts';
-import { exportable, type ViewRequest } from './stored-view.ts';
 
 const ids = oneOrMany(filterText);
 const asOf = { ...exportable, at: momentInput('at').optional() };
@@ -45,10 +47,6 @@ const holdingFilter = {
   via: oneOrMany(accessVia),
   accessLevel: oneOrMany(accessLevel),
 };
-
-function sortsBy(...fields: string[]): Record<string, string> {
-  return Object.fromEntries(fields.map((field) => [field, field]));
-}
 
 /** The instant that the answer states, and where in which history to find it. */
 async function lookUp(

@@ -10,9 +10,9 @@ import { between, matching, searching } from '../../projections/engine/condition
 import { auditors } from '../http/guards.ts';
 import { filterText, listQuery, oneOrMany } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
+import { exportable, storedView } from './exports.ts';
 import { periodInput, periodOf } from './moments.ts';
 import { eventSheet, evidenceSheet, subjectSheet } from './sheets.ts';
-import { exportable, storedView } from './stored-view.ts';
 
 const ids = oneOrMany(filterText);
 

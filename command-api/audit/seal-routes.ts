@@ -2,15 +2,15 @@ import { seal, verification, verifyRequest } from '../../contracts/audit.ts';
 import { listOf } from '../../contracts/fields.ts';
 import { sealLog } from '../../core/seals/seal.ts';
 import { verifyOnRecord } from '../../core/seals/verify.ts';
-import { recallFrom } from '../../projections/audit/recall.ts';
+import { recallFrom } from '../../projections/audit/feed.ts';
 import { seals } from '../../projections/audit/seals.ts';
 import { matching } from '../../projections/engine/conditions.ts';
 import { folded } from '../../projections/engine/projection.ts';
 import { auditors } from '../http/guards.ts';
 import { listQuery } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
+import { exportable, storedView } from './exports.ts';
 import { sealSheet } from './sheets.ts';
-import { exportable, storedView } from './stored-view.ts';
 
 export const sealRoutes: Route[] = [
   route({

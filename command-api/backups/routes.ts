@@ -1,3 +1,4 @@
+import { administrationMessages } from '../../contracts/administration.ts';
 import { type Backup, backup } from '../../contracts/backups.ts';
 import { listOf } from '../../contracts/fields.ts';
 import {
@@ -10,18 +11,20 @@ import {
 import type { TakenBackup } from '../../domain/backups.ts';
 import { backups } from '../../projections/backups.ts';
 import { matching, NOT_DELETED, searching } from '../../projections/engine/conditions.ts';
-import { allow } from '../administration/guard.ts';
 import type { Api } from '../api.ts';
-import { fileAnswer } from '../http/files.ts';
-import { filterText, listAnswer, listQuery } from '../http/lists.ts';
+import { fileAnswer } from '../http/downloads.ts';
+import { requires } from '../http/guards.ts';
+import { filterText, listAnswer, listQuery, sortsBy } from '../http/lists.ts';
+import { exposed } from '../http/present.ts';
 import { route, type Route } from '../http/route.ts';
+
+const allow = requires('administer', administrationMessages.denied);
 
 /** A restore brings the records of earlier backups along, but not their archives. */
 async function present({ files }: Api, taken: TakenBackup): Promise<Backup> {
-  const { id, fileId, createdAt, createdBy, bytes, sha256, events, includesWarehouse } = taken;
-  const isKept = fileId !== null && (await files.stat(fileId)) !== null;
-  const downloadUrl = isKept ? `/api/admin/backups/${id}/download` : null;
-  return { id, createdAt, createdBy, bytes, sha256, events, includesWarehouse, downloadUrl };
+  const isKept = taken.fileId !== null && (await files.stat(taken.fileId)) !== null;
+  const downloadUrl = isKept ? `/api/admin/backups/${taken.id}/download` : null;
+  return exposed(backup, { ...taken, downloadUrl });
 }
 
 export const backupRoutes: Route[] = [
@@ -42,7 +45,7 @@ export const backupRoutes: Route[] = [
     allow,
     query: listQuery({
       filter: { createdBy: filterText },
-      sorts: { createdAt: 'createdAt', createdBy: 'createdBy', bytes: 'bytes', events: 'events' },
+      sorts: sortsBy('createdAt', 'createdBy', 'bytes', 'events'),
       newestFirst: true,
     }),
     answer: listOf('backups', backup),

@@ -2,6 +2,7 @@ import {
   type Batch as BatchAnswer,
   batchMessages,
   type BatchSummary,
+  batchSummary,
   nothingStored,
 } from '../../contracts/batches.ts';
 import { Refusal } from '../../contracts/errors.ts';
@@ -11,35 +12,15 @@ import type { BatchReport } from '../../core/batches/find.ts';
 import type { PageRange, Results, Which } from '../../core/batches/read-results.ts';
 import { isBad, type Row } from '../../core/batches/results-file.ts';
 import type { Batch } from '../../domain/batches.ts';
+import { exposed } from '../http/present.ts';
 
 export function presentSummary(batch: Batch): BatchSummary {
-  const { id, uploadId, uploadName, tableName, fileName, status, mode, allOrNothing, sha256 } =
-    batch;
-  const { total, successful, failed, inserted, updated, deleted, rounded } = batch;
-  const path = `/api/uploads/batches/${id}`;
-  return {
-    id,
-    uploadId,
-    uploadName,
-    tableName,
-    fileName,
-    status,
-    mode,
-    allOrNothing,
-    total,
-    successful,
-    failed,
-    inserted,
-    updated,
-    deleted,
-    rounded,
-    uploadedBy: batch.uploadedBy,
-    startedAt: batch.startedAt,
-    finishedAt: batch.finishedAt,
-    sha256,
-    fileUrl: status === 'dry_run' ? null : `${path}/file`,
-    rejectedUrl: failed > 0 && batch.resultsFileId ? `${path}/rejected` : null,
-  };
+  const path = `/api/uploads/batches/${batch.id}`;
+  return exposed(batchSummary, {
+    ...batch,
+    fileUrl: batch.status === 'dry_run' ? null : `${path}/file`,
+    rejectedUrl: batch.failed > 0 && batch.resultsFileId ? `${path}/rejected` : null,
+  });
 }
 
 export function statusOfGoodRows({ status }: Batch): ResultRow['status'] {

@@ -9,7 +9,7 @@ import { withWorker } from '../../core/batches/worker/pool.ts';
 import { fileExpired } from '../../core/runs/results.ts';
 import type { Batch } from '../../domain/batches.ts';
 import { XLSX_CONTENT_TYPE } from '../../sheets/export/index.ts';
-import { fileAnswer } from '../http/files.ts';
+import { fileAnswer } from '../http/downloads.ts';
 import { json, range, setContentRange } from '../http/lists.ts';
 import { type Request, route, type Route } from '../http/route.ts';
 import { onBatch } from './guard.ts';

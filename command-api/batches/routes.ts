@@ -11,7 +11,7 @@ import { batches, loadedBefore } from '../../projections/batches.ts';
 import { between, matching, searching } from '../../projections/engine/conditions.ts';
 import { causeOf } from '../http/dispatch.ts';
 import { onUpload, signedIn } from '../http/guards.ts';
-import { filterText, listAnswer, listQuery, oneOrMany } from '../http/lists.ts';
+import { filterText, listAnswer, listQuery, oneOrMany, sortsBy } from '../http/lists.ts';
 import { sheetForm } from '../http/multipart.ts';
 import { route, type Route } from '../http/route.ts';
 import { onBatch } from './guard.ts';
@@ -81,7 +81,7 @@ export const batchRoutes: Route[] = [
         from: instantInput,
         to: instantInput,
       },
-      sorts: Object.fromEntries(SORTS.map((field) => [field, field])),
+      sorts: sortsBy(...SORTS),
       newestFirst: true,
     }),
     answer: listOf('batches', batchSummary),

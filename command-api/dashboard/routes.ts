@@ -1,9 +1,8 @@
 import { type Dashboard, dashboard, dashboardStats } from '../../contracts/dashboard.ts';
 import { recentCheck } from '../../projections/administration/health/check.ts';
 import { latestActivity } from '../../projections/dashboard/activity.ts';
-import { cardsOf } from '../../projections/dashboard/cards.ts';
+import { cardsOf, scopeOf } from '../../projections/dashboard/cards.ts';
 import { failedDeliveries } from '../../projections/dashboard/failed-deliveries.ts';
-import { scopeOf } from '../../projections/dashboard/scope.ts';
 import { upcomingRuns } from '../../projections/dashboard/upcoming-runs.ts';
 import { requires, signedIn } from '../http/guards.ts';
 import { route, type Route } from '../http/route.ts';

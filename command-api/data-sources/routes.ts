@@ -1,6 +1,7 @@
 import {
   createDataSource,
   databaseSchema,
+  type DataSource as Presented,
   dataSource,
   dataSourceTest,
   updateDataSource,
@@ -8,20 +9,62 @@ import {
 import { conflict, notFound } from '../../contracts/errors.ts';
 import { listOf } from '../../contracts/fields.ts';
 import { DEFAULT_DATA_SOURCE } from '../../contracts/reports.ts';
+import type { Core } from '../../core/core.ts';
 import {
   addDataSource,
   editDataSource,
   removeDataSource,
 } from '../../core/data-sources/commands.ts';
 import { schemaOf, testDataSource } from '../../core/data-sources/inspect.ts';
-import { loadDataSource } from '../../core/data-sources/warehouses.ts';
+import {
+  defaultSourceName,
+  loadDataSource,
+  storedUrls,
+} from '../../core/data-sources/warehouses.ts';
 import type { DataSource } from '../../domain/data-sources.ts';
 import { dataSources, namesUsing } from '../../projections/data-sources.ts';
 import { NOT_DELETED } from '../../projections/engine/conditions.ts';
+import { checkUrl, redactUrl } from '../../warehouse/url.ts';
 import { requires } from '../http/guards.ts';
 import { listAnswer, listQuery, pageOf } from '../http/lists.ts';
 import { type Guard, route, type Route } from '../http/route.ts';
-import { presentDataSource, presentDefault } from './present.ts';
+
+function shown(
+  urls: { url?: string; uploadUrl?: string } | null,
+): Pick<Presented, 'url' | 'uploadUrl'> {
+  return {
+    url: urls?.url ? redactUrl(urls.url) : null,
+    uploadUrl: urls?.uploadUrl ? redactUrl(urls.uploadUrl) : null,
+  };
+}
+
+function presentDefault({ config }: Core): Presented {
+  const { warehouse } = config;
+  const server = 'url' in warehouse ? warehouse : null;
+  return {
+    id: DEFAULT_DATA_SOURCE,
+    name: defaultSourceName(config),
+    dialect: server ? checkUrl(server.url, true) : 'sqlite',
+    ...shown(server),
+    builtIn: true,
+    createdAt: null,
+    version: 1,
+  };
+}
+
+async function presentDataSource(core: Core, source: DataSource): Promise<Presented> {
+  const { id, definition, createdAt, version } = source;
+  const urls = shown(await storedUrls(core, source));
+  return {
+    id,
+    name: definition.name,
+    dialect: definition.dialect,
+    ...urls,
+    builtIn: false,
+    createdAt,
+    version,
+  };
+}
 
 const path = '/api/admin/data-sources';
 const allow = requires('manageDataSources');

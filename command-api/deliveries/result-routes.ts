@@ -6,9 +6,14 @@ import type { DeliveryOfReport } from '../../core/deliveries/resend-plan.ts';
 import { loadVersions } from '../../core/reports/versions.ts';
 import type { DeliveryState } from '../../domain/deliveries.ts';
 import { addressKey, filterByAddress } from '../../sheets/row-file/index.ts';
-import { handOut, handOutPage, type RunResult } from '../http/hand-out.ts';
+import {
+  exportAnswer,
+  formatQuery,
+  handOut,
+  handOutPage,
+  type RunResult,
+} from '../http/downloads.ts';
 import { range } from '../http/lists.ts';
-import { exportAnswer, formatQuery } from '../http/results.ts';
 import { type Request, route, type Route } from '../http/route.ts';
 import { onRows } from './guard.ts';
 import { DELIVERIES } from './present.ts';

@@ -9,7 +9,7 @@ import { loadSeries, seriesById } from '../../projections/deliveries/series.ts';
 import { among, matching, searching } from '../../projections/engine/conditions.ts';
 import { reports } from '../../projections/reports.ts';
 import { signedIn } from '../http/guards.ts';
-import { filterText, listAnswer, listQuery, oneOrMany } from '../http/lists.ts';
+import { filterText, listAnswer, listQuery, oneOrMany, sortsBy } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
 import { onDelivery } from './guard.ts';
 import { DELIVERIES, presentDelivery } from './present.ts';
@@ -43,7 +43,7 @@ export const deliveryRoutes: Route[] = [
         startDate: isoDate,
         endDate: isoDate,
       },
-      sorts: Object.fromEntries(SORTS.map((field) => [field, field])),
+      sorts: sortsBy(...SORTS),
       newestFirst: true,
     }),
     answer: listOf('deliveries', delivery),

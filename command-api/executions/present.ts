@@ -1,5 +1,9 @@
 import { mayCancel } from '../../contracts/access.ts';
-import { type Execution as Presented, executionMessages } from '../../contracts/executions.ts';
+import {
+  execution as executionAnswer,
+  type Execution as Presented,
+  executionMessages,
+} from '../../contracts/executions.ts';
 import { LOG_RETENTION_DAYS } from '../../contracts/limits.ts';
 import { valuesByName } from '../../contracts/parameters.ts';
 import type { Caller } from '../../core/auth/sessions.ts';
@@ -8,6 +12,7 @@ import { rowsSoFar } from '../../core/executions/watch.ts';
 import { readDetail } from '../../core/runs/results.ts';
 import { INTERRUPTED } from '../../core/runs/run-report.ts';
 import type { Execution } from '../../domain/executions.ts';
+import { exposed } from '../http/present.ts';
 
 const KEPT_MS = LOG_RETENTION_DAYS * 24 * 60 * 60 * 1000;
 
@@ -28,31 +33,10 @@ export async function presentExecution(
   caller: Caller,
   execution: Execution,
 ): Promise<Presented> {
-  const {
-    id,
-    reportId,
-    reportName,
-    reportVersion,
-    status,
-    startTime,
-    endTime,
-    startedBy,
-    startDate,
-    endDate,
-    result,
-  } = execution;
+  const { id, status, result } = execution;
   const download = (await hasFile(core, execution)) && `/api/reports/executions/${id}/download`;
-  return {
-    id,
-    reportId,
-    reportName,
-    reportVersion,
-    status,
-    startTime,
-    endTime,
-    startedBy,
-    startDate,
-    endDate,
+  return exposed(executionAnswer, {
+    ...execution,
     parameters: valuesByName(execution.parameters),
     rowCount: status === 'running' ? await rowsSoFar(core, id) : (result?.rowCount ?? null),
     warnings: result?.warnings ?? [],
@@ -61,5 +45,5 @@ export async function presentExecution(
     error: status === 'failed' ? executionMessages.failed : null,
     errorDetail: await detailOf(core, execution),
     canCancel: status === 'running' && mayCancel(caller.account, execution.startedById),
-  };
+  });
 }

@@ -1,20 +1,49 @@
 import { z } from 'zod';
-import { conflict } from '../../contracts/errors.ts';
+import { mayCancel } from '../../contracts/access.ts';
+import { conflict, forbidden, notFound } from '../../contracts/errors.ts';
 import { executeRequest, execution, executionStatus } from '../../contracts/executions.ts';
 import { instantInput, listOf } from '../../contracts/fields.ts';
 import { rowPage } from '../../contracts/reports.ts';
+import { authoriseReport } from '../../core/access/authorise.ts';
 import { grantedIds } from '../../core/access/resources.ts';
-import { cancelExecution, startExecution } from '../../core/executions/commands.ts';
+import { cancelExecution, loadExecution, startExecution } from '../../core/executions/commands.ts';
 import type { Execution } from '../../domain/executions.ts';
 import { among, between, matching, searching } from '../../projections/engine/conditions.ts';
 import { executions } from '../../projections/executions.ts';
+import {
+  exportAnswer,
+  formatQuery,
+  handOut,
+  handOutPage,
+  type RunResult,
+} from '../http/downloads.ts';
 import { onReport, signedIn } from '../http/guards.ts';
-import { handOut, handOutPage, type RunResult } from '../http/hand-out.ts';
-import { filterText, listAnswer, listQuery, oneOrMany, range } from '../http/lists.ts';
-import { exportAnswer, formatQuery } from '../http/results.ts';
-import { route, type Route } from '../http/route.ts';
-import { onExecution, onOwnExecution } from './guards.ts';
+import { filterText, listAnswer, listQuery, oneOrMany, range, sortsBy } from '../http/lists.ts';
+import { type Guard, route, type Route } from '../http/route.ts';
 import { presentExecution } from './present.ts';
+
+const onExecution: Guard<Execution> = {
+  who: "Whoever may read the run's report",
+  async check({ api, caller, id }) {
+    const execution = await loadExecution(api, id);
+    if (!execution) throw notFound('Execution');
+    await authoriseReport(api, caller, { kind: 'instant_report', id: execution.reportId }, 'read', {
+      what: 'Execution',
+      evenDeleted: true,
+    });
+    return execution;
+  },
+};
+
+const onOwnExecution: Guard<Execution> = {
+  who: 'Whoever started the run, and admins',
+  async check(asking) {
+    const execution = await onExecution.check(asking);
+    if (!mayCancel(asking.caller.account, execution.startedById))
+      throw forbidden('Only whoever started a run, or an administrator, can cancel it.');
+    return execution;
+  },
+};
 
 function resultOf({ id, reportId, reportName, result, status }: Execution): RunResult {
   if (!result) throw conflict('no_result', `This run has no result: it is ${status}.`);
@@ -48,13 +77,7 @@ export const executionRoutes: Route[] = [
         from: instantInput,
         to: instantInput,
       },
-      sorts: {
-        startTime: 'startTime',
-        endTime: 'endTime',
-        status: 'status',
-        reportName: 'reportName',
-        rowCount: 'rowCount',
-      },
+      sorts: sortsBy('startTime', 'endTime', 'status', 'reportName', 'rowCount'),
       newestFirst: true,
     }),
     answer: listOf('executions', execution),

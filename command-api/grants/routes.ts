@@ -1,6 +1,8 @@
+import { isExpired } from '../../contracts/access.ts';
 import { listOf } from '../../contracts/fields.ts';
 import {
   accessLevel,
+  type Grant,
   grant,
   grantAccess,
   grantMessages,
@@ -9,15 +11,29 @@ import {
   resourceType,
   withReason,
 } from '../../contracts/grants.ts';
+import { fullName } from '../../contracts/users.ts';
+import type { Caller } from '../../core/auth/sessions.ts';
 import { findGrant, giveGrant, revokeGrant } from '../../core/grants/commands.ts';
+import type { HeldGrant } from '../../domain/access.ts';
 import { matching, NOT_DELETED } from '../../projections/engine/conditions.ts';
 import { countLiveGrants, findGrants } from '../../projections/grants.ts';
 import { reports } from '../../projections/reports.ts';
 import { users } from '../../projections/users.ts';
 import { requires } from '../http/guards.ts';
-import { filterText, listAnswer, listQuery } from '../http/lists.ts';
+import { filterText, listAnswer, listQuery, sortsBy } from '../http/lists.ts';
+import { exposed } from '../http/present.ts';
 import { route, type Route } from '../http/route.ts';
-import { presentGrant } from './present.ts';
+
+function presentGrant(held: HeldGrant, { access, at }: Caller): Grant {
+  const account = access.accounts.get(held.userId);
+  return exposed(grant, {
+    ...held,
+    userName: account ? fullName(account) : held.userId,
+    userEmail: account?.email ?? '',
+    userIsActive: account?.isActive ?? false,
+    expired: isExpired(held, at),
+  });
+}
 
 const allow = requires('manageGrants', grantMessages.denied);
 
@@ -29,14 +45,14 @@ export const grantRoutes: Route[] = [
     allow,
     query: listQuery({
       filter: { userId: filterText, resourceType, resourceId: filterText, accessLevel },
-      sorts: {
-        grantedAt: 'grantedAt',
-        grantedBy: 'grantedBy',
-        accessLevel: 'accessLevel',
-        expiresAt: 'expiresAt',
-        userId: 'userId',
-        resourceType: 'resourceType',
-      },
+      sorts: sortsBy(
+        'grantedAt',
+        'grantedBy',
+        'accessLevel',
+        'expiresAt',
+        'userId',
+        'resourceType',
+      ),
       newestFirst: true,
     }),
     answer: listOf('grants', grant),

@@ -1,4 +1,6 @@
+import { Readable } from 'node:stream';
 import type { Context } from 'koa';
+import { START } from '../../adapters/event-log/port.ts';
 import { type Actor, ANONYMOUS } from '../../contracts/envelope.ts';
 import { invalid, Refusal } from '../../contracts/errors.ts';
 import { parse } from '../../contracts/validation.ts';
@@ -8,12 +10,46 @@ import type { Caller } from '../../core/auth/sessions.ts';
 import { type Cause, causedBy, repeatableCause } from '../../core/journal/cause.ts';
 import { actorOf } from '../../domain/access.ts';
 import type { Api } from '../api.ts';
-import { answer } from './answer.ts';
 import { authenticate } from './authenticate.ts';
 import { readJson } from './json-body.ts';
 import { DOWNLOAD_BYTES } from './memory.ts';
 import { readSheetForm } from './multipart.ts';
 import type { GuardedRoute, PublicRequest, PublicRoute, Route } from './route.ts';
+
+const PROJECTION_WAIT_MS = 2000;
+/** An answer up to this size goes straight into the operating system's buffer. */
+const SMALL_ANSWER_BYTES = 64 * 1024;
+
+type Answered = PublicRequest<unknown, unknown>;
+
+/** Makes JSON into bytes, which lie outside the heap while a slow client reads them. */
+function encoded({ ctx }: Answered, body: unknown): unknown {
+  const isJson =
+    typeof body === 'object' && body && !Buffer.isBuffer(body) && !(body instanceof Readable);
+  if (!isJson) return body;
+  ctx.type = 'json';
+  return Buffer.from(JSON.stringify(body));
+}
+
+/** Lets the projections catch up, so that the next GET sees the command. It stands if they do not. */
+async function awaitProjections({ api, ctx, cause }: Answered): Promise<void> {
+  const reached = await api.models.reached(cause.written, PROJECTION_WAIT_MS).catch(() => false);
+  if (!reached) ctx.set('X-Projections-Lagging', 'true');
+}
+
+/** Sends what a route gave. A command that has had its effect is answered however full we are. */
+function answer(route: Route, request: Answered, given: unknown): Promise<void> | void {
+  const { api, ctx, cause } = request;
+  const hasWritten = route.method !== 'GET' && cause.written !== START;
+  const body = encoded(request, given);
+  if (Buffer.isBuffer(body) && body.length > SMALL_ANSWER_BYTES) {
+    const isDone = hasWritten && !route.ignoresIdempotencyKey;
+    api.memory[isDone ? 'count' : 'reserveNow'](ctx, 'maxHeldAnswerBytes', body.length);
+  }
+  ctx.body = body;
+  ctx.status = route.status ?? 200;
+  if (hasWritten) return awaitProjections(request);
+}
 
 const MAX_KEY_LENGTH = 255;
 

@@ -43,6 +43,11 @@ export const range = json(
 
 const commonFilter = { q: filterText, id: oneOrMany(filterText) };
 
+/** For `sorts`: fields that are sorted by under their own names. */
+export function sortsBy(...fields: string[]): Record<string, string> {
+  return Object.fromEntries(fields.map((field) => [field, field]));
+}
+
 export interface ListQuery<Filter> {
   filter: Partial<Filter & { q: string; id: string[] }>;
   page: Page;

@@ -9,42 +9,26 @@ import {
   testMailResult,
 } from '../../contracts/outbox.ts';
 import { sendTestMail } from '../../core/outbox/test-mail.ts';
-import { fileAnswer } from '../http/files.ts';
+import { fileAnswer } from '../http/downloads.ts';
 import { requires } from '../http/guards.ts';
 import { listAnswer, listQuery, pageOf } from '../http/lists.ts';
+import { exposed } from '../http/present.ts';
 import { route, type Route } from '../http/route.ts';
 
 const OUTBOX = '/api/admin/outbox';
 const allow = requires('readOutbox');
 
-function present({
-  id,
-  time,
-  from,
-  to,
-  cc,
-  envelopeTo,
-  subject,
-  text,
-  html,
-  attachments,
-}: Kept): OutboxMessage {
-  return {
-    id,
-    createdAt: time,
-    from,
-    to,
-    cc,
-    recipients: envelopeTo,
-    subject,
-    text,
-    html,
-    attachments: attachments.map(({ fileName, size }, index) => ({
+function present(kept: Kept): OutboxMessage {
+  return exposed(outboxMessage, {
+    ...kept,
+    createdAt: kept.time,
+    recipients: kept.envelopeTo,
+    attachments: kept.attachments.map(({ fileName, size }, index) => ({
       fileName,
       size,
-      downloadUrl: `${OUTBOX}/${id}/attachment?index=${index}`,
+      downloadUrl: `${OUTBOX}/${kept.id}/attachment?index=${index}`,
     })),
-  };
+  });
 }
 
 export const outboxRoutes: Route[] = [

@@ -18,7 +18,7 @@ import { versionsOf } from '../../core/reports/versions.ts';
 import { among, matching, searching } from '../../projections/engine/conditions.ts';
 import { reports, sentTo } from '../../projections/reports.ts';
 import { onReport, requires, signedIn } from '../http/guards.ts';
-import { filterText, listAnswer, listQuery, pageOf } from '../http/lists.ts';
+import { filterText, listAnswer, listQuery, pageOf, sortsBy } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
 import { presentLoaded, presentReports } from './present.ts';
 
@@ -38,13 +38,7 @@ const reportList = listQuery({
     dataSourceId: filterText,
     createdBy: filterText,
   },
-  sorts: {
-    createdAt: 'createdAt',
-    name: 'nameKey',
-    updatedAt: 'updatedAt',
-    isActive: 'isActive',
-    lastRun: 'lastRun',
-  },
+  sorts: { ...sortsBy('createdAt', 'updatedAt', 'isActive', 'lastRun'), name: 'nameKey' },
 });
 
 function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {

@@ -2,14 +2,57 @@ import { z } from 'zod';
 import { listOf } from '../../contracts/fields.ts';
 import { withReason } from '../../contracts/grants.ts';
 import { uploadMode } from '../../contracts/upload-rules.ts';
-import { upload, uploadEdit, uploadInput } from '../../contracts/uploads.ts';
+import {
+  mappingByTitle,
+  templateName,
+  upload as uploadAnswer,
+  type Upload as UploadAnswer,
+  upload,
+  uploadEdit,
+  uploadInput,
+} from '../../contracts/uploads.ts';
+import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
 import { createUpload, deleteUpload, editUpload } from '../../core/uploads/commands.ts';
+import { shownRules } from '../../core/uploads/rules.ts';
+import type { Upload } from '../../domain/uploads.ts';
 import { matching, searching } from '../../projections/engine/conditions.ts';
-import { visibleUploads } from '../../projections/uploads.ts';
+import { firstOfEachTable, visibleUploads } from '../../projections/uploads.ts';
 import { onUpload, requires, signedIn } from '../http/guards.ts';
-import { filterText, listAnswer, listQuery, oneOrMany } from '../http/lists.ts';
-import { type Guard, route, type Route } from '../http/route.ts';
-import { presenterFor, presentUpload } from './present.ts';
+import { filterText, listAnswer, listQuery, oneOrMany, sortsBy } from '../http/lists.ts';
+import { exposed } from '../http/present.ts';
+import { type Asking, type Guard, route, type Route } from '../http/route.ts';
+
+type Viewer = Pick<Asking, 'api' | 'caller'>;
+
+/** The plain path leads to a table's oldest configuration. Without read models, nobody knows which. */
+function sampleFileUrl({ id, definition }: Upload, firsts: Map<string, string> | null): string {
+  const path = `/samples/${encodeURIComponent(templateName(definition.tableName, 'xlsx'))}`;
+  const isFirst = firsts && (firsts.get(definition.tableName) ?? id) === id;
+  return isFirst ? path : `${path}?uploadId=${id}`;
+}
+
+async function presenterFor(
+  { api, caller }: Viewer,
+  uploads: Upload[],
+): Promise<(upload: Upload) => UploadAnswer> {
+  const tables = uploads.map(({ definition }) => definition.tableName);
+  const firsts = await firstOfEachTable(api.models, tables).catch(() => null);
+  return (upload) => {
+    const { columns, validationRules } = upload.definition;
+    return exposed(uploadAnswer, {
+      ...upload,
+      ...upload.definition,
+      columnMapping: mappingByTitle(columns),
+      validationRules: shownRules(validationRules, columns),
+      sampleFileUrl: sampleFileUrl(upload, firsts),
+      can: abilitiesOn(caller, resourceOf(upload)),
+    });
+  };
+}
+
+async function presentUpload(viewer: Viewer, upload: Upload): Promise<UploadAnswer> {
+  return (await presenterFor(viewer, [upload]))(upload);
+}
 
 /** Whoever cannot see a configuration is not told that it exists. */
 const adminsOnUpload: Guard<void> = {
@@ -36,14 +79,16 @@ export const uploadRoutes: Route[] = [
         createdBy: filterText,
       },
       sorts: {
-        createdAt: 'createdAt',
-        updatedAt: 'updatedAt',
+        ...sortsBy(
+          'createdAt',
+          'updatedAt',
+          'tableName',
+          'mode',
+          'isActive',
+          'restricted',
+          'createdBy',
+        ),
         name: 'nameKey',
-        tableName: 'tableName',
-        mode: 'mode',
-        isActive: 'isActive',
-        restricted: 'restricted',
-        createdBy: 'createdBy',
       },
     }),
     answer: listOf('uploads', upload),

@@ -10,7 +10,7 @@ import type { Upload } from '../../domain/uploads.ts';
 import { firstOfEachTable } from '../../projections/uploads.ts';
 import { CSV_CONTENT_TYPE, XLSX_CONTENT_TYPE } from '../../sheets/export/index.ts';
 import { csvTemplate } from '../../sheets/templates/csv-template.ts';
-import { fileAnswer } from '../http/files.ts';
+import { fileAnswer } from '../http/downloads.ts';
 import { onUpload, requires, signedIn } from '../http/guards.ts';
 import { sheetForm } from '../http/multipart.ts';
 import { type Request, route, type Route } from '../http/route.ts';

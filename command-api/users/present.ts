@@ -1,28 +1,12 @@
-import type { ManagedUser, User } from '../../contracts/users.ts';
+import { type ManagedUser, type User, user } from '../../contracts/users.ts';
 import { lockedUntil } from '../../core/auth/lockouts.ts';
 import type { Account } from '../../domain/access.ts';
 import { users } from '../../projections/users.ts';
 import type { Api } from '../api.ts';
+import { exposed } from '../http/present.ts';
 
 export function presentUser(account: Account, lastLogin: string | null): User {
-  const { id, username, email, firstName, lastName, role, isAuditor, isActive } = account;
-  const { awaitsApproval, createdAt, passwordSetAt, version } = account;
-  return {
-    id,
-    userId: id,
-    username,
-    email,
-    firstName,
-    lastName,
-    role,
-    isAuditor,
-    isActive,
-    awaitsApproval,
-    createdAt,
-    lastLogin,
-    passwordSetAt,
-    version,
-  };
+  return exposed(user, { ...account, userId: account.id, lastLogin });
 }
 
 /** An account from the log, with its last sign-in, which only the read model knows. */

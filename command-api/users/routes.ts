@@ -24,7 +24,7 @@ import { existingAccount } from '../../domain/access.ts';
 import { among, matching, NOT_DELETED, searching } from '../../projections/engine/conditions.ts';
 import { users } from '../../projections/users.ts';
 import { requires } from '../http/guards.ts';
-import { listAnswer, listQuery } from '../http/lists.ts';
+import { listAnswer, listQuery, sortsBy } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
 import { presentManaged, presentUser } from './present.ts';
 
@@ -49,13 +49,9 @@ export const userRoutes: Route[] = [
         userId: 'number',
         name: 'nameKey',
         firstName: 'nameKey',
-        lastName: 'lastName',
         username: 'usernameKey',
         email: 'emailKey',
-        role: 'role',
-        isActive: 'isActive',
-        lastLogin: 'lastLogin',
-        createdAt: 'createdAt',
+        ...sortsBy('lastName', 'role', 'isActive', 'lastLogin', 'createdAt'),
       },
     }),
     answer: listOf('users', managedUser),

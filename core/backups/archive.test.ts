@@ -3,8 +3,8 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { type EventLog, MAX_APPEND_BYTES } from '../../adapters/event-log/port.ts';
-import { appendInOrder } from './append-events.ts';
 import type { Bytes } from './format.ts';
+import { appendInOrder } from './restore.ts';
 import { packEntries, unpackEntries } from './tar.ts';
 
 async function* one(size: number, content: Bytes) {

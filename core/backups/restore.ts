@@ -1,7 +1,12 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Readable } from 'node:stream';
-import type { Position } from '../../adapters/event-log/port.ts';
+import {
+  appendBytes,
+  type EventLog,
+  MAX_APPEND_BYTES,
+  type Position,
+} from '../../adapters/event-log/port.ts';
 import { INSTALLATION_STREAM } from '../../contracts/installation.ts';
 import type { Core } from '../core.ts';
 import { markStores, META, RESTORING } from '../installation.ts';
@@ -9,12 +14,50 @@ import { causedBy } from '../journal/cause.ts';
 import { digestOfLog } from '../seals/inherited.ts';
 import { VAULT } from '../vault/records.ts';
 import { trackReferences } from '../vault/references.ts';
-import { appendInOrder } from './append-events.ts';
 import { checkStoresEmpty, restoreUnderWay } from './empty-target.ts';
-import type { ArchivedRecord } from './format.ts';
+import type { ArchivedEvent, ArchivedRecord } from './format.ts';
 import type { Inspection } from './inspect.ts';
 import { damaged, readArchive, skip } from './read-archive.ts';
 import type { Entry } from './tar.ts';
+
+interface Run {
+  stream: string;
+  expectedRevision: number;
+  events: ArchivedEvent[];
+  bytes: number;
+}
+
+/** Neighbours in one stream go together, as far as an append can hold them. */
+function runsOf(events: ArchivedEvent[]): Run[] {
+  const runs: Run[] = [];
+  for (const event of events) {
+    const { stream, revision } = event;
+    const bytes = appendBytes(event);
+    const last = runs.at(-1);
+    if (last?.stream === stream && last.bytes + bytes < MAX_APPEND_BYTES) {
+      last.events.push(event);
+      last.bytes += bytes;
+    } else {
+      runs.push({ stream, expectedRevision: revision - 1, events: [event], bytes });
+    }
+  }
+  return runs;
+}
+
+/**
+ * Appends events in exactly their old order, across streams too: read models fold several streams
+ * into one record, and the audit trail lists events as they lie in the log.
+ */
+export async function appendInOrder(
+  log: EventLog,
+  events: ArchivedEvent[],
+  logKeepsCallOrder: boolean,
+): Promise<void> {
+  const append = (run: Run): Promise<unknown> =>
+    log.append(run.stream, run.expectedRevision, run.events);
+  if (logKeepsCallOrder) await Promise.all(runsOf(events).map(append));
+  else for (const run of runsOf(events)) await append(run);
+}
 
 const RECORDS_AT_ONCE = 50;
 

@@ -14,9 +14,9 @@ import type { Core } from '../core.ts';
 import type { Cause } from '../journal/cause.ts';
 import { inTurns } from '../runtime/turns.ts';
 import { addToDigest, lastKeyChange } from './inherited.ts';
-import { lastSeal, sealOf } from './last-seal.ts';
 import { collectProblems, problemMessages as says, type Problems } from './problems.ts';
 import { eventAt, isAuthentic, parsed, storedHash } from './raw.ts';
+import { lastSeal, sealOf } from './seal.ts';
 import { lostSeal, readWitnessed, type Recall } from './witnesses.ts';
 
 type Stores = Pick<Core, 'log' | 'reads' | 'state' | 'keys'>;

@@ -1,8 +1,35 @@
 import type { AdminActivity } from '../../contracts/administration.ts';
 import type { AuditEvent } from '../../contracts/audit.ts';
+import { ANONYMOUS, SYSTEM } from '../../contracts/envelope.ts';
+import type { EventType, RecordedEvent } from '../../contracts/events.ts';
 import type { Core } from '../../core/core.ts';
+import type { Recall } from '../../core/seals/witnesses.ts';
 import { folded, type Projection } from '../engine/projection.ts';
-import { entryOf } from './sentences/all.ts';
+import type { ReadModels } from '../engine/read-models.ts';
+import { accountSentences } from './sentences/accounts.ts';
+import { activitySentences } from './sentences/activity.ts';
+import { definitionSentences } from './sentences/definitions.ts';
+import type { Entry, Sentences } from './sentences/entry.ts';
+import { runSentences } from './sentences/runs.ts';
+import { systemSentences } from './sentences/system.ts';
+
+const SENTENCES: Sentences<EventType> = {
+  ...accountSentences,
+  ...activitySentences,
+  ...definitionSentences,
+  ...runSentences,
+  ...systemSentences,
+};
+
+const NOT_PEOPLE = new Map([
+  [SYSTEM.id, 'The system'],
+  [ANONYMOUS.id, 'Someone not signed in'],
+]);
+
+export function entryOf(event: RecordedEvent): Entry | undefined {
+  const sentence = SENTENCES[event.type] as ((event: RecordedEvent, who: string) => Entry) | null;
+  return sentence?.(event, NOT_PEOPLE.get(event.actor.id) ?? event.actor.username);
+}
 
 /** The record's own id is the event's position, so that sorting by `at` is a total order. */
 export interface FeedRecord extends Omit<AuditEvent, 'id'> {
@@ -71,4 +98,21 @@ export async function personBehind(
 ): Promise<string> {
   const [first] = resourceId && stream ? await journal.read(stream, { limit: 1 }) : [];
   return first?.actor.username ?? actor;
+}
+
+/** More than the log gives in one batch, so that only a great loss is cut short. */
+const MOST_RECALLED = 10_000;
+
+/** The feed as a witness of what the log once held. It knows nothing until it is built. */
+export function recallFrom(models: ReadModels): Recall {
+  return async (after, until) => {
+    if (!(await models.built())) return [];
+    return models.find(feed, {
+      where: [
+        { op: 'gt', field: 'id', value: after },
+        { op: 'lte', field: 'id', value: until },
+      ],
+      limit: MOST_RECALLED,
+    });
+  };
 }

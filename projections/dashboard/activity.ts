@@ -6,7 +6,7 @@ import { batches } from '../batches.ts';
 import { among, between, matching } from '../engine/conditions.ts';
 import type { Stored } from '../engine/projection.ts';
 import type { CoreWithModels, ReadModels } from '../engine/read-models.ts';
-import type { Ids, Scope } from './scope.ts';
+import type { Ids, Scope } from './cards.ts';
 
 type Entries = Promise<Stored<FeedRecord>[]>;
 

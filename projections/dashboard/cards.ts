@@ -1,13 +1,37 @@
 import { DateTime } from 'luxon';
 import type { Condition } from '../../adapters/read-store/port.ts';
+import { may } from '../../contracts/access.ts';
 import type { DashboardStats } from '../../contracts/dashboard.ts';
+import { grantedIds } from '../../core/access/resources.ts';
+import type { Caller } from '../../core/auth/sessions.ts';
 import { among, between, matching, NOT_DELETED } from '../engine/conditions.ts';
 import type { Projection } from '../engine/projection.ts';
 import type { CoreWithModels } from '../engine/read-models.ts';
 import { reports } from '../reports.ts';
 import { uploads } from '../uploads.ts';
 import { users } from '../users.ts';
-import type { Ids, Scope } from './scope.ts';
+
+/** The ids of what someone may read. `null` means all. */
+export type Ids = string[] | null;
+
+export interface Scope {
+  instantReports: Ids;
+  autoMailReports: Ids;
+  /** Beside the configurations that are open to everyone. */
+  restrictedUploads: Ids;
+  /** Limits them to their own batches, and hides the installation's upkeep. `null` for admins. */
+  ownerId: string | null;
+}
+
+export function scopeOf(caller: Caller): Scope {
+  const { account } = caller;
+  return {
+    instantReports: grantedIds(caller, 'instant_report'),
+    autoMailReports: grantedIds(caller, 'auto_mail'),
+    restrictedUploads: grantedIds(caller, 'master_upload'),
+    ownerId: may(account, 'seeOthersWork') ? null : account.id,
+  };
+}
 
 function openOrAmong(ids: Ids): Condition[] {
   return ids ? [{ op: 'any', of: [...matching({ restricted: false }), ...among('id', ids)] }] : [];

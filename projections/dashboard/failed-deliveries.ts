@@ -7,7 +7,7 @@ import { seriesById } from '../deliveries/series.ts';
 import { among, between, matching } from '../engine/conditions.ts';
 import type { CoreWithModels } from '../engine/read-models.ts';
 import { reports } from '../reports.ts';
-import type { Ids } from './scope.ts';
+import type { Ids } from './cards.ts';
 
 const SHOWN = 5;
 const PAGE = 100;

@@ -7,7 +7,7 @@ import { isAutoMail, type Report } from '../../domain/reports.ts';
 import { among, matching } from '../engine/conditions.ts';
 import type { CoreWithModels } from '../engine/read-models.ts';
 import { reports } from '../reports.ts';
-import type { Ids } from './scope.ts';
+import type { Ids } from './cards.ts';
 
 type Runs = Dashboard['upcomingRuns'];
 

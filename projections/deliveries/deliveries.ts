@@ -8,7 +8,7 @@ import {
   tellsWhoHadRows,
 } from '../../domain/deliveries.ts';
 import { matching } from '../engine/conditions.ts';
-import { folded, isOneOf, type Projection } from '../engine/projection.ts';
+import { evolving, folded, isOneOf, type Projection } from '../engine/projection.ts';
 import type { ReadModels } from '../engine/read-models.ts';
 
 export interface DeliveryRecord extends DeliveryState {
@@ -56,18 +56,18 @@ export const deliveries: Projection<DeliveryRecord> = {
   ],
   changes(event) {
     if (!isOneOf(deliveryEvents, event)) return [];
-    const apply = (record: DeliveryRecord | undefined): DeliveryRecord | undefined => {
-      const delivery = deliveryDecider.evolve(record ?? null, event);
-      if (!delivery) return undefined;
-      return {
+    return evolving(
+      event.data.deliveryId,
+      deliveryDecider,
+      event,
+      (delivery, before?: DeliveryRecord) => ({
         ...delivery,
         dueAt: dueAtOf(delivery),
         inOutbox: caveatsOf(delivery).outbox !== null,
-        ...figuresAfter(record, event),
-        search: record?.search ?? searchText(delivery),
-      };
-    };
-    return [{ id: event.data.deliveryId, apply }];
+        ...figuresAfter(before, event),
+        search: before?.search ?? searchText(delivery),
+      }),
+    );
   },
 };
 

@@ -1,7 +1,8 @@
+import type { z } from 'zod';
 import type { CollectionSpec, Doc } from '../../adapters/read-store/port.ts';
 import type { EventOf, Recorded } from '../../contracts/envelope.ts';
 import type { RecordedEvent } from '../../contracts/events.ts';
-import type { z } from 'zod';
+import type { Fold } from '../../domain/decider.ts';
 
 /** What one event does to one record. Giving `undefined` leaves the record as it is. */
 export interface Change<T> {
@@ -44,4 +45,21 @@ export function folded(...texts: (string | null | undefined)[]): string {
 /** The words of a search, in the form of the text that they are looked for in. */
 export function wordsOf(q: string | undefined): string[] {
   return folded(q).split(/\s+/).filter(Boolean);
+}
+
+/**
+ * The change that keeps an aggregate's state as a record. `recordOf` adds the fields that lists
+ * filter and sort by.
+ */
+export function evolving<State, Event, T extends State>(
+  id: string,
+  fold: Fold<State | null, Event>,
+  event: Recorded<NoInfer<Event>>,
+  recordOf: (state: State, before: T | undefined) => T,
+): Change<T>[] {
+  function apply(before: T | undefined): T | undefined {
+    const state = fold.evolve(before ?? null, event);
+    return state === null ? undefined : recordOf(state, before);
+  }
+  return [{ id, apply }];
 }

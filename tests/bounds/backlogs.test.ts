@@ -2,12 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { cleanUpIfDue } from '../../scheduler/auto-cleanup.ts';
+import { cleanUpIfDue } from '../../scheduler/upkeep.ts';
 import { newUser } from '../harness/client.ts';
 import { embeddedCore } from '../harness/embedded-core.ts';
 import { newAutoMail } from '../harness/mail.ts';
-import { endOf, MARCH, newReport, runToEnd } from '../harness/reports.ts';
 import { almanac } from '../harness/process.ts';
+import { endOf, MARCH, newReport, runToEnd } from '../harness/reports.ts';
 import { ENDLESS, ownServer } from './sockets.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;

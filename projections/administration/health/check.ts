@@ -2,11 +2,10 @@ import type { HealthStatus, HealthTile, SystemHealth } from '../../../contracts/
 import type { Dashboard } from '../../../contracts/dashboard.ts';
 import { isoNow } from '../../../core/clock/clock.ts';
 import type { CoreWithModels } from '../../engine/read-models.ts';
-import { probeClock } from './clock.ts';
 import { probeMail } from './mail.ts';
 import { worstOf } from './probe.ts';
-import { probeSpeed } from './speed.ts';
 import { probeDataSources, probeStores } from './stores.ts';
+import { probeClock, probeSpeed } from './timing.ts';
 
 interface Check {
   health: SystemHealth;

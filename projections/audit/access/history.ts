@@ -9,6 +9,7 @@ import { everyRecord, type Reading } from '../reading.ts';
 import { accessFacts, type Fact } from './facts.ts';
 import { emptyIntervals, type Intervals, updateIntervals } from './intervals.ts';
 import { addFact, emptyPast, type Past } from './past.ts';
+import type { Timeline } from './timeline.ts';
 
 export interface AccessHistory {
   past: Past;
@@ -70,4 +71,39 @@ export function historyFor({ log }: { log: EventLog }, reading: Reading): Promis
   const follower = followers.get(log) ?? followHistory();
   followers.set(log, follower);
   return follower(reading);
+}
+
+const EPOCH = new Date(0).toISOString();
+
+function lastStates<T>(timelines: Map<string, Timeline<T>>): Map<string, Timeline<T>> {
+  const last = (timeline: Timeline<T>): Timeline<T> =>
+    timeline.slice(-1).map((step) => ({ ...step, at: EPOCH }));
+  return new Map([...timelines].map(([id, timeline]) => [id, last(timeline)]));
+}
+
+/** A history in which everything has always been as it is at the end of the log. */
+function flattened({ past }: AccessHistory): AccessHistory {
+  const flat: Past = {
+    ...past,
+    accounts: lastStates(past.accounts),
+    resources: lastStates(past.resources),
+    grants: new Map([...past.grants].map(([userId, held]) => [userId, lastStates(held)])),
+  };
+  const intervals = emptyIntervals();
+  updateIntervals(intervals, flat, past.moments);
+  return { past: flat, intervals };
+}
+
+/**
+ * What to ask, and for which instant, to get the answer of the live check: every event counts,
+ * even one that is dated after `now`, and grants expire by `now`.
+ */
+export function presentOf(
+  history: AccessHistory,
+  now: string,
+): { history: AccessHistory; at: string } {
+  const { latest, moments } = history.past;
+  if (latest <= now) return { history, at: now };
+  const expiresBetween = moments.some(({ expiryOf, at }) => expiryOf && at > now && at <= latest);
+  return expiresBetween ? { history: flattened(history), at: now } : { history, at: latest };
 }

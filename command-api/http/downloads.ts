@@ -1,6 +1,9 @@
-import type { z } from 'zod';
+import { Readable } from 'node:stream';
+import { create as contentDisposition } from 'content-disposition';
+import type { Context } from 'koa';
+import { z } from 'zod';
 import type { activityEvents } from '../../contracts/activity.ts';
-import type { FileFormat } from '../../contracts/auto-mail.ts';
+import { type FileFormat, fileFormat } from '../../contracts/auto-mail.ts';
 import type { StoredResult } from '../../contracts/executions.ts';
 import { MAX_PAGE_BYTES } from '../../contracts/limits.ts';
 import type { RowPage } from '../../contracts/reports.ts';
@@ -8,9 +11,48 @@ import type { RowStream } from '../../contracts/rows.ts';
 import { recordActivity } from '../../core/activity.ts';
 import { rowPageOf } from '../../core/runs/pages.ts';
 import { fileExpired, openResult } from '../../core/runs/results.ts';
+import { CSV_CONTENT_TYPE, toCsv, toXlsx, XLSX_CONTENT_TYPE } from '../../sheets/export/index.ts';
 import type { PageRange } from '../../sheets/row-file/index.ts';
 import { setContentRange } from './lists.ts';
 import type { Request } from './route.ts';
+
+export interface Download {
+  fileName: string;
+  contentType: string;
+  content: Buffer | AsyncIterable<Uint8Array>;
+  size?: number;
+}
+
+/** Answers with a file. If `content` fails half-way the connection is cut, so it never looks whole. */
+export function fileAnswer(
+  ctx: Context,
+  { fileName, contentType, content, size }: Download,
+): Buffer | Readable {
+  ctx.set('Content-Type', contentType);
+  ctx.set('Content-Disposition', contentDisposition(fileName.replace(/[\p{C}/\\]/gu, '_')));
+  if (size !== undefined) ctx.length = size;
+  if (Buffer.isBuffer(content)) return content;
+  const stream =
+    content instanceof Readable ? content : Readable.from(content, { objectMode: false });
+  // In HTTP/1.0, which some proxies speak, an orderly close marks the end of a whole answer.
+  if (ctx.req.httpVersion === '1.0') stream.once('error', () => ctx.socket.resetAndDestroy());
+  return stream;
+}
+
+export const formatQuery = z.object({ format: fileFormat.default('csv') });
+
+/** Streams rows as a CSV or XLSX download. `fileName` has no extension. */
+export function exportAnswer(
+  ctx: Context,
+  rows: RowStream,
+  { format, fileName, sheetName }: { format: FileFormat; fileName: string; sheetName: string },
+): Buffer | Readable {
+  const file =
+    format === 'csv'
+      ? { contentType: CSV_CONTENT_TYPE, content: toCsv(rows) }
+      : { contentType: XLSX_CONTENT_TYPE, content: toXlsx(rows, { sheetName }) };
+  return fileAnswer(ctx, { ...file, fileName: `${fileName}.${format}` });
+}
 
 /** How many copies of a row lie between the store and a client that does not read. */
 const WIDE_ROW_COPIES = 8;
