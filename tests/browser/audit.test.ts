@@ -271,6 +271,8 @@ test('an admin filters the activity, and pages through the grid', async () => {
   const username = 'clerk'.repeat(20);
   const email = `${'clerk'.repeat(12)}@${'subsidiary'.repeat(6)}.example.com`;
   await admin.ok('POST', '/admin/users', userFields({ username, email }));
+  await openTab(page, 'Evidence');
+  await expectText(region(page, 'Evidence'), /File name: new-products.csv, .*Mode: Add rows/);
   for (const view of ['accounts?', 'changes?', 'history?', 'access?layout=list&']) {
     await page.goto(`/audit/${view}q=clerkclerk`);
     await expectText(page.getByRole('table'), username);

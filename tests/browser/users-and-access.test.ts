@@ -114,6 +114,13 @@ describeBrowser('User Management and Access Control', () => {
     await page.getByRole('link', { name: 'User Management' }).click();
     await expectCount(rows(page), 4);
     expect(await page.getByLabel('Search users').inputValue()).toBe('');
+
+    // A search that is still waiting for a pause in the typing does not bring its page back.
+    await page.evaluate(`document.querySelector('[type=search]').addEventListener('input', () =>
+      setTimeout(() => document.querySelector('a[href="/access-control"]').click()))`);
+    await fill(page, { 'Search users': 'uma' });
+    await page.getByRole('table', { name: 'Grants' }).waitFor();
+    expect(page.url()).toBe(`${server.url}/access-control`);
   });
 
   test('creates and edits a user, with each problem in a dialog titled Error', async () => {

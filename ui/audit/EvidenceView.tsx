@@ -10,6 +10,7 @@ import { FilterBar, SearchFilter, SelectFilter } from '../lists/filters.tsx';
 import { ListTable } from '../lists/tables.tsx';
 import { AuditPanel, NEWEST_FIRST } from './AuditPanel.tsx';
 import { Digest } from './Digest.tsx';
+import { fieldLabel, valueText } from './events/change-text.ts';
 import { FilterCard } from './filters/FilterCard.tsx';
 import { SubjectPicker } from './filters/SubjectPicker.tsx';
 import { PeriodFields } from './filters/TimeFields.tsx';
@@ -33,8 +34,15 @@ function What({ row }: { row: Evidence }): ReactElement {
   return <TwoLines main={link} note={`${KINDS[row.kind]} · version ${row.version}`} />;
 }
 
-function Parameters({ row: { startDate, endDate, parameters } }: { row: Evidence }): ReactElement {
-  const others = Object.entries(parameters).map(([name, value]) => `${name} = ${value}`);
+function Parameters({ row }: { row: Evidence }): ReactElement {
+  const { kind, startDate, endDate, parameters } = row;
+  const zone = useZone();
+  // A report's parameters keep the names that its author gave them.
+  const others = Object.entries(parameters).map(([name, value]) =>
+    kind === 'batch'
+      ? `${fieldLabel(name)}: ${valueText(name, value, zone)}`
+      : `${name} = ${value}`,
+  );
   const dates = (
     <span style={{ fontWeight: 400, whiteSpace: 'nowrap' }}>
       {startDate && `${startDate} to ${endDate}`}

@@ -3,9 +3,12 @@ import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import TextField, { type TextFieldProps } from '@mui/material/TextField';
 import type { HTMLAttributes, ReactElement, ReactNode } from 'react';
-import { ColumnsButton, FilterLiveForm, TextInput, useListContext } from 'react-admin';
+import { ColumnsButton, FilterLiveForm, ListContext, TextInput, useListContext } from 'react-admin';
+import { useLocation } from 'react-router';
 
 const TYPING_PAUSE_MS = 250;
+
+type Filter = Record<string, unknown>;
 
 interface BarProps {
   /** For the filters above cards, which have no panel around them and no columns to choose. */
@@ -37,7 +40,17 @@ function UnboxedForm(props: HTMLAttributes<HTMLFormElement>): ReactElement {
 
 /** Makes the react-admin input inside it a filter of the list. */
 export function LiveFilter(props: { debounce?: number; children: ReactNode }): ReactElement {
-  return <FilterLiveForm debounce={false} formComponent={UnboxedForm} {...props} />;
+  const list = useListContext();
+  const { pathname } = useLocation();
+  // A form that closes still sends what was just typed, which would bring its page back.
+  function setFilters(filter: Filter): void {
+    if (pathname === window.location.pathname) list.setFilters(filter);
+  }
+  return (
+    <ListContext value={{ ...list, setFilters }}>
+      <FilterLiveForm debounce={false} formComponent={UnboxedForm} {...props} />
+    </ListContext>
+  );
 }
 
 /** A filter's name is for screen readers. Its placeholder or first choice explains it on screen. */
@@ -94,8 +107,6 @@ export function SelectFilter(
     </LiveFilter>
   );
 }
-
-type Filter = Record<string, unknown>;
 
 /** A select whose choices each set several filters, or one that is not text. */
 export function PresetFilter(

@@ -2,6 +2,7 @@ import { alpha, type Palette, type ThemeOptions } from '@mui/material/styles';
 
 /** The height of one row of filters, which the bulk actions cover while rows are selected. */
 const FILTER_BAR_HEIGHT = 62;
+const PHONE = '@media (max-width: 599px)';
 
 /** react-admin's tables. A column or a span with the class `nowrap` stays on one line. */
 export function listStyles(palette: Palette): ThemeOptions['components'] {
@@ -22,6 +23,7 @@ export function listStyles(palette: Palette): ThemeOptions['components'] {
             minWidth: 112,
             maxWidth: 340,
             overflowWrap: 'anywhere',
+            [PHONE]: { minWidth: 160 },
           },
           '& .nowrap': { whiteSpace: 'nowrap' },
           '& .MuiTableCell-root:not(:first-child)': { paddingLeft: 4 },
@@ -41,6 +43,7 @@ export function listStyles(palette: Palette): ThemeOptions['components'] {
             transition: 'none',
             paddingInline: '18px 12px',
             borderRadius: 0,
+            [PHONE]: { position: 'static', transform: 'none' },
             borderBottom: `1px solid ${palette.divider}`,
             background: `linear-gradient(${selection}, ${selection}), ${palette.background.paper}`,
           },

@@ -23,7 +23,7 @@ const SEARCH_FROM = 7;
 const CARD_GRID = {
   display: 'grid',
   gap: 2,
-  gridTemplateColumns: 'repeat(auto-fill, minmax(min(320px, 100%), 1fr))',
+  gridTemplateColumns: 'repeat(auto-fill, minmax(min(330px, 100%), 1fr))',
 };
 
 function UploadCards(): ReactElement {

@@ -26,6 +26,10 @@ const FIELD_LABELS = new Map([
   ['deliveryId', 'Delivery'],
   ['batchId', 'Batch'],
   ['backupId', 'Backup'],
+  ['min', 'Minimum'],
+  ['max', 'Maximum'],
+  ['maxLength', 'Maximum length'],
+  ['oneOf', 'Allowed values'],
 ]);
 
 /** The fields that store a code for what their form offers in words. */
@@ -33,6 +37,7 @@ const VALUE_LABELS = new Map<string, Record<string, string>>([
   ['role', ROLE_LABELS],
   ['dialect', DIALECT_LABELS],
   ['mode', MODE_LABELS],
+  ['type', { required: 'Required', dataType: 'Data type', custom: 'Custom check' }],
   ['dateOrder', DATE_ORDER_LABELS],
   ['decimalMark', DECIMAL_MARK_LABELS],
   ['shortRows', SHORT_ROWS_LABELS],
@@ -45,21 +50,22 @@ export function fieldLabel(field: string): string {
   return FIELD_LABELS.get(field) ?? words.charAt(0).toUpperCase() + words.slice(1);
 }
 
-function inline(value: unknown): string {
-  if (Array.isArray(value)) return value.map(inline).join(', ');
-  if (typeof value !== 'object' || value === null) return String(value);
-  return Object.entries(value)
-    .map(([name, part]) => `${name}: ${inline(part)}`)
-    .join('; ');
+function inline(field: string, value: unknown): string {
+  if (Array.isArray(value)) return value.map((item) => inline(field, item)).join(', ');
+  if (typeof value === 'object' && value !== null) {
+    return Object.entries(value)
+      .map(([name, part]) => `${fieldLabel(name)}: ${inline(name, part)}`)
+      .join('; ');
+  }
+  const labels = VALUE_LABELS.get(field) ?? {};
+  const text = String(value);
+  return Object.entries(labels).find(([code]) => code === text)?.[1] ?? text;
 }
 
 /** A field's value as text, with a line for each item of a list. No value is the empty text. */
 export function valueText(field: string, value: unknown, zone: string): string {
   if (value === null || value === undefined) return '';
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
-  if (Array.isArray(value)) return value.map(inline).join('\n');
-  const text = inline(value);
-  return field === 'expiresAt'
-    ? withMoments(text, zone)
-    : (VALUE_LABELS.get(field)?.[text] ?? text);
+  if (Array.isArray(value)) return value.map((item) => inline(field, item)).join('\n');
+  return field === 'expiresAt' ? withMoments(inline(field, value), zone) : inline(field, value);
 }
