@@ -45,6 +45,7 @@ export function definitionOf(resource: string): ResourceDefinition | undefined {
 
 /** Where a resource, or one record of it, is below /api. */
 export function apiPath(resource: string, id?: string | number): string {
-  const path = definitionOf(resource)?.path ?? `/${resource}`;
+  const path = definitionOf(resource)?.path;
+  if (!path) throw new Error(`There is no resource named ${resource}`);
   return id === undefined ? path : `${path}/${encodeURIComponent(id)}`;
 }
