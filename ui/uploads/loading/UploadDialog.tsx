@@ -3,6 +3,7 @@ import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Stack from '@mui/material/Stack';
 import { type ReactElement, useEffect, useRef } from 'react';
+import { useEvent } from 'react-admin';
 import { useBeforeUnload } from 'react-router';
 import type { Upload } from '../../../contracts/uploads.ts';
 import { effectOf } from '../../batches/wording.ts';
@@ -55,7 +56,11 @@ export function UploadDialog({ upload, onClose }: Props): ReactElement {
       </Box>
     </>
   );
-  useBeforeUnload((event) => busy && event.preventDefault());
+  // Closing the tab would cut the upload off. `useEvent` is up to date as soon as the outcome shows.
+  const askFirst = useEvent((event: BeforeUnloadEvent) => {
+    if (busy) event.preventDefault();
+  });
+  useBeforeUnload(askFirst);
   // Escape or a stray click must not hide the outcome. After Close, a notification tells it.
   function dismiss(): void {
     if (!busy) onClose();
