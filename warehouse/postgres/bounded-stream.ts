@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { connect, isIP, type Socket } from 'node:net';
+import { connect, isIP, type OnReadOpts, type Socket } from 'node:net';
 import { Duplex } from 'node:stream';
 import {
   checkServerIdentity,
@@ -41,17 +41,28 @@ export class BoundedStream extends Duplex {
   setNoDelay(): void {}
 
   connect(): void {
-    negotiateTls(this.#adopt(openSocket(this.#account)), this.#account).then(
-      (socket) => {
-        if (socket instanceof TLSSocket) {
-          this.#adopt(socket);
-          this.getPeerCertificate = () => socket.getPeerCertificate();
-        }
-        socket.on('data', this.#receive);
-        this.emit('connect');
-      },
+    this.#open().then(
+      () => this.emit('connect'),
       (error: Error) => this.destroy(error),
     );
+  }
+
+  async #open(): Promise<void> {
+    const account = this.#account;
+    const isPlain = account.tls.mode === 'disable' || Boolean(account.socket);
+    // One buffer for every read saves a large result much garbage collection. Node does not offer
+    // this on a socket that is upgraded to TLS.
+    const onread = isPlain ? intoOneBuffer(this.#receive) : undefined;
+    const plain = this.#adopt(openSocket(account, onread));
+    await once(plain, 'connect');
+    if (isPlain) return;
+
+    const socket = await negotiateTls(plain, account);
+    if (socket instanceof TLSSocket) {
+      this.#adopt(socket);
+      this.getPeerCertificate = () => socket.getPeerCertificate();
+    }
+    socket.on('data', this.#receive);
   }
 
   /** Stops reading from the server, which then waits. */
@@ -88,7 +99,7 @@ export class BoundedStream extends Duplex {
       }
       if (kind === KIND.backendKey) this.backendKey ??= Buffer.from(block.subarray(body, end));
       this.#countBytes?.(end - start);
-      this.push(block.subarray(start, end));
+      this.push(Buffer.from(block.subarray(start, end)));
     }
   }
 
@@ -116,13 +127,27 @@ export class BoundedStream extends Duplex {
 }
 
 const KEEP_ALIVE_MS = 30_000;
+const READ_BYTES = 256 * 1024;
 const TLS_REQUEST_CODE = 80877103;
 const CANCEL_REQUEST_CODE = 80877102;
 
-export function openSocket({ socket, host, port }: Account): Socket {
-  return (socket ? connect(`${socket}/.s.PGSQL.${port}`) : connect(port, host))
+export function openSocket({ socket, host, port }: Account, onread?: OnReadOpts): Socket {
+  const address = socket ? { path: `${socket}/.s.PGSQL.${port}` } : { host, port };
+  return connect({ ...address, onread })
     .setNoDelay(true)
     .setKeepAlive(true, KEEP_ALIVE_MS);
+}
+
+/** The next read overwrites the bytes that `receive` is given, so it must copy what it keeps. */
+function intoOneBuffer(receive: (bytes: Buffer) => void): OnReadOpts {
+  const buffer = Buffer.allocUnsafe(READ_BYTES);
+  return {
+    buffer,
+    callback(length) {
+      receive(buffer.subarray(0, length));
+      return true;
+    },
+  };
 }
 
 /** What a client may send before it signs in: a length, a code and perhaps more. */
@@ -140,9 +165,6 @@ export function cancelRequest(backendKey: Buffer): Buffer {
 /** Gives the socket to sign in on: a TLS socket over this one, if the account and server agree. */
 async function negotiateTls(socket: Socket, account: Account): Promise<Socket> {
   const { host, tls } = account;
-  await once(socket, 'connect');
-  if (tls.mode === 'disable' || account.socket) return socket;
-
   socket.write(request(TLS_REQUEST_CODE));
   // More than one byte would be text that someone slipped in ahead of the encryption.
   const answer = String((await once(socket, 'data'))[0]);

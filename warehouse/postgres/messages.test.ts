@@ -10,8 +10,10 @@ function passed(wire: Buffer, sizes: number[]): Buffer {
   const messagesIn = boundedMessages();
   const blocks: Buffer[] = [];
   for (let at = 0, read = 0; at < wire.length; read++) {
-    const piece = wire.subarray(at, (at += sizes[read % sizes.length]));
-    blocks.push(...messagesIn(piece));
+    const piece = Buffer.from(wire.subarray(at, (at += sizes[read % sizes.length])));
+    for (const block of messagesIn(piece)) blocks.push(Buffer.from(block));
+    // The socket's next read goes into the same memory.
+    piece.fill(0xff);
   }
   for (const block of blocks) {
     let end = 0;

@@ -41,7 +41,8 @@ export function sizeAt(data: Buffer, at: number): number {
 /**
  * Regroups reads from the server into blocks of whole messages, each of a bounded size. A message's
  * header decides, before its body is held: errors are shortened, what the server says unasked is
- * dropped, and anything else that is too large throws. Only messages that span two reads are copied.
+ * dropped, and anything else that is too large throws. Only messages that span two reads are copied,
+ * and nothing of a read is referred to after it, so the caller may reuse its buffer.
  */
 export function boundedMessages(): (piece: Buffer) => Generator<Buffer> {
   let halfHeader: Buffer = NOTHING;
@@ -65,7 +66,7 @@ export function boundedMessages(): (piece: Buffer) => Generator<Buffer> {
       const end = endOfOrdinary(rest);
       if (end > 0) yield rest.subarray(0, end);
       if (end + HEADER_BYTES > rest.length) {
-        halfHeader = rest.subarray(end);
+        halfHeader = Buffer.from(rest.subarray(end));
         return;
       }
       receiver = receiverFor(rest.subarray(end, end + HEADER_BYTES));

@@ -2,7 +2,7 @@ import pg from 'pg';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { newPostgresDatabase } from '../../tests/stack/shared.ts';
 import { describeWith } from '../../tests/stack/skip.ts';
-import { harness } from '../harness.suite.ts';
+import { harness, request } from '../harness.suite.ts';
 import { openWarehouse } from '../open.ts';
 import { serverSuite, type ServerSubject } from '../server.suite.ts';
 import { warehouseSuite } from '../warehouse.suite.ts';
@@ -67,6 +67,20 @@ describePostgres('PostgreSQL', () => {
 
   test("a stray $1 does not take a placeholder's value", async () => {
     expect(await failure('SELECT $1, :two')).toMatchObject({ kind: 'sql', position: 7 });
+  });
+
+  test('makes the server wait for a slow reader, and then gives it every row', async () => {
+    const sql = "SELECT n, repeat('x', 1000) FROM generate_series(1, 50000) n";
+    const { chunks } = await subject.warehouse.query(request(sql));
+    const blocked = `SELECT FROM pg_stat_activity
+      WHERE datname = current_database() AND wait_event = 'ClientWrite'`;
+    let count = 0;
+    for await (const chunk of chunks) {
+      if (count === 0)
+        await expect.poll(async () => (await client.query(blocked)).rowCount).toBe(1);
+      count += chunk.rows;
+    }
+    expect(count).toBe(50_000);
   });
 
   test('refuses a row too large to hold', async () => {
