@@ -18,8 +18,8 @@ let pool: Piscina | undefined;
 const failures = new WeakMap<Piscina, Error>();
 
 /**
- * Converts one batch. A large one goes to the pool and takes `input.bytes` with it. The queue
- * needs no limit of its own, because each export has only a few batches under way.
+ * Converts one batch. A large one goes to a worker, and `input.bytes` is then no longer usable
+ * here. The queue needs no limit of its own, because each export has only a few batches under way.
  */
 export async function convert<Name extends TaskName>(
   name: Name,
@@ -28,15 +28,15 @@ export async function convert<Name extends TaskName>(
   if (input.bytes.length <= INLINE_BYTES) return runTask(name, input);
   const answer = await inWorker(name, input);
   if ('error' in answer) throw answer.error;
-  recycle(answer.spent);
+  recycle(answer.inputBytes);
   return answer.output;
 }
 
-/** A thread that dies or cannot start is an outage, which says nothing about the rows. */
+/** A thread that dies or cannot start is reported as an outage, and not as a fault in the rows. */
 async function inWorker<Name extends TaskName>(
   name: Name,
   input: Inputs[Name],
-): Promise<{ output: Outputs[Name]; spent: Uint8Array } | { error: unknown }> {
+): Promise<{ output: Outputs[Name]; inputBytes: Uint8Array } | { error: unknown }> {
   let workers: Piscina | undefined;
   try {
     workers = pool ??= startPool();

@@ -1,10 +1,7 @@
 import { move, transferableSymbol, valueSymbol } from 'piscina';
 import { runTask, type Inputs, type TaskName } from './tasks.ts';
 
-/**
- * The input goes back with the output. A worker makes too few objects to collect garbage often,
- * so buffers left with it would pile up by the tens of megabytes.
- */
+/** The input's buffer goes back with the output, to hold a later batch. */
 export default function convert({
   name,
   input,
@@ -15,11 +12,11 @@ export default function convert({
   try {
     const output = runTask(name, input);
     return move({
-      [valueSymbol]: { output, spent: input.bytes },
+      [valueSymbol]: { output, inputBytes: input.bytes },
       [transferableSymbol]: [output.bytes.buffer, input.bytes.buffer],
     } as never);
   } catch (error) {
-    // As an answer, so that the pool can tell it from the thread's own failure.
+    // Returned and not thrown, so that the pool can tell it from a failure of the thread itself.
     return { error };
   }
 }

@@ -12,9 +12,8 @@ export interface Deflated {
 export const LAST_BLOCK = Uint8Array.of(0x03, 0x00);
 
 /**
- * Deflates without marking the end, so that pieces made apart, on several threads, join into one
- * stream. Zip libraries deflate and checksum an entry themselves, which would put all of a sheet's
- * XML through the main thread.
+ * Deflates without marking the end, so that pieces which several threads made join into one stream.
+ * Left to a zip library, all of a sheet's XML would pass through the main thread.
  */
 export function deflatePiece(plain: Uint8Array): Deflated {
   const packed = deflateRawSync(plain, {

@@ -5,7 +5,6 @@ import { promisify } from 'node:util';
 import { crc32 } from 'node:zlib';
 import { expect, test } from 'vitest';
 import yauzl from 'yauzl';
-import { centralDirectory } from './records.ts';
 import { textPiece, zip } from './zip.ts';
 
 const LAZY = { lazyEntries: true };
@@ -38,21 +37,28 @@ test('pieces deflated apart make one entry with the right checksum', async () =>
 });
 
 test('sizes and offsets past 4 GB are written as zip64', async () => {
+  // Nothing unpacks these pieces, so they can be zeros that claim any size.
+  const large = { name: 'a', bytes: Buffer.alloc(1e6), size: 1.8e6, crc: 0 };
+  const small = { name: 'b', bytes: Buffer.alloc(6), size: 10, crc: 2 };
+  // The header, the data, the final block, and the sizes that follow them.
+  const afterLarge = 31 + 5e9 + 2 + 24;
   const written = [
-    { name: 'a', offset: 0, crc: 1, size: 9e9, packedSize: 5e9 },
-    { name: 'b', offset: 5e9, crc: 2, size: 10, packedSize: 8 },
+    { name: 'a', offset: 0, crc: 0, size: 9e9, packedSize: 5e9 + 2 },
+    { name: 'b', offset: afterLarge, crc: 2, size: 10, packedSize: 8 },
   ];
-  const start = 6e9;
-  const directory = centralDirectory(written, start);
-  // Stands in for a file of that size, with zeros in place of the entries.
-  const padded = Buffer.concat([Buffer.alloc(100_000), directory]);
-  const shift = start - 100_000;
+  const output = await Readable.from(
+    zip(Readable.from([...Array(5000).fill(large), small])),
+  ).toArray();
+  const length = output.reduce((sum, bytes) => sum + bytes.length, 0);
+  // Only the end of the file is read.
+  const end = Buffer.concat(output.slice(-10));
+  const shift = length - end.length;
   const reader = new (yauzl.RandomAccessReader as any)();
   reader._readStreamForRange = (from: number, to: number) =>
-    Readable.from([padded.subarray(from - shift, to - shift)]);
+    Readable.from([end.subarray(from - shift, to - shift)]);
   const archive = await promisify<any, number, any, any>(yauzl.fromRandomAccessReader)(
     reader,
-    start + directory.length,
+    length,
     LAZY,
   );
   const read = (await entriesOf(archive)).map((entry) => ({
