@@ -11,10 +11,11 @@ import {
 import { dataProvider } from './api/data-provider.ts';
 import { queryClient } from './api/query-client.ts';
 import { authProvider } from './auth/auth-provider.ts';
+import { SignedOutOnly } from './auth/AuthCard.tsx';
 import { ForgotPasswordPage } from './auth/ForgotPasswordPage.tsx';
-import { LoginPage } from './auth/LoginPage.tsx';
 import { RegisterPage } from './auth/RegisterPage.tsx';
 import { ResetPasswordPage } from './auth/ResetPasswordPage.tsx';
+import { LoginPage } from './auth/SignIn.tsx';
 import { i18nProvider } from './i18n.ts';
 import { Layout } from './layout/Layout.tsx';
 import { AccessDeniedPage, CrashPage, GuardedScreen, NotFoundPage } from './layout/Notices.tsx';
@@ -59,8 +60,10 @@ const admin = (
       <Route path="/dashboard" element={<DashboardPage />} />
     </CustomRoutes>
     <CustomRoutes noLayout>
-      <Route path="/register" element={<RegisterPage />} />
-      <Route path="/forgot-password" element={<ForgotPasswordPage />} />
+      <Route element={<SignedOutOnly />}>
+        <Route path="/register" element={<RegisterPage />} />
+        <Route path="/forgot-password" element={<ForgotPasswordPage />} />
+      </Route>
       <Route path="/reset-password" element={<ResetPasswordPage />} />
     </CustomRoutes>
   </Admin>

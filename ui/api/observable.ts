@@ -1,10 +1,12 @@
+import { useSyncExternalStore } from 'react';
+
 export interface Observable<T> {
   get: () => T;
   set: (value: T) => void;
   subscribe: (listener: () => void) => () => void;
 }
 
-/** A value that code outside React sets, and components watch with `useSyncExternalStore`. */
+/** A value that code outside React sets, and components watch with `useObserved`. */
 export function observable<T>(initial: T): Observable<T> {
   let current = initial;
   const listeners = new Set<() => void>();
@@ -20,4 +22,9 @@ export function observable<T>(initial: T): Observable<T> {
       return () => listeners.delete(listener);
     },
   };
+}
+
+/** The current value, and a new render whenever it changes. */
+export function useObserved<T>({ subscribe, get }: Observable<T>): T {
+  return useSyncExternalStore(subscribe, get);
 }

@@ -1,11 +1,21 @@
 import Box from '@mui/material/Box';
 import Card from '@mui/material/Card';
-import Link from '@mui/material/Link';
 import { alpha } from '@mui/material/styles';
 import Typography from '@mui/material/Typography';
 import type { ReactElement, ReactNode } from 'react';
-import { Link as RouterLink } from 'react-router';
-import { usePageTitle } from '../components/usePageTitle.ts';
+import { Link } from 'react-admin';
+import type { FieldValues } from 'react-hook-form';
+import { Navigate, Outlet, useLocation } from 'react-router';
+import { useObserved } from '../api/observable.ts';
+import { session } from '../api/session.ts';
+import {
+  CheckedForm,
+  type FormOptions,
+  FormProblem,
+  SubmitButton,
+  useCheckedForm,
+} from '../components/CheckedForm.tsx';
+import { PageTitle } from '../components/PageHeader.tsx';
 import { Brand } from '../layout/Brand.tsx';
 import { ConnectionBanner } from '../layout/ConnectionBanner.tsx';
 
@@ -19,7 +29,6 @@ interface Props {
 
 /** The page around each form that is used before signing in. */
 export function AuthCard({ title, subtitle, footer, children }: Props): ReactElement {
-  usePageTitle(title);
   return (
     <Box
       component="main"
@@ -35,6 +44,7 @@ export function AuthCard({ title, subtitle, footer, children }: Props): ReactEle
         backgroundImage: `radial-gradient(90% 60% at 50% 0, ${alpha(palette.primary.main, 0.12)}, transparent)`,
       })}
     >
+      <PageTitle title={title} />
       <Brand size={36} />
       <Card sx={{ display: 'grid', gap: 2.5, width: '100%', maxWidth: 420, p: { xs: 3, sm: 4 } }}>
         <div aria-live="polite">
@@ -55,8 +65,36 @@ export function AuthCard({ title, subtitle, footer, children }: Props): ReactEle
 
 export function AuthLink({ to, children }: { to: string; children: ReactNode }): ReactElement {
   return (
-    <Link component={RouterLink} to={to} underline="always" sx={{ fontSize: 13.5 }}>
+    <Link to={to} underline="always" sx={{ fontSize: 13.5 }}>
       {children}
     </Link>
   );
+}
+
+type FormProps<Values extends FieldValues, Body> = FormOptions<Values, Body> & {
+  submitLabel: string;
+  children: ReactNode;
+};
+
+export function AuthForm<Values extends FieldValues, Body>(
+  props: FormProps<Values, Body>,
+): ReactElement {
+  const form = useCheckedForm(props);
+  return (
+    <CheckedForm form={form}>
+      <Box sx={{ display: 'grid', gap: 2 }}>
+        <FormProblem problem={form.problem} />
+        {props.children}
+        <SubmitButton label={props.submitLabel} sx={{ minHeight: 40, mt: 0.5 }} />
+      </Box>
+    </CheckedForm>
+  );
+}
+
+/** Sends whoever is signed in to the dashboard, or to the link that led them to the sign-in. */
+export function SignedOutOnly({ children = <Outlet /> }: { children?: ReactNode }): ReactNode {
+  const current = useObserved(session);
+  const link: unknown = useLocation().state;
+  if (!current) return children;
+  return <Navigate to={typeof link === 'string' ? link : '/dashboard'} replace />;
 }

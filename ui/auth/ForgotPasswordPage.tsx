@@ -5,9 +5,7 @@ import { TextInput } from 'react-admin';
 import { forgotPassword } from '../../contracts/auth.ts';
 import { useActions } from '../api/data-provider.ts';
 import { useConfig } from '../api/useApi.ts';
-import { AuthCard, AuthLink } from './AuthCard.tsx';
-import { AuthForm } from './AuthForm.tsx';
-import { SignedOutOnly } from './SignedOutOnly.tsx';
+import { AuthCard, AuthForm, AuthLink } from './AuthCard.tsx';
 
 export function ForgotPasswordPage(): ReactElement {
   const actions = useActions();
@@ -20,38 +18,32 @@ export function ForgotPasswordPage(): ReactElement {
     setAnswer({ email: body.email, message });
   }
 
+  if (answer) {
+    return (
+      <AuthCard title="Check Your Email" subtitle={answer.message} footer={footer}>
+        <Typography variant="body2" sx={{ overflowWrap: 'anywhere' }}>
+          You entered <strong>{answer.email}</strong>.
+        </Typography>
+        <Button variant="outlined" autoFocus onClick={() => setAnswer(null)}>
+          Try Again
+        </Button>
+      </AuthCard>
+    );
+  }
+  const subtitle = isOutbox
+    ? 'No mail server is set up, so an administrator has to pass the link on to you.'
+    : 'We will mail you a link to set a new one.';
   return (
-    <SignedOutOnly>
-      {answer ? (
-        <AuthCard title="Check Your Email" subtitle={answer.message} footer={footer}>
-          <Typography variant="body2" sx={{ overflowWrap: 'anywhere' }}>
-            You entered <strong>{answer.email}</strong>.
-          </Typography>
-          <Button variant="outlined" autoFocus onClick={() => setAnswer(null)}>
-            Try Again
-          </Button>
-        </AuthCard>
-      ) : (
-        <AuthCard
-          title="Forgot Password"
-          subtitle={
-            isOutbox
-              ? 'No mail server is set up, so an administrator has to pass the link on to you.'
-              : 'We will mail you a link to set a new one.'
-          }
-          footer={footer}
-        >
-          <AuthForm
-            schema={forgotPassword}
-            defaultValues={{ email: '' }}
-            submitLabel="Send Reset Link"
-            failure="Failed to send reset email. Please try again."
-            onSubmit={send}
-          >
-            <TextInput source="email" label="Email" type="email" autoComplete="email" autoFocus />
-          </AuthForm>
-        </AuthCard>
-      )}
-    </SignedOutOnly>
+    <AuthCard title="Forgot Password" subtitle={subtitle} footer={footer}>
+      <AuthForm
+        schema={forgotPassword}
+        defaultValues={{ email: '' }}
+        submitLabel="Send Reset Link"
+        failure="Failed to send reset email. Please try again."
+        onSubmit={send}
+      >
+        <TextInput source="email" label="Email" type="email" autoComplete="email" autoFocus />
+      </AuthForm>
+    </AuthCard>
   );
 }

@@ -1,8 +1,10 @@
 import type { ReactElement } from 'react';
-import { PasswordInput } from 'react-admin';
+import { PasswordInput, useNotify } from 'react-admin';
 import { z } from 'zod';
-import { authMessages } from '../../contracts/auth.ts';
+import { authMessages, changePassword } from '../../contracts/auth.ts';
 import { MIN_PASSWORD_LENGTH } from '../../contracts/limits.ts';
+import { useActions } from '../api/data-provider.ts';
+import { FormDialog } from '../components/FormDialog.tsx';
 
 export const NO_PASSWORD = { password: '', confirmPassword: '' };
 
@@ -36,5 +38,35 @@ export function NewPasswordInputs({ label }: { label: string }): ReactElement {
         autoComplete="new-password"
       />
     </>
+  );
+}
+
+const schema = confirmed(changePassword);
+
+export function ChangePasswordDialog({ onClose }: { onClose: () => void }): ReactElement {
+  const notify = useNotify();
+  const actions = useActions();
+  return (
+    <FormDialog
+      title="Change Password"
+      subtitle="You stay signed in here, and are signed out everywhere else."
+      size="xs"
+      schema={schema}
+      defaultValues={{ currentPassword: '', ...NO_PASSWORD }}
+      submitLabel="Change Password"
+      onClose={onClose}
+      onSubmit={async (body) => {
+        await actions.changePassword(body);
+        notify('Password changed successfully!', { type: 'success' });
+      }}
+    >
+      <PasswordInput
+        source="currentPassword"
+        label="Current Password"
+        autoComplete="current-password"
+        autoFocus
+      />
+      <NewPasswordInputs label="New Password" />
+    </FormDialog>
   );
 }

@@ -8,10 +8,8 @@ import { ApiError, isRefusal } from '../api/api-error.ts';
 import { useActions } from '../api/data-provider.ts';
 import { useConfig } from '../api/useApi.ts';
 import { InputRow } from '../components/Inputs.tsx';
-import { AuthCard, AuthLink } from './AuthCard.tsx';
-import { AuthForm } from './AuthForm.tsx';
+import { AuthCard, AuthForm, AuthLink } from './AuthCard.tsx';
 import { confirmed, NewPasswordInputs, NO_PASSWORD } from './NewPassword.tsx';
-import { SignedOutOnly } from './SignedOutOnly.tsx';
 
 const REDIRECT_MS = 2000;
 const schema = confirmed(register);
@@ -43,7 +41,7 @@ function Registered({ user }: { user: User }): ReactElement {
   );
 }
 
-function Registration(): ReactElement {
+export function RegisterPage(): ReactElement {
   const actions = useActions();
   const mode = useConfig()?.registration;
   const [user, setUser] = useState<User | null>(null);
@@ -74,13 +72,5 @@ function Registration(): ReactElement {
         <NewPasswordInputs label="Password" />
       </AuthForm>
     </AuthCard>
-  );
-}
-
-export function RegisterPage(): ReactElement {
-  return (
-    <SignedOutOnly>
-      <Registration />
-    </SignedOutOnly>
   );
 }

@@ -6,8 +6,7 @@ import { resetPassword } from '../../contracts/auth.ts';
 import { isRefusal } from '../api/api-error.ts';
 import { useActions } from '../api/data-provider.ts';
 import { LoadingState } from '../components/States.tsx';
-import { AuthCard, AuthLink } from './AuthCard.tsx';
-import { AuthForm } from './AuthForm.tsx';
+import { AuthCard, AuthForm, AuthLink } from './AuthCard.tsx';
 import { confirmed, NewPasswordInputs, NO_PASSWORD } from './NewPassword.tsx';
 
 const schema = confirmed(resetPassword);

@@ -1,16 +1,67 @@
+import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Dialog from '@mui/material/Dialog';
 import DialogContent from '@mui/material/DialogContent';
 import DialogTitle from '@mui/material/DialogTitle';
+import Paper from '@mui/material/Paper';
 import Typography from '@mui/material/Typography';
 import type { ReactElement } from 'react';
 import { PasswordInput, TextInput, useLogout } from 'react-admin';
 import { login } from '../../contracts/auth.ts';
+import { hasEnded } from '../api/session.ts';
+import { useConfig } from '../api/useApi.ts';
+import { MONOSPACE } from '../theme/palette.ts';
 import { authProvider } from './auth-provider.ts';
-import { AuthForm } from './AuthForm.tsx';
+import { AuthCard, AuthForm, AuthLink, SignedOutOnly } from './AuthCard.tsx';
+
+const DEMO_ACCOUNTS = {
+  Admin: 'admin / admin123',
+  User: 'user / user123',
+  Auditor: 'auditor / auditor123',
+};
+const CODE = { fontFamily: MONOSPACE, fontSize: 12.5, color: 'text.primary' };
+
+function DemoHint(): ReactElement {
+  return (
+    <Paper variant="inset" sx={{ typography: 'body2', color: 'text.secondary' }}>
+      <Box sx={{ mb: 0.5, fontWeight: 600, color: 'text.primary' }}>Demo accounts</Box>
+      {Object.entries(DEMO_ACCOUNTS).map(([role, credentials]) => (
+        <div key={role}>
+          {role}:{' '}
+          <Box component="code" sx={CODE}>
+            {credentials}
+          </Box>
+        </div>
+      ))}
+    </Paper>
+  );
+}
+
+export function LoginPage(): ReactElement {
+  const config = useConfig();
+  const subtitle = hasEnded.get()
+    ? 'Your session has ended. Please sign in again.'
+    : 'Your reports, schedules and uploads.';
+  const footer = config?.registration !== 'closed' && (
+    <>
+      Don't have an account? <AuthLink to="/register">Register here</AuthLink>
+    </>
+  );
+  return (
+    <SignedOutOnly>
+      <AuthCard title="Sign in" subtitle={subtitle} footer={footer}>
+        <SignInForm />
+        <Box sx={{ mt: -0.5, textAlign: 'center' }}>
+          <AuthLink to="/forgot-password">Forgot your password?</AuthLink>
+        </Box>
+        {config?.demo && <DemoHint />}
+      </AuthCard>
+    </SignedOutOnly>
+  );
+}
 
 /** With a `username`, only that account can sign in. */
-export function SignInForm({ username }: { username?: string }): ReactElement {
+function SignInForm({ username }: { username?: string }): ReactElement {
   return (
     <AuthForm
       schema={login}

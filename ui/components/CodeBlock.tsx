@@ -1,26 +1,20 @@
-import Box from '@mui/material/Box';
+import Paper from '@mui/material/Paper';
 import type { ReactElement, ReactNode } from 'react';
 import { MONOSPACE } from '../theme/palette.ts';
+
+const CODE = {
+  m: 0,
+  fontFamily: MONOSPACE,
+  fontSize: 12.5,
+  whiteSpace: 'pre-wrap',
+  overflowWrap: 'anywhere',
+};
 
 /** Text as it is, with its line breaks. */
 export function CodeBlock({ children }: { children: ReactNode }): ReactElement {
   return (
-    <Box
-      component="pre"
-      sx={{
-        m: 0,
-        p: 1.5,
-        border: 1,
-        borderColor: 'divider',
-        borderRadius: 1,
-        bgcolor: 'background.subtle',
-        fontFamily: MONOSPACE,
-        fontSize: 12.5,
-        whiteSpace: 'pre-wrap',
-        overflowWrap: 'anywhere',
-      }}
-    >
+    <Paper component="pre" variant="inset" sx={CODE}>
       {children}
-    </Box>
+    </Paper>
   );
 }

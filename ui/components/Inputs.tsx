@@ -12,12 +12,8 @@ interface DateTimeProps {
   onTyped?: (isEmpty: boolean) => void;
 }
 
-export function DateTimeInput({
-  source: name,
-  helperText,
-  onTyped,
-  ...props
-}: DateTimeProps): ReactElement {
+export function DateTimeInput(props: DateTimeProps): ReactElement {
+  const { source: name, helperText, onTyped, ...field } = props;
   const { value, onChange, error, ref } = useField<string | null>(name);
   return (
     <DateTimeField
@@ -31,7 +27,7 @@ export function DateTimeInput({
       inputRef={ref}
       error={error !== undefined}
       helperText={error ?? helperText}
-      {...props}
+      {...field}
     />
   );
 }

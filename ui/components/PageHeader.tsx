@@ -1,10 +1,13 @@
 import ArrowBack from '@mui/icons-material/ArrowBack';
 import Box from '@mui/material/Box';
-import Link from '@mui/material/Link';
 import Typography from '@mui/material/Typography';
 import type { ReactElement, ReactNode } from 'react';
-import { Link as RouterLink } from 'react-router';
-import { usePageTitle } from './usePageTitle.ts';
+import { Link } from 'react-admin';
+
+/** Names the browser's tab. React moves the element into the document's head. */
+export function PageTitle({ title }: { title: string }): ReactElement {
+  return <title>{`${title} · Almanac`}</title>;
+}
 
 interface Props {
   title: string;
@@ -14,13 +17,12 @@ interface Props {
 }
 
 export function PageHeader({ title, subtitle, actions, back }: Props): ReactElement {
-  usePageTitle(title);
   return (
     <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'flex-end', gap: 2, mb: 3 }}>
+      <PageTitle title={title} />
       <Box sx={{ flex: '1 1 280px', minWidth: 0, overflowWrap: 'anywhere' }}>
         {back && (
           <Link
-            component={RouterLink}
             to={back.to}
             variant="body2"
             sx={{ display: 'inline-flex', alignItems: 'center', gap: 0.5, mb: 1 }}

@@ -1,6 +1,7 @@
 import ChevronRight from '@mui/icons-material/ChevronRight';
-import Box from '@mui/material/Box';
 import ButtonBase from '@mui/material/ButtonBase';
+import List from '@mui/material/List';
+import ListItem from '@mui/material/ListItem';
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'react-router';
 
@@ -9,29 +10,15 @@ const ROW = { display: 'flex', alignItems: 'center', gap: 1.5, px: 2, py: 1.25, 
 /** A list that runs to the edges of a panel. */
 export function Rows({ children }: { children: ReactNode }): ReactElement {
   return (
-    <Box
-      component="ul"
-      sx={{
-        m: 0,
-        p: 0,
-        listStyle: 'none',
-        '& > li + li': { borderTop: 1, borderColor: 'divider' },
-      }}
-    >
+    <List disablePadding sx={{ '& > li + li': { borderTop: 1, borderColor: 'divider' } }}>
       {children}
-    </Box>
+    </List>
   );
 }
 
 /** With `to`, the whole row is a link. */
 export function Row({ to, children }: { to?: string; children: ReactNode }): ReactElement {
-  if (!to) {
-    return (
-      <Box component="li" sx={ROW}>
-        {children}
-      </Box>
-    );
-  }
+  if (!to) return <ListItem sx={ROW}>{children}</ListItem>;
   return (
     <li>
       <ButtonBase

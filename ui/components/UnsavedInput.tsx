@@ -1,7 +1,8 @@
-import { type ReactElement, type ReactNode, useEffect, useSyncExternalStore } from 'react';
+import { type ReactElement, type ReactNode, useEffect } from 'react';
 import { Confirm } from 'react-admin';
 import { useWatch } from 'react-hook-form';
 import { useBeforeUnload, useBlocker } from 'react-router';
+import { useObserved } from '../api/observable.ts';
 import { hasUnsavedInput, useUnsavedInput } from '../api/unsaved-input.ts';
 
 const TITLE = 'Discard Changes';
@@ -42,7 +43,7 @@ export function KeepInput({ hasChanged }: { hasChanged: () => boolean }): null {
  * since the router takes one blocker. `warnWhenUnsavedChanges` would use the browser's `confirm`.
  */
 export function LeaveGuard(): ReactNode {
-  const isUnsaved = useSyncExternalStore(hasUnsavedInput.subscribe, hasUnsavedInput.get);
+  const isUnsaved = useObserved(hasUnsavedInput);
   useBeforeUnload((event) => isUnsaved && event.preventDefault());
   const blocker = useBlocker(
     ({ historyAction, currentLocation, nextLocation }) =>

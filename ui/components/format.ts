@@ -1,3 +1,5 @@
+import type { Period } from '../../contracts/schedule.ts';
+
 const day = { day: 'numeric', month: 'short', year: 'numeric' } as const;
 const time = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
 
@@ -11,6 +13,11 @@ const STEPS = [
 export function formatDate(value: string, zone?: string): string {
   const timeZone = value.includes('T') ? zone : 'UTC';
   return new Date(value).toLocaleDateString(undefined, { ...day, timeZone });
+}
+
+export function formatPeriod({ startDate, endDate }: Period): string {
+  if (startDate === endDate) return formatDate(startDate);
+  return `${formatDate(startDate)} – ${formatDate(endDate)}`;
 }
 
 /** In the reader's time zone, unless another is given, which is then named. */

@@ -1,3 +1,4 @@
+import type { FileFormat } from '../../contracts/auto-mail.ts';
 import type { AccessLevel, ResourceType } from '../../contracts/grants.ts';
 import type { Dialect } from '../../contracts/tables.ts';
 import type { Role } from '../../contracts/users.ts';
@@ -22,6 +23,8 @@ export const ACCESS_LEVEL_TONES: Record<AccessLevel, Tone> = {
 };
 
 export const ROLE_LABELS: Record<Role, string> = { admin: 'Admin', user: 'User' };
+
+export const FORMAT_LABELS: Record<FileFormat, string> = { csv: 'CSV', xlsx: 'Excel' };
 
 export const DIALECT_LABELS: Record<Dialect, string> = {
   sqlite: 'SQLite',

@@ -1,17 +1,10 @@
 import type { ReactElement } from 'react';
 import { DataTable } from 'react-admin';
 import type { Delivery } from '../../contracts/deliveries.ts';
-import { formatDateTime, formatNumber } from '../components/format.ts';
-import { Panel } from '../components/Panel.tsx';
-import { EmptyState } from '../components/States.tsx';
-import { TwoLines } from '../components/TwoLines.tsx';
-import { FilterBar, PresetFilter, SearchFilter, SelectFilter } from '../lists/filters.tsx';
-import { PagedList } from '../lists/PagedList.tsx';
-import { ListTable } from '../lists/tables.tsx';
-import { AutoMailFrame } from '../reports/auto-mail/AutoMailFrame.tsx';
-import { Downloads } from '../reports/results/Downloads.tsx';
-import { RunName, RunStatus } from '../reports/results/RunCells.tsx';
-import { useReportFilter } from '../reports/useReportFilter.tsx';
+import { formatNumber } from '../components/format.ts';
+import { PresetFilter, SelectFilter } from '../lists/filters.tsx';
+import { RunHistory } from '../reports/runs/RunHistory.tsx';
+import { Downloads, RunName, RunStatus, RunTime } from '../reports/runs/RunParts.tsx';
 import { originOf, pageOf, reachedOf, refreshInterval, TRIGGERS } from './deliveries.ts';
 import { DeliveryChip } from './DeliveryChip.tsx';
 
@@ -31,12 +24,20 @@ const STATUSES = {
   Missed: { status: 'missed' },
 };
 
-function DeliveryTable(): ReactElement {
+export default function DeliveryList(): ReactElement {
+  const filters = (
+    <>
+      <PresetFilter label="Status" all="All statuses" presets={STATUSES} />
+      <SelectFilter source="trigger" label="Trigger" all="All triggers" labels={TRIGGERS} />
+    </>
+  );
   return (
-    <ListTable
+    <RunHistory<Delivery>
+      kind="auto_mail"
       label="Deliveries"
-      empty={<EmptyState title="No deliveries yet" />}
-      noMatch={<EmptyState title="No deliveries match" />}
+      filters={filters}
+      sort={{ field: 'requestedAt', order: 'DESC' }}
+      queryOptions={{ refetchInterval: ({ state }) => refreshInterval(state.data?.data ?? []) }}
     >
       <Col
         label="Report"
@@ -51,12 +52,7 @@ function DeliveryTable(): ReactElement {
       <Col
         label="Requested"
         source="requestedAt"
-        render={(run) => (
-          <TwoLines
-            main={<span className="nowrap">{formatDateTime(run.requestedAt)}</span>}
-            note={originOf(run)}
-          />
-        )}
+        render={(run) => <RunTime at={run.requestedAt} origin={originOf(run)} />}
       />
       <Col label="Reached" {...FIGURE} render={(run) => reachedOf(run) ?? '-'} />
       <Col
@@ -65,29 +61,6 @@ function DeliveryTable(): ReactElement {
         render={({ rowCount }) => (rowCount === null ? '-' : formatNumber(rowCount))}
       />
       <Col label="Files" {...FIGURE} render={(run) => <Downloads run={run} none="-" />} />
-    </ListTable>
-  );
-}
-
-export default function DeliveryList(): ReactElement {
-  const { filter, chip } = useReportFilter('auto_mail');
-  return (
-    <AutoMailFrame>
-      <PagedList<Delivery>
-        filter={filter}
-        sort={{ field: 'requestedAt', order: 'DESC' }}
-        queryOptions={{ refetchInterval: ({ state }) => refreshInterval(state.data?.data ?? []) }}
-      >
-        <Panel>
-          <FilterBar>
-            <SearchFilter label="Search deliveries" />
-            <PresetFilter label="Status" all="All statuses" presets={STATUSES} />
-            <SelectFilter source="trigger" label="Trigger" all="All triggers" labels={TRIGGERS} />
-            {chip}
-          </FilterBar>
-          <DeliveryTable />
-        </Panel>
-      </PagedList>
-    </AutoMailFrame>
+    </RunHistory>
   );
 }

@@ -1,14 +1,13 @@
 import Alert, { type AlertColor } from '@mui/material/Alert';
-import Link from '@mui/material/Link';
 import type { ReactElement } from 'react';
-import { Link as RouterLink } from 'react-router';
+import { Link } from 'react-admin';
 import {
   type Delivery,
   deliveryMessages,
   type DeliveryStatus,
   OUTBOX_PHRASES,
 } from '../../contracts/deliveries.ts';
-import { formatPeriod } from '../reports/range/period.ts';
+import { formatPeriod } from '../components/format.ts';
 import { pageOf, reachedOf } from './deliveries.ts';
 
 const SEVERITIES: Partial<Record<DeliveryStatus, AlertColor>> = {
@@ -58,7 +57,7 @@ export function DeliveryOutcome({ delivery, onClose }: Props): ReactElement {
     <Alert severity={severityOf(delivery)} onClose={onClose}>
       <strong>{delivery.reportName}</strong>, {formatPeriod(delivery)}. {newsOf(delivery)}{' '}
       {hasUnmatchedRows && `${deliveryMessages.unmatched(unmatchedRows)} `}
-      <Link component={RouterLink} to={pageOf(delivery)} underline="always">
+      <Link to={pageOf(delivery)} underline="always">
         View delivery
       </Link>
     </Alert>

@@ -1,40 +1,31 @@
 import Replay from '@mui/icons-material/Replay';
 import Alert from '@mui/material/Alert';
 import Button from '@mui/material/Button';
-import Link from '@mui/material/Link';
 import Stack from '@mui/material/Stack';
 import { type ReactElement, useState } from 'react';
-import { useGetOne } from 'react-admin';
-import { Link as RouterLink, useParams } from 'react-router';
+import { Link, useGetOne } from 'react-admin';
+import { useParams } from 'react-router';
 import { type Delivery, deliveryMessages, OUTBOX_PHRASES } from '../../contracts/deliveries.ts';
 import type { ResendPlan } from '../../contracts/resend.ts';
 import { useActions } from '../api/data-provider.ts';
 import { apiPath } from '../api/resources.ts';
 import { useCommand } from '../api/useCommand.ts';
-import { formatDateTime, formatNumber } from '../components/format.ts';
+import { formatDateTime, formatNumber, formatPeriod } from '../components/format.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { Loaded } from '../components/States.tsx';
-import { Facts } from '../reports/Facts.tsx';
-import { formatPeriod } from '../reports/range/period.ts';
-import { Downloads } from '../reports/results/Downloads.tsx';
-import { RunProblems } from '../reports/results/RunProblems.tsx';
-import { StoredResult } from '../reports/results/StoredResult.tsx';
 import { OutboxLink } from '../reports/auto-mail/OutboxNotice.tsx';
+import { StoredResult } from '../reports/results/StoredResult.tsx';
+import { Downloads, Facts, RunProblems } from '../reports/runs/RunParts.tsx';
 import { DELIVERIES, originOf, pageOf, refreshInterval } from './deliveries.ts';
 import { DeliveryChip } from './DeliveryChip.tsx';
-import { Recipients } from './Recipients.tsx';
+import { Recipients, Resends, WhoHasIt } from './RecipientTables.tsx';
 import { ResendDialog } from './ResendDialog.tsx';
-import { Resends, WhoHasIt } from './Resends.tsx';
 
 function Details({ delivery }: { delivery: Delivery }): ReactElement {
   const path = apiPath(DELIVERIES, delivery.id);
   const { status, trigger, rowCount, unmatchedRows, retryAt, finishedAt, resendOf } = delivery;
-  const original = resendOf && (
-    <Link component={RouterLink} to={pageOf({ id: resendOf })}>
-      An earlier delivery
-    </Link>
-  );
+  const original = resendOf && <Link to={pageOf({ id: resendOf })}>An earlier delivery</Link>;
   return (
     <Stack spacing={2} useFlexGap>
       {delivery.outbox && (
@@ -77,9 +68,7 @@ export default function DeliveryPage(): ReactElement {
   const query = useGetOne<Delivery>(
     DELIVERIES,
     { id },
-    {
-      refetchInterval: ({ state }) => (state.data ? refreshInterval([state.data]) : false),
-    },
+    { refetchInterval: ({ state }) => (state.data ? refreshInterval([state.data]) : false) },
   );
   const delivery = query.data;
   const [resending, setResending] = useState<{ delivery: Delivery; plan: ResendPlan }>();

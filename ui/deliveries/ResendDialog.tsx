@@ -11,8 +11,8 @@ import type { QueryCause, ResendPlan } from '../../contracts/resend.ts';
 import { ApiError } from '../api/api-error.ts';
 import { useActions } from '../api/data-provider.ts';
 import { useConfig } from '../api/useApi.ts';
+import { formatPeriod } from '../components/format.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
-import { formatPeriod } from '../reports/range/period.ts';
 import { OutboxNotice } from '../reports/auto-mail/OutboxNotice.tsx';
 import { pageOf } from './deliveries.ts';
 

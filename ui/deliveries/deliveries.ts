@@ -1,5 +1,5 @@
 import type { Delivery, DeliveryTrigger } from '../../contracts/deliveries.ts';
-import { isUnderWay } from '../reports/useWatchedRuns.ts';
+import { isUnderWay } from '../reports/runs/useWatchedRuns.ts';
 
 export const DELIVERIES = 'auto-mail/deliveries';
 

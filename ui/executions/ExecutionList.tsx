@@ -1,14 +1,17 @@
 import type { ReactElement } from 'react';
-import type { ExecutionStatus } from '../../contracts/executions.ts';
+import { DataTable, Link, useListController } from 'react-admin';
+import type { Execution, ExecutionStatus } from '../../contracts/executions.ts';
+import { formatCount } from '../components/format.ts';
 import { Panel } from '../components/Panel.tsx';
-import { EmptyState } from '../components/States.tsx';
-import { FilterBar, SearchFilter, SelectFilter } from '../lists/filters.tsx';
-import { PagedList } from '../lists/PagedList.tsx';
-import { ListTable } from '../lists/tables.tsx';
-import { InstantFrame } from '../reports/instant/InstantFrame.tsx';
-import { useReportFilter } from '../reports/useReportFilter.tsx';
-import { executionColumns } from './columns.tsx';
-import { LIVE_EXECUTIONS } from './executions.ts';
+import { EmptyState, Loaded } from '../components/States.tsx';
+import { SelectFilter } from '../lists/filters.tsx';
+import { listSettings } from '../lists/PagedList.tsx';
+import { PlainTable } from '../lists/tables.tsx';
+import { RunHistory } from '../reports/runs/RunHistory.tsx';
+import { Downloads, RunName, RunStatus, RunTime } from '../reports/runs/RunParts.tsx';
+import { durationOf, EXECUTIONS, LIVE_EXECUTIONS, pageOf } from './executions.ts';
+
+const Col = DataTable.Col<Execution>;
 
 const STATUSES: Record<ExecutionStatus, string> = {
   running: 'Running',
@@ -17,26 +20,83 @@ const STATUSES: Record<ExecutionStatus, string> = {
   cancelled: 'Cancelled',
 };
 
-export default function ExecutionList(): ReactElement {
-  const { filter, chip } = useReportFilter('instant_report');
+function rowsOf({ status, rowCount }: Execution): string {
+  return status === 'completed' ? `, ${formatCount(rowCount ?? 0, 'row')}` : '';
+}
+
+function executionColumns({ disableSort = false } = {}): ReactElement {
   return (
-    <InstantFrame>
-      <PagedList {...LIVE_EXECUTIONS} filter={filter}>
-        <Panel>
-          <FilterBar>
-            <SearchFilter label="Search executions" />
-            <SelectFilter source="status" label="Status" all="All statuses" labels={STATUSES} />
-            {chip}
-          </FilterBar>
-          <ListTable
-            label="Executions"
-            empty={<EmptyState title="No executions yet" />}
-            noMatch={<EmptyState title="No executions match" />}
-          >
-            {executionColumns()}
-          </ListTable>
-        </Panel>
-      </PagedList>
-    </InstantFrame>
+    <>
+      <Col
+        label="Report"
+        source="reportName"
+        disableSort={disableSort}
+        render={(run) => <RunName run={run} to={pageOf(run)} note={rowsOf(run)} />}
+      />
+      <Col
+        label="Status"
+        source="status"
+        disableSort={disableSort}
+        render={(run) => <RunStatus run={run} />}
+      />
+      <Col
+        label="Started"
+        source="startTime"
+        disableSort={disableSort}
+        render={(run) => <RunTime at={run.startTime} origin={`by ${run.startedBy}`} />}
+      />
+      <Col label="Duration" align="right" className="nowrap" render={durationOf} />
+      <Col
+        label="Downloads"
+        align="right"
+        className="nowrap"
+        render={(run) => <Downloads run={run} none="-" />}
+      />
+    </>
+  );
+}
+
+export default function ExecutionList(): ReactElement {
+  return (
+    <RunHistory
+      {...LIVE_EXECUTIONS}
+      kind="instant_report"
+      label="Executions"
+      filters={<SelectFilter source="status" label="Status" all="All statuses" labels={STATUSES} />}
+    >
+      {executionColumns()}
+    </RunHistory>
+  );
+}
+
+const TITLE = 'Recent Executions';
+const SHOWN = 5;
+
+export function RecentExecutions(): ReactElement {
+  const list = useListController(
+    listSettings({ ...LIVE_EXECUTIONS, perPage: SHOWN, disableSyncWithLocation: true }),
+  );
+  const viewAll = (list.total ?? 0) > SHOWN && (
+    <Link to={`/${EXECUTIONS}`} variant="body2">
+      View all
+    </Link>
+  );
+  return (
+    <Panel title={TITLE} actions={viewAll}>
+      <Loaded query={list}>
+        {(rows) =>
+          rows.length === 0 ? (
+            <EmptyState
+              title="No executions yet"
+              description="Each run will be listed here, with its files."
+            />
+          ) : (
+            <PlainTable label={TITLE} rows={rows}>
+              {executionColumns({ disableSort: true })}
+            </PlainTable>
+          )
+        }
+      </Loaded>
+    </Panel>
   );
 }

@@ -6,20 +6,17 @@ import { useParams } from 'react-router';
 import type { Execution } from '../../contracts/executions.ts';
 import type { InstantReport } from '../../contracts/reports.ts';
 import { apiPath } from '../api/resources.ts';
-import { formatDateTime, formatNumber } from '../components/format.ts';
+import { formatDateTime, formatNumber, formatPeriod } from '../components/format.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { Loaded } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
-import { Facts } from '../reports/Facts.tsx';
+import { newParameter } from '../reports/form/ParametersInput.tsx';
 import { RESOURCES } from '../reports/kinds.ts';
-import { newParameter } from '../reports/parameters/drafts.ts';
-import { formatPeriod } from '../reports/range/period.ts';
-import { Downloads } from '../reports/results/Downloads.tsx';
-import { RunProblems } from '../reports/results/RunProblems.tsx';
 import { StoredResult } from '../reports/results/StoredResult.tsx';
+import { Downloads, Facts, RunProblems } from '../reports/runs/RunParts.tsx';
 import { durationOf, EXECUTIONS, refreshInterval } from './executions.ts';
-import { RunningQuery } from './RunningQuery.tsx';
+import { RunningQuery } from './RunningQueries.tsx';
 
 function Details({ execution }: { execution: Execution }): ReactElement {
   const { status, rowCount, downloadUrl } = execution;
@@ -68,9 +65,7 @@ export default function ExecutionPage(): ReactElement {
   const query = useGetOne<Execution>(
     EXECUTIONS,
     { id },
-    {
-      refetchInterval: ({ state }) => (state.data ? refreshInterval([state.data]) : false),
-    },
+    { refetchInterval: ({ state }) => (state.data ? refreshInterval([state.data]) : false) },
   );
   return (
     <>

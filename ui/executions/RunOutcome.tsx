@@ -6,10 +6,8 @@ import Stack from '@mui/material/Stack';
 import { type ReactElement, useEffect, useRef } from 'react';
 import { Link } from 'react-router';
 import type { Execution } from '../../contracts/executions.ts';
-import { formatCount } from '../components/format.ts';
-import { formatPeriod } from '../reports/range/period.ts';
-import { Downloads } from '../reports/results/Downloads.tsx';
-import { RunProblems } from '../reports/results/RunProblems.tsx';
+import { formatCount, formatPeriod } from '../components/format.ts';
+import { Downloads, RunProblems } from '../reports/runs/RunParts.tsx';
 import { pageOf } from './executions.ts';
 
 interface Props {

@@ -1,15 +1,16 @@
 import CloudOffOutlined from '@mui/icons-material/CloudOffOutlined';
 import Box from '@mui/material/Box';
 import Portal from '@mui/material/Portal';
-import { type ReactNode, useEffect, useSyncExternalStore } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { probeServer, reachable } from '../api/connection.ts';
+import { useObserved } from '../api/observable.ts';
 import { refreshAll } from '../api/query-client.ts';
 
 const RETRY_MS = 2000;
 
 /** Shows while the server does not answer, keeps trying it, and reloads the data once it is back. */
 export function ConnectionBanner(): ReactNode {
-  const isReachable = useSyncExternalStore(reachable.subscribe, reachable.get);
+  const isReachable = useObserved(reachable);
   useEffect(() => {
     if (isReachable) return;
     const timer = setInterval(() => void probeServer(), RETRY_MS);

@@ -9,8 +9,8 @@ import { CanAccess } from 'react-admin';
 import { Link } from 'react-router';
 import { messageOf } from '../../contracts/errors.ts';
 import { IconTile } from '../components/IconTile.tsx';
+import { PageTitle } from '../components/PageHeader.tsx';
 import type { Tone } from '../components/tone.ts';
-import { usePageTitle } from '../components/usePageTitle.ts';
 
 const BACK = (
   <Button variant="outlined" component={Link} to="/dashboard">
@@ -28,9 +28,9 @@ interface Props {
 
 /** A page that only says why there is nothing to show, and offers a way on. */
 function NoticePage({ title, message, icon, tone, children = BACK }: Props): ReactElement {
-  usePageTitle(title);
   return (
     <Box sx={{ display: 'grid', justifyItems: 'center', textAlign: 'center', px: 2, pt: '18vh' }}>
+      <PageTitle title={title} />
       <IconTile tone={tone} size={52}>
         {icon}
       </IconTile>

@@ -11,7 +11,7 @@ import { useMatch } from 'react-router';
 import { definitionOf } from '../api/resources.ts';
 import { useConfig } from '../api/useApi.ts';
 import { isAllowed } from '../auth/auth-provider.ts';
-import { ChangePasswordDialog } from '../auth/ChangePasswordDialog.tsx';
+import { ChangePasswordDialog } from '../auth/NewPassword.tsx';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
 import { type Screen, SCREENS } from '../screens.ts';
 
@@ -34,13 +34,10 @@ function Entry({ resource, menu }: Pick<Screen, 'resource' | 'menu'>): ReactElem
   );
 }
 
-function Action({
-  icon,
-  children,
-  ...props
-}: MenuItemProps & { icon: ReactElement }): ReactElement {
+function Action(props: MenuItemProps & { icon: ReactElement }): ReactElement {
+  const { icon, children, ...item } = props;
   return (
-    <MenuItem component="div" role="button" tabIndex={0} {...props}>
+    <MenuItem component="div" role="button" tabIndex={0} {...item}>
       <ListItemIcon>{icon}</ListItemIcon>
       {children}
     </MenuItem>

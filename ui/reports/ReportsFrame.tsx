@@ -3,29 +3,63 @@ import Button from '@mui/material/Button';
 import Stack from '@mui/material/Stack';
 import type { ReactElement, ReactNode } from 'react';
 import { useCanAccess } from 'react-admin';
-import type { ReportDefinition, ReportKind } from '../../contracts/reports.ts';
+import { useLocation } from 'react-router';
+import {
+  DEFAULT_DATA_SOURCE,
+  type ReportDefinition,
+  reportDefinition,
+  type ReportKind,
+} from '../../contracts/reports.ts';
 import { useConfig } from '../api/useApi.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { RouteTabs } from '../components/RouteTabs.tsx';
 import { useCreateDialog } from '../components/useCreateDialog.ts';
-import { blankDefinition } from './form/definition.ts';
+import { AutoMailDialog, scheduled } from './auto-mail/AutoMailDialog.tsx';
+import { OutboxNotice } from './auto-mail/OutboxNotice.tsx';
+import { InstantReportDialog } from './instant/InstantReportDialog.tsx';
 import { RESOURCES } from './kinds.ts';
 
-interface Props {
-  kind: ReportKind;
-  title: string;
-  subtitle: string;
-  /** The tab beside the reports' own. */
-  history: { to: string; label: string };
-  createDialog: (blank: ReportDefinition, onClose: () => void) => ReactNode;
-  children: ReactNode;
+const PAGES = {
+  auto_mail: {
+    title: 'Auto Mail Reports',
+    subtitle: 'Queries that are mailed on a schedule, for the period that just ended.',
+    history: { to: '/auto-mail/deliveries', label: 'Delivery History' },
+  },
+  instant_report: {
+    title: 'Instant Reports',
+    subtitle: 'Run a saved query for any date range, and take it away as CSV or Excel.',
+    history: { to: '/instant-reports/executions', label: 'Execution History' },
+  },
+};
+
+function blankDefinition(timeZone: string): ReportDefinition {
+  return {
+    name: '',
+    query: '',
+    dataSourceId: DEFAULT_DATA_SOURCE,
+    timeZone,
+    locked: false,
+    parameters: [],
+    chart: null,
+  };
+}
+
+function CreateDialog({ kind, onClose }: { kind: ReportKind; onClose: () => void }): ReactNode {
+  const config = useConfig();
+  // "Schedule by Mail" hands an instant report over in the history entry.
+  const handedOver = reportDefinition.safeParse(useLocation().state).data;
+  if (!config) return null;
+  const blank = blankDefinition(config.timeZone);
+  if (kind === 'instant_report') return <InstantReportDialog initial={blank} onClose={onClose} />;
+  return <AutoMailDialog initial={scheduled(handedOver ?? blank)} onClose={onClose} />;
 }
 
 /** What a kind of report and its history have in common: the heading, the tabs and Create Report. */
-export function ReportsFrame(props: Props): ReactElement {
-  const resource = RESOURCES[props.kind];
+export function ReportsFrame(props: { kind: ReportKind; children: ReactNode }): ReactElement {
+  const { kind, children } = props;
+  const { title, subtitle, history } = PAGES[kind];
+  const resource = RESOURCES[kind];
   const { canAccess: mayCreate } = useCanAccess({ resource, action: 'create' });
-  const config = useConfig();
   const create = useCreateDialog();
   const createButton = mayCreate && (
     <Button variant="contained" startIcon={<Add />} onClick={create.open}>
@@ -34,18 +68,13 @@ export function ReportsFrame(props: Props): ReactElement {
   );
   return (
     <>
-      <PageHeader title={props.title} subtitle={props.subtitle} actions={createButton} />
-      <RouteTabs
-        label="Sections"
-        tabs={[{ to: `/${resource}`, label: 'Reports' }, props.history]}
-      />
+      <PageHeader title={title} subtitle={subtitle} actions={createButton} />
+      <RouteTabs label="Sections" tabs={[{ to: `/${resource}`, label: 'Reports' }, history]} />
       <Stack spacing={2} useFlexGap>
-        {props.children}
+        {kind === 'auto_mail' && <OutboxNotice />}
+        {children}
       </Stack>
-      {mayCreate &&
-        create.isOpen &&
-        config &&
-        props.createDialog(blankDefinition(config.timeZone), create.close)}
+      {mayCreate && create.isOpen && <CreateDialog kind={kind} onClose={create.close} />}
     </>
   );
 }

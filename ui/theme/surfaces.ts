@@ -6,6 +6,13 @@ import {
   type ThemeOptions,
 } from '@mui/material/styles';
 
+declare module '@mui/material/Paper' {
+  interface PaperPropsVariantOverrides {
+    /** A quiet box within a card or a dialog. */
+    inset: true;
+  }
+}
+
 const SEVERITIES = ['success', 'info', 'warning', 'error'] as const;
 
 function filled({ main, dark, contrastText }: PaletteColor): CSSObject {
@@ -15,6 +22,7 @@ function filled({ main, dark, contrastText }: PaletteColor): CSSObject {
 /** The page, cards, tables, dialogs and notices. */
 export function surfaceStyles(palette: Palette): ThemeOptions['components'] {
   const border = `1px solid ${palette.divider}`;
+  const inset = { border, padding: 12, backgroundColor: palette.background.subtle };
   const raised = '0 12px 40px rgba(10, 16, 30, 0.18)';
   return {
     MuiCssBaseline: {
@@ -26,7 +34,14 @@ export function surfaceStyles(palette: Palette): ThemeOptions['components'] {
         },
       },
     },
-    MuiPaper: { styleOverrides: { root: { backgroundImage: 'none' } } },
+    MuiPaper: {
+      styleOverrides: {
+        root: {
+          backgroundImage: 'none',
+          variants: [{ props: { variant: 'inset' }, style: inset }],
+        },
+      },
+    },
     MuiCard: {
       defaultProps: { variant: 'outlined' },
       styleOverrides: { root: { borderRadius: 10, boxShadow: '0 1px 2px rgba(10, 16, 30, 0.04)' } },

@@ -1,70 +1,94 @@
 import type { ReactElement } from 'react';
-import { TextInput, useNotify } from 'react-admin';
+import { BooleanInput, CheckboxGroupInput, TextInput } from 'react-admin';
 import {
   type AutoMailDefinition,
   autoMailInput,
-  type AutoMailReport,
   TEMPLATE_VARIABLES,
 } from '../../../contracts/auto-mail.ts';
-import { changedZone } from '../../../contracts/time-zones.ts';
-import { useSave } from '../../api/useSave.ts';
-import { FormDialog } from '../../components/FormDialog.tsx';
+import type { ReportDefinition } from '../../../contracts/reports.ts';
+import { SCHEDULE_DEFAULTS } from '../../../contracts/schedule.ts';
+import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { InputRow } from '../../components/Inputs.tsx';
-import { LockInput, NameInputs, ReasonInput } from '../form/CommonInputs.tsx';
-import { MoreOptions } from '../../components/MoreOptions.tsx';
-import { RESOURCES } from '../kinds.ts';
-import { tidyParameters } from '../parameters/drafts.ts';
+import { choicesOf, FORMAT_LABELS } from '../../components/labels.ts';
+import { ReportDialog, type ReportFormProps } from '../form/ReportDialog.tsx';
 import { QueryInput } from '../sql/QueryInput.tsx';
-import { type FormValues, formValuesOf } from './form-values.ts';
-import { MailOptions } from './MailOptions.tsx';
-import { ScheduleInputs } from './schedule/ScheduleInputs.tsx';
+import { ScheduleInputs } from './ScheduleInputs.tsx';
 
-const WORDS = {
-  create: {
-    title: 'Create Auto Mail Report',
-    submitLabel: 'Create Report',
-    success: 'Report created successfully!',
-  },
-  edit: {
-    title: 'Edit Auto Mail Report',
-    submitLabel: 'Update Report',
-    success: 'Report updated successfully!',
-  },
-};
 const VARIABLES = TEMPLATE_VARIABLES.map((name) => `{{${name}}}`).join(', ');
 
-interface Props {
-  /** What the form starts with. */
-  initial: AutoMailDefinition;
-  /** The report to change. Without one, a new report is made. */
-  editing?: AutoMailReport;
-  onClose: () => void;
+/** A scheduled report around a query. One that already has a name also gets a subject and body. */
+export function scheduled(report: ReportDefinition): AutoMailDefinition {
+  return {
+    ...report,
+    ...SCHEDULE_DEFAULTS,
+    schedule: 'Daily',
+    mailFrom: '',
+    mailTo: [],
+    mailCc: [],
+    mailBcc: [],
+    mailSubject: report.name && '{{report_name}}, {{start_date}} to {{end_date}}',
+    mailBody: report.name && 'Here is {{report_name}} for {{start_date}} to {{end_date}}.',
+    attachments: ['csv', 'xlsx'],
+    skipWhenEmpty: false,
+    burstColumn: null,
+  };
 }
 
-export function AutoMailDialog({ initial, editing, onClose }: Props): ReactElement {
-  const notify = useNotify();
-  const save = useSave(RESOURCES.auto_mail, editing);
-  const { success, ...words } = WORDS[editing ? 'edit' : 'create'];
-  // Whatever decides who gets which rows is never out of sight.
-  const hasAudience = initial.mailCc.length + initial.mailBcc.length > 0 || !!initial.burstColumn;
+function MailOptions(): ReactElement {
+  const { may } = useCurrentUser();
   return (
-    <FormDialog
-      {...words}
-      size="md"
+    <>
+      <InputRow>
+        <TextInput source="mailCc" label="CC" />
+        <TextInput source="mailBcc" label="BCC" />
+      </InputRow>
+      <CheckboxGroupInput
+        source="attachments"
+        label="Attachments"
+        choices={choicesOf(FORMAT_LABELS)}
+        parse={(ticked: string[]) => ticked.toSorted()}
+      />
+      <BooleanInput
+        source="skipWhenEmpty"
+        label="Skip when empty"
+        helperText="No mail goes out for a period without rows."
+      />
+      {may('changeGuardedReports') && (
+        <TextInput
+          source="burstColumn"
+          label="Split by Column"
+          placeholder="manager_email"
+          helperText="Each recipient then gets only the rows that hold their address in this column. Only admins can change such a report."
+        />
+      )}
+    </>
+  );
+}
+
+export function AutoMailDialog(props: ReportFormProps<AutoMailDefinition>): ReactElement {
+  const { initial, editing } = props;
+  // Addresses are typed as comma-separated text, which the contract reads.
+  const typed = {
+    ...initial,
+    mailTo: initial.mailTo.join(', '),
+    mailCc: initial.mailCc.join(', '),
+    mailBcc: initial.mailBcc.join(', '),
+  };
+  return (
+    <ReportDialog
+      {...props}
+      kind="auto_mail"
       schema={autoMailInput}
-      defaultValues={formValuesOf(initial)}
-      toInput={(values: FormValues) => ({
-        ...values,
-        timeZone: changedZone(values.timeZone, editing?.timeZone),
-        parameters: tidyParameters(values.parameters),
-      })}
-      onSubmit={async (body, { reason }) => {
-        await save({ ...body, reason: reason || undefined });
-        notify(success, { type: 'success' });
+      initial={typed}
+      success={editing ? 'Report updated successfully!' : 'Report created successfully!'}
+      options={{
+        summary: 'CC, BCC, attachments and more',
+        fields: ['mailCc', 'mailBcc', 'burstColumn'],
+        // Whatever decides who gets which rows is never out of sight.
+        startOpen: Boolean(typed.mailCc || typed.mailBcc || initial.burstColumn),
+        children: <MailOptions />,
       }}
-      onClose={onClose}
     >
-      <NameInputs />
       <InputRow>
         <TextInput source="mailFrom" label="Mail From" placeholder="reports@example.com" />
         <TextInput source="mailTo" label="Mail To" helperText="Separate addresses with commas." />
@@ -80,15 +104,6 @@ export function AutoMailDialog({ initial, editing, onClose }: Props): ReactEleme
       />
       <QueryInput kind="auto_mail" reportId={editing?.id} />
       <ScheduleInputs reportId={editing?.id} />
-      <MoreOptions
-        summary="CC, BCC, attachments and more"
-        fields={['mailCc', 'mailBcc', 'burstColumn', 'locked', 'reason']}
-        startOpen={hasAudience}
-      >
-        <MailOptions />
-        <LockInput />
-        {editing && <ReasonInput />}
-      </MoreOptions>
-    </FormDialog>
+    </ReportDialog>
   );
 }

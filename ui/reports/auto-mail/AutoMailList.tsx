@@ -1,55 +1,133 @@
 import MailOutlined from '@mui/icons-material/MailOutlined';
-import { type ReactElement, useState } from 'react';
-import type { AutoMailReport } from '../../../contracts/auto-mail.ts';
+import PlayArrowRounded from '@mui/icons-material/PlayArrowRounded';
+import Box from '@mui/material/Box';
+import Button from '@mui/material/Button';
+import { Fragment, type ReactElement, type ReactNode } from 'react';
+import { Link } from 'react-admin';
+import { useNavigate } from 'react-router';
+import { type AutoMailReport, recipientsOf } from '../../../contracts/auto-mail.ts';
 import type { Delivery } from '../../../contracts/deliveries.ts';
-import { DeleteDialog } from '../cards/DeleteDialog.tsx';
-import { ReportCards } from '../cards/ReportCards.tsx';
-import { copyOf } from '../form/definition.ts';
-import { useWatchedRuns } from '../useWatchedRuns.ts';
-import { VersionsDialog } from '../versions/VersionsDialog.tsx';
-import { AutoMailCard, type AutoMailDialogName } from './AutoMailCard.tsx';
-import { AutoMailDialog } from './AutoMailDialog.tsx';
-import { AutoMailFrame } from './AutoMailFrame.tsx';
+import { useActions } from '../../api/data-provider.ts';
+import { useCommand } from '../../api/useCommand.ts';
+import { formatDateTime } from '../../components/format.ts';
 import { DELIVERIES } from '../../deliveries/deliveries.ts';
+import { DeliveryChip } from '../../deliveries/DeliveryChip.tsx';
 import { DeliveryOutcome } from '../../deliveries/DeliveryOutcome.tsx';
+import { type CardProps, ReportCard } from '../ReportCard.tsx';
+import { ReportCards } from '../ReportCards.tsx';
+import { ReportsFrame } from '../ReportsFrame.tsx';
+import { useWatchedRuns } from '../runs/useWatchedRuns.ts';
+import { AutoMailDialog } from './AutoMailDialog.tsx';
 import { RunNowDialog } from './RunNowDialog.tsx';
+import { describeSchedule } from './schedule-wording.ts';
 
-const kind = 'auto_mail';
+const ADDRESSES_SHOWN = 3;
+
+function deliveriesOf({ id }: AutoMailReport): string {
+  return `/auto-mail/deliveries?reportId=${id}`;
+}
+
+function audienceOf(report: AutoMailReport): string {
+  const addresses = recipientsOf(report);
+  const others = addresses.length - ADDRESSES_SHOWN;
+  return addresses.slice(0, ADDRESSES_SHOWN).join(', ') + (others > 0 ? ` and ${others} more` : '');
+}
+
+function Summary({ report }: { report: AutoMailReport }): ReactElement {
+  const { lastRun, lastStatus, nextRun, timeZone, burstColumn } = report;
+  const lastDelivery = lastRun && (
+    <>
+      <Link to={deliveriesOf(report)} sx={{ mr: 1, fontWeight: 400 }}>
+        {formatDateTime(lastRun, timeZone)}
+      </Link>
+      {lastStatus && <DeliveryChip of={{ ...report.lastDelivery, status: lastStatus }} />}
+    </>
+  );
+  const rows: Record<string, ReactNode> = {
+    Schedule: describeSchedule(report),
+    Recipients: audienceOf(report) + (burstColumn ? ', each with their own rows' : ''),
+    'Next run': nextRun ? formatDateTime(nextRun, timeZone) : 'Paused',
+    'Last run': lastDelivery ?? 'Never',
+  };
+  return (
+    <Box
+      component="dl"
+      sx={{
+        m: 0,
+        display: 'grid',
+        gridTemplateColumns: 'auto 1fr',
+        alignItems: 'baseline',
+        gap: '6px 16px',
+        typography: 'body2',
+        '& dt': { color: 'text.secondary' },
+        '& dd': { m: 0, overflowWrap: 'anywhere' },
+      }}
+    >
+      {Object.entries(rows).map(([label, value]) => (
+        <Fragment key={label}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </Fragment>
+      ))}
+    </Box>
+  );
+}
+
+function AutoMailCard({ report, onOpen }: CardProps<AutoMailReport>): ReactElement {
+  const { id, isActive, can } = report;
+  const navigate = useNavigate();
+  const { setAutoMailActive } = useActions();
+  const toggle = useCommand(() => setAutoMailActive(id, !isActive));
+  const canRun = isActive && can.execute;
+
+  const actions = (canRun || can.write) && (
+    <>
+      {canRun && (
+        <Button
+          size="small"
+          variant="contained"
+          startIcon={<PlayArrowRounded />}
+          onClick={() => onOpen('run')}
+        >
+          Run Now
+        </Button>
+      )}
+      {can.write && (
+        <Button size="small" variant="outlined" onClick={() => toggle.run()}>
+          {isActive ? 'Pause' : 'Activate'}
+        </Button>
+      )}
+    </>
+  );
+  const menu = [
+    { label: 'Deliveries', onChoose: () => navigate(deliveriesOf(report)) },
+    { label: 'Send a Test to Me', when: can.execute, onChoose: () => onOpen('test') },
+  ];
+  return (
+    <ReportCard kind="auto_mail" report={report} onOpen={onOpen} actions={actions} menu={menu}>
+      <Summary report={report} />
+    </ReportCard>
+  );
+}
 
 export default function AutoMailList(): ReactElement {
-  const [open, setOpen] = useState<{ dialog: AutoMailDialogName; report: AutoMailReport }>();
   const runs = useWatchedRuns<Delivery>(DELIVERIES);
-  const onClose = (): void => setOpen(undefined);
-
-  function dialogsFor(report: AutoMailReport): Record<AutoMailDialogName, ReactElement> {
-    return {
-      run: <RunNowDialog action="run" report={report} onStarted={runs.watch} onClose={onClose} />,
-      test: <RunNowDialog action="test" report={report} onStarted={runs.watch} onClose={onClose} />,
-      edit: <AutoMailDialog initial={report} editing={report} onClose={onClose} />,
-      duplicate: <AutoMailDialog initial={copyOf(report)} onClose={onClose} />,
-      delete: <DeleteDialog kind={kind} report={report} onClose={onClose} />,
-      versions: <VersionsDialog kind={kind} report={report} onClose={onClose} />,
-    };
-  }
-
   return (
-    <AutoMailFrame>
-      {runs.ended.map((delivery) => (
-        <DeliveryOutcome
-          key={delivery.id}
-          delivery={delivery}
-          onClose={() => runs.forget(delivery)}
-        />
+    <ReportsFrame kind="auto_mail">
+      {runs.ended.map((run) => (
+        <DeliveryOutcome key={run.id} delivery={run} onClose={() => runs.forget(run)} />
       ))}
       <ReportCards<AutoMailReport>
+        kind="auto_mail"
         icon={<MailOutlined />}
         invitation="Create a report to have a query's rows mailed every day, week, month or quarter."
-      >
-        {(report) => (
-          <AutoMailCard report={report} onOpen={(dialog) => setOpen({ dialog, report })} />
-        )}
-      </ReportCards>
-      {open && dialogsFor(open.report)[open.dialog]}
-    </AutoMailFrame>
+        card={AutoMailCard}
+        form={AutoMailDialog}
+        runDialogs={(shown) => ({
+          run: <RunNowDialog {...shown} action="run" onStarted={runs.watch} />,
+          test: <RunNowDialog {...shown} action="test" onStarted={runs.watch} />,
+        })}
+      />
+    </ReportsFrame>
   );
 }

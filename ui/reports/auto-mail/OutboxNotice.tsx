@@ -1,7 +1,6 @@
 import Alert from '@mui/material/Alert';
-import Link from '@mui/material/Link';
 import type { ReactNode } from 'react';
-import { Link as RouterLink } from 'react-router';
+import { Link } from 'react-admin';
 import { useConfig } from '../../api/useApi.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 
@@ -9,7 +8,7 @@ import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 export function OutboxLink(): ReactNode {
   if (!useCurrentUser().may('readOutbox')) return 'outbox';
   return (
-    <Link component={RouterLink} to="/outbox" underline="always">
+    <Link to="/outbox" underline="always">
       outbox
     </Link>
   );

@@ -4,14 +4,14 @@ import type { AutoMailReport } from '../../../contracts/auto-mail.ts';
 import { type Delivery, runRequest } from '../../../contracts/deliveries.ts';
 import { periodEndedBy } from '../../../contracts/schedule.ts';
 import { ApiError } from '../../api/api-error.ts';
-import { refreshAll } from '../../api/query-client.ts';
 import { useActions } from '../../api/data-provider.ts';
+import { refreshAll } from '../../api/query-client.ts';
 import { useConfig } from '../../api/useApi.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
-import { Facts } from '../Facts.tsx';
 import { RESOURCES } from '../kinds.ts';
-import { RangeInputs } from '../range/RangeInputs.tsx';
+import { RangeInputs } from '../runs/RunInputs.tsx';
+import { Facts } from '../runs/RunParts.tsx';
 import { OutboxNotice } from './OutboxNotice.tsx';
 
 const WORDS = {

@@ -1,58 +1,90 @@
+import PlayArrowRounded from '@mui/icons-material/PlayArrowRounded';
 import QueryStats from '@mui/icons-material/QueryStats';
-import { type ReactElement, useState } from 'react';
+import Button from '@mui/material/Button';
+import type { ReactElement } from 'react';
+import { useNotify } from 'react-admin';
+import { useNavigate } from 'react-router';
 import type { Execution } from '../../../contracts/executions.ts';
-import type { InstantReport } from '../../../contracts/reports.ts';
-import { DeleteDialog } from '../cards/DeleteDialog.tsx';
-import { ReportCards } from '../cards/ReportCards.tsx';
-import { copyOf } from '../form/definition.ts';
-import { useWatchedRuns } from '../useWatchedRuns.ts';
-import { VersionsDialog } from '../versions/VersionsDialog.tsx';
+import { type InstantReport, reportMessages } from '../../../contracts/reports.ts';
+import { useCurrentUser } from '../../auth/useCurrentUser.ts';
+import { CodeBlock } from '../../components/CodeBlock.tsx';
+import { RecentExecutions } from '../../executions/ExecutionList.tsx';
 import { EXECUTIONS } from '../../executions/executions.ts';
-import { RecentExecutions } from '../../executions/RecentExecutions.tsx';
 import { RunningQueries } from '../../executions/RunningQueries.tsx';
 import { RunOutcome } from '../../executions/RunOutcome.tsx';
-import { InstantCard, type InstantDialog } from './InstantCard.tsx';
-import { InstantFrame } from './InstantFrame.tsx';
+import { type CardProps, ReportCard } from '../ReportCard.tsx';
+import { ReportCards } from '../ReportCards.tsx';
+import { ReportsFrame } from '../ReportsFrame.tsx';
+import { useWatchedRuns } from '../runs/useWatchedRuns.ts';
 import { InstantReportDialog } from './InstantReportDialog.tsx';
 import { RunDialog } from './RunDialog.tsx';
 
-const kind = 'instant_report';
+const PREVIEW_LENGTH = 100;
 
-export default function InstantReportList(): ReactElement {
-  const [open, setOpen] = useState<{ dialog: InstantDialog; report: InstantReport }>();
-  const runs = useWatchedRuns<Execution>(EXECUTIONS);
-  const onClose = (): void => setOpen(undefined);
+function previewOf(query: string): string {
+  const characters = [...query];
+  if (characters.length <= PREVIEW_LENGTH) return query;
+  return `${characters.slice(0, PREVIEW_LENGTH).join('')}...`;
+}
 
-  function dialogsFor(report: InstantReport): Record<InstantDialog, ReactElement> {
-    return {
-      run: <RunDialog report={report} onStarted={runs.watch} onClose={onClose} />,
-      edit: <InstantReportDialog initial={report} editing={report} onClose={onClose} />,
-      duplicate: <InstantReportDialog initial={copyOf(report)} onClose={onClose} />,
-      delete: <DeleteDialog kind={kind} report={report} onClose={onClose} />,
-      versions: <VersionsDialog kind={kind} report={report} onClose={onClose} />,
-    };
+function InstantCard(props: CardProps): ReactElement {
+  const { report, onOpen } = props;
+  const { may } = useCurrentUser();
+  const notify = useNotify();
+  const navigate = useNavigate();
+
+  function run(): void {
+    if (report.isActive) onOpen('run');
+    else notify(reportMessages.inactive, { type: 'error' });
   }
 
+  const runButton = report.can.execute && (
+    <Button
+      size="small"
+      variant={report.isActive ? 'contained' : 'outlined'}
+      startIcon={<PlayArrowRounded />}
+      onClick={run}
+    >
+      Run Report
+    </Button>
+  );
+  const menu = [
+    {
+      label: 'Executions',
+      onChoose: () => navigate(`/instant-reports/executions?reportId=${report.id}`),
+    },
+    {
+      label: 'Schedule by Mail',
+      when: may('createReports'),
+      onChoose: () => navigate('/auto-mail?create=1', { state: report }),
+    },
+  ];
   return (
-    <InstantFrame>
-      {runs.ended.map((execution) => (
-        <RunOutcome
-          key={execution.id}
-          execution={execution}
-          onClose={() => runs.forget(execution)}
-        />
+    <ReportCard kind="instant_report" {...props} actions={runButton} menu={menu}>
+      <CodeBlock>
+        <span style={{ whiteSpace: 'normal' }}>{previewOf(report.query)}</span>
+      </CodeBlock>
+    </ReportCard>
+  );
+}
+
+export default function InstantReportList(): ReactElement {
+  const runs = useWatchedRuns<Execution>(EXECUTIONS);
+  return (
+    <ReportsFrame kind="instant_report">
+      {runs.ended.map((run) => (
+        <RunOutcome key={run.id} execution={run} onClose={() => runs.forget(run)} />
       ))}
       <RunningQueries />
       <ReportCards<InstantReport>
+        kind="instant_report"
         icon={<QueryStats />}
         invitation="Create a report from a SQL query, then run it for any date range."
-      >
-        {(report) => (
-          <InstantCard report={report} onOpen={(dialog) => setOpen({ dialog, report })} />
-        )}
-      </ReportCards>
+        card={InstantCard}
+        form={InstantReportDialog}
+        runDialogs={(shown) => ({ run: <RunDialog {...shown} onStarted={runs.watch} /> })}
+      />
       <RecentExecutions />
-      {open && dialogsFor(open.report)[open.dialog]}
-    </InstantFrame>
+    </ReportsFrame>
   );
 }

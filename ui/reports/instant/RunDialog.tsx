@@ -6,8 +6,7 @@ import type { Period } from '../../../contracts/schedule.ts';
 import { useActions } from '../../api/data-provider.ts';
 import { CodeBlock } from '../../components/CodeBlock.tsx';
 import { FormDialog } from '../../components/FormDialog.tsx';
-import { ValueInput } from '../parameters/ValueInput.tsx';
-import { RangeInputs } from '../range/RangeInputs.tsx';
+import { RangeInputs, ValueInput } from '../runs/RunInputs.tsx';
 
 type Values = Period & { parameters: Record<string, string | null> };
 

@@ -12,6 +12,10 @@ import { isNumeric } from './chart-data.ts';
 type Cell = RowPage['rows'][number][number];
 
 const MAX_ALIGNED_DECIMALS = 6;
+const CELLS = {
+  '& tbody tr:last-child td': { borderBottom: 0 },
+  '& td': { whiteSpace: 'pre', py: 0.75 },
+};
 
 /** The decimal mark and the digits after it. */
 function fractionOf(cell: Cell | undefined): string {
@@ -49,14 +53,7 @@ export function ResultGrid({ columns, rows }: Omit<RowPage, 'total'>): ReactElem
       tabIndex={0}
       sx={{ maxHeight: 420, border: 1, borderColor: 'divider', borderRadius: 1 }}
     >
-      <Table
-        stickyHeader
-        size="small"
-        sx={{
-          '& tbody tr:last-child td': { borderBottom: 0 },
-          '& td': { whiteSpace: 'pre', py: 0.75 },
-        }}
-      >
+      <Table stickyHeader sx={CELLS}>
         <TableHead>
           <TableRow>
             {columns.map(({ name }, index) => (

@@ -1,7 +1,7 @@
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Stack from '@mui/material/Stack';
-import { keepPreviousData } from '@tanstack/react-query';
+import { keepPreviousData, type UseQueryResult } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { useGetOne, useUpdate } from 'react-admin';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
@@ -13,22 +13,13 @@ import { Panel } from '../../components/Panel.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { RowsPagination } from '../../lists/PagedList.tsx';
 import { RESOURCES } from '../kinds.ts';
-import { ChartArea } from './ChartArea.tsx';
-import { ChartPicker } from './ChartPicker.tsx';
+import { ChartArea, ChartPicker } from './Chart.tsx';
 import { ResultGrid } from './ResultGrid.tsx';
 
 /** A stored result never changes. */
-function useRows(
-  path: string,
-  first: number,
-  count: number,
-  enabled = true,
-): ReturnType<typeof useApi<RowPage>> {
-  return useApi<RowPage>(withQuery(`${path}/rows`, { range: [first, first + count - 1] }), {
-    staleTime: Infinity,
-    placeholderData: keepPreviousData,
-    enabled,
-  });
+function useRows(path: string, range: [number, number], enabled = true): UseQueryResult<RowPage> {
+  const options = { enabled, staleTime: Infinity, placeholderData: keepPreviousData };
+  return useApi<RowPage>(withQuery(`${path}/rows`, { range }), options);
 }
 
 interface Props {
@@ -52,8 +43,8 @@ export function StoredResult({ path, kind, reportId }: Props): ReactElement {
   );
 
   const [page, setPage] = useState(1);
-  const rows = useRows(path, (page - 1) * DEFAULT_PAGE_SIZE, DEFAULT_PAGE_SIZE);
-  const chartRows = useRows(path, 0, MAX_PAGE_SIZE, chart !== null);
+  const rows = useRows(path, [(page - 1) * DEFAULT_PAGE_SIZE, page * DEFAULT_PAGE_SIZE - 1]);
+  const chartRows = useRows(path, [0, MAX_PAGE_SIZE - 1], chart !== null);
 
   const isUnsaved = JSON.stringify(chart) !== JSON.stringify(saved);
   const save = report?.can.write && isUnsaved && (

@@ -14,12 +14,10 @@ import { IconAction } from '../../components/IconAction.tsx';
 import { Panel } from '../../components/Panel.tsx';
 import { LoadingState } from '../../components/States.tsx';
 import { useField } from '../../components/useField.ts';
-import { tidyParameters } from '../parameters/drafts.ts';
-import { ValueInput } from '../parameters/ValueInput.tsx';
-import { DateInputs } from '../range/RangeInputs.tsx';
-import { ChartArea } from '../results/ChartArea.tsx';
-import { ChartPicker } from '../results/ChartPicker.tsx';
+import { tidyParameters } from '../form/ParametersInput.tsx';
+import { ChartArea, ChartPicker } from '../results/Chart.tsx';
 import { ResultGrid } from '../results/ResultGrid.tsx';
+import { DateInputs, ValueInput } from '../runs/RunInputs.tsx';
 import type { Previewing } from './usePreview.ts';
 
 function PreviewInputs({ preview: { form, methods, run } }: { preview: Previewing }): ReactElement {

@@ -6,36 +6,93 @@ import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import FormHelperText from '@mui/material/FormHelperText';
-import { type KeyboardEvent, type ReactElement, Suspense, useId, useMemo, useState } from 'react';
+import {
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+  Suspense,
+  useEffect,
+  useId,
+  useMemo,
+  useState,
+} from 'react';
 import { useWatch } from 'react-hook-form';
+import type { DatabaseSchema } from '../../../contracts/data-sources.ts';
 import { DATE_PLACEHOLDERS, type Parameter } from '../../../contracts/parameters.ts';
 import type { ReportDefinition, ReportKind } from '../../../contracts/reports.ts';
 import { apiPath } from '../../api/resources.ts';
+import { useApi } from '../../api/useApi.ts';
+import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { onDemand } from '../../components/onDemand.tsx';
 import { LoadingState } from '../../components/States.tsx';
 import { useField } from '../../components/useField.ts';
+import { newParameter, ParametersInput } from '../form/ParametersInput.tsx';
 import { RESOURCES } from '../kinds.ts';
-import { newParameter } from '../parameters/drafts.ts';
-import { ParametersInput } from '../parameters/ParametersInput.tsx';
 import { PreviewPanel } from './PreviewPanel.tsx';
-import { queryWarnings, withoutCharacter } from './query-warnings.ts';
+import { type QueryWarning, queryWarnings, withoutCharacter } from './query-warnings.ts';
 import { usePreview } from './usePreview.ts';
-import { useSchema } from './useSchema.ts';
-import { useSettled } from './useSettled.ts';
-import { WarningList } from './WarningList.tsx';
 
 const SqlEditor = onDemand(() => import('./SqlEditor.tsx'));
 
 const HINT = 'Use :start_date and :end_date for the date range. Ctrl+Enter shows a preview.';
+const TYPING_PAUSE_MS = 500;
+
+/** What `text` was when typing last paused. */
+function useSettled(text: string): string {
+  const [settled, setSettled] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return settled;
+}
+
+/** Lets the editor work while the tables are loading, or the database is down. */
+const NO_TABLES: DatabaseSchema = { dialect: 'postgres', tables: [] };
+
+/** Admins can look at any data source. Others see only the one of the report that they edit. */
+function useSchema(
+  dataSourceId: string,
+  reportPath: string,
+): { schema: DatabaseSchema; error: Error | null } {
+  const { may } = useCurrentUser();
+  const owner = may('manageDataSources') ? apiPath('data-sources', dataSourceId) : reportPath;
+  const { data, error } = useApi<DatabaseSchema>(`${owner}/schema`, {
+    refetchOnWindowFocus: false,
+  });
+  return { schema: data ?? NO_TABLES, error };
+}
+
+interface WarningsProps {
+  warnings: QueryWarning[];
+  onDeclare: (name: string) => void;
+  onReplace: (character: string) => void;
+}
+
+function WarningList({ warnings, onDeclare, onReplace }: WarningsProps): ReactNode {
+  const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
+  return [...distinct.values()].map(({ message, undeclared: name, replaceable }) => {
+    const declare = name && (
+      <Button color="inherit" size="small" onClick={() => onDeclare(name)}>
+        Add :{name}
+      </Button>
+    );
+    const replace = replaceable && (
+      <Button color="inherit" size="small" onClick={() => onReplace(replaceable)}>
+        Fix
+      </Button>
+    );
+    return (
+      <Alert key={message} severity="warning" action={declare ?? replace}>
+        {message}
+      </Alert>
+    );
+  });
+}
 
 /** A report's query, with its parameters and a preview. */
-export function QueryInput({
-  kind,
-  reportId,
-}: {
-  kind: ReportKind;
-  reportId?: string;
-}): ReactElement {
+export function QueryInput(props: { kind: ReportKind; reportId?: string }): ReactElement {
+  const { kind, reportId } = props;
   const query = useField('query');
   const parameters = useField<Parameter[]>('parameters');
   const dataSourceId = useWatch<ReportDefinition, 'dataSourceId'>({ name: 'dataSourceId' });

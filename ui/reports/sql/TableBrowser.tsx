@@ -7,7 +7,7 @@ import InputBase from '@mui/material/InputBase';
 import Typography from '@mui/material/Typography';
 import { type ReactElement, useState } from 'react';
 import type { DatabaseSchema } from '../../../contracts/data-sources.ts';
-import { columnSql, tableSql } from './sql-names.ts';
+import { columnSql, tableSql } from './sql-language.ts';
 
 const MAX_LISTED = 200;
 
@@ -88,13 +88,9 @@ export function TableBrowser({ schema: { tables, dialect }, onInsert }: Props): 
                 aria-label={`Columns of ${name}`}
                 aria-expanded={opened === name}
                 onClick={() => setOpened(opened === name ? undefined : name)}
-                sx={{ p: '3px' }}
+                sx={{ p: '3px', '& svg': { fontSize: 20 } }}
               >
-                {opened === name ? (
-                  <ExpandMore fontSize="small" />
-                ) : (
-                  <ChevronRight fontSize="small" />
-                )}
+                {opened === name ? <ExpandMore /> : <ChevronRight />}
               </IconButton>
               <Name
                 name={name}

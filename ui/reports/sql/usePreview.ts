@@ -3,13 +3,29 @@ import { useForm, useFormContext, type UseFormReturn, useWatch } from 'react-hoo
 import type { z } from 'zod';
 import { type Preview, previewRequest, type ReportDefinition } from '../../../contracts/reports.ts';
 import type { Period } from '../../../contracts/schedule.ts';
+import { lineAndColumn } from '../../../contracts/sql-characters.ts';
 import { changedZone } from '../../../contracts/time-zones.ts';
 import { ApiError } from '../../api/api-error.ts';
 import { useActions } from '../../api/data-provider.ts';
 import { FormChecks, type FormHandle, useCheckedForm } from '../../components/CheckedForm.tsx';
-import { tidyParameters } from '../parameters/drafts.ts';
-import { lastMonth } from '../range/presets.ts';
-import { type ErrorPlace, errorPlace } from './error-place.ts';
+import { tidyParameters } from '../form/ParametersInput.tsx';
+import { lastMonth } from '../runs/presets.ts';
+
+interface ErrorPlace {
+  from: number;
+  to: number;
+  line: number;
+  column: number;
+}
+
+/** The word at an offset of the query. An error at the very end points to the last character. */
+function errorPlace(query: string, offset: number): ErrorPlace {
+  // `trimEnd` would also drop a no-break space, which may be the very error.
+  const last = query.split('').findLastIndex((character) => !' \t\r\n'.includes(character));
+  const from = Math.max(0, Math.min(offset, last));
+  const word = /^[:\w.]+/.exec(query.slice(from))?.[0] ?? ' ';
+  return { from, to: from + word.length, ...lineAndColumn(query, from) };
+}
 
 type Values = Period & { parameters: Record<string, string | undefined> };
 type Body = z.infer<typeof previewRequest>;

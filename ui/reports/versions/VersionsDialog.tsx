@@ -1,33 +1,128 @@
+import ExpandMore from '@mui/icons-material/ExpandMore';
+import Accordion from '@mui/material/Accordion';
+import AccordionDetails from '@mui/material/AccordionDetails';
+import AccordionSummary from '@mui/material/AccordionSummary';
+import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
+import Typography from '@mui/material/Typography';
 import { type ReactElement, useState } from 'react';
-import { useGetOne, useListController } from 'react-admin';
+import { useGetOne, useListController, useNotify } from 'react-admin';
+import { autoMailDefinition } from '../../../contracts/auto-mail.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
-import type {
-  InstantReport,
-  InstantReportVersion,
-  ReportKind,
+import {
+  editInput,
+  type InstantReport,
+  type InstantReportVersion as Version,
+  reportDefinition,
 } from '../../../contracts/reports.ts';
+import { useSave } from '../../api/useSave.ts';
+import { formatDateTime } from '../../components/format.ts';
+import { FormDialog } from '../../components/FormDialog.tsx';
 import { Modal } from '../../components/Modal.tsx';
 import { Loaded } from '../../components/States.tsx';
+import { StatusChip } from '../../components/StatusChip.tsx';
+import { TextDiff } from '../../components/TextDiff.tsx';
+import { TwoLines } from '../../components/TwoLines.tsx';
 import { listSettings, RowsPagination } from '../../lists/PagedList.tsx';
-import { useDataSources } from '../form/useDataSources.ts';
-import { RESOURCES } from '../kinds.ts';
-import { changesBetween } from './changes.ts';
-import { RestoreDialog } from './RestoreDialog.tsx';
-import { VersionEntry } from './VersionEntry.tsx';
+import { ReasonInput, useDataSources } from '../form/inputs.tsx';
+import { type ReportDialogProps, RESOURCES } from '../kinds.ts';
+import { type Change, changesBetween } from './changes.ts';
 
-interface Props {
-  kind: ReportKind;
-  report: InstantReport;
-  onClose: () => void;
+const DEFINITIONS = { instant_report: reportDefinition, auto_mail: autoMailDefinition };
+
+function ChangeList({ changes }: { changes: Change[] }): ReactElement[] {
+  return changes.map(({ label, before, after }) => (
+    <div key={label}>
+      <Box sx={{ mb: 0.5, fontSize: 13, fontWeight: 550 }}>{label}</Box>
+      <TextDiff before={before} after={after} />
+    </div>
+  ));
 }
 
-export function VersionsDialog({ kind, report: opened, onClose }: Props): ReactElement {
-  const resource = `${RESOURCES[kind]}/${opened.id}`;
+interface EntryProps {
+  entry: Version;
+  changes: Change[];
+  summary: string;
+  isCurrent: boolean;
+  onRestore?: () => void;
+}
+
+function VersionEntry(props: EntryProps): ReactElement {
+  const { entry, changes, summary, isCurrent, onRestore } = props;
+  return (
+    <Accordion
+      disableGutters
+      variant="outlined"
+      defaultExpanded={isCurrent}
+      slotProps={{ transition: { unmountOnExit: true } }}
+      sx={{ '&:not(:last-of-type)': { borderBottom: 0 }, '&::before': { display: 'none' } }}
+    >
+      <AccordionSummary
+        id={`version-${entry.version}`}
+        aria-controls={`version-${entry.version}-changes`}
+        expandIcon={<ExpandMore fontSize="small" />}
+        slotProps={{ content: { sx: { alignItems: 'center', gap: 1, mr: 1 } } }}
+      >
+        <TwoLines
+          main={`Version ${entry.version}: ${summary}`}
+          note={`${entry.changedBy}, ${formatDateTime(entry.changedAt)}`}
+        />
+        {isCurrent && <StatusChip status="current" />}
+      </AccordionSummary>
+      <AccordionDetails sx={{ display: 'grid', gap: 1.5, pt: 0 }}>
+        {entry.reason && <Typography variant="body2">Reason: {entry.reason}</Typography>}
+        <ChangeList changes={changes} />
+        {onRestore && (
+          <Button size="small" variant="outlined" onClick={onRestore} sx={{ justifySelf: 'start' }}>
+            Restore Version {entry.version}
+          </Button>
+        )}
+      </AccordionDetails>
+    </Accordion>
+  );
+}
+
+type RestoreProps = ReportDialogProps & { entry: Version };
+
+/** Saves an earlier definition as a new version. The lock is a permission, and stays as it is. */
+function RestoreDialog({ kind, report, entry, onClose }: RestoreProps): ReactElement {
+  const notify = useNotify();
+  const save = useSave(RESOURCES[kind], report);
+  const restored = { ...DEFINITIONS[kind].parse(entry), locked: report.locked };
+  const changes = changesBetween(report, restored, useDataSources());
+
+  async function restore({ reason }: { reason?: string }): Promise<void> {
+    await save({ ...restored, reason: reason || undefined });
+    notify(`Version ${entry.version} restored.`, { type: 'success' });
+  }
+
+  return (
+    <FormDialog
+      title={`Restore Version ${entry.version}`}
+      subtitle={report.name}
+      size="md"
+      submitLabel="Restore"
+      schema={editInput}
+      defaultValues={{ reason: `Restored version ${entry.version}` }}
+      onSubmit={restore}
+      onClose={onClose}
+    >
+      <Typography>
+        {changes.length > 0
+          ? 'These changes will be saved as a new version.'
+          : 'The report already is as it was in this version.'}
+      </Typography>
+      <ChangeList changes={changes} />
+      <ReasonInput />
+    </FormDialog>
+  );
+}
+
+export function VersionsDialog({ kind, report: opened, onClose }: ReportDialogProps): ReactElement {
   const report = useGetOne<InstantReport>(RESOURCES[kind], { id: opened.id }).data ?? opened;
-  const list = useListController<InstantReportVersion>(
+  const list = useListController<Version>(
     listSettings({
-      resource: `${resource}/versions`,
+      resource: `${RESOURCES[kind]}/${opened.id}/versions`,
       sort: { field: 'version', order: 'DESC' },
       perPage: MAX_PAGE_SIZE,
       disableSyncWithLocation: true,
@@ -35,13 +130,9 @@ export function VersionsDialog({ kind, report: opened, onClose }: Props): ReactE
   );
   const { total = 0 } = list;
   const sources = useDataSources();
-  const [restoring, setRestoring] = useState<InstantReportVersion>();
+  const [restoring, setRestoring] = useState<Version>();
 
-  function show(
-    entry: InstantReportVersion,
-    index: number,
-    all: InstantReportVersion[],
-  ): ReactElement {
+  function show(entry: Version, index: number, all: Version[]): ReactElement {
     const rank = (list.page - 1) * list.perPage + index;
     const changes = changesBetween(all[index + 1], entry, sources);
     return (

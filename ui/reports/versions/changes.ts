@@ -2,8 +2,8 @@ import type { AutoMailDefinition } from '../../../contracts/auto-mail.ts';
 import type { DataSource } from '../../../contracts/data-sources.ts';
 import type { Parameter } from '../../../contracts/parameters.ts';
 import { DEFAULT_DATA_SOURCE, type ReportDefinition } from '../../../contracts/reports.ts';
-import { FORMAT_LABELS } from '../auto-mail/form-values.ts';
-import { describeSchedule } from '../auto-mail/schedule/wording.ts';
+import { FORMAT_LABELS } from '../../components/labels.ts';
+import { describeSchedule } from '../auto-mail/schedule-wording.ts';
 
 type Definition = ReportDefinition | AutoMailDefinition;
 

@@ -1,22 +1,20 @@
-import { type ReactElement, type ReactNode, useState } from 'react';
-import { AutocompleteInput, BooleanInput, SelectInput, TextInput } from 'react-admin';
+import { type ReactElement, useState } from 'react';
+import { AutocompleteInput, TextInput, useGetList } from 'react-admin';
 import { useFormContext, useWatch } from 'react-hook-form';
+import type { DataSource } from '../../../contracts/data-sources.ts';
+import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
 import { storedZoneWarning } from '../../../contracts/time-zones.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
-import { InputRow } from '../../components/Inputs.tsx';
-import { useDataSources } from './useDataSources.ts';
 
-/** The data source is offered only where there is a choice. */
-export function NameInputs(): ReactElement {
-  const sources = useDataSources();
-  return (
-    <InputRow>
-      <TextInput source="name" label="Report Name" autoFocus autoComplete="off" />
-      {sources.length > 1 && (
-        <SelectInput isRequired source="dataSourceId" label="Data Source" choices={sources} />
-      )}
-    </InputRow>
-  );
+const ALL = {
+  sort: { field: 'name', order: 'ASC' },
+  pagination: { page: 1, perPage: MAX_PAGE_SIZE },
+} as const;
+
+/** The data sources to choose from. Empty for anyone who may not list them. */
+export function useDataSources(): DataSource[] {
+  const enabled = useCurrentUser().may('manageDataSources');
+  return useGetList<DataSource>('data-sources', ALL, { enabled }).data ?? [];
 }
 
 export function TimeZoneInput({ helperText }: { helperText?: string }): ReactElement {
@@ -35,17 +33,6 @@ export function TimeZoneInput({ helperText }: { helperText?: string }): ReactEle
       label="Time Zone"
       choices={choices}
       helperText={help ?? false}
-    />
-  );
-}
-
-export function LockInput(): ReactNode {
-  if (!useCurrentUser().may('changeGuardedReports')) return null;
-  return (
-    <BooleanInput
-      source="locked"
-      label="Locked"
-      helperText="Only admins can change or delete a locked report. Others can still run it."
     />
   );
 }

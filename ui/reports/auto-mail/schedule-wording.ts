@@ -1,4 +1,4 @@
-import type { Schedule } from '../../../../contracts/schedule.ts';
+import type { Schedule } from '../../../contracts/schedule.ts';
 
 const ENDINGS: Record<string, string> = { one: 'st', two: 'nd', few: 'rd' };
 const ordinals = new Intl.PluralRules('en', { type: 'ordinal' });

@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import type { Period } from '../../../contracts/schedule.ts';
 
-export interface Preset extends Period {
+interface Preset extends Period {
   label: string;
 }
 

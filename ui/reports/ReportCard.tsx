@@ -1,24 +1,76 @@
 import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
 import EditOutlined from '@mui/icons-material/EditOutlined';
 import LockOutlined from '@mui/icons-material/LockOutlined';
+import MoreHoriz from '@mui/icons-material/MoreHoriz';
 import Box from '@mui/material/Box';
 import Card from '@mui/material/Card';
+import IconButton from '@mui/material/IconButton';
+import Menu from '@mui/material/Menu';
+import MenuItem from '@mui/material/MenuItem';
 import Typography from '@mui/material/Typography';
-import { type ReactElement, type ReactNode, useId } from 'react';
+import { type ReactElement, type ReactNode, useId, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { useNavigate } from 'react-router';
-import type { InstantReport, ReportKind } from '../../../contracts/reports.ts';
-import { useCurrentUser } from '../../auth/useCurrentUser.ts';
-import { formatDate } from '../../components/format.ts';
-import { IconAction } from '../../components/IconAction.tsx';
-import { CardMenu, type MenuEntry } from './CardMenu.tsx';
+import type { InstantReport, ReportKind } from '../../contracts/reports.ts';
+import { useCurrentUser } from '../auth/useCurrentUser.ts';
+import { formatDate } from '../components/format.ts';
+import { IconAction } from '../components/IconAction.tsx';
 
-/** The dialogs that both kinds of report have. */
-export type CardDialog = 'edit' | 'delete' | 'duplicate' | 'versions';
+interface MenuEntry {
+  label: string;
+  onChoose: () => unknown;
+  /** False hides the entry. */
+  when?: boolean;
+}
 
-interface Props {
-  kind: ReportKind;
-  report: InstantReport;
+function CardMenu({ entries }: { entries: MenuEntry[] }): ReactElement {
+  const [anchor, setAnchor] = useState<HTMLElement | null>(null);
+  return (
+    <>
+      <IconButton
+        size="small"
+        aria-label="More actions"
+        aria-haspopup="menu"
+        aria-expanded={anchor !== null}
+        onClick={(event) => setAnchor(event.currentTarget)}
+      >
+        <MoreHoriz fontSize="small" />
+      </IconButton>
+      <Menu
+        open={anchor !== null}
+        anchorEl={anchor}
+        onClose={() => setAnchor(null)}
+        anchorOrigin={{ vertical: 'bottom', horizontal: 'right' }}
+        transformOrigin={{ vertical: 'top', horizontal: 'right' }}
+      >
+        {entries
+          .filter(({ when = true }) => when)
+          .map(({ label, onChoose }) => (
+            <MenuItem
+              key={label}
+              onClick={() => {
+                // Closing first gives the focus back to the button, for a dialog to return it to.
+                flushSync(() => setAnchor(null));
+                onChoose();
+              }}
+            >
+              {label}
+            </MenuItem>
+          ))}
+      </Menu>
+    </>
+  );
+}
+
+export type CardDialog = 'run' | 'test' | 'edit' | 'delete' | 'duplicate' | 'versions';
+
+export interface CardProps<Report = InstantReport> {
+  report: Report;
   onOpen: (dialog: CardDialog) => void;
+}
+
+interface Props extends CardProps {
+  kind: ReportKind;
   /** The buttons and menu entries of this kind of report. */
   actions: ReactNode;
   menu: MenuEntry[];
@@ -26,19 +78,12 @@ interface Props {
 }
 
 const ROW = { display: 'flex', alignItems: 'center' };
+const FACTS = { ...ROW, flexWrap: 'wrap', columnGap: 1.5 };
 
 function State({ report }: { report: InstantReport }): ReactElement {
   const dot = report.isActive ? 'success.main' : 'text.disabled';
   return (
-    <Box
-      sx={{
-        ...ROW,
-        flexWrap: 'wrap',
-        columnGap: 1.5,
-        typography: 'caption',
-        color: 'text.secondary',
-      }}
-    >
+    <Typography component="div" variant="caption" color="textSecondary" sx={FACTS}>
       <Box sx={{ ...ROW, gap: 0.75 }}>
         <Box sx={{ width: 8, height: 8, borderRadius: '50%', bgcolor: dot }} />
         {report.isActive ? 'Active' : 'Inactive'}
@@ -50,7 +95,7 @@ function State({ report }: { report: InstantReport }): ReactElement {
           Locked
         </Box>
       )}
-    </Box>
+    </Typography>
   );
 }
 

@@ -1,11 +1,17 @@
+import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
 import Chip from '@mui/material/Chip';
 import TextField from '@mui/material/TextField';
-import type { ReactElement, ReactNode } from 'react';
-import { type Chart, chart as chartSchema } from '../../../contracts/reports.ts';
+import { type ReactElement, type ReactNode, Suspense } from 'react';
+import { type Chart, chart as chartSchema, type RowPage } from '../../../contracts/reports.ts';
 import type { ResultColumn } from '../../../contracts/rows.ts';
+import { formatNumber } from '../../components/format.ts';
+import { onDemand } from '../../components/onDemand.tsx';
+import { LoadingState } from '../../components/States.tsx';
 import { Switcher } from '../../components/Switcher.tsx';
 import { chartFor, isNumeric } from './chart-data.ts';
+
+const ResultChart = onDemand(() => import('./ResultChart.tsx'));
 
 const TYPES = { none: 'No chart', bar: 'Bar', line: 'Line' };
 
@@ -71,5 +77,32 @@ export function ChartPicker({ columns, chart, onChange }: Props): ReactNode {
       </Box>
       {chart && <Axes columns={columns} chart={base} onChange={onChange} />}
     </Box>
+  );
+}
+
+interface AreaProps {
+  page: RowPage;
+  chart: Chart | null;
+  /** The result goes on past `page.total`, by an unknown number of rows. */
+  truncated?: boolean;
+}
+
+/** The chart, if there is one. The library is fetched only then. */
+export function ChartArea({ page, chart, truncated }: AreaProps): ReactNode {
+  const drawn = chart && chartFor(page.columns, chart);
+  if (!drawn || page.rows.length === 0) return null;
+  const ofAll = truncated ? '' : ` of ${formatNumber(page.total)}`;
+  return (
+    <>
+      {(truncated || page.total > page.rows.length) && (
+        <Alert severity="info" role="note">
+          The chart shows only the first {formatNumber(page.rows.length)}
+          {ofAll} rows. Group the rows in the query to chart them all.
+        </Alert>
+      )}
+      <Suspense fallback={<LoadingState height={360} />}>
+        <ResultChart page={page} chart={drawn} />
+      </Suspense>
+    </>
   );
 }

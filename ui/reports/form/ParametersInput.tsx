@@ -1,14 +1,34 @@
 import Close from '@mui/icons-material/Close';
 import Box from '@mui/material/Box';
 import FormHelperText from '@mui/material/FormHelperText';
-import TextField from '@mui/material/TextField';
+import Paper from '@mui/material/Paper';
+import TextField, { type TextFieldProps } from '@mui/material/TextField';
 import type { ReactElement } from 'react';
 import type { Parameter } from '../../../contracts/parameters.ts';
 import { DateTimeField } from '../../components/DateTimeField.tsx';
 import { IconAction } from '../../components/IconAction.tsx';
 import type { Field } from '../../components/useField.ts';
 
+/** `min_total` is labelled "Min total" until someone words it better. */
+export function newParameter(name: string): Parameter {
+  const words = name.replaceAll('_', ' ').trim();
+  return { name, label: words.charAt(0).toUpperCase() + words.slice(1), type: 'text' };
+}
+
+/** Parameters as they were typed, without blank labels and blank lines among the choices. */
+export function tidyParameters(drafts: Parameter[]): Parameter[] {
+  return drafts.map((draft) => ({
+    ...draft,
+    label: draft.label.trim() || draft.name,
+    choices: draft.choices
+      ?.map((choice) => (typeof choice === 'string' ? choice.trim() : choice))
+      .filter((choice) => choice !== ''),
+  }));
+}
+
 const TYPES = { text: 'Text', number: 'Number', date: 'Date', choice: 'Choice' };
+const ROW = { display: 'flex', alignItems: 'flex-start', gap: 1 };
+const COLUMNS = { xs: '1fr 1fr', sm: 'repeat(4, 1fr)' };
 
 interface RowProps {
   number: number;
@@ -20,48 +40,21 @@ interface RowProps {
 function ParameterRow({ number, parameter, onChange, onRemove }: RowProps): ReactElement {
   const preset = String(parameter.default ?? '');
   const setPreset = (text: string): void => onChange({ default: text || undefined });
+  const bound = (key: 'name' | 'label' | 'type'): Pick<TextFieldProps, 'value' | 'onChange'> => ({
+    value: parameter[key],
+    onChange: ({ target }) => onChange({ [key]: target.value }),
+  });
   return (
-    <Box
-      role="group"
-      aria-label={`Parameter ${number}`}
-      sx={{
-        display: 'flex',
-        alignItems: 'flex-start',
-        gap: 1,
-        p: 1.5,
-        border: 1,
-        borderColor: 'divider',
-        borderRadius: 1,
-        bgcolor: 'background.subtle',
-      }}
-    >
-      <Box
-        sx={{
-          flex: 1,
-          display: 'grid',
-          gap: 1.5,
-          gridTemplateColumns: { xs: '1fr 1fr', sm: 'repeat(4, 1fr)' },
-        }}
-      >
+    <Paper variant="inset" role="group" aria-label={`Parameter ${number}`} sx={ROW}>
+      <Box sx={{ flex: 1, display: 'grid', gap: 1.5, gridTemplateColumns: COLUMNS }}>
         <TextField
+          {...bound('name')}
           label="Parameter"
           autoFocus={parameter.name === ''}
-          value={parameter.name}
-          onChange={({ target }) => onChange({ name: target.value })}
           slotProps={{ input: { startAdornment: ':' } }}
         />
-        <TextField
-          label="Label"
-          value={parameter.label}
-          onChange={({ target }) => onChange({ label: target.value })}
-        />
-        <TextField
-          select
-          label="Type"
-          value={parameter.type}
-          onChange={({ target }) => onChange({ type: target.value as Parameter['type'] })}
-          slotProps={{ select: { native: true } }}
-        >
+        <TextField {...bound('label')} label="Label" />
+        <TextField {...bound('type')} label="Type" select slotProps={{ select: { native: true } }}>
           {Object.entries(TYPES).map(([type, label]) => (
             <option key={type} value={type}>
               {label}
@@ -95,7 +88,7 @@ function ParameterRow({ number, parameter, onChange, onRemove }: RowProps): Reac
           <Close />
         </IconAction>
       </Box>
-    </Box>
+    </Paper>
   );
 }
 

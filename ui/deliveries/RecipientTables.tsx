@@ -1,13 +1,13 @@
-import Link from '@mui/material/Link';
 import type { ReactElement, ReactNode } from 'react';
-import { DataTable } from 'react-admin';
-import { Link as RouterLink } from 'react-router';
+import { DataTable, Link } from 'react-admin';
 import type { Delivery, Reach } from '../../contracts/deliveries.ts';
+import { withQuery } from '../api/request.ts';
 import { formatDateTime } from '../components/format.ts';
 import { Panel } from '../components/Panel.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import type { Tone } from '../components/tone.ts';
 import { PlainTable } from '../lists/tables.tsx';
+import { Downloads } from '../reports/runs/RunParts.tsx';
 import { pageOf } from './deliveries.ts';
 import { DeliveryChip } from './DeliveryChip.tsx';
 
@@ -22,8 +22,45 @@ const STATES: Record<Reach['state'], { label: string; tone: Tone }> = {
   removed: { label: 'No longer on the report', tone: 'neutral' },
 };
 
+const RecipientCol = DataTable.Col<Delivery['recipients'][number]>;
 const ResendCol = DataTable.Col<Delivery['resends'][number]>;
 const ReachCol = DataTable.Col<Reach>;
+
+export function Recipients({ delivery }: { delivery: Delivery }): ReactElement {
+  const { downloadUrl, excelUrl, unmatchedRows } = delivery;
+  // In a delivery that was split by recipient, each has files of their own.
+  const ownFiles = unmatchedRows !== null && downloadUrl && excelUrl && (
+    <RecipientCol
+      label="Their Files"
+      align="right"
+      className="nowrap"
+      render={({ address: recipient }) => (
+        <Downloads
+          run={{
+            downloadUrl: withQuery(downloadUrl, { recipient }),
+            excelUrl: withQuery(excelUrl, { recipient }),
+          }}
+        />
+      )}
+    />
+  );
+  return (
+    <Panel title="Recipients">
+      <PlainTable label="Recipients" rows={delivery.recipients}>
+        <RecipientCol label="Address" width="35%" render={({ address }) => address} />
+        <RecipientCol
+          label="Status"
+          width={120}
+          render={({ status, outbox }) => (
+            <DeliveryChip of={{ status, outbox: outbox ? 'all' : null }} />
+          )}
+        />
+        <RecipientCol label="Reason" render={({ error }) => error ?? '-'} />
+        {ownFiles}
+      </PlainTable>
+    </Panel>
+  );
+}
 
 export function Resends({ delivery: { resends } }: { delivery: Delivery }): ReactNode {
   if (resends.length === 0) return null;
@@ -33,11 +70,7 @@ export function Resends({ delivery: { resends } }: { delivery: Delivery }): Reac
         <ResendCol
           label="Requested"
           width="35%"
-          render={(resend) => (
-            <Link component={RouterLink} to={pageOf(resend)}>
-              {formatDateTime(resend.requestedAt)}
-            </Link>
-          )}
+          render={(resend) => <Link to={pageOf(resend)}>{formatDateTime(resend.requestedAt)}</Link>}
         />
         <ResendCol label="Status" width="30%" render={(resend) => <DeliveryChip of={resend} />} />
         <ResendCol label="By" render={({ requestedBy }) => requestedBy} />
@@ -51,7 +84,7 @@ function source({ deliveryId, state }: Reach, { id, resends }: Delivery): ReactE
   if (deliveryId === null) return 'Added to the report since';
   if (deliveryId === id) return 'This delivery';
   return (
-    <Link component={RouterLink} to={pageOf({ id: deliveryId })}>
+    <Link to={pageOf({ id: deliveryId })}>
       {resends.some((each) => each.id === deliveryId) ? 'A resend' : 'Another delivery'}
     </Link>
   );

@@ -1,8 +1,8 @@
 import { useQueries } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import { useDataProvider } from 'react-admin';
-import { isRefusal } from '../api/api-error.ts';
-import { refreshAll } from '../api/query-client.ts';
+import { isRefusal } from '../../api/api-error.ts';
+import { refreshAll } from '../../api/query-client.ts';
 
 const POLL_MS = 500;
 

@@ -1,0 +1,114 @@
+import Box from '@mui/material/Box';
+import Card from '@mui/material/Card';
+import { type ComponentType, type ReactElement, type ReactNode, useState } from 'react';
+import { SortButton, useDelete, useNotify } from 'react-admin';
+import type { InstantReport, ReportKind } from '../../contracts/reports.ts';
+import { LIVE_REFRESH_MS } from '../api/useApi.ts';
+import { useCurrentUser } from '../auth/useCurrentUser.ts';
+import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
+import { EmptyState } from '../components/States.tsx';
+import { FilterBar, PresetFilter, SearchFilter } from '../lists/filters.tsx';
+import { ListContent, PagedList } from '../lists/PagedList.tsx';
+import type { ReportFormProps } from './form/ReportDialog.tsx';
+import { type ReportDialogProps, RESOURCES } from './kinds.ts';
+import type { CardDialog, CardProps } from './ReportCard.tsx';
+import { VersionsDialog } from './versions/VersionsDialog.tsx';
+
+const STATES = { 'Active only': { isActive: true }, 'Inactive only': { isActive: false } };
+const SORTS = ['createdAt', 'updatedAt', 'name'];
+const GRID = {
+  display: 'grid',
+  gap: 2,
+  gridTemplateColumns: 'repeat(auto-fill, minmax(min(100%, 340px), 1fr))',
+};
+
+function DeleteDialog({ kind, report, onClose }: ReportDialogProps): ReactElement {
+  const notify = useNotify();
+  const [deleteOne] = useDelete(RESOURCES[kind], {}, { returnPromise: true });
+  async function remove(reason?: string): Promise<void> {
+    await deleteOne(RESOURCES[kind], { id: report.id, meta: { reason } });
+    notify('Report deleted successfully!', { type: 'success' });
+  }
+  return (
+    <ConfirmDialog
+      destructive
+      askReason
+      title={`Delete ${report.name}`}
+      message="Are you sure you want to delete this report? This action cannot be undone."
+      confirmLabel="Delete"
+      onConfirm={remove}
+      onClose={onClose}
+    />
+  );
+}
+
+type Dialogs = Partial<Record<CardDialog, ReactNode>>;
+
+interface Props<Report> {
+  kind: ReportKind;
+  icon: ReactNode;
+  /** Tells those who may create one what the first report would be for. */
+  invitation: string;
+  card: ComponentType<CardProps<Report>>;
+  /** The dialog that edits or duplicates a report. */
+  form: ComponentType<ReportFormProps<Report>>;
+  /** The dialogs that start a report of this kind. */
+  runDialogs: (shown: { report: Report; onClose: () => void }) => Dialogs;
+}
+
+/** The reports of one kind that the user may see, newest first, and the dialogs that they open. */
+export function ReportCards<Report extends InstantReport>(props: Props<Report>): ReactElement {
+  const { kind, icon, invitation, card: KindCard, form: Form, runDialogs } = props;
+  // A dialog is held here, since its card can leave the list while it is open.
+  const [open, setOpen] = useState<{ dialog: CardDialog; report: Report }>();
+  const onClose = (): void => setOpen(undefined);
+  const dialogsFor = (report: Report): Dialogs => ({
+    ...runDialogs({ report, onClose }),
+    edit: <Form initial={report} editing={report} onClose={onClose} />,
+    duplicate: <Form initial={{ ...report, name: `${report.name} (copy)` }} onClose={onClose} />,
+    delete: <DeleteDialog kind={kind} report={report} onClose={onClose} />,
+    versions: <VersionsDialog kind={kind} report={report} onClose={onClose} />,
+  });
+
+  const mayCreate = useCurrentUser().may('createReports');
+  const nothing = (title: string, description: string): ReactElement => (
+    <Card>
+      <EmptyState icon={icon} title={title} description={description} />
+    </Card>
+  );
+  return (
+    <PagedList
+      sort={{ field: 'createdAt', order: 'DESC' }}
+      perPage={12}
+      queryOptions={{ refetchInterval: LIVE_REFRESH_MS }}
+    >
+      <div>
+        <FilterBar bare>
+          <SearchFilter label="Search reports" />
+          <PresetFilter label="Show" all="All reports" presets={STATES} />
+          <SortButton fields={SORTS} sx={{ ml: 'auto' }} />
+        </FilterBar>
+        <ListContent<Report>
+          empty={nothing(
+            'No reports yet',
+            mayCreate ? invitation : 'Ask an administrator for access to a report.',
+          )}
+          noMatch={nothing('No reports match', 'Try other words, or another filter.')}
+        >
+          {(reports) => (
+            <Box sx={GRID}>
+              {reports.map((report) => (
+                <KindCard
+                  key={report.id}
+                  report={report}
+                  onOpen={(dialog) => setOpen({ dialog, report })}
+                />
+              ))}
+            </Box>
+          )}
+        </ListContent>
+      </div>
+      {open && dialogsFor(open.report)[open.dialog]}
+    </PagedList>
+  );
+}
