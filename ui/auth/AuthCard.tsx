@@ -1,5 +1,6 @@
 import Box from '@mui/material/Box';
 import Card from '@mui/material/Card';
+import Stack from '@mui/material/Stack';
 import { alpha } from '@mui/material/styles';
 import Typography from '@mui/material/Typography';
 import type { ReactElement, ReactNode } from 'react';
@@ -30,11 +31,9 @@ interface Props {
 /** The page around each form that is used before signing in. */
 export function AuthCard({ title, subtitle, footer, children }: Props): ReactElement {
   return (
-    <Box
+    <Stack
       component="main"
       sx={({ palette }) => ({
-        display: 'flex',
-        flexDirection: 'column',
         alignItems: 'center',
         justifyContent: 'center',
         gap: 3,
@@ -59,7 +58,7 @@ export function AuthCard({ title, subtitle, footer, children }: Props): ReactEle
       </Card>
       {footer && <Box sx={{ typography: 'body2', color: 'text.secondary' }}>{footer}</Box>}
       <ConnectionBanner />
-    </Box>
+    </Stack>
   );
 }
 

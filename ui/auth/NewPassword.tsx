@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { PasswordInput, useNotify } from 'react-admin';
+import { PasswordInput } from 'react-admin';
 import { z } from 'zod';
 import { authMessages, changePassword } from '../../contracts/auth.ts';
 import { MIN_PASSWORD_LENGTH } from '../../contracts/limits.ts';
@@ -44,7 +44,6 @@ export function NewPasswordInputs({ label }: { label: string }): ReactElement {
 const schema = confirmed(changePassword);
 
 export function ChangePasswordDialog({ onClose }: { onClose: () => void }): ReactElement {
-  const notify = useNotify();
   const actions = useActions();
   return (
     <FormDialog
@@ -55,10 +54,8 @@ export function ChangePasswordDialog({ onClose }: { onClose: () => void }): Reac
       defaultValues={{ currentPassword: '', ...NO_PASSWORD }}
       submitLabel="Change Password"
       onClose={onClose}
-      onSubmit={async (body) => {
-        await actions.changePassword(body);
-        notify('Password changed successfully!', { type: 'success' });
-      }}
+      onSubmit={actions.changePassword}
+      success="Password changed successfully!"
     >
       <PasswordInput
         source="currentPassword"

@@ -1,7 +1,7 @@
 import Alert from '@mui/material/Alert';
-import { type ReactElement, useEffect, useState } from 'react';
-import { TextInput } from 'react-admin';
-import { useNavigate } from 'react-router';
+import { type ReactElement, useState } from 'react';
+import { TextInput, useTimeout } from 'react-admin';
+import { Navigate } from 'react-router';
 import { authMessages, register } from '../../contracts/auth.ts';
 import type { User } from '../../contracts/users.ts';
 import { ApiError, isRefusal } from '../api/api-error.ts';
@@ -26,11 +26,7 @@ function reword(error: unknown): never {
 }
 
 function Registered({ user }: { user: User }): ReactElement {
-  const navigate = useNavigate();
-  useEffect(() => {
-    const timer = setTimeout(() => void navigate('/login'), REDIRECT_MS);
-    return () => clearTimeout(timer);
-  }, [navigate]);
+  if (useTimeout(REDIRECT_MS)) return <Navigate to="/login" />;
   return (
     <AuthCard
       title="Registration Successful!"

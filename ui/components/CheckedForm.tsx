@@ -1,6 +1,6 @@
 import Alert, { type AlertProps } from '@mui/material/Alert';
 import { createContext, type ReactElement, type ReactNode, useRef, useState } from 'react';
-import { Form, SaveButton, type SaveButtonProps } from 'react-admin';
+import { Form, SaveButton, type SaveButtonProps, useNotify } from 'react-admin';
 import {
   createFormControl,
   type DefaultValues,
@@ -32,6 +32,8 @@ export interface FormOptions<Values extends FieldValues, Body> {
   alsoChecks?: InputChecks;
   /** Field errors that it throws are shown at their inputs. */
   onSubmit: (body: Body, values: Values) => unknown;
+  /** The toast that follows once `onSubmit` has succeeded. */
+  success?: string;
   /** For a failure that the server did not explain. */
   failure?: string;
   /** Takes the first problem of each failed attempt, in place of the form's own notice. */
@@ -63,7 +65,8 @@ function withoutFieldName(field: string, message: string): string {
 export function useCheckedForm<Values extends FieldValues, Body>(
   options: FormOptions<Values, Body>,
 ): FormHandle<Values> {
-  const { schema, toInput, alsoChecks = [], onSubmit, failure, onProblem } = options;
+  const { schema, toInput, alsoChecks = [], onSubmit, success, failure, onProblem } = options;
+  const notify = useNotify();
   const [defaultValues] = useState(options.defaultValues);
   const [{ formControl }] = useState(() => createFormControl<Values>({ defaultValues }));
   const [checks] = useState<InputChecks>(() => new Set());
@@ -100,6 +103,7 @@ export function useCheckedForm<Values extends FieldValues, Body>(
     setSubmitting(true);
     try {
       await onSubmit(checked.value, values);
+      if (success) notify(success, { type: 'success' });
     } catch (error) {
       const errors = error instanceof ApiError ? error.errors : {};
       const message = failureMessage(error, failure);

@@ -4,10 +4,10 @@ import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import { Confirm, TextInput } from 'react-admin';
 import { withReason } from '../../contracts/grants.ts';
 import { refreshAll } from '../api/query-client.ts';
-import { CheckedForm, FormProblem, useCheckedForm } from './CheckedForm.tsx';
+import { CheckedForm, type FormOptions, FormProblem, useCheckedForm } from './CheckedForm.tsx';
 import { KeepInput } from './UnsavedInput.tsx';
 
-interface Props {
+interface Props extends Pick<FormOptions<object, object>, 'success' | 'onProblem'> {
   title: string;
   message: string;
   confirmLabel: string;
@@ -17,7 +17,6 @@ interface Props {
   /** The dialog closes when this succeeds, and shows the error when it fails. */
   onConfirm: (reason?: string) => unknown;
   onClose: () => void;
-  onProblem?: (message: string) => void;
   children?: ReactNode;
 }
 
@@ -37,6 +36,7 @@ export function ConfirmDialog(props: Props): ReactElement {
   const form = useCheckedForm({
     schema: withReason,
     defaultValues: { reason: '' },
+    success: props.success,
     onProblem: props.onProblem,
     async onSubmit({ reason }) {
       await onConfirm(reason || undefined);

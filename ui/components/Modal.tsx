@@ -1,3 +1,4 @@
+import Button from '@mui/material/Button';
 import Dialog, { type DialogProps } from '@mui/material/Dialog';
 import DialogActions from '@mui/material/DialogActions';
 import DialogContent from '@mui/material/DialogContent';
@@ -12,7 +13,8 @@ export interface ModalProps {
   /** `xs` is a short question. The others fill a phone's screen. */
   size?: DialogProps['maxWidth'];
   onClose: () => void;
-  actions: ReactNode;
+  /** By default, a Close button. */
+  actions?: ReactNode;
   /** Stays in view above the content, however that is scrolled. */
   notice?: ReactNode;
   /** Makes the dialog a form, which a stray click beside it does not close. */
@@ -48,7 +50,13 @@ export function Modal(props: ModalProps): ReactElement {
       >
         {children}
       </DialogContent>
-      <DialogActions>{actions}</DialogActions>
+      <DialogActions>
+        {actions ?? (
+          <Button variant="outlined" onClick={onClose}>
+            Close
+          </Button>
+        )}
+      </DialogActions>
     </>
   );
   return (

@@ -1,4 +1,4 @@
-import Alert from '@mui/material/Alert';
+import Alert, { type AlertProps } from '@mui/material/Alert';
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import CircularProgress from '@mui/material/CircularProgress';
@@ -38,21 +38,23 @@ export function LoadingState({ height = 160 }: { height?: number | string }): Re
   );
 }
 
-interface ErrorProps {
-  error: Error;
-  onRetry: () => unknown;
-}
+type RemedyProps = AlertProps & { remedy?: string; onRemedy: () => unknown };
 
-export function ErrorState({ error, onRetry }: ErrorProps): ReactElement {
-  const retry = (
-    <Button color="inherit" size="small" onClick={() => onRetry()}>
-      Retry
+/** A problem, with a button labelled `remedy` if there is something to do about it. */
+export function Problem({ remedy, onRemedy, ...alert }: RemedyProps): ReactElement {
+  const button = remedy && (
+    <Button color="inherit" size="small" onClick={() => onRemedy()}>
+      {remedy}
     </Button>
   );
+  return <Alert severity="error" action={button} {...alert} />;
+}
+
+export function ErrorState(props: { error: Error; onRetry: () => unknown }): ReactElement {
   return (
-    <Alert severity="error" action={retry} sx={{ m: 2 }}>
-      {error.message}
-    </Alert>
+    <Problem remedy="Retry" onRemedy={props.onRetry} sx={{ m: 2 }}>
+      {props.error.message}
+    </Problem>
   );
 }
 
@@ -64,9 +66,6 @@ interface LoadedProps<T> {
 /** Shows a query's data, or that it is loading or has failed. Data stays up if a reload fails. */
 export function Loaded<T>({ query, children }: LoadedProps<T>): ReactNode {
   if (query.data !== undefined) return children(query.data);
-  return query.error ? (
-    <ErrorState error={query.error} onRetry={query.refetch} />
-  ) : (
-    <LoadingState />
-  );
+  if (query.error) return <ErrorState error={query.error} onRetry={query.refetch} />;
+  return <LoadingState />;
 }

@@ -1,9 +1,8 @@
-import Alert from '@mui/material/Alert';
-import Button from '@mui/material/Button';
 import { type ComponentType, lazy, type ReactElement } from 'react';
 import { messageOf } from '../../contracts/errors.ts';
 import { untilReachable, watchingServer } from '../api/connection.ts';
 import { hasUnsavedInput } from '../api/unsaved-input.ts';
+import { Problem } from './States.tsx';
 
 type Loader<Props> = () => Promise<{ default: ComponentType<Props> }>;
 
@@ -11,15 +10,10 @@ const RELOADED_AT = 'reloadedAt';
 const RELOAD_PAUSE_MS = 10_000;
 
 function NotLoaded(): ReactElement {
-  const reload = (
-    <Button color="inherit" size="small" onClick={() => location.reload()}>
-      Reload
-    </Button>
-  );
   return (
-    <Alert severity="error" action={reload}>
+    <Problem remedy="Reload" onRemedy={() => location.reload()}>
       This part of the page could not be loaded.
-    </Alert>
+    </Problem>
   );
 }
 

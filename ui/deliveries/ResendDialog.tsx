@@ -1,6 +1,6 @@
 import Typography from '@mui/material/Typography';
 import { type ReactElement, useState } from 'react';
-import { CheckboxGroupInput, useNotify } from 'react-admin';
+import { CheckboxGroupInput } from 'react-admin';
 import { useWatch } from 'react-hook-form';
 import { useNavigate } from 'react-router';
 import { z } from 'zod';
@@ -67,7 +67,6 @@ interface Props {
 }
 
 export function ResendDialog({ delivery, plan: opened, onClose }: Props): ReactElement {
-  const notify = useNotify();
   const actions = useActions();
   const navigate = useNavigate();
   const isOutbox = useConfig()?.mail === 'outbox';
@@ -82,12 +81,7 @@ export function ResendDialog({ delivery, plan: opened, onClose }: Props): ReactE
 
   async function resend(body: Chosen): Promise<void> {
     try {
-      const confirmed = { ...body, confirm: plan.confirm };
-      const again = await actions.resend(delivery.id, confirmed);
-      const news = isOutbox
-        ? 'The resend has started. It goes to the outbox.'
-        : 'The resend has started.';
-      notify(news, { type: 'success' });
+      const again = await actions.resend(delivery.id, { ...body, confirm: plan.confirm });
       void navigate(pageOf(again));
     } catch (error) {
       if (error instanceof ApiError && error.code === CHANGED_SINCE_CHECK) {
@@ -106,6 +100,7 @@ export function ResendDialog({ delivery, plan: opened, onClose }: Props): ReactE
       defaultValues={{ recipients: suggested.map(({ address }) => address) }}
       toInput={stillListed}
       onSubmit={resend}
+      success={`The resend has started.${isOutbox ? ' It goes to the outbox.' : ''}`}
       onClose={onClose}
     >
       <WhatGoesOut plan={plan} />

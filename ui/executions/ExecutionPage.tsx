@@ -16,7 +16,7 @@ import { RESOURCES } from '../reports/kinds.ts';
 import { StoredResult } from '../reports/results/StoredResult.tsx';
 import { Downloads, Facts, RunProblems } from '../reports/runs/RunParts.tsx';
 import { durationOf, EXECUTIONS, refreshInterval } from './executions.ts';
-import { RunningQuery } from './RunningQueries.tsx';
+import { RunningQuery } from './RunNews.tsx';
 
 function Details({ execution }: { execution: Execution }): ReactElement {
   const { status, rowCount, downloadUrl } = execution;

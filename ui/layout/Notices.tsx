@@ -20,14 +20,15 @@ const BACK = (
 
 interface Props {
   title: string;
-  message: ReactNode;
+  message: string;
   icon: ReactNode;
-  tone: Tone;
+  tone?: Tone;
   children?: ReactNode;
 }
 
 /** A page that only says why there is nothing to show, and offers a way on. */
-function NoticePage({ title, message, icon, tone, children = BACK }: Props): ReactElement {
+function NoticePage(props: Props): ReactElement {
+  const { title, message, icon, tone = 'error', children = BACK } = props;
   return (
     <Box sx={{ display: 'grid', justifyItems: 'center', textAlign: 'center', px: 2, pt: '18vh' }}>
       <PageTitle title={title} />
@@ -59,9 +60,7 @@ export function NotFoundPage(): ReactElement {
 
 export function AccessDeniedPage(props: { message?: string }): ReactElement {
   const { message = "You don't have permission to access this page." } = props;
-  return (
-    <NoticePage title="Access Denied" message={message} icon={<LockOutlined />} tone="error" />
-  );
+  return <NoticePage title="Access Denied" message={message} icon={<LockOutlined />} />;
 }
 
 /** Says Access Denied at the screen's own address, where react-admin would redirect. */
@@ -80,7 +79,6 @@ export function CrashPage({ error }: { error: unknown }): ReactElement {
       title="Unexpected Application Error!"
       message={`This page could not be shown: ${messageOf(error)}`}
       icon={<ReportProblemOutlined />}
-      tone="error"
     >
       <Button variant="contained" onClick={() => location.reload()}>
         Reload

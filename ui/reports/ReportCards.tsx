@@ -1,7 +1,7 @@
 import Box from '@mui/material/Box';
 import Card from '@mui/material/Card';
 import { type ComponentType, type ReactElement, type ReactNode, useState } from 'react';
-import { SortButton, useDelete, useNotify } from 'react-admin';
+import { SortButton, useDelete } from 'react-admin';
 import type { InstantReport, ReportKind } from '../../contracts/reports.ts';
 import { LIVE_REFRESH_MS } from '../api/useApi.ts';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
@@ -23,12 +23,7 @@ const GRID = {
 };
 
 function DeleteDialog({ kind, report, onClose }: ReportDialogProps): ReactElement {
-  const notify = useNotify();
   const [deleteOne] = useDelete(RESOURCES[kind], {}, { returnPromise: true });
-  async function remove(reason?: string): Promise<void> {
-    await deleteOne(RESOURCES[kind], { id: report.id, meta: { reason } });
-    notify('Report deleted successfully!', { type: 'success' });
-  }
   return (
     <ConfirmDialog
       destructive
@@ -36,7 +31,8 @@ function DeleteDialog({ kind, report, onClose }: ReportDialogProps): ReactElemen
       title={`Delete ${report.name}`}
       message="Are you sure you want to delete this report? This action cannot be undone."
       confirmLabel="Delete"
-      onConfirm={remove}
+      onConfirm={(reason) => deleteOne(RESOURCES[kind], { id: report.id, meta: { reason } })}
+      success="Report deleted successfully!"
       onClose={onClose}
     />
   );

@@ -1,4 +1,5 @@
 import { alpha, type Palette, type ThemeOptions } from '@mui/material/styles';
+import { rootStyle } from './palette.ts';
 
 /** Buttons and inputs. Labels stand above their inputs and never float. */
 export function controlStyles(palette: Palette): ThemeOptions['components'] {
@@ -32,7 +33,7 @@ export function controlStyles(palette: Palette): ThemeOptions['components'] {
         },
       },
     },
-    MuiIconButton: { styleOverrides: { root: { borderRadius: 8 } } },
+    MuiIconButton: rootStyle({ borderRadius: 8 }),
     MuiTextField: { defaultProps: { size: 'small' } },
     // The contracts take empty text as '', which react-admin would make null.
     RaTextInput: {
@@ -99,27 +100,21 @@ export function controlStyles(palette: Palette): ThemeOptions['components'] {
         notchedOutline: { top: 0, borderColor: outline, '& legend': { display: 'none' } },
       },
     },
-    MuiFormHelperText: {
-      styleOverrides: {
-        root: { marginInline: 0, '&.Mui-disabled': { color: palette.text.secondary } },
-      },
-    },
-    MuiRadio: { defaultProps: { size: 'small' } },
-    MuiToggleButton: { styleOverrides: { root: { color: palette.text.secondary } } },
+    MuiFormHelperText: rootStyle({
+      marginInline: 0,
+      '&.Mui-disabled': { color: palette.text.secondary },
+    }),
+    MuiToggleButton: rootStyle({ color: palette.text.secondary }),
     MuiTabs: {
       defaultProps: { variant: 'scrollable', scrollButtons: false },
       styleOverrides: { root: { minHeight: 42, boxShadow: `inset 0 -1px ${palette.divider}` } },
     },
-    MuiTab: {
-      styleOverrides: {
-        root: {
-          minHeight: 42,
-          minWidth: 0,
-          padding: '8px 14px',
-          '&.Mui-focusVisible': { outlineOffset: -2 },
-        },
-      },
-    },
+    MuiTab: rootStyle({
+      minHeight: 42,
+      minWidth: 0,
+      padding: '8px 14px',
+      '&.Mui-focusVisible': { outlineOffset: -2 },
+    }),
     MuiLink: {
       defaultProps: { underline: 'hover' },
       styleOverrides: { root: { fontWeight: 550 } },

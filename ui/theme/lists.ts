@@ -1,4 +1,5 @@
 import { alpha, type Palette, type ThemeOptions } from '@mui/material/styles';
+import { rootStyle } from './palette.ts';
 
 /** The height of one row of filters, which the bulk actions cover while rows are selected. */
 const FILTER_BAR_HEIGHT = 62;
@@ -8,49 +9,41 @@ const PHONE = '@media (max-width: 599px)';
 export function listStyles(palette: Palette): ThemeOptions['components'] {
   const selection = alpha(palette.primary.main, 0.08);
   return {
-    RaDataTable: {
-      styleOverrides: {
-        root: {
-          '& .RaDataTable-tableWrapper': { position: 'relative', overflowX: 'auto' },
-          '& .RaDataTable-table': { outlineOffset: -2 },
-          '& .RaDataTable-headerRow .RaDataTable-headerCell': {
-            position: 'static',
-            borderRadius: 0,
-            backgroundColor: palette.background.subtle,
-          },
-          // A long word is broken, so that it cannot push the other columns off the screen.
-          '& .RaDataTable-rowCell:not(.nowrap)': {
-            minWidth: 112,
-            maxWidth: 340,
-            overflowWrap: 'anywhere',
-            [PHONE]: { minWidth: 160 },
-          },
-          '& .nowrap': { whiteSpace: 'nowrap' },
-          '& .MuiTableCell-root:not(:first-child)': { paddingLeft: 4 },
-          '& .MuiTableCell-paddingCheckbox': { width: 44, padding: '0 0 0 6px' },
-          '& tbody tr:last-child td': { borderBottom: 0 },
-        },
+    RaDataTable: rootStyle({
+      '& .RaDataTable-tableWrapper': { position: 'relative', overflowX: 'auto' },
+      '& .RaDataTable-table': { outlineOffset: -2 },
+      '& .RaDataTable-headerRow .RaDataTable-headerCell': {
+        position: 'static',
+        borderRadius: 0,
+        backgroundColor: palette.background.subtle,
       },
-    },
-    RaBulkActionsToolbar: {
-      styleOverrides: {
-        root: {
-          '& .RaBulkActionsToolbar-toolbar': {
-            height: 'auto',
-            minHeight: FILTER_BAR_HEIGHT,
-            flexWrap: 'wrap',
-            transform: 'translateY(-100%)',
-            transition: 'none',
-            paddingInline: '18px 12px',
-            borderRadius: 0,
-            [PHONE]: { position: 'static', transform: 'none' },
-            borderBottom: `1px solid ${palette.divider}`,
-            background: `linear-gradient(${selection}, ${selection}), ${palette.background.paper}`,
-          },
-          '& .RaBulkActionsToolbar-collapsed': { display: 'none' },
-        },
+      // A long word is broken, so that it cannot push the other columns off the screen.
+      '& .RaDataTable-rowCell:not(.nowrap)': {
+        minWidth: 112,
+        maxWidth: 340,
+        overflowWrap: 'anywhere',
+        [PHONE]: { minWidth: 160 },
       },
-    },
+      '& .nowrap': { whiteSpace: 'nowrap' },
+      '& .MuiTableCell-root:not(:first-child)': { paddingLeft: 4 },
+      '& .MuiTableCell-paddingCheckbox': { width: 44, padding: '0 0 0 6px' },
+      '& tbody tr:last-child td': { borderBottom: 0 },
+    }),
+    RaBulkActionsToolbar: rootStyle({
+      '& .RaBulkActionsToolbar-toolbar': {
+        height: 'auto',
+        minHeight: FILTER_BAR_HEIGHT,
+        flexWrap: 'wrap',
+        transform: 'translateY(-100%)',
+        transition: 'none',
+        paddingInline: '18px 12px',
+        borderRadius: 0,
+        [PHONE]: { position: 'static', transform: 'none' },
+        borderBottom: `1px solid ${palette.divider}`,
+        background: `linear-gradient(${selection}, ${selection}), ${palette.background.paper}`,
+      },
+      '& .RaBulkActionsToolbar-collapsed': { display: 'none' },
+    }),
     MuiCheckbox: {
       defaultProps: {
         size: 'small',

@@ -1,4 +1,4 @@
-import type { PaletteMode, PaletteOptions } from '@mui/material/styles';
+import type { CSSObject, PaletteMode, PaletteOptions } from '@mui/material/styles';
 
 declare module '@mui/material/styles' {
   interface TypeBackground {
@@ -43,3 +43,8 @@ export const PALETTES: Record<PaletteMode, PaletteOptions> = {
 };
 
 export const MONOSPACE = 'ui-monospace, "SF Mono", "Cascadia Mono", Menlo, Consolas, monospace';
+
+/** A theme entry that only styles a component's root element. */
+export function rootStyle(root: CSSObject): { styleOverrides: { root: CSSObject } } {
+  return { styleOverrides: { root } };
+}

@@ -5,6 +5,7 @@ import {
   type PaletteColor,
   type ThemeOptions,
 } from '@mui/material/styles';
+import { rootStyle } from './palette.ts';
 
 declare module '@mui/material/Paper' {
   interface PaperPropsVariantOverrides {
@@ -60,16 +61,12 @@ export function surfaceStyles(palette: Palette): ThemeOptions['components'] {
         },
       },
     },
-    MuiBackdrop: {
-      styleOverrides: {
-        root: { '&:not(.MuiBackdrop-invisible)': { backgroundColor: 'rgba(10, 16, 30, 0.5)' } },
-      },
-    },
+    MuiBackdrop: rootStyle({
+      '&:not(.MuiBackdrop-invisible)': { backgroundColor: 'rgba(10, 16, 30, 0.5)' },
+    }),
     MuiDialog: { styleOverrides: { paper: { border, boxShadow: raised } } },
-    MuiDialogTitle: { styleOverrides: { root: { fontSize: 17, fontWeight: 650 } } },
-    MuiDialogActions: {
-      styleOverrides: { root: { padding: '14px 24px', flexWrap: 'wrap', rowGap: 8 } },
-    },
+    MuiDialogTitle: rootStyle({ fontSize: 17, fontWeight: 650 }),
+    MuiDialogActions: rootStyle({ padding: '14px 24px', flexWrap: 'wrap', rowGap: 8 }),
     RaConfirm: {
       defaultProps: { fullWidth: true, maxWidth: 'xs' },
       styleOverrides: {
@@ -89,7 +86,7 @@ export function surfaceStyles(palette: Palette): ThemeOptions['components'] {
       },
     },
     MuiPopover: { styleOverrides: { paper: { border, boxShadow: raised } } },
-    MuiMenuItem: { styleOverrides: { root: { '&.Mui-focusVisible': { outlineOffset: -2 } } } },
+    MuiMenuItem: rootStyle({ '&.Mui-focusVisible': { outlineOffset: -2 } }),
     MuiTooltip: {
       defaultProps: { disableInteractive: true },
       styleOverrides: { tooltip: { fontSize: 12, backgroundColor: '#27324a' } },

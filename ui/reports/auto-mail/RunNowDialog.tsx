@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import { useDataProvider, useNotify } from 'react-admin';
+import { useDataProvider } from 'react-admin';
 import type { AutoMailReport } from '../../../contracts/auto-mail.ts';
 import { type Delivery, runRequest } from '../../../contracts/deliveries.ts';
 import { periodEndedBy } from '../../../contracts/schedule.ts';
@@ -39,7 +39,6 @@ interface Props {
 
 /** Shows the dates and the recipients before any mail goes out, and again if the report changed. */
 export function RunNowDialog({ report: opened, action, onStarted, onClose }: Props): ReactElement {
-  const notify = useNotify();
   const { sendAutoMail } = useActions();
   const { getOne } = useDataProvider();
   const { user } = useCurrentUser();
@@ -58,7 +57,6 @@ export function RunNowDialog({ report: opened, action, onStarted, onClose }: Pro
     const { id, version } = report;
     try {
       onStarted(await sendAutoMail(id, action, { ...body, version }));
-      notify(isOutbox ? inOutbox : success, { type: 'success' });
     } catch (error) {
       if (error instanceof ApiError && error.code === 'stale_version') {
         setReport((await getOne<AutoMailReport>(RESOURCES.auto_mail, { id })).data);
@@ -75,6 +73,7 @@ export function RunNowDialog({ report: opened, action, onStarted, onClose }: Pro
       schema={runRequest}
       defaultValues={periodEndedBy(opened, new Date().toISOString())}
       onSubmit={start}
+      success={isOutbox ? inOutbox : success}
       onClose={onClose}
     >
       <RangeInputs timeZone={report.timeZone} />

@@ -1,5 +1,5 @@
 import type { ComponentProps, ReactElement, ReactNode } from 'react';
-import { BooleanInput, SelectInput, TextInput, useNotify } from 'react-admin';
+import { BooleanInput, SelectInput, TextInput } from 'react-admin';
 import type { z } from 'zod';
 import type { InstantReport, ReportDefinition, ReportKind } from '../../../contracts/reports.ts';
 import { changedZone } from '../../../contracts/time-zones.ts';
@@ -33,8 +33,7 @@ interface Props extends ReportFormProps<Pick<ReportDefinition, 'timeZone' | 'par
 
 /** The form that creates or edits either kind of report, around the inputs of that kind. */
 export function ReportDialog(props: Props): ReactElement {
-  const { kind, initial, editing, success, options, children, ...dialog } = props;
-  const notify = useNotify();
+  const { kind, initial, editing, options, children, ...dialog } = props;
   const save = useSave(RESOURCES[kind], editing);
   const sources = useDataSources();
   const mayLock = useCurrentUser().may('changeGuardedReports');
@@ -50,10 +49,7 @@ export function ReportDialog(props: Props): ReactElement {
         timeZone: changedZone(values.timeZone, editing?.timeZone),
         parameters: tidyParameters(values.parameters),
       })}
-      onSubmit={async (body, { reason }) => {
-        await save({ ...body, reason: reason || undefined });
-        notify(success, { type: 'success' });
-      }}
+      onSubmit={(body, { reason }) => save({ ...body, reason: reason || undefined })}
     >
       <InputRow>
         <TextInput source="name" label="Report Name" autoFocus autoComplete="off" />

@@ -9,7 +9,6 @@ import FormHelperText from '@mui/material/FormHelperText';
 import {
   type KeyboardEvent,
   type ReactElement,
-  type ReactNode,
   Suspense,
   useEffect,
   useId,
@@ -24,7 +23,7 @@ import { apiPath } from '../../api/resources.ts';
 import { useApi } from '../../api/useApi.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { onDemand } from '../../components/onDemand.tsx';
-import { LoadingState } from '../../components/States.tsx';
+import { LoadingState, Problem } from '../../components/States.tsx';
 import { useField } from '../../components/useField.ts';
 import { newParameter, ParametersInput } from '../form/ParametersInput.tsx';
 import { RESOURCES } from '../kinds.ts';
@@ -63,33 +62,6 @@ function useSchema(
   return { schema: data ?? NO_TABLES, error };
 }
 
-interface WarningsProps {
-  warnings: QueryWarning[];
-  onDeclare: (name: string) => void;
-  onReplace: (character: string) => void;
-}
-
-function WarningList({ warnings, onDeclare, onReplace }: WarningsProps): ReactNode {
-  const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
-  return [...distinct.values()].map(({ message, undeclared: name, replaceable }) => {
-    const declare = name && (
-      <Button color="inherit" size="small" onClick={() => onDeclare(name)}>
-        Add :{name}
-      </Button>
-    );
-    const replace = replaceable && (
-      <Button color="inherit" size="small" onClick={() => onReplace(replaceable)}>
-        Fix
-      </Button>
-    );
-    return (
-      <Alert key={message} severity="warning" action={declare ?? replace}>
-        {message}
-      </Alert>
-    );
-  });
-}
-
 /** A report's query, with its parameters and a preview. */
 export function QueryInput(props: { kind: ReportKind; reportId?: string }): ReactElement {
   const { kind, reportId } = props;
@@ -110,6 +82,7 @@ export function QueryInput(props: { kind: ReportKind; reportId?: string }): Reac
     () => queryWarnings(settled, tables.schema, placeholders),
     [settled, tables.schema, placeholders],
   );
+  const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
 
   // A mark's offsets hold only for the text that they were found in.
   const marks: Diagnostic[] =
@@ -121,8 +94,11 @@ export function QueryInput(props: { kind: ReportKind; reportId?: string }): Reac
 
   const declare = (name: string): void =>
     parameters.onChange([...parameters.value, newParameter(name)]);
-  const replace = (character: string): void =>
-    query.onChange(withoutCharacter(query.value, tables.schema.dialect, character));
+  function mend({ undeclared, replaceable }: QueryWarning): void {
+    if (undeclared) declare(undeclared);
+    if (replaceable)
+      query.onChange(withoutCharacter(query.value, tables.schema.dialect, replaceable));
+  }
   const previewOnShortcut = (event: KeyboardEvent): void => {
     if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) preview.run(event);
   };
@@ -168,7 +144,16 @@ export function QueryInput(props: { kind: ReportKind; reportId?: string }): Reac
       {tables.error && (
         <Alert severity="warning">The tables could not be listed. {tables.error.message}</Alert>
       )}
-      <WarningList warnings={warnings} onDeclare={declare} onReplace={replace} />
+      {[...distinct.values()].map((warning) => (
+        <Problem
+          key={warning.message}
+          severity="warning"
+          remedy={warning.undeclared ? `Add :${warning.undeclared}` : warning.replaceable && 'Fix'}
+          onRemedy={() => mend(warning)}
+        >
+          {warning.message}
+        </Problem>
+      ))}
       <ParametersInput field={parameters} />
       {preview.isOpen && <PreviewPanel preview={preview} />}
     </>

@@ -6,7 +6,8 @@ import { tags } from '@lezer/highlight';
 import Box from '@mui/material/Box';
 import { alpha, type Theme, useTheme } from '@mui/material/styles';
 import CodeMirror from '@uiw/react-codemirror';
-import { type ReactElement, useCallback, useEffect, useMemo, useRef, useState } from 'react';
+import { type ReactElement, useEffect, useMemo, useState } from 'react';
+import { useEvent } from 'react-admin';
 import type { DatabaseSchema } from '../../../contracts/data-sources.ts';
 import { MONOSPACE } from '../../theme/palette.ts';
 import { sqlLanguage } from './sql-language.ts';
@@ -94,11 +95,7 @@ export default function SqlEditor(props: Props): ReactElement {
   );
 
   // A new handler would reconfigure the editor, and so close its completions, on every key.
-  const latestOnChange = useRef(onChange);
-  useEffect(() => {
-    latestOnChange.current = onChange;
-  });
-  const handleChange = useCallback((text: string) => latestOnChange.current(text), []);
+  const handleChange = useEvent(onChange);
 
   useEffect(() => {
     const inRange = marks.filter(({ to }) => view && to <= view.state.doc.length);

@@ -6,7 +6,7 @@ import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Typography from '@mui/material/Typography';
 import { type ReactElement, useState } from 'react';
-import { useGetOne, useListController, useNotify } from 'react-admin';
+import { useGetOne, useListController } from 'react-admin';
 import { autoMailDefinition } from '../../../contracts/auto-mail.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
 import {
@@ -86,16 +86,9 @@ type RestoreProps = ReportDialogProps & { entry: Version };
 
 /** Saves an earlier definition as a new version. The lock is a permission, and stays as it is. */
 function RestoreDialog({ kind, report, entry, onClose }: RestoreProps): ReactElement {
-  const notify = useNotify();
   const save = useSave(RESOURCES[kind], report);
   const restored = { ...DEFINITIONS[kind].parse(entry), locked: report.locked };
   const changes = changesBetween(report, restored, useDataSources());
-
-  async function restore({ reason }: { reason?: string }): Promise<void> {
-    await save({ ...restored, reason: reason || undefined });
-    notify(`Version ${entry.version} restored.`, { type: 'success' });
-  }
-
   return (
     <FormDialog
       title={`Restore Version ${entry.version}`}
@@ -104,7 +97,8 @@ function RestoreDialog({ kind, report, entry, onClose }: RestoreProps): ReactEle
       submitLabel="Restore"
       schema={editInput}
       defaultValues={{ reason: `Restored version ${entry.version}` }}
-      onSubmit={restore}
+      onSubmit={({ reason }) => save({ ...restored, reason: reason || undefined })}
+      success={`Version ${entry.version} restored.`}
       onClose={onClose}
     >
       <Typography>
@@ -147,13 +141,8 @@ export function VersionsDialog({ kind, report: opened, onClose }: ReportDialogPr
     );
   }
 
-  const close = (
-    <Button variant="outlined" onClick={onClose}>
-      Close
-    </Button>
-  );
   return (
-    <Modal title="Versions" subtitle={report.name} size="md" actions={close} onClose={onClose}>
+    <Modal title="Versions" subtitle={report.name} size="md" onClose={onClose}>
       <Loaded query={list}>{(versions) => <div>{versions.map(show)}</div>}</Loaded>
       <RowsPagination {...list} total={total} />
       {restoring && (

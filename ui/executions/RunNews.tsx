@@ -1,3 +1,5 @@
+import Alert from '@mui/material/Alert';
+import AlertTitle from '@mui/material/AlertTitle';
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import CircularProgress from '@mui/material/CircularProgress';
@@ -5,6 +7,7 @@ import Divider from '@mui/material/Divider';
 import Stack from '@mui/material/Stack';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { useListController } from 'react-admin';
+import { Link } from 'react-router';
 import type { Execution } from '../../contracts/executions.ts';
 import { useActions } from '../api/data-provider.ts';
 import { useCommand } from '../api/useCommand.ts';
@@ -12,7 +15,8 @@ import { formatCount, formatPeriod } from '../components/format.ts';
 import { Panel } from '../components/Panel.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
 import { listSettings, RowsPagination } from '../lists/PagedList.tsx';
-import { LIVE_EXECUTIONS, wholeSeconds } from './executions.ts';
+import { Downloads, RunProblems } from '../reports/runs/RunParts.tsx';
+import { LIVE_EXECUTIONS, pageOf, wholeSeconds } from './executions.ts';
 
 export function RunningQuery({ execution }: { execution: Execution }): ReactElement {
   const { id, reportName, startedBy, startTime, rowCount, canCancel } = execution;
@@ -66,5 +70,41 @@ export function RunningQueries(): ReactNode {
       </Stack>
       <RowsPagination {...list} total={list.total ?? 0} />
     </Panel>
+  );
+}
+
+function reveal(banner: HTMLElement | null): void {
+  banner?.scrollIntoView({ block: 'nearest' });
+}
+
+interface Props {
+  execution: Execution;
+  onClose: () => void;
+}
+
+/** The banner that tells how a run ended. */
+export function RunOutcome({ execution, onClose }: Props): ReactElement {
+  const { status, reportName, rowCount } = execution;
+  return (
+    <Stack ref={reveal} spacing={1} sx={{ scrollMarginTop: 80 }}>
+      {status === 'completed' && (
+        <Alert severity="success" onClose={onClose}>
+          <AlertTitle>Report generated successfully! Download options are ready.</AlertTitle>
+          {reportName}, {formatPeriod(execution)}: {formatCount(rowCount ?? 0, 'row')}
+          <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 1, mt: 1.25, p: 0.5, ml: -0.5 }}>
+            <Button size="small" variant="contained" component={Link} to={pageOf(execution)}>
+              View Results
+            </Button>
+            <Downloads run={execution} variant="outlined" />
+          </Box>
+        </Alert>
+      )}
+      {status === 'cancelled' && (
+        <Alert severity="warning" onClose={onClose}>
+          The run of {reportName} was cancelled.
+        </Alert>
+      )}
+      <RunProblems run={execution} onClose={onClose} />
+    </Stack>
   );
 }
