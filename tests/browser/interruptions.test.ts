@@ -109,6 +109,23 @@ describe('Work that is interrupted', () => {
     await expectText(page, 'Welcome back');
   });
 
+  test('code that never loads offers Reload, and leaves unsaved input alone', async () => {
+    const page = await openPage(`${server.url}/instant-reports`, {
+      ...AS_ADMIN,
+      allow: [/net::ERR_/],
+    });
+    const held: Route[] = [];
+    await page.route('**/SqlEditor-*.js', (route) => void held.push(route));
+    await page.route('**/SqlEditor-*.js?retry=*', (route) => route.abort());
+    await click(page, 'Create Report');
+    const form = dialog(page, 'Create Instant Report');
+    await fill(form, { 'Report Name': 'Kept' });
+    await expect.poll(() => held.length).toBe(1);
+    await held[0].abort();
+    await expectText(form, /This part of the page could not be loaded\.\s+Reload/);
+    expect(await form.getByLabel('Report Name').inputValue()).toBe('Kept');
+  });
+
   test("a new name and role reach an open page, and a link fills in nobody's form", async () => {
     const person = await newUser(admin);
     const page = await openPage(`${server.url}/auto-mail?create=1&source={"name":"Planted"}`, {
