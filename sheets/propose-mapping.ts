@@ -5,10 +5,9 @@ import { inferType, strayText } from './convert/infer-type.ts';
 import { markMisshapenRows } from './convert/row-shapes.ts';
 import { markTotals } from './convert/totals.ts';
 import { type GridRow, holdsValue, type RawCell, textOf } from './read/grid.ts';
-import { titleKey } from './read/header.ts';
+import { numberRepeats, titleKey } from './read/header.ts';
 import { readTable } from './read/read-table.ts';
 import { noRows, quoted } from './read/refusals.ts';
-import { numberRepeats } from './read/repeated-titles.ts';
 import type { FileLimits, ReadOptions } from './upload-types.ts';
 
 /** Leaves room for a number within PostgreSQL's 63 characters. */

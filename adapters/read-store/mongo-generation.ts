@@ -2,9 +2,8 @@ import type { Collection } from 'mongodb';
 import type { Mongo } from '../mongo/connection.ts';
 import { duplicatesOf } from '../mongo/errors.ts';
 import { whileListed } from './mongo-catalog.ts';
-import { fromStored, toStored, type StoredDoc } from './mongo-documents.ts';
+import { fromStored, type StoredDoc, toStored } from './mongo-documents.ts';
 import { filterOf, keyOf, sortOf } from './mongo-query.ts';
-import type { Total } from './mongo-totals.ts';
 import { storedName } from './names.ts';
 import type { Doc, Generation, Group, Query, Scalar } from './port.ts';
 
@@ -117,4 +116,25 @@ function replaceOlder(docs: Docs, batch: StoredDoc[], upsert: boolean): Promise<
     return { replaceOne: { filter, replacement, upsert } };
   });
   return docs.bulkWrite(replacements, { ordered: false });
+}
+
+type Total = (docs: Collection<StoredDoc>) => Promise<number>;
+
+/**
+ * Counts whole collections without walking them each time. MongoDB keeps a running total, which a
+ * crash can leave wrong, so it is used only once a real count has confirmed it on this server.
+ */
+export function totals({ db }: Mongo): Total {
+  let confirmed = new Set<string>();
+  db.client.on('serverDescriptionChanged', () => (confirmed = new Set()));
+
+  return async (docs) => {
+    const running = await docs.estimatedDocumentCount();
+    const onThisServer = confirmed;
+    if (onThisServer.has(docs.collectionName)) return running;
+    const counted = await docs.countDocuments({}, { hint: '_id_' });
+    const steady = running === (await docs.estimatedDocumentCount());
+    if (steady && counted === running) onThisServer.add(docs.collectionName);
+    return counted;
+  };
 }

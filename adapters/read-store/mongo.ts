@@ -1,9 +1,8 @@
 import { codeOf } from '../faults.ts';
 import { collectionsWith, type Mongo } from '../mongo/connection.ts';
 import { CATALOG, catalogOf, dropCollections, freshCatalog, whileListed } from './mongo-catalog.ts';
-import { mongoGeneration } from './mongo-generation.ts';
+import { mongoGeneration, totals } from './mongo-generation.ts';
 import { keyOf } from './mongo-query.ts';
-import { totals } from './mongo-totals.ts';
 import { indexFields, storedName } from './names.ts';
 import type { ReadStore } from './port.ts';
 

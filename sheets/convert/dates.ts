@@ -1,3 +1,4 @@
+import { IANAZone } from 'luxon';
 import type { TableColumn } from '../../contracts/tables.ts';
 import type { DateOrder } from '../../contracts/upload-rules.ts';
 import type { NumberCell } from '../read/grid.ts';
@@ -5,7 +6,6 @@ import { quoted } from '../read/refusals.ts';
 import { serialToText } from '../read/serial-dates.ts';
 import { type DateText, isRealDay, parseDateText, USUAL_DATE } from './date-text.ts';
 import { type Outcome, type Reading, ROUNDING_HINT, warnOnce } from './reading.ts';
-import { offsetFinder, offsetMinutes } from './zones.ts';
 
 const ISO_DATE = /^\d{4}-(?:0[1-9]|1[0-2])-[0-3]\d$/;
 const ISO_DATETIME = /^\d{4}-(?:0[1-9]|1[0-2])-[0-3]\d (?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d$/;
@@ -121,5 +121,33 @@ export function dateConverter(
     if (time === MIDNIGHT) return date;
     const understood = `${date} ${time}${offset ?? ''}`;
     return { reason: 'has a time of day, and the column holds only dates', understood };
+  };
+}
+
+const MINUTE_MS = 60_000;
+const DAY_MS = 86_400_000;
+
+function offsetMinutes(offset: string): number {
+  const minutes = Number(offset.slice(1, 3)) * 60 + Number(offset.slice(4));
+  return offset.startsWith('-') ? -minutes : minutes;
+}
+
+/**
+ * The offsets, in minutes, that a wall-clock time can have in a zone: none when the clocks skip it,
+ * and two when they repeat it.
+ */
+function offsetFinder(timeZone: string): (date: string, time: string) => number[] {
+  const zone = IANAZone.create(timeZone);
+  const nearDay = new Map<string, number[]>();
+  return (date, time) => {
+    let near = nearDay.get(date);
+    if (!near) {
+      const midnight = Date.parse(date);
+      near = [...new Set([zone.offset(midnight - DAY_MS), zone.offset(midnight + 2 * DAY_MS)])];
+      nearDay.set(date, near);
+    }
+    if (near.length === 1) return near;
+    const wall = Date.parse(`${date}T${time.slice(0, 8)}Z`);
+    return near.filter((offset) => zone.offset(wall - offset * MINUTE_MS) === offset);
   };
 }

@@ -1,6 +1,5 @@
 import type { RowChunk } from '../../contracts/rows.ts';
 import { afterLines, asBuffer, countLines, LF } from '../row-file/lines.ts';
-import { batchBuffer } from './pool/spare-buffers.ts';
 
 export const BATCH_BYTES = 256 * 1024;
 
@@ -52,4 +51,19 @@ function join(pieces: readonly Buffer[], size: number): Buffer {
   let at = 0;
   for (const piece of pieces) at += piece.copy(joined, at);
   return joined;
+}
+
+const SIZE = 288 * 1024;
+const MOST_KEPT = 8;
+
+const spares: ArrayBufferLike[] = [];
+
+/** Memory of its own for a batch. Reusing it saves the API's heap many full collections. */
+function batchBuffer(length: number): Buffer {
+  if (length > SIZE || length < SIZE / 2) return Buffer.allocUnsafeSlow(length);
+  return Buffer.from(spares.pop() ?? Buffer.allocUnsafeSlow(SIZE).buffer, 0, length);
+}
+
+export function recycle({ buffer }: Uint8Array): void {
+  if (buffer.byteLength === SIZE && spares.length < MOST_KEPT) spares.push(buffer);
 }

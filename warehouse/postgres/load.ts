@@ -1,14 +1,19 @@
+import type { Cell } from '../../contracts/rows.ts';
 import {
   givenColumns,
   type LoadSession,
   LOCK_WAIT_SECONDS,
+  type Removed,
   requireTable,
+  SAMPLE_ROWS,
+  type Target,
   type TargetColumn,
   targetOf,
   type Written,
 } from '../load/session.ts';
 import { quoteName } from '../names.ts';
 import type { LoadRequest, LoadRow } from '../port.ts';
+import { MAX_REASON_LENGTH } from '../shorten.ts';
 import type { Account } from '../url.ts';
 import {
   type Client,
@@ -19,11 +24,10 @@ import {
   settingsSql,
 } from './connection.ts';
 import { copyRows } from './copy.ts';
-import { cascadesOf, removeRows } from './remove.ts';
 import type { Job } from './row-by-row-sql.ts';
 import { writeRowByRow } from './row-by-row.ts';
 import { hashMatches } from './row-hashes.ts';
-import { findRelation } from './schema.ts';
+import { findRelation, type Relation } from './schema.ts';
 import { holdsMoney } from './types.ts';
 
 /** Keeps our advisory locks apart from other programs'. It spells "alma". */
@@ -113,4 +117,40 @@ async function attempt<T>(client: Client, step: () => Promise<T>): Promise<T | u
     await client.query('ROLLBACK TO attempt; RELEASE attempt');
     return undefined;
   }
+}
+
+const CASCADES = `
+  SELECT DISTINCT conrelid::regclass::text AS name FROM pg_constraint
+  WHERE contype = 'f' AND confrelid = $1 AND conrelid <> $1 AND confdeltype IN ('c', 'n', 'd')`;
+
+async function cascadesOf(client: Client, table: Relation): Promise<string[]> {
+  const { rows } = await client.query<{ name: string }>(CASCADES, [table.id]);
+  return rows.map(({ name }) => name);
+}
+
+function shownSql({ name, type, zoned, currency }: TargetColumn): string {
+  if (currency !== undefined) return `${quoteName(name)}::numeric::text`;
+  return `${quoteName(name)}${type === 'datetime' && zoned ? '::timestamp' : ''}::text`;
+}
+
+async function removeRows(
+  client: Client,
+  table: Relation,
+  { columns, keys }: Target,
+  rows: readonly LoadRow[],
+): Promise<Removed> {
+  const names = keys.map(({ name }) => quoteName(name));
+  const lists = keys.map((_, at) => `$${at + 1}::text[]`);
+  const given = `unnest(${lists.join()}) k (${keys.map(({ index }) => `c${index}`).join()})`;
+  const typed = keys.map(({ name, index }) => `k.c${index}::${table.casts.get(name)}`);
+  const where = keys.length
+    ? `WHERE (${names.join()}) IN (SELECT ${typed.join()} FROM ${given})`
+    : '';
+  const values = keys.map(({ index }) => rows.map(({ cells }) => cells[index]));
+
+  const shown = columns.map((column) => `left(${shownSql(column)}, ${MAX_REASON_LENGTH + 1})`);
+  const text = `SELECT ${shown.join()} FROM ${table.path} ${where} LIMIT ${SAMPLE_ROWS}`;
+  const sample = await client.query<Cell[]>({ text, values, rowMode: 'array' });
+  const { rowCount } = await client.query(`DELETE FROM ${table.path} ${where}`, values);
+  return { deleted: rowCount ?? 0, deletedSample: sample.rows };
 }

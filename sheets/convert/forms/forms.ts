@@ -2,9 +2,8 @@ import type { TableColumn } from '../../../contracts/tables.ts';
 import type { FormConverter, Reading } from '../reading.ts';
 import { convertArray, convertMultirange, convertRange, convertRecord } from './containers.ts';
 import { convertInterval } from './intervals.ts';
-import { checkHstore, checkJson } from './keyed-values.ts';
 import { partConverter } from './parts.ts';
-import { checkBytes, checkSyntax } from './syntaxes.ts';
+import { checkBytes, checkHstore, checkJson, checkSyntax } from './syntaxes.ts';
 import { timeConverter } from './times.ts';
 
 /** The patterns that split a value would run out of stack at several times this length. */

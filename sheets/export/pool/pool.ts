@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
 import { Piscina } from 'piscina';
 import { Refusal } from '../../../contracts/errors.ts';
-import { recycle } from './spare-buffers.ts';
+import { recycle } from '../batches.ts';
 import { runTask, type Inputs, type Outputs, type TaskName } from './tasks.ts';
 
 /** Up to this many bytes convert in a few milliseconds, far less than a worker takes to start. */

@@ -5,9 +5,8 @@ import { MAX_COLUMNS, ROWS_PER_SHEET } from '../excel-limits.ts';
 import { mapInOrder } from '../pool/in-order.ts';
 import { convert, WORKERS } from '../pool/pool.ts';
 import { textPiece, zip, type ZipPiece } from '../zip/zip.ts';
-import { filterRange, sheetEnd, sheetStart } from './sheet.ts';
+import { filterRange, fitWidths, sheetEnd, sheetStart } from './sheet.ts';
 import { stylesXml } from './styles.ts';
-import { fitWidths } from './widths.ts';
 import {
   contentTypesXml,
   packageLinksXml,
