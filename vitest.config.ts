@@ -21,7 +21,9 @@ export default defineConfig({
     // A process runs one file after another, and so loads the server and the libraries only once.
     isolate: false,
     // More than the cores, because many tests wait for another process, a lease or a timeout.
-    maxWorkers: Math.min(availableParallelism() + 1, 6),
+    maxWorkers: Math.min(availableParallelism() + 2, 6),
+    // Every Node process would parse these certificates as it starts. Only npm needs them.
+    env: { NODE_EXTRA_CA_CERTS: '', CA_CERTS_FOR_NPM: process.env.NODE_EXTRA_CA_CERTS ?? '' },
     sequence: { sequencer: SlowFirst },
     server: { deps: { external: [IN_BUILD] } },
     globalSetup: ['tests/stack/shared-setup.ts'],

@@ -1,12 +1,13 @@
 import { fileURLToPath } from 'node:url';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { newPath } from './harness/archives.ts';
 import { type Client, grant, newUser } from './harness/client.ts';
+import { testClock } from './harness/clock.ts';
 import { fakeClock } from './harness/faketime.ts';
 import { csvOf, deliveryWhen, newAutoMail } from './harness/mail.ts';
 import { csvRows } from './harness/reports.ts';
 import { almanac, spawnServer } from './harness/process.ts';
-import type { Env } from './harness/server.ts';
+import { type Env, startServer } from './harness/server.ts';
 import { emptyServices } from './harness/services.ts';
 import { until } from './harness/wait.ts';
 import { describeWith } from './stack/skip.ts';
@@ -26,11 +27,21 @@ let smtp: Smtp;
 beforeAll(async () => void (smtp = await startSmtp()));
 afterAll(() => smtp?.stop());
 
+async function inThisProcess(start: string, env: Env) {
+  const server = await startServer({ env, clock: testClock(start) });
+  return { server, clock: server.clock };
+}
+
+/** Here the system's own clock is wrong, as the whole process sees it. */
+async function underFaketime(start: string, env: Env) {
+  const clock = await fakeClock(start);
+  return { server: await spawnServer({ env: { ...env, ...clock.env } }), clock };
+}
+
 /** A server at noon on 1 March, with a daily 09:00 report that one of two users may read. */
-async function site(more: Env = {}) {
-  const clock = await fakeClock(march('01 12:00'));
+async function site(more: Env = {}, start = inThisProcess) {
   const env = { SMTP_URL: smtp.url, SESSION_IDLE_MINUTES: '200000', ...more };
-  const server = await spawnServer({ env: { ...env, ...clock.env } });
+  const { server, clock } = await start(march('01 12:00'), env);
   onTestFinished(server.stop);
   const admin = await server.admin();
   const [ann, bob] = [await newUser(admin), await newUser(admin)];
@@ -69,12 +80,12 @@ async function untilSent(admin: Client, report: any, days: string[]): Promise<vo
   await until(async () => (await admin.list('/reports/deliveries', { filter })).total, days.length);
 }
 
-describeFaked('a clock that jumps', LONG, () => {
+describeFaked('a system clock that jumps', LONG, () => {
   it('a month ahead and back leaves the audit, the schedule and health true', async () => {
     const { clock, server, admin, ann, report, live, audited, handOver, health, events } =
-      await site();
+      await site({}, underFaketime);
     expect((await health()).status).toBe('healthy');
-    const before = clock.now();
+    const before = new Date(clock.now()).toISOString();
 
     clock.shift(MONTH_MS);
     await admin.ok('PUT', `/admin/users/${ann.user.id}`, { firstName: 'Later' });
@@ -134,7 +145,9 @@ describeFaked('a clock that jumps', LONG, () => {
     expect(new Set(ids).size).toBe(4);
     expect((await admin.ok('POST', '/audit/verify')).intact).toBe(true);
   });
+});
 
+describe('a clock that jumps', LONG, () => {
   it('ahead and back while slots are being taken up loses none of them', async () => {
     const { clock, admin } = await site();
     const reports: any[] = [];
@@ -186,7 +199,7 @@ describeFaked('a clock that jumps', LONG, () => {
     const { clock, admin, report, live, audited, handOver, health, events } = await site();
     clock.set(march('02 09:00'));
     await untilSent(admin, report, ['03-01']);
-    const before = clock.now();
+    const before = new Date(clock.now()).toISOString();
 
     clock.shift(-MONTH_MS);
     // It expires between the wrong time and the right one.
@@ -250,12 +263,12 @@ describeFaked('a clock that jumps', LONG, () => {
 describeFaked.each(['ahead', 'mended'])('the stored log of a jump, %s', LONG, (name) => {
   it('gives true answers and the real slots, even if restored under a wrong clock', async () => {
     const archive = new URL(`fixtures/backup-clock-${name}.tar.gz`, import.meta.url);
-    const clock = await fakeClock(march('25 12:00'));
+    const wrong = await fakeClock(march('25 12:00'));
     const SECRET_KEY = 'the-key-of-the-clock-fixture-backups';
-    const env = { ...clock.env, SECRET_KEY, DATA_DIR: newPath('data') };
-    expect((await almanac(['restore', fileURLToPath(archive)], env)).code).toBe(0);
-    clock.set(march('04 08:00'));
-    const server = await spawnServer({ env });
+    const env = { SECRET_KEY, DATA_DIR: newPath('data') };
+    const restored = await almanac(['restore', fileURLToPath(archive)], { ...env, ...wrong.env });
+    expect(restored.code).toBe(0);
+    const { server, clock } = await inThisProcess(march('04 08:00'), env);
     onTestFinished(server.stop);
     let admin = await server.admin();
 
@@ -284,7 +297,7 @@ describeServices('on the services', LONG, () => {
   it('a server whose clock stays ahead takes no slot from the others', async () => {
     const services = await emptyServices();
     onTestFinished(services.stop);
-    const { clock, env, admin, report, health, events } = await site(services.env);
+    const { clock, env, admin, report, health, events } = await site(services.env, underFaketime);
     const wrong = await fakeClock(march('31 12:00'));
     const other = await spawnServer({ env: { ...env, ...wrong.env } });
     onTestFinished(other.stop);

@@ -30,7 +30,7 @@ beforeAll(async () => {
     env: { SMTP_URL: smtp.url, ADMIN_EMAIL: OWNER, MAX_MAIL_BYTES: String(MAX_MAIL_BYTES) },
   });
   admin = await server.admin();
-}, 120_000);
+});
 
 afterAll(async () => {
   await server?.stop();
@@ -57,7 +57,7 @@ function rowsOf(count: number): string {
     SELECT 'x' || hex(randomblob(48)) || 'x' AS noise FROM n`;
 }
 
-describe.concurrent('deliveries', { timeout: 120_000 }, () => {
+describe('deliveries', () => {
   it('retries only the deferred recipient, with the same mail, and ends partial', async () => {
     const [good, refused, deferred] = [newAddress(), newAddress(), newAddress()];
     smtp.answer(refused, 550);
@@ -67,13 +67,11 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
       query: rowsOf(3),
     });
     const id = await start(report);
-    expect(statuses(await deliveryWhen(admin, id, ['retrying']))).toEqual([
-      'sent',
-      'failed',
-      'retrying',
-    ]);
+    const waiting = await deliveryWhen(admin, id, ['retrying']);
+    expect(statuses(waiting)).toEqual(['sent', 'failed', 'retrying']);
     expect((await admin.post(`/reports/deliveries/${id}/resend`)).status).toBe(409);
 
+    server.clock.advanceTo(waiting.retryAt);
     const delivery = await deliveryWhen(admin, id);
     expect(delivery.status).toBe('partial');
     expect(statuses(delivery)).toEqual(['sent', 'failed', 'sent']);
@@ -103,10 +101,11 @@ describe.concurrent('deliveries', { timeout: 120_000 }, () => {
     const edited = await newAutoMail(admin, { mailTo: [stays, removed] });
     const deleted = await newAutoMail(admin, { mailTo: [orphan] });
     const ids = [await start(edited), await start(deleted)];
-    for (const id of ids) await deliveryWhen(admin, id, ['retrying']);
+    const waiting = await Promise.all(ids.map((id) => deliveryWhen(admin, id, ['retrying'])));
     await admin.ok('PUT', `/reports/auto-mail/${edited.id}`, { mailTo: [stays] });
     await admin.ok('DELETE', `/reports/auto-mail/${deleted.id}`);
 
+    for (const { retryAt } of waiting) server.clock.advanceTo(retryAt);
     const [first, second] = await Promise.all(ids.map((id) => deliveryWhen(admin, id)));
     expect(statuses(first)).toEqual(['sent', 'skipped']);
     expect(second).toMatchObject({

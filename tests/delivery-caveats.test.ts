@@ -123,6 +123,8 @@ describe('with no mail server', () => {
   });
 
   it('tells apart the mails of one delivery that went out and that were kept', async () => {
+    // Its first retry is due after ten seconds.
+    server.clock.advance(10_000);
     const delivery = await deliveryWhen(admin, begunWithServer);
     const told = await toldOf(delivery);
     expect(told.audit).toContain('was partly kept in the outbox');

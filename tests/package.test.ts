@@ -44,7 +44,7 @@ async function install(folder: string): Promise<string[]> {
   await run(
     'npm',
     ['install', `./${filename}`, '--ignore-scripts', '--prefer-offline', '--no-audit'],
-    { cwd: folder, env },
+    { cwd: folder, env: { ...env, NODE_EXTRA_CA_CERTS: process.env.CA_CERTS_FOR_NPM } },
   );
   const binding = 'node_modules/better-sqlite3/build/Release/better_sqlite3.node';
   cpSync(join(ROOT, binding), join(folder, binding));

@@ -421,12 +421,12 @@ describe('grants', () => {
         Object.keys((await admin.post('/admin/access', { ...body, ...bad })).body.errors),
       ).toEqual(Object.keys(bad));
     }
-    const expiresAt = new Date(Date.now() + 2000).toISOString();
+    const expiresAt = server.clock.in(60_000);
     const { id } = await admin.ok('POST', '/admin/access', { ...body, expiresAt });
-    await expect
-      .poll(async () => (await user.get(`/reports/instant/${report.id}`)).status)
-      .toBe(404);
-    expect(new Date().toISOString() >= expiresAt).toBe(true);
+    const status = async () => (await user.get(`/reports/instant/${report.id}`)).status;
+    expect(await status()).toBe(200);
+    server.clock.advanceTo(expiresAt);
+    expect(await status()).toBe(404);
     expect([
       (await user.list('/reports/instant')).total,
       (await admin.ok('GET', `/admin/access/${id}`)).expired,

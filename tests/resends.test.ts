@@ -119,8 +119,9 @@ describe('a report that was split since', () => {
       { mailTo: [ann, bob] },
     );
     const { id } = await admin.ok('POST', `/reports/auto-mail/${report.id}/run`);
-    await deliveryWhen(admin, id, ['retrying']);
+    const { retryAt } = await deliveryWhen(admin, id, ['retrying']);
     await report.edit({ burstColumn: 'owner' });
+    server.clock.advanceTo(retryAt);
     const stopped = await deliveryWhen(admin, id);
     expect(stopped.recipients[1]).toMatchObject({
       status: 'failed',

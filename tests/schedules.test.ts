@@ -223,7 +223,7 @@ describe('schedules', () => {
       const report = await newAutoMail(admin);
       smtp.answer(report.mailTo[0], 451);
       const id = await run(admin, report);
-      await deliveryWhen(admin, id, ['retrying']);
+      const { retryAt } = await deliveryWhen(admin, id, ['retrying']);
       await shaken.halt();
       smtp.answer(report.mailTo[0], 250);
 
@@ -231,8 +231,9 @@ describe('schedules', () => {
       const [archive, DATA_DIR] = [newPath(), newPath('data')];
       expect((await almanac(['backup', archive], shaken.env)).code).toBe(0);
       expect((await almanac(['restore', archive], { SECRET_KEY, DATA_DIR })).code).toBe(0);
-      await shaken.resume({ DATA_DIR });
-      const again = await shaken.admin();
+      const restored = await startServer({ env: { SMTP_URL: smtp.url, DATA_DIR } });
+      restored.clock.advanceTo(retryAt);
+      const again = await restored.admin();
       const slots = await historyWhen(again, reportId, ['missed', 'missed', 'missed']);
       for (const delivery of [...slots, await deliveryWhen(again, id, ['missed'])]) {
         expect(delivery).toMatchObject({

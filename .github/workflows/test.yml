@@ -16,7 +16,7 @@ jobs:
   suite:
     name: Node ${{ matrix.node }}, real EventStoreDB
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:

@@ -4,7 +4,6 @@ import { type Client, grant, newUser } from '../harness/client.ts';
 import { newAutoMail } from '../harness/mail.ts';
 import { newReport } from '../harness/reports.ts';
 import { type Server, startServer } from '../harness/server.ts';
-import { until } from '../harness/wait.ts';
 
 let server: Server;
 let admin: Client;
@@ -27,7 +26,7 @@ it.each([
   const filter = { resourceId, via: 'admin' };
   const instants = [(await latestEvent({ resourceId })).at];
   for (const isActive of [false, true]) {
-    await until(async () => new Date().toISOString() > instants.at(-1), true);
+    server.clock.advance(1);
     await admin.ok('PUT', `${path}/${resourceId}`, { isActive });
     instants.push((await latestEvent({ resourceId, affectsAccess: true })).at);
   }
@@ -48,17 +47,17 @@ it.each([
 async function expiredGrant() {
   const holder = await newUser(admin);
   const report = await newReport(admin, 'SELECT 1', { name: 'Payroll' });
-  const expiresAt = new Date(Date.now() + 2000).toISOString();
+  const expiresAt = server.clock.in(60_000);
   const given = await grant(admin, holder, 'instant_report', report.id, 'write', { expiresAt });
-  await until(async () => new Date().toISOString() > expiresAt, true);
+  server.clock.advance(61_000);
   return { holder, given, expiresAt };
 }
 
-it.concurrent.for([
+it.for([
   ['The grant was removed with the account', ({ userId }) => `/admin/users/${userId}`],
   ['The grant was removed with the report', ({ resourceId }) => `/reports/instant/${resourceId}`],
   ['admin removed the grant', ({ id }) => `/admin/access/${id}`],
-] as const)('ends an expired grant at its expiry: %s', async ([removal, pathOf], { expect }) => {
+] as const)('ends an expired grant at its expiry: %s', async ([removal, pathOf]) => {
   const { holder, given, expiresAt } = await expiredGrant();
   await admin.ok('DELETE', pathOf(given));
   const filter = { userId: given.userId, resourceId: given.resourceId };

@@ -137,7 +137,7 @@ describe('access in the past', () => {
   });
 
   it('shows a grant that came and went, and an expiry once it has come', async () => {
-    const expiresAt = new Date(Date.now() + 3000).toISOString();
+    const expiresAt = server.clock.in(20_000);
     await grant(admin, clerk, 'instant_report', made.report.id, 'read', { expiresAt });
     await grant(admin, clerk, 'auto_mail', made.mail.id, 'read', {
       expiresAt: '2999-01-01T00:00:00Z',
@@ -148,6 +148,7 @@ describe('access in the past', () => {
       filter: { userId: clerk.user.id, via: 'grant' },
     };
     const changes = async () => (await auditor.list('/audit/access-changes', query)).changes;
+    server.clock.advanceTo(expiresAt);
     await expect.poll(changes).toHaveLength(5);
     const ofReport = (await changes()).filter(({ resourceId }) => resourceId === made.report.id);
     expect(ofReport).toMatchObject([

@@ -8,7 +8,16 @@ import { newUser } from '../harness/client.ts';
 import { MARCH, newReport, runToEnd } from '../harness/reports.ts';
 import { ADMIN_PASSWORD } from '../harness/server.ts';
 import { formOf, send, sqliteOf, stockIn } from '../uploads/helpers.ts';
-import { ENDLESS, halfSent, headOf, MB, rawClient, smallServer, stalledReader } from './sockets.ts';
+import {
+  ENDLESS,
+  halfSent,
+  headOf,
+  MB,
+  ownServer,
+  rawClient,
+  smallServer,
+  stalledReader,
+} from './sockets.ts';
 
 const LOGIN = 'POST /api/auth/login';
 const STOCK = 'Sku,Qty,Price\na,1,2.50\n';
@@ -62,7 +71,7 @@ describe('bodies', () => {
   });
 
   test('a body that stops or trickles gets a 408 that names the limit', async () => {
-    const server = await smallServer({ MAX_STALL_SECONDS: '3', MAX_BODY_SECONDS: '5' });
+    const server = await ownServer({ MAX_STALL_SECONDS: '3', MAX_BODY_SECONDS: '5' });
     const admin = await server.admin();
     const stopped = await halfSent(server.anonymous, LOGIN, { username: 'admin' });
     const upload = await halfSent(admin, 'POST /api/uploads/proposal', formOf(STOCK));
@@ -82,7 +91,7 @@ describe('bodies', () => {
   });
 
   test('chunked and compressed bodies are read, but not one that comes a byte at a time', async () => {
-    const server = await smallServer();
+    const server = await ownServer();
     const json = JSON.stringify({ username: 'admin', password: ADMIN_PASSWORD });
     const head = headOf(server.anonymous, LOGIN, { 'transfer-encoding': 'chunked' });
     const byteByByte = (text: string) => `${head}${text.replace(/./g, '1\r\n$&\r\n')}0\r\n\r\n`;
@@ -101,7 +110,7 @@ describe('bodies', () => {
 
 describe('connections', () => {
   test('past the limit, a new one takes the place of the one that has been silent longest', async () => {
-    const server = await smallServer({ MAX_CONNECTIONS: '20' });
+    const server = await ownServer({ MAX_CONNECTIONS: '20' });
     const clients = [];
     for (let count = 0; count < 50; count++) clients.push(await rawClient(server, 'GET /'));
     await expect.poll(() => withStatus(clients.slice(0, 30), 503).length).toBe(30);
@@ -111,7 +120,7 @@ describe('connections', () => {
   });
 
   test('when all are being answered, one more request is refused by name', async () => {
-    const server = await smallServer({ MAX_CONNECTIONS: '3' });
+    const server = await ownServer({ MAX_CONNECTIONS: '3' });
     const admin = await server.admin();
     const run = await runToEnd(admin, (await newReport(admin, MANY_ROWS)).id);
     const readers = [];
@@ -123,7 +132,7 @@ describe('connections', () => {
   });
 
   test('pipelined requests are answered in turn, up to a limit', async () => {
-    const server = await smallServer();
+    const server = await ownServer();
     const request = headOf(server.anonymous, 'GET /healthz');
     const few = await rawClient(server, request + headOf(server.anonymous, 'GET /api/auth/me'));
     await expect.poll(() => few.received()).toMatch(/^HTTP\/1.1 200[^]*HTTP\/1.1 40\d/);
@@ -166,7 +175,7 @@ describe('answers', () => {
       MAX_HELD_DOWNLOAD_BYTES: '1',
       MAX_CONCURRENT_QUERIES: '1',
     };
-    const admin = await (await smallServer(env)).admin();
+    const admin = await (await ownServer(env)).admin();
     const run = await runToEnd(admin, (await newReport(admin, MANY_ROWS)).id);
     const { id } = await newReport(admin, ENDLESS);
     const blocker = await admin.ok('POST', `/reports/instant/${id}/execute`, MARCH);
@@ -182,7 +191,7 @@ describe('answers', () => {
   });
 
   test('a download that fails half-way does not end as a whole one does in HTTP/1.0', async () => {
-    const server = await smallServer();
+    const server = await ownServer();
     const admin = await server.admin();
     const run = await runToEnd(admin, (await newReport(admin, MANY_ROWS)).id);
     const request = headOf(admin, `GET ${run.downloadUrl}`).replace('HTTP/1.1', 'HTTP/1.0');

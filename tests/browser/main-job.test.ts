@@ -65,7 +65,7 @@ describe('the main job', () => {
       query: `${ALL_SALES} ORDER BY 1`,
       mailTo: ['cfo@example.com'],
       mailSubject: 'All sales',
-      scheduleTime: new Date(server.clock.now() + 120_000).toISOString().slice(11, 16),
+      scheduleTime: server.clock.in(120_000).slice(11, 16),
     });
     server.clock.advanceTo(nextRun);
     const sent = { filter: { trigger: 'schedule', status: 'sent' } };

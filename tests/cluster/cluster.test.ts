@@ -177,6 +177,7 @@ describeServices('two of each role on the services', { timeout: 300_000 }, () =>
     expect(cluster.smtp.messagesTo(slow.address)).toHaveLength(1);
   });
 
+  // The one test that waits for a real minute. The others move their server's clock.
   it('sends exactly 20 mails for 20 reports due in the same minute', async () => {
     const sent = async () =>
       (await one.list('/reports/deliveries', { filter: { trigger: 'schedule', status: 'sent' } }))
@@ -206,18 +207,22 @@ describeServices('two of each role on the services', { timeout: 300_000 }, () =>
       const { name, reportId, deliveryId } = await moreRounds();
       const listed = async () =>
         (await admin.list('/reports/auto-mail', { filter: { id: reportId } })).reports[0]?.name;
-      await expect.poll(listed, PATIENTLY).toBe(name);
-      await deliveryWhen(admin, deliveryId, ['sent']);
+      await traffic.slowDuring(async () => {
+        await expect.poll(listed, PATIENTLY).toBe(name);
+        await deliveryWhen(admin, deliveryId, ['sent']);
+      });
     }
 
     it.each(['apis', 'projectors', 'mailers'])(
       'goes on when either of the %s is killed',
       async (role) => {
         for (const [index, server] of cluster[role].entries()) {
+          // An API process dies as a round begins, and the others as its mail is on the way.
+          if (role !== 'apis') await moreRounds();
           await server.halt();
           if (role === 'mailers') crashes.push(Date.now());
           await expectListedAndMailed(cluster.admins[1 - index]);
-          await server.resume();
+          await traffic.slowDuring(server.resume);
         }
       },
     );
@@ -245,7 +250,9 @@ describeServices('two of each role on the services', { timeout: 300_000 }, () =>
           return [response.status, (await response.json()).message];
         }),
       );
-      const answers = await Promise.all(asked).finally(() => cluster[service].resume());
+      const answers = await Promise.all(asked).finally(() =>
+        traffic.slowDuring(cluster[service].resume),
+      );
       expect(answers).toEqual(Array(6).fill([503, `${name} is unreachable`]));
       await moreRounds();
       await expectListedAndMailed();
@@ -264,7 +271,7 @@ describeServices('two of each role on the services', { timeout: 300_000 }, () =>
       await cluster[service].halt();
       if (service === 'smtp') crashes.push(Date.now());
       await Promise.all([expect.poll(failing, PATIENTLY).toMatch(name), moreRounds()]).finally(() =>
-        cluster[service].resume(),
+        traffic.slowDuring(cluster[service].resume),
       );
       await expect.poll(failing, PATIENTLY).not.toMatch(name);
       await expectListedAndMailed();

@@ -4,6 +4,7 @@ import type { Client } from '../harness/client.ts';
 import { autoMailFields } from '../harness/mail.ts';
 
 const PACE_MS = 300;
+const SLOW_PACE_MS = 2500;
 const MOST_ROUNDS = 2000;
 
 export interface Round {
@@ -22,6 +23,7 @@ export function startTraffic(admins: Client[]) {
   const surprises: string[] = [];
   let wanted = true;
   let turn = 0;
+  let slowness: AbortController | undefined;
 
   async function command(method: string, path: string, body: unknown) {
     const key = { 'idempotency-key': randomUUID() };
@@ -50,13 +52,22 @@ export function startTraffic(admins: Client[]) {
       });
       const { id: deliveryId } = await command('POST', `/reports/auto-mail/${reportId}/run`, {});
       rounds.push({ reportId, name, address: mailTo[0], deliveryId });
-      await sleep(PACE_MS);
+      if (slowness) await sleep(SLOW_PACE_MS, null, { signal: slowness.signal }).catch(() => {});
+      else await sleep(PACE_MS);
     }
   })();
 
   return {
     rounds,
     surprises,
+    /** Slows down while a test only waits for a lease or a start. A round begins as that ends. */
+    async slowDuring(wait: () => Promise<unknown>) {
+      slowness = new AbortController();
+      await wait().finally(() => {
+        slowness.abort();
+        slowness = undefined;
+      });
+    },
     async stop() {
       wanted = false;
       await running;

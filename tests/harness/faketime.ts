@@ -26,5 +26,5 @@ export async function fakeClock(start: string) {
     FAKETIME_DONT_FAKE_MONOTONIC: '1',
     NO_FAKE_STAT: '1',
   };
-  return { env, set, shift, now: () => new Date(Date.now() + offsetMs).toISOString() };
+  return { env, set, shift, now: () => Date.now() + offsetMs };
 }

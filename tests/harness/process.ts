@@ -24,8 +24,7 @@ function launch(
   env: Env,
   [program, ...leading] = [process.execPath, ...ENTRY],
 ): { child: ChildProcess; output: { stdout: string; all: string } } {
-  // Node would also parse the extra certificates at each start, which is slow.
-  const ownSettings = [...SETTING_NAMES, 'NODE_EXTRA_CA_CERTS'].map((name) => [name, undefined]);
+  const ownSettings = SETTING_NAMES.map((name) => [name, undefined]);
   const child = spawn(program, [...leading, ...args], {
     cwd: tmpdir(),
     env: { ...process.env, ...Object.fromEntries(ownSettings), ...env },

@@ -8,7 +8,7 @@ import type { RunningServer } from '../../cli/server.ts';
 import { afterOurExit } from '../stack/processes.ts';
 import { afterThisFile } from './clean-up.ts';
 import { type Client, clientFor, signIn } from './client.ts';
-import { testClock } from './clock.ts';
+import { type TestClock, testClock } from './clock.ts';
 
 export type Env = Record<string, string | undefined>;
 export type Server = Awaited<ReturnType<typeof startServer>>;
@@ -67,12 +67,11 @@ export interface ServerOptions {
  * Starts the real server inside this process, on a free port and in an empty data folder. To kill
  * one, signal it or bound its memory, use `spawnServer`.
  */
-export async function startServer(options: ServerOptions = {}) {
+export async function startServer(options: ServerOptions & { clock?: TestClock } = {}) {
   // Not at the top, so that the benchmark and tests of processes need not load the whole server.
   const { runServer } = await import('../../cli/server.ts');
-  const { demo = false, only } = options;
+  const { demo = false, only, clock = testClock() } = options;
   const { env, discard } = newInstallation(options.env);
-  const clock = testClock();
   let output = '';
   let running: RunningServer | undefined;
   let graceMs = 0;

@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EventStoreDBClient } from '@eventstore/db-client';
-import type { EventStore } from './eventstore.ts';
 import { freePort, LOOPBACK } from './ports.ts';
 import { afterOurExit, run } from './processes.ts';
 import { uniqueName } from './service.ts';
@@ -8,7 +7,7 @@ import { uniqueName } from './service.ts';
 const START_LIMIT_MS = 120_000;
 
 /** A real, throwaway server in Docker. */
-export async function startEventStoreContainer(image: string): Promise<EventStore> {
+export async function startEventStoreContainer(image: string) {
   const name = `almanac_${uniqueName()}`;
   const port = await freePort();
   const url = `esdb://${LOOPBACK}:${port}?tls=false`;

@@ -23,18 +23,23 @@ export function sqliteOf(server: Pick<Server, 'dataDir'>): Sql {
   };
 }
 
+/** One connection for many statements. The server starts a process for each, which is slow. */
+export async function postgresSession(url: string): Promise<{ sql: Sql; end(): Promise<void> }> {
+  const client = new pg.Client({
+    connectionString: url,
+    types: { getTypeParser: () => String } as any,
+  });
+  await client.connect();
+  return {
+    sql: async (text) => (await client.query({ text, rowMode: 'array' })).rows ?? [],
+    end: () => client.end(),
+  };
+}
+
 export function postgresAt(url: string): Sql {
   return async (text) => {
-    const client = new pg.Client({
-      connectionString: url,
-      types: { getTypeParser: () => String } as any,
-    });
-    await client.connect();
-    try {
-      return (await client.query({ text, rowMode: 'array' })).rows ?? [];
-    } finally {
-      await client.end();
-    }
+    const { sql, end } = await postgresSession(url);
+    return sql(text).finally(end);
   };
 }
 

@@ -53,7 +53,7 @@ export async function upload(
   table: string,
   names: string[],
   rows: string[][],
-  { read = {}, ...load }: any = {},
+  { read = {}, described, ...load }: any = {},
 ) {
   const columns = ['id', ...names];
   const lines = [columns, ...rows].map((cells) => `${cells.map(quoted).join()}\n`);
@@ -62,7 +62,7 @@ export async function upload(
     bytes: Buffer.from(lines.join('')),
     fileName: 'values.csv',
     mapping: columns.map((column) => ({ title: column, column })),
-    columns: (await warehouse.table(table))!.columns,
+    columns: (described ?? (await warehouse.table(table))).columns,
     rules: [],
     limits: DEFAULT_LIMITS,
     options: { roundDecimals: false, decimalMark: '.', dateOrder: 'DMY', timeZone, ...read },
@@ -98,6 +98,9 @@ export async function checkType(
   const table = newName();
   const columns = all.map((holder, at) => `${names[at]} ${holder.type}`);
   await database.sql(`create table ${table} (id integer, ${columns.join()}) ${suffix}`);
+  const described = await database.warehouse.table(table);
+  const load = (titles: string[], lines: string[][], options = {}) =>
+    upload(database, table, titles, lines, { described, ...options });
 
   const trials = all.flatMap((holder, place) => texts.map((text) => ({ holder, place, text })));
   const rows = trials.map(({ holder, place, text }, id) => [
@@ -124,12 +127,12 @@ export async function checkType(
     });
   }
 
-  const inserted = await upload(database, table, names, rows);
+  const inserted = await load(names, rows);
   expect(await faults(inserted.reasons)).toEqual([]);
 
   const blanks = rows.map(([id]) => `(${id})`);
   await database.sql(`delete from ${table}; insert into ${table} (id) values ${blanks.join()}`);
-  const updated = await upload(database, table, names, rows, {
+  const updated = await load(names, rows, {
     mode: 'upsert',
     keyColumns: ['id'],
   });
@@ -139,9 +142,7 @@ export async function checkType(
   const clean = [...trials.keys()].filter((id) => !inserted.reasons.has(id));
   if (clean.length === 0) return;
   const whole = { mode: 'replace', withFingerprint: true };
-  const replaced = await upload(
-    database,
-    table,
+  const replaced = await load(
     names,
     clean.map((id) => rows[id]),
     whole,
@@ -152,9 +153,9 @@ export async function checkType(
   if (noKey) return;
   const key = [rows[clean[0]].slice(0, 2)];
   const keyed = { keyColumns: [names[0]], withFingerprint: true };
-  const again = await upload(database, table, [names[0]], key, { ...keyed, mode: 'replace' });
+  const again = await load([names[0]], key, { ...keyed, mode: 'replace' });
   expect(again.deleted).toBeGreaterThan(0);
-  const last = await upload(database, table, [names[0]], key, { ...keyed, mode: 'upsert' });
+  const last = await load([names[0]], key, { ...keyed, mode: 'upsert' });
   expect(last).toMatchObject({ updated: 1, inserted: 0 });
 }
 

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openWarehouse } from '../../../warehouse/open.ts';
 import { newPostgresDatabase } from '../../stack/shared.ts';
 import { describeWith } from '../../stack/skip.ts';
-import { newName, postgresAt } from '../helpers.ts';
+import { newName, postgresSession } from '../helpers.ts';
 import { checkType, type Database, type Holder, upload } from './harness.ts';
 import { CASES, OWN_TYPES } from './postgres.cases.ts';
 
@@ -16,9 +16,10 @@ function element(text: string) {
 
   beforeAll(async () => {
     const url = await newPostgresDatabase();
-    const sql = postgresAt(`${url}?options=-cTimeZone=UTC`);
+    const { sql, end } = await postgresSession(`${url}?options=-cTimeZone=UTC`);
     await sql(OWN_TYPES);
     database = { sql, warehouse: await openWarehouse({ url }) };
+    return end;
   });
   afterAll(() => database?.warehouse.close());
 
