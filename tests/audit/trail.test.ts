@@ -12,8 +12,8 @@ import {
   USER_PASSWORD,
   withQuery,
 } from '../harness/client.ts';
-import { csvRows, MARCH, newReport, runToEnd, xlsxRows } from '../harness/reports.ts';
 import { almanac, spawnServer } from '../harness/process.ts';
+import { csvRows, MARCH, newReport, runToEnd, xlsxRows } from '../harness/reports.ts';
 import { ADMIN_PASSWORD, SECRET_KEY, type Server, startServer } from '../harness/server.ts';
 import { freePort } from '../stack/ports.ts';
 

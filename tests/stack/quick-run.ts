@@ -9,7 +9,7 @@ export const SLOW_FILES = {
   'two processes of each role': 'tests/cluster/**',
   'each screen in a browser': 'tests/browser/!(main-job).test.ts',
   'floods of requests, and huge answers': 'tests/bounds/requests.test.ts',
-  'installing the package': 'tests/package.test.ts',
+  'installing the package': 'tests/operations/package.test.ts',
 };
 
 /** Follows a program's title in the reason that a quick run gives for skipping its tests. */

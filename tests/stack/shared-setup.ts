@@ -18,11 +18,9 @@ export type SharedName = keyof typeof STARTERS;
  * Vitest's global setup. Test files run in processes of their own, so they ask this one for a
  * server: it starts on the first request and stops when the run ends.
  */
-export default async function setUp(): Promise<(() => Promise<void>) | undefined> {
-  // Each project inherits this setup. The first to run serves them all.
-  if (process.env.ALMANAC_SHARED_SERVERS) return undefined;
+export default async function setUp(): Promise<() => Promise<void>> {
   const started = new Map<SharedName, Promise<Service>>();
-  const desk = createServer((request, response) => {
+  const directory = createServer((request, response) => {
     const name = request.url?.slice(1) as SharedName;
     if (!Object.hasOwn(STARTERS, name)) return void response.writeHead(404).end();
     const service = started.get(name) ?? STARTERS[name]();
@@ -32,12 +30,12 @@ export default async function setUp(): Promise<(() => Promise<void>) | undefined
       (error: Error) => response.writeHead(500).end(error.message),
     );
   });
-  await once(desk.listen(0, LOOPBACK), 'listening');
-  process.env.ALMANAC_SHARED_SERVERS = `http://${LOOPBACK}:${(desk.address() as AddressInfo).port}`;
+  await once(directory.listen(0, LOOPBACK), 'listening');
+  process.env.ALMANAC_SHARED_SERVERS = `http://${LOOPBACK}:${(directory.address() as AddressInfo).port}`;
 
   return async () => {
     delete process.env.ALMANAC_SHARED_SERVERS;
-    desk.close();
+    directory.close();
     await Promise.allSettled([...started.values()].map(async (service) => (await service).stop()));
   };
 }

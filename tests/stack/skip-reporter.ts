@@ -37,7 +37,7 @@ function reportQuickRun(skips: Skips[]): void {
   console.log('This was the quick run. It left out:');
   for (const line of lines) console.log(`  - ${line}`);
   console.log('To run everything:     REQUIRE_SERVICES=1 npm test');
-  console.log('To run a file in full: npm test -- tests/package.test.ts');
+  console.log('To run a file in full: npm test -- tests/operations/package.test.ts');
 }
 
 function skipsOf(module: TestModule) {

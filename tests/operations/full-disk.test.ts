@@ -2,10 +2,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { newReport, runToEnd } from './harness/reports.ts';
-import { ENTRY, spawnServer } from './harness/process.ts';
-import { temporaryFolder } from './harness/server.ts';
-import { describeWith } from './stack/skip.ts';
+import { ENTRY, spawnServer } from '../harness/process.ts';
+import { newReport, runToEnd } from '../harness/reports.ts';
+import { temporaryFolder } from '../harness/server.ts';
+import { describeWith } from '../stack/skip.ts';
 
 const DISK_MB = 24;
 

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { causedBy } from '../core/journal/cause.ts';
-import { type Client, grant, newUser } from './harness/client.ts';
-import { embeddedCore } from './harness/embedded-core.ts';
-import { autoMailFields } from './harness/mail.ts';
-import { csvRows, endOf, MARCH, newReport, runToEnd } from './harness/reports.ts';
-import { spawnServer } from './harness/process.ts';
-import { type Server, startServer } from './harness/server.ts';
+import { causedBy } from '../../core/journal/cause.ts';
+import { type Client, grant, newUser } from '../harness/client.ts';
+import { embeddedCore } from '../harness/embedded-core.ts';
+import { autoMailFields } from '../harness/mail.ts';
+import { spawnServer } from '../harness/process.ts';
+import { csvRows, endOf, MARCH, newReport, runToEnd } from '../harness/reports.ts';
+import { type Server, startServer } from '../harness/server.ts';
 
 const ENDLESS =
   'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n';

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
-import { type Client, userFields } from './harness/client.ts';
-import { type ServerProcess, spawnServer } from './harness/process.ts';
-import { type ReceivedMail, refusal, type Smtp, startSmtp } from './stack/smtp.ts';
+import { type Client, userFields } from '../harness/client.ts';
+import { type ServerProcess, spawnServer } from '../harness/process.ts';
+import { type ReceivedMail, refusal, type Smtp, startSmtp } from '../stack/smtp.ts';
 
 let smtp: Smtp;
 let server: ServerProcess;

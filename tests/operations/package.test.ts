@@ -3,15 +3,15 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
-import { csvOf, deliveryWhen } from './harness/mail.ts';
-import { csvRows, runToEnd, xlsxRows } from './harness/reports.ts';
-import { spawnServer } from './harness/process.ts';
-import { temporaryFolder } from './harness/server.ts';
-import { run } from './stack/processes.ts';
-import { IS_ROOT } from './stack/programs.ts';
-import { startSmtp } from './stack/smtp.ts';
+import { csvOf, deliveryWhen } from '../harness/mail.ts';
+import { spawnServer } from '../harness/process.ts';
+import { csvRows, runToEnd, xlsxRows } from '../harness/reports.ts';
+import { temporaryFolder } from '../harness/server.ts';
+import { run } from '../stack/processes.ts';
+import { IS_ROOT } from '../stack/programs.ts';
+import { startSmtp } from '../stack/smtp.ts';
 
-const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const AS_NOBODY = IS_ROOT ? ['setpriv', '--reuid=65534', '--regid=65534', '--clear-groups'] : [];
 
 const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), 'utf8'));

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { type Client, grant, newUser } from './harness/client.ts';
+import { type Client, grant, newUser } from '../harness/client.ts';
 import {
   deliveryWhen,
   newAddress,
@@ -8,9 +8,9 @@ import {
   PATIENTLY,
   resend,
   runNow,
-} from './harness/mail.ts';
-import { type Server, startServer } from './harness/server.ts';
-import { type Smtp, startSmtp } from './stack/smtp.ts';
+} from '../harness/mail.ts';
+import { type Server, startServer } from '../harness/server.ts';
+import { type Smtp, startSmtp } from '../stack/smtp.ts';
 
 const OWNER = 'owner@example.com';
 

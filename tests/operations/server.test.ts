@@ -2,11 +2,11 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { type Client, clientFor } from './harness/client.ts';
-import { endOf, MARCH, newReport, runToEnd } from './harness/reports.ts';
-import { almanac, type ServerProcess, spawnServer } from './harness/process.ts';
-import { SECRET_KEY, temporaryFolder } from './harness/server.ts';
-import { freePort } from './stack/ports.ts';
+import { type Client, clientFor } from '../harness/client.ts';
+import { almanac, type ServerProcess, spawnServer } from '../harness/process.ts';
+import { endOf, MARCH, newReport, runToEnd } from '../harness/reports.ts';
+import { SECRET_KEY, temporaryFolder } from '../harness/server.ts';
+import { freePort } from '../stack/ports.ts';
 
 const counting = (condition) =>
   `WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE ${condition}) SELECT max(i) FROM n`;
@@ -31,7 +31,7 @@ afterAll(() => server.stop());
 describe('the command line', () => {
   it('prints its help and its version', async () => {
     const { version } = JSON.parse(
-      readFileSync(new URL('../package.json', import.meta.url), 'utf8'),
+      readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
     );
     expect((await almanac(['--version'])).stdout).toBe(`${version}\n`);
     expect((await almanac(['--help'])).stdout).toMatch(/start[\s\S]*backup[\s\S]*restore/);

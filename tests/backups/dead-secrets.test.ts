@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { entriesOf, linesOf, newPath } from './harness/archives.ts';
-import { type Client, newUser, signIn, userFields } from './harness/client.ts';
-import { almanac } from './harness/process.ts';
-import { type Server, startServer } from './harness/server.ts';
+import { entriesOf, linesOf, newPath } from '../harness/archives.ts';
+import { type Client, newUser, signIn, userFields } from '../harness/client.ts';
+import { almanac } from '../harness/process.ts';
+import { type Server, startServer } from '../harness/server.ts';
 
 type Row = { key: string; value: string };
 
@@ -120,7 +120,7 @@ test('simultaneous changes and backups lose no live password', async () => {
 });
 
 test('a restore leaves out the dead secrets of a released backup', async () => {
-  const archive = fileURLToPath(new URL('fixtures/backup-format-1.tar.gz', import.meta.url));
+  const archive = fileURLToPath(new URL('../fixtures/backup-format-1.tar.gz', import.meta.url));
   const env = { SECRET_KEY: 'the-key-of-the-format-1-fixture-backup', DATA_DIR: newPath('data') };
   expect(await almanac(['restore', archive], env)).toMatchObject({ code: 0 });
   const kinds = vault(env.DATA_DIR).map(({ value }) => JSON.parse(value).kind);

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { openWarehouse } from '../warehouse/open.ts';
-import type { WarehouseConfig } from '../warehouse/port.ts';
-import type { Client } from './harness/client.ts';
-import { newAutoMail, runNow } from './harness/mail.ts';
-import { newReport, runToEnd } from './harness/reports.ts';
-import { type ServerProcess, spawnServer } from './harness/process.ts';
-import { startMariaDb } from './stack/mariadb.ts';
-import type { DatabaseServer } from './stack/postgres.ts';
-import { newPostgresDatabase } from './stack/shared.ts';
-import { describeWith } from './stack/skip.ts';
+import { openWarehouse } from '../../warehouse/open.ts';
+import type { WarehouseConfig } from '../../warehouse/port.ts';
+import type { Client } from '../harness/client.ts';
+import { newAutoMail, runNow } from '../harness/mail.ts';
+import { type ServerProcess, spawnServer } from '../harness/process.ts';
+import { newReport, runToEnd } from '../harness/reports.ts';
+import { startMariaDb } from '../stack/mariadb.ts';
+import type { DatabaseServer } from '../stack/postgres.ts';
+import { newPostgresDatabase } from '../stack/shared.ts';
+import { describeWith } from '../stack/skip.ts';
 import {
   csvOf,
   mariaDbAt,
@@ -18,7 +18,7 @@ import {
   send,
   type Sql,
   sqliteOf,
-} from './uploads/helpers.ts';
+} from '../uploads/helpers.ts';
 
 const SHORTENED = '(shortened)';
 const ROW_TOO_LARGE = 'A row is larger than the limit of 32 MB';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { type Client, USER_PASSWORD, userFields } from './harness/client.ts';
-import { almanac, crashAfter } from './harness/process.ts';
-import { type Server, startServer } from './harness/server.ts';
+import { type Client, USER_PASSWORD, userFields } from '../harness/client.ts';
+import { almanac, crashAfter } from '../harness/process.ts';
+import { type Server, startServer } from '../harness/server.ts';
 
 const WRONG = 'a-wrong-guess';
 

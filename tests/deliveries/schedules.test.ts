@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { newPath } from './harness/archives.ts';
-import type { Client } from './harness/client.ts';
+import { newPath } from '../harness/archives.ts';
+import type { Client } from '../harness/client.ts';
 import {
   backDate,
   csvOf,
@@ -10,15 +10,15 @@ import {
   newAddress,
   newAutoMail,
   PATIENTLY,
-} from './harness/mail.ts';
-import { almanac, type ServerProcess, spawnServer } from './harness/process.ts';
-import { SECRET_KEY, type Server, startServer } from './harness/server.ts';
-import { newPostgresDatabase } from './stack/shared.ts';
-import { describeWith } from './stack/skip.ts';
-import { type Smtp, startSmtp } from './stack/smtp.ts';
+} from '../harness/mail.ts';
+import { almanac, type ServerProcess, spawnServer } from '../harness/process.ts';
+import { SECRET_KEY, type Server, startServer } from '../harness/server.ts';
+import { newPostgresDatabase } from '../stack/shared.ts';
+import { describeWith } from '../stack/skip.ts';
+import { type Smtp, startSmtp } from '../stack/smtp.ts';
 
 const describePg = await describeWith('postgres');
-const CASES = JSON.parse(readFileSync(new URL('cases/schedules.json', import.meta.url), 'utf8'));
+const CASES = JSON.parse(readFileSync(new URL('../cases/schedules.json', import.meta.url), 'utf8'));
 const DAY_MS = 86_400_000;
 
 /** The SMTP server takes these addresses' mail, and answers only when the promise resolves. */

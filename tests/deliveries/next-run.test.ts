@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { type Client, newUser } from './harness/client.ts';
-import { backDate, newAutoMail, runNow, zoneAtNoon } from './harness/mail.ts';
-import { type Server, startServer } from './harness/server.ts';
-import { until } from './harness/wait.ts';
+import { type Client, newUser } from '../harness/client.ts';
+import { backDate, newAutoMail, runNow, zoneAtNoon } from '../harness/mail.ts';
+import { type Server, startServer } from '../harness/server.ts';
+import { until } from '../harness/wait.ts';
 
 const HOUR_MS = 3_600_000;
 const { timeZone, at } = zoneAtNoon();

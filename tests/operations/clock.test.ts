@@ -1,17 +1,17 @@
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { newPath } from './harness/archives.ts';
-import { type Client, grant, newUser } from './harness/client.ts';
-import { testClock } from './harness/clock.ts';
-import { fakeClock } from './harness/faketime.ts';
-import { csvOf, deliveryWhen, newAutoMail } from './harness/mail.ts';
-import { csvRows } from './harness/reports.ts';
-import { almanac, spawnServer } from './harness/process.ts';
-import { type Env, startServer } from './harness/server.ts';
-import { emptyServices } from './harness/services.ts';
-import { until } from './harness/wait.ts';
-import { describeWith } from './stack/skip.ts';
-import { type Smtp, startSmtp } from './stack/smtp.ts';
+import { newPath } from '../harness/archives.ts';
+import { type Client, grant, newUser } from '../harness/client.ts';
+import { testClock } from '../harness/clock.ts';
+import { fakeClock } from '../harness/faketime.ts';
+import { csvOf, deliveryWhen, newAutoMail } from '../harness/mail.ts';
+import { almanac, spawnServer } from '../harness/process.ts';
+import { csvRows } from '../harness/reports.ts';
+import { type Env, startServer } from '../harness/server.ts';
+import { emptyServices } from '../harness/services.ts';
+import { until } from '../harness/wait.ts';
+import { describeWith } from '../stack/skip.ts';
+import { type Smtp, startSmtp } from '../stack/smtp.ts';
 
 const describeFaked = await describeWith('libfaketime');
 const describeServices = await describeWith('libfaketime', 'mongodb');
@@ -262,7 +262,7 @@ describe('a clock that jumps', LONG, () => {
 // grant to Bob at 15:00. The first was written by a version that dated these two in the future.
 describeFaked.each(['ahead', 'mended'])('the stored log of a jump, %s', LONG, (name) => {
   it('gives true answers and the real slots, even if restored under a wrong clock', async () => {
-    const archive = new URL(`fixtures/backup-clock-${name}.tar.gz`, import.meta.url);
+    const archive = new URL(`../fixtures/backup-clock-${name}.tar.gz`, import.meta.url);
     const wrong = await fakeClock(march('25 12:00'));
     const SECRET_KEY = 'the-key-of-the-clock-fixture-backups';
     const env = { SECRET_KEY, DATA_DIR: newPath('data') };

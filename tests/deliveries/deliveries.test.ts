@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { type Client, grant, newUser } from './harness/client.ts';
+import { type Client, grant, newUser } from '../harness/client.ts';
 import {
   csvOf,
   deliveryWhen,
@@ -11,11 +11,11 @@ import {
   PATIENTLY,
   resend,
   runNow,
-} from './harness/mail.ts';
-import { MARCH } from './harness/reports.ts';
-import { type Server, startServer } from './harness/server.ts';
-import { freePort } from './stack/ports.ts';
-import { type Smtp, startSmtp } from './stack/smtp.ts';
+} from '../harness/mail.ts';
+import { MARCH } from '../harness/reports.ts';
+import { type Server, startServer } from '../harness/server.ts';
+import { freePort } from '../stack/ports.ts';
+import { type Smtp, startSmtp } from '../stack/smtp.ts';
 
 const OWNER = 'owner@example.com';
 const MAX_MAIL_BYTES = 200_000;

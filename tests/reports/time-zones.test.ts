@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import type { Client } from './harness/client.ts';
-import { autoMailFields, deliveryWhen } from './harness/mail.ts';
-import { newReport, runToEnd } from './harness/reports.ts';
-import { almanac } from './harness/process.ts';
-import { type Server, startServer, temporaryFolder } from './harness/server.ts';
-import { storeReportsIn } from './harness/stored-reports.ts';
+import type { Client } from '../harness/client.ts';
+import { autoMailFields, deliveryWhen } from '../harness/mail.ts';
+import { almanac } from '../harness/process.ts';
+import { newReport, runToEnd } from '../harness/reports.ts';
+import { type Server, startServer, temporaryFolder } from '../harness/server.ts';
+import { storeReportsIn } from '../harness/stored-reports.ts';
 
 const CAUSE = 'is BST, an ambiguous abbreviation. Use a name such as Europe/London or Asia/Dhaka';
 

@@ -7,10 +7,10 @@ import {
   USER_PASSWORD,
   userFields,
   withQuery,
-} from './harness/client.ts';
-import { almanac, crashAfter, spawnServer } from './harness/process.ts';
-import { type Server, startServer } from './harness/server.ts';
-import { startSmtp } from './stack/smtp.ts';
+} from '../harness/client.ts';
+import { almanac, crashAfter, spawnServer } from '../harness/process.ts';
+import { type Server, startServer } from '../harness/server.ts';
+import { startSmtp } from '../stack/smtp.ts';
 
 let smtp: Awaited<ReturnType<typeof startSmtp>>;
 let server: Server;

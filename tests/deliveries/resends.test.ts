@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { type Client, grant, newUser } from './harness/client.ts';
-import { csvOf, deliveryWhen, newAddress, newAutoMail, resend, runNow } from './harness/mail.ts';
-import { type Server, startServer, temporaryFolder } from './harness/server.ts';
-import { until } from './harness/wait.ts';
-import { type Smtp, startSmtp } from './stack/smtp.ts';
+import { type Client, grant, newUser } from '../harness/client.ts';
+import { csvOf, deliveryWhen, newAddress, newAutoMail, resend, runNow } from '../harness/mail.ts';
+import { type Server, startServer, temporaryFolder } from '../harness/server.ts';
+import { until } from '../harness/wait.ts';
+import { type Smtp, startSmtp } from '../stack/smtp.ts';
 
 let smtp: Smtp;
 let server: Server;

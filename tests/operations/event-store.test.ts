@@ -2,13 +2,13 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { newPath } from './harness/archives.ts';
-import { almanac } from './harness/process.ts';
-import { startServer } from './harness/server.ts';
-import { makeCertificate } from './stack/certificate.ts';
-import { startStandIn } from './stack/eventstore.ts';
-import { newMongoDatabase, sharedKafka } from './stack/shared.ts';
-import { describeWith } from './stack/skip.ts';
+import { newPath } from '../harness/archives.ts';
+import { almanac } from '../harness/process.ts';
+import { startServer } from '../harness/server.ts';
+import { makeCertificate } from '../stack/certificate.ts';
+import { startStandIn } from '../stack/eventstore.ts';
+import { newMongoDatabase, sharedKafka } from '../stack/shared.ts';
+import { describeWith } from '../stack/skip.ts';
 
 const USER = { name: 'almanac', password: 'right', isAdmin: true };
 const ENDED_EARLY = 'EventStoreDB ended a read early';

@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { type Client, signIn } from './harness/client.ts';
-import { csvRows, runToEnd } from './harness/reports.ts';
-import { almanac } from './harness/process.ts';
-import { type Server, startServer, temporaryFolder } from './harness/server.ts';
-import { newMariaDbDatabase, newMySqlDatabase, newPostgresDatabase } from './stack/shared.ts';
-import { describeWith } from './stack/skip.ts';
+import { type Client, signIn } from '../harness/client.ts';
+import { almanac } from '../harness/process.ts';
+import { csvRows, runToEnd } from '../harness/reports.ts';
+import { type Server, startServer, temporaryFolder } from '../harness/server.ts';
+import { newMariaDbDatabase, newMySqlDatabase, newPostgresDatabase } from '../stack/shared.ts';
+import { describeWith } from '../stack/skip.ts';
 
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString().slice(0, 10);
 
@@ -62,7 +62,7 @@ function demoOn(warehouseUrl: () => Promise<string | undefined>) {
       const form = new FormData();
       form.set(
         'file',
-        new Blob([readFileSync(new URL(`../samples/${name}`, import.meta.url))]),
+        new Blob([readFileSync(new URL(`../../samples/${name}`, import.meta.url))]),
         name,
       );
       const { id } = uploads.find(({ tableName }) => name.startsWith(tableName));

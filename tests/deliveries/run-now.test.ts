@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import type { Client } from './harness/client.ts';
-import { newAddress, newAutoMail, runNow } from './harness/mail.ts';
-import { type Server, startServer } from './harness/server.ts';
+import type { Client } from '../harness/client.ts';
+import { newAddress, newAutoMail, runNow } from '../harness/mail.ts';
+import { type Server, startServer } from '../harness/server.ts';
 
 let server: Server;
 let admin: Client;
