@@ -7,6 +7,7 @@ import { openEventStoreLog } from '../../adapters/event-log/eventstore.ts';
 import { openSqliteEventLog } from '../../adapters/event-log/sqlite.ts';
 import { openSqliteReadStore } from '../../adapters/read-store/sqlite.ts';
 import { openSqliteStateStore } from '../../adapters/state-store/sqlite.ts';
+import { systemClock } from '../../core/clock/clock.ts';
 import { causedBy } from '../../core/journal/cause.ts';
 import { createJournal } from '../../core/journal/journal.ts';
 import { deriveKeys } from '../../core/keys.ts';
@@ -109,7 +110,7 @@ describe.each([
   beforeAll(async () => {
     store = await openLog();
     db = new Sqlite(store.file);
-    core = { log: store.log, logger: pino({ enabled: false }) };
+    core = { clock: systemClock, log: store.log, logger: pino({ enabled: false }) };
   });
 
   // Two seals: the first covers a and b up to revision 1, and the second up to revision 3.

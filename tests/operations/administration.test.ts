@@ -1,15 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { NO_STREAM } from '../../adapters/event-log/port.ts';
 import { openSqliteStateStore } from '../../adapters/state-store/sqlite.ts';
 import { mailUntil, newNamesUpload, statusOf, uploadNames } from '../harness/activity.ts';
 import { type Client, grant, newUser, withQuery } from '../harness/client.ts';
+import { testClock } from '../harness/clock.ts';
 import { embeddedCore } from '../harness/embedded-core.ts';
 import { newAutoMail } from '../harness/mail.ts';
 import { csvRows, newReport, runToEnd, xlsxRows } from '../harness/reports.ts';
-import { type Server, startServer } from '../harness/server.ts';
+import { SECRET_KEY, type Server, startServer } from '../harness/server.ts';
 import { startPostgres } from '../stack/postgres.ts';
 import { describeWith } from '../stack/skip.ts';
 import { type Smtp, startSmtp } from '../stack/smtp.ts';
@@ -271,14 +272,13 @@ describe('database administration', () => {
   });
 
   test('cleans up outbox mail that is past RETAIN_DAYS', async () => {
-    const { mail } = await embeddedCore(server.dataDir);
+    const clock = testClock();
+    const { mail } = await embeddedCore(server.dataDir, SECRET_KEY, clock);
     const to = ['reader@example.com'];
     for (const days of [99, 101]) {
       const subject = `${days} days old`;
-      vi.useFakeTimers({ toFake: ['Date'], now: daysAgo(days) });
-      await mail
-        .send({ messageId: subject, from: to[0], to, envelopeTo: to, subject, text: '' })
-        .finally(vi.useRealTimers);
+      clock.set(daysAgo(days).toISOString());
+      await mail.send({ messageId: subject, from: to[0], to, envelopeTo: to, subject, text: '' });
     }
     expect(await admin.ok('POST', '/admin/cleanup-logs')).toMatchObject({ files: 1 });
     expect((await admin.list('/admin/outbox')).messages).toMatchObject([

@@ -1,7 +1,8 @@
 import { relative } from 'node:path';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-const SLOWEST_FIRST = ['tests/cluster/', 'tests/browser/', 'tests/bounds/', 'tests/', ''];
+/** Browser files are mixed with the rest of tests/, because several browsers at once starve the others. */
+const SLOWEST_FIRST = ['tests/cluster/', 'tests/bounds/', 'tests/', ''];
 
 /** Starts the long files first, so that no worker is left with one when the others have finished. */
 export class SlowFirst extends BaseSequencer {
