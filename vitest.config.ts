@@ -14,7 +14,11 @@ export default defineConfig({
   plugins: onBuild ? [useBuild] : [],
   test: {
     include: ['**/*.test.ts'],
-    exclude: ['node_modules/**', 'dist/**', ...(IS_QUICK_RUN ? Object.values(SLOW_FILES) : [])],
+    exclude: [
+      'node_modules/**',
+      'dist/**',
+      ...(IS_QUICK_RUN ? Object.values(SLOW_FILES).flat() : []),
+    ],
     testTimeout: 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 30_000, interval: 50 }, requireAssertions: true },

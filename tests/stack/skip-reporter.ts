@@ -31,13 +31,13 @@ function reportQuickRun(skips: Skips[]): void {
   const titles = programs.map((reason) => reason.replace(NOT_USED, ''));
   const lines = [
     `the tests that need ${titles.join(', ')}`,
-    ...Object.entries(SLOW_FILES).map(([what, files]) => `${what}: ${files}`),
+    ...Object.entries(SLOW_FILES).map(([what, files]) => `${what}: ${files.join(', ')}`),
     ...reasons.filter((reason) => !programs.includes(reason)).map((why) => `more, because ${why}`),
   ];
   console.log('This was the quick run. It left out:');
   for (const line of lines) console.log(`  - ${line}`);
   console.log('To run everything:     REQUIRE_SERVICES=1 npm test');
-  console.log('To run a file in full: npm test -- tests/operations/package.test.ts');
+  console.log('To run a part in full: npm test -- tests/bounds');
 }
 
 function skipsOf(module: TestModule) {
