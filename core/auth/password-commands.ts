@@ -78,22 +78,22 @@ export async function changeOwnPassword(
   }: { currentPassword: string; password: string; address: string },
   cause: Cause,
 ): Promise<void> {
-  async function isCurrent(guess: string): Promise<boolean> {
-    const { username } = account;
-    return (await checkPassword(core, { username, password: guess, address }, account)).right;
+  async function isPasswordOf(of: Account, guess: string): Promise<boolean> {
+    const { username } = of;
+    return (await checkPassword(core, { username, password: guess, address }, of)).right;
   }
   const { state, repeated } = await executeWithPassword(
     core,
     {
       password,
       async authorise() {
-        if (!(await isCurrent(currentPassword)))
+        if (!(await isPasswordOf(account, currentPassword)))
           throw invalid({ currentPassword: authMessages.wrongCurrentPassword });
       },
       commandFor: (credentialId) => settingOwn(account, credentialId, 'self'),
       // By now the new password is the current one, so a repeat is a guess at it, and is throttled.
-      async checkRepeat() {
-        if (!(await isCurrent(password))) throw keyReused();
+      async checkRepeat(access) {
+        if (!(await isPasswordOf(existingAccount(access, account.id), password))) throw keyReused();
       },
     },
     cause,

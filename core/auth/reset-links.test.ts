@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { SYSTEM } from '../../contracts/envelope.ts';
 import { embeddedCore } from '../../tests/harness/embedded-core.ts';
-import { causedBy } from '../journal/cause.ts';
+import { causedBy, repeatableCause } from '../journal/cause.ts';
 import { ensureFirstAdmin } from '../users/first-admin.ts';
-import { resetOwnPassword } from './password-commands.ts';
+import { changeOwnPassword, resetOwnPassword } from './password-commands.ts';
 import { inPasswordQueue } from './passwords.ts';
 import { executeWithPassword } from './set-password.ts';
 
@@ -29,4 +30,23 @@ test("a password that waited to be hashed does not undo an admin's newer one", a
   }
   await setPassword('admin');
   await expect(setPassword('reset', { signInEpoch })).rejects.toThrow('another password meanwhile');
+});
+
+test('repeats that arrive together all succeed, and set the password once', async () => {
+  const core = await embeddedCore();
+  const link = await ensureFirstAdmin(core, { username: 'admin', email: 'a@example.com' });
+  const admin = async () => (await core.access.current()).accounts.first()!;
+  const thrice = (route, send) =>
+    Promise.all(
+      [1, 2, 3].map(() =>
+        send(repeatableCause(core.keys, { actor: SYSTEM, route, key: 'k', body: {} })),
+      ),
+    );
+
+  const reset = { token: link!.split('=')[1], password: 'second' };
+  await thrice('reset', (cause) => resetOwnPassword(core, reset, cause));
+  const caller: any = { account: await admin(), sessionKey: 'session' };
+  const change = { currentPassword: 'second', password: 'third', address: '127.0.0.1' };
+  await thrice('change', (cause) => changeOwnPassword(core, caller, change, cause));
+  expect((await admin()).version).toBe(3);
 });

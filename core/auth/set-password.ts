@@ -32,7 +32,7 @@ export interface WithPassword {
   /** `credentialId` names the password's hash in the vault. */
   commandFor(credentialId: string | null): UserCommand;
   /** Refuses a repeat that came with another password, in place of the usual comparison. */
-  checkRepeat?(): Promise<void>;
+  checkRepeat?(access: AccessState): Promise<void>;
 }
 
 /** Puts the password, if there is one, in the vault, and executes the command that refers to it. */
@@ -53,7 +53,7 @@ export async function executeWithPassword(
     core.access.execute(userDecider, () => prepare(deposit), cause),
   );
   if (outcome.repeated) {
-    await (checkRepeat?.() ?? checkSamePassword(core, outcome.events, password));
+    await (checkRepeat?.(outcome.state) ?? checkSamePassword(core, outcome.events, password));
     return outcome;
   }
   const userId = outcome.events.find(({ type }) => type === 'PasswordChanged')?.data.userId;

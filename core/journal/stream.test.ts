@@ -31,10 +31,11 @@ it('gives a repeat the first events and the present state, and does not prepare 
   await expect(execute(prepare, keyed('another body'))).rejects.toThrow('already used');
 });
 
-it('appends once when a repeat overtakes the command that it repeats', async () => {
-  const { execute, keyed } = await setUp();
+it('appends once when a repeat on another server overtakes the command', async () => {
+  const { core, execute, keyed } = await setUp();
+  const other = await embeddedCore(core.dataDir);
   const slow = await execute(async () => {
-    await execute(rename('quick'), keyed('body'));
+    await other.journal.execute(STREAM, dataSourceDecider, rename('quick'), keyed('body'));
     return rename('slow');
   }, keyed('body'));
   expect(slow).toMatchObject({

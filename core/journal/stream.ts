@@ -109,22 +109,29 @@ export function openStream<State, Event extends DomainEvent>(
     return { state: known.state, events, repeated: false };
   }
 
+  async function execute<Command>(
+    decider: Decider<Command, State, Event>,
+    prepared: Prepared<Command>,
+    cause: Cause,
+  ): Promise<Outcome<State, Event>> {
+    if (isFunction(prepared) && cause.digest !== undefined) {
+      await refresh();
+      const earlier = await earlierOutcome(cause);
+      if (earlier) return earlier;
+    }
+    // Preparing may take long, so it happens before this command's turn at the stream.
+    const command = isFunction(prepared) ? await prepared() : prepared;
+    return log.retryOnConflict(name, async (isRetry) => {
+      if (isRetry || !soleWriter) await refresh();
+      const { state, tip } = known;
+      return (await earlierOutcome(cause)) ?? append(decider.decide(command, state), tip, cause);
+    });
+  }
+
   return {
     known,
     refresh,
-    async execute(decider, prepared, cause) {
-      if (isFunction(prepared) && cause.digest !== undefined) {
-        await refresh();
-        const earlier = await earlierOutcome(cause);
-        if (earlier) return earlier;
-      }
-      // Preparing may take long, so it happens before this command's turn at the stream.
-      const command = isFunction(prepared) ? await prepared() : prepared;
-      return log.retryOnConflict(name, async (isRetry) => {
-        if (isRetry || !soleWriter) await refresh();
-        const { state, tip } = known;
-        return (await earlierOutcome(cause)) ?? append(decider.decide(command, state), tip, cause);
-      });
-    },
+    execute: (decider, prepared, cause) =>
+      log.afterEarlierTries(cause, () => execute(decider, prepared, cause)),
   };
 }

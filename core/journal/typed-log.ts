@@ -30,6 +30,9 @@ export interface TypedLog {
 
   /** Runs an attempt to append until it meets no conflict. In one process, attempts take turns. */
   retryOnConflict<T>(stream: string, attempt: (isRetry: boolean) => Promise<T>): Promise<T>;
+
+  /** Has a repeat wait while this process is still at the command that it repeats. */
+  afterEarlierTries<T>(cause: Cause, work: () => Promise<T>): Promise<T>;
 }
 
 const MAX_ATTEMPTS = 40;
@@ -39,6 +42,7 @@ const unwrapAs = unwrap as <Event>(stored: StoredEvent) => Recorded<Event>;
 
 export function typedLog(log: EventLog, keys: Keys, clock: Clock): TypedLog {
   const inTurn = inTurns();
+  const oneTryAtATime = inTurns();
   return {
     async read<Event>(stream: string, range?: { from?: number; limit?: number }) {
       return (await log.readStream(stream, range)).map(unwrapAs<Event>);
@@ -59,6 +63,9 @@ export function typedLog(log: EventLog, keys: Keys, clock: Clock): TypedLog {
         unwrapAs<Event>({ ...event, stream, revision: tip.revision + 1 + index, position }),
       );
     },
+
+    afterEarlierTries: ({ commandId, digest }, work) =>
+      digest === undefined ? work() : oneTryAtATime(commandId, work),
 
     retryOnConflict(stream, attempt) {
       return inTurn(stream, async () => {
