@@ -1,14 +1,13 @@
 import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
 import Alert from '@mui/material/Alert';
 import { type ReactElement, useState } from 'react';
-import { useDataProvider } from 'react-admin';
 import type { Backup } from '../../contracts/backups.ts';
 import { useActions } from '../api/data-provider.ts';
-import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
 import { DownloadButton } from '../components/DownloadButton.tsx';
 import { formatBytes, formatDateTime } from '../components/format.ts';
 import { IconAction } from '../components/IconAction.tsx';
 import { Panel } from '../components/Panel.tsx';
+import { DeleteDialog } from '../components/record-dialogs.tsx';
 import { Row, Rows } from '../components/Rows.tsx';
 import { EmptyState } from '../components/States.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
@@ -16,7 +15,6 @@ import { ListContent, PagedList } from '../lists/PagedList.tsx';
 
 function BackupRow({ backup }: { backup: Backup }): ReactElement {
   const { downloadBackup } = useActions();
-  const dataProvider = useDataProvider();
   const [isDeleting, setDeleting] = useState(false);
   const facts = [
     formatBytes(backup.bytes),
@@ -38,12 +36,12 @@ function BackupRow({ backup }: { backup: Backup }): ReactElement {
         </>
       )}
       {isDeleting && (
-        <ConfirmDialog
+        <DeleteDialog
+          resource="database/backups"
+          id={backup.id}
+          success="Backup deleted successfully!"
           title="Delete Backup"
           message={`Are you sure you want to delete the backup of ${formatDateTime(backup.createdAt)}? This action cannot be undone.`}
-          confirmLabel="Delete"
-          destructive
-          onConfirm={() => dataProvider.delete('database/backups', { id: backup.id })}
           onClose={() => setDeleting(false)}
         />
       )}

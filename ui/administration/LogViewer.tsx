@@ -1,14 +1,12 @@
 import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
 import { type ReactElement, useState } from 'react';
 import { DataTable } from 'react-admin';
 import type { LogLine } from '../../contracts/administration.ts';
 import { CodeBlock } from '../components/CodeBlock.tsx';
 import { formatTimestamp } from '../components/format.ts';
-import { Modal } from '../components/Modal.tsx';
 import { Panel } from '../components/Panel.tsx';
+import { ViewDialog } from '../components/record-dialogs.tsx';
 import { RefreshButton } from '../components/RefreshButton.tsx';
-import { EmptyState } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { FilterBar, PresetFilter, SearchFilter, SelectFilter } from '../lists/filters.tsx';
 import { PagedList } from '../lists/PagedList.tsx';
@@ -47,21 +45,13 @@ export function LogViewer({ onClose }: { onClose: () => void }): ReactElement {
     'Last 24 hours': lastHours(24),
     'Last 7 days': lastHours(7 * 24),
   }));
-  const actions = (
-    <>
-      <RefreshButton />
-      <Button variant="outlined" onClick={onClose}>
-        Close
-      </Button>
-    </>
-  );
   return (
-    <Modal
+    <ViewDialog
       title="System Logs"
       subtitle="Newest first."
       size="lg"
       onClose={onClose}
-      actions={actions}
+      actions={<RefreshButton />}
     >
       <Box sx={{ minHeight: '70vh' }}>
         <PagedList
@@ -81,7 +71,7 @@ export function LogViewer({ onClose }: { onClose: () => void }): ReactElement {
               />
               <PresetFilter label="Filter by time" all="Any Time" presets={periods} />
             </FilterBar>
-            <ListTable label="Log lines" empty={<EmptyState title="No log lines match" />}>
+            <ListTable label="Log lines" empty="No log lines match">
               <Col
                 label="Time"
                 className="nowrap"
@@ -102,6 +92,6 @@ export function LogViewer({ onClose }: { onClose: () => void }): ReactElement {
           </Panel>
         </PagedList>
       </Box>
-    </Modal>
+    </ViewDialog>
   );
 }

@@ -1,4 +1,3 @@
-import Button from '@mui/material/Button';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { DataTable } from 'react-admin';
@@ -7,8 +6,8 @@ import { useActions } from '../api/data-provider.ts';
 import { DownloadButton } from '../components/DownloadButton.tsx';
 import { formatDateTime, formatMilliseconds, formatNumber } from '../components/format.ts';
 import { RESOURCE_TYPE_LABELS } from '../components/labels.ts';
-import { Modal } from '../components/Modal.tsx';
 import { Panel } from '../components/Panel.tsx';
+import { ViewDialog } from '../components/record-dialogs.tsx';
 import { StatCard, StatGrid } from '../components/StatCard.tsx';
 import { EmptyState, Loaded } from '../components/States.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
@@ -80,13 +79,10 @@ export function PerformanceDialog({ onClose }: { onClose: () => void }): ReactEl
       <DownloadButton size="medium" path={`${PATH}?format=xlsx`}>
         Excel
       </DownloadButton>
-      <Button variant="outlined" onClick={onClose}>
-        Close
-      </Button>
     </>
   );
   return (
-    <Modal
+    <ViewDialog
       title="Performance Report"
       subtitle={data && `${formatDateTime(data.since)} – ${formatDateTime(data.generatedAt)}`}
       size="md"
@@ -96,6 +92,6 @@ export function PerformanceDialog({ onClose }: { onClose: () => void }): ReactEl
       <Loaded query={{ data, refetch, error: error && FAILURE }}>
         {(report) => <Figures report={report} />}
       </Loaded>
-    </Modal>
+    </ViewDialog>
   );
 }

@@ -3,17 +3,15 @@ import { DataTable } from 'react-admin';
 import type { AuditUser } from '../../contracts/audit.ts';
 import { fullName } from '../../contracts/users.ts';
 import { ROLE_LABELS } from '../components/labels.ts';
-import { EmptyState } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
 import { FilterBar, SearchFilter, SelectFilter } from '../lists/filters.tsx';
 import { ListTable } from '../lists/tables.tsx';
 import { AuditPanel } from './AuditPanel.tsx';
-import { FilterCard } from './filters/FilterCard.tsx';
-import { MomentFields } from './filters/TimeFields.tsx';
+import { Moment, PersonCell } from './cells.tsx';
+import { FilterCard, MomentFields } from './filters/inputs.tsx';
 import { useFilters } from './filters/useFilters.ts';
-import { PersonCell } from './SubjectLink.tsx';
-import { describeMoment, formatMoment } from './time.ts';
+import { describeMoment } from './time.ts';
 import { useZone } from './zone.ts';
 
 function statusOf({ isActive, awaitsApproval }: AuditUser): ReactElement {
@@ -46,7 +44,7 @@ export function AccountsView(): ReactElement {
         sort={{ field: 'id', order: 'ASC' }}
         filters={filters}
       >
-        <ListTable label="Accounts" empty={<EmptyState title="No such account existed then" />}>
+        <ListTable label="Accounts" empty="No such account existed then">
           <Col label="Account" source="username" render={(user) => <PersonCell row={user} />} />
           <Col
             label="Name"
@@ -63,14 +61,14 @@ export function AccountsView(): ReactElement {
           <Col
             label="Created"
             source="createdAt"
-            className="nowrap"
-            render={({ createdAt }) => formatMoment(createdAt, zone)}
+
+            render={({ createdAt }) => <Moment at={createdAt} />}
           />
           <Col
             label="Password Set"
             source="passwordSetAt"
-            className="nowrap"
-            render={({ passwordSetAt: set }) => (set ? formatMoment(set, zone) : 'Never')}
+
+            render={({ passwordSetAt: set }) => (set ? <Moment at={set} /> : 'Never')}
           />
         </ListTable>
       </AuditPanel>

@@ -3,20 +3,15 @@ import type { ReactElement } from 'react';
 import { DataTable } from 'react-admin';
 import type { Evidence } from '../../contracts/audit.ts';
 import { formatCount, formatNumber } from '../components/format.ts';
-import { EmptyState } from '../components/States.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
 import { DeliveryChip } from '../deliveries/DeliveryChip.tsx';
 import { FilterBar, SearchFilter, SelectFilter } from '../lists/filters.tsx';
 import { ListTable } from '../lists/tables.tsx';
 import { AuditPanel, NEWEST_FIRST } from './AuditPanel.tsx';
-import { Digest } from './Digest.tsx';
+import { Digest, Moment, SubjectLink } from './cells.tsx';
 import { fieldLabel, valueText } from './events/change-text.ts';
-import { FilterCard } from './filters/FilterCard.tsx';
-import { SubjectPicker } from './filters/SubjectPicker.tsx';
-import { PeriodFields } from './filters/TimeFields.tsx';
+import { FilterCard, PeriodFields, SubjectPicker } from './filters/inputs.tsx';
 import { useFilters } from './filters/useFilters.ts';
-import { SubjectLink } from './SubjectLink.tsx';
-import { formatMoment } from './time.ts';
 import { useZone } from './zone.ts';
 
 const KINDS: Record<Evidence['kind'], string> = {
@@ -69,8 +64,7 @@ function Outcome({ row }: { row: Evidence }): ReactElement {
 const Col = DataTable.Col<Evidence>;
 
 export function EvidenceView(): ReactElement {
-  const zone = useZone();
-  const { get, set, bind, resource, personId, period } = useFilters();
+  const { get, set, resource, personId, period } = useFilters();
   const showAll = (): void => set({ id: '' });
   const filters = (
     <FilterBar>
@@ -82,8 +76,8 @@ export function EvidenceView(): ReactElement {
   return (
     <>
       <FilterCard>
-        <SubjectPicker label="Resource" among="resources" {...bind('resource')} />
-        <SubjectPicker label="Done by" among="people" {...bind('person')} />
+        <SubjectPicker label="Resource" name="resource" />
+        <SubjectPicker label="Done by" name="person" />
         <PeriodFields />
       </FilterCard>
       <AuditPanel
@@ -101,19 +95,11 @@ export function EvidenceView(): ReactElement {
         sort={NEWEST_FIRST}
         filters={filters}
       >
-        <ListTable
-          label="Evidence"
-          empty={<EmptyState title="No run, delivery or upload matches" />}
-        >
+        <ListTable label="Evidence" empty="No run, delivery or upload matches">
           <Col
             label="When"
             source="at"
-            render={({ at, actor }) => (
-              <TwoLines
-                main={<span className="nowrap">{formatMoment(at, zone)}</span>}
-                note={`by ${actor}`}
-              />
-            )}
+            render={({ at, actor }) => <TwoLines main={<Moment at={at} />} note={`by ${actor}`} />}
           />
           <Col label="What" width="20%" render={(row) => <What row={row} />} />
           <Col label="Parameters" render={(row) => <Parameters row={row} />} />

@@ -1,19 +1,56 @@
 import HistoryIcon from '@mui/icons-material/History';
 import Link from '@mui/material/Link';
+import Typography from '@mui/material/Typography';
 import { type ReactElement, useState } from 'react';
 import { DataTable } from 'react-admin';
-import type { BatchStatus, BatchSummary } from '../../contracts/batches.ts';
+import type { Batch, BatchStatus, BatchSummary } from '../../contracts/batches.ts';
+import { apiPath } from '../api/resources.ts';
+import { useApi } from '../api/useApi.ts';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
 import { DownloadButton } from '../components/DownloadButton.tsx';
 import { formatDateTime, formatNumber } from '../components/format.ts';
 import { Panel } from '../components/Panel.tsx';
-import { EmptyState } from '../components/States.tsx';
+import { ViewDialog } from '../components/record-dialogs.tsx';
+import { EmptyState, Loaded } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
 import { ClearFilters, FilterBar, SearchFilter, SelectFilter } from '../lists/filters.tsx';
 import { PagedList } from '../lists/PagedList.tsx';
 import { ListTable } from '../lists/tables.tsx';
-import { BatchDialog, RUNNING_REFRESH_MS } from './BatchDialog.tsx';
+import { BatchReport } from './BatchReport.tsx';
+
+const RUNNING_REFRESH_MS = 2000;
+
+interface Props {
+  summary: BatchSummary;
+  onClose: () => void;
+}
+
+function BatchDialog({ summary, onClose }: Props): ReactElement {
+  // Not `useGetOne`, which would start from the list's summary of the batch.
+  const query = useApi<Batch>(apiPath('master-upload/batches', summary.id), {
+    refetchInterval: ({ state }) => state.data?.status === 'running' && RUNNING_REFRESH_MS,
+  });
+  const actions = summary.fileUrl && (
+    <DownloadButton path={summary.fileUrl} sx={{ mr: 'auto' }}>
+      Original File
+    </DownloadButton>
+  );
+  return (
+    <ViewDialog
+      size="md"
+      title={summary.fileName}
+      subtitle={`Uploaded to ${summary.uploadName} by ${summary.uploadedBy}, ${formatDateTime(summary.startedAt)}`}
+      actions={actions}
+      onClose={onClose}
+    >
+      <Loaded query={query}>{(batch) => <BatchReport batch={batch} />}</Loaded>
+      <Typography variant="caption" color="textSecondary" sx={{ overflowWrap: 'anywhere' }}>
+        SHA-256 of the file: {summary.sha256}
+      </Typography>
+    </ViewDialog>
+  );
+}
 
 const STATUS_LABELS: Record<Exclude<BatchStatus, 'dry_run'>, string> = {
   running: 'Running',

@@ -1,13 +1,104 @@
 import Alert from '@mui/material/Alert';
 import Box from '@mui/material/Box';
+import Card from '@mui/material/Card';
+import Chip from '@mui/material/Chip';
 import Paper from '@mui/material/Paper';
+import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
 import type { ReactElement, ReactNode } from 'react';
+import { DataTable } from 'react-admin';
 import type { Batch } from '../../contracts/batches.ts';
+import type { Detected, MappedColumn, ResultRow } from '../../contracts/upload-rules.ts';
 import { formatNumber } from '../components/format.ts';
-import { DetectedFacts } from './DetectedFacts.tsx';
+import { PlainTable } from '../lists/tables.tsx';
+import { DATE_ORDER_LABELS, DECIMAL_MARK_LABELS } from '../uploads/labels.ts';
 import { UploadResults } from './UploadResults.tsx';
 import { verdictOf } from './wording.ts';
+
+const FORMATS: Record<Detected['format'], string> = {
+  csv: 'CSV',
+  xlsx: 'Excel (.xlsx)',
+  xls: 'Excel 97-2003 (.xls)',
+  xlsb: 'Excel binary (.xlsb)',
+  html: 'HTML table',
+  xml: 'Excel 2003 XML',
+};
+const SEPARATORS: Record<string, string> = {
+  ',': 'comma',
+  ';': 'semicolon',
+  '\t': 'tab',
+  '|': 'pipe',
+};
+
+function factsOf(detected: Detected): string[] {
+  const { sheet, encoding, separator, dateOrder, decimalMark, ignoredColumns } = detected;
+  return [
+    `Format: ${FORMATS[detected.format]}`,
+    sheet && `Sheet: ${sheet}`,
+    encoding && `Encoding: ${encoding.toUpperCase()}`,
+    separator && `Separator: ${SEPARATORS[separator] ?? separator}`,
+    `Titles in row ${detected.headerRow}`,
+    dateOrder && `Dates: ${DATE_ORDER_LABELS[dateOrder]}`,
+    decimalMark && `Decimal mark: ${DECIMAL_MARK_LABELS[decimalMark]}`,
+    ignoredColumns.length > 0 && `Ignored columns: ${ignoredColumns.join(', ')}`,
+  ].filter((fact): fact is string => Boolean(fact));
+}
+
+export function DetectedFacts({ detected }: { detected: Detected }): ReactElement {
+  return (
+    <Stack
+      role="group"
+      aria-label="How the file was read"
+      direction="row"
+      sx={{ flexWrap: 'wrap', gap: 0.75 }}
+    >
+      {factsOf(detected).map((fact) => (
+        <Chip key={fact} label={fact} title={fact} size="small" variant="outlined" />
+      ))}
+    </Stack>
+  );
+}
+
+const SHOWN_ROWS = 5;
+const TITLE = 'First rows, as they will be stored';
+
+const Col = DataTable.Col<ResultRow>;
+
+const EMPTY = (
+  <Box component="em" sx={{ color: 'text.secondary' }}>
+    empty
+  </Box>
+);
+
+interface StoredRowsProps {
+  mapping: MappedColumn[];
+  results: ResultRow[];
+}
+
+export function StoredRows({ mapping, results }: StoredRowsProps): ReactElement | null {
+  const rows = results.filter(({ status }) => status !== 'error').slice(0, SHOWN_ROWS);
+  if (rows.length === 0) return null;
+  return (
+    <Box>
+      <Typography variant="h3" sx={{ mb: 1 }}>
+        {TITLE}
+      </Typography>
+      <Card>
+        <PlainTable label={TITLE} rows={rows}>
+          <Col label="Row in file" className="nowrap" render={({ row }) => row} />
+          {mapping.map(({ title, column }) => (
+            <Col key={column} label={<>{title}</>} render={({ data }) => data[column] ?? EMPTY} />
+          ))}
+        </PlainTable>
+      </Card>
+      {rows.some(({ shortened }) => shortened) && (
+        <Typography variant="caption" color="textSecondary">
+          Long values are shortened here. They will be stored whole.
+        </Typography>
+      )}
+    </Box>
+  );
+}
 
 function countsOf(batch: Batch): [string, number][] {
   if (batch.allOrNothing && batch.failed > 0) {

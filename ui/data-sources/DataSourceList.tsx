@@ -1,25 +1,139 @@
-import Add from '@mui/icons-material/Add';
+import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
+import EditOutlined from '@mui/icons-material/EditOutlined';
+import Alert from '@mui/material/Alert';
+import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Stack from '@mui/material/Stack';
-import type { ReactElement } from 'react';
-import type { DataSource } from '../../contracts/data-sources.ts';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import type { DataSource, DataSourceTest } from '../../contracts/data-sources.ts';
+import { useActions } from '../api/data-provider.ts';
+import { IconAction } from '../components/IconAction.tsx';
+import { DIALECT_LABELS } from '../components/labels.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
-import { useCreateDialog } from '../components/useCreateDialog.ts';
+import { Panel } from '../components/Panel.tsx';
+import { CreateAction, DeleteDialog } from '../components/record-dialogs.tsx';
 import { ListContent, PagedList } from '../lists/PagedList.tsx';
-import { DataSourceCard } from './DataSourceCard.tsx';
+import { MONOSPACE } from '../theme/palette.ts';
 import { DataSourceDialog } from './DataSourceDialog.tsx';
 
+function TestOutcome({ result }: { result?: DataSourceTest }): ReactNode {
+  if (!result) return null;
+  return (
+    <>
+      {result.ok ? (
+        <Alert severity="success">The connection works.</Alert>
+      ) : (
+        <Alert severity="error">The connection failed: {result.error}</Alert>
+      )}
+      {result.warnings.map((warning) => (
+        <Alert key={warning} severity="warning">
+          {warning}
+        </Alert>
+      ))}
+    </>
+  );
+}
+
+function Account({
+  use,
+  url,
+  otherwise,
+}: {
+  use: string;
+  url: string | null;
+  otherwise: string;
+}): ReactElement {
+  return (
+    <Box sx={{ display: 'flex', alignItems: 'baseline', typography: 'body2' }}>
+      <Box sx={{ flex: '0 0 72px', color: 'text.secondary' }}>{use}</Box>
+      <Box sx={url ? { fontFamily: MONOSPACE, fontSize: 12.5, overflowWrap: 'anywhere' } : {}}>
+        {url ?? otherwise}
+      </Box>
+    </Box>
+  );
+}
+
+function DataSourceCard({ source }: { source: DataSource }): ReactElement {
+  const [open, setOpen] = useState<'edit' | 'delete' | null>(null);
+  const { testDataSource } = useActions();
+  const test = useMutation({ mutationFn: () => testDataSource(source.id) });
+
+  function close(): void {
+    setOpen(null);
+    test.reset();
+  }
+
+  const actions = (
+    <>
+      <Button
+        size="small"
+        variant="outlined"
+        loading={test.isPending}
+        onClick={() => test.mutate()}
+      >
+        Test
+      </Button>
+      {!source.builtIn && (
+        <div>
+          <IconAction label="Edit" onClick={() => setOpen('edit')}>
+            <EditOutlined />
+          </IconAction>
+          <IconAction label="Delete" onClick={() => setOpen('delete')}>
+            <DeleteOutlined />
+          </IconAction>
+        </div>
+      )}
+    </>
+  );
+  const origin = source.builtIn ? ' · built in, and changed with the WAREHOUSE_URL setting' : '';
+  return (
+    <Panel
+      padded
+      title={source.name}
+      subtitle={DIALECT_LABELS[source.dialect] + origin}
+      actions={actions}
+    >
+      <Stack spacing={1}>
+        <Account
+          use="Reports"
+          url={source.url}
+          otherwise={
+            source.dialect === 'sqlite' ? 'The embedded warehouse' : 'The account in the settings'
+          }
+        />
+        <Account use="Uploads" url={source.uploadUrl} otherwise="The same as for reports" />
+        <TestOutcome
+          result={test.error ? { ok: false, error: test.error.message, warnings: [] } : test.data}
+        />
+      </Stack>
+      {open === 'edit' && <DataSourceDialog source={source} onClose={close} />}
+      {open === 'delete' && (
+        <DeleteDialog
+          resource="data-sources"
+          id={source.id}
+          success="Data source deleted successfully!"
+          title="Delete Data Source"
+          message={`Are you sure you want to delete "${source.name}"? Almanac forgets the connection. The database itself is not touched.`}
+          onClose={close}
+        />
+      )}
+    </Panel>
+  );
+}
+
 export default function DataSourceList(): ReactElement {
-  const adding = useCreateDialog();
   return (
     <>
       <PageHeader
         title="Data Sources"
         subtitle="The databases that reports read and uploads fill."
         actions={
-          <Button variant="contained" startIcon={<Add />} onClick={adding.open}>
-            Add Data Source
-          </Button>
+          <CreateAction
+            resource="data-sources"
+            label="Add Data Source"
+            dialog={(close) => <DataSourceDialog onClose={close} />}
+          />
         }
       />
       <PagedList resource="data-sources" sort={{ field: 'createdAt', order: 'ASC' }}>
@@ -34,7 +148,6 @@ export default function DataSourceList(): ReactElement {
           )}
         </ListContent>
       </PagedList>
-      {adding.isOpen && <DataSourceDialog onClose={adding.close} />}
     </>
   );
 }

@@ -1,9 +1,7 @@
-import Add from '@mui/icons-material/Add';
 import BoltOutlined from '@mui/icons-material/BoltOutlined';
 import GroupOutlined from '@mui/icons-material/GroupOutlined';
 import ScheduleSendOutlined from '@mui/icons-material/ScheduleSendOutlined';
 import VpnKeyOutlined from '@mui/icons-material/VpnKeyOutlined';
-import Button from '@mui/material/Button';
 import Stack from '@mui/material/Stack';
 import type { ReactElement } from 'react';
 import type { GrantStats } from '../../contracts/grants.ts';
@@ -11,8 +9,8 @@ import { useApi } from '../api/useApi.ts';
 import { ACCESS_LEVEL_LABELS, RESOURCE_TYPE_LABELS } from '../components/labels.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';
+import { CreateAction } from '../components/record-dialogs.tsx';
 import { StatCard, StatGrid } from '../components/StatCard.tsx';
-import { useCreateDialog } from '../components/useCreateDialog.ts';
 import {
   ClearFilters,
   FilterBar,
@@ -78,16 +76,17 @@ function GrantFilters(): ReactElement {
 }
 
 export default function GrantList(): ReactElement {
-  const granting = useCreateDialog();
   return (
     <>
       <PageHeader
         title="Access Control"
         subtitle="What each regular user may see, edit and run. Administrators may do everything."
         actions={
-          <Button variant="contained" startIcon={<Add />} onClick={granting.open}>
-            Grant Access
-          </Button>
+          <CreateAction
+            resource="access-control"
+            label="Grant Access"
+            dialog={(close) => <GrantDialog onClose={close} />}
+          />
         }
       />
       <Stack spacing={2}>
@@ -99,7 +98,6 @@ export default function GrantList(): ReactElement {
           </Panel>
         </PagedList>
       </Stack>
-      {granting.isOpen && <GrantDialog onClose={granting.close} />}
     </>
   );
 }

@@ -1,20 +1,61 @@
 import VpnKeyOutlined from '@mui/icons-material/VpnKeyOutlined';
 import Button from '@mui/material/Button';
+import Typography from '@mui/material/Typography';
 import { type ReactElement, useState } from 'react';
-import { DataTable } from 'react-admin';
+import { DataTable, useDataProvider } from 'react-admin';
 import type { Grant } from '../../contracts/grants.ts';
-import { formatDateTime } from '../components/format.ts';
+import { formatCount, formatDateTime } from '../components/format.ts';
 import {
   ACCESS_LEVEL_LABELS,
   ACCESS_LEVEL_TONES,
   RESOURCE_TYPE_LABELS,
 } from '../components/labels.ts';
+import { DeleteDialog } from '../components/record-dialogs.tsx';
 import { EmptyState } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
+import { BulkDialog } from '../lists/BulkDialog.tsx';
 import { ListTable } from '../lists/tables.tsx';
 import { GrantDialog } from './GrantDialog.tsx';
-import { BulkRevokeDialog, RevokeDialog } from './RevokeDialog.tsx';
+
+function RevokeDialog({ grant, onClose }: { grant: Grant; onClose: () => void }): ReactElement {
+  return (
+    <DeleteDialog
+      resource="access-control"
+      id={grant.id}
+      success="Access revoked successfully!"
+      title="Revoke Access"
+      message="Are you sure you want to revoke this access?"
+      confirmLabel="Revoke"
+      askReason
+      onClose={onClose}
+    >
+      <Typography variant="body2" sx={{ color: 'text.secondary' }}>
+        <strong>{grant.userName}</strong> {grant.expired ? 'already lost' : 'loses'}{' '}
+        {grant.accessLevel} access to <strong>{grant.resourceName}</strong>{' '}
+        {grant.expired ? 'when the grant expired' : 'at once'}.
+      </Typography>
+    </DeleteDialog>
+  );
+}
+
+function BulkRevokeDialog(props: { grants: Grant[]; onClose: () => void }): ReactElement {
+  const { grants, onClose } = props;
+  const dataProvider = useDataProvider();
+  return (
+    <BulkDialog
+      title="Revoke Access"
+      message={`Are you sure you want to revoke ${formatCount(grants.length, 'grant')}?`}
+      confirmLabel="Revoke"
+      doneLabel="Revoked"
+      destructive
+      records={grants}
+      nameOf={(grant) => `${grant.userName}: ${grant.accessLevel} access to ${grant.resourceName}`}
+      act={({ id }, reason) => dataProvider.delete('access-control', { id, meta: { reason } })}
+      onClose={onClose}
+    />
+  );
+}
 
 const Col = DataTable.Col<Grant>;
 

@@ -13,7 +13,7 @@ import {
   useListPaginationContext,
 } from 'react-admin';
 import { formatNumber } from '../components/format.ts';
-import { Loaded } from '../components/States.tsx';
+import { EmptyState, Loaded } from '../components/States.tsx';
 
 /** The settings that all our lists share, around those of one list. */
 export function listSettings<T extends RaRecord>(
@@ -62,6 +62,7 @@ export function RowsPagination(paging: Paging): ReactElement {
 }
 
 export interface EmptyStates {
+  /** A text is shown as the title of an empty state. */
   empty: ReactNode;
   /** In place of `empty` while a filter is set. */
   noMatch?: ReactNode;
@@ -78,10 +79,12 @@ export function ListContent<T extends RaRecord>(props: Props<T>): ReactElement {
   const { empty, noMatch = empty, divided, children } = props;
   const list = useListContext<T>();
   const isFiltered = Object.keys(list.filterValues).length > 0;
+  const notice = isFiltered ? noMatch : empty;
+  const nothing = typeof notice === 'string' ? <EmptyState title={notice} /> : notice;
   return (
     <Loaded query={list}>
       {(records) => {
-        if (records.length === 0) return isFiltered ? noMatch : empty;
+        if (records.length === 0) return nothing;
         return (
           <>
             {children(records)}

@@ -1,12 +1,67 @@
 import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
-import { Fragment, type ReactElement } from 'react';
+import Link from '@mui/material/Link';
+import Tab from '@mui/material/Tab';
+import Tabs from '@mui/material/Tabs';
+import { Fragment, type ReactElement, useState } from 'react';
 import type { OutboxMessage } from '../../contracts/outbox.ts';
+import { CodeBlock } from '../components/CodeBlock.tsx';
 import { DownloadButton } from '../components/DownloadButton.tsx';
 import { formatBytes, formatDateTime } from '../components/format.ts';
-import { Modal } from '../components/Modal.tsx';
+import { ViewDialog } from '../components/record-dialogs.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
-import { MessageBody } from './MessageBody.tsx';
+
+/** Comes before the mail's own markup: nothing may load, and links open in a tab of their own. */
+const PREAMBLE =
+  '<!doctype html><base target="_blank">' +
+  `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`;
+
+/** The sandbox gives the mail no scripts, no forms, and no access to this page or its storage. */
+function HtmlPart({ html }: { html: string }): ReactElement {
+  return (
+    <Box
+      component="iframe"
+      title="The mail as HTML"
+      sandbox="allow-popups allow-popups-to-escape-sandbox"
+      srcDoc={PREAMBLE + html}
+      sx={{
+        height: 420,
+        border: 1,
+        borderColor: 'divider',
+        borderRadius: 1,
+        bgcolor: '#ffffff',
+        colorScheme: 'light',
+      }}
+    />
+  );
+}
+
+function TextPart({ text }: { text: string }): ReactElement {
+  // Splitting on a group leaves the links at the odd places.
+  const pieces = text.split(/(https?:\/\/\S+)/).map((piece, index) =>
+    index % 2 === 0 ? (
+      piece
+    ) : (
+      <Link key={index} href={piece} target="_blank" rel="noreferrer" underline="always">
+        {piece}
+      </Link>
+    ),
+  );
+  return <CodeBlock>{pieces}</CodeBlock>;
+}
+
+function MessageBody({ text, html }: Pick<OutboxMessage, 'text' | 'html'>): ReactElement {
+  const [part, setPart] = useState<'html' | 'text'>('html');
+  if (!html) return <TextPart text={text} />;
+  return (
+    <>
+      <Tabs aria-label="Parts of the mail" value={part} onChange={(_event, next) => setPart(next)}>
+        <Tab value="html" label="HTML" />
+        <Tab value="text" label="Plain Text" />
+      </Tabs>
+      {part === 'html' ? <HtmlPart html={html} /> : <TextPart text={text} />}
+    </>
+  );
+}
 
 function Headers({ message }: { message: OutboxMessage }): ReactElement {
   const { from, to, cc, recipients, createdAt } = message;
@@ -49,18 +104,12 @@ export function MessageDialog({
   message: OutboxMessage;
   onClose: () => void;
 }): ReactElement {
-  const close = (
-    <Button variant="outlined" onClick={onClose}>
-      Close
-    </Button>
-  );
   return (
-    <Modal
+    <ViewDialog
       title={message.subject}
       subtitle={<StatusChip status="warning" label="Not sent" />}
       size="md"
       onClose={onClose}
-      actions={close}
     >
       <Headers message={message} />
       {message.attachments.length > 0 && (
@@ -78,6 +127,6 @@ export function MessageDialog({
         </Box>
       )}
       <MessageBody {...message} />
-    </Modal>
+    </ViewDialog>
   );
 }

@@ -6,17 +6,60 @@ import TableChartOutlined from '@mui/icons-material/TableChartOutlined';
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Card from '@mui/material/Card';
+import Link from '@mui/material/Link';
 import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
-import { type ReactElement, useId } from 'react';
+import { type ReactElement, useId, useState } from 'react';
 import { CanAccess } from 'react-admin';
+import type { MappedColumn } from '../../contracts/upload-rules.ts';
 import { type Upload, uploadMessages } from '../../contracts/uploads.ts';
 import { IconAction } from '../components/IconAction.tsx';
 import { IconTile } from '../components/IconTile.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
+import { MONOSPACE } from '../theme/palette.ts';
+import { TemplateButtons } from './files.tsx';
 import { MODE_LABELS } from './labels.ts';
-import { MappingList } from './MappingList.tsx';
-import { TemplateButtons } from './TemplateButtons.tsx';
+
+const FOLDED_LENGTH = 8;
+
+function MappingList({ columns }: { columns: MappedColumn[] }): ReactElement {
+  const [unfolded, setUnfolded] = useState(false);
+  const shown = unfolded ? columns : columns.slice(0, FOLDED_LENGTH);
+  return (
+    <Box sx={{ flex: 1, px: 1.5, py: 1, borderRadius: 1, bgcolor: 'background.subtle' }}>
+      <Typography variant="caption" color="textSecondary" sx={{ fontWeight: 600 }}>
+        Column Mapping
+      </Typography>
+      <Box component="ul" sx={{ m: 0, p: 0, typography: 'body2', overflowWrap: 'anywhere' }}>
+        {shown.map(({ title, column }) => (
+          <Box
+            component="li"
+            key={column}
+            sx={{ display: 'grid', gridTemplateColumns: '1fr 1fr', gap: 1, py: 0.25 }}
+          >
+            <span>{title}</span>{' '}
+            <Box
+              component="span"
+              sx={{ fontFamily: MONOSPACE, fontSize: 12.5, color: 'text.secondary' }}
+            >
+              → {column}
+            </Box>
+          </Box>
+        ))}
+      </Box>
+      {columns.length > FOLDED_LENGTH && (
+        <Link
+          component="button"
+          variant="caption"
+          aria-expanded={unfolded}
+          onClick={() => setUnfolded(!unfolded)}
+        >
+          {unfolded ? 'Show fewer' : `Show all ${columns.length} columns`}
+        </Link>
+      )}
+    </Box>
+  );
+}
 
 export type UploadAction = 'upload' | 'edit' | 'delete';
 

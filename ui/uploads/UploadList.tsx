@@ -1,22 +1,43 @@
-import AddIcon from '@mui/icons-material/Add';
 import TableChartOutlined from '@mui/icons-material/TableChartOutlined';
 import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
 import Card from '@mui/material/Card';
 import Stack from '@mui/material/Stack';
+import Typography from '@mui/material/Typography';
 import { type ReactElement, useState } from 'react';
-import { CanAccess, useCanAccess, useListContext } from 'react-admin';
+import { useCanAccess, useListContext } from 'react-admin';
 import type { Upload } from '../../contracts/uploads.ts';
 import { BatchList } from '../batches/BatchList.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
+import { CreateAction, DeleteDialog } from '../components/record-dialogs.tsx';
 import { EmptyState } from '../components/States.tsx';
-import { useCreateDialog } from '../components/useCreateDialog.ts';
 import { FilterBar, SearchFilter } from '../lists/filters.tsx';
 import { ListContent, PagedList } from '../lists/PagedList.tsx';
 import { ConfigurationDialog } from './configuration/ConfigurationDialog.tsx';
-import { DeleteUploadDialog } from './DeleteUploadDialog.tsx';
 import { UploadDialog } from './loading/UploadDialog.tsx';
 import { type UploadAction, UploadCard } from './UploadCard.tsx';
+
+interface Props {
+  upload: Upload;
+  onClose: () => void;
+}
+
+function DeleteUploadDialog({ upload, onClose }: Props): ReactElement {
+  return (
+    <DeleteDialog
+      resource="master-upload"
+      id={upload.id}
+      success="Upload configuration deleted successfully!"
+      askReason
+      title={`Delete ${upload.name}`}
+      message="Are you sure you want to delete this upload configuration? This action cannot be undone."
+      onClose={onClose}
+    >
+      <Typography variant="body2" color="textSecondary">
+        The table {upload.tableName}, its rows and the upload history all stay.
+      </Typography>
+    </DeleteDialog>
+  );
+}
 
 const DIALOGS = { upload: UploadDialog, edit: ConfigurationDialog, delete: DeleteUploadDialog };
 const SEARCH_FROM = 7;
@@ -78,21 +99,18 @@ function UploadCards(): ReactElement {
 }
 
 export default function UploadList(): ReactElement {
-  const create = useCreateDialog();
-  const createButton = (
-    <CanAccess resource="master-upload" action="create">
-      <Button variant="contained" startIcon={<AddIcon />} onClick={create.open}>
-        Create Upload
-      </Button>
-      {create.isOpen && <ConfigurationDialog onClose={create.close} />}
-    </CanAccess>
-  );
   return (
     <>
       <PageHeader
         title="Master Upload"
         subtitle="Load spreadsheets into database tables. Every row is checked, and nothing is guessed."
-        actions={createButton}
+        actions={
+          <CreateAction
+            resource="master-upload"
+            label="Create Upload"
+            dialog={(close) => <ConfigurationDialog onClose={close} />}
+          />
+        }
       />
       <Stack sx={{ gap: 3 }}>
         {/* The address holds the state of one list, and that is the history's. */}

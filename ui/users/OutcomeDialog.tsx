@@ -1,8 +1,57 @@
 import Alert from '@mui/material/Alert';
+import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
-import type { ReactElement } from 'react';
+import { useMutation } from '@tanstack/react-query';
+import type { ReactElement, ReactNode } from 'react';
+import { useGetList } from 'react-admin';
+import type { AutoMailReport, RecipientRemoval } from '../../contracts/auto-mail.ts';
+import { useActions } from '../api/data-provider.ts';
+import { formatCount } from '../components/format.ts';
 import { Modal } from '../components/Modal.tsx';
-import { ScheduleOffer } from './ScheduleOffer.tsx';
+import { ErrorState } from '../components/States.tsx';
+
+function describe(address: string, { changed, paused }: RecipientRemoval): string {
+  const removed = `${address} was taken off ${formatCount(new Set([...changed, ...paused]).size, 'schedule')}.`;
+  if (paused.length === 0) return removed;
+  return `${removed} ${formatCount(paused.length, 'report was', 'reports were')} paused, having no other recipient.`;
+}
+
+/** Offers to stop the scheduled mail of someone who can no longer sign in. */
+export function ScheduleOffer({ address }: { address: string }): ReactNode {
+  const { removeFromSchedules } = useActions();
+  const reports = useGetList<AutoMailReport>('auto-mail', {
+    filter: { recipient: address },
+    sort: { field: 'createdAt', order: 'ASC' },
+    pagination: { page: 1, perPage: 5 },
+  });
+  const removal = useMutation({ mutationFn: () => removeFromSchedules(address) });
+
+  if (removal.data) return <Alert severity="success">{describe(address, removal.data)}</Alert>;
+  if (reports.error) return <ErrorState error={reports.error} onRetry={reports.refetch} />;
+  if (!reports.data?.length) return null;
+  const { total = 0 } = reports;
+  const more = total - reports.data.length;
+  return (
+    <Alert severity="warning">
+      {address} is still a recipient of {formatCount(total, 'scheduled report')}:
+      <Box component="ul" sx={{ my: 1, pl: 2.5 }}>
+        {reports.data.map(({ id, name }) => (
+          <li key={id}>{name}</li>
+        ))}
+        {more > 0 && <li>and {more} more</li>}
+      </Box>
+      {removal.error && <Box sx={{ mb: 1, color: 'error.main' }}>{removal.error.message}</Box>}
+      <Button
+        size="small"
+        variant="outlined"
+        loading={removal.isPending}
+        onClick={() => removal.mutate()}
+      >
+        Remove from Schedules
+      </Button>
+    </Alert>
+  );
+}
 
 export interface Outcome {
   title: 'Success' | 'Error';

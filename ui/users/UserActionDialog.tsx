@@ -5,8 +5,45 @@ import { fullName, type User } from '../../contracts/users.ts';
 import { useActions } from '../api/data-provider.ts';
 import { useSave } from '../api/useSave.ts';
 import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
-import type { Outcome, UserDialogProps } from './OutcomeDialog.tsx';
-import { UserEdit } from './UserEdit.tsx';
+import { formatCount } from '../components/format.ts';
+import { BulkDialog } from '../lists/BulkDialog.tsx';
+import { type Outcome, ScheduleOffer, type UserDialogProps } from './OutcomeDialog.tsx';
+import { UserForm } from './UserForm.tsx';
+
+export interface StatusChange {
+  users: User[];
+  isActive: boolean;
+}
+
+/** Activates or deactivates several users. One who was changed since the list loaded is refused. */
+export function BulkStatusDialog(props: StatusChange & { onClose: () => void }): ReactElement {
+  const { users, isActive, onClose } = props;
+  const dataProvider = useDataProvider();
+  const verb = isActive ? 'Activate' : 'Deactivate';
+  const effect = isActive ? 'They will be able to sign in.' : 'They will be signed out at once.';
+  return (
+    <BulkDialog
+      title={`${verb} Users`}
+      message={`Are you sure you want to ${verb.toLowerCase()} ${formatCount(users.length, 'user')}? ${effect}`}
+      confirmLabel={verb}
+      doneLabel={`${verb}d`}
+      destructive={!isActive}
+      records={users}
+      nameOf={(user) => `${fullName(user)} (${user.username})`}
+      act={(user, reason) =>
+        dataProvider.update('users', {
+          id: user.id,
+          data: { isActive, reason, version: user.version },
+          previousData: user,
+        })
+      }
+      followUp={(done) =>
+        !isActive && done.map(({ id, email }) => <ScheduleOffer key={id} address={email} />)
+      }
+      onClose={onClose}
+    />
+  );
+}
 
 export interface UserAction {
   kind: 'edit' | 'activate' | 'deactivate' | 'delete' | 'reset' | 'unlock';
@@ -58,7 +95,7 @@ export function UserActionDialog(props: UserAction & UserDialogProps): ReactElem
   const dataProvider = useDataProvider();
   const { sendResetLink, unlockUser } = useActions();
   const save = useSave('users', user);
-  if (kind === 'edit') return <UserEdit {...{ user, onOutcome, onClose }} />;
+  if (kind === 'edit') return <UserForm {...{ user, onOutcome, onClose }} />;
 
   async function act(reason?: string): Promise<Omit<Outcome, 'title'>> {
     if (kind === 'reset') return sendResetLink(user.id);

@@ -1,8 +1,6 @@
-import Add from '@mui/icons-material/Add';
 import AdminPanelSettingsOutlined from '@mui/icons-material/AdminPanelSettingsOutlined';
 import GroupOutlined from '@mui/icons-material/GroupOutlined';
 import HowToRegOutlined from '@mui/icons-material/HowToRegOutlined';
-import Button from '@mui/material/Button';
 import Stack from '@mui/material/Stack';
 import { type ReactElement, useDeferredValue, useState } from 'react';
 import type { UserStats } from '../../contracts/users.ts';
@@ -10,6 +8,7 @@ import { useApi } from '../api/useApi.ts';
 import { ROLE_LABELS } from '../components/labels.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';
+import { CreateAction } from '../components/record-dialogs.tsx';
 import { StatCard, StatGrid } from '../components/StatCard.tsx';
 import { useCreateDialog } from '../components/useCreateDialog.ts';
 import {
@@ -20,10 +19,14 @@ import {
   SelectFilter,
 } from '../lists/filters.tsx';
 import { PagedList } from '../lists/PagedList.tsx';
-import { BulkStatusDialog, type StatusChange } from './BulkStatusDialog.tsx';
 import { type Outcome, OutcomeDialog } from './OutcomeDialog.tsx';
-import { type UserAction, UserActionDialog } from './UserActionDialog.tsx';
-import { UserCreate } from './UserCreate.tsx';
+import {
+  BulkStatusDialog,
+  type StatusChange,
+  type UserAction,
+  UserActionDialog,
+} from './UserActionDialog.tsx';
+import { UserForm } from './UserForm.tsx';
 import { UserTable } from './UserTable.tsx';
 
 const STATUSES = {
@@ -57,9 +60,11 @@ export default function UserList(): ReactElement {
         title="User Management"
         subtitle="Who can sign in, and in which role."
         actions={
-          <Button variant="contained" startIcon={<Add />} onClick={creating.open}>
-            Create User
-          </Button>
+          <CreateAction
+            resource="users"
+            label="Create User"
+            dialog={(close) => <UserForm onOutcome={setOutcome} onClose={close} />}
+          />
         }
       />
       <Stack spacing={2}>
@@ -81,7 +86,6 @@ export default function UserList(): ReactElement {
           </Panel>
         </PagedList>
       </Stack>
-      {creating.isOpen && <UserCreate onOutcome={setOutcome} onClose={creating.close} />}
       {action && (
         <UserActionDialog {...action} onOutcome={setOutcome} onClose={() => setAction(null)} />
       )}

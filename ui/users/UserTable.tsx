@@ -18,8 +18,7 @@ import { EmptyState } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { TwoLines } from '../components/TwoLines.tsx';
 import { ListTable } from '../lists/tables.tsx';
-import type { StatusChange } from './BulkStatusDialog.tsx';
-import type { UserAction } from './UserActionDialog.tsx';
+import type { StatusChange, UserAction } from './UserActionDialog.tsx';
 
 const Col = DataTable.Col<ManagedUser>;
 

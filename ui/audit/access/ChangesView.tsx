@@ -1,19 +1,77 @@
+import Stack from '@mui/material/Stack';
 import type { ReactElement } from 'react';
+import { DataTable } from 'react-admin';
+import type { AccessChange } from '../../../contracts/audit.ts';
+import { formatDate } from '../../components/format.ts';
+import { StatusChip } from '../../components/StatusChip.tsx';
+import { TwoLines } from '../../components/TwoLines.tsx';
 import { FilterBar, SearchFilter } from '../../lists/filters.tsx';
+import { ListTable } from '../../lists/tables.tsx';
 import { AuditPanel, NEWEST_FIRST } from '../AuditPanel.tsx';
-import { FilterCard } from '../filters/FilterCard.tsx';
-import { SubjectPicker } from '../filters/SubjectPicker.tsx';
-import { PeriodFields } from '../filters/TimeFields.tsx';
+import { PersonCell, ResourceCell } from '../cells.tsx';
+import { FilterCard, PeriodFields, SubjectPicker } from '../filters/inputs.tsx';
 import { useFilters } from '../filters/useFilters.ts';
-import { ChangesTable } from './ChangesTable.tsx';
+import { formatMoment, timeIn, withMoments } from '../time.ts';
+import { useZone } from '../zone.ts';
+import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
+
+const TONES = { gained: 'primary', changed: 'secondary', lost: 'error' } as const;
+
+function Levels({ change: { before, after, via } }: { change: AccessChange }): ReactElement {
+  const chips = (
+    <Stack direction="row" sx={{ gap: 0.5, alignItems: 'center' }}>
+      {before && <AccessChip level={before} via={via} />}
+      {before && after && '→'}
+      {after && <AccessChip level={after} via={via} />}
+    </Stack>
+  );
+  return <TwoLines main={chips} note={VIA_LABELS[via]} />;
+}
+
+function Cause({ change: { at, event } }: { change: AccessChange }): ReactElement {
+  const zone = useZone();
+  const summary = withMoments(event.summary, zone);
+  const reason = event.reason && `Reason: ${event.reason}`;
+  // An expiry is no event of its own, so it names the earlier one that set it.
+  return at === event.at ? (
+    <TwoLines main={<span style={{ fontWeight: 400 }}>{summary}</span>} note={reason} />
+  ) : (
+    <TwoLines main="The grant expired" note={`${formatMoment(event.at, zone)}: ${summary}`} />
+  );
+}
+
+const Col = DataTable.Col<AccessChange>;
+
+export function ChangesTable(): ReactElement {
+  const zone = useZone();
+  return (
+    <ListTable label="Changes in access" empty="No change in access matches">
+      <Col
+        label="When"
+        source="at"
+        className="nowrap"
+        render={({ at }) => <TwoLines main={formatDate(at, zone)} note={timeIn(at, zone)} />}
+      />
+      <Col label="Person" render={(row) => <PersonCell row={row} />} />
+      <Col label="Resource" width="18%" render={(row) => <ResourceCell row={row} />} />
+      <Col
+        label="Change"
+        className="nowrap"
+        render={({ change }) => <StatusChip status={change} tone={TONES[change]} />}
+      />
+      <Col label="Access" className="nowrap" render={(change) => <Levels change={change} />} />
+      <Col label="Cause" width="30%" render={(change) => <Cause change={change} />} />
+    </ListTable>
+  );
+}
 
 export function ChangesView(): ReactElement {
-  const { get, bind, resource, personId, period } = useFilters();
+  const { get, resource, personId, period } = useFilters();
   return (
     <>
       <FilterCard>
-        <SubjectPicker label="Resource" among="resources" {...bind('resource')} />
-        <SubjectPicker label="Person" among="people" {...bind('person')} />
+        <SubjectPicker label="Resource" name="resource" />
+        <SubjectPicker label="Person" name="person" />
         <PeriodFields />
       </FilterCard>
       <AuditPanel

@@ -8,13 +8,60 @@ import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { useDataProvider } from 'react-admin';
+import { type DataProvider, type GetListResult, useDataProvider } from 'react-admin';
+import type { AuditEvent } from '../../../contracts/audit.ts';
 import { formatNumber } from '../../components/format.ts';
 import { ErrorState } from '../../components/States.tsx';
+import type { AuditFilter } from '../AuditPanel.tsx';
 import { useFilters } from '../filters/useFilters.ts';
-import { formatMoment, withMoments } from '../time.ts';
+import { formatMoment, shifted, withMoments } from '../time.ts';
 import { useZone } from '../zone.ts';
-import { instantOfStep, type Position, positionAt } from './timeline-steps.ts';
+
+/** Where an instant lies among the events that changed someone's access. */
+interface Position {
+  /** How many have happened. */
+  step: number;
+  steps: number;
+  latest: AuditEvent | undefined;
+  /** The instants of the neighbouring steps. Events of one instant make one step. */
+  previous: string | undefined;
+  next: string | undefined;
+}
+
+/** One of the events that affect access, counted from 1, and how many there are. */
+function findOne(
+  provider: DataProvider,
+  filter: AuditFilter,
+  order: 'ASC' | 'DESC',
+  page = 1,
+): Promise<GetListResult<AuditEvent>> {
+  return provider.getList<AuditEvent>('audit/events', {
+    filter: { ...filter, affectsAccess: true },
+    sort: { field: 'at', order },
+    pagination: { page, perPage: 1 },
+  });
+}
+
+async function positionAt(provider: DataProvider, at: string | undefined): Promise<Position> {
+  const [past, future] = await Promise.all([
+    findOne(provider, { to: at }, 'DESC'),
+    at ? findOne(provider, { from: shifted(at, 1) }, 'ASC') : undefined,
+  ]);
+  const [latest] = past.data;
+  const earlier = latest && (await findOne(provider, { to: shifted(latest.at, -1) }, 'DESC'));
+  const step = past.total ?? 0;
+  return {
+    step,
+    steps: step + (future?.total ?? 0),
+    latest,
+    previous: earlier?.data[0]?.at,
+    next: future?.data[0]?.at,
+  };
+}
+
+async function instantOfStep(provider: DataProvider, step: number): Promise<string | undefined> {
+  return (await findOne(provider, {}, 'ASC', step)).data[0]?.at;
+}
 
 function Caption({ position }: { position: Position }): ReactElement {
   const zone = useZone();

@@ -1,16 +1,14 @@
 import type { ReactElement } from 'react';
 import { FilterBar, SearchFilter, SelectFilter } from '../../lists/filters.tsx';
 import { AuditPanel, NEWEST_FIRST } from '../AuditPanel.tsx';
-import { FilterCard } from '../filters/FilterCard.tsx';
-import { SubjectPicker } from '../filters/SubjectPicker.tsx';
-import { PeriodFields } from '../filters/TimeFields.tsx';
+import { FilterCard, PeriodFields, SubjectPicker } from '../filters/inputs.tsx';
 import { useFilters } from '../filters/useFilters.ts';
 import { subjectOf } from '../subjects.ts';
 import { EventFeed } from './EventFeed.tsx';
 import { KIND_LABELS, typesOf } from './kinds.ts';
 
 export function ActivityView(): ReactElement {
-  const { get, bind, resource, personId, period } = useFilters();
+  const { get, resource, personId, period } = useFilters();
   const filter = {
     ...resource,
     ...period,
@@ -28,9 +26,9 @@ export function ActivityView(): ReactElement {
   return (
     <>
       <FilterCard>
-        <SubjectPicker label="Done by" among="people" {...bind('person')} />
-        <SubjectPicker label="About" among="people" {...bind('about')} />
-        <SubjectPicker label="Resource" among="resources" {...bind('resource')} />
+        <SubjectPicker label="Done by" name="person" />
+        <SubjectPicker label="About" name="about" />
+        <SubjectPicker label="Resource" name="resource" />
         <PeriodFields />
       </FilterCard>
       <AuditPanel

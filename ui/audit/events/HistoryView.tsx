@@ -1,17 +1,72 @@
 import Button from '@mui/material/Button';
 import Card from '@mui/material/Card';
 import type { ReactElement } from 'react';
+import { DataTable } from 'react-admin';
 import { Link, useParams } from 'react-router';
+import type { AuditSubject } from '../../../contracts/audit.ts';
 import { withQuery } from '../../api/request.ts';
 import { EmptyState } from '../../components/States.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { Switcher } from '../../components/Switcher.tsx';
+import { FilterBar, SearchFilter, SelectFilter } from '../../lists/filters.tsx';
+import { ListTable } from '../../lists/tables.tsx';
 import { type AuditFilter, AuditPanel, NEWEST_FIRST } from '../AuditPanel.tsx';
+import { SubjectLink } from '../cells.tsx';
 import { useFilters } from '../filters/useFilters.ts';
-import { keyOf, SUBJECT_LABELS, subjectOf, type SubjectRef, useSubject } from '../subjects.ts';
+import {
+  BY_NAME,
+  keyOf,
+  SUBJECT_LABELS,
+  subjectOf,
+  type SubjectRef,
+  useSubject,
+} from '../subjects.ts';
 import { useZonedPath } from '../zone.ts';
 import { EventFeed } from './EventFeed.tsx';
 import { EVENT_KINDS } from './kinds.ts';
+
+const TITLE = 'Users, reports and uploads';
+
+const Col = DataTable.Col<AuditSubject>;
+
+export function SubjectsView(): ReactElement {
+  const { get } = useFilters();
+  const filters = (
+    <FilterBar fixedColumns>
+      <SearchFilter label="Search by name" />
+      <SelectFilter source="type" label="Type" all="All Types" labels={SUBJECT_LABELS} />
+    </FilterBar>
+  );
+  return (
+    <AuditPanel
+      title={TITLE}
+      subtitle="Choose one to see its history. Deleted ones are here too."
+      resource="audit/subjects"
+      filter={{ q: get('q'), type: get('type') }}
+      sort={BY_NAME}
+      filters={filters}
+    >
+      <ListTable label={TITLE} empty="Nothing matches">
+        <Col
+          label="Name"
+          source="name"
+          render={({ type, id, name }) => (
+            <SubjectLink type={type} id={id}>
+              {name}
+            </SubjectLink>
+          )}
+        />
+        <Col label="Type" source="type" render={({ type }) => SUBJECT_LABELS[type]} />
+        <Col
+          label="Today"
+          render={({ deleted }) =>
+            deleted ? <StatusChip status="deleted" tone="error" /> : 'Exists'
+          }
+        />
+      </ListTable>
+    </AuditPanel>
+  );
+}
 
 const { accounts, definitions, grants } = EVENT_KINDS;
 const CHANGE_TYPES = [...accounts.types, ...definitions.types, ...grants.types];

@@ -1,25 +1,123 @@
+import VerifiedUserOutlined from '@mui/icons-material/VerifiedUserOutlined';
+import Alert from '@mui/material/Alert';
+import AlertTitle from '@mui/material/AlertTitle';
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
-import type { ReactElement } from 'react';
+import Card from '@mui/material/Card';
+import Stack from '@mui/material/Stack';
+import TextField from '@mui/material/TextField';
+import Typography from '@mui/material/Typography';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactElement, type SyntheticEvent, useState } from 'react';
 import { DataTable } from 'react-admin';
-import type { Seal } from '../../../contracts/audit.ts';
+import type { Seal, Verification } from '../../../contracts/audit.ts';
 import { useActions } from '../../api/data-provider.ts';
 import { useCommand } from '../../api/useCommand.ts';
 import { Columns } from '../../components/Columns.tsx';
-import { formatNumber } from '../../components/format.ts';
+import { formatCount, formatNumber } from '../../components/format.ts';
 import { Panel } from '../../components/Panel.tsx';
-import { EmptyState } from '../../components/States.tsx';
-import { ListTable } from '../../lists/tables.tsx';
+import { ListTable, PlainTable } from '../../lists/tables.tsx';
 import { AuditPanel } from '../AuditPanel.tsx';
-import { Digest } from '../Digest.tsx';
-import { formatMoment } from '../time.ts';
-import { useZone } from '../zone.ts';
-import { VerifyPanel } from './VerifyPanel.tsx';
+import { Digest, Moment } from '../cells.tsx';
+
+const ProblemCol = DataTable.Col<Verification['problems'][number]>;
+
+interface Props {
+  result: Verification;
+  withDigest: boolean;
+}
+
+function VerificationResult({ result, withDigest }: Props): ReactElement {
+  const { intact, events, problems, unverifiable } = result;
+  const checked = `Read ${formatCount(events, 'event')}`;
+  return (
+    <>
+      {intact ? (
+        <Alert severity="success">
+          <AlertTitle>The log is intact</AlertTitle>
+          {checked} and found no alteration.{' '}
+          {withDigest
+            ? 'The log still holds the seal that you kept, and all that it covers.'
+            : 'Only a kept digest can show that its end was not cut off.'}
+        </Alert>
+      ) : (
+        <Alert severity="error">
+          <AlertTitle>Verification failed</AlertTitle>
+          {checked} and found {formatCount(problems.length, 'problem')}.
+        </Alert>
+      )}
+      {unverifiable > 0 && (
+        <Alert severity="warning">
+          {formatCount(unverifiable, 'event')} from before a restore under a new key could not be
+          checked.
+        </Alert>
+      )}
+      {problems.length > 0 && (
+        <Card>
+          <PlainTable label="Problems" rows={problems}>
+            <ProblemCol label="Stream" render={({ stream }) => stream} />
+            <ProblemCol
+              label="Revision"
+              align="right"
+              className="nowrap"
+              render={({ revision }) => revision ?? '-'}
+            />
+            <ProblemCol label="Problem" render={({ message }) => message} />
+          </PlainTable>
+        </Card>
+      )}
+    </>
+  );
+}
+
+function VerifyPanel(): ReactElement {
+  const { verifyLog } = useActions();
+  const [digest, setDigest] = useState('');
+  const { mutate, reset, data, error, variables, isPending } = useMutation({
+    mutationFn: (kept: string) => verifyLog(kept),
+  });
+
+  function submit(event: SyntheticEvent): void {
+    event.preventDefault();
+    if (!isPending) mutate(digest.replace(/\s/g, ''));
+  }
+
+  return (
+    <Panel padded title="Verify the log">
+      <Stack component="form" onSubmit={submit} sx={{ gap: 2 }}>
+        <Typography variant="body2">
+          Each event is chained to the one before it by a keyed hash. Verify reads them all, and
+          names the place of any that was edited, removed, reordered or inserted.
+        </Typography>
+        <TextField
+          label="Kept digest"
+          helperText="Optional. Paste the digest of a seal that you kept outside Almanac."
+          value={digest}
+          onChange={(event) => {
+            setDigest(event.target.value);
+            reset();
+          }}
+          slotProps={{ htmlInput: { spellCheck: false, autoComplete: 'off' } }}
+        />
+        <Button
+          type="submit"
+          variant="contained"
+          loading={isPending}
+          startIcon={<VerifiedUserOutlined />}
+          sx={{ alignSelf: 'start' }}
+        >
+          Verify
+        </Button>
+        {error && <Alert severity="error">The log was not verified: {error.message}</Alert>}
+        {data && <VerificationResult result={data} withDigest={variables !== ''} />}
+      </Stack>
+    </Panel>
+  );
+}
 
 const Col = DataTable.Col<Seal>;
 
 function SealsPanel(): ReactElement {
-  const zone = useZone();
   const { sealLog } = useActions();
   const seal = useCommand(() => sealLog(), {
     success: ({ number }) =>
@@ -38,13 +136,13 @@ function SealsPanel(): ReactElement {
         </Button>
       }
     >
-      <ListTable label="Seals" empty={<EmptyState title="No seal yet" />}>
+      <ListTable label="Seals" empty="No seal yet">
         <Col label="Seal" source="number" />
         <Col
           label="Sealed"
           source="at"
-          className="nowrap"
-          render={({ at }) => formatMoment(at, zone)}
+
+          render={({ at }) => <Moment at={at} />}
         />
         <Col label="Events Covered" render={({ events }) => formatNumber(events)} />
         <Col label="Digest" render={({ digest }) => <Digest value={digest} />} />

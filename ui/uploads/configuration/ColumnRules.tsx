@@ -6,17 +6,68 @@ import Checkbox from '@mui/material/Checkbox';
 import FormControlLabel from '@mui/material/FormControlLabel';
 import FormHelperText from '@mui/material/FormHelperText';
 import Stack from '@mui/material/Stack';
+import TextField from '@mui/material/TextField';
 import Typography from '@mui/material/Typography';
-import { type ReactElement, useId, useState } from 'react';
+import { type ReactElement, useContext, useEffect, useId, useRef, useState } from 'react';
 import type { TableColumn } from '../../../contracts/tables.ts';
 import {
   type DataType,
   typeChangeFault,
   type ValidationRule,
 } from '../../../contracts/upload-rules.ts';
+import { FormChecks } from '../../components/CheckedForm.tsx';
+import { DATA_TYPE_LABELS } from '../labels.ts';
 import type { SampleColumn } from './column-rules.ts';
-import { DataTypeInput } from './DataTypeInput.tsx';
 import { type ColumnRulesProps, RuleDetails } from './RuleDetails.tsx';
+
+interface DataTypeInputProps {
+  title: string;
+  value: DataType | undefined;
+  /** Words the empty choice. */
+  blank: string;
+  /** The id of the text that says why the type cannot be saved, if it cannot. */
+  faultId: string | undefined;
+  onChange: (value: DataType | undefined) => void;
+}
+
+/** A column's type. While it has a fault, the form is not sent. */
+function DataTypeInput({
+  title,
+  value,
+  blank,
+  faultId,
+  onChange,
+}: DataTypeInputProps): ReactElement {
+  const select = useRef<HTMLSelectElement>(null);
+  const checks = useContext(FormChecks);
+  useEffect(() => {
+    if (!faultId) return;
+    const check = (): HTMLElement | null => select.current;
+    checks.add(check);
+    return () => void checks.delete(check);
+  }, [checks, faultId]);
+
+  return (
+    <TextField
+      select
+      value={value ?? ''}
+      error={faultId !== undefined}
+      onChange={(event) => onChange((event.target.value || undefined) as DataType | undefined)}
+      inputRef={select}
+      slotProps={{
+        select: { native: true },
+        htmlInput: { 'aria-label': `Data type of ${title}`, 'aria-describedby': faultId },
+      }}
+      sx={{ width: 180 }}
+    >
+      {[['', blank], ...Object.entries(DATA_TYPE_LABELS)].map(([type, text]) => (
+        <option key={type} value={type}>
+          {text}
+        </option>
+      ))}
+    </TextField>
+  );
+}
 
 /** A column's first values in the sample, one on each line, since any separator could be in them. */
 function SampleValues({ title, values }: { title: string; values: string[] }): ReactElement {

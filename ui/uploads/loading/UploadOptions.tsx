@@ -9,9 +9,8 @@ import { type ReactElement, useState } from 'react';
 import { ENCODING_LABELS } from '../../../contracts/encodings.ts';
 import type { Upload } from '../../../contracts/uploads.ts';
 import { InputRow } from '../../components/Inputs.tsx';
-import { Choice, SheetChoice } from '../Choice.tsx';
 import { DATE_ORDER_LABELS, DECIMAL_MARK_LABELS, SHORT_ROWS_LABELS } from '../labels.ts';
-import type { Answers } from '../question.ts';
+import { type Answers, Choice, SheetChoice } from '../questions.tsx';
 import type { UploadFlow } from './useUploadFlow.ts';
 
 export function UploadOptions({

@@ -4,8 +4,8 @@ import { type Upload, uploadMessages } from '../../../contracts/uploads.ts';
 import { ApiError } from '../../api/api-error.ts';
 import type { Actions } from '../../api/data-provider.ts';
 import { apiPath } from '../../api/resources.ts';
-import { formWith } from '../file-form.ts';
-import type { Answers } from '../question.ts';
+import { formWith } from '../files.tsx';
+import type { Answers } from '../questions.tsx';
 
 export interface Attempt {
   uploadId: string;

@@ -5,8 +5,8 @@ import { uploadMessages } from '../../../contracts/uploads.ts';
 import { useActions } from '../../api/data-provider.ts';
 import { refreshAll } from '../../api/query-client.ts';
 import { type Verdict, verdictOf } from '../../batches/wording.ts';
-import { fileProblem } from '../file-form.ts';
-import { type Answers, questionIn } from '../question.ts';
+import { fileProblem } from '../files.tsx';
+import { type Answers, questionIn } from '../questions.tsx';
 import {
   type Attempt,
   explainFailure,

@@ -1,9 +1,12 @@
+import Box from '@mui/material/Box';
 import Link from '@mui/material/Link';
 import type { ReactElement, ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router';
 import { TwoLines } from '../components/TwoLines.tsx';
+import { MONOSPACE } from '../theme/palette.ts';
 import { historyPath, SUBJECT_LABELS, type SubjectRef, type SubjectType } from './subjects.ts';
-import { useZonedPath } from './zone.ts';
+import { formatMoment } from './time.ts';
+import { useZone, useZonedPath } from './zone.ts';
 
 /** Leads to the subject's history. */
 export function SubjectLink({
@@ -50,4 +53,28 @@ export function PersonCell({ row }: { row: Holder }): ReactElement {
     </SubjectLink>
   );
   return <TwoLines main={link} note={row.address ?? row.userId} />;
+}
+
+/** An instant in the chosen time zone, on one line. */
+export function Moment({ at }: { at: string }): ReactElement {
+  return <span className="nowrap">{formatMoment(at, useZone())}</span>;
+}
+
+/** A hash in full, on two lines. One click selects all of it, for copying. */
+export function Digest({ value }: { value: string }): ReactElement {
+  return (
+    <Box
+      component="code"
+      sx={{
+        display: 'block',
+        width: `calc(${Math.ceil(value.length / 2)}ch + 2px)`,
+        fontFamily: MONOSPACE,
+        fontSize: 11.5,
+        wordBreak: 'break-all',
+        userSelect: 'all',
+      }}
+    >
+      {value}
+    </Box>
+  );
 }

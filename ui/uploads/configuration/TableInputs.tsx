@@ -1,15 +1,48 @@
 import AddIcon from '@mui/icons-material/Add';
 import CheckIcon from '@mui/icons-material/Check';
+import Autocomplete from '@mui/material/Autocomplete';
 import Box from '@mui/material/Box';
 import Button from '@mui/material/Button';
 import Chip from '@mui/material/Chip';
 import Stack from '@mui/material/Stack';
+import TextField from '@mui/material/TextField';
 import Typography from '@mui/material/Typography';
 import type { ReactElement } from 'react';
 import type { Table } from '../../../contracts/tables.ts';
 import { parseMapping } from '../../../contracts/uploads.ts';
+import { useField } from '../../components/useField.ts';
 import { withColumns, withoutColumn } from './suggestions.ts';
 import { useDraft } from './useDraft.ts';
+
+interface Props {
+  tables: Table[];
+  helperText: string;
+}
+
+export function TableNameInput({ tables, helperText }: Props): ReactElement {
+  const { value, onChange, error, ref } = useField('tableName');
+  return (
+    <Autocomplete
+      freeSolo
+      openOnFocus
+      disableClearable
+      size="small"
+      options={tables.filter(({ isView }) => !isView).map(({ name }) => name)}
+      value={value}
+      inputValue={value}
+      onInputChange={(_, typed) => onChange(typed)}
+      renderInput={(input) => (
+        <TextField
+          {...input}
+          inputRef={ref}
+          label="Database Table Name"
+          error={error !== undefined}
+          helperText={error ?? helperText}
+        />
+      )}
+    />
+  );
+}
 
 /** The table's columns, each a switch that puts it in the mapping's text or takes it out. */
 export function TableColumns({ table }: { table: Table }): ReactElement {
