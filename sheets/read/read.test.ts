@@ -186,6 +186,17 @@ describe('workbooks', () => {
     expect((await upload(file, { Sku: 'text' })).rows).toEqual([['a&<b>\r😀_x0041_']]);
   });
 
+  test('reads text that an export script did not escape', async () => {
+    const cells = ['R&D &nbsp;', 'a\vb&#26;c&#10;d', '&#55357;&#xDE00;', '<![CDATA[&#11; &]]>'];
+    const file = await packageOf(['Sku', ...cells].map((text) => inlineRow(text)).join(''));
+    expect((await upload(file, { Sku: 'text' })).rows.flat()).toEqual([
+      'R&D &nbsp;',
+      'a\vb\x1ac\nd',
+      '😀',
+      '&#11; &',
+    ]);
+  });
+
   test.each([
     ['<c><f>1+1</f></c>', ''],
     ['<c><f t="shared" si="0"/><v/></c>', ''],

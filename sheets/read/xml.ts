@@ -14,9 +14,29 @@ export interface XmlElement {
 /** Parsed at a time, so that a reader who wants only the first rows does not wait for the rest. */
 const SLICE_LENGTH = 16_384;
 
+/** CDATA, a numbered character, a `&` that starts no entity, or a character that XML forbids. */
+const SUSPECT =
+  // eslint-disable-next-line no-control-regex
+  /<!\[CDATA\[.*?(?:\]\]>|$)|&#(x[\da-fA-F]+|\d+);|&(?!(?:lt|gt|amp|quot|apos);)|[\0-\x08\v\f\x0e-\x1f\ufffe\uffff]/gs;
+
+/**
+ * Export scripts write `R&D`, control characters and the two halves of an emoji into cells, none of
+ * which is valid XML. Each has only one meaning, so it is escaped as Excel would have done it.
+ */
+function escaped(found: string, number: string | undefined): string {
+  if (found === '&') return '&amp;';
+  if (found.startsWith('<')) return found;
+  const code = number === undefined ? found.charCodeAt(0) : Number(`0${number}`);
+  const isControl = code < 0x20 && !'\t\n\r'.includes(String.fromCharCode(code));
+  const isForbidden =
+    isControl || (code >= 0xd800 && code <= 0xdfff) || code === 0xfffe || code === 0xffff;
+  return isForbidden ? `_x${code.toString(16).padStart(4, '0')}_` : found;
+}
+
 export function xmlText(part: Buffer): string {
   const utf16 = part[0] === 0xff || part[0] === 0xfe || part[0] === 0 || part[1] === 0;
-  return (utf16 ? iconv.decode(part, 'utf-16') : part.toString('utf8')).trimStart();
+  const xml = utf16 ? iconv.decode(part, 'utf-16') : part.toString('utf8');
+  return xml.trimStart().replace(SUSPECT, escaped);
 }
 
 function withoutPrefix(name: string): string {
