@@ -19,12 +19,12 @@ import type {
   ProbeResult,
   SystemHealth,
 } from '../../contracts/administration.ts';
-import { LIVE_REFRESH_MS, useApi, useConfig } from '../api/useApi.ts';
+import { LIVE_REFRESH_MS, useApi, useConfig } from '../api/hooks.ts';
 import { type ActivityEntry, ActivityPanel } from '../components/ActivityPanel.tsx';
-import { Columns } from '../components/Columns.tsx';
+import { RefreshButton } from '../components/buttons.tsx';
 import { formatBytes, formatCount, formatNumber, formatRelative } from '../components/format.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
-import { RefreshButton } from '../components/RefreshButton.tsx';
+import { Columns } from '../components/Panel.tsx';
 import { StatCard, StatGrid } from '../components/StatCard.tsx';
 import { StatusChip, toneOf } from '../components/StatusChip.tsx';
 import { Backups } from './Backups.tsx';

@@ -3,14 +3,12 @@ import Alert from '@mui/material/Alert';
 import { type ReactElement, useState } from 'react';
 import type { Backup } from '../../contracts/backups.ts';
 import { useActions } from '../api/data-provider.ts';
-import { DownloadButton } from '../components/DownloadButton.tsx';
+import { DownloadButton, IconAction } from '../components/buttons.tsx';
 import { formatBytes, formatDateTime } from '../components/format.ts';
-import { IconAction } from '../components/IconAction.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { DeleteDialog } from '../components/record-dialogs.tsx';
-import { Row, Rows } from '../components/Rows.tsx';
+import { Row, Rows, TwoLines } from '../components/Rows.tsx';
 import { EmptyState } from '../components/States.tsx';
-import { TwoLines } from '../components/TwoLines.tsx';
 import { ListContent, PagedList } from '../lists/PagedList.tsx';
 
 function BackupRow({ backup }: { backup: Backup }): ReactElement {

@@ -4,12 +4,11 @@ import { TextInput, useNotify } from 'react-admin';
 import { LOG_RETENTION_DAYS } from '../../contracts/limits.ts';
 import { testMailRequest } from '../../contracts/outbox.ts';
 import { useActions } from '../api/data-provider.ts';
-import { useCommand } from '../api/useCommand.ts';
+import { useCommand } from '../api/hooks.ts';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
 import { Panel } from '../components/Panel.tsx';
-import { Row, Rows } from '../components/Rows.tsx';
-import { TwoLines } from '../components/TwoLines.tsx';
+import { Row, Rows, TwoLines } from '../components/Rows.tsx';
 import { LogViewer } from './LogViewer.tsx';
 import { PerformanceDialog } from './PerformanceDialog.tsx';
 

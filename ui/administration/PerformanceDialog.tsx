@@ -3,14 +3,14 @@ import type { ReactElement } from 'react';
 import { DataTable } from 'react-admin';
 import type { PerformanceReport } from '../../contracts/administration.ts';
 import { useActions } from '../api/data-provider.ts';
-import { DownloadButton } from '../components/DownloadButton.tsx';
+import { DownloadButton } from '../components/buttons.tsx';
 import { formatDateTime, formatMilliseconds, formatNumber } from '../components/format.ts';
 import { RESOURCE_TYPE_LABELS } from '../components/labels.ts';
 import { Panel } from '../components/Panel.tsx';
 import { ViewDialog } from '../components/record-dialogs.tsx';
+import { TwoLines } from '../components/Rows.tsx';
 import { StatCard, StatGrid } from '../components/StatCard.tsx';
 import { EmptyState, Loaded } from '../components/States.tsx';
-import { TwoLines } from '../components/TwoLines.tsx';
 import { PlainTable } from '../lists/tables.tsx';
 
 const PATH = '/api/admin/performance-report';

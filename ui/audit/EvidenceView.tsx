@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { DataTable } from 'react-admin';
 import type { Evidence } from '../../contracts/audit.ts';
 import { formatCount, formatNumber } from '../components/format.ts';
-import { TwoLines } from '../components/TwoLines.tsx';
+import { TwoLines } from '../components/Rows.tsx';
 import { DeliveryChip } from '../deliveries/DeliveryChip.tsx';
 import { FilterBar, SearchFilter, SelectFilter } from '../lists/filters.tsx';
 import { ListTable } from '../lists/tables.tsx';

@@ -2,7 +2,7 @@ import Box from '@mui/material/Box';
 import Link from '@mui/material/Link';
 import type { ReactElement, ReactNode } from 'react';
 import { Link as RouterLink } from 'react-router';
-import { TwoLines } from '../components/TwoLines.tsx';
+import { TwoLines } from '../components/Rows.tsx';
 import { MONOSPACE } from '../theme/palette.ts';
 import { historyPath, SUBJECT_LABELS, type SubjectRef, type SubjectType } from './subjects.ts';
 import { formatMoment } from './time.ts';

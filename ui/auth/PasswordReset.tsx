@@ -7,7 +7,7 @@ import { Link, useSearchParams } from 'react-router';
 import { forgotPassword, resetPassword } from '../../contracts/auth.ts';
 import { isRefusal } from '../api/api-error.ts';
 import { useActions } from '../api/data-provider.ts';
-import { useConfig } from '../api/useApi.ts';
+import { useConfig } from '../api/hooks.ts';
 import { LoadingState } from '../components/States.tsx';
 import { AuthCard, AuthForm, AuthLink } from './AuthCard.tsx';
 import { confirmed, NewPasswordInputs, NO_PASSWORD } from './NewPassword.tsx';

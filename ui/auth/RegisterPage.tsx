@@ -6,7 +6,7 @@ import { authMessages, register } from '../../contracts/auth.ts';
 import type { User } from '../../contracts/users.ts';
 import { ApiError, isRefusal } from '../api/api-error.ts';
 import { useActions } from '../api/data-provider.ts';
-import { useConfig } from '../api/useApi.ts';
+import { useConfig } from '../api/hooks.ts';
 import { InputRow } from '../components/Inputs.tsx';
 import { AuthCard, AuthForm, AuthLink } from './AuthCard.tsx';
 import { confirmed, NewPasswordInputs, NO_PASSWORD } from './NewPassword.tsx';

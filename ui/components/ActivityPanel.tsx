@@ -3,10 +3,9 @@ import type { ReactElement, ReactNode } from 'react';
 import { formatDateTime, formatRelative } from './format.ts';
 import { IconTile } from './IconTile.tsx';
 import { Panel } from './Panel.tsx';
-import { Row, Rows } from './Rows.tsx';
+import { Row, Rows, TwoLines } from './Rows.tsx';
 import { EmptyState, Loaded } from './States.tsx';
 import { StatusChip, toneOf } from './StatusChip.tsx';
-import { TwoLines } from './TwoLines.tsx';
 
 export interface ActivityEntry {
   id: string;

@@ -1,6 +1,6 @@
 import Avatar from '@mui/material/Avatar';
 import type { ReactElement, ReactNode } from 'react';
-import { tinted, type Tone } from './tone.ts';
+import { tinted, type Tone } from './StatusChip.tsx';
 
 interface Props {
   children: ReactNode;

@@ -1,7 +1,28 @@
+import ChevronRight from '@mui/icons-material/ChevronRight';
+import ExpandMore from '@mui/icons-material/ExpandMore';
 import Box from '@mui/material/Box';
-import type { ReactElement, ReactNode } from 'react';
+import Button from '@mui/material/Button';
+import { type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
+import { useInput } from 'react-admin';
+import { useFormContext, useFormState } from 'react-hook-form';
 import { DateTimeField, type DateTimeType } from './DateTimeField.tsx';
-import { useField } from './useField.ts';
+
+export interface Field<T> {
+  value: T;
+  onChange: (value: T) => void;
+  error: string | undefined;
+  /** For the element that takes the focus when the field is wrong. */
+  ref: (element: { focus: () => void } | null) => void;
+}
+
+const unchanged = <T,>(value: T): T => value;
+
+/** `useInput` for an input of our own: typed, and with no conversion between null and ''. */
+export function useField<T = string>(source: string): Field<T> {
+  const { field, fieldState } = useInput({ source, parse: unchanged, format: unchanged });
+  const { value, onChange, ref } = field;
+  return { value, onChange, ref, error: fieldState.error?.message };
+}
 
 interface DateTimeProps {
   label: string;
@@ -37,6 +58,58 @@ export function InputRow({ children }: { children: ReactNode }): ReactElement {
   return (
     <Box sx={{ display: 'grid', gap: 2, gridAutoFlow: { sm: 'column' }, gridAutoColumns: '1fr' }}>
       {children}
+    </Box>
+  );
+}
+
+interface OptionsProps {
+  /** Says what is inside. */
+  summary: string;
+  /** The fields inside that can be wrong. An error in one unfolds the section. */
+  fields: string[];
+  startOpen?: boolean;
+  children: ReactNode;
+}
+
+export function MoreOptions({
+  summary,
+  fields,
+  startOpen = false,
+  children,
+}: OptionsProps): ReactElement {
+  const [isOpen, setOpen] = useState(startOpen);
+  const { setFocus } = useFormContext();
+  const { errors } = useFormState();
+  const wrong = fields.find((field) => field in errors);
+  if (wrong && !isOpen) setOpen(true);
+  const onlyWrong = Object.keys(errors).every((field) => fields.includes(field)) && wrong;
+  useEffect(() => {
+    if (onlyWrong) setFocus(onlyWrong);
+  }, [onlyWrong, setFocus]);
+
+  const section = useRef<HTMLDivElement>(null);
+  function toggle(): void {
+    setOpen(!isOpen);
+    requestAnimationFrame(() => section.current?.scrollIntoView({ block: 'nearest' }));
+  }
+
+  return (
+    <Box ref={section} sx={{ borderTop: 1, borderColor: 'divider', pt: 1.5, scrollMargin: 16 }}>
+      <Button
+        size="small"
+        aria-expanded={isOpen}
+        startIcon={isOpen ? <ExpandMore /> : <ChevronRight />}
+        onClick={toggle}
+        sx={{ ml: -1 }}
+      >
+        More Options
+      </Button>
+      {!isOpen && (
+        <Box component="span" sx={{ typography: 'caption', color: 'text.secondary' }}>
+          {summary}
+        </Box>
+      )}
+      <Box sx={{ display: isOpen ? 'grid' : 'none', gap: 2, pt: 1.5 }}>{children}</Box>
     </Box>
   );
 }

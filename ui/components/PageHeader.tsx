@@ -1,8 +1,11 @@
 import ArrowBack from '@mui/icons-material/ArrowBack';
 import Box from '@mui/material/Box';
+import Tab from '@mui/material/Tab';
+import Tabs from '@mui/material/Tabs';
 import Typography from '@mui/material/Typography';
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'react-admin';
+import { Link as RouterLink, useLocation } from 'react-router';
 
 /** Names the browser's tab. React moves the element into the document's head. */
 export function PageTitle({ title }: { title: string }): ReactElement {
@@ -36,5 +39,25 @@ export function PageHeader({ title, subtitle, actions, back }: Props): ReactElem
       </Box>
       {actions && <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 1 }}>{actions}</Box>}
     </Box>
+  );
+}
+
+interface TabsProps {
+  label: string;
+  /** `to` is an absolute path. The last tab that the address starts with is the current one. */
+  tabs: { to: string; label: string }[];
+  /** Adds what a link must carry along. */
+  linkTo?: (path: string) => string;
+}
+
+export function RouteTabs({ label, tabs, linkTo }: TabsProps): ReactElement {
+  const { pathname } = useLocation();
+  const current = tabs.findLast(({ to }) => `${pathname}/`.startsWith(`${to}/`));
+  return (
+    <Tabs aria-label={label} value={current?.to ?? false} sx={{ mt: -1, mb: 3 }}>
+      {tabs.map(({ to, label }) => (
+        <Tab key={to} component={RouterLink} to={linkTo?.(to) ?? to} value={to} label={label} />
+      ))}
+    </Tabs>
   );
 }

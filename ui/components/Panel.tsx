@@ -1,5 +1,6 @@
 import Box from '@mui/material/Box';
 import Card from '@mui/material/Card';
+import Stack from '@mui/material/Stack';
 import Typography from '@mui/material/Typography';
 import { type ReactElement, type ReactNode, useId } from 'react';
 
@@ -44,5 +45,16 @@ export function Panel({ title, subtitle, actions, padded, children }: Props): Re
       )}
       {padded ? <Box sx={{ p: 2 }}>{children}</Box> : children}
     </Card>
+  );
+}
+
+/** A wide and a narrow column of panels, one below the other on a small screen. */
+export function Columns({ wide, narrow }: { wide: ReactNode; narrow: ReactNode }): ReactElement {
+  const gridTemplateColumns = { xs: 'minmax(0, 1fr)', lg: 'minmax(0, 3fr) minmax(0, 2fr)' };
+  return (
+    <Box sx={{ display: 'grid', gap: 2, alignItems: 'start', gridTemplateColumns }}>
+      <Stack spacing={2}>{wide}</Stack>
+      <Stack spacing={2}>{narrow}</Stack>
+    </Box>
   );
 }

@@ -1,4 +1,5 @@
 import ChevronRight from '@mui/icons-material/ChevronRight';
+import Box from '@mui/material/Box';
 import ButtonBase from '@mui/material/ButtonBase';
 import List from '@mui/material/List';
 import ListItem from '@mui/material/ListItem';
@@ -34,5 +35,15 @@ export function Row({ to, children }: { to?: string; children: ReactNode }): Rea
         <ChevronRight sx={{ fontSize: 18, color: 'text.secondary' }} />
       </ButtonBase>
     </li>
+  );
+}
+
+/** A name with a quieter line below it, for table cells and lists. */
+export function TwoLines({ main, note }: { main: ReactNode; note?: ReactNode }): ReactElement {
+  return (
+    <Box sx={{ flex: 1, minWidth: 0, overflowWrap: 'anywhere' }}>
+      <Box sx={{ typography: 'body2', fontWeight: 550 }}>{main}</Box>
+      {note && <Box sx={{ typography: 'caption', color: 'text.secondary' }}>{note}</Box>}
+    </Box>
   );
 }

@@ -1,6 +1,15 @@
 import Box from '@mui/material/Box';
+import { alpha, type Theme } from '@mui/material/styles';
 import type { ReactElement } from 'react';
-import { tinted, type Tone } from './tone.ts';
+
+export type Tone = 'primary' | 'secondary' | 'success' | 'warning' | 'error' | 'info' | 'neutral';
+
+/** A tone as text on its own tint. */
+export function tinted(theme: Theme, tone: Tone): { color: string; backgroundColor: string } {
+  const quiet = theme.palette.text.secondary;
+  const { main, light } = tone === 'neutral' ? { main: quiet, light: quiet } : theme.palette[tone];
+  return { color: main, backgroundColor: alpha(light, 0.11) };
+}
 
 const STATUSES: [Tone, string[]][] = [
   ['success', ['completed', 'success', 'sent', 'active', 'healthy']],

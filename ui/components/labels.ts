@@ -2,7 +2,7 @@ import type { FileFormat } from '../../contracts/auto-mail.ts';
 import type { AccessLevel, ResourceType } from '../../contracts/grants.ts';
 import type { Dialect } from '../../contracts/tables.ts';
 import type { Role } from '../../contracts/users.ts';
-import type { Tone } from './tone.ts';
+import type { Tone } from './StatusChip.tsx';
 
 export const RESOURCE_TYPE_LABELS: Record<ResourceType, string> = {
   auto_mail: 'Auto Mail Report',

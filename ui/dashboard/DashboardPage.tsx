@@ -6,19 +6,17 @@ import UploadFileOutlined from '@mui/icons-material/UploadFileOutlined';
 import Stack from '@mui/material/Stack';
 import type { ReactElement, ReactNode } from 'react';
 import type { Dashboard, DashboardActivity, DashboardStats } from '../../contracts/dashboard.ts';
-import { LIVE_REFRESH_MS, useApi } from '../api/useApi.ts';
+import { LIVE_REFRESH_MS, useApi } from '../api/hooks.ts';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
 import { type ActivityEntry, ActivityPanel } from '../components/ActivityPanel.tsx';
-import { Columns } from '../components/Columns.tsx';
+import { RefreshButton } from '../components/buttons.tsx';
 import { formatNumber } from '../components/format.ts';
 import { IconTile } from '../components/IconTile.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
-import { Panel } from '../components/Panel.tsx';
-import { RefreshButton } from '../components/RefreshButton.tsx';
-import { Row, Rows } from '../components/Rows.tsx';
+import { Columns, Panel } from '../components/Panel.tsx';
+import { Row, Rows, TwoLines } from '../components/Rows.tsx';
 import { StatCard, StatGrid } from '../components/StatCard.tsx';
 import { Loaded } from '../components/States.tsx';
-import { TwoLines } from '../components/TwoLines.tsx';
 import { FailedDeliveries, SystemStatus, UpcomingRuns } from './panels.tsx';
 
 const ICONS = {

@@ -3,14 +3,13 @@ import EventOutlined from '@mui/icons-material/EventOutlined';
 import Box from '@mui/material/Box';
 import type { ReactElement, ReactNode } from 'react';
 import type { Dashboard } from '../../contracts/dashboard.ts';
-import { useConfig } from '../api/useApi.ts';
+import { useConfig } from '../api/hooks.ts';
 import { formatDate, formatDateTime, formatRelative } from '../components/format.ts';
 import { IconTile } from '../components/IconTile.tsx';
 import { Panel } from '../components/Panel.tsx';
-import { Row, Rows } from '../components/Rows.tsx';
+import { Row, Rows, TwoLines } from '../components/Rows.tsx';
 import { EmptyState } from '../components/States.tsx';
 import { StatusChip, toneOf } from '../components/StatusChip.tsx';
-import { TwoLines } from '../components/TwoLines.tsx';
 import { pageOf } from '../deliveries/deliveries.ts';
 import { DeliveryChip } from '../deliveries/DeliveryChip.tsx';
 

@@ -2,7 +2,7 @@ import Alert from '@mui/material/Alert';
 import type { ReactElement } from 'react';
 import { TextInput, useNotify } from 'react-admin';
 import { createDataSource, type DataSource } from '../../contracts/data-sources.ts';
-import { useSave } from '../api/useSave.ts';
+import { useSave } from '../api/hooks.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
 import { MONOSPACE } from '../theme/palette.ts';
 

@@ -8,7 +8,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { DataSource, DataSourceTest } from '../../contracts/data-sources.ts';
 import { useActions } from '../api/data-provider.ts';
-import { IconAction } from '../components/IconAction.tsx';
+import { IconAction } from '../components/buttons.tsx';
 import { DIALECT_LABELS } from '../components/labels.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';

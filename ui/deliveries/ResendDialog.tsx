@@ -10,7 +10,7 @@ import { CHANGED_SINCE_CHECK } from '../../contracts/errors.ts';
 import type { QueryCause, ResendPlan } from '../../contracts/resend.ts';
 import { ApiError } from '../api/api-error.ts';
 import { useActions } from '../api/data-provider.ts';
-import { useConfig } from '../api/useApi.ts';
+import { useConfig } from '../api/hooks.ts';
 import { formatPeriod } from '../components/format.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
 import { OutboxNotice } from '../reports/auto-mail/OutboxNotice.tsx';

@@ -1,6 +1,6 @@
 import type { ListControllerProps } from 'react-admin';
 import type { Execution } from '../../contracts/executions.ts';
-import { LIVE_REFRESH_MS } from '../api/useApi.ts';
+import { LIVE_REFRESH_MS } from '../api/hooks.ts';
 
 export const EXECUTIONS = 'instant-reports/executions';
 

@@ -5,7 +5,7 @@ import VpnKeyOutlined from '@mui/icons-material/VpnKeyOutlined';
 import Stack from '@mui/material/Stack';
 import type { ReactElement } from 'react';
 import type { GrantStats } from '../../contracts/grants.ts';
-import { useApi } from '../api/useApi.ts';
+import { useApi } from '../api/hooks.ts';
 import { ACCESS_LEVEL_LABELS, RESOURCE_TYPE_LABELS } from '../components/labels.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';

@@ -11,9 +11,9 @@ import {
   RESOURCE_TYPE_LABELS,
 } from '../components/labels.ts';
 import { DeleteDialog } from '../components/record-dialogs.tsx';
+import { TwoLines } from '../components/Rows.tsx';
 import { EmptyState } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
-import { TwoLines } from '../components/TwoLines.tsx';
 import { BulkDialog } from '../lists/BulkDialog.tsx';
 import { ListTable } from '../lists/tables.tsx';
 import { GrantDialog } from './GrantDialog.tsx';

@@ -10,7 +10,7 @@ import { Link } from 'react-router';
 import { messageOf } from '../../contracts/errors.ts';
 import { IconTile } from '../components/IconTile.tsx';
 import { PageTitle } from '../components/PageHeader.tsx';
-import type { Tone } from '../components/tone.ts';
+import type { Tone } from '../components/StatusChip.tsx';
 
 const BACK = (
   <Button variant="outlined" component={Link} to="/dashboard">

@@ -7,9 +7,8 @@ import { failureMessage, isRefusal } from '../api/api-error.ts';
 import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
 import { formatNumber } from '../components/format.ts';
 import { Modal } from '../components/Modal.tsx';
-import { Row, Rows } from '../components/Rows.tsx';
+import { Row, Rows, TwoLines } from '../components/Rows.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
-import { TwoLines } from '../components/TwoLines.tsx';
 
 interface Result {
   /** `unknown` is a failure after which the change may or may not have been made. */

@@ -13,8 +13,8 @@ import { flushSync } from 'react-dom';
 import { useNavigate } from 'react-router';
 import type { InstantReport, ReportKind } from '../../contracts/reports.ts';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
+import { IconAction } from '../components/buttons.tsx';
 import { formatDate } from '../components/format.ts';
-import { IconAction } from '../components/IconAction.tsx';
 
 interface MenuEntry {
   label: string;

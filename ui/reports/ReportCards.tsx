@@ -3,7 +3,7 @@ import Card from '@mui/material/Card';
 import { type ComponentType, type ReactElement, type ReactNode, useState } from 'react';
 import { SortButton, useDelete } from 'react-admin';
 import type { InstantReport, ReportKind } from '../../contracts/reports.ts';
-import { LIVE_REFRESH_MS } from '../api/useApi.ts';
+import { LIVE_REFRESH_MS } from '../api/hooks.ts';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
 import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
 import { EmptyState } from '../components/States.tsx';

@@ -10,9 +10,8 @@ import {
   reportDefinition,
   type ReportKind,
 } from '../../contracts/reports.ts';
-import { useConfig } from '../api/useApi.ts';
-import { PageHeader } from '../components/PageHeader.tsx';
-import { RouteTabs } from '../components/RouteTabs.tsx';
+import { useConfig } from '../api/hooks.ts';
+import { PageHeader, RouteTabs } from '../components/PageHeader.tsx';
 import { useCreateDialog } from '../components/useCreateDialog.ts';
 import { AutoMailDialog, scheduled } from './auto-mail/AutoMailDialog.tsx';
 import { OutboxNotice } from './auto-mail/OutboxNotice.tsx';

@@ -13,7 +13,7 @@ import { type ReactElement, useId, useState } from 'react';
 import { CanAccess } from 'react-admin';
 import type { MappedColumn } from '../../contracts/upload-rules.ts';
 import { type Upload, uploadMessages } from '../../contracts/uploads.ts';
-import { IconAction } from '../components/IconAction.tsx';
+import { IconAction } from '../components/buttons.tsx';
 import { IconTile } from '../components/IconTile.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { MONOSPACE } from '../theme/palette.ts';

@@ -2,7 +2,7 @@ import { styled } from '@mui/material/styles';
 import type { ReactElement } from 'react';
 import { MAX_UPLOAD_BYTES, UPLOAD_EXTENSIONS } from '../../contracts/limits.ts';
 import { type Upload, uploadMessages } from '../../contracts/uploads.ts';
-import { DownloadButton } from '../components/DownloadButton.tsx';
+import { DownloadButton } from '../components/buttons.tsx';
 
 /** Why a file is not worth sending, if it is not. */
 export function fileProblem(file: File): string | null {

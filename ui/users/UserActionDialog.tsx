@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { useDataProvider } from 'react-admin';
 import { fullName, type User } from '../../contracts/users.ts';
 import { useActions } from '../api/data-provider.ts';
-import { useSave } from '../api/useSave.ts';
+import { useSave } from '../api/hooks.ts';
 import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
 import { formatCount } from '../components/format.ts';
 import { BulkDialog } from '../lists/BulkDialog.tsx';

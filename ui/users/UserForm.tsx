@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { BooleanInput, SelectInput, TextInput } from 'react-admin';
 import { MIN_PASSWORD_LENGTH } from '../../contracts/limits.ts';
 import { createUser, updateUser, type User } from '../../contracts/users.ts';
-import { useSave } from '../api/useSave.ts';
+import { useSave } from '../api/hooks.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
 import { InputRow } from '../components/Inputs.tsx';
 import { choicesOf, ROLE_LABELS } from '../components/labels.ts';

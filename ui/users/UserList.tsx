@@ -4,7 +4,7 @@ import HowToRegOutlined from '@mui/icons-material/HowToRegOutlined';
 import Stack from '@mui/material/Stack';
 import { type ReactElement, useDeferredValue, useState } from 'react';
 import type { UserStats } from '../../contracts/users.ts';
-import { useApi } from '../api/useApi.ts';
+import { useApi } from '../api/hooks.ts';
 import { ROLE_LABELS } from '../components/labels.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';

@@ -10,13 +10,13 @@ import type { ReactElement } from 'react';
 import { DataTable } from 'react-admin';
 import { fullName, type ManagedUser, type User } from '../../contracts/users.ts';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
+import { IconAction } from '../components/buttons.tsx';
 import { formatDate, formatDateTime } from '../components/format.ts';
-import { IconAction } from '../components/IconAction.tsx';
 import { IconTile } from '../components/IconTile.tsx';
 import { ROLE_LABELS } from '../components/labels.ts';
+import { TwoLines } from '../components/Rows.tsx';
 import { EmptyState } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
-import { TwoLines } from '../components/TwoLines.tsx';
 import { ListTable } from '../lists/tables.tsx';
 import type { StatusChange, UserAction } from './UserActionDialog.tsx';
 

@@ -16,8 +16,8 @@ import {
 import type { AccessRow, AuditUser } from '../../../contracts/audit.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
 import { fullName } from '../../../contracts/users.ts';
+import { TwoLines } from '../../components/Rows.tsx';
 import { EmptyState } from '../../components/States.tsx';
-import { TwoLines } from '../../components/TwoLines.tsx';
 import { type Question, useAuditList } from '../AuditPanel.tsx';
 import { ResourceCell, SubjectLink } from '../cells.tsx';
 import { AccessChip, VIA_LABELS } from './AccessChip.tsx';

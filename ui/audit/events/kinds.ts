@@ -1,5 +1,5 @@
 import type { EventType } from '../../../contracts/events.ts';
-import type { Tone } from '../../components/tone.ts';
+import type { Tone } from '../../components/StatusChip.tsx';
 
 interface Kind {
   label: string;

@@ -7,7 +7,7 @@ import { useGetList } from 'react-admin';
 import type { AuditSubject } from '../../../contracts/audit.ts';
 import { resourceType } from '../../../contracts/grants.ts';
 import { DateTimeField, HALF_TYPED } from '../../components/DateTimeField.tsx';
-import { TwoLines } from '../../components/TwoLines.tsx';
+import { TwoLines } from '../../components/Rows.tsx';
 import { BY_NAME, keyOf, SUBJECT_LABELS, subjectOf, useSubject } from '../subjects.ts';
 import { dateIn, instantAt, timeIn } from '../time.ts';
 import { useZone } from '../zone.ts';

@@ -8,7 +8,7 @@ import { useNavigate } from 'react-router';
 import { type AutoMailReport, recipientsOf } from '../../../contracts/auto-mail.ts';
 import type { Delivery } from '../../../contracts/deliveries.ts';
 import { useActions } from '../../api/data-provider.ts';
-import { useCommand } from '../../api/useCommand.ts';
+import { useCommand } from '../../api/hooks.ts';
 import { formatDateTime } from '../../components/format.ts';
 import { DELIVERIES } from '../../deliveries/deliveries.ts';
 import { DeliveryChip } from '../../deliveries/DeliveryChip.tsx';

@@ -1,7 +1,7 @@
 import Alert from '@mui/material/Alert';
 import type { ReactNode } from 'react';
 import { Link } from 'react-admin';
-import { useConfig } from '../../api/useApi.ts';
+import { useConfig } from '../../api/hooks.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 
 /** The word "outbox", as a link for those who may read it. */

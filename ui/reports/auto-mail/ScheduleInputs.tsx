@@ -14,10 +14,10 @@ import {
 } from '../../../contracts/schedule.ts';
 import { changedZone, storedTimeZone } from '../../../contracts/time-zones.ts';
 import { useActions } from '../../api/data-provider.ts';
-import { LIVE_REFRESH_MS } from '../../api/useApi.ts';
+import { LIVE_REFRESH_MS } from '../../api/hooks.ts';
 import { formatDateTime, formatPeriod } from '../../components/format.ts';
 import { DateTimeInput } from '../../components/Inputs.tsx';
-import { TwoLines } from '../../components/TwoLines.tsx';
+import { TwoLines } from '../../components/Rows.tsx';
 import { TimeZoneInput } from '../form/inputs.tsx';
 import { MONTH_DAYS, QUARTERS, WEEKDAYS } from './schedule-wording.ts';
 

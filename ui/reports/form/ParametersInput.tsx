@@ -5,9 +5,9 @@ import Paper from '@mui/material/Paper';
 import TextField, { type TextFieldProps } from '@mui/material/TextField';
 import type { ReactElement } from 'react';
 import type { Parameter } from '../../../contracts/parameters.ts';
+import { IconAction } from '../../components/buttons.tsx';
 import { DateTimeField } from '../../components/DateTimeField.tsx';
-import { IconAction } from '../../components/IconAction.tsx';
-import type { Field } from '../../components/useField.ts';
+import type { Field } from '../../components/Inputs.tsx';
 
 /** `min_total` is labelled "Min total" until someone words it better. */
 export function newParameter(name: string): Parameter {

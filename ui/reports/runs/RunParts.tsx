@@ -5,10 +5,10 @@ import type { ButtonProps } from '@mui/material/Button';
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'react-admin';
 import type { Period } from '../../../contracts/schedule.ts';
-import { DownloadButton } from '../../components/DownloadButton.tsx';
+import { DownloadButton } from '../../components/buttons.tsx';
 import { formatCount, formatDateTime, formatPeriod } from '../../components/format.ts';
+import { TwoLines } from '../../components/Rows.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
-import { TwoLines } from '../../components/TwoLines.tsx';
 import { MONOSPACE } from '../../theme/palette.ts';
 
 const NOTE_WIDTH = { minWidth: 130, maxWidth: 260 };

@@ -15,14 +15,14 @@ import {
   type InstantReportVersion as Version,
   reportDefinition,
 } from '../../../contracts/reports.ts';
-import { useSave } from '../../api/useSave.ts';
+import { useSave } from '../../api/hooks.ts';
 import { formatDateTime } from '../../components/format.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
 import { Modal } from '../../components/Modal.tsx';
+import { TwoLines } from '../../components/Rows.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { TextDiff } from '../../components/TextDiff.tsx';
-import { TwoLines } from '../../components/TwoLines.tsx';
 import { listSettings, RowsPagination } from '../../lists/PagedList.tsx';
 import { ReasonInput, useDataSources } from '../form/inputs.tsx';
 import { type ReportDialogProps, RESOURCES } from '../kinds.ts';

@@ -10,9 +10,8 @@ import {
 import { useWatch } from 'react-hook-form';
 import { ENCODING_LABELS } from '../../../contracts/encodings.ts';
 import type { UploadMode } from '../../../contracts/upload-rules.ts';
-import { InputRow } from '../../components/Inputs.tsx';
+import { InputRow, MoreOptions } from '../../components/Inputs.tsx';
 import { choicesOf } from '../../components/labels.ts';
-import { MoreOptions } from '../../components/MoreOptions.tsx';
 import {
   DATE_ORDER_LABELS,
   DECIMAL_MARK_LABELS,

@@ -5,7 +5,7 @@ import type { ReactElement } from 'react';
 import type { Table } from '../../../contracts/tables.ts';
 import { dataTypeOf, type ValidationRule } from '../../../contracts/upload-rules.ts';
 import type { Upload } from '../../../contracts/uploads.ts';
-import { useField } from '../../components/useField.ts';
+import { useField } from '../../components/Inputs.tsx';
 import { ownRulesOf, type RulesByColumn, sampleOf, sampleTypeOf } from './column-rules.ts';
 import { ColumnRules } from './ColumnRules.tsx';
 import { columnsOf } from './draft.ts';

@@ -10,7 +10,7 @@ import Typography from '@mui/material/Typography';
 import type { ReactElement } from 'react';
 import type { Table } from '../../../contracts/tables.ts';
 import { parseMapping } from '../../../contracts/uploads.ts';
-import { useField } from '../../components/useField.ts';
+import { useField } from '../../components/Inputs.tsx';
 import { withColumns, withoutColumn } from './suggestions.ts';
 import { useDraft } from './useDraft.ts';
 

@@ -12,7 +12,7 @@ import { type DataProvider, useDataProvider } from 'react-admin';
 import type { Batch, BatchSummary } from '../../../contracts/batches.ts';
 import type { Question } from '../../../contracts/upload-rules.ts';
 import type { Upload } from '../../../contracts/uploads.ts';
-import { useCommand } from '../../api/useCommand.ts';
+import { useCommand } from '../../api/hooks.ts';
 import { BatchReport, StoredRows } from '../../batches/BatchReport.tsx';
 import { keyTitles } from '../../batches/wording.ts';
 import { formatCount, formatDateTime } from '../../components/format.ts';

@@ -1,6 +1,63 @@
+import {
+  useMutation,
+  useQuery,
+  type UseQueryOptions,
+  type UseQueryResult,
+} from '@tanstack/react-query';
 import { useRef } from 'react';
-import { useCreate, useDataProvider, useUpdate } from 'react-admin';
-import { ApiError } from './api-error.ts';
+import { useCreate, useDataProvider, useNotify, useUpdate } from 'react-admin';
+import type { PublicConfig } from '../../contracts/auth.ts';
+import { ApiError, failureMessage } from './api-error.ts';
+import { useActions } from './data-provider.ts';
+import { refreshAll } from './query-client.ts';
+
+/** How often screens that are marked Live reload. */
+export const LIVE_REFRESH_MS = 30_000;
+
+type Options<T> = Omit<UseQueryOptions<T, ApiError>, 'queryKey' | 'queryFn'>;
+
+/** Loads a GET route that is no record and no list. `path` is below /api. */
+export function useApi<T>(path: string, options: Options<T> = {}): UseQueryResult<T, ApiError> {
+  const { read } = useActions();
+  return useQuery<T, ApiError>({
+    queryKey: ['api', path],
+    queryFn: () => read<T>(path),
+    ...options,
+  });
+}
+
+export function useConfig(): PublicConfig | undefined {
+  return useApi<PublicConfig>('/config', { staleTime: Infinity }).data;
+}
+
+interface Messages<Result> {
+  success?: string | ((result: Result) => string);
+  /** For a failure that the server did not explain. */
+  failure?: string;
+}
+
+interface Command<Input> {
+  run: (input: Input) => void;
+  isPending: boolean;
+}
+
+/** An action behind a button: runs it, reloads the screen, and tells the outcome in a toast. */
+export function useCommand<Input = void, Result = unknown>(
+  action: (input: Input) => Promise<Result>,
+  { success, failure }: Messages<Result> = {},
+): Command<Input> {
+  const notify = useNotify();
+  const { mutate, isPending } = useMutation({
+    mutationFn: action,
+    onSuccess(result) {
+      if (!success) return;
+      notify(typeof success === 'string' ? success : success(result), { type: 'success' });
+    },
+    onError: (error) => notify(failureMessage(error, failure), { type: 'error' }),
+    onSettled: refreshAll,
+  });
+  return { run: mutate, isPending };
+}
 
 interface Versioned {
   id: string;

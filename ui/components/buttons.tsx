@@ -1,0 +1,59 @@
+import FileDownloadOutlined from '@mui/icons-material/FileDownloadOutlined';
+import Refresh from '@mui/icons-material/Refresh';
+import Button, { type ButtonProps } from '@mui/material/Button';
+import CircularProgress from '@mui/material/CircularProgress';
+import IconButton from '@mui/material/IconButton';
+import Tooltip from '@mui/material/Tooltip';
+import { useIsFetching, useMutation } from '@tanstack/react-query';
+import type { ReactElement, ReactNode } from 'react';
+import { useNotify } from 'react-admin';
+import { Link } from 'react-router';
+import { useActions } from '../api/data-provider.ts';
+import { refreshAll } from '../api/query-client.ts';
+
+/** Takes the place of a button's icon. A `loading` button is disabled, and would drop the focus. */
+const SPINNER = <CircularProgress aria-hidden size={18} color="inherit" sx={{ p: 0.25 }} />;
+
+export function RefreshButton(): ReactElement {
+  const isBusy = useIsFetching() > 0;
+  return (
+    <Button variant="outlined" startIcon={isBusy ? SPINNER : <Refresh />} onClick={refreshAll}>
+      Refresh
+    </Button>
+  );
+}
+
+interface DownloadProps extends ButtonProps {
+  /** From the server's root, like a `downloadUrl`. */
+  path: string;
+  /** In place of the data provider's `download`. */
+  start?: () => Promise<void>;
+}
+
+/** Shows that a file is on its way, and says so if it does not come. */
+export function DownloadButton({ path, start, ...props }: DownloadProps): ReactElement {
+  const notify = useNotify();
+  const { download } = useActions();
+  const { mutate, isPending } = useMutation({
+    mutationFn: start ?? (() => download(path)),
+    onError: ({ message }) => notify(`The file was not downloaded. ${message}`, { type: 'error' }),
+  });
+  const icon = isPending ? SPINNER : <FileDownloadOutlined />;
+  return <Button size="small" startIcon={icon} onClick={() => isPending || mutate()} {...props} />;
+}
+
+type IconProps = { label: string; children: ReactNode } & (
+  { onClick: () => void } | { to: string }
+);
+
+/** An icon button or link, named and explained by `label`. */
+export function IconAction({ label, children, ...target }: IconProps): ReactElement {
+  const behaviour = 'to' in target ? { component: Link, to: target.to } : target;
+  return (
+    <Tooltip title={label}>
+      <IconButton size="small" sx={{ p: 0.75, '& svg': { fontSize: 18 } }} {...behaviour}>
+        {children}
+      </IconButton>
+    </Tooltip>
+  );
+}
