@@ -7,7 +7,7 @@ import ScheduleSendOutlined from '@mui/icons-material/ScheduleSendOutlined';
 import StorageOutlined from '@mui/icons-material/StorageOutlined';
 import UploadFileOutlined from '@mui/icons-material/UploadFileOutlined';
 import VpnKeyOutlined from '@mui/icons-material/VpnKeyOutlined';
-import type { SvgIconProps } from '@mui/material/SvgIcon';
+import type { SvgIconProps } from '@mui/material';
 import type { ComponentType } from 'react';
 import { administrationMessages } from '../contracts/administration.ts';
 import { auditMessages } from '../contracts/audit.ts';

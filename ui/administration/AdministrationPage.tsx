@@ -6,10 +6,7 @@ import MailOutlined from '@mui/icons-material/MailOutlined';
 import PersonAddOutlined from '@mui/icons-material/PersonAddOutlined';
 import StorageOutlined from '@mui/icons-material/StorageOutlined';
 import UploadFileOutlined from '@mui/icons-material/UploadFileOutlined';
-import Box from '@mui/material/Box';
-import Card from '@mui/material/Card';
-import Stack from '@mui/material/Stack';
-import Typography from '@mui/material/Typography';
+import { Box, Card, Stack, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import { useGetList } from 'react-admin';
 import type {

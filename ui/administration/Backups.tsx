@@ -1,5 +1,5 @@
 import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
-import Alert from '@mui/material/Alert';
+import { Alert } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import type { Backup } from '../../contracts/backups.ts';
 import { useActions } from '../api/data-provider.ts';

@@ -1,4 +1,4 @@
-import Box from '@mui/material/Box';
+import { Box } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { DataTable } from 'react-admin';
 import type { LogLine } from '../../contracts/administration.ts';

@@ -1,4 +1,4 @@
-import Button from '@mui/material/Button';
+import { Button } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { TextInput, useNotify } from 'react-admin';
 import { LOG_RETENTION_DAYS } from '../../contracts/limits.ts';

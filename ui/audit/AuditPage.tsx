@@ -1,7 +1,4 @@
-import Alert from '@mui/material/Alert';
-import Button from '@mui/material/Button';
-import Stack from '@mui/material/Stack';
-import TextField from '@mui/material/TextField';
+import { Alert, Button, Stack, TextField } from '@mui/material';
 import type { ReactElement } from 'react';
 import { Navigate, Route, Routes, useMatch, useSearchParams } from 'react-router';
 import { zoneProblem } from '../../contracts/time-zones.ts';

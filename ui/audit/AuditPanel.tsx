@@ -1,5 +1,4 @@
-import Box from '@mui/material/Box';
-import Stack from '@mui/material/Stack';
+import { Box, Stack } from '@mui/material';
 import { type ReactElement, type ReactNode, useEffect, useEffectEvent } from 'react';
 import {
   ListContextProvider,

@@ -1,8 +1,4 @@
-import Box from '@mui/material/Box';
-import Card from '@mui/material/Card';
-import Stack from '@mui/material/Stack';
-import { alpha } from '@mui/material/styles';
-import Typography from '@mui/material/Typography';
+import { alpha, Box, Card, Stack, Typography } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'react-admin';
 import type { FieldValues } from 'react-hook-form';

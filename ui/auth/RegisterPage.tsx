@@ -1,4 +1,4 @@
-import Alert from '@mui/material/Alert';
+import { Alert } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { TextInput, useTimeout } from 'react-admin';
 import { Navigate } from 'react-router';

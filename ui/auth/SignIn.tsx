@@ -1,10 +1,4 @@
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
-import Dialog from '@mui/material/Dialog';
-import DialogContent from '@mui/material/DialogContent';
-import DialogTitle from '@mui/material/DialogTitle';
-import Paper from '@mui/material/Paper';
-import Typography from '@mui/material/Typography';
+import { Box, Button, Dialog, DialogContent, DialogTitle, Paper, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import { PasswordInput, TextInput, useLogout } from 'react-admin';
 import { login } from '../../contracts/auth.ts';

@@ -1,6 +1,5 @@
 import HistoryIcon from '@mui/icons-material/History';
-import Link from '@mui/material/Link';
-import Typography from '@mui/material/Typography';
+import { Link, Typography } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { DataTable } from 'react-admin';
 import type { Batch, BatchStatus, BatchSummary } from '../../contracts/batches.ts';

@@ -1,10 +1,4 @@
-import Alert from '@mui/material/Alert';
-import Box from '@mui/material/Box';
-import Card from '@mui/material/Card';
-import Chip from '@mui/material/Chip';
-import Paper from '@mui/material/Paper';
-import Stack from '@mui/material/Stack';
-import Typography from '@mui/material/Typography';
+import { Alert, Box, Card, Chip, Paper, Stack, Typography } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { DataTable } from 'react-admin';
 import type { Batch } from '../../contracts/batches.ts';

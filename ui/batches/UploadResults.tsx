@@ -1,9 +1,6 @@
 import CheckCircleOutlined from '@mui/icons-material/CheckCircleOutlined';
 import ErrorOutlined from '@mui/icons-material/ErrorOutlineOutlined';
-import Box from '@mui/material/Box';
-import Card from '@mui/material/Card';
-import Stack from '@mui/material/Stack';
-import Typography from '@mui/material/Typography';
+import { Box, Card, Stack, Typography } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import type { Batch, BatchStatus } from '../../contracts/batches.ts';
 import type { ResultRow } from '../../contracts/upload-rules.ts';

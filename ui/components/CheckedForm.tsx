@@ -1,4 +1,4 @@
-import Alert, { type AlertProps } from '@mui/material/Alert';
+import { Alert, type AlertProps } from '@mui/material';
 import { createContext, type ReactElement, type ReactNode, useRef, useState } from 'react';
 import { Form, SaveButton, type SaveButtonProps, useNotify } from 'react-admin';
 import {

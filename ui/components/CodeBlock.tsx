@@ -1,4 +1,4 @@
-import Paper from '@mui/material/Paper';
+import { Paper } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { MONOSPACE } from '../theme/palette.ts';
 

@@ -1,5 +1,4 @@
-import Box from '@mui/material/Box';
-import Typography from '@mui/material/Typography';
+import { Box, Typography } from '@mui/material';
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import { Confirm, TextInput } from 'react-admin';
 import { withReason } from '../../contracts/grants.ts';

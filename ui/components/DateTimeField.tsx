@@ -1,5 +1,4 @@
-import TextField, { type TextFieldProps } from '@mui/material/TextField';
-import { useForkRef } from '@mui/material/utils';
+import { TextField, type TextFieldProps, useForkRef } from '@mui/material';
 import { type ReactElement, useContext, useEffect, useRef, useState } from 'react';
 import { FormChecks } from './CheckedForm.tsx';
 

@@ -1,4 +1,4 @@
-import Button from '@mui/material/Button';
+import { Button } from '@mui/material';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { FieldValues } from 'react-hook-form';
 import { refreshAll } from '../api/query-client.ts';

@@ -1,4 +1,4 @@
-import Avatar from '@mui/material/Avatar';
+import { Avatar } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { tinted, type Tone } from './StatusChip.tsx';
 

@@ -1,7 +1,6 @@
 import ChevronRight from '@mui/icons-material/ChevronRight';
 import ExpandMore from '@mui/icons-material/ExpandMore';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
+import { Box, Button } from '@mui/material';
 import { type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
 import { useInput } from 'react-admin';
 import { useFormContext, useFormState } from 'react-hook-form';

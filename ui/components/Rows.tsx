@@ -1,8 +1,5 @@
 import ChevronRight from '@mui/icons-material/ChevronRight';
-import Box from '@mui/material/Box';
-import ButtonBase from '@mui/material/ButtonBase';
-import List from '@mui/material/List';
-import ListItem from '@mui/material/ListItem';
+import { Box, ButtonBase, List, ListItem } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'react-router';
 

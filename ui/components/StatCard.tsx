@@ -1,6 +1,4 @@
-import Box from '@mui/material/Box';
-import Card from '@mui/material/Card';
-import Typography from '@mui/material/Typography';
+import { Box, Card, Typography } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { formatNumber } from './format.ts';
 import { IconTile } from './IconTile.tsx';

@@ -1,8 +1,4 @@
-import Alert, { type AlertProps } from '@mui/material/Alert';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
-import CircularProgress from '@mui/material/CircularProgress';
-import Typography from '@mui/material/Typography';
+import { Alert, type AlertProps, Box, Button, CircularProgress, Typography } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { IconTile } from './IconTile.tsx';
 

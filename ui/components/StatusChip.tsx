@@ -1,5 +1,4 @@
-import Box from '@mui/material/Box';
-import { alpha, type Theme } from '@mui/material/styles';
+import { alpha, Box, type Theme } from '@mui/material';
 import type { ReactElement } from 'react';
 
 export type Tone = 'primary' | 'secondary' | 'success' | 'warning' | 'error' | 'info' | 'neutral';

@@ -1,4 +1,4 @@
-import Box from '@mui/material/Box';
+import { Box } from '@mui/material';
 import { diffLines } from 'diff';
 import { type ReactElement, useMemo } from 'react';
 import { MONOSPACE } from '../theme/palette.ts';

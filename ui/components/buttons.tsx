@@ -1,9 +1,6 @@
 import FileDownloadOutlined from '@mui/icons-material/FileDownloadOutlined';
 import Refresh from '@mui/icons-material/Refresh';
-import Button, { type ButtonProps } from '@mui/material/Button';
-import CircularProgress from '@mui/material/CircularProgress';
-import IconButton from '@mui/material/IconButton';
-import Tooltip from '@mui/material/Tooltip';
+import { Button, type ButtonProps, CircularProgress, IconButton, Tooltip } from '@mui/material';
 import { useIsFetching, useMutation } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
 import { useNotify } from 'react-admin';

@@ -1,5 +1,5 @@
 import Add from '@mui/icons-material/Add';
-import Button from '@mui/material/Button';
+import { Button } from '@mui/material';
 import type { ComponentProps, ReactElement, ReactNode } from 'react';
 import { CanAccess, useDataProvider, useNotify } from 'react-admin';
 import { ConfirmDialog } from './ConfirmDialog.tsx';

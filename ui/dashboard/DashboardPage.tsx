@@ -3,7 +3,7 @@ import GroupOutlined from '@mui/icons-material/GroupOutlined';
 import ScheduleSendOutlined from '@mui/icons-material/ScheduleSendOutlined';
 import SettingsOutlined from '@mui/icons-material/SettingsOutlined';
 import UploadFileOutlined from '@mui/icons-material/UploadFileOutlined';
-import Stack from '@mui/material/Stack';
+import { Stack } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import type { Dashboard, DashboardActivity, DashboardStats } from '../../contracts/dashboard.ts';
 import { LIVE_REFRESH_MS, useApi } from '../api/hooks.ts';

@@ -1,6 +1,6 @@
 import ErrorOutlineOutlined from '@mui/icons-material/ErrorOutlineOutlined';
 import EventOutlined from '@mui/icons-material/EventOutlined';
-import Box from '@mui/material/Box';
+import { Box } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import type { Dashboard } from '../../contracts/dashboard.ts';
 import { useConfig } from '../api/hooks.ts';

@@ -1,4 +1,4 @@
-import Alert from '@mui/material/Alert';
+import { Alert } from '@mui/material';
 import type { ReactElement } from 'react';
 import { TextInput, useNotify } from 'react-admin';
 import { createDataSource, type DataSource } from '../../contracts/data-sources.ts';

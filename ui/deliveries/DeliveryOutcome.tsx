@@ -1,4 +1,4 @@
-import Alert, { type AlertColor } from '@mui/material/Alert';
+import { Alert, type AlertColor } from '@mui/material';
 import type { ReactElement } from 'react';
 import { Link } from 'react-admin';
 import {

@@ -1,7 +1,5 @@
 import Replay from '@mui/icons-material/Replay';
-import Alert from '@mui/material/Alert';
-import Button from '@mui/material/Button';
-import Stack from '@mui/material/Stack';
+import { Alert, Button, Stack } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { Link, useGetOne } from 'react-admin';
 import { useParams } from 'react-router';

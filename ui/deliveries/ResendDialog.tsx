@@ -1,4 +1,4 @@
-import Typography from '@mui/material/Typography';
+import { Typography } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { CheckboxGroupInput } from 'react-admin';
 import { useWatch } from 'react-hook-form';

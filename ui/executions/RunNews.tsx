@@ -1,10 +1,4 @@
-import Alert from '@mui/material/Alert';
-import AlertTitle from '@mui/material/AlertTitle';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
-import CircularProgress from '@mui/material/CircularProgress';
-import Divider from '@mui/material/Divider';
-import Stack from '@mui/material/Stack';
+import { Alert, AlertTitle, Box, Button, CircularProgress, Divider, Stack } from '@mui/material';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { useListController } from 'react-admin';
 import { Link } from 'react-router';

@@ -2,7 +2,7 @@ import BoltOutlined from '@mui/icons-material/BoltOutlined';
 import GroupOutlined from '@mui/icons-material/GroupOutlined';
 import ScheduleSendOutlined from '@mui/icons-material/ScheduleSendOutlined';
 import VpnKeyOutlined from '@mui/icons-material/VpnKeyOutlined';
-import Stack from '@mui/material/Stack';
+import { Stack } from '@mui/material';
 import type { ReactElement } from 'react';
 import type { GrantStats } from '../../contracts/grants.ts';
 import { useApi } from '../api/hooks.ts';

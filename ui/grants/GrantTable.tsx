@@ -1,6 +1,5 @@
 import VpnKeyOutlined from '@mui/icons-material/VpnKeyOutlined';
-import Button from '@mui/material/Button';
-import Typography from '@mui/material/Typography';
+import { Button, Typography } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { DataTable, useDataProvider } from 'react-admin';
 import type { Grant } from '../../contracts/grants.ts';

@@ -1,4 +1,4 @@
-import Box from '@mui/material/Box';
+import { Box } from '@mui/material';
 import type { ReactElement } from 'react';
 
 export function Brand({ size = 26 }: { size?: number }): ReactElement {

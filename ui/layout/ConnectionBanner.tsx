@@ -1,6 +1,5 @@
 import CloudOffOutlined from '@mui/icons-material/CloudOffOutlined';
-import Box from '@mui/material/Box';
-import Portal from '@mui/material/Portal';
+import { Box, Portal } from '@mui/material';
 import { type ReactNode, useEffect } from 'react';
 import { probeServer, reachable } from '../api/connection.ts';
 import { useObserved } from '../api/observable.ts';

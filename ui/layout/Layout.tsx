@@ -1,7 +1,5 @@
 import Logout from '@mui/icons-material/Logout';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
-import Typography from '@mui/material/Typography';
+import { Box, Button, Typography } from '@mui/material';
 import { type ReactElement, type ReactNode, Suspense, useEffect } from 'react';
 import { AppBar, Layout as AdminLayout, Sidebar, type SidebarProps, useLogout } from 'react-admin';
 import { useLocation } from 'react-router';

@@ -1,9 +1,7 @@
 import LockOutlined from '@mui/icons-material/LockOutlined';
 import ReportProblemOutlined from '@mui/icons-material/ReportProblemOutlined';
 import SearchOffOutlined from '@mui/icons-material/SearchOffOutlined';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
-import Typography from '@mui/material/Typography';
+import { Box, Button, Typography } from '@mui/material';
 import type { ComponentType, ReactElement, ReactNode } from 'react';
 import { CanAccess } from 'react-admin';
 import { Link } from 'react-router';

@@ -1,6 +1,5 @@
 import Close from '@mui/icons-material/Close';
-import IconButton from '@mui/material/IconButton';
-import Portal from '@mui/material/Portal';
+import { IconButton, Portal } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import {
   Notification,

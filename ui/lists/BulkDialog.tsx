@@ -1,6 +1,4 @@
-import Alert from '@mui/material/Alert';
-import Button from '@mui/material/Button';
-import Card from '@mui/material/Card';
+import { Alert, Button, Card } from '@mui/material';
 import { type ReactElement, type ReactNode, useRef, useState } from 'react';
 import { type RaRecord, useRefresh } from 'react-admin';
 import { failureMessage, isRefusal } from '../api/api-error.ts';

@@ -1,5 +1,4 @@
-import Divider from '@mui/material/Divider';
-import type { TablePaginationProps } from '@mui/material/TablePagination';
+import { Divider, type TablePaginationProps } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import {
   ListBase,

@@ -1,7 +1,5 @@
 import Search from '@mui/icons-material/Search';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
-import TextField, { type TextFieldProps } from '@mui/material/TextField';
+import { Box, Button, TextField, type TextFieldProps } from '@mui/material';
 import type { HTMLAttributes, ReactElement, ReactNode } from 'react';
 import { ColumnsButton, FilterLiveForm, ListContext, TextInput, useListContext } from 'react-admin';
 import { useLocation } from 'react-router';

@@ -1,7 +1,4 @@
-import Box from '@mui/material/Box';
-import Link from '@mui/material/Link';
-import Tab from '@mui/material/Tab';
-import Tabs from '@mui/material/Tabs';
+import { Box, Link, Tab, Tabs } from '@mui/material';
 import { Fragment, type ReactElement, useState } from 'react';
 import type { OutboxMessage } from '../../contracts/outbox.ts';
 import { DownloadButton } from '../components/buttons.tsx';

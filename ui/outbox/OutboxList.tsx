@@ -1,6 +1,5 @@
 import OutboxOutlined from '@mui/icons-material/OutboxOutlined';
-import Alert from '@mui/material/Alert';
-import Link from '@mui/material/Link';
+import { Alert, Link } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { DataTable } from 'react-admin';
 import type { OutboxMessage } from '../../contracts/outbox.ts';

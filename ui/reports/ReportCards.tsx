@@ -1,5 +1,4 @@
-import Box from '@mui/material/Box';
-import Card from '@mui/material/Card';
+import { Box, Card } from '@mui/material';
 import { type ComponentType, type ReactElement, type ReactNode, useState } from 'react';
 import { SortButton, useDelete } from 'react-admin';
 import type { InstantReport, ReportKind } from '../../contracts/reports.ts';

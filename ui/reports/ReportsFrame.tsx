@@ -1,6 +1,5 @@
 import Add from '@mui/icons-material/Add';
-import Button from '@mui/material/Button';
-import Stack from '@mui/material/Stack';
+import { Button, Stack } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { useCanAccess } from 'react-admin';
 import { useLocation } from 'react-router';

@@ -1,4 +1,4 @@
-import { alpha, type Palette, type ThemeOptions } from '@mui/material/styles';
+import { alpha, type Palette, type ThemeOptions } from '@mui/material';
 import { rootStyle } from './palette.ts';
 
 /** Buttons and inputs. Labels stand above their inputs and never float. */

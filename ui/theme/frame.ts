@@ -4,7 +4,7 @@ import {
   type Palette,
   type PaletteColor,
   type ThemeOptions,
-} from '@mui/material/styles';
+} from '@mui/material';
 import { rootStyle } from './palette.ts';
 
 const BAR_HEIGHT = 52;

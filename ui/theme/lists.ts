@@ -1,4 +1,4 @@
-import { alpha, type Palette, type ThemeOptions } from '@mui/material/styles';
+import { alpha, type Palette, type ThemeOptions } from '@mui/material';
 import { rootStyle } from './palette.ts';
 
 /** The height of one row of filters, which the bulk actions cover while rows are selected. */

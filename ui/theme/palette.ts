@@ -1,4 +1,4 @@
-import type { CSSObject, PaletteMode, PaletteOptions } from '@mui/material/styles';
+import type { CSSObject, PaletteMode, PaletteOptions } from '@mui/material';
 
 declare module '@mui/material/styles' {
   interface TypeBackground {

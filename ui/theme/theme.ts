@@ -1,4 +1,4 @@
-import { createTheme, type PaletteMode, type Theme } from '@mui/material/styles';
+import { createTheme, type PaletteMode, type Theme } from '@mui/material';
 import { controlStyles } from './controls.ts';
 import { frameStyles, SIDEBAR } from './frame.ts';
 import { listStyles } from './lists.ts';

@@ -1,8 +1,5 @@
 import TableChartOutlined from '@mui/icons-material/TableChartOutlined';
-import Box from '@mui/material/Box';
-import Card from '@mui/material/Card';
-import Stack from '@mui/material/Stack';
-import Typography from '@mui/material/Typography';
+import { Box, Card, Stack, Typography } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { useCanAccess, useListContext } from 'react-admin';
 import type { Upload } from '../../contracts/uploads.ts';

@@ -1,4 +1,4 @@
-import { styled } from '@mui/material/styles';
+import { styled } from '@mui/material';
 import type { ReactElement } from 'react';
 import { MAX_UPLOAD_BYTES, UPLOAD_EXTENSIONS } from '../../contracts/limits.ts';
 import { type Upload, uploadMessages } from '../../contracts/uploads.ts';

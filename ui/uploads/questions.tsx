@@ -1,9 +1,5 @@
 import HelpOutlined from '@mui/icons-material/HelpOutlineOutlined';
-import Alert from '@mui/material/Alert';
-import AlertTitle from '@mui/material/AlertTitle';
-import Button from '@mui/material/Button';
-import Stack from '@mui/material/Stack';
-import TextField from '@mui/material/TextField';
+import { Alert, AlertTitle, Button, Stack, TextField } from '@mui/material';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { type Question, question } from '../../contracts/upload-rules.ts';
 import { ApiError } from '../api/api-error.ts';

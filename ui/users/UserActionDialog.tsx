@@ -1,4 +1,4 @@
-import Typography from '@mui/material/Typography';
+import { Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import { useDataProvider } from 'react-admin';
 import { fullName, type User } from '../../contracts/users.ts';

@@ -1,7 +1,7 @@
 import AdminPanelSettingsOutlined from '@mui/icons-material/AdminPanelSettingsOutlined';
 import GroupOutlined from '@mui/icons-material/GroupOutlined';
 import HowToRegOutlined from '@mui/icons-material/HowToRegOutlined';
-import Stack from '@mui/material/Stack';
+import { Stack } from '@mui/material';
 import { type ReactElement, useDeferredValue, useState } from 'react';
 import type { UserStats } from '../../contracts/users.ts';
 import { useApi } from '../api/hooks.ts';

@@ -1,5 +1,4 @@
-import Stack from '@mui/material/Stack';
-import Typography from '@mui/material/Typography';
+import { Stack, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import type { EventType } from '../../../contracts/events.ts';
 import { Switcher } from '../../components/Switcher.tsx';

@@ -1,4 +1,4 @@
-import Stack from '@mui/material/Stack';
+import { Stack } from '@mui/material';
 import type { ReactElement } from 'react';
 import { DataTable } from 'react-admin';
 import type { AccessChange } from '../../../contracts/audit.ts';

@@ -1,5 +1,4 @@
-import Button from '@mui/material/Button';
-import Card from '@mui/material/Card';
+import { Button, Card } from '@mui/material';
 import type { ReactElement } from 'react';
 import { DataTable } from 'react-admin';
 import { Link, useParams } from 'react-router';

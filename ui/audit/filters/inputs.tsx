@@ -1,7 +1,4 @@
-import Autocomplete from '@mui/material/Autocomplete';
-import Button from '@mui/material/Button';
-import Card from '@mui/material/Card';
-import TextField from '@mui/material/TextField';
+import { Autocomplete, Button, Card, TextField } from '@mui/material';
 import { Fragment, type ReactElement, type ReactNode, useMemo, useState } from 'react';
 import { useGetList } from 'react-admin';
 import type { AuditSubject } from '../../../contracts/audit.ts';

@@ -1,7 +1,6 @@
 import MailOutlined from '@mui/icons-material/MailOutlined';
 import PlayArrowRounded from '@mui/icons-material/PlayArrowRounded';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
+import { Box, Button } from '@mui/material';
 import { Fragment, type ReactElement, type ReactNode } from 'react';
 import { Link } from 'react-admin';
 import { useNavigate } from 'react-router';

@@ -1,4 +1,4 @@
-import Alert from '@mui/material/Alert';
+import { Alert } from '@mui/material';
 import type { ReactNode } from 'react';
 import { Link } from 'react-admin';
 import { useConfig } from '../../api/hooks.ts';

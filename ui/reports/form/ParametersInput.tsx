@@ -1,8 +1,5 @@
 import Close from '@mui/icons-material/Close';
-import Box from '@mui/material/Box';
-import FormHelperText from '@mui/material/FormHelperText';
-import Paper from '@mui/material/Paper';
-import TextField, { type TextFieldProps } from '@mui/material/TextField';
+import { Box, FormHelperText, Paper, TextField, type TextFieldProps } from '@mui/material';
 import type { ReactElement } from 'react';
 import type { Parameter } from '../../../contracts/parameters.ts';
 import { IconAction } from '../../components/buttons.tsx';

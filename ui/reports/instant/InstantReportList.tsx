@@ -1,7 +1,6 @@
 import PlayArrowRounded from '@mui/icons-material/PlayArrowRounded';
 import QueryStats from '@mui/icons-material/QueryStats';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
+import { Box, Button } from '@mui/material';
 import type { ReactElement } from 'react';
 import { useNotify } from 'react-admin';
 import { useNavigate } from 'react-router';

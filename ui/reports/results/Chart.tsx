@@ -1,7 +1,4 @@
-import Alert from '@mui/material/Alert';
-import Box from '@mui/material/Box';
-import Chip from '@mui/material/Chip';
-import TextField from '@mui/material/TextField';
+import { Alert, Box, Chip, TextField } from '@mui/material';
 import { type ReactElement, type ReactNode, Suspense } from 'react';
 import { type Chart, chart as chartSchema, type RowPage } from '../../../contracts/reports.ts';
 import type { ResultColumn } from '../../../contracts/rows.ts';

@@ -1,4 +1,4 @@
-import Chip from '@mui/material/Chip';
+import { Chip } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { type ListControllerProps, type RaRecord, useGetOne } from 'react-admin';
 import { useSearchParams } from 'react-router';

@@ -1,7 +1,4 @@
-import Alert, { type AlertProps } from '@mui/material/Alert';
-import AlertTitle from '@mui/material/AlertTitle';
-import Box from '@mui/material/Box';
-import type { ButtonProps } from '@mui/material/Button';
+import { Alert, type AlertProps, AlertTitle, Box, type ButtonProps } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'react-admin';
 import type { Period } from '../../../contracts/schedule.ts';

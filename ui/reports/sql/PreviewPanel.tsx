@@ -1,9 +1,5 @@
 import Close from '@mui/icons-material/Close';
-import Alert from '@mui/material/Alert';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
-import FormHelperText from '@mui/material/FormHelperText';
-import Stack from '@mui/material/Stack';
+import { Alert, Box, Button, FormHelperText, Stack } from '@mui/material';
 import { type ReactElement, useEffect, useRef } from 'react';
 import { FormProvider, useWatch } from 'react-hook-form';
 import { parametersInput } from '../../../contracts/parameters.ts';

@@ -2,10 +2,7 @@ import type { Diagnostic } from '@codemirror/lint';
 import Add from '@mui/icons-material/Add';
 import PlayArrowOutlined from '@mui/icons-material/PlayArrowOutlined';
 import TableChartOutlined from '@mui/icons-material/TableChartOutlined';
-import Alert from '@mui/material/Alert';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
-import FormHelperText from '@mui/material/FormHelperText';
+import { Alert, Box, Button, FormHelperText } from '@mui/material';
 import {
   type KeyboardEvent,
   type ReactElement,

@@ -1,10 +1,6 @@
 import ChevronRight from '@mui/icons-material/ChevronRight';
 import ExpandMore from '@mui/icons-material/ExpandMore';
-import Box from '@mui/material/Box';
-import ButtonBase from '@mui/material/ButtonBase';
-import IconButton from '@mui/material/IconButton';
-import InputBase from '@mui/material/InputBase';
-import Typography from '@mui/material/Typography';
+import { Box, ButtonBase, IconButton, InputBase, Typography } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import type { DatabaseSchema } from '../../../contracts/data-sources.ts';
 import { columnSql, tableSql } from './sql-language.ts';

@@ -1,6 +1,4 @@
-import Divider from '@mui/material/Divider';
-import TextField from '@mui/material/TextField';
-import Typography from '@mui/material/Typography';
+import { Divider, TextField, Typography } from '@mui/material';
 import { type ReactElement, useEffect, useState } from 'react';
 import { BooleanInput, SelectInput, TextInput, useGetList, useNotify } from 'react-admin';
 import { useFormContext } from 'react-hook-form';

@@ -1,8 +1,5 @@
 import AddIcon from '@mui/icons-material/Add';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
-import Stack from '@mui/material/Stack';
-import TextField from '@mui/material/TextField';
+import { Box, Button, Stack, TextField } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import {
   BAD_MAX_LENGTH,

@@ -1,6 +1,4 @@
-import Alert from '@mui/material/Alert';
-import Card from '@mui/material/Card';
-import Typography from '@mui/material/Typography';
+import { Alert, Card, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import type { Table } from '../../../contracts/tables.ts';
 import { dataTypeOf, type ValidationRule } from '../../../contracts/upload-rules.ts';

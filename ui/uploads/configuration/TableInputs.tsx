@@ -1,12 +1,6 @@
 import AddIcon from '@mui/icons-material/Add';
 import CheckIcon from '@mui/icons-material/Check';
-import Autocomplete from '@mui/material/Autocomplete';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
-import Chip from '@mui/material/Chip';
-import Stack from '@mui/material/Stack';
-import TextField from '@mui/material/TextField';
-import Typography from '@mui/material/Typography';
+import { Autocomplete, Box, Button, Chip, Stack, TextField, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import type { Table } from '../../../contracts/tables.ts';
 import { parseMapping } from '../../../contracts/uploads.ts';

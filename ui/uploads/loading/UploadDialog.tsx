@@ -1,10 +1,6 @@
 import CloudUploadOutlined from '@mui/icons-material/CloudUploadOutlined';
 import DescriptionOutlined from '@mui/icons-material/DescriptionOutlined';
-import Alert from '@mui/material/Alert';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
-import Stack from '@mui/material/Stack';
-import Typography from '@mui/material/Typography';
+import { Alert, Box, Button, Stack, Typography } from '@mui/material';
 import { type DragEvent, type ReactElement, useEffect, useRef, useState } from 'react';
 import { useEvent } from 'react-admin';
 import { useBeforeUnload } from 'react-router';

@@ -1,10 +1,6 @@
 import ExpandLess from '@mui/icons-material/ExpandLess';
 import ExpandMore from '@mui/icons-material/ExpandMore';
-import Box from '@mui/material/Box';
-import Button from '@mui/material/Button';
-import Checkbox from '@mui/material/Checkbox';
-import FormControlLabel from '@mui/material/FormControlLabel';
-import Stack from '@mui/material/Stack';
+import { Box, Button, Checkbox, FormControlLabel, Stack } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { ENCODING_LABELS } from '../../../contracts/encodings.ts';
 import type { Upload } from '../../../contracts/uploads.ts';
