@@ -105,7 +105,7 @@ export default defineConfig(
     languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } },
   },
   FOLDERS.map(importRule),
-  barredSyntax(['contracts'], ROLE_CHECK),
+  barredSyntax(['contracts', 'ui'], ROLE_CHECK),
   barredSyntax(
     ['domain', 'core', 'projections', 'scheduler', 'mailer', 'cli'],
     ROLE_CHECK,

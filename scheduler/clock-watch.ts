@@ -16,11 +16,14 @@ import { deliveries } from '../projections/deliveries/deliveries.ts';
 import { between, matching } from '../projections/engine/conditions.ts';
 import type { CoreWithModels } from '../projections/engine/read-models.ts';
 
-
 const PAGE = 200;
 
 /** A mail that went out on the real day of its slot was only some hours early, and is not repeated. */
-async function stands(core: CoreWithModels, delivery: DeliveryState, realTime: string): Promise<boolean> {
+async function stands(
+  core: CoreWithModels,
+  delivery: DeliveryState,
+  realTime: string,
+): Promise<boolean> {
   if (delivery.status === 'missed') return false;
   const zone = (await loadVersions(core, delivery)).asked?.definition.timeZone;
   const dayEnd = DateTime.fromISO(realTime, { zone }).endOf('day').toMillis();
@@ -61,7 +64,6 @@ async function voidEarlyDeliveries(core: CoreWithModels, ahead: Ahead): Promise<
   );
 }
 
-
 type Jump = ClockEvent['data'];
 
 const TICK_MS = 1000;
@@ -89,7 +91,7 @@ async function tell(core: CoreWithModels, jump: Jump): Promise<void> {
 
 /** Among several servers, the last run may be that of another machine's clock. */
 async function jumpWhileStopped(core: CoreWithModels): Promise<Jump | null> {
-const { config, state } = core;
+  const { config, state } = core;
   const last = config.soleServer ? await state.get<SteadyRun>(META, LAST_RUN) : null;
   if (!last || !isWellBefore(core, last.at)) return null;
   return { from: last.at, to: isoNow(core.clock), steadySince: last.since };
@@ -135,9 +137,9 @@ export function watchClock(core: CoreWithModels): () => ClockHistory | null {
   }
 
   /**
- * Records a step back that only the log shows, and says whether it did. It records a few an hour
- * at most, because a machine whose clock stays wrong makes such a step with each of its events.
- */
+   * Records a step back that only the log shows, and says whether it did. It records a few an hour
+   * at most, because a machine whose clock stays wrong makes such a step with each of its events.
+   */
   async function recordUntold(known: ClockHistory): Promise<boolean> {
     const { untold } = withPresent(known, isoNow(core.clock));
     if (!untold || !answersFor(untold.from)) return false;

@@ -14,13 +14,14 @@ function typeCheck(project, name) {
   return run(tool('tsc'), ['-p', project, '--incremental', '--tsBuildInfoFile', earlier]);
 }
 
-// The longest first, so that both lanes end at about the same time.
+// The longest first, so that both cores are busy until the end.
 const STATIC_CHECKS = {
   // No cache: a rule that uses types can fail in a file that has not changed.
   ESLint: () => run(tool('eslint'), ['.', '--max-warnings=0']),
   'UI types': () => typeCheck('ui/tsconfig.json', 'ui'),
   'server types': () => typeCheck('tsconfig.json', 'server'),
   format: () => run(tool('prettier'), ['--check', '--cache', '--log-level=warn', '.']),
+  'import cycles': () => run(tool('oxlint'), []),
 };
 
 async function attempt(name, action) {
@@ -37,18 +38,18 @@ async function step(name, action) {
   console.log(`${failed.includes(name) ? 'FAILED' : 'ok'}: ${name} (${seconds} s)`);
 }
 
-async function inTwoLanes(steps) {
+async function twoAtATime(steps) {
   const queue = Object.entries(steps);
-  async function lane() {
+  async function work() {
     while (queue.length > 0) await step(...queue.shift());
   }
-  await Promise.all([lane(), lane()]);
+  await Promise.all([work(), work()]);
 }
 
 await main(async () => {
   await ensurePackages();
   const checks = vitestArgs.length === 0 && STATIC_CHECKS;
-  await inTwoLanes({ SQLite: ensureSqlite, ...checks, build: () => ensureBuilt() });
+  await twoAtATime({ SQLite: ensureSqlite, ...checks, build: () => ensureBuilt() });
   if (!failed.includes('SQLite') && !failed.includes('build')) {
     // Vitest ends with its own times, and with what it left out.
     const env = { ALMANAC_BUILT: '1', ALMANAC_QUICK: isQuick ? '1' : '' };

@@ -52,7 +52,12 @@ export async function noteLockout(stores: Stores, account: Account, ms: number):
 
 /** Forgets the account's failed sign-ins, from every address. */
 export async function liftLockout({ state, clock }: Stores, userId: string): Promise<void> {
-  await state.set(LIFTS, userId, { id: randomUUID(), at: clock.now() } satisfies Lift, KEEP_LIFT_MS);
+  await state.set(
+    LIFTS,
+    userId,
+    { id: randomUUID(), at: clock.now() } satisfies Lift,
+    KEEP_LIFT_MS,
+  );
   await state.take(LOCKOUTS, userId);
 }
 

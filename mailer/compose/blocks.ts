@@ -43,7 +43,6 @@ export function bodyOf(blocks: Block[]): Block {
   };
 }
 
-
 export const TABLE_ROWS = 10;
 export const TABLE_COLUMNS = 12;
 const CELL_LENGTH = 80;

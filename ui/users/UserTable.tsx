@@ -62,7 +62,7 @@ function Password({ user, onAction }: CellProps): ReactElement {
 }
 
 function Roles({ user }: { user: User }): ReactElement {
-  const tone = user.role === 'admin' ? 'secondary' : 'neutral';
+  const tone = ({ admin: 'secondary', user: 'neutral' } as const)[user.role];
   return (
     <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 0.5 }}>
       <StatusChip status={user.role} label={ROLE_LABELS[user.role]} tone={tone} />

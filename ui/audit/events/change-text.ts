@@ -44,8 +44,8 @@ const VALUE_LABELS = new Map<string, Record<string, string>>([
 ]);
 
 export function fieldLabel(field: string): string {
-  // A report's parameter keeps its exact name.
-  if (field.startsWith(':')) return field;
+  // A run's event holds the names of its parameters, and not their labels.
+  if (field.startsWith(':')) return `Parameter ${field.slice(1)}`;
   const words = field.replace(/\p{Lu}/gu, (capital) => ` ${capital.toLowerCase()}`).trim();
   return FIELD_LABELS.get(field) ?? words.charAt(0).toUpperCase() + words.slice(1);
 }
