@@ -42,9 +42,7 @@ async function present(api: Api, record: FeedRecord): Promise<AdminActivity> {
   };
 }
 
-const recentActivityRoute: Route = route({
-  method: 'GET',
-  path: '/api/admin/recent-activity',
+const recentActivityRoute: Route = route('GET /api/admin/recent-activity', {
   summary: 'List sign-ins, runs, deliveries, uploads and new accounts',
   allow,
   query: listQuery({
@@ -73,9 +71,7 @@ const recentActivityRoute: Route = route({
   },
 });
 
-const logsRoute: Route = route({
-  method: 'GET',
-  path: '/api/admin/logs',
+const logsRoute: Route = route('GET /api/admin/logs', {
   summary: "Search the servers' logs",
   allow,
   query: listQuery({
@@ -96,18 +92,14 @@ const logsRoute: Route = route({
 });
 
 export const administrationRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: '/api/admin/system-health',
+  route('GET /api/admin/system-health', {
     summary: 'Probe every service now',
     allow,
     answer: systemHealth,
     handle: async ({ api }) => (await checkNow(api)).health,
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/admin/database-stats',
+  route('GET /api/admin/database-stats', {
     summary: 'Count users, reports, runs and mail',
     allow,
     answer: databaseStats,
@@ -117,18 +109,14 @@ export const administrationRoutes: Route[] = [
   recentActivityRoute,
   logsRoute,
 
-  route({
-    method: 'POST',
-    path: '/api/admin/cleanup-logs',
+  route('POST /api/admin/cleanup-logs', {
     summary: 'Remove logs and files that are past their retention time',
     allow,
     answer: cleanup,
     handle: ({ api, cause }) => cleanUp(api, cause),
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/admin/performance-report',
+  route('GET /api/admin/performance-report', {
     summary: 'Read or download the slowest reports and the failure rates of the last 30 days',
     allow,
     query: z.object({ format: fileFormat.optional() }),

@@ -74,9 +74,7 @@ async function answerAsOf<T>(
 }
 
 export const accessRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: '/api/audit/access',
+  route('GET /api/audit/access', {
     summary: 'List who could do what at an instant',
     allow: auditors,
     query: listQuery({
@@ -94,9 +92,7 @@ export const accessRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/audit/users',
+  route('GET /api/audit/users', {
     summary: 'List the accounts as they were at an instant',
     allow: auditors,
     query: listQuery({
@@ -119,9 +115,7 @@ export const accessRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/audit/access-changes',
+  route('GET /api/audit/access-changes', {
     summary: 'List the access that was gained, changed and lost',
     allow: auditors,
     query: listQuery({

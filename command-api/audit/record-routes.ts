@@ -17,9 +17,7 @@ import { eventSheet, evidenceSheet, subjectSheet } from './sheets.ts';
 const ids = oneOrMany(filterText);
 
 export const recordRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: '/api/audit/events',
+  route('GET /api/audit/events', {
     summary: 'List what happened',
     allow: auditors,
     query: listQuery({
@@ -59,9 +57,7 @@ export const recordRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/audit/evidence',
+  route('GET /api/audit/evidence', {
     summary: 'List the evidence of runs, deliveries and batches',
     allow: auditors,
     query: listQuery({
@@ -94,9 +90,7 @@ export const recordRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/audit/subjects',
+  route('GET /api/audit/subjects', {
     summary: 'List accounts, reports and upload configurations, deleted ones included',
     allow: auditors,
     query: listQuery({

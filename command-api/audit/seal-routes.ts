@@ -13,9 +13,7 @@ import { exportable, storedView } from './exports.ts';
 import { sealSheet } from './sheets.ts';
 
 export const sealRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: '/api/audit/seals',
+  route('GET /api/audit/seals', {
     summary: 'List seals',
     allow: auditors,
     query: listQuery({
@@ -40,9 +38,7 @@ export const sealRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/audit/seals',
+  route('POST /api/audit/seals', {
     summary: 'Seal the log now',
     allow: auditors,
     status: 201,
@@ -51,9 +47,7 @@ export const sealRoutes: Route[] = [
     handle: ({ api, cause }) => sealLog(api, { recall: recallFrom(api.models), cause }),
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/audit/verify',
+  route('POST /api/audit/verify', {
     summary: 'Verify the log',
     allow: auditors,
     body: verifyRequest,

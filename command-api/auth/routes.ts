@@ -34,9 +34,7 @@ import { publicRoute, route, type Route } from '../http/route.ts';
 import { presentAccount, presentUser } from '../users/present.ts';
 
 export const authRoutes: Route[] = [
-  publicRoute({
-    method: 'GET',
-    path: '/api/config',
+  publicRoute('GET /api/config', {
     summary: 'Read what the UI needs before anyone signs in',
     answer: publicConfig,
     handle({ api: { config, mail } }): PublicConfig {
@@ -49,9 +47,7 @@ export const authRoutes: Route[] = [
     },
   }),
 
-  publicRoute({
-    method: 'POST',
-    path: '/api/auth/login',
+  publicRoute('POST /api/auth/login', {
     summary: 'Sign in',
     body: login,
     answer: session,
@@ -62,9 +58,7 @@ export const authRoutes: Route[] = [
     },
   }),
 
-  publicRoute({
-    method: 'POST',
-    path: '/api/auth/register',
+  publicRoute('POST /api/auth/register', {
     summary: 'Register an account',
     async throttle(api, address) {
       if (api.config.registration === 'closed') throw forbidden(authMessages.registrationClosed);
@@ -82,27 +76,21 @@ export const authRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/auth/verify',
+  route('GET /api/auth/verify', {
     summary: 'Read the signed-in user',
     allow: signedIn,
     answer: signedInUser,
     handle: async ({ api, caller }) => ({ user: await presentAccount(api, caller.account) }),
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/auth/logout',
+  route('POST /api/auth/logout', {
     summary: 'Sign out',
     allow: signedIn,
     status: 204,
     handle: ({ api, caller, cause }) => signOut(api, caller, cause),
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/tickets',
+  route('POST /api/tickets', {
     summary: 'Get a URL that downloads one file without the token, for a minute',
     allow: signedIn,
     body: ticketRequest,
@@ -120,9 +108,7 @@ export const authRoutes: Route[] = [
 const MAILBOXES_PER_ADDRESS = 10;
 
 export const passwordRoutes: Route[] = [
-  publicRoute({
-    method: 'POST',
-    path: '/api/auth/forgot-password',
+  publicRoute('POST /api/auth/forgot-password', {
     summary: 'Ask for a link to reset a password',
     throttle(api, address) {
       const most = api.config.limits.maxResetMails * MAILBOXES_PER_ADDRESS;
@@ -141,18 +127,14 @@ export const passwordRoutes: Route[] = [
     },
   }),
 
-  publicRoute({
-    method: 'POST',
-    path: '/api/auth/reset-password',
+  publicRoute('POST /api/auth/reset-password', {
     summary: 'Set a password with a mailed link',
     body: resetPassword,
     status: 204,
     handle: ({ api, body, cause }) => resetOwnPassword(api, body, cause),
   }),
 
-  publicRoute({
-    method: 'POST',
-    path: '/api/auth/reset-password/check',
+  publicRoute('POST /api/auth/reset-password/check', {
     summary: 'Check that a mailed link can still be used, without using it',
     body: resetLinkCheck,
     status: 204,
@@ -162,9 +144,7 @@ export const passwordRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/auth/change-password',
+  route('POST /api/auth/change-password', {
     summary: "Change one's own password",
     allow: signedIn,
     body: changePassword,

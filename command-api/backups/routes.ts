@@ -28,9 +28,7 @@ async function present({ files }: Api, taken: TakenBackup): Promise<Backup> {
 }
 
 export const backupRoutes: Route[] = [
-  route({
-    method: 'POST',
-    path: '/api/admin/backup',
+  route('POST /api/admin/backup', {
     summary: 'Take a backup, and keep it in the file store',
     allow,
     status: 201,
@@ -38,9 +36,7 @@ export const backupRoutes: Route[] = [
     handle: async ({ api, cause }) => present(api, await takeBackup(api, inFileStore(api), cause)),
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/admin/backups',
+  route('GET /api/admin/backups', {
     summary: 'List backups',
     allow,
     query: listQuery({
@@ -59,18 +55,14 @@ export const backupRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/admin/backups/:id',
+  route('GET /api/admin/backups/:id', {
     summary: 'Read a backup',
     allow,
     answer: backup,
     handle: async ({ api, id }) => present(api, await existingBackup(api, id)),
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/admin/backups/:id/download',
+  route('GET /api/admin/backups/:id/download', {
     summary: 'Download a backup',
     allow,
     download: true,
@@ -87,9 +79,7 @@ export const backupRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'DELETE',
-    path: '/api/admin/backups/:id',
+  route('DELETE /api/admin/backups/:id', {
     summary: 'Delete a backup',
     allow,
     answer: backup,

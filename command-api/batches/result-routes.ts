@@ -38,9 +38,7 @@ function recordDownload(
 }
 
 export const batchResultRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: '/api/uploads/batches/:id/rows',
+  route('GET /api/uploads/batches/:id/rows', {
     summary: "List what became of a batch's rows",
     allow: onBatch,
     query: z.object({
@@ -63,9 +61,7 @@ export const batchResultRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/uploads/batches/:id/rejected',
+  route('GET /api/uploads/batches/:id/rejected', {
     summary: "Download a batch's bad rows",
     allow: onBatch,
     download: true,
@@ -84,9 +80,7 @@ export const batchResultRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/uploads/batches/:id/file',
+  route('GET /api/uploads/batches/:id/file', {
     summary: "Download a batch's original file",
     allow: onBatch,
     download: true,

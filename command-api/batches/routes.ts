@@ -32,9 +32,7 @@ const SORTS = [
 ];
 
 export const batchRoutes: Route[] = [
-  route({
-    method: 'POST',
-    path: '/api/uploads/:id/batches',
+  route('POST /api/uploads/:id/batches', {
     summary: 'Upload a file',
     allow: onUpload('execute'),
     ...sheetForm(batchOptions),
@@ -64,9 +62,7 @@ export const batchRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/uploads/batches',
+  route('GET /api/uploads/batches', {
     summary: 'List batches: your own, or all for an admin',
     allow: signedIn,
     query: listQuery({
@@ -99,9 +95,7 @@ export const batchRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/uploads/batches/:id',
+  route('GET /api/uploads/batches/:id', {
     summary: 'Read a batch',
     allow: onBatch,
     answer: batch,

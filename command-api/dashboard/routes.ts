@@ -8,9 +8,7 @@ import { requires, signedIn } from '../http/guards.ts';
 import { route, type Route } from '../http/route.ts';
 
 export const dashboardRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: '/api/dashboard',
+  route('GET /api/dashboard', {
     summary: 'Read the dashboard, over what the caller may see',
     allow: signedIn,
     answer: dashboard,
@@ -27,9 +25,7 @@ export const dashboardRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/admin/dashboard-stats',
+  route('GET /api/admin/dashboard-stats', {
     summary: "Count the dashboard's cards",
     allow: requires('administer'),
     answer: dashboardStats,

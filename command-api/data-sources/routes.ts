@@ -91,9 +91,7 @@ function added(source: DataSource | null): DataSource {
 }
 
 export const dataSourceRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path,
+  route(`GET ${path}`, {
     summary: 'List data sources',
     allow,
     query: listQuery({ filter: {}, sorts: { createdAt: 'createdAt', name: 'name' } }),
@@ -113,9 +111,7 @@ export const dataSourceRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'POST',
-    path,
+  route(`POST ${path}`, {
     summary: 'Add a data source',
     allow,
     body: createDataSource,
@@ -125,18 +121,14 @@ export const dataSourceRoutes: Route[] = [
       presentDataSource(api, await addDataSource(api, body, cause)),
   }),
 
-  route({
-    method: 'GET',
-    path: `${path}/:id`,
+  route(`GET ${path}/:id`, {
     summary: 'Read a data source',
     allow: onSource,
     answer: dataSource,
     handle: ({ api, subject }) => (subject ? presentDataSource(api, subject) : presentDefault(api)),
   }),
 
-  route({
-    method: 'PUT',
-    path: `${path}/:id`,
+  route(`PUT ${path}/:id`, {
     summary: 'Change a data source',
     allow: onSource,
     body: updateDataSource,
@@ -145,9 +137,7 @@ export const dataSourceRoutes: Route[] = [
       presentDataSource(api, await editDataSource(api, added(subject), body, cause)),
   }),
 
-  route({
-    method: 'DELETE',
-    path: `${path}/:id`,
+  route(`DELETE ${path}/:id`, {
     summary: 'Remove a data source',
     allow: onSource,
     answer: dataSource,
@@ -160,18 +150,14 @@ export const dataSourceRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'POST',
-    path: `${path}/:id/test`,
+  route(`POST ${path}/:id/test`, {
     summary: 'Test a data source',
     allow: onSource,
     answer: dataSourceTest,
     handle: ({ api, id }) => testDataSource(api, id),
   }),
 
-  route({
-    method: 'GET',
-    path: `${path}/:id/schema`,
+  route(`GET ${path}/:id/schema`, {
     summary: "List a data source's tables",
     allow: onSource,
     answer: databaseSchema,

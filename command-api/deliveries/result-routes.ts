@@ -39,9 +39,7 @@ async function columnFor(
 }
 
 export const resultRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: `${DELIVERIES}/:id/download`,
+  route(`GET ${DELIVERIES}/:id/download`, {
     summary: "Download a delivery's file, or one recipient's share of it",
     allow: onRows,
     query: formatQuery.extend({ recipient: z.string().min(1).max(254).optional() }),
@@ -60,9 +58,7 @@ export const resultRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: `${DELIVERIES}/:id/rows`,
+  route(`GET ${DELIVERIES}/:id/rows`, {
     summary: "Read a page of a delivery's rows",
     allow: onRows,
     query: z.object({ range }),

@@ -28,9 +28,7 @@ const SORTS = [
 ];
 
 export const deliveryRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: DELIVERIES,
+  route(`GET ${DELIVERIES}`, {
     summary: 'List deliveries',
     allow: signedIn,
     query: listQuery({
@@ -73,9 +71,7 @@ export const deliveryRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: `${DELIVERIES}/:id`,
+  route(`GET ${DELIVERIES}/:id`, {
     summary: 'Read a delivery',
     allow: onDelivery,
     answer: delivery,

@@ -33,9 +33,7 @@ async function answerStarted(
 }
 
 export const sendRoutes: Route[] = [
-  route({
-    method: 'POST',
-    path: '/api/reports/auto-mail/:id/run',
+  route('POST /api/reports/auto-mail/:id/run', {
     summary: 'Send an auto-mail report now',
     allow: runnableReport,
     body: runRequest,
@@ -47,9 +45,7 @@ export const sendRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/reports/auto-mail/:id/test',
+  route('POST /api/reports/auto-mail/:id/test', {
     summary: 'Send a test of an auto-mail report to the caller',
     allow: runnableReport,
     body: runRequest,
@@ -61,18 +57,14 @@ export const sendRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: `${DELIVERIES}/:id/resend`,
+  route(`GET ${DELIVERIES}/:id/resend`, {
     summary: 'Read what a resend of a delivery would do',
     allow: onResendable,
     answer: resendPlan,
     handle: ({ api, caller, subject }) => planResend(api, caller.account, subject),
   }),
 
-  route({
-    method: 'POST',
-    path: `${DELIVERIES}/:id/resend`,
+  route(`POST ${DELIVERIES}/:id/resend`, {
     summary: 'Resend a delivery',
     allow: onResendable,
     body: resendRequest,
@@ -86,9 +78,7 @@ export const sendRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/reports/schedule-preview',
+  route('POST /api/reports/schedule-preview', {
     summary: 'List the next runs of a schedule, with their periods',
     allow: signedIn,
     body: schedulePreviewRequest,

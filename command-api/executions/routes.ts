@@ -52,9 +52,7 @@ function resultOf({ id, reportId, reportName, result, status }: Execution): RunR
 }
 
 export const executionRoutes: Route[] = [
-  route({
-    method: 'POST',
-    path: '/api/reports/instant/:id/execute',
+  route('POST /api/reports/instant/:id/execute', {
     summary: 'Run an instant report',
     allow: onReport('instant_report', 'execute'),
     body: executeRequest,
@@ -64,9 +62,7 @@ export const executionRoutes: Route[] = [
       presentExecution(api, caller, await startExecution(api, subject, body, cause)),
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/reports/executions',
+  route('GET /api/reports/executions', {
     summary: 'List executions',
     allow: signedIn,
     query: listQuery({
@@ -99,18 +95,14 @@ export const executionRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/reports/executions/:id',
+  route('GET /api/reports/executions/:id', {
     summary: 'Read an execution',
     allow: onExecution,
     answer: execution,
     handle: ({ api, caller, subject }) => presentExecution(api, caller, subject),
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/reports/executions/:id/cancel',
+  route('POST /api/reports/executions/:id/cancel', {
     summary: 'Cancel an execution',
     allow: onOwnExecution,
     status: 202,
@@ -119,9 +111,7 @@ export const executionRoutes: Route[] = [
       presentExecution(api, caller, await cancelExecution(api, subject, cause)),
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/reports/executions/:id/rows',
+  route('GET /api/reports/executions/:id/rows', {
     summary: "Read an execution's rows",
     allow: onExecution,
     query: z.object({ range }),
@@ -129,9 +119,7 @@ export const executionRoutes: Route[] = [
     handle: (request) => handOutPage(request, resultOf(request.subject)),
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/reports/executions/:id/download',
+  route('GET /api/reports/executions/:id/download', {
     summary: "Download an execution's result",
     allow: onExecution,
     query: formatQuery,

@@ -38,9 +38,7 @@ function presentGrant(held: HeldGrant, { access, at }: Caller): Grant {
 const allow = requires('manageGrants', grantMessages.denied);
 
 export const grantRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: '/api/admin/access',
+  route('GET /api/admin/access', {
     summary: 'List grants',
     allow,
     query: listQuery({
@@ -66,9 +64,7 @@ export const grantRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/admin/access-stats',
+  route('GET /api/admin/access-stats', {
     summary: 'Count users, live grants and reports',
     allow,
     answer: grantStats,
@@ -83,9 +79,7 @@ export const grantRoutes: Route[] = [
     }),
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/admin/access',
+  route('POST /api/admin/access', {
     summary: 'Grant access',
     allow,
     body: grantAccess,
@@ -95,9 +89,7 @@ export const grantRoutes: Route[] = [
       presentGrant(await giveGrant(api, caller, body, cause), caller),
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/admin/access/:id',
+  route('GET /api/admin/access/:id', {
     summary: 'Read a grant',
     allow,
     answer: grant,
@@ -105,9 +97,7 @@ export const grantRoutes: Route[] = [
       presentGrant(await findGrant(api, caller.access, id), caller),
   }),
 
-  route({
-    method: 'DELETE',
-    path: '/api/admin/access/:id',
+  route('DELETE /api/admin/access/:id', {
     summary: 'Revoke access',
     allow,
     query: withReason,

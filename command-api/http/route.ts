@@ -34,9 +34,13 @@ export interface Request<Subject = unknown, Body = unknown, Query = unknown>
   authoriseAgain(): Promise<Caller>;
 }
 
+type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
+
+/** As in `GET /api/admin/users/:id`. The path is from the server's root. */
+type Endpoint = `${Method} ${string}`;
+
 interface Description<Body, Query> {
-  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
-  /** From the server's root. */
+  method: Method;
   path: string;
   summary: string;
   query?: z.ZodType<Query>;
@@ -74,14 +78,21 @@ export interface PublicRoute<Body = unknown, Query = unknown> extends Descriptio
 /** Every route says who may call it: there is no default. */
 export type Route = GuardedRoute | PublicRoute;
 
+function split(endpoint: Endpoint): { method: Method; path: string } {
+  const [method, path] = endpoint.split(' ') as [Method, string];
+  return { method, path };
+}
+
 export function route<Subject, Body = undefined, Query = undefined>(
-  declared: GuardedRoute<Subject, Body, Query>,
+  endpoint: Endpoint,
+  declared: Omit<GuardedRoute<Subject, Body, Query>, 'method' | 'path'>,
 ): Route {
-  return declared;
+  return { ...split(endpoint), ...declared };
 }
 
 export function publicRoute<Body = undefined, Query = undefined>(
-  declared: Omit<PublicRoute<Body, Query>, 'allow'>,
+  endpoint: Endpoint,
+  declared: Omit<PublicRoute<Body, Query>, 'method' | 'path' | 'allow'>,
 ): Route {
-  return { ...declared, allow: 'anyone' };
+  return { ...split(endpoint), ...declared, allow: 'anyone' };
 }

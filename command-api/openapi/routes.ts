@@ -115,9 +115,7 @@ export function withOpenApi(routes: Route[]): Route[] {
   let document: Record<string, unknown> | undefined;
   const all: Route[] = [
     ...routes,
-    publicRoute({
-      method: 'GET',
-      path: '/api/openapi.json',
+    publicRoute('GET /api/openapi.json', {
       summary: 'Read this description of the API',
       answer: z.looseObject({ openapi: z.string() }),
       handle: ({ api }) => (document ??= openApiDocument(all, api.config.publicUrl)),

@@ -9,17 +9,13 @@ const ok = z.object({ status: z.literal('ok') });
 
 /** What every role answers, whether or not it serves the API. */
 export const operationRoutes: Route[] = [
-  publicRoute({
-    method: 'GET',
-    path: '/healthz',
+  publicRoute('GET /healthz', {
     summary: 'Check that the process is alive',
     answer: ok,
     handle: () => ({ status: 'ok' }),
   }),
 
-  publicRoute({
-    method: 'GET',
-    path: '/readyz',
+  publicRoute('GET /readyz', {
     summary: 'Check that the process can serve; a 503 names the store that it cannot reach',
     answer: ok,
     async handle({ api: { log, state, models, tasks } }) {
@@ -30,9 +26,7 @@ export const operationRoutes: Route[] = [
     },
   }),
 
-  publicRoute({
-    method: 'GET',
-    path: '/metrics',
+  publicRoute('GET /metrics', {
     summary: "Read Prometheus metrics, with METRICS_TOKEN or an admin's token as the Bearer token",
     async handle({ api, ctx }) {
       const { config, keys, metrics } = api;

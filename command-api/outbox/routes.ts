@@ -32,9 +32,7 @@ function present(kept: Kept): OutboxMessage {
 }
 
 export const outboxRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: OUTBOX,
+  route(`GET ${OUTBOX}`, {
     summary: 'List the mail that was kept and not sent',
     allow,
     query: listQuery({
@@ -53,9 +51,7 @@ export const outboxRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: `${OUTBOX}/:id`,
+  route(`GET ${OUTBOX}/:id`, {
     summary: 'Read a mail in the outbox',
     allow,
     answer: outboxMessage,
@@ -66,9 +62,7 @@ export const outboxRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: `${OUTBOX}/:id/attachment`,
+  route(`GET ${OUTBOX}/:id/attachment`, {
     summary: 'Download an attachment of a mail in the outbox',
     allow,
     query: z.object({ index: z.coerce.number().int().nonnegative() }),
@@ -80,9 +74,7 @@ export const outboxRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/admin/test-mail',
+  route('POST /api/admin/test-mail', {
     summary: 'Send a test mail',
     allow: requires('administer'),
     body: testMailRequest,

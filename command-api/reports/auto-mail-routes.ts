@@ -9,9 +9,7 @@ import { route, type Route } from '../http/route.ts';
 import { presentLoaded } from './present.ts';
 
 function switchRoute(action: 'pause' | 'activate', summary: string): Route {
-  return route({
-    method: 'POST',
-    path: `/api/reports/auto-mail/:id/${action}`,
+  return route(`POST /api/reports/auto-mail/:id/${action}`, {
     summary,
     allow: onReport('auto_mail', 'edit'),
     body: z.object({ version, reason }).partial(),
@@ -28,9 +26,7 @@ export const autoMailRoutes: Route[] = [
   switchRoute('pause', 'Pause an auto-mail report'),
   switchRoute('activate', 'Activate an auto-mail report'),
 
-  route({
-    method: 'POST',
-    path: '/api/reports/auto-mail/remove-recipient',
+  route('POST /api/reports/auto-mail/remove-recipient', {
     summary: 'Take an address off every auto-mail report',
     allow: requires('changeGuardedReports'),
     body: removeRecipient,

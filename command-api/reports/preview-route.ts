@@ -13,9 +13,7 @@ const editors: Guard<void> = {
   },
 };
 
-export const previewRoute = route({
-  method: 'POST',
-  path: '/api/reports/preview',
+export const previewRoute = route('POST /api/reports/preview', {
   summary: 'Preview a query',
   allow: editors,
   body: previewRequest,

@@ -43,9 +43,7 @@ const reportList = listQuery({
 
 function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
   return [
-    route({
-      method: 'GET',
-      path,
+    route(`GET ${path}`, {
       summary: `List ${noun}s`,
       allow: signedIn,
       query: reportList,
@@ -67,9 +65,7 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
       },
     }),
 
-    route({
-      method: 'POST',
-      path,
+    route(`POST ${path}`, {
       summary: `Create an ${noun}`,
       allow: requires('createReports'),
       body: z.looseObject({}),
@@ -80,18 +76,14 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
         presentLoaded(request, await createReport(request.api, kind, request.body, request.cause)),
     }),
 
-    route({
-      method: 'GET',
-      path: `${path}/:id`,
+    route(`GET ${path}/:id`, {
       summary: `Read an ${noun}`,
       allow: onReport(kind, 'read'),
       answer: record,
       handle: (request) => presentLoaded(request, request.subject),
     }),
 
-    route({
-      method: 'PUT',
-      path: `${path}/:id`,
+    route(`PUT ${path}/:id`, {
       summary: `Change an ${noun}`,
       allow: onReport(kind, 'edit'),
       body: editInput,
@@ -105,9 +97,7 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
       },
     }),
 
-    route({
-      method: 'DELETE',
-      path: `${path}/:id`,
+    route(`DELETE ${path}/:id`, {
       summary: `Delete an ${noun}`,
       allow: onReport(kind, 'delete'),
       query: withReason,
@@ -121,9 +111,7 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
       },
     }),
 
-    route({
-      method: 'GET',
-      path: `${path}/:id/versions`,
+    route(`GET ${path}/:id/versions`, {
       summary: `List the versions of an ${noun}`,
       allow: onReport(kind, 'read'),
       query: listQuery({
@@ -142,9 +130,7 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
       },
     }),
 
-    route({
-      method: 'GET',
-      path: `${path}/:id/schema`,
+    route(`GET ${path}/:id/schema`, {
       summary: `List the tables that an ${noun} can read`,
       allow: onReport(kind, 'edit'),
       answer: databaseSchema,

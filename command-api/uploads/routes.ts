@@ -64,9 +64,7 @@ const adminsOnUpload: Guard<void> = {
 };
 
 export const uploadRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: '/api/uploads',
+  route('GET /api/uploads', {
     summary: 'List upload configurations',
     allow: signedIn,
     query: listQuery({
@@ -104,9 +102,7 @@ export const uploadRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/uploads',
+  route('POST /api/uploads', {
     summary: 'Create an upload configuration',
     allow: requires('configureUploads'),
     body: uploadInput,
@@ -118,18 +114,14 @@ export const uploadRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/uploads/:id',
+  route('GET /api/uploads/:id', {
     summary: 'Read an upload configuration',
     allow: onUpload('read'),
     answer: upload,
     handle: (request) => presentUpload(request, request.subject),
   }),
 
-  route({
-    method: 'PUT',
-    path: '/api/uploads/:id',
+  route('PUT /api/uploads/:id', {
     summary: 'Change an upload configuration',
     allow: adminsOnUpload,
     body: uploadEdit,
@@ -141,9 +133,7 @@ export const uploadRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'DELETE',
-    path: '/api/uploads/:id',
+  route('DELETE /api/uploads/:id', {
     summary: 'Delete an upload configuration',
     allow: adminsOnUpload,
     query: withReason,

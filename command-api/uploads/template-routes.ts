@@ -33,9 +33,7 @@ async function templateAnswer(
 }
 
 export const templateRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: '/api/uploads/:id/template',
+  route('GET /api/uploads/:id/template', {
     summary: 'Download an upload template',
     allow: onUpload('read'),
     query: z.object({ format: templateFormat.default('xlsx') }),
@@ -43,9 +41,7 @@ export const templateRoutes: Route[] = [
     handle: (request) => templateAnswer(request, request.subject, request.query.format),
   }),
 
-  route({
-    method: 'GET',
-    path: '/samples/:id',
+  route('GET /samples/:id', {
     summary: 'Download the template that a sampleFileUrl names',
     allow: { ...signedIn, who: onUpload('read').who },
     query: z.object({ uploadId: z.string().optional() }),
@@ -61,9 +57,7 @@ export const templateRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/uploads/proposal',
+  route('POST /api/uploads/proposal', {
     summary: 'Propose a mapping from a sample file',
     allow: requires('configureUploads'),
     ...sheetForm(readOptions),

@@ -31,9 +31,7 @@ import { presentManaged, presentUser } from './present.ts';
 const allow = requires('manageUsers', userMessages.denied);
 
 export const userRoutes: Route[] = [
-  route({
-    method: 'GET',
-    path: '/api/admin/users',
+  route('GET /api/admin/users', {
     summary: 'List users',
     allow,
     query: listQuery({
@@ -74,9 +72,7 @@ export const userRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/admin/user-stats',
+  route('GET /api/admin/user-stats', {
     summary: 'Count users',
     allow,
     answer: userStats,
@@ -91,9 +87,7 @@ export const userRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/admin/users',
+  route('POST /api/admin/users', {
     summary: 'Create a user',
     allow,
     body: createUser,
@@ -103,18 +97,14 @@ export const userRoutes: Route[] = [
       presentManaged(api, await addUser(api, caller, body, cause)),
   }),
 
-  route({
-    method: 'GET',
-    path: '/api/admin/users/:id',
+  route('GET /api/admin/users/:id', {
     summary: 'Read a user',
     allow,
     answer: managedUser,
     handle: ({ api, caller, id }) => presentManaged(api, existingAccount(caller.access, id)),
   }),
 
-  route({
-    method: 'PUT',
-    path: '/api/admin/users/:id',
+  route('PUT /api/admin/users/:id', {
     summary: 'Change a user',
     allow,
     body: updateUser,
@@ -123,9 +113,7 @@ export const userRoutes: Route[] = [
       presentManaged(api, await editUser(api, caller, { ...body, userId: id }, cause)),
   }),
 
-  route({
-    method: 'DELETE',
-    path: '/api/admin/users/:id',
+  route('DELETE /api/admin/users/:id', {
     summary: 'Delete a user',
     allow,
     query: withReason,
@@ -139,9 +127,7 @@ export const userRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/admin/users/:id/unlock',
+  route('POST /api/admin/users/:id/unlock', {
     summary: "Lift a user's lockout",
     allow,
     body: withReason,
@@ -153,9 +139,7 @@ export const userRoutes: Route[] = [
     },
   }),
 
-  route({
-    method: 'POST',
-    path: '/api/admin/users/:id/reset-link',
+  route('POST /api/admin/users/:id/reset-link', {
     summary: 'Mail a user a link to set their password',
     allow,
     status: 202,
