@@ -122,6 +122,21 @@ describe('Instant Reports', () => {
     ]);
     await expectAccessible(page);
     await expectFitsPhone(page);
+
+    // A large result is left to the browser, which streams it from a ticket link.
+    await page.route(`**/api/reports/executions/${id}`, async (route) => {
+      const execution = (await (await route.fetch()).json()) as object;
+      await route.fulfill({ json: { ...execution, rowCount: 100_001 } });
+    });
+    await page.getByRole('link', { name: 'View Results' }).click();
+    await expectText(page, '100,001');
+    const started = page.waitForEvent('download');
+    expect(await downloadFrom(page.getByRole('button', { name: 'CSV' }))).toEqual(csv);
+    expect((await started).url()).toMatch(/[?&]ticket=/);
+    const refusal = { status: 429, json: { message: 'Too busy' } };
+    await page.route('**/api/tickets', (route) => route.fulfill(refusal));
+    await click(page, 'Excel');
+    await expectText(page, 'The file was not downloaded. Too busy');
   });
 
   test('the editor is fetched when needed, completes names, points to mistakes and keeps its input', async () => {

@@ -1,7 +1,7 @@
 import type { Cleanup, PerformanceReport } from '../../contracts/administration.ts';
 import type { Backup } from '../../contracts/backups.ts';
 import type { TestMailResult } from '../../contracts/outbox.ts';
-import { saveLink } from '../api/download.ts';
+import { streamDownload } from '../api/download.ts';
 import { request } from '../api/request.ts';
 import { apiPath } from '../api/resources.ts';
 
@@ -18,8 +18,7 @@ export const administrationActions = {
   async downloadBackup(id: string): Promise<void> {
     const { downloadUrl } = await request<Backup>('GET', apiPath('database/backups', id));
     if (!downloadUrl) throw new Error('This backup is not kept on this server');
-    const { url } = await request<{ url: string }>('POST', '/tickets', { path: downloadUrl });
-    saveLink(url);
+    await streamDownload(downloadUrl);
   },
 
   cleanUp: (): Promise<Cleanup> => request('POST', '/admin/cleanup-logs', undefined, SLOW),

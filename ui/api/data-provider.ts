@@ -8,7 +8,7 @@ import { dataSourceActions } from '../data-sources/actions.ts';
 import { deliveryActions } from '../deliveries/actions.ts';
 import { reportActions } from '../reports/actions.ts';
 import { userActions } from '../users/actions.ts';
-import { download } from './download.ts';
+import { download, streamDownload } from './download.ts';
 import { type Method, request, withQuery } from './request.ts';
 import { apiPath, definitionOf } from './resources.ts';
 
@@ -62,6 +62,7 @@ const actions = {
   read: <T>(path: string): Promise<T> => request<T>('GET', path),
 
   download,
+  streamDownload,
 };
 
 export type Actions = typeof actions;

@@ -4,7 +4,7 @@ import { request, type Transport } from './request.ts';
 /** Long enough for any browser to have taken the file over. */
 const KEPT_MS = 60_000;
 
-export function saveLink(url: string, fileName = ''): void {
+function saveLink(url: string, fileName = ''): void {
   const link = document.createElement('a');
   link.href = url;
   link.download = fileName;
@@ -32,4 +32,10 @@ const savingFile: Transport = async (url, init) => {
 export function download(path: string): Promise<void> {
   const options = { transport: savingFile, isSlow: true };
   return request('GET', path.replace(/^\/api/, ''), undefined, options);
+}
+
+/** Has the browser stream a file that is too large for a page to hold, from a link with a ticket. */
+export async function streamDownload(path: string): Promise<void> {
+  const { url } = await request<{ url: string }>('POST', '/tickets', { path });
+  saveLink(url);
 }

@@ -24,7 +24,7 @@ interface DownloadProps extends ButtonProps {
   /** From the server's root, like a `downloadUrl`. */
   path: string;
   /** In place of the data provider's `download`. */
-  start?: () => Promise<void>;
+  start?: (path: string) => Promise<void>;
 }
 
 /** Shows that a file is on its way, and says so if it does not come. */
@@ -32,7 +32,7 @@ export function DownloadButton({ path, start, ...props }: DownloadProps): ReactE
   const notify = useNotify();
   const { download } = useActions();
   const { mutate, isPending } = useMutation({
-    mutationFn: start ?? (() => download(path)),
+    mutationFn: () => (start ?? download)(path),
     onError: ({ message }) => notify(`The file was not downloaded. ${message}`, { type: 'error' }),
   });
   const icon = isPending ? SPINNER : <FileDownloadOutlined />;

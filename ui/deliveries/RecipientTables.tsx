@@ -36,6 +36,7 @@ export function Recipients({ delivery }: { delivery: Delivery }): ReactElement {
       render={({ address: recipient }) => (
         <Downloads
           run={{
+            rowCount: delivery.rowCount,
             downloadUrl: withQuery(downloadUrl, { recipient }),
             excelUrl: withQuery(excelUrl, { recipient }),
           }}
