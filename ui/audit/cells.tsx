@@ -1,6 +1,6 @@
-import { Box, Link } from '@mui/material';
+import { Box } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
-import { Link as RouterLink } from 'react-router';
+import { Link } from 'react-admin';
 import { TwoLines } from '../components/Rows.tsx';
 import { MONOSPACE } from '../theme/palette.ts';
 import { historyPath, SUBJECT_LABELS, type SubjectRef, type SubjectType } from './subjects.ts';
@@ -13,11 +13,7 @@ export function SubjectLink({
   ...subject
 }: SubjectRef & { children: ReactNode }): ReactElement {
   const zoned = useZonedPath();
-  return (
-    <Link component={RouterLink} to={zoned(historyPath(subject))}>
-      {children}
-    </Link>
-  );
+  return <Link to={zoned(historyPath(subject))}>{children}</Link>;
 }
 
 interface Resource {

@@ -1,5 +1,4 @@
 import {
-  Button,
   Dialog,
   DialogActions,
   DialogContent,
@@ -16,8 +15,7 @@ export interface ModalProps {
   /** `xs` is a short question. The others fill a phone's screen. */
   size?: DialogProps['maxWidth'];
   onClose: () => void;
-  /** By default, a Close button. */
-  actions?: ReactNode;
+  actions: ReactNode;
   /** Stays in view above the content, however that is scrolled. */
   notice?: ReactNode;
   /** Makes the dialog a form, which a stray click beside it does not close. */
@@ -53,13 +51,7 @@ export function Modal(props: ModalProps): ReactElement {
       >
         {children}
       </DialogContent>
-      <DialogActions>
-        {actions ?? (
-          <Button variant="outlined" onClick={onClose}>
-            Close
-          </Button>
-        )}
-      </DialogActions>
+      <DialogActions>{actions}</DialogActions>
     </>
   );
   return (

@@ -1,10 +1,10 @@
 import Add from '@mui/icons-material/Add';
 import { Button } from '@mui/material';
 import type { ComponentProps, ReactElement, ReactNode } from 'react';
-import { CanAccess, useDataProvider, useNotify } from 'react-admin';
+import { CanAccess, useDataProvider } from 'react-admin';
+import { useSearchParams } from 'react-router';
 import { ConfirmDialog } from './ConfirmDialog.tsx';
 import { Modal, type ModalProps } from './Modal.tsx';
-import { useCreateDialog } from './useCreateDialog.ts';
 
 interface CreateProps {
   resource: string;
@@ -12,15 +12,21 @@ interface CreateProps {
   dialog: (close: () => void) => ReactNode;
 }
 
-/** A page's main button and the dialog that it opens, for those who may create a record. */
+/**
+ * A page's main button and the dialog that it opens, for those who may create a record. The dialog
+ * is open while the address has `?create=1`, so that other pages can link to it.
+ */
 export function CreateAction({ resource, label, dialog }: CreateProps): ReactElement {
-  const { isOpen, open, close } = useCreateDialog();
+  const [search, setSearch] = useSearchParams();
+  const others = [...search].filter(([name]) => name !== 'create');
+  const open = (): void => setSearch([...others, ['create', '1']], { replace: true });
+  const close = (): void => setSearch(others, { replace: true });
   return (
     <CanAccess resource={resource} action="create">
       <Button variant="contained" startIcon={<Add />} onClick={open}>
         {label}
       </Button>
-      {isOpen && dialog(close)}
+      {search.has('create') && dialog(close)}
     </CanAccess>
   );
 }
@@ -44,15 +50,11 @@ type DeleteProps = Omit<ComponentProps<typeof ConfirmDialog>, 'onConfirm' | 'con
   resource: string;
   id: string;
   confirmLabel?: string;
-  success: string;
 };
 
-export function DeleteDialog({ resource, id, success, ...question }: DeleteProps): ReactElement {
+export function DeleteDialog({ resource, id, ...question }: DeleteProps): ReactElement {
   const dataProvider = useDataProvider();
-  const notify = useNotify();
-  async function remove(reason?: string): Promise<void> {
-    await dataProvider.delete(resource, { id, meta: { reason } });
-    notify(success, { type: 'success' });
-  }
+  const remove = (reason?: string): unknown =>
+    dataProvider.delete(resource, { id, meta: { reason } });
   return <ConfirmDialog destructive confirmLabel="Delete" onConfirm={remove} {...question} />;
 }

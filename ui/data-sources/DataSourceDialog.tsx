@@ -1,6 +1,6 @@
 import { Alert } from '@mui/material';
 import type { ReactElement } from 'react';
-import { TextInput, useNotify } from 'react-admin';
+import { TextInput } from 'react-admin';
 import { createDataSource, type DataSource } from '../../contracts/data-sources.ts';
 import { useSave } from '../api/hooks.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
@@ -19,7 +19,6 @@ interface Props {
 
 export function DataSourceDialog({ source, onClose }: Props): ReactElement {
   const save = useSave('data-sources', source);
-  const notify = useNotify();
   return (
     <FormDialog
       title={source ? 'Edit Data Source' : 'Add Data Source'}
@@ -33,12 +32,8 @@ export function DataSourceDialog({ source, onClose }: Props): ReactElement {
       toInput={(values) => ({ ...values, uploadUrl: values.uploadUrl.trim() || null })}
       submitLabel={source ? 'Save' : 'Add Data Source'}
       onClose={onClose}
-      onSubmit={async (body) => {
-        await save(body);
-        notify(`Data source ${source ? 'updated' : 'added'}. Use Test to check the connection.`, {
-          type: 'success',
-        });
-      }}
+      onSubmit={save}
+      success={`Data source ${source ? 'updated' : 'added'}. Use Test to check the connection.`}
     >
       <TextInput source="name" label="Name" autoFocus />
       <TextInput

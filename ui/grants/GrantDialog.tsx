@@ -1,6 +1,6 @@
 import { Alert, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
-import { SelectInput, TextInput, useDataProvider, useNotify } from 'react-admin';
+import { SelectInput, TextInput, useDataProvider } from 'react-admin';
 import { useFormContext, useWatch } from 'react-hook-form';
 import { type Grant, grantAccess, grantMessages } from '../../contracts/grants.ts';
 import { refreshAll } from '../api/query-client.ts';
@@ -100,7 +100,6 @@ interface Props {
 
 export function GrantDialog({ editing, onClose }: Props): ReactElement {
   const dataProvider = useDataProvider();
-  const notify = useNotify();
   return (
     <FormDialog
       title={editing ? 'Edit Access' : 'Grant Access'}
@@ -121,8 +120,8 @@ export function GrantDialog({ editing, onClose }: Props): ReactElement {
           throw new Error(current ? grantMessages.otherTerms : grantMessages.revokedMeanwhile);
         }
         await dataProvider.create('access-control', { data });
-        notify(`Access ${editing ? 'updated' : 'granted'} successfully!`, { type: 'success' });
       }}
+      success={`Access ${editing ? 'updated' : 'granted'} successfully!`}
     >
       {!editing && <HolderInputs />}
       <TermsInputs isEdit={editing !== undefined} />

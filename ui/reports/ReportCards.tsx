@@ -1,15 +1,15 @@
 import { Box, Card } from '@mui/material';
 import { type ComponentType, type ReactElement, type ReactNode, useState } from 'react';
-import { SortButton, useDelete } from 'react-admin';
+import { SortButton } from 'react-admin';
 import type { InstantReport, ReportKind } from '../../contracts/reports.ts';
 import { LIVE_REFRESH_MS } from '../api/hooks.ts';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
-import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
+import { DeleteDialog } from '../components/record-dialogs.tsx';
 import { EmptyState } from '../components/States.tsx';
 import { FilterBar, PresetFilter, SearchFilter } from '../lists/filters.tsx';
 import { ListContent, PagedList } from '../lists/PagedList.tsx';
 import type { ReportFormProps } from './form/ReportDialog.tsx';
-import { type ReportDialogProps, RESOURCES } from './kinds.ts';
+import { RESOURCES } from './kinds.ts';
 import type { CardDialog, CardProps } from './ReportCard.tsx';
 import { VersionsDialog } from './versions/VersionsDialog.tsx';
 
@@ -20,22 +20,6 @@ const GRID = {
   gap: 2,
   gridTemplateColumns: 'repeat(auto-fill, minmax(min(100%, 340px), 1fr))',
 };
-
-function DeleteDialog({ kind, report, onClose }: ReportDialogProps): ReactElement {
-  const [deleteOne] = useDelete(RESOURCES[kind], {}, { returnPromise: true });
-  return (
-    <ConfirmDialog
-      destructive
-      askReason
-      title={`Delete ${report.name}`}
-      message="Are you sure you want to delete this report? This action cannot be undone."
-      confirmLabel="Delete"
-      onConfirm={(reason) => deleteOne(RESOURCES[kind], { id: report.id, meta: { reason } })}
-      success="Report deleted successfully!"
-      onClose={onClose}
-    />
-  );
-}
 
 type Dialogs = Partial<Record<CardDialog, ReactNode>>;
 
@@ -61,7 +45,17 @@ export function ReportCards<Report extends InstantReport>(props: Props<Report>):
     ...runDialogs({ report, onClose }),
     edit: <Form initial={report} editing={report} onClose={onClose} />,
     duplicate: <Form initial={{ ...report, name: `${report.name} (copy)` }} onClose={onClose} />,
-    delete: <DeleteDialog kind={kind} report={report} onClose={onClose} />,
+    delete: (
+      <DeleteDialog
+        askReason
+        resource={RESOURCES[kind]}
+        id={report.id}
+        title={`Delete ${report.name}`}
+        message="Are you sure you want to delete this report? This action cannot be undone."
+        success="Report deleted successfully!"
+        onClose={onClose}
+      />
+    ),
     versions: <VersionsDialog kind={kind} report={report} onClose={onClose} />,
   });
 

@@ -1,7 +1,5 @@
-import Add from '@mui/icons-material/Add';
-import { Button, Stack } from '@mui/material';
+import { Stack } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
-import { useCanAccess } from 'react-admin';
 import { useLocation } from 'react-router';
 import {
   DEFAULT_DATA_SOURCE,
@@ -11,7 +9,7 @@ import {
 } from '../../contracts/reports.ts';
 import { useConfig } from '../api/hooks.ts';
 import { PageHeader, RouteTabs } from '../components/PageHeader.tsx';
-import { useCreateDialog } from '../components/useCreateDialog.ts';
+import { CreateAction } from '../components/record-dialogs.tsx';
 import { AutoMailDialog, scheduled } from './auto-mail/AutoMailDialog.tsx';
 import { OutboxNotice } from './auto-mail/OutboxNotice.tsx';
 import { InstantReportDialog } from './instant/InstantReportDialog.tsx';
@@ -57,12 +55,12 @@ export function ReportsFrame(props: { kind: ReportKind; children: ReactNode }): 
   const { kind, children } = props;
   const { title, subtitle, history } = PAGES[kind];
   const resource = RESOURCES[kind];
-  const { canAccess: mayCreate } = useCanAccess({ resource, action: 'create' });
-  const create = useCreateDialog();
-  const createButton = mayCreate && (
-    <Button variant="contained" startIcon={<Add />} onClick={create.open}>
-      Create Report
-    </Button>
+  const createButton = (
+    <CreateAction
+      resource={resource}
+      label="Create Report"
+      dialog={(close) => <CreateDialog kind={kind} onClose={close} />}
+    />
   );
   return (
     <>
@@ -72,7 +70,6 @@ export function ReportsFrame(props: { kind: ReportKind; children: ReactNode }): 
         {kind === 'auto_mail' && <OutboxNotice />}
         {children}
       </Stack>
-      {mayCreate && create.isOpen && <CreateDialog kind={kind} onClose={create.close} />}
     </>
   );
 }

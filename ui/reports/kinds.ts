@@ -1,14 +1,7 @@
-import type { InstantReport, ReportKind } from '../../contracts/reports.ts';
+import type { ReportKind } from '../../contracts/reports.ts';
 
 /** The resource of each kind of report. */
 export const RESOURCES: Record<ReportKind, string> = {
   instant_report: 'instant-reports',
   auto_mail: 'auto-mail',
 };
-
-/** What a dialog about one report is given. */
-export interface ReportDialogProps {
-  kind: ReportKind;
-  report: InstantReport;
-  onClose: () => void;
-}

@@ -3,6 +3,7 @@ import GroupOutlined from '@mui/icons-material/GroupOutlined';
 import HowToRegOutlined from '@mui/icons-material/HowToRegOutlined';
 import { Stack } from '@mui/material';
 import { type ReactElement, useDeferredValue, useState } from 'react';
+import { useSearchParams } from 'react-router';
 import type { UserStats } from '../../contracts/users.ts';
 import { useApi } from '../api/hooks.ts';
 import { ROLE_LABELS } from '../components/labels.ts';
@@ -10,7 +11,6 @@ import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { CreateAction } from '../components/record-dialogs.tsx';
 import { StatCard, StatGrid } from '../components/StatCard.tsx';
-import { useCreateDialog } from '../components/useCreateDialog.ts';
 import {
   ClearFilters,
   FilterBar,
@@ -47,12 +47,12 @@ function UserCards(): ReactElement {
 }
 
 export default function UserList(): ReactElement {
-  const creating = useCreateDialog();
+  const isCreating = useSearchParams()[0].has('create');
   const [action, setAction] = useState<UserAction | null>(null);
   const [bulk, setBulk] = useState<StatusChange | null>(null);
   const [outcome, setOutcome] = useState<Outcome | null>(null);
   // A success shows once its form has closed and handed the focus back, so that it can do the same.
-  const isFormOpen = creating.isOpen || action !== null;
+  const isFormOpen = isCreating || action !== null;
   const shown = useDeferredValue(outcome?.title === 'Success' && isFormOpen ? null : outcome);
   return (
     <>

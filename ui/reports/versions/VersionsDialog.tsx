@@ -16,18 +16,19 @@ import {
   type InstantReport,
   type InstantReportVersion as Version,
   reportDefinition,
+  type ReportKind,
 } from '../../../contracts/reports.ts';
 import { useSave } from '../../api/hooks.ts';
 import { formatDateTime } from '../../components/format.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
-import { Modal } from '../../components/Modal.tsx';
+import { ViewDialog } from '../../components/record-dialogs.tsx';
 import { TwoLines } from '../../components/Rows.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { TextDiff } from '../../components/TextDiff.tsx';
 import { listSettings, RowsPagination } from '../../lists/PagedList.tsx';
 import { ReasonInput, useDataSources } from '../form/inputs.tsx';
-import { type ReportDialogProps, RESOURCES } from '../kinds.ts';
+import { RESOURCES } from '../kinds.ts';
 import { type Change, changesBetween } from './changes.ts';
 
 const DEFINITIONS = { instant_report: reportDefinition, auto_mail: autoMailDefinition };
@@ -84,7 +85,13 @@ function VersionEntry(props: EntryProps): ReactElement {
   );
 }
 
-type RestoreProps = ReportDialogProps & { entry: Version };
+interface Props {
+  kind: ReportKind;
+  report: InstantReport;
+  onClose: () => void;
+}
+
+type RestoreProps = Props & { entry: Version };
 
 /** Saves an earlier definition as a new version. The lock is a permission, and stays as it is. */
 function RestoreDialog({ kind, report, entry, onClose }: RestoreProps): ReactElement {
@@ -114,7 +121,7 @@ function RestoreDialog({ kind, report, entry, onClose }: RestoreProps): ReactEle
   );
 }
 
-export function VersionsDialog({ kind, report: opened, onClose }: ReportDialogProps): ReactElement {
+export function VersionsDialog({ kind, report: opened, onClose }: Props): ReactElement {
   const report = useGetOne<InstantReport>(RESOURCES[kind], { id: opened.id }).data ?? opened;
   const list = useListController<Version>(
     listSettings({
@@ -144,7 +151,7 @@ export function VersionsDialog({ kind, report: opened, onClose }: ReportDialogPr
   }
 
   return (
-    <Modal title="Versions" subtitle={report.name} size="md" onClose={onClose}>
+    <ViewDialog title="Versions" subtitle={report.name} size="md" onClose={onClose}>
       <Loaded query={list}>{(versions) => <div>{versions.map(show)}</div>}</Loaded>
       <RowsPagination {...list} total={total} />
       {restoring && (
@@ -155,6 +162,6 @@ export function VersionsDialog({ kind, report: opened, onClose }: ReportDialogPr
           onClose={() => setRestoring(undefined)}
         />
       )}
-    </Modal>
+    </ViewDialog>
   );
 }

@@ -1,6 +1,6 @@
 import { Divider, TextField, Typography } from '@mui/material';
 import { type ReactElement, useEffect, useState } from 'react';
-import { BooleanInput, SelectInput, TextInput, useGetList, useNotify } from 'react-admin';
+import { BooleanInput, SelectInput, TextInput, useGetList } from 'react-admin';
 import { useFormContext } from 'react-hook-form';
 import type { DatabaseSchema, DataSource } from '../../../contracts/data-sources.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
@@ -138,16 +138,12 @@ interface Props {
 }
 
 export function ConfigurationDialog({ upload, onClose }: Props): ReactElement {
-  const notify = useNotify();
   const save = useSave('master-upload', upload);
   const [opened] = useState(() => (upload ? draftOf(upload) : BLANK_DRAFT));
 
   async function submit(body: object, draft: Draft): Promise<void> {
     const sameColumns = columnsKey(draft) === columnsKey(opened);
     await save(sameColumns ? { ...body, ...UNTOUCHED_COLUMNS } : body);
-    notify(`Upload configuration ${upload ? 'updated' : 'created'} successfully!`, {
-      type: 'success',
-    });
   }
 
   return (
@@ -159,6 +155,7 @@ export function ConfigurationDialog({ upload, onClose }: Props): ReactElement {
       defaultValues={opened}
       toInput={bodyOf}
       onSubmit={submit}
+      success={`Upload configuration ${upload ? 'updated' : 'created'} successfully!`}
       onClose={onClose}
     >
       <ConfigurationInputs upload={upload} />
