@@ -64,6 +64,8 @@ function startPool(): Piscina {
     minThreads: 0,
     maxThreads: WORKERS,
     idleTimeout: IDLE_MS,
+    // A task's objects die at once. Without this limit, each thread grows by 48 MB in a long export.
+    resourceLimits: { maxYoungGenerationSizeMb: 2 },
     recordTiming: false,
   });
   // When a worker cannot start, the queue would wait for it for ever.
