@@ -69,6 +69,7 @@ test('a statement shows its values, and keeps its types when a column is renamed
   await pick(form, 'Mode', 'Add or update rows');
   await form.getByLabel('Key Columns').click();
   await form.page().getByRole('option', { name: 'booked', exact: true }).click();
+  await form.page().keyboard.press('Escape');
 
   const mapping = form.getByLabel('Column Mapping');
   await mapping.fill((await mapping.inputValue()).replace(':booked', ':day'));

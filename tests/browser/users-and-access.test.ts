@@ -32,9 +32,12 @@ async function acknowledge(page: Page, title: 'Error' | 'Success', message: stri
 async function pick(input: Locator, text: string) {
   await input.focus();
   await input.fill(text);
+  // Enter at once must neither take a match of the earlier text nor send the form.
+  await input.press('Enter');
   await expect
     .poll(() => input.page().getByRole('listbox').getByRole('option').allInnerTexts())
     .toEqual([expect.stringContaining(text)]);
+  await input.press('ArrowDown');
   await input.press('Enter');
 }
 
@@ -178,6 +181,22 @@ describeBrowser('User Management and Access Control', () => {
     await acknowledge(page, 'Success', 'User updated successfully!');
     const { user } = await server.anonymous.signIn('cleo', 'secret');
     expect(user).toMatchObject({ firstName: 'Clea', lastName: 'Counsel', isAuditor: true });
+  });
+
+  test('saves a field that is typed back after a conflict, and leaves a stale link', async () => {
+    const { id, email, lastName } = await admin.ok('POST', '/admin/users', userFields());
+    const page = await openPage(`${server.url}/users?sort=bogus`, { as: ADMIN, allow: [/40[09]/] });
+    await page.getByRole('link', { name: 'Show the whole list' }).click();
+    await row(page, email).getByRole('button', { name: /^Edit/ }).click();
+    const edit = dialog(page, 'Edit User');
+    await fill(edit, { 'Last Name': 'Mine' });
+    await admin.ok('PUT', `/admin/users/${id}`, { lastName: 'Theirs' });
+    await click(edit, 'Update User');
+    await acknowledge(page, 'Error', 'Someone else changed this');
+    await fill(edit, { 'Last Name': lastName });
+    await click(edit, 'Update User');
+    await acknowledge(page, 'Success', 'User updated successfully!');
+    expect((await admin.ok('GET', `/admin/users/${id}`)).lastName).toBe(lastName);
   });
 
   test('shows who is locked out, and unlocks them', async () => {

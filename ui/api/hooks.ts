@@ -95,14 +95,17 @@ export function useSave<T extends Versioned>(
   const dataProvider = useDataProvider();
   const [create] = useCreate(resource, {}, { returnPromise: true });
   const [update] = useUpdate(resource, {}, { returnPromise: true, mutationMode: 'pessimistic' });
-  const editing = useRef(record && { opened: record, version: record.version });
+  const editing = useRef(record && { opened: record, version: record.version, sent: {} });
 
   return async (values) => {
     const edit = editing.current;
     if (!edit) return (await create(resource, { data: values })) as T;
 
     const { id } = edit.opened;
-    const changes = changesTo(edit.opened, values);
+    // A field that an earlier try sent is sent again, even if it is back at its opening value.
+    const again = Object.entries(values).filter(([field]) => field in edit.sent);
+    const changes = { ...Object.fromEntries(again), ...changesTo(edit.opened, values) };
+    edit.sent = changes;
     try {
       const data = { ...changes, version: edit.version };
       return (await update(resource, { id, data, previousData: edit.opened })) as T;

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import type { KeyboardEvent, ReactElement } from 'react';
 import { AutocompleteInput, type AutocompleteInputProps, ReferenceInput } from 'react-admin';
 import type { ResourceType } from '../../contracts/grants.ts';
 import { fullName, type User } from '../../contracts/users.ts';
@@ -12,7 +12,8 @@ const RESOURCES: Record<ResourceType, string> = {
 /** The server searches as the user types, so the list can be of any length. */
 const MATCHES = { sort: { field: 'name', order: 'ASC' }, perPage: 50 } as const;
 const PICKER = {
-  autoHighlight: true,
+  // The list lags behind the typing, so Enter takes only a match that was moved to, and sends no form.
+  onKeyDown: (event: KeyboardEvent) => event.key === 'Enter' && event.preventDefault(),
   noOptionsText: 'No matches',
   TextFieldProps: { placeholder: 'Type to search' },
 };

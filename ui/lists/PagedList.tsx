@@ -1,6 +1,7 @@
 import { Divider, type TablePaginationProps } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import {
+  Link,
   ListBase,
   type ListBaseProps,
   type ListControllerProps,
@@ -11,6 +12,7 @@ import {
   useListContext,
   useListPaginationContext,
 } from 'react-admin';
+import { ApiError } from '../api/api-error.ts';
 import { formatNumber } from '../components/format.ts';
 import { EmptyState, Loaded } from '../components/States.tsx';
 
@@ -80,6 +82,12 @@ export function ListContent<T extends RaRecord>(props: Props<T>): ReactElement {
   const isFiltered = Object.keys(list.filterValues).length > 0;
   const notice = isFiltered ? noMatch : empty;
   const nothing = typeof notice === 'string' ? <EmptyState title={notice} /> : notice;
+  if (list.error instanceof ApiError && list.error.status === 400) {
+    const reset = <Link to={location.pathname}>Show the whole list</Link>;
+    return (
+      <EmptyState title="This list cannot be filtered or sorted in that way" description={reset} />
+    );
+  }
   return (
     <Loaded query={list}>
       {(records) => {

@@ -43,6 +43,7 @@ export function controlStyles(palette: Palette): ThemeOptions['components'] {
       defaultProps: { fullWidth: true, helperText: false, margin: 'none' },
       styleOverrides: { root: { minWidth: 0 } },
     },
+    RaSelectArrayInput: { defaultProps: { fullWidth: true, margin: 'none' } },
     RaAutocompleteInput: { defaultProps: { fullWidth: true, helperText: false, margin: 'none' } },
     RaBooleanInput: {
       defaultProps: { helperText: false, size: 'small' },

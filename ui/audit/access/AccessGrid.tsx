@@ -160,7 +160,11 @@ export function AccessGrid({ users, access }: Grid): ReactElement {
             {resources.map((row) => (
               <TableCell
                 key={resourceKey(row)}
-                sx={{ minWidth: 136, maxWidth: 260, whiteSpace: 'normal', verticalAlign: 'bottom' }}
+                sx={{
+                  minWidth: row.resourceName.length > 40 ? 320 : 136,
+                  whiteSpace: 'normal',
+                  verticalAlign: 'bottom',
+                }}
               >
                 <ResourceCell row={row} />
               </TableCell>

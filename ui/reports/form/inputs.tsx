@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from 'react';
-import { AutocompleteInput, TextInput, useGetList } from 'react-admin';
+import { SelectInput, TextInput, useGetList } from 'react-admin';
 import { useFormContext, useWatch } from 'react-hook-form';
 import type { DataSource } from '../../../contracts/data-sources.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
@@ -25,10 +25,11 @@ export function TimeZoneInput({ helperText }: { helperText?: string }): ReactEle
     return [...zones].sort().map((id) => ({ id, name: id }));
   });
   const help = storedZoneWarning('This', useWatch({ name: 'timeZone' })) ?? helperText;
+  // Not an autocomplete, which would show a typed zone and save the one that was chosen before.
   return (
-    <AutocompleteInput
+    <SelectInput
       isRequired
-      disableClearable
+      translateChoice={false}
       source="timeZone"
       label="Time Zone"
       choices={choices}

@@ -1,11 +1,6 @@
 import { Alert, Stack } from '@mui/material';
 import type { ReactElement } from 'react';
-import {
-  AutocompleteArrayInput,
-  BooleanInput,
-  SelectInput,
-  type SelectInputProps,
-} from 'react-admin';
+import { BooleanInput, SelectArrayInput, SelectInput, type SelectInputProps } from 'react-admin';
 import { useWatch } from 'react-hook-form';
 import { ENCODING_LABELS } from '../../../contracts/encodings.ts';
 import type { UploadMode } from '../../../contracts/upload-rules.ts';
@@ -73,7 +68,7 @@ function KeyColumnsInput(): ReactElement {
   const help = draft.mode === 'upsert' ? 'What identifies a record' : 'A period, for example';
   return (
     <Stack sx={{ gap: 1 }}>
-      <AutocompleteArrayInput
+      <SelectArrayInput
         source="keyColumns"
         label="Key Columns"
         choices={[...offered].map((id) => ({ id, name: id }))}
