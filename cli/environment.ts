@@ -14,7 +14,7 @@ export interface Environment {
   onServices: boolean;
 }
 
-export function readEnvironment(demo: boolean): Environment {
+export function readEnvironment(demo = false): Environment {
   const file = existsSync('.env')
     ? parseEnv(readFileSync('.env', 'utf8').replace(/^\uFEFF/, ''))
     : {};

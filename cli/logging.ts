@@ -30,6 +30,11 @@ function standardError(): DestinationStream {
   return stream.on('error', () => {});
 }
 
+function entryOf(line: string, role: string): LogEntry {
+  const { time, level, role: _role, msg: message, requestId = null, ...rest } = JSON.parse(line);
+  return { id: randomUUID(), time, level, role, message, requestId, context: JSON.stringify(rest) };
+}
+
 /** Writes JSON lines to `output`. */
 export function createLogging(
   role: string,
@@ -55,26 +60,6 @@ export function createLogging(
     { write },
   );
 
-  function entryOf(line: string): LogEntry {
-    const {
-      time,
-      level: severity,
-      role: _role,
-      msg,
-      requestId = null,
-      ...context
-    } = JSON.parse(line);
-    return {
-      id: randomUUID(),
-      time,
-      level: severity,
-      role,
-      message: msg,
-      requestId,
-      context: JSON.stringify(context),
-    };
-  }
-
   return {
     logger,
     async flush(state) {
@@ -82,7 +67,7 @@ export function createLogging(
       if (lines.length === 0) return;
       waiting = [];
       try {
-        await state.appendLogs(lines.map(entryOf));
+        await state.appendLogs(lines.map((line) => entryOf(line, role)));
       } catch (error) {
         waiting = [...lines, ...waiting].slice(0, MAX_WAITING);
         throw error;

@@ -43,24 +43,17 @@ function embedded(dataDir: string, clock: Clock): Stores {
 
 async function kafka(settings: Settings): Promise<Bus> {
   const { openKafkaBus } = await import('../adapters/bus/kafka.ts');
-  const {
-    KAFKA_BROKERS: brokers = [],
-    KAFKA_TOPIC: topic,
-    KAFKA_USERNAME: username,
-    KAFKA_PASSWORD: password,
-  } = settings;
+  const { KAFKA_USERNAME: username, KAFKA_PASSWORD: password } = settings;
+  const mechanism = settings.KAFKA_SASL_MECHANISM;
   const ca = contentOf(settings, 'KAFKA_CA_FILE');
   const cert = contentOf(settings, 'KAFKA_CERT_FILE');
   const key = contentOf(settings, 'KAFKA_KEY_FILE');
   return openKafkaBus({
-    brokers,
-    topic,
-    groupId: `${topic}.mailers`,
+    brokers: settings.KAFKA_BROKERS ?? [],
+    topic: settings.KAFKA_TOPIC,
+    groupId: `${settings.KAFKA_TOPIC}.mailers`,
     tls: ca || cert ? { ca, cert, key } : settings.KAFKA_TLS,
-    sasl:
-      username && password
-        ? { mechanism: settings.KAFKA_SASL_MECHANISM, username, password }
-        : undefined,
+    sasl: username && password ? { mechanism, username, password } : undefined,
   });
 }
 
@@ -118,7 +111,8 @@ export async function openPorts(
     mail,
     outbox: openOutbox(stores),
     async close() {
-      await Promise.allSettled([mail, ...Object.values(stores)].map((port) => port.close()));
+      const { log, reads, state, bus } = stores;
+      await Promise.allSettled([mail, log, reads, state, bus].map((port) => port.close()));
       await disconnect?.();
     },
   };

@@ -15,16 +15,26 @@ import { checkUrl } from '../warehouse/url.ts';
 
 const because = (cause: string): { params: { cause: string } } => ({ params: { cause } });
 
+/** `cause` completes a sentence that starts with the setting's name. */
+function textThat(isValid: (text: string) => boolean, cause: string): z.ZodString {
+  return z.string().refine(isValid, because(cause));
+}
+
 function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): z.ZodType<number, string> {
   const bounds =
     most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
-  return z
-    .string()
-    .refine(
-      (text) => /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most,
-      because(`must be a whole number ${bounds}`),
-    )
-    .transform(Number);
+  return textThat(
+    (text) => /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most,
+    `must be a whole number ${bounds}`,
+  ).transform(Number);
+}
+
+function address(isValid: (text: string) => boolean): z.ZodString {
+  return textThat(isValid, 'must be an e-mail address');
+}
+
+function secret(least: number): z.ZodString {
+  return textThat((text) => text.length >= least, `must be at least ${least} characters`);
 }
 
 /** A URL that its own parser accepts. No message repeats it, since it may hold a password. */
@@ -39,12 +49,8 @@ function urlFor(parse: (url: string) => unknown): z.ZodString {
 }
 
 function startingWith(...schemes: string[]): z.ZodString {
-  return z
-    .string()
-    .refine(
-      (url) => schemes.some((scheme) => url.startsWith(scheme)),
-      because(`must start with ${schemes.join(' or ')}`),
-    );
+  const hasScheme = (url: string): boolean => schemes.some((scheme) => url.startsWith(scheme));
+  return textThat(hasScheme, `must start with ${schemes.join(' or ')}`);
 }
 
 const list = z.string().transform((text) =>
@@ -69,22 +75,10 @@ const fields = z.object({
   TRUST_PROXY: wholeNumber(0, 10).default(0),
   DATA_DIR: text,
   UI_DIR: text,
-  SECRET_KEY: z
-    .string()
-    .refine((key) => key.length >= 32, because('must be at least 32 characters'))
-    .optional(),
+  SECRET_KEY: secret(32).optional(),
   ADMIN_USERNAME: z.string().trim().min(1).max(100).default('admin'),
-  ADMIN_EMAIL: z
-    .string()
-    .refine((email) => /^[^\s@]+@[^\s@]+$/.test(email), because('must be an e-mail address'))
-    .default('admin@localhost'),
-  ADMIN_PASSWORD: z
-    .string()
-    .refine(
-      (password) => password.length >= MIN_PASSWORD_LENGTH,
-      because(`must be at least ${MIN_PASSWORD_LENGTH} characters`),
-    )
-    .optional(),
+  ADMIN_EMAIL: address((email) => /^[^\s@]+@[^\s@]+$/.test(email)).default('admin@localhost'),
+  ADMIN_PASSWORD: secret(MIN_PASSWORD_LENGTH).optional(),
   REGISTRATION: registrationMode.optional(),
   /** An abbreviation stops only a new installation, which `start` sees to. */
   TIME_ZONE: storedTimeZone.optional(),
@@ -106,10 +100,7 @@ const fields = z.object({
   SMTP_OAUTH_CLIENT_SECRET: text,
   SMTP_OAUTH_REFRESH_TOKEN: text,
   SMTP_OAUTH_SCOPE: text,
-  MAIL_FROM: z
-    .string()
-    .refine((from) => mailboxOf(from) !== null, because('must be an e-mail address'))
-    .default('almanac@localhost'),
+  MAIL_FROM: address((from) => mailboxOf(from) !== null).default('almanac@localhost'),
   MAIL_ALLOWED_DOMAINS: list
     .transform((domains) => domains.map((domain) => domain.toLowerCase().replace(/^@/, '')))
     .refine(
@@ -145,30 +136,23 @@ const fields = z.object({
 type Fields = z.infer<typeof fields>;
 export type Settings = Fields & { limits: Limits };
 
-/** Each of the first settings is refused without all of the second. */
-const NEEDS: [(keyof Fields)[], (keyof Fields)[]][] = [
-  [
-    ['EVENTSTORE_URL', 'MONGODB_URL', 'KAFKA_BROKERS'],
-    ['EVENTSTORE_URL', 'MONGODB_URL', 'KAFKA_BROKERS', 'SECRET_KEY'],
-  ],
-  [['WAREHOUSE_UPLOAD_URL'], ['WAREHOUSE_URL']],
-  [
-    ['KAFKA_USERNAME', 'KAFKA_PASSWORD'],
-    ['KAFKA_USERNAME', 'KAFKA_PASSWORD'],
-  ],
-  [
-    ['KAFKA_CERT_FILE', 'KAFKA_KEY_FILE'],
-    ['KAFKA_CERT_FILE', 'KAFKA_KEY_FILE'],
-  ],
-  [
-    [
-      'SMTP_OAUTH_TOKEN_URL',
-      'SMTP_OAUTH_CLIENT_ID',
-      'SMTP_OAUTH_CLIENT_SECRET',
-      'SMTP_OAUTH_REFRESH_TOKEN',
-    ],
-    ['SMTP_URL', 'SMTP_OAUTH_TOKEN_URL', 'SMTP_OAUTH_CLIENT_ID'],
-  ],
+type Names = (keyof Fields)[];
+
+const SERVICES: Names = ['EVENTSTORE_URL', 'MONGODB_URL', 'KAFKA_BROKERS'];
+const KAFKA_SIGN_IN: Names = ['KAFKA_USERNAME', 'KAFKA_PASSWORD'];
+const KAFKA_CERTIFICATE: Names = ['KAFKA_CERT_FILE', 'KAFKA_KEY_FILE'];
+const OAUTH: Names = ['SMTP_OAUTH_TOKEN_URL', 'SMTP_OAUTH_CLIENT_ID'];
+
+/** Each setting of `given` is refused without all of `needed`. */
+const NEEDS: { given: Names; needed: Names }[] = [
+  { given: SERVICES, needed: [...SERVICES, 'SECRET_KEY'] },
+  { given: ['WAREHOUSE_UPLOAD_URL'], needed: ['WAREHOUSE_URL'] },
+  { given: KAFKA_SIGN_IN, needed: KAFKA_SIGN_IN },
+  { given: KAFKA_CERTIFICATE, needed: KAFKA_CERTIFICATE },
+  {
+    given: [...OAUTH, 'SMTP_OAUTH_CLIENT_SECRET', 'SMTP_OAUTH_REFRESH_TOKEN'],
+    needed: ['SMTP_URL', ...OAUTH],
+  },
 ];
 
 export const SETTING_NAMES = [
@@ -198,7 +182,7 @@ function readLimits(env: Record<string, unknown>): Limits {
 export function parseSettings(environment: Record<string, string | undefined>): Settings {
   const env = Object.fromEntries(Object.entries(environment).filter(([, value]) => value !== ''));
   const settings = read(fields, env);
-  for (const [given, needed] of NEEDS) {
+  for (const { given, needed } of NEEDS) {
     const set = given.find((name) => settings[name] !== undefined);
     const missing = needed.filter((name) => settings[name] === undefined);
     if (set && missing.length > 0)

@@ -30,3 +30,12 @@ export function parse<T>(schema: z.ZodType<T>, input: unknown): T {
   if (checked.errors) throw invalid(checked.errors);
   return checked.value;
 }
+
+/** What a JSON text holds, or nothing if it is not JSON or does not fit the schema. */
+export function parsed<T>(schema: z.ZodType<T>, json: string): T | undefined {
+  try {
+    return schema.parse(JSON.parse(json));
+  } catch {
+    return undefined;
+  }
+}

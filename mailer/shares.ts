@@ -5,12 +5,8 @@ import type { Core } from '../core/core.ts';
 import { openResult, resultOpener } from '../core/runs/results.ts';
 import { runReport } from '../core/runs/run-report.ts';
 import { askerOf } from '../domain/deliveries.ts';
-import {
-  addressKey,
-  countByAddress,
-  filterByAddress,
-  workbookWarnings,
-} from '../sheets/row-file/index.ts';
+import { addressKey, countByAddress, filterByAddress } from '../sheets/row-file/by-address.ts';
+import { workbookWarnings } from '../sheets/row-file/warnings.ts';
 import type { Job } from './job.ts';
 
 /** The rows of one mail. A mail is made from these alone, so it cannot show anyone else's. */

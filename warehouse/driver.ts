@@ -9,10 +9,12 @@ export interface QueryScope {
 }
 
 /** What a dialect supplies. Limits, cancelling and the rules of a load are shared. */
-export interface Driver extends Pick<
-  Warehouse,
-  'dialect' | 'tables' | 'table' | 'createTable' | 'inspectAccount' | 'probe'
-> {
+export interface Driver extends Pick<Warehouse, 'dialect' | 'inspectAccount' | 'probe'> {
+  /** A driver's tables may have further fields, which go no further than `openWarehouse`. */
+  tables: Warehouse['tables'];
+  table: Warehouse['table'];
+  /** Runs a statement with the upload account, and commits it. Throws `LoadError`. */
+  execute(sql: string): Promise<unknown>;
   startQuery(request: QueryRequest, scope: QueryScope): Promise<RowStream>;
   beginLoad(request: LoadRequest): Promise<LoadSession>;
   close?(): Promise<void>;

@@ -1,3 +1,4 @@
+import { messageOf, Unavailable } from '../contracts/errors.ts';
 import { shortenMessage } from './shorten.ts';
 
 /** `transient` is a refusal that is no fault of the query's, such as a deadlock, and may not recur. */
@@ -49,6 +50,14 @@ export class UrlError extends Error {
   override readonly name = 'UrlError';
 }
 
-export const WAREHOUSE = 'The warehouse';
+/** Keeps only the cause's words, because a driver's error can carry SQL and connection settings. */
+export function unreachable(cause: unknown): Unavailable {
+  if (cause instanceof Unavailable) return cause;
+  // A name with several addresses fails with one error for each, and no message of its own.
+  const causes: unknown[] = cause instanceof AggregateError ? cause.errors : [cause];
+  const words = shortenMessage(causes.map(messageOf).join('; '));
+  return new Unavailable('The warehouse', new Error(words));
+}
+
 export const USE_NAMES = 'Write a placeholder as :name, not as ? or $1';
 export const ONLY_READS = 'A report can only read: write one SELECT statement.';

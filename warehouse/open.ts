@@ -1,24 +1,37 @@
+import type { Table } from '../contracts/tables.ts';
+import { createTableSql } from './create-table.ts';
 import type { Driver } from './driver.ts';
 import { UrlError } from './errors.ts';
 import { runLoad } from './load/run.ts';
 import type { Warehouse, WarehouseConfig } from './port.ts';
-import { namingOddCharacters } from './query/odd-characters.ts';
 import { createSupervisor } from './query/supervisor.ts';
 import { parseUrl } from './url.ts';
 
 /** Opens a warehouse without connecting to it. Throws `UrlError` for a URL that cannot be used. */
 export async function openWarehouse(config: WarehouseConfig): Promise<Warehouse> {
-  const { startQuery, beginLoad, close, ...schema } = await openDriver(config);
-  const supervisor = createSupervisor(namingOddCharacters(startQuery, schema.dialect));
+  const driver = await openDriver(config);
+  const { dialect, inspectAccount, probe } = driver;
+  const supervisor = createSupervisor(driver);
   return {
-    ...schema,
-    query: supervisor.run,
-    load: (request) => runLoad(beginLoad, request),
+    dialect,
+    inspectAccount,
+    probe,
+    query: supervisor.query,
+    tables: async () => (await driver.tables()).map(plainTable),
+    table: (name) => driver.table(name).then((table) => table && plainTable(table)),
+    async createTable(name, columns, keyColumns) {
+      await driver.execute(createTableSql(dialect, name, columns, keyColumns));
+    },
+    load: (request) => runLoad(driver.beginLoad, request),
     async close() {
-      await supervisor.cancelAll();
-      await close?.();
+      await supervisor.close();
+      await driver.close?.();
     },
   };
+}
+
+function plainTable({ name, isView, columns }: Table): Table {
+  return { name, isView, columns };
 }
 
 /** Drivers are imported on demand, because each costs memory that an idle server should not pay. */

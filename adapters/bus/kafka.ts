@@ -1,11 +1,10 @@
 import type { EachMessagePayload } from 'kafkajs';
 import { z } from 'zod';
+import { parsed } from '../../contracts/validation.ts';
 import { pause } from '../pause.ts';
 import { createClient, type KafkaSettings, outage } from './kafka-client.ts';
 import { deadLetterTopic, kafkaSender } from './kafka-sender.ts';
-import type { Bus, Consumer, Wake } from './port.ts';
-
-export type { KafkaSettings };
+import type { Bus, Consumer } from './port.ts';
 
 const FORMAT = 1;
 const RETRY_MS = 1000;
@@ -40,7 +39,7 @@ export function openKafkaBus(settings: KafkaSettings): Bus {
   /** Never throws, because kafkajs would offer the same message again for ever. */
   async function handle(payload: EachMessagePayload, consumer: Consumer): Promise<void> {
     const { partition, message } = payload;
-    const wake = parseWake(message.value);
+    const wake = parsed(wakeMessage, String(message.value));
     try {
       if (wake) return consumer.onWake(wake);
       await setAside(payload);
@@ -113,12 +112,4 @@ export function openKafkaBus(settings: KafkaSettings): Bus {
     probe: sender.check,
     close: sender.close,
   };
-}
-
-function parseWake(value: Buffer | null): Wake | null {
-  try {
-    return wakeMessage.parse(JSON.parse(String(value)));
-  } catch {
-    return null;
-  }
 }

@@ -1,4 +1,10 @@
-import type { EventData, Position as LogPosition, ResolvedEvent } from '@eventstore/db-client';
+import {
+  binaryEvent,
+  type EventData,
+  jsonEvent,
+  type Position as LogPosition,
+  type ResolvedEvent,
+} from '@eventstore/db-client';
 import type { NewEvent, Position, StoredEvent } from './port.ts';
 
 const DIGITS = 16;
@@ -22,24 +28,11 @@ export function fromPosition(position: Position): LogPosition {
  * The client parses JSON as it reads, which would change the bytes of text that `JSON.stringify`
  * did not write. Such an event is stored as binary, with its metadata as one string.
  */
-export function toEventData({ id, type, data, metadata }: NewEvent): EventData {
-  const parsed = { data: losslessly(data), metadata: losslessly(metadata) };
-  if (parsed.data && parsed.metadata) {
-    return {
-      id,
-      type,
-      contentType: 'application/json',
-      data: parsed.data,
-      metadata: parsed.metadata,
-    };
-  }
-  return {
-    id,
-    type,
-    contentType: 'application/octet-stream',
-    data: new TextEncoder().encode(data),
-    metadata: { verbatim: metadata },
-  };
+export function toEventData({ id, type, ...text }: NewEvent): EventData {
+  const [data, metadata] = [losslessly(text.data), losslessly(text.metadata)];
+  if (data && metadata) return jsonEvent({ id, type, data, metadata });
+  const bytes = new TextEncoder().encode(text.data);
+  return binaryEvent({ id, type, data: bytes, metadata: { verbatim: text.metadata } });
 }
 
 /** Gives nothing for the store's own events. */

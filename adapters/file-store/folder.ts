@@ -4,13 +4,11 @@ import * as fs from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { codeOf, diskFull } from '../faults.ts';
 import { checkFileId, checkRepeat, isFileId } from './ids.ts';
-import type { FileInfo, FileStore } from './port.ts';
+import type { Bytes, FileInfo, FileStore, Written } from './port.ts';
 
 /** No id holds a `~`, so files being written can be neither read nor listed. */
 const UNFINISHED = '~unfinished';
 const READ_CHUNK = 256 * 1024;
-
-type Source = Parameters<FileStore['write']>[1];
 
 export function openFolderFileStore(dir: string): FileStore {
   const root = resolve(dir);
@@ -77,26 +75,21 @@ export function openFolderFileStore(dir: string): FileStore {
       const { bavail, blocks, bsize } = await fs.statfs(root);
       return { freeBytes: bavail * bsize, totalBytes: blocks * bsize };
     },
-
-    close: async () => {},
   };
 }
 
-async function writeSynced(path: string, source: Source): ReturnType<FileStore['write']> {
-  const file = await fs.open(path, 'wx', 0o600);
+/** Writes a new file that only its owner can read, and waits until the disk has it. */
+export async function writeSynced(path: string, source: Bytes): Promise<Written> {
   const hash = createHash('sha256');
   let size = 0;
-  try {
+  async function* measured(): AsyncGenerator<Uint8Array> {
     for await (const chunk of source) {
       hash.update(chunk);
       size += chunk.length;
-      // Unlike `write`, this carries on after a short write.
-      await file.appendFile(chunk);
+      yield chunk;
     }
-    await file.sync();
-  } finally {
-    await file.close();
   }
+  await fs.writeFile(path, measured(), { flag: 'wx', mode: 0o600, flush: true });
   return { size, sha256: hash.digest('hex') };
 }
 

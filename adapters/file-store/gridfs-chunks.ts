@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Binary, type Collection, type ObjectId } from 'mongodb';
 import type { Mongo } from '../mongo/connection.ts';
-import type { FileStore } from './port.ts';
+import type { Bytes, Written } from './port.ts';
 
 export const CHUNK_BYTES = 255 * 1024;
 /** How many chunks go in one request: about 2 MB. */
@@ -31,8 +31,8 @@ export interface Chunks {
 export async function writeChunks(
   { run, chunks }: Chunks,
   fileId: ObjectId,
-  source: Parameters<FileStore['write']>[1],
-): ReturnType<FileStore['write']> {
+  source: Bytes,
+): Promise<Written> {
   const hash = createHash('sha256');
   // Most files are small, and 2 MB for each would keep the garbage collector busy.
   let held = Buffer.allocUnsafe(SMALL_FILE_BYTES);

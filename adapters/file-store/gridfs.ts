@@ -124,8 +124,6 @@ export async function openGridFsFileStore(mongo: Mongo): Promise<FileStore> {
       if (!fsTotalSize) return { freeBytes: null, totalBytes: null };
       return { freeBytes: fsTotalSize - fsUsedSize, totalBytes: fsTotalSize };
     },
-
-    close: async () => {},
   };
 }
 

@@ -35,6 +35,8 @@ const tokenAnswer = z.object({
   error_description: z.string().optional(),
 });
 
+type Granted = z.infer<typeof tokenAnswer> & { access_token: string };
+
 /** One access token for all of a pool's connections. */
 export function tokenSource(settings: OAuth2Settings): TokenSource {
   const url = URL.canParse(settings.tokenUrl) ? new URL(settings.tokenUrl) : null;
@@ -48,9 +50,10 @@ export function tokenSource(settings: OAuth2Settings): TokenSource {
   async function renew(): Promise<string> {
     const answer = await requestToken({ ...settings, refreshToken });
     // Microsoft hands out a new refresh token with each use.
-    if (refreshToken) refreshToken = answer.refreshToken ?? refreshToken;
-    current = { token: answer.token, until: Date.now() + answer.lifetimeMs - EARLY_MS };
-    return answer.token;
+    if (refreshToken) refreshToken = answer.refresh_token ?? refreshToken;
+    const until = Date.now() + answer.expires_in * 1000 - EARLY_MS;
+    current = { token: answer.access_token, until };
+    return current.token;
   }
 
   return {
@@ -65,9 +68,7 @@ export function tokenSource(settings: OAuth2Settings): TokenSource {
   };
 }
 
-async function requestToken(
-  settings: OAuth2Settings,
-): Promise<{ token: string; lifetimeMs: number; refreshToken?: string }> {
+async function requestToken(settings: OAuth2Settings): Promise<Granted> {
   const { tokenUrl, clientId, clientSecret, refreshToken, scope } = settings;
   const body = new URLSearchParams({
     grant_type: refreshToken ? 'refresh_token' : 'client_credentials',
@@ -90,9 +91,5 @@ async function requestToken(
     const reason = answer?.error_description ?? answer?.error ?? `HTTP ${response.status}`;
     throw new Error(`The OAuth2 token server gave no token: ${reason}`);
   }
-  return {
-    token: answer.access_token,
-    lifetimeMs: answer.expires_in * 1000,
-    refreshToken: answer.refresh_token,
-  };
+  return { ...answer, access_token: answer.access_token };
 }

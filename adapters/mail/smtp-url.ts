@@ -1,3 +1,4 @@
+import type { SMTPPoolOptions } from 'nodemailer';
 import { z } from 'zod';
 import { isLoopback } from './loopback.ts';
 
@@ -15,17 +16,7 @@ const urlOptions = z.strictObject({
 export interface SmtpServer {
   user: string;
   password: string;
-  /** As nodemailer names them. */
-  options: {
-    host: string;
-    port: number;
-    secure: boolean;
-    requireTLS: boolean;
-    ignoreTLS: boolean;
-    name?: string;
-    maxConnections: number;
-    tls: { rejectUnauthorized: boolean; servername?: string };
-  };
+  options: SMTPPoolOptions & { maxConnections: number };
 }
 
 /**

@@ -1,10 +1,10 @@
 import { createTransport, type SMTPPoolOptions } from 'nodemailer';
 import pLimit from 'p-limit';
-import { tokenSource, type OAuth2Settings, type TokenSource } from './oauth2.ts';
+import { type OAuth2Settings, tokenSource, type TokenSource } from './oauth2.ts';
 import type { Mail, MailTransport, RecipientOutcome } from './port.ts';
 import { isAddress, mailboxOf, toMessage } from './smtp-message.ts';
 import { outcomeOf, type SmtpResult } from './smtp-outcomes.ts';
-import { parseSmtpUrl, type SmtpServer } from './smtp-url.ts';
+import { parseSmtpUrl } from './smtp-url.ts';
 
 export interface SmtpSettings {
   url: string;
@@ -27,10 +27,11 @@ export function openSmtpTransport(settings: SmtpSettings): MailTransport {
   if (forceFrom && !mailboxOf(forceFrom)) throw new Error(notASender(forceFrom));
   const tokens = oauth2 && tokenSource(oauth2);
   const inTurn = pLimit(server.options.maxConnections);
+  const passwordAuth = server.user ? { user: server.user, pass: server.password } : undefined;
   const pool = createTransport({
     ...server.options,
     tls: { ...server.options.tls, ...(ca && { ca }) },
-    auth: tokens ? tokenAuth(oauth2.user ?? server.user, tokens) : passwordAuth(server),
+    auth: tokens ? tokenAuth(oauth2.user ?? server.user, tokens) : passwordAuth,
     pool: true,
     // Only the mailer may try again: it knows who has the mail already.
     maxRequeues: 0,
@@ -77,10 +78,6 @@ export function openSmtpTransport(settings: SmtpSettings): MailTransport {
     },
     close: async () => pool.close(),
   };
-}
-
-function passwordAuth({ user, password }: SmtpServer): SMTPPoolOptions['auth'] {
-  return user ? { user, pass: password } : undefined;
 }
 
 function tokenAuth(user: string, tokens: TokenSource): SMTPPoolOptions['auth'] {

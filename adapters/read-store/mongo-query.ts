@@ -22,8 +22,6 @@ function conditionOf(condition: Condition): Document {
   switch (condition.op) {
     case 'any':
       return condition.of.length > 0 ? { $or: condition.of.map(conditionOf) } : NOTHING;
-    case 'all':
-      return filterOf(condition.of);
     case 'in':
       return { [keyOf(condition.field)]: { $in: condition.values } };
     case 'has':

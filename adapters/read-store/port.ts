@@ -17,8 +17,7 @@ export type Condition =
   /** The field's text holds this text, literally and in the same letter case. */
   | { op: 'contains'; field: string; value: string }
   /** At least one of these holds. */
-  | { op: 'any'; of: Condition[] }
-  | { op: 'all'; of: Condition[] };
+  | { op: 'any'; of: Condition[] };
 
 export interface Query {
   /** All must hold. */

@@ -62,17 +62,7 @@ export function readStoreSuite(current: () => ReadStore) {
       [is('contains', 'name', "(\\' OR 1"), ''],
       [is('contains', 'name', ''), 'abcde'],
       [{ op: 'any', of: [] }, ''],
-      [{ op: 'all', of: [] }, '5abcde'],
-      [
-        {
-          op: 'any',
-          of: [
-            is('eq', 'id', 'd'),
-            { op: 'all', of: [is('eq', 'paid', true), is('gt', 'total', 10)] },
-          ],
-        },
-        'cd',
-      ],
+      [{ op: 'any', of: [is('eq', 'id', 'd'), is('contains', 'name', '$name')] }, 'cd'],
     ])('%j finds "%s"', async (condition, ids) => {
       expect(idsOf(await orders.find('orders', { where: [condition] }))).toBe(ids);
       expect(await orders.count('orders', [condition])).toBe(ids.length);

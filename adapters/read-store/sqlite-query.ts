@@ -63,8 +63,6 @@ function conditionSql(condition: Condition): Sql {
   switch (condition.op) {
     case 'any':
       return joined(condition.of, 'OR');
-    case 'all':
-      return joined(condition.of, 'AND');
     case 'in':
       return {
         text: `${valueOf(condition.field)} IN (SELECT value FROM json_each(?))`,

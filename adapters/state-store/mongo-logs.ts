@@ -1,7 +1,7 @@
 import { ObjectId, type Filter } from 'mongodb';
 import type { Mongo } from '../mongo/connection.ts';
 import { duplicatesOf } from '../mongo/errors.ts';
-import type { LogEntry, LogQuery, StateStore } from './port.ts';
+import type { LogEntry, LogQuery, Logs } from './port.ts';
 import { folded, searchText } from './search-text.ts';
 
 interface Line extends LogEntry {
@@ -10,11 +10,7 @@ interface Line extends LogEntry {
   search: string;
 }
 
-export async function mongoLogs({
-  db,
-  run,
-  quick,
-}: Mongo): Promise<Pick<StateStore, 'appendLogs' | 'findLogs' | 'deleteLogsBefore'>> {
+export async function mongoLogs({ db, run, quick }: Mongo): Promise<Logs> {
   const logs = db.collection<Line>('state_logs', quick);
   await run(() =>
     logs.createIndexes([

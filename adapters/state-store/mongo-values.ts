@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Mongo } from '../mongo/connection.ts';
 import { expiryIn, IS_LIVE, replaceUnless } from './mongo-clock.ts';
-import type { StateStore } from './port.ts';
+import type { StateStore, Values } from './port.ts';
 
 const PAGE = 500;
 
@@ -14,14 +14,8 @@ interface Entry {
   writer?: string;
 }
 
-export async function mongoValues({
-  db,
-  run,
-  durable,
-  quick,
-}: Mongo): Promise<
-  Pick<StateStore, 'get' | 'set' | 'add' | 'touch' | 'take' | 'erase' | 'entries'>
-> {
+export async function mongoValues(mongo: Mongo): Promise<Values & Pick<StateStore, 'erase'>> {
+  const { db, run, durable, quick } = mongo;
   const entries = db.collection<Entry>('state_entries', durable);
   await run(() => entries.createIndex({ space: 1, _id: 1 }));
 

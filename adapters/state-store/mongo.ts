@@ -2,7 +2,7 @@ import type { Mongo } from '../mongo/connection.ts';
 import { expiryIn, IS_LIVE, replaceUnless, withinLifetime } from './mongo-clock.ts';
 import { mongoLogs } from './mongo-logs.ts';
 import { mongoValues } from './mongo-values.ts';
-import type { StateStore } from './port.ts';
+import type { Counter, StateStore } from './port.ts';
 
 const FORMAT = 1;
 /** The lifetimes to assume for older records, which were stored without one. */
@@ -12,10 +12,7 @@ const UPSERTED = { upsert: true, returnDocument: 'after' } as const;
 /** Keeps to the collections named `state_…`, which a rebuild never touches. */
 export async function openMongoStateStore(mongo: Mongo): Promise<StateStore> {
   const { db, run, durable } = mongo;
-  const counters = db.collection<{ _id: string; count: number; resetsInMs: number }>(
-    'state_counters',
-    durable,
-  );
+  const counters = db.collection<Counter & { _id: string }>('state_counters', durable);
   // Leases are written durably, because their holder keeps running when MongoDB crashes and
   // restarts.
   const leases = db.collection<{ _id: string; holder: string }>('state_leases', durable);

@@ -1,13 +1,11 @@
 import type { Database } from '../sqlite/database.ts';
-import type { LogEntry, StateStore } from './port.ts';
+import type { LogEntry, Logs } from './port.ts';
 import { folded, searchText } from './search-text.ts';
 
 const COLUMNS = 'id, time, level, role, message, requestId, context';
 const DELETE_BATCH = 5000;
 
-export function sqliteLogs(
-  db: Database,
-): Pick<StateStore, 'appendLogs' | 'findLogs' | 'deleteLogsBefore'> {
+export function sqliteLogs(db: Database): Logs {
   return {
     appendLogs: (entries) =>
       db.transaction(() => {

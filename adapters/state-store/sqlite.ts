@@ -1,5 +1,5 @@
 import { openDatabase, type Database } from '../sqlite/database.ts';
-import type { StateStore } from './port.ts';
+import type { Counter, StateStore, Values } from './port.ts';
 import { ERASING_PRAGMAS, sqliteErasure } from './sqlite-erasure.ts';
 import { sqliteLogs } from './sqlite-logs.ts';
 
@@ -42,7 +42,7 @@ export function openSqliteStateStore(file: string, now = () => Date.now()): Stat
     ...sqliteLogs(quick),
 
     async increment(key, windowMs, by = 1) {
-      const [counter] = await query<{ count: number; resetsInMs: number }>(
+      const [counter] = await query<Counter>(
         durable,
         `INSERT INTO counters VALUES (@key, @by, @now + @ttl, @ttl) ON CONFLICT DO UPDATE SET
           count = iif(expires > @now, count + @by, @by),
@@ -58,7 +58,7 @@ export function openSqliteStateStore(file: string, now = () => Date.now()): Stat
     async counter(key) {
       const text = `SELECT count, expires - @now AS resetsInMs FROM counters
         WHERE key = @key AND expires > @now`;
-      return (await query<{ count: number; resetsInMs: number }>(quick, text, { key }))[0] ?? null;
+      return (await query<Counter>(quick, text, { key }))[0] ?? null;
     },
 
     async advanceCheckpoint(name, position) {
@@ -89,10 +89,7 @@ export function openSqliteStateStore(file: string, now = () => Date.now()): Stat
   };
 }
 
-function values(
-  durable: TimedDatabase,
-  quick: TimedDatabase,
-): Pick<StateStore, 'get' | 'set' | 'add' | 'touch' | 'take' | 'entries'> {
+function values(durable: TimedDatabase, quick: TimedDatabase): Values {
   const upsert = `INSERT INTO entries VALUES (@space, @key, @value, coalesce(@now + @ttl, ${NEVER}), @ttl)
     ON CONFLICT DO UPDATE SET value = @value, expires = excluded.expires, lifetime = @ttl`;
 
@@ -101,20 +98,15 @@ function values(
     return change(durable, text, { space, key, value: JSON.stringify(value ?? null), ttl });
   }
 
-  async function one<T>(
-    db: TimedDatabase,
-    text: string,
-    space: string,
-    key: string,
-  ): Promise<T | null> {
-    const [row] = await query<{ value: string }>(db, text, { space, key });
+  async function one<T>(db: TimedDatabase, text: string, named: object): Promise<T | null> {
+    const [row] = await query<{ value: string }>(db, text, named);
     return row ? (JSON.parse(row.value) as T) : null;
   }
 
   return {
-    get: (space, key) => one(quick, `SELECT value FROM entries WHERE ${LIVE_KEY}`, space, key),
+    get: (space, key) => one(quick, `SELECT value FROM entries WHERE ${LIVE_KEY}`, { space, key }),
     take: (space, key) =>
-      one(durable, `DELETE FROM entries WHERE ${LIVE_KEY} RETURNING value`, space, key),
+      one(durable, `DELETE FROM entries WHERE ${LIVE_KEY} RETURNING value`, { space, key }),
     set: async (...entry) => void (await write(upsert, ...entry)),
     add: (...entry) => write(`${upsert} WHERE expires <= @now`, ...entry),
 

@@ -14,7 +14,7 @@ export async function auditVerifyCommand(options: {
 }): Promise<void> {
   const { digest } = parse(verifyRequest, options);
   if (digest === '') throw new Error('--digest is empty');
-  const environment = readEnvironment(options.demo ?? false);
+  const environment = readEnvironment(options.demo);
   checkDataExists(environment);
   const { intact, events, problems, unverifiable, seal } = await withStores(environment, (core) =>
     verifyLog(core, { digest, recall: recallFrom(readModels(core, ALL_PROJECTIONS)) }),

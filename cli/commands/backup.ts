@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { accessSync, constants, lstatSync } from 'node:fs';
-import { open, rename, rm, writeFile } from 'node:fs/promises';
+import { open, rename, rm } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { codeOf } from '../../adapters/faults.ts';
+import { writeSynced } from '../../adapters/file-store/folder.ts';
 import { type Destination, takeBackup } from '../../core/backups/commands.ts';
 import { causedBy } from '../../core/journal/cause.ts';
 import { readEnvironment, secretKeyFile } from '../environment.ts';
@@ -31,32 +31,20 @@ async function syncFolder(folder: string): Promise<void> {
 function inFile(file: string): Destination {
   return async (archive, backupId) => {
     const draft = `${file}.${backupId.slice(0, 8)}.partial`;
-    const hash = createHash('sha256');
-    let bytes = 0;
-    async function* measured(): AsyncGenerator<Uint8Array> {
-      for await (const chunk of archive) {
-        hash.update(chunk);
-        bytes += chunk.length;
-        yield chunk;
-      }
-    }
     try {
-      await writeFile(draft, measured(), { flag: 'wx', mode: 0o600, flush: true });
+      const { size, sha256 } = await writeSynced(draft, archive);
       checkFree(file);
       await rename(draft, file);
+      await syncFolder(dirname(file));
+      return { fileId: null, bytes: size, sha256 };
     } finally {
       await rm(draft, { force: true });
     }
-    await syncFolder(dirname(file));
-    return { fileId: null, bytes, sha256: hash.digest('hex') };
   };
 }
 
-export async function backupCommand(
-  name: string,
-  { demo = false }: { demo?: boolean },
-): Promise<void> {
-  const environment = readEnvironment(demo);
+export async function backupCommand(name: string, options: { demo?: boolean }): Promise<void> {
+  const environment = readEnvironment(options.demo);
   const file = resolve(name);
   checkFree(file);
   const backup = await withInstallation(environment, (core) => {

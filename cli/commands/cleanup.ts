@@ -16,15 +16,9 @@ async function objection(core: Core): Promise<string | null> {
   return `The clock has jumped in the last day, or no server has run for long. It reads ${isoNow(core.clock)}. If that is right, add --force`;
 }
 
-export async function cleanupCommand({
-  demo = false,
-  force = false,
-}: {
-  demo?: boolean;
-  force?: boolean;
-}): Promise<void> {
-  const { message } = await withInstallation(readEnvironment(demo), async (core) => {
-    const problem = force ? null : await objection(core);
+export async function cleanupCommand(options: { demo?: boolean; force?: boolean }): Promise<void> {
+  const { message } = await withInstallation(readEnvironment(options.demo), async (core) => {
+    const problem = options.force ? null : await objection(core);
     if (problem) throw new Error(`${problem}. Nothing was removed.`);
     return cleanUp(core, causedBy());
   });

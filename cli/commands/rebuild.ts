@@ -3,8 +3,8 @@ import { rebuild } from '../../projections/engine/rebuild.ts';
 import { readEnvironment } from '../environment.ts';
 import { withInstallation } from '../open-core.ts';
 
-export async function rebuildCommand({ demo = false }: { demo?: boolean }): Promise<void> {
-  await withInstallation(readEnvironment(demo), async (core, { id }) => {
+export async function rebuildCommand(options: { demo?: boolean }): Promise<void> {
+  await withInstallation(readEnvironment(options.demo), async (core, { id }) => {
     const started = performance.now();
     const events = await rebuild(core, { projections: ALL_PROJECTIONS, installationId: id });
     console.log(

@@ -7,9 +7,9 @@ import { withInstallation } from '../open-core.ts';
 
 export async function resetPasswordCommand(
   username: string,
-  { demo = false }: { demo?: boolean },
+  options: { demo?: boolean },
 ): Promise<void> {
-  await withInstallation(readEnvironment(demo), async (core) => {
+  await withInstallation(readEnvironment(options.demo), async (core) => {
     const account = accountBy(await core.access.current(), 'usernames', username);
     if (!account) throw new Error(`There is no user named ${username}`);
     const data = { userId: account.id, username: account.username };

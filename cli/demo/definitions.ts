@@ -1,10 +1,5 @@
-import type { UploadDefinition } from '../../contracts/uploads.ts';
-import { DEFAULT_DATA_SOURCE } from '../../contracts/reports.ts';
-import {
-  defaultRules,
-  type MappedColumn,
-  type ValidationRule,
-} from '../../contracts/upload-rules.ts';
+import { defaultRules, type ValidationRule } from '../../contracts/upload-rules.ts';
+import { type UploadDefinition, uploadInput } from '../../contracts/uploads.ts';
 
 // The queries are plain enough to run on SQLite, PostgreSQL and MySQL alike.
 
@@ -75,33 +70,16 @@ FROM products
 ORDER BY in_stock`,
 };
 
+/** A configuration with the form's defaults, and one further rule. */
 function upload(
   name: string,
   tableName: string,
   titles: Record<string, string>,
   rule: ValidationRule,
 ): UploadDefinition {
-  const columns: MappedColumn[] = Object.entries(titles).map(([title, column]) => ({
-    title,
-    column,
-  }));
-  return {
-    name,
-    tableName,
-    columns,
-    validationRules: [...defaultRules(columns), rule],
-    dataSourceId: DEFAULT_DATA_SOURCE,
-    restricted: false,
-    mode: 'insert',
-    keyColumns: [],
-    roundDecimals: false,
-    dateOrder: null,
-    decimalMark: null,
-    encoding: null,
-    shortRows: null,
-    strict: false,
-    isActive: true,
-  };
+  const filledIn = uploadInput.parse({ name, tableName, columnMapping: titles });
+  const { columnMapping: columns, createTable: _createTable, ...fields } = filledIn;
+  return { ...fields, columns, validationRules: [...defaultRules(columns), rule] };
 }
 
 export const PRODUCT_UPLOAD = upload(

@@ -36,6 +36,8 @@ async function person(
   };
 }
 
+const iso = (time: DateTime): string => time.toJSDate().toISOString();
+
 /** The latest 31 March that is at least a month past, so that the story has room to go on. */
 function lastYearEnd(today: DateTime): DateTime {
   return today.set({ year: today.month >= 5 ? today.year : today.year - 1, month: 3, day: 31 });
@@ -52,116 +54,91 @@ export async function playHistory(core: Core): Promise<void> {
     .startOf('day')
     .set({ hour: 9 });
   const yearEnd = lastYearEnd(today);
-  const daysBefore = (days: number): DateTime => yearEnd.minus({ days });
   /** The day that lies this share of the way from the year's end to today. */
   const since = (share: number): DateTime =>
     yearEnd.plus({ days: Math.floor(share * today.diff(yearEnd, 'days').days) });
+
   let step = 0;
   const on = (day: DateTime, actor: Actor): Moment =>
-    moment(
-      core,
-      actor,
-      day
-        .plus({ minutes: 7 * ++step })
-        .toJSDate()
-        .toISOString(),
-    );
+    moment(core, actor, iso(day.plus({ minutes: 7 * ++step })));
+  const before = (days: number, actor: Actor): Moment => on(yearEnd.minus({ days }), actor);
+  const after = (share: number, actor: Actor): Moment => on(since(share), actor);
 
-  const admin = await on(daysBefore(111), SYSTEM).createUser(await person(core, 'admin'));
-  const user = await on(daysBefore(111), admin).createUser(await person(core, 'user'));
-  await on(daysBefore(111), admin).createUser(await person(core, 'auditor'));
-  const productMaster = await on(daysBefore(110), admin).createUpload(PRODUCT_UPLOAD);
-  await on(daysBefore(110), admin).createUpload(CUSTOMER_UPLOAD);
+  const admin = await before(111, SYSTEM).createUser(await person(core, 'admin'));
+  const user = await before(111, admin).createUser(await person(core, 'user'));
+  await before(111, admin).createUser(await person(core, 'auditor'));
+  const productMaster = await before(110, admin).createUpload(PRODUCT_UPLOAD);
+  await before(110, admin).createUpload(CUSTOMER_UPLOAD);
   const firstDraft = CUSTOMER_ANALYSIS.query.replace('LEFT JOIN', 'JOIN');
-  const customers = await on(daysBefore(109), admin).createReport('instant_report', {
+  const customers = await before(109, admin).createReport('instant_report', {
     ...CUSTOMER_ANALYSIS,
     query: firstDraft,
   });
-  const products = await on(daysBefore(109), admin).createReport(
-    'instant_report',
-    PRODUCT_PERFORMANCE,
-  );
-  const payroll = await on(daysBefore(108), admin).createReport('instant_report', {
+  const products = await before(109, admin).createReport('instant_report', PRODUCT_PERFORMANCE);
+  const payroll = await before(108, admin).createReport('instant_report', {
     ...PAYROLL,
     locked: true,
   });
-  await on(daysBefore(108), admin).grant(
-    user,
-    customers,
-    'execute',
-    'Prepares the monthly sales review',
-  );
-  await on(daysBefore(107), admin).grant(
-    user,
-    payroll,
-    'execute',
-    'Reconciles payroll at month end',
-  );
-  await on(daysBefore(107), admin).createReport('auto_mail', WEEKLY_INVENTORY);
-  await on(daysBefore(86), user).runAndDownload(payroll);
-  await on(daysBefore(56), user).runAndDownload(customers);
+  await before(108, admin).grant(user, customers, 'execute', 'Prepares the monthly sales review');
+  await before(107, admin).grant(user, payroll, 'execute', 'Reconciles payroll at month end');
+  await before(107, admin).createReport('auto_mail', WEEKLY_INVENTORY);
+  await before(86, user).runAndDownload(payroll);
+  await before(56, user).runAndDownload(customers);
 
-  const contractor = await on(daysBefore(31), admin).createUser(await person(core, 'contractor'));
-  await on(daysBefore(31), admin).grant(
+  const contractor = await before(31, admin).createUser(await person(core, 'contractor'));
+  await before(31, admin).grant(
     contractor,
     payroll,
     'execute',
     'Covers the year-end close',
-    since(0.22).toJSDate().toISOString(),
+    iso(since(0.22)),
   );
-  for (const day of [daysBefore(26), yearEnd, since(0.13)])
+  for (const day of [yearEnd.minus({ days: 26 }), yearEnd, since(0.13)])
     await on(day, contractor).runAndDownload(payroll);
   const withHeadcount = PAYROLL.query.replace(
     'department, gross_pay',
     'department, headcount, gross_pay',
   );
-  await on(since(0.18), admin).editReport(
+  await after(0.18, admin).editReport(
     payroll,
     { query: withHeadcount },
     'Finance asked for the headcount',
   );
-  await on(since(0.24), admin).changeUser({
+  await after(0.24, admin).changeUser({
     type: 'UpdateUser',
     userId: contractor.id,
     isActive: false,
     reason: 'The contract has ended',
   });
 
-  await on(since(0.33), admin).grant(
-    user,
-    products,
-    'execute',
-    'Stands in for a colleague on leave',
-  );
-  await on(since(0.37), user).runAndDownload(products);
-  await on(since(0.44), user).editReport(
+  await after(0.33, admin).grant(user, products, 'execute', 'Stands in for a colleague on leave');
+  await after(0.37, user).runAndDownload(products);
+  await after(0.44, user).editReport(
     customers,
     { query: CUSTOMER_ANALYSIS.query },
     'Show customers who ordered nothing, too',
   );
-  await on(since(0.48), user).runAndDownload(payroll);
-  await on(since(0.55), admin).grant(user, products, 'read', 'The stand-in is over');
-  await on(since(0.67), admin).changeUser({
+  await after(0.48, user).runAndDownload(payroll);
+  await after(0.55, admin).grant(user, products, 'read', 'The stand-in is over');
+  await after(0.67, admin).changeUser({
     type: 'DeleteUser',
     userId: contractor.id,
     byUserId: admin.id,
     reason: 'Quarterly access review',
   });
-  await on(since(0.78), user).runAndDownload(payroll);
-  await on(since(0.89), admin).revoke(user, payroll, 'Payroll moves to an outside provider');
-  await on(since(0.96), admin).deleteReport(payroll, 'The provider sends its own report');
-  await on(since(0.97), user).upload(productMaster, 'new-products.csv', [
+  await after(0.78, user).runAndDownload(payroll);
+  await after(0.89, admin).revoke(user, payroll, 'Payroll moves to an outside provider');
+  await after(0.96, admin).deleteReport(payroll, 'The provider sends its own report');
+  await after(0.97, user).upload(productMaster, 'new-products.csv', [
     'SKU,Product Name,Category,Unit Price,In Stock',
     'P-116,Peppermint Tea,Tea,7.60,120',
     'P-117,Cinnamon Syrup,Pantry,7.45,48',
   ]);
-  await on(since(0.99), admin).runAndDownload(products);
+  await after(0.99, admin).runAndDownload(products);
   await on(today.minus({ days: 1 }), user).runAndDownload(customers);
 
   // Made today, because a schedule with a past would mail its latest slot at once.
-  const sales = await moment(core, admin, isoNow(core.clock)).createReport(
-    'auto_mail',
-    MONTHLY_SALES,
-  );
-  await moment(core, admin, isoNow(core.clock)).grant(user, sales, 'read', 'Receives it');
+  const now = (): Moment => moment(core, admin, isoNow(core.clock));
+  const sales = await now().createReport('auto_mail', MONTHLY_SALES);
+  await now().grant(user, sales, 'read', 'Receives it');
 }

@@ -1,12 +1,12 @@
 import { DateTime } from 'luxon';
 import { dayAfter } from '../../contracts/date-range.ts';
+import { DEFAULT_LIMITS } from '../../contracts/limits.ts';
 import { DEFAULT_DATA_SOURCE } from '../../contracts/reports.ts';
 import type { Cell } from '../../contracts/rows.ts';
 import type { Table } from '../../contracts/tables.ts';
 import type { Core } from '../../core/core.ts';
-import { readPage } from '../../sheets/row-file/index.ts';
+import { readPage } from '../../sheets/row-file/page.ts';
 import type { Warehouse } from '../../warehouse/port.ts';
-import { DEFAULT_LIMITS } from '../../contracts/limits.ts';
 import {
   customerRows,
   ordersOn,
@@ -70,11 +70,8 @@ export async function fillSampleWarehouse({ warehouses, config, clock }: Core): 
       type,
       nullable: false,
     }));
-    await warehouse.createTable(
-      table,
-      columns,
-      columns.slice(0, 1).map(({ name }) => name),
-    );
+    const key = columns.slice(0, 1).map(({ name }) => name);
+    await warehouse.createTable(table, columns, key);
   }
 
   const last = await lastOrderDate(warehouse);
@@ -83,17 +80,11 @@ export async function fillSampleWarehouse({ warehouses, config, clock }: Core): 
     await insert(warehouse, 'products', productRows());
   }
   const today = DateTime.fromMillis(clock.now()).setZone(config.timeZone);
-  const [earliest, latest] = [
-    today.minus({ years: 2 }).toFormat('yyyy-MM-dd'),
-    today.toFormat('yyyy-MM-dd'),
-  ];
+  const earliest = today.minus({ years: 2 }).toFormat('yyyy-MM-dd');
+  const latest = today.toFormat('yyyy-MM-dd');
+  const first = last && last >= earliest ? dayAfter(last) : earliest;
   const days: string[] = [];
-  for (
-    let day = last && last >= earliest ? dayAfter(last) : earliest;
-    day <= latest;
-    day = dayAfter(day)
-  )
-    days.push(day);
+  for (let day = first; day <= latest; day = dayAfter(day)) days.push(day);
   await insert(warehouse, 'payroll', days.flatMap(payrollOn));
   await insert(warehouse, 'orders', days.flatMap(ordersOn));
 }

@@ -1,6 +1,6 @@
 import type { PerformanceReport } from '../../contracts/administration.ts';
 import type { Cell, ResultColumn, RowStream } from '../../contracts/rows.ts';
-import { rowStreamFrom } from '../../sheets/row-file/index.ts';
+import { rowStreamFrom } from '../../sheets/row-file/from-cells.ts';
 
 const COLUMNS: ResultColumn[] = [
   { name: 'Section', type: 'text' },

@@ -10,7 +10,7 @@ import { type Chronology, inTrueOrder } from '../../projections/clock.ts';
 import type { Page } from '../../projections/engine/conditions.ts';
 import type { Projection, Stored } from '../../projections/engine/projection.ts';
 import { fitText } from '../../sheets/export/excel-limits.ts';
-import { rowStreamFrom } from '../../sheets/row-file/index.ts';
+import { rowStreamFrom } from '../../sheets/row-file/from-cells.ts';
 import { exportAnswer } from '../http/downloads.ts';
 import { listAnswer } from '../http/lists.ts';
 import type { Request } from '../http/route.ts';

@@ -5,7 +5,7 @@ import { fileNameOf } from '../../core/deliveries/requests.ts';
 import type { DeliveryOfReport } from '../../core/deliveries/resend-plan.ts';
 import { loadVersions } from '../../core/reports/versions.ts';
 import type { DeliveryState } from '../../domain/deliveries.ts';
-import { addressKey, filterByAddress } from '../../sheets/row-file/index.ts';
+import { addressKey, filterByAddress } from '../../sheets/row-file/by-address.ts';
 import {
   exportAnswer,
   formatQuery,

@@ -9,10 +9,10 @@ import { MAX_PAGE_BYTES } from '../../contracts/limits.ts';
 import type { RowPage } from '../../contracts/reports.ts';
 import type { RowStream } from '../../contracts/rows.ts';
 import { recordActivity } from '../../core/activity.ts';
+import type { PageRange } from '../../sheets/row-file/page.ts';
 import { rowPageOf } from '../../core/runs/pages.ts';
 import { fileExpired, openResult } from '../../core/runs/results.ts';
 import { CSV_CONTENT_TYPE, toCsv, toXlsx, XLSX_CONTENT_TYPE } from '../../sheets/export/index.ts';
-import type { PageRange } from '../../sheets/row-file/index.ts';
 import { setContentRange } from './lists.ts';
 import type { Request } from './route.ts';
 

@@ -7,7 +7,7 @@ import type { StoredResult } from '../../contracts/executions.ts';
 import { type QueryCause, resendMessages, type ResendPlan } from '../../contracts/resend.ts';
 import { caveatsOf, type DeliveryState, tellsWhoHadRows } from '../../domain/deliveries.ts';
 import type { AutoMail } from '../../domain/reports.ts';
-import { addressKey, countByAddress } from '../../sheets/row-file/index.ts';
+import { addressKey, countByAddress } from '../../sheets/row-file/by-address.ts';
 import type { Core } from '../core.ts';
 import { loadVersions, queryChanged, splitChanged } from '../reports/versions.ts';
 import { openResult } from '../runs/results.ts';

@@ -2,7 +2,7 @@ import { Refusal } from '../../contracts/errors.ts';
 import { MAX_PAGE_BYTES } from '../../contracts/limits.ts';
 import type { RowPage } from '../../contracts/reports.ts';
 import type { Cell, ResultColumn, RowChunk, RowStream } from '../../contracts/rows.ts';
-import { type PageRange, readPage } from '../../sheets/row-file/index.ts';
+import { type PageRange, readPage } from '../../sheets/row-file/page.ts';
 
 export interface BoundedPage {
   rows: Cell[][];

@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { Refusal } from '../../contracts/errors.ts';
 import type { StoredResult } from '../../contracts/executions.ts';
 import type { RowStream } from '../../contracts/rows.ts';
-import { readRowFile } from '../../sheets/row-file/index.ts';
+import { readRowFile } from '../../sheets/row-file/read.ts';
 import type { Core } from '../core.ts';
 
 type Files = Pick<Core, 'files'>;

@@ -4,7 +4,7 @@ import type { ResolvedParameters, StoredResult } from '../../contracts/execution
 import type { ReportDefinition } from '../../contracts/reports.ts';
 import type { Period } from '../../contracts/schedule.ts';
 import type { FailureCause } from '../../domain/executions.ts';
-import { writeRowFile } from '../../sheets/row-file/index.ts';
+import { writeRowFile } from '../../sheets/row-file/write.ts';
 import { QueryError } from '../../warehouse/errors.ts';
 import type { QueryRequest, QueryValue } from '../../warehouse/port.ts';
 import { shortenMessage } from '../../warehouse/shorten.ts';

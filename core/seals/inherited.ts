@@ -1,8 +1,9 @@
 import { createHash, type Hash } from 'node:crypto';
 import type { EventLog, StoredEvent } from '../../adapters/event-log/port.ts';
 import { INSTALLATION_STREAM, installationEvents } from '../../contracts/installation.ts';
+import { parsed } from '../../contracts/validation.ts';
 import type { Core } from '../core.ts';
-import { isAuthentic, parsed, storedHash } from './raw.ts';
+import { isAuthentic, storedHash } from './raw.ts';
 
 /** A restore under a new key. The history before it was signed with a key that is gone. */
 export interface KeyChange {

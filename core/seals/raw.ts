@@ -1,4 +1,3 @@
-import type { z } from 'zod';
 import type { EventLog, StoredEvent } from '../../adapters/event-log/port.ts';
 import { hashOf } from '../journal/envelope.ts';
 import type { Keys } from '../keys.ts';
@@ -12,14 +11,6 @@ export function storedHash(event: StoredEvent | null | undefined): string {
 
 export function isAuthentic(keys: Keys, event: StoredEvent, previousHash: string): boolean {
   return hashOf(keys, event, previousHash) === storedHash(event);
-}
-
-export function parsed<T>(schema: z.ZodType<T>, json: string): T | undefined {
-  try {
-    return schema.parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
 }
 
 export async function eventAt(

@@ -3,11 +3,12 @@ import { type Position, START, type StoredEvent } from '../../adapters/event-log
 import type { Seal } from '../../contracts/audit.ts';
 import { instant } from '../../contracts/fields.ts';
 import { SEAL_STREAM, type SealEvent, sealEvents } from '../../contracts/seals.ts';
+import { parsed } from '../../contracts/validation.ts';
 import type { Core } from '../core.ts';
 import type { Cause } from '../journal/cause.ts';
 import { EMPTY, type Tip } from '../journal/envelope.ts';
 import { lastKeyChange } from './inherited.ts';
-import { eventAt, hashBefore, isAuthentic, parsed, storedHash } from './raw.ts';
+import { eventAt, hashBefore, isAuthentic, storedHash } from './raw.ts';
 import { noteSeal, readWitnessed, type Recall } from './witnesses.ts';
 
 export interface Sealed {

@@ -9,13 +9,14 @@ import type { Seal, Verification } from '../../contracts/audit.ts';
 import { metadata } from '../../contracts/envelope.ts';
 import { INSTALLATION_STREAM } from '../../contracts/installation.ts';
 import { SEAL_STREAM, sealEvents } from '../../contracts/seals.ts';
+import { parsed } from '../../contracts/validation.ts';
 import { recordActivity } from '../activity.ts';
 import type { Core } from '../core.ts';
 import type { Cause } from '../journal/cause.ts';
 import { inTurns } from '../runtime/turns.ts';
 import { addToDigest, lastKeyChange } from './inherited.ts';
 import { collectProblems, problemMessages as says, type Problems } from './problems.ts';
-import { eventAt, isAuthentic, parsed, storedHash } from './raw.ts';
+import { eventAt, isAuthentic, storedHash } from './raw.ts';
 import { lastSeal, sealOf } from './seal.ts';
 import { lostSeal, readWitnessed, type Recall } from './witnesses.ts';
 

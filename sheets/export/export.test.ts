@@ -12,15 +12,15 @@ import fc from 'fast-check';
 import Papa from 'papaparse';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import {
-  encodeRows,
   type Cell,
+  encodeRows,
   type ResultColumn,
   type RowStream,
   type ValueType,
 } from '../../contracts/rows.ts';
 import { requireProgram } from '../../tests/stack/programs.ts';
 import { describeWith } from '../../tests/stack/skip.ts';
-import { rowStreamFrom } from '../row-file/index.ts';
+import { rowStreamFrom } from '../row-file/from-cells.ts';
 import { closeExportPool, toCsv, toXlsx } from './index.ts';
 import { dateSerial } from './xlsx/dates.ts';
 import { legalSheetName, sheetNames } from './xlsx/workbook.ts';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { resultColumn, type ResultColumn } from '../../contracts/rows.ts';
+import { parsed } from '../../contracts/validation.ts';
 
 /*
  * A row file is UTF-8 text in three parts:
@@ -41,24 +42,16 @@ export function endLine(rows: number, crc32: number): Buffer {
 }
 
 export function parseHeader(line: Buffer): ResultColumn[] {
-  const json = parseJson(line.toString());
-  const identity = anyVersion.safeParse(json);
-  if (!identity.success) throw damaged('it does not start like a row file');
-  if (identity.data.version > VERSION) {
+  const json = line.toString();
+  const identity = parsed(anyVersion, json);
+  if (!identity) throw damaged('it does not start like a row file');
+  if (identity.version > VERSION) {
     throw new RowFileError(
-      `The stored result has format version ${identity.data.version}, and this Almanac reads up ` +
+      `The stored result has format version ${identity.version}, and this Almanac reads up ` +
         `to version ${VERSION}. Upgrade Almanac to open it.`,
     );
   }
-  const header = version1.safeParse(json);
-  if (!header.success) throw damaged('its list of columns cannot be read');
-  return header.data.columns;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  const header = parsed(version1, json);
+  if (!header) throw damaged('its list of columns cannot be read');
+  return header.columns;
 }

@@ -2,16 +2,13 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { decodeRows, encodeRows, type Cell, type RowStream } from '../../contracts/rows.ts';
-import {
-  countByAddress,
-  filterByAddress,
-  readPage,
-  readRowFile,
-  RowFileError,
-  rowStreamFrom,
-  writeRowFile,
-} from './index.ts';
+import { type Cell, decodeRows, encodeRows, type RowStream } from '../../contracts/rows.ts';
+import { countByAddress, filterByAddress } from './by-address.ts';
+import { RowFileError } from './format.ts';
+import { rowStreamFrom } from './from-cells.ts';
+import { readPage } from './page.ts';
+import { readRowFile } from './read.ts';
+import { writeRowFile } from './write.ts';
 
 const texts = (...names: string[]) => names.map((name) => ({ name, type: 'text' as const }));
 const fileOf = (rows: Cell[][], columns = texts('a', 'b')) =>

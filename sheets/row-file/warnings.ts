@@ -1,3 +1,4 @@
+import { counted } from '../../contracts/counted.ts';
 import {
   decodeRows,
   type ResultColumn,
@@ -26,8 +27,8 @@ export function watchForWorkbook(columns: readonly ResultColumn[]): WorkbookWatc
     },
     warnings: (rowCount) => [
       ...columns.flatMap(({ name, holdsNumbers }, column) => [
-        ...longTextWarning(name, longTexts[column]),
-        ...(holdsNumbers ? mixedWarning : textNumberWarning)(name, textNumbers[column]),
+        ...columnWarning(name, longTexts[column], tooLong()),
+        ...columnWarning(name, textNumbers[column], holdsNumbers ? AMONG_TEXT : KEPT_AS_TEXT),
       ]),
       ...sheetsWarning(rowCount),
     ],
@@ -82,28 +83,19 @@ function countTextNumbers(rows: Buffer, tests: (CellTest | undefined)[], counts:
   }
 }
 
-function longTextWarning(column: string, count = 0): string[] {
-  if (count === 0) return [];
-  return [
-    `Column "${column}" has ${values(count)} longer than ${figure(MAX_CELL_LENGTH)} characters. ` +
-      'The Excel file cuts text at that length; the CSV file has all of it.',
-  ];
-}
+/** What is wrong with some of a column's values. Each completes "has 3 values". */
+const tooLong = (): string =>
+  `longer than ${figure(MAX_CELL_LENGTH)} characters. ` +
+  'The Excel file cuts text at that length; the CSV file has all of it.';
+const KEPT_AS_TEXT =
+  `that Excel cannot hold as a number, such as one of over ${MAX_SIGNIFICANT_DIGITS} digits. ` +
+  'The Excel file keeps such a value as text, which SUM leaves out.';
+const AMONG_TEXT =
+  'in the form of a number, but is a text column because it mixes numbers and text. ' +
+  'The Excel file keeps all of it as text, which SUM leaves out.';
 
-function textNumberWarning(column: string, count = 0): string[] {
-  if (count === 0) return [];
-  return [
-    `Column "${column}" has ${values(count)} that Excel cannot hold as a number, such as one of ` +
-      `over ${MAX_SIGNIFICANT_DIGITS} digits. The Excel file keeps such a value as text, which SUM leaves out.`,
-  ];
-}
-
-function mixedWarning(column: string, count = 0): string[] {
-  if (count === 0) return [];
-  return [
-    `Column "${column}" has ${values(count)} in the form of a number, but is a text column because ` +
-      'it mixes numbers and text. The Excel file keeps all of it as text, which SUM leaves out.',
-  ];
+function columnWarning(column: string, count: number | undefined, fault: string): string[] {
+  return count ? [`Column "${column}" has ${counted(count, 'value')} ${fault}`] : [];
 }
 
 function sheetsWarning(rowCount: number): string[] {
@@ -112,10 +104,6 @@ function sheetsWarning(rowCount: number): string[] {
     `An Excel sheet holds ${figure(ROWS_PER_SHEET)} rows below its header, so the Excel file ` +
       `spreads these ${figure(rowCount)} rows over ${Math.ceil(rowCount / ROWS_PER_SHEET)} sheets.`,
   ];
-}
-
-function values(count: number): string {
-  return count === 1 ? '1 value' : `${figure(count)} values`;
 }
 
 function figure(count: number): string {

@@ -5,17 +5,14 @@ import { LF } from './lines.ts';
 import { piped } from './piped.ts';
 import { watchForWorkbook } from './warnings.ts';
 
-export interface RowFileSummary {
-  rowCount: number;
-  /** What a workbook of this result will not show as the database gave it. */
-  warnings: string[];
-}
-
 export interface RowFileWriter {
   /** The file. Reading it reads the stream, so it can be read once. */
   bytes: AsyncIterable<Uint8Array>;
-  /** The rows so far, and the final figures once `bytes` has ended. */
-  summary(): RowFileSummary;
+  /**
+   * The rows so far, and the final figures once `bytes` has ended. The warnings say what a workbook
+   * of this result will not show as the database gave it.
+   */
+  summary(): { rowCount: number; warnings: string[] };
 }
 
 export function writeRowFile({ columns, chunks }: RowStream): RowFileWriter {

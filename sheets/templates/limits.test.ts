@@ -3,7 +3,7 @@ import ExcelJS from 'exceljs';
 import { expect, test } from 'vitest';
 import { targetOf, upload } from '../uploads.suite.ts';
 import { rejectedWorkbook } from './rejected.ts';
-import { xlsxTemplate } from './template.ts';
+import { xlsxTemplate } from './sheet-layout.ts';
 
 const LIMIT = 32_767;
 
@@ -58,7 +58,7 @@ test("a template's titles, notes and choices fit their cells", async () => {
     { column: 'c0', type: 'custom', value: { oneOf: [long] } },
     { column: 'c1', type: 'custom', value: { oneOf: ['bolt', long, 'nut'] } },
   ]);
-  const file = await xlsxTemplate(mapping, rules, columns);
+  const file = await xlsxTemplate({ mapping, rules, columns });
   expect(rowsOf(file)[0][0]).toHaveLength(LIMIT);
   expect(rowsOf(file, 1).flat()).toEqual(['bolt', 'nut']);
 

@@ -4,7 +4,8 @@ import ExcelJS, { type DataValidation, type Workbook, type Worksheet } from 'exc
 import { cutText } from '../../contracts/shorten.ts';
 import type { Form } from '../../contracts/tables.ts';
 import type { CustomCheck } from '../../contracts/upload-rules.ts';
-import { type Field, isRequired } from '../convert/fields.ts';
+import { type Field, fieldsOf, isRequired } from '../convert/fields.ts';
+import type { UploadTarget } from '../upload-types.ts';
 import { dropDownOf, numberFormatOf, rangeCheckOf } from './column-formats.ts';
 import { escapeCellText } from './escape.ts';
 
@@ -107,4 +108,9 @@ export async function fieldWorkbook(
   fill?.(sheet);
   const [bytes] = await Promise.all([buffer(stream), book.commit()]);
   return bytes;
+}
+
+/** An empty workbook to fill in and upload. */
+export async function xlsxTemplate(target: UploadTarget): Promise<Buffer> {
+  return fieldWorkbook(fieldsOf(target), 'Data');
 }

@@ -1,9 +1,9 @@
 import ExcelJS from 'exceljs';
 import { expect, test } from 'vitest';
 import { targetOf, upload, workbook } from '../uploads.suite.ts';
-import { rejectedWorkbook } from './rejected.ts';
 import { csvTemplate } from './csv-template.ts';
-import { xlsxTemplate } from './template.ts';
+import { rejectedWorkbook } from './rejected.ts';
+import { xlsxTemplate } from './sheet-layout.ts';
 
 async function edited(bytes, edit) {
   const book = await new ExcelJS.Workbook().xlsx.load(bytes);
@@ -24,7 +24,7 @@ test('an Excel template has formats, notes and drop-downs, and uploads', async (
     { column: 'c1', type: 'custom', value: { oneOf: ['nut, hex', 'bolt'] } },
     { column: 'c2', type: 'custom', value: { min: 0 } },
   ]);
-  const filled = await edited(await xlsxTemplate(mapping, rules, columns), (sheet, book) => {
+  const filled = await edited(await xlsxTemplate({ mapping, rules, columns }), (sheet, book) => {
     expect(sheet.columns.map(({ numFmt }) => numFmt)).toEqual(['@', '@', '0.00####', 'yyyy-mm-dd']);
     expect(sheet.getCell('A1').note).toBe('Required\nText\nAt most 5 characters');
     expect(sheet.getCell('B2').dataValidation.formulae).toEqual(['Choices!$B$1:$B$2']);

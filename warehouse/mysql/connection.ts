@@ -1,10 +1,9 @@
 import type { Socket } from 'node:net';
 import mysql from 'mysql2';
 import { Refusal } from '../../contracts/errors.ts';
-import { LoadError } from '../errors.ts';
+import { LoadError, unreachable } from '../errors.ts';
 import { MAX_ROW_BYTES, rowTooLarge } from '../query/limits.ts';
 import { isLoopback } from '../tls.ts';
-import { unreachable } from '../unreachable.ts';
 import type { Account } from '../url.ts';
 import { isOversized, limitToCatalogSize } from './size-limits.ts';
 

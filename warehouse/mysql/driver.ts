@@ -1,12 +1,11 @@
-import { createTableSql } from '../create-table.ts';
 import type { Driver } from '../driver.ts';
 import type { Probe } from '../port.ts';
 import type { Account } from '../url.ts';
 import { inspectAccount } from './account.ts';
-import { orLoadError, run, withConnection, type Connection } from './connection.ts';
+import { type Connection, orLoadError, run, withConnection } from './connection.ts';
 import { beginLoad } from './load.ts';
 import { startQuery } from './query.ts';
-import { findRelation, listTables, toTable } from './schema.ts';
+import { findRelation, listTables } from './schema.ts';
 
 const PROBE = `
   SELECT version() AS version, sum(data_length + index_length) AS size
@@ -19,16 +18,9 @@ export function mysqlDriver(reports: Account, uploads: Account): Driver {
     startQuery: (request, scope) => startQuery(reports, request, scope),
     beginLoad: (request) => beginLoad(uploads, request),
     tables: () => withConnection(reports, listTables),
-    async table(name) {
-      const relation = await withConnection(uploads, (connection) =>
-        findRelation(connection, name),
-      );
-      return relation && toTable(relation);
-    },
-    async createTable(name, columns, keyColumns) {
-      const sql = createTableSql('mysql', name, columns, keyColumns);
-      await withConnection(uploads, (connection) => orLoadError(() => run(connection, sql)));
-    },
+    table: (name) => withConnection(uploads, (connection) => findRelation(connection, name)),
+    execute: (sql) =>
+      withConnection(uploads, (connection) => orLoadError(() => run(connection, sql))),
     inspectAccount: () => withConnection(reports, inspectAccount),
     probe: () => withConnection(reports, probe),
   };

@@ -1,7 +1,6 @@
-import { ONLY_READS, QueryError, transientFailure, USE_NAMES } from '../errors.ts';
+import { ONLY_READS, QueryError, transientFailure, unreachable, USE_NAMES } from '../errors.ts';
 import { rowTooLarge } from '../query/limits.ts';
 import type { Statement } from '../query/statement.ts';
-import { unreachable } from '../unreachable.ts';
 import { type Connection, isRefusal, isTransient, prepare } from './connection.ts';
 import { type FilledStatement, withoutValues } from './placeholders.ts';
 import { isOversized } from './size-limits.ts';

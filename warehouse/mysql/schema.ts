@@ -22,7 +22,7 @@ interface TableRow extends Pick<Relation, 'name' | 'schema' | 'ownName' | 'engin
 
 export async function listTables(connection: Connection): Promise<Table[]> {
   const where = 'table_schema = database()';
-  return (await describe(connection, await listNames(connection, where), where)).map(toTable);
+  return describe(connection, await listNames(connection, where), where);
 }
 
 /** Finds a table of the URL's database, or with `database.table` one of another. */
@@ -37,10 +37,6 @@ export async function findRelation(
   if (!found) return undefined;
   const where = mysql.format('table_schema = ? AND table_name = ?', [found.schema, found.ownName]);
   return (await describe(connection, [found], where))[0];
-}
-
-export function toTable({ name, isView, columns }: Relation): Table {
-  return { name, isView, columns };
 }
 
 function listNames(connection: Connection, where: string): Promise<TableRow[]> {

@@ -24,10 +24,8 @@ export async function writeRows(
   const refused = new Map<number, Written['refused'][number]>();
   const refuse = (given: LoadRow, error: ServerError): void => {
     const message = explainJoin(error, job, given);
-    refused.set(given.row, {
-      row: given.row,
-      ...(message ? { message } : explain(error, indexes)),
-    });
+    const reason = message ? { message } : explain(error, indexes);
+    refused.set(given.row, { row: given.row, ...reason });
   };
   const remaining = (): LoadRow[] => rows.filter(({ row }) => !refused.has(row));
 

@@ -1,8 +1,7 @@
 import pg from 'pg';
 import { Refusal } from '../../contracts/errors.ts';
 import { catalogCounter } from '../catalog-limit.ts';
-import { LoadError, QueryError } from '../errors.ts';
-import { unreachable } from '../unreachable.ts';
+import { LoadError, QueryError, unreachable } from '../errors.ts';
 import type { Account } from '../url.ts';
 import { BoundedStream, cancelRequest, openSocket } from './bounded-stream.ts';
 

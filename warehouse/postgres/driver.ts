@@ -1,4 +1,3 @@
-import { createTableSql } from '../create-table.ts';
 import type { Driver } from '../driver.ts';
 import type { Probe } from '../port.ts';
 import type { Account } from '../url.ts';
@@ -6,7 +5,7 @@ import { inspectAccount } from './account.ts';
 import { orLoadError, withClient } from './connection.ts';
 import { beginLoad } from './load.ts';
 import { startQuery } from './query.ts';
-import { findRelation, listTables, toTable } from './schema.ts';
+import { findRelation, listTables } from './schema.ts';
 
 const PROBE = `
   SELECT 'PostgreSQL ' || split_part(current_setting('server_version'), ' ', 1) AS version,
@@ -19,14 +18,8 @@ export function postgresDriver(reports: Account, uploads: Account): Driver {
     startQuery: (request, scope) => startQuery(reports, request, scope),
     beginLoad: (request) => beginLoad(uploads, request),
     tables: () => withClient(reports, listTables),
-    async table(name) {
-      const relation = await withClient(uploads, (client) => findRelation(client, name));
-      return relation && toTable(relation);
-    },
-    async createTable(name, columns, keyColumns) {
-      const sql = createTableSql('postgres', name, columns, keyColumns);
-      await withClient(uploads, (client) => orLoadError(() => client.query(sql)));
-    },
+    table: (name) => withClient(uploads, (client) => findRelation(client, name)),
+    execute: (sql) => withClient(uploads, (client) => orLoadError(() => client.query(sql))),
     inspectAccount: () => withClient(reports, inspectAccount),
     probe: () =>
       withClient(reports, async (client) => (await client.query(PROBE)).rows[0] as Probe),

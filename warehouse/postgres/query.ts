@@ -4,11 +4,10 @@ import { tokenize } from '../../contracts/sql-tokens.ts';
 import { unnamedZoneMessage } from '../../contracts/time-zones.ts';
 import { catalogCounter } from '../catalog-limit.ts';
 import type { QueryScope } from '../driver.ts';
-import { ONLY_READS, QueryError, transientFailure, USE_NAMES } from '../errors.ts';
+import { ONLY_READS, QueryError, transientFailure, unreachable, USE_NAMES } from '../errors.ts';
 import type { QueryRequest } from '../port.ts';
 import { backstopSeconds } from '../query/limits.ts';
 import { bindStatement, type Statement } from '../query/statement.ts';
-import { unreachable } from '../unreachable.ts';
 import type { Account } from '../url.ts';
 import {
   cancel,
@@ -48,12 +47,10 @@ export async function startQuery(
   const client = await connect(account, catalogCounter());
   let isRunning = false;
   scope.onEnd(async () => {
-    if (isRunning) {
-      const cancelled = cancel(account, client);
-      client.stream.destroy();
-      return cancelled;
-    }
-    return disconnect(client);
+    if (!isRunning) return disconnect(client);
+    const cancelled = cancel(account, client);
+    client.stream.destroy();
+    return cancelled;
   });
 
   async function* chunks(fields: pg.FieldDef[]): AsyncGenerator<RowChunk> {

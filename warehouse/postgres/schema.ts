@@ -57,21 +57,14 @@ type TableRow = Listed & { fullName: string; isPartition: boolean };
 
 export async function listTables(client: Client): Promise<Table[]> {
   const { rows } = await client.query<TableRow>(TABLES, ['SELECT']);
-  const relations = await describe(
-    client,
-    rows.filter(({ isPartition }) => !isPartition),
-  );
-  return relations.map(toTable);
+  const wholeTables = rows.filter(({ isPartition }) => !isPartition);
+  return describe(client, wholeTables);
 }
 
 export async function findRelation(client: Client, name: string): Promise<Relation | undefined> {
   const { rows } = await client.query<TableRow>(TABLES, ['SELECT, INSERT']);
   const listed = findByName(rows, name) ?? rows.find(({ fullName }) => fullName === name);
   return listed && (await describe(client, [listed]))[0];
-}
-
-export function toTable({ name, isView, columns }: Relation): Table {
-  return { name, isView, columns };
 }
 
 async function describe(client: Client, listed: Listed[]): Promise<Relation[]> {

@@ -6,7 +6,11 @@ import { Worker } from 'node:worker_threads';
  */
 export const OUT_OF_MEMORY = 'out of memory';
 
-/** Plain JavaScript, so that the thread needs no loader and starts at once. */
+/**
+ * Kills this process when its parent is gone or it takes too much memory. That needs a thread: the
+ * work blocks the main one, and this build of SQLite has neither an interrupt nor a heap limit.
+ * It is plain JavaScript, so that the thread needs no loader and starts at once.
+ */
 const WATCH = `
   const { workerData: { parent, maxBytes, message } } = require('node:worker_threads');
   function isOrphan() {
@@ -24,19 +28,11 @@ const WATCH = `
   }, 50);
 `;
 
-/**
- * Kills this process when its parent is gone or it takes too much memory. That needs a thread: the
- * work blocks the main one, and this build of SQLite has neither an interrupt nor a heap limit.
- */
-function startWatchdog(parent: number, maxBytes: number): void {
-  const workerData = { parent, maxBytes, message: OUT_OF_MEMORY };
-  new Worker(WATCH, { eval: true, execArgv: [], workerData }).unref();
-}
-
 /** The child's side of `startChild`. `answer` must not throw. */
 export function serve<Request, Reply>(answer: (request: Request) => Reply | Promise<Reply>): void {
-  const [parent, maxBytes] = process.argv.slice(2);
-  startWatchdog(Number(parent), Number(maxBytes));
+  const [parent, maxBytes] = process.argv.slice(2).map(Number);
+  const workerData = { parent, maxBytes, message: OUT_OF_MEMORY };
+  new Worker(WATCH, { eval: true, execArgv: [], workerData }).unref();
   // A signal to the whole process group must leave the parent time to finish its work.
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => undefined);
   process.on('message', async (request) => process.send?.(await answer(request as Request)));

@@ -2,26 +2,22 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RowChunk, RowStream } from '../../contracts/rows.ts';
 import type { Driver, QueryScope } from '../driver.ts';
 import { QueryError } from '../errors.ts';
-import type { QueryRequest } from '../port.ts';
+import type { QueryRequest, Warehouse } from '../port.ts';
 import { checkColumnNames, checkResultSize, tooSlow } from './limits.ts';
-
-export interface Supervisor {
-  run(request: QueryRequest): Promise<RowStream>;
-  cancelAll(): Promise<void>;
-}
+import { namingOddCharacters } from './odd-characters.ts';
 
 const LF = 10;
 
 /** Holds every dialect's queries to the same limits, and frees what they use however they end. */
-export function createSupervisor(startQuery: Driver['startQuery']): Supervisor {
+export function createSupervisor(driver: Driver): Pick<Warehouse, 'query' | 'close'> {
   const running = new Set<Lifetime>();
 
-  async function run(request: QueryRequest): Promise<RowStream> {
+  async function query(request: QueryRequest): Promise<RowStream> {
     const lifetime = startLifetime(request);
     try {
       lifetime.onEnd(() => void running.delete(lifetime));
       running.add(lifetime);
-      const { columns, chunks } = await lifetime.during(() => startQuery(request, lifetime));
+      const { columns, chunks } = await lifetime.during(() => driver.startQuery(request, lifetime));
       checkColumnNames(columns);
       const source = limited(chunks[Symbol.asyncIterator](), request, lifetime);
       // A generator that is left before its first step never runs its `finally`.
@@ -32,15 +28,15 @@ export function createSupervisor(startQuery: Driver['startQuery']): Supervisor {
       return { columns, chunks: { [Symbol.asyncIterator]: () => iterator } };
     } catch (error) {
       await lifetime.end();
-      throw error;
+      throw namingOddCharacters(error, request.sql, driver.dialect);
     }
   }
 
-  async function cancelAll(): Promise<void> {
+  async function close(): Promise<void> {
     await Promise.all([...running].map((lifetime) => lifetime.end()));
   }
 
-  return { run, cancelAll };
+  return { query, close };
 }
 
 async function* limited(

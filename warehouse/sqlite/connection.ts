@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import Database from 'better-sqlite3';
-import { LoadError } from '../errors.ts';
+import { LoadError, unreachable } from '../errors.ts';
 import { LOCK_WAIT_SECONDS } from '../load/session.ts';
-import { unreachable } from '../unreachable.ts';
 
 export type Connection = Database.Database;
 

@@ -1,15 +1,16 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import Database from 'better-sqlite3';
-import { createTableSql } from '../create-table.ts';
 import type { Driver } from '../driver.ts';
+import { unreachable } from '../errors.ts';
 import type { Probe } from '../port.ts';
-import { unreachable } from '../unreachable.ts';
+import { createChildPool } from '../processes/pool.ts';
 import { beginWriting, orLoadError, withConnection } from './connection.ts';
 import { beginLoad } from './load.ts';
-import { createReaderPool, startQuery } from './query.ts';
+import { type Reader, startQuery } from './query.ts';
 import { findTable, listTables } from './schema.ts';
 
+const IDLE_MS = 5000;
 const PROBE = `
   SELECT 'SQLite ' || sqlite_version() AS version, page_count * page_size AS sizeBytes
   FROM pragma_page_count, pragma_page_size`;
@@ -17,17 +18,16 @@ const PROBE = `
 export function sqliteDriver(path: string): Driver {
   const file = resolve(path);
   createIfMissing(file);
-  const pool = createReaderPool();
+  const pool = createChildPool<Reader>(IDLE_MS);
   return {
     dialect: 'sqlite',
     startQuery: (request, scope) => startQuery(file, pool, request, scope),
     beginLoad: (request) => beginLoad(file, request),
     tables: () => withConnection(file, listTables),
     table: (name) => withConnection(file, (database) => findTable(database, name)),
-    createTable: (name, columns, keyColumns) =>
+    execute: (sql) =>
       withConnection(file, (database) =>
         orLoadError(async () => {
-          const sql = createTableSql('sqlite', name, columns, keyColumns);
           await beginWriting(database);
           database.exec(`${sql}; COMMIT`);
         }),

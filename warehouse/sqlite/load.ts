@@ -1,11 +1,17 @@
 import { LoadError } from '../errors.ts';
-import { requireTable, SAMPLE_ROWS, targetOf } from '../load/session.ts';
-import type { LoadSession, Removed, Target } from '../load/session.ts';
+import {
+  type LoadSession,
+  type Removed,
+  requireTable,
+  SAMPLE_ROWS,
+  type Target,
+  targetOf,
+} from '../load/session.ts';
 import { quoteName } from '../names.ts';
 import type { LoadRequest, LoadRow } from '../port.ts';
 import { MAX_REASON_LENGTH } from '../shorten.ts';
 import { cellWriter, type Stored } from './cells.ts';
-import { beginWriting, connect, orLoadError, type Connection } from './connection.ts';
+import { beginWriting, connect, type Connection, orLoadError } from './connection.ts';
 import { cascadesOf, checkParentsAtOnce, countDeferredOrphans } from './foreign-keys.ts';
 import { hashMatches } from './row-hashes.ts';
 import { findTable, primaryKeyOf } from './schema.ts';
@@ -80,6 +86,7 @@ function remove(
   const from = `FROM ${table} WHERE ${keyCondition(target)}`;
   const names = target.columns.map(({ name }) => sampleSql(quoteName(name))).join();
   const select = database.prepare<[Stored[]], Stored[]>(`SELECT ${names} ${from} LIMIT ?`);
+  select.raw().safeIntegers();
   const erase = database.prepare(`DELETE ${from}`);
   const writers = target.columns.map(({ declaredType }) => cellWriter(declaredType, timeZone));
   const removed: Removed = { deleted: 0, deletedSample: [] };
@@ -87,12 +94,7 @@ function remove(
   for (const row of rows) {
     const key = valuesOf(target.keys, row);
     const wanted = SAMPLE_ROWS - removed.deletedSample.length;
-    for (const found of wanted
-      ? select
-          .raw()
-          .safeIntegers()
-          .all([...key, wanted])
-      : []) {
+    for (const found of wanted ? select.all([...key, wanted]) : []) {
       removed.deletedSample.push(writers.map((write, index) => write(found[index] ?? null)));
     }
     removed.deleted += erase.run(key).changes;

@@ -1,25 +1,18 @@
 import type { RowChunk, RowStream } from '../../contracts/rows.ts';
 import { tokenize } from '../../contracts/sql-tokens.ts';
 import type { QueryScope } from '../driver.ts';
-import { ONLY_READS, QueryError } from '../errors.ts';
+import { ONLY_READS, QueryError, unreachable } from '../errors.ts';
 import type { QueryRequest, QueryValue } from '../port.ts';
 import { type Child, startChild } from '../processes/child-process.ts';
-import { type ChildPool, createChildPool } from '../processes/pool.ts';
+import type { ChildPool } from '../processes/pool.ts';
 import { bindStatement } from '../query/statement.ts';
-import { unreachable } from '../unreachable.ts';
 import type { Stored } from './cells.ts';
 import type { Order, Reply } from './child.ts';
 
 const MAX_MEMORY_MB = 512;
-const IDLE_MS = 5000;
 
 /** A child process that runs one query at a time. */
-type Reader = Child<Order, Reply>;
-type ReaderPool = ChildPool<Reader>;
-
-export function createReaderPool(): ReaderPool {
-  return createChildPool(IDLE_MS);
-}
+export type Reader = Child<Order, Reply>;
 
 function startReader(): Reader {
   return startChild({
@@ -34,7 +27,7 @@ function startReader(): Reader {
 
 export async function startQuery(
   file: string,
-  pool: ReaderPool,
+  pool: ChildPool<Reader>,
   request: QueryRequest,
   scope: QueryScope,
 ): Promise<RowStream> {

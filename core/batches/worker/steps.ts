@@ -23,9 +23,9 @@ function propose({ bytes, fileName, options, limits }: Sample): Promise<Proposal
   return proposeMapping(bytes, fileName, options, limits);
 }
 
-async function template({ mapping, rules, columns }: UploadTarget): Promise<Buffer> {
-  const { xlsxTemplate } = await import('../../../sheets/templates/template.ts');
-  return xlsxTemplate(mapping, rules, columns);
+async function template(target: UploadTarget): Promise<Buffer> {
+  const { xlsxTemplate } = await import('../../../sheets/templates/sheet-layout.ts');
+  return xlsxTemplate(target);
 }
 
 const failurePieces: Buffer[] = [];
