@@ -27,6 +27,8 @@ import { StatusChip, toneOf } from '../components/StatusChip.tsx';
 import { Backups } from './Backups.tsx';
 import { Operations } from './Operations.tsx';
 
+const LIVE = { refetchInterval: LIVE_REFRESH_MS };
+
 const TILES: [HealthTile, string][] = [
   ['database', 'Database'],
   ['emailService', 'Email Service'],
@@ -47,9 +49,7 @@ function Probe({ name, status, message }: ProbeResult): ReactElement {
 }
 
 function HealthTiles(): ReactElement {
-  const { data, error } = useApi<SystemHealth>('/admin/system-health', {
-    refetchInterval: LIVE_REFRESH_MS,
-  });
+  const { data, error } = useApi<SystemHealth>('/admin/system-health', LIVE);
   // An old "healthy" must not stay up when the check itself fails.
   const health = error ? undefined : data;
   const gridTemplateColumns = { xs: '1fr', sm: '1fr 1fr', md: 'repeat(4, 1fr)' };
@@ -86,9 +86,7 @@ function HealthTiles(): ReactElement {
 
 function DatabaseCards(): ReactElement {
   const isOutbox = useConfig()?.mail === 'outbox';
-  const { data } = useApi<DatabaseStats>('/admin/database-stats', {
-    refetchInterval: LIVE_REFRESH_MS,
-  });
+  const { data } = useApi<DatabaseStats>('/admin/database-stats', LIVE);
   return (
     <StatGrid>
       <StatCard
@@ -138,7 +136,7 @@ function AdminActivityPanel(): ReactElement {
   const list = useGetList<AdminActivity>(
     'database/recent-activity',
     { sort: { field: 'timestamp', order: 'DESC' }, pagination: { page: 1, perPage: 10 } },
-    { refetchInterval: LIVE_REFRESH_MS },
+    LIVE,
   );
   return <ActivityPanel query={{ ...list, data: list.data?.map(toEntry) }} />;
 }

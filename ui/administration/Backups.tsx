@@ -1,4 +1,3 @@
-import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
 import { Alert } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import type { Backup } from '../../contracts/backups.ts';
@@ -8,7 +7,6 @@ import { formatBytes, formatDateTime } from '../components/format.ts';
 import { Panel } from '../components/Panel.tsx';
 import { DeleteDialog } from '../components/record-dialogs.tsx';
 import { Row, Rows, TwoLines } from '../components/Rows.tsx';
-import { EmptyState } from '../components/States.tsx';
 import { ListContent, PagedList } from '../lists/PagedList.tsx';
 
 function BackupRow({ backup }: { backup: Backup }): ReactElement {
@@ -28,9 +26,7 @@ function BackupRow({ backup }: { backup: Backup }): ReactElement {
           <DownloadButton path={backup.downloadUrl} start={() => downloadBackup(backup.id)}>
             Download
           </DownloadButton>
-          <IconAction label="Delete" onClick={() => setDeleting(true)}>
-            <DeleteOutlined />
-          </IconAction>
+          <IconAction label="Delete" onClick={() => setDeleting(true)} />
         </>
       )}
       {isDeleting && (
@@ -48,12 +44,10 @@ function BackupRow({ backup }: { backup: Backup }): ReactElement {
 }
 
 export function Backups(): ReactElement {
-  const empty = (
-    <EmptyState
-      title="No backups yet"
-      description="Make one, download it, and keep it on another machine."
-    />
-  );
+  const empty = {
+    title: 'No backups yet',
+    description: 'Make one, download it, and keep it on another machine.',
+  };
   return (
     <Panel title="Backups">
       <PagedList

@@ -20,18 +20,19 @@ function lastHours(hours: number): { from: string } {
   return { from: new Date(Date.now() - hours * HOUR_MS).toISOString() };
 }
 
-function Message({ line }: { line: LogLine }): ReactElement {
-  const detail = [line.requestId && `Request ${line.requestId}`, line.context].filter(Boolean);
+function levelCell({ level }: LogLine): ReactElement {
+  return <StatusChip status={level} label={LEVELS[level]} tone={TONES[level]} />;
+}
+
+const MESSAGE = { minWidth: 240, '& summary': { cursor: 'pointer' }, '& pre': { mt: 1 } };
+
+function messageCell({ message, requestId, context }: LogLine): ReactElement {
+  const detail = [requestId && `Request ${requestId}`, context].filter(Boolean);
+  if (detail.length === 0) return <Box sx={MESSAGE}>{message}</Box>;
   return (
-    <Box sx={{ minWidth: 240, overflowWrap: 'anywhere' }}>
-      {detail.length === 0 ? (
-        line.message
-      ) : (
-        <Box component="details" sx={{ '& summary': { cursor: 'pointer' }, '& pre': { mt: 1 } }}>
-          <summary>{line.message}</summary>
-          <CodeBlock>{detail.join('\n')}</CodeBlock>
-        </Box>
-      )}
+    <Box component="details" sx={MESSAGE}>
+      <summary>{message}</summary>
+      <CodeBlock>{detail.join('\n')}</CodeBlock>
     </Box>
   );
 }
@@ -78,15 +79,8 @@ export function LogViewer({ onClose }: { onClose: () => void }): ReactElement {
                 width={190}
                 render={(line) => formatTimestamp(line.time)}
               />
-              <Col
-                label="Level"
-                className="nowrap"
-                width={90}
-                render={({ level }) => (
-                  <StatusChip status={level} label={LEVELS[level]} tone={TONES[level]} />
-                )}
-              />
-              <Col label="Message" render={(line) => <Message line={line} />} />
+              <Col label="Level" className="nowrap" width={90} render={levelCell} />
+              <Col label="Message" render={messageCell} />
               <Col label="Role" className="nowrap" width={100} render={(line) => line.role} />
             </ListTable>
           </Panel>

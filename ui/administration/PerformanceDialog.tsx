@@ -5,19 +5,19 @@ import type { PerformanceReport } from '../../contracts/administration.ts';
 import { useActions } from '../api/data-provider.ts';
 import { DownloadButton } from '../components/buttons.tsx';
 import { formatDateTime, formatMilliseconds, formatNumber } from '../components/format.ts';
-import { RESOURCE_TYPE_LABELS } from '../components/labels.ts';
+import { FORMAT_LABELS, RESOURCE_TYPE_LABELS } from '../components/labels.ts';
 import { Panel } from '../components/Panel.tsx';
 import { ViewDialog } from '../components/record-dialogs.tsx';
 import { TwoLines } from '../components/Rows.tsx';
 import { StatCard, StatGrid } from '../components/StatCard.tsx';
 import { EmptyState, Loaded } from '../components/States.tsx';
-import { PlainTable } from '../lists/tables.tsx';
+import { FIGURE, PlainTable } from '../lists/tables.tsx';
 
 const PATH = '/api/admin/performance-report';
 const FAILURE = new Error('Failed to generate performance report. Please try again.');
 
 const Col = DataTable.Col<PerformanceReport['slowestReports'][number]>;
-const FIGURE = { align: 'right', className: 'nowrap' } as const;
+const NO_RUNS = <EmptyState title="No report has run in this period" />;
 
 function FailureCard(props: { label: string; total: number; failed: number }): ReactElement {
   const { label, total, failed } = props;
@@ -45,20 +45,16 @@ function Figures({ report }: { report: PerformanceReport }): ReactElement {
         />
       </StatGrid>
       <Panel title="Slowest Reports">
-        {report.slowestReports.length === 0 ? (
-          <EmptyState title="No report has run in this period" />
-        ) : (
-          <PlainTable label="Slowest reports" rows={report.slowestReports}>
-            <Col
-              label="Report"
-              render={(row) => <TwoLines main={row.name} note={RESOURCE_TYPE_LABELS[row.kind]} />}
-            />
-            <Col label="Runs" {...FIGURE} render={(row) => formatNumber(row.runs)} />
-            <Col label="Failed" {...FIGURE} render={(row) => formatNumber(row.failed)} />
-            <Col label="Average" {...FIGURE} render={(row) => formatMilliseconds(row.averageMs)} />
-            <Col label="Slowest" {...FIGURE} render={(row) => formatMilliseconds(row.maxMs)} />
-          </PlainTable>
-        )}
+        <PlainTable label="Slowest reports" rows={report.slowestReports} empty={NO_RUNS}>
+          <Col
+            label="Report"
+            render={(row) => <TwoLines main={row.name} note={RESOURCE_TYPE_LABELS[row.kind]} />}
+          />
+          <Col label="Runs" {...FIGURE} render={(row) => formatNumber(row.runs)} />
+          <Col label="Failed" {...FIGURE} render={(row) => formatNumber(row.failed)} />
+          <Col label="Average" {...FIGURE} render={(row) => formatMilliseconds(row.averageMs)} />
+          <Col label="Slowest" {...FIGURE} render={(row) => formatMilliseconds(row.maxMs)} />
+        </PlainTable>
       </Panel>
     </>
   );
@@ -71,16 +67,11 @@ export function PerformanceDialog({ onClose }: { onClose: () => void }): ReactEl
     queryFn: () => measurePerformance(),
     gcTime: 0,
   });
-  const actions = (
-    <>
-      <DownloadButton size="medium" path={`${PATH}?format=csv`}>
-        CSV
-      </DownloadButton>
-      <DownloadButton size="medium" path={`${PATH}?format=xlsx`}>
-        Excel
-      </DownloadButton>
-    </>
-  );
+  const actions = Object.entries(FORMAT_LABELS).map(([format, label]) => (
+    <DownloadButton key={format} size="medium" path={`${PATH}?format=${format}`}>
+      {label}
+    </DownloadButton>
+  ));
   return (
     <ViewDialog
       title="Performance Report"

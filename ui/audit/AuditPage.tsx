@@ -1,9 +1,10 @@
-import { Alert, Button, Stack, TextField } from '@mui/material';
+import { Alert, Stack, TextField } from '@mui/material';
 import type { ReactElement } from 'react';
 import { Navigate, Route, Routes, useMatch, useSearchParams } from 'react-router';
 import { zoneProblem } from '../../contracts/time-zones.ts';
 import { useConfig } from '../api/hooks.ts';
 import { PageHeader, RouteTabs } from '../components/PageHeader.tsx';
+import { Problem } from '../components/States.tsx';
 import { AccessView } from './access/AccessView.tsx';
 import { ChangesView } from './access/ChangesView.tsx';
 import { AccountsView } from './AccountsView.tsx';
@@ -67,15 +68,10 @@ function Answer(): ReactElement {
     );
   }
   if (badFilter) {
-    const remove = (
-      <Button color="inherit" size="small" onClick={() => set({ [badFilter.name]: '' })}>
-        Remove
-      </Button>
-    );
     return (
-      <Alert severity="error" action={remove}>
+      <Problem remedy="Remove" onRemedy={() => set({ [badFilter.name]: '' })}>
         In the link, {badFilter.message}.
-      </Alert>
+      </Problem>
     );
   }
   return (

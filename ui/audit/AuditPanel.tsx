@@ -13,12 +13,13 @@ import { useSearchParams } from 'react-router';
 import { withQuery } from '../api/request.ts';
 import { apiPath } from '../api/resources.ts';
 import { DownloadButton } from '../components/buttons.tsx';
+import { FORMAT_LABELS } from '../components/labels.ts';
 import { Panel } from '../components/Panel.tsx';
+import { FilterBar, SearchFilter } from '../lists/filters.tsx';
 import { listSettings } from '../lists/PagedList.tsx';
-import { useSetFilters } from './filters/useFilters.ts';
+import { useFilters, useSetFilters } from './filters/useFilters.ts';
 
 export const NEWEST_FIRST: SortPayload = { field: 'at', order: 'DESC' };
-const FORMATS = { csv: 'CSV', xlsx: 'Excel' };
 
 export type AuditFilter = Record<string, unknown>;
 
@@ -28,7 +29,8 @@ export interface Question {
   filter?: AuditFilter;
   /** The parameters that stand beside the filter, such as `at`. */
   query?: Record<string, string | undefined>;
-  sort: SortPayload;
+  /** Newest first, unless it is given. */
+  sort?: SortPayload;
   perPage?: number;
   /** For a second list on a page. Only the first has its page and order in the address. */
   isSecond?: boolean;
@@ -39,7 +41,7 @@ export interface Question {
  * `?level=read`. The view turns those into the question's `filter`.
  */
 export function useAuditList<T extends RaRecord>(question: Question): ListControllerResult<T> {
-  const { resource, filter = {}, query, sort, perPage = 25, isSecond } = question;
+  const { resource, filter = {}, query, sort = NEWEST_FIRST, perPage = 25, isSecond } = question;
   const list = useListController<T>(
     listSettings({
       resource,
@@ -66,7 +68,11 @@ export function useAuditList<T extends RaRecord>(question: Question): ListContro
 export interface PanelProps {
   title: string;
   subtitle?: ReactNode;
+  /** Names the search input. What is typed there is added to the question's filter. */
+  search?: string;
+  /** The inputs beside the search. */
   filters?: ReactNode;
+  fixedColumns?: boolean;
   actions?: ReactNode;
   children: ReactNode;
 }
@@ -80,16 +86,17 @@ interface FrameProps extends PanelProps {
 }
 
 export function AuditFrame(props: FrameProps): ReactElement {
-  const { title, subtitle, list, exported, isOutdated, filters, children } = props;
+  const { title, subtitle, list, exported, isOutdated, search, filters, children } = props;
+  const { field, order } = exported.sort ?? NEWEST_FIRST;
   const path = withQuery(`/api${apiPath(exported.resource)}`, {
     ...exported.query,
     filter: removeEmpty(exported.filter ?? {}),
-    sort: [exported.sort.field, exported.sort.order],
+    sort: [field, order],
   });
   const actions = (
-    <Stack direction="row" sx={{ gap: 1, flexWrap: 'wrap', alignItems: 'center' }}>
+    <Stack direction="row">
       {props.actions}
-      {Object.entries(FORMATS).map(([format, label]) => (
+      {Object.entries(FORMAT_LABELS).map(([format, label]) => (
         <DownloadButton
           key={format}
           variant="outlined"
@@ -105,7 +112,12 @@ export function AuditFrame(props: FrameProps): ReactElement {
     <ResourceContextProvider value={list.resource}>
       <ListContextProvider value={list}>
         <Panel title={title} subtitle={subtitle} actions={actions}>
-          {filters}
+          {(search || filters) && (
+            <FilterBar fixedColumns={props.fixedColumns}>
+              {search && <SearchFilter label={search} />}
+              {filters}
+            </FilterBar>
+          )}
           <Box aria-busy={isOutdated} sx={{ opacity: isOutdated ? 0.4 : 1 }}>
             {children}
           </Box>
@@ -117,8 +129,10 @@ export function AuditFrame(props: FrameProps): ReactElement {
 
 /** An audit list with its exports. */
 export function AuditPanel(props: PanelProps & Question): ReactElement {
-  const list = useAuditList(props);
-  const exported = { ...props, sort: list.sort };
+  const q = useFilters().get('q');
+  const question = { ...props, filter: { ...props.filter, q: props.search && q } };
+  const list = useAuditList(question);
+  const exported = { ...question, sort: list.sort };
   return (
     <AuditFrame {...props} list={list} exported={exported} isOutdated={list.isPlaceholderData} />
   );

@@ -5,12 +5,12 @@ import type { Evidence } from '../../contracts/audit.ts';
 import { formatCount, formatNumber } from '../components/format.ts';
 import { TwoLines } from '../components/Rows.tsx';
 import { DeliveryChip } from '../deliveries/DeliveryChip.tsx';
-import { FilterBar, SearchFilter, SelectFilter } from '../lists/filters.tsx';
+import { SelectFilter } from '../lists/filters.tsx';
 import { ListTable } from '../lists/tables.tsx';
-import { AuditPanel, NEWEST_FIRST } from './AuditPanel.tsx';
-import { Digest, Moment, SubjectLink } from './cells.tsx';
+import { AuditPanel } from './AuditPanel.tsx';
+import { Digest, Moment, resourceCell } from './cells.tsx';
 import { fieldLabel, valueText } from './events/change-text.ts';
-import { FilterCard, PeriodFields, SubjectPicker } from './filters/inputs.tsx';
+import { FilterCard } from './filters/FilterCard.tsx';
 import { useFilters } from './filters/useFilters.ts';
 import { useZone } from './zone.ts';
 
@@ -20,13 +20,8 @@ const KINDS: Record<Evidence['kind'], string> = {
   batch: 'Upload',
 };
 
-function What({ row }: { row: Evidence }): ReactElement {
-  const link = (
-    <SubjectLink type={row.resourceType} id={row.resourceId}>
-      {row.resourceName}
-    </SubjectLink>
-  );
-  return <TwoLines main={link} note={`${KINDS[row.kind]} · version ${row.version}`} />;
+function whatCell(row: Evidence): ReactElement {
+  return resourceCell(row, `${KINDS[row.kind]} · version ${row.version}`);
 }
 
 function Parameters({ row }: { row: Evidence }): ReactElement {
@@ -46,7 +41,7 @@ function Parameters({ row }: { row: Evidence }): ReactElement {
   return <TwoLines main={dates} note={others.join(', ')} />;
 }
 
-function Outcome({ row }: { row: Evidence }): ReactElement {
+function outcomeCell(row: Evidence): ReactElement {
   const { status, rowCount, failedRows, outbox, unmatchedRows } = row;
   return (
     <TwoLines
@@ -67,32 +62,20 @@ export function EvidenceView(): ReactElement {
   const { get, set, resource, personId, period } = useFilters();
   const showAll = (): void => set({ id: '' });
   const filters = (
-    <FilterBar>
-      <SearchFilter label="Search evidence" />
+    <>
       <SelectFilter source="kind" label="Kind" all="All Kinds" labels={KINDS} />
       {get('id') && <Chip label="One record only" onClick={showAll} onDelete={showAll} />}
-    </FilterBar>
+    </>
   );
   return (
     <>
-      <FilterCard>
-        <SubjectPicker label="Resource" name="resource" />
-        <SubjectPicker label="Done by" name="person" />
-        <PeriodFields />
-      </FilterCard>
+      <FilterCard pickers={{ resource: 'Resource', person: 'Done by' }} />
       <AuditPanel
         title="Evidence"
         subtitle="The SHA-256 is of the uploaded file, or of the stored result from which a run's CSV and Excel files are made"
         resource="audit/evidence"
-        filter={{
-          ...resource,
-          ...period,
-          actorId: personId,
-          id: get('id'),
-          kind: get('kind'),
-          q: get('q'),
-        }}
-        sort={NEWEST_FIRST}
+        filter={{ ...resource, ...period, actorId: personId, id: get('id'), kind: get('kind') }}
+        search="Search evidence"
         filters={filters}
       >
         <ListTable label="Evidence" empty="No run, delivery or upload matches">
@@ -101,9 +84,9 @@ export function EvidenceView(): ReactElement {
             source="at"
             render={({ at, actor }) => <TwoLines main={<Moment at={at} />} note={`by ${actor}`} />}
           />
-          <Col label="What" width="20%" render={(row) => <What row={row} />} />
+          <Col label="What" width="20%" render={whatCell} />
           <Col label="Parameters" render={(row) => <Parameters row={row} />} />
-          <Col label="Outcome" render={(row) => <Outcome row={row} />} />
+          <Col label="Outcome" render={outcomeCell} />
           <Col
             label="SHA-256"
             render={({ sha256 }) => (sha256 ? <Digest value={sha256} /> : '-')}

@@ -1,19 +1,18 @@
 import { Box } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
-import { Link } from 'react-admin';
+import { Link, useFieldValue } from 'react-admin';
 import { TwoLines } from '../components/Rows.tsx';
 import { MONOSPACE } from '../theme/palette.ts';
-import { historyPath, SUBJECT_LABELS, type SubjectRef, type SubjectType } from './subjects.ts';
+import { SUBJECT_LABELS, type SubjectRef, type SubjectType } from './subjects.ts';
 import { formatMoment } from './time.ts';
 import { useZone, useZonedPath } from './zone.ts';
 
+type Named = SubjectRef & { name: ReactNode };
+
 /** Leads to the subject's history. */
-export function SubjectLink({
-  children,
-  ...subject
-}: SubjectRef & { children: ReactNode }): ReactElement {
+export function SubjectLink({ type, id, name }: Named): ReactElement {
   const zoned = useZonedPath();
-  return <Link to={zoned(historyPath(subject))}>{children}</Link>;
+  return <Link to={zoned(`/audit/history/${type}/${encodeURIComponent(id)}`)}>{name}</Link>;
 }
 
 interface Resource {
@@ -23,15 +22,12 @@ interface Resource {
   resourceActive?: boolean;
 }
 
-export function ResourceCell({ row }: { row: Resource }): ReactElement {
-  const link = (
-    <SubjectLink type={row.resourceType} id={row.resourceId}>
-      {row.resourceName}
-    </SubjectLink>
-  );
-  const note =
+/** The note is the resource's type, unless another is given. */
+export function resourceCell(row: Resource, note?: string): ReactElement {
+  const link = <SubjectLink type={row.resourceType} id={row.resourceId} name={row.resourceName} />;
+  const type =
     SUBJECT_LABELS[row.resourceType] + (row.resourceActive === false ? ', inactive' : '');
-  return <TwoLines main={link} note={note} />;
+  return <TwoLines main={link} note={note ?? type} />;
 }
 
 interface Holder {
@@ -40,19 +36,21 @@ interface Holder {
   address?: string | null;
 }
 
-export function PersonCell({ row }: { row: Holder }): ReactElement {
-  if (row.userId === null) return <TwoLines main={row.address} note="No account" />;
-  const link = (
-    <SubjectLink type="user" id={row.userId}>
-      {row.username}
-    </SubjectLink>
-  );
-  return <TwoLines main={link} note={row.address ?? row.userId} />;
+export function personCell({ userId, username, address }: Holder): ReactElement {
+  if (userId === null) return <TwoLines main={address} note="No account" />;
+  const link = <SubjectLink type="user" id={userId} name={username} />;
+  return <TwoLines main={link} note={address ?? userId} />;
 }
 
 /** An instant in the chosen time zone, on one line. */
-export function Moment({ at }: { at: string }): ReactElement {
-  return <span className="nowrap">{formatMoment(at, useZone())}</span>;
+export function Moment({ at, prefix = '' }: { at: string; prefix?: string }): ReactElement {
+  return <span className="nowrap">{prefix + formatMoment(at, useZone())}</span>;
+}
+
+/** The `field` of a column whose `source` is an instant. Shows it as a `Moment`, or Never. */
+export function MomentField({ source }: { source: string }): ReactNode {
+  const at: string | null = useFieldValue({ source });
+  return at ? <Moment at={at} /> : 'Never';
 }
 
 /** A hash in full, on two lines. One click selects all of it, for copying. */

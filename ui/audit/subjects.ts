@@ -16,10 +16,6 @@ export function isSubjectType(text: string | null | undefined): text is SubjectT
   return Object.hasOwn(SUBJECT_LABELS, text ?? '');
 }
 
-export function historyPath({ type, id }: SubjectRef): string {
-  return `/audit/history/${type}/${encodeURIComponent(id)}`;
-}
-
 /** How a subject is written in the address bar. */
 export function keyOf(subject: SubjectRef | null): string {
   return subject ? `${subject.type}:${subject.id}` : '';

@@ -9,9 +9,9 @@ import { useCurrentUser } from '../auth/useCurrentUser.ts';
 import { DownloadButton } from '../components/buttons.tsx';
 import { formatDateTime, formatNumber } from '../components/format.ts';
 import { Panel } from '../components/Panel.tsx';
-import { ViewDialog } from '../components/record-dialogs.tsx';
+import { type RecordProps, ViewDialog } from '../components/record-dialogs.tsx';
 import { TwoLines } from '../components/Rows.tsx';
-import { EmptyState, Loaded } from '../components/States.tsx';
+import { Loaded } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { ClearFilters, FilterBar, SearchFilter, SelectFilter } from '../lists/filters.tsx';
 import { PagedList } from '../lists/PagedList.tsx';
@@ -20,12 +20,7 @@ import { BatchReport } from './BatchReport.tsx';
 
 const RUNNING_REFRESH_MS = 2000;
 
-interface Props {
-  summary: BatchSummary;
-  onClose: () => void;
-}
-
-function BatchDialog({ summary, onClose }: Props): ReactElement {
+function BatchDialog({ record: summary, onClose }: RecordProps<BatchSummary>): ReactElement {
   // Not `useGetOne`, which would start from the list's summary of the batch.
   const query = useApi<Batch>(apiPath('master-upload/batches', summary.id), {
     refetchInterval: ({ state }) => state.data?.status === 'running' && RUNNING_REFRESH_MS,
@@ -82,18 +77,15 @@ function BatchTable({ onOpen }: { onOpen: (batch: BatchSummary) => void }): Reac
       {batch.fileName}
     </Link>
   );
-  const empty = (title: string): ReactElement => (
-    <EmptyState
-      icon={<HistoryIcon />}
-      title={title}
-      description="Each upload is listed here with its results and its original file."
-    />
-  );
+  const empty = {
+    icon: <HistoryIcon />,
+    description: 'Each upload is listed here with its results and its original file.',
+  };
   return (
     <ListTable
       label="Upload History"
-      empty={empty('No files yet')}
-      noMatch={empty('No file matches')}
+      empty={{ ...empty, title: 'No files yet' }}
+      noMatch={{ ...empty, title: 'No file matches' }}
     >
       <Col
         label="File"
@@ -150,7 +142,7 @@ export function BatchList(): ReactElement {
         </FilterBar>
         <BatchTable onOpen={setOpened} />
       </Panel>
-      {opened && <BatchDialog summary={opened} onClose={() => setOpened(null)} />}
+      {opened && <BatchDialog record={opened} onClose={() => setOpened(null)} />}
     </PagedList>
   );
 }

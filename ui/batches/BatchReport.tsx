@@ -4,6 +4,7 @@ import { DataTable } from 'react-admin';
 import type { Batch } from '../../contracts/batches.ts';
 import type { Detected, MappedColumn, ResultRow } from '../../contracts/upload-rules.ts';
 import { formatNumber } from '../components/format.ts';
+import { Warnings } from '../components/States.tsx';
 import { PlainTable } from '../lists/tables.tsx';
 import { DATE_ORDER_LABELS, DECIMAL_MARK_LABELS } from '../uploads/labels.ts';
 import { UploadResults } from './UploadResults.tsx';
@@ -40,14 +41,9 @@ function factsOf(detected: Detected): string[] {
 
 export function DetectedFacts({ detected }: { detected: Detected }): ReactElement {
   return (
-    <Stack
-      role="group"
-      aria-label="How the file was read"
-      direction="row"
-      sx={{ flexWrap: 'wrap', gap: 0.75 }}
-    >
+    <Stack role="group" aria-label="How the file was read" direction="row" sx={{ gap: 0.75 }}>
       {factsOf(detected).map((fact) => (
-        <Chip key={fact} label={fact} title={fact} size="small" variant="outlined" />
+        <Chip key={fact} label={fact} title={fact} variant="outlined" />
       ))}
     </Stack>
   );
@@ -151,11 +147,7 @@ export function BatchReport({ batch, children }: Props): ReactElement {
         {text}
         {hasBadRows && ' Please review the results below.'}
       </Alert>
-      {batch.warnings.map((warning) => (
-        <Alert key={warning} severity="warning">
-          {warning}
-        </Alert>
-      ))}
+      <Warnings texts={batch.warnings} />
       {!UNCOUNTED.includes(batch.status) && <BatchCounts batch={batch} />}
       {children}
       {batch.detected && <DetectedFacts detected={batch.detected} />}

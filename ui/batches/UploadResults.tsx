@@ -8,28 +8,22 @@ import { useApi } from '../api/hooks.ts';
 import { withQuery } from '../api/request.ts';
 import { DownloadButton } from '../components/buttons.tsx';
 import { formatNumber } from '../components/format.ts';
-import { Loaded } from '../components/States.tsx';
+import { Loaded, type Query } from '../components/States.tsx';
 import { Switcher } from '../components/Switcher.tsx';
 import { RowsPagination } from '../lists/PagedList.tsx';
 
 const RESULTS_PER_PAGE = 25;
 
-interface ResultRows {
-  data: ResultRow[] | undefined;
-  error: Error | null;
-  refetch: () => unknown;
-  total: number;
-  /** How many can be paged through. A check is not stored, so only its first rows can. */
-  reachable: number;
-}
+/** `total` is how many can be paged through. A check is not stored, so only its first rows can. */
+type ResultRows = Query<ResultRow[]> & { total: number };
 
 /** The first rows came with the batch. Later pages are fetched. */
 function useResultRows(batch: Batch, errorsOnly: boolean, page: number): ResultRows {
   const held = errorsOnly ? batch.failures : batch.results;
-  const total = errorsOnly ? batch.failed : batch.total;
-  const reachable = batch.status === 'dry_run' ? held.length : total;
+  const all = errorsOnly ? batch.failed : batch.total;
+  const total = batch.status === 'dry_run' ? held.length : all;
   const start = (page - 1) * RESULTS_PER_PAGE;
-  const end = Math.min(start + RESULTS_PER_PAGE, reachable);
+  const end = Math.min(start + RESULTS_PER_PAGE, total);
   const isHeld = end <= held.length;
 
   const path = withQuery(`/uploads/batches/${batch.id}/rows`, {
@@ -40,13 +34,7 @@ function useResultRows(batch: Batch, errorsOnly: boolean, page: number): ResultR
     enabled: !isHeld,
     placeholderData: (previous) => previous,
   });
-  return {
-    data: isHeld ? held.slice(start, end) : data?.results,
-    error,
-    refetch,
-    total,
-    reachable,
-  };
+  return { data: isHeld ? held.slice(start, end) : data?.results, error, refetch, total };
 }
 
 /** A good row of a batch that stored nothing was no success. */
@@ -86,7 +74,7 @@ export function UploadResults({ batch }: { batch: Batch }): ReactElement {
 
   return (
     <Box>
-      <Stack direction="row" sx={{ mb: 1, gap: 1, alignItems: 'center', flexWrap: 'wrap' }}>
+      <Stack direction="row" sx={{ mb: 1 }}>
         <Typography variant="h3" sx={{ mr: 'auto' }}>
           {title}
         </Typography>
@@ -118,13 +106,13 @@ export function UploadResults({ batch }: { batch: Batch }): ReactElement {
         <RowsPagination
           page={page}
           perPage={RESULTS_PER_PAGE}
-          total={rows.reachable}
+          total={rows.total}
           setPage={setPage}
         />
       </Card>
-      {rows.reachable < rows.total && (
+      {rows.total < (errorsOnly ? batch.failed : batch.total) && (
         <Typography variant="caption" color="textSecondary">
-          Every row was checked. The first {formatNumber(rows.reachable)} are listed.
+          Every row was checked. The first {formatNumber(rows.total)} are listed.
         </Typography>
       )}
     </Box>

@@ -4,7 +4,7 @@ import { formatDateTime, formatRelative } from './format.ts';
 import { IconTile } from './IconTile.tsx';
 import { Panel } from './Panel.tsx';
 import { Row, Rows, TwoLines } from './Rows.tsx';
-import { EmptyState, Loaded } from './States.tsx';
+import { EmptyState, Loaded, type Query } from './States.tsx';
 import { StatusChip, toneOf } from './StatusChip.tsx';
 
 export interface ActivityEntry {
@@ -14,10 +14,6 @@ export interface ActivityEntry {
   who?: string;
   time: string;
   status: 'success' | 'warning' | 'error';
-}
-
-interface Props {
-  query: { data: ActivityEntry[] | undefined; error: Error | null; refetch: () => unknown };
 }
 
 function Entry({ icon, text, who, time, status }: ActivityEntry): ReactElement {
@@ -38,7 +34,7 @@ function Entry({ icon, text, who, time, status }: ActivityEntry): ReactElement {
   );
 }
 
-export function ActivityPanel({ query }: Props): ReactElement {
+export function ActivityPanel({ query }: { query: Query<ActivityEntry[]> }): ReactElement {
   const mark = query.error ? (
     <StatusChip status="warning" label="Out of date" />
   ) : (

@@ -2,7 +2,7 @@ import { Alert, type AlertProps, Box, Button, CircularProgress, Typography } fro
 import type { ReactElement, ReactNode } from 'react';
 import { IconTile } from './IconTile.tsx';
 
-interface EmptyProps {
+export interface EmptyProps {
   title: string;
   description?: ReactNode;
   icon?: ReactNode;
@@ -46,6 +46,14 @@ export function Problem({ remedy, onRemedy, ...alert }: RemedyProps): ReactEleme
   return <Alert severity="error" action={button} {...alert} />;
 }
 
+export function Warnings({ texts }: { texts: string[] }): ReactElement[] {
+  return texts.map((text) => (
+    <Alert key={text} severity="warning">
+      {text}
+    </Alert>
+  ));
+}
+
 export function ErrorState(props: { error: Error; onRetry: () => unknown }): ReactElement {
   return (
     <Problem remedy="Retry" onRemedy={props.onRetry} sx={{ m: 2 }}>
@@ -54,8 +62,15 @@ export function ErrorState(props: { error: Error; onRetry: () => unknown }): Rea
   );
 }
 
+/** What is on its way from the server, such as the result of `useQuery`. */
+export interface Query<T> {
+  data: T | undefined;
+  error: Error | null;
+  refetch: () => unknown;
+}
+
 interface LoadedProps<T> {
-  query: { data: T | undefined; error: Error | null; refetch: () => unknown };
+  query: Query<T>;
   children: (data: T) => ReactNode;
 }
 

@@ -1,4 +1,7 @@
+import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
+import EditOutlined from '@mui/icons-material/EditOutlined';
 import FileDownloadOutlined from '@mui/icons-material/FileDownloadOutlined';
+import HistoryOutlined from '@mui/icons-material/HistoryOutlined';
 import Refresh from '@mui/icons-material/Refresh';
 import { Button, type ButtonProps, CircularProgress, IconButton, Tooltip } from '@mui/material';
 import { useIsFetching, useMutation } from '@tanstack/react-query';
@@ -39,17 +42,23 @@ export function DownloadButton({ path, start, ...props }: DownloadProps): ReactE
   return <Button size="small" startIcon={icon} onClick={() => isPending || mutate()} {...props} />;
 }
 
-type IconProps = { label: string; children: ReactNode } & (
+const USUAL_ICONS: Record<string, ReactNode> = {
+  Edit: <EditOutlined />,
+  Delete: <DeleteOutlined />,
+  History: <HistoryOutlined />,
+};
+
+type IconProps = { label: string; children?: ReactNode } & (
   { onClick: () => void } | { to: string }
 );
 
-/** An icon button or link, named and explained by `label`. */
+/** An icon button or link, named and explained by `label`. The usual ones need no icon given. */
 export function IconAction({ label, children, ...target }: IconProps): ReactElement {
   const behaviour = 'to' in target ? { component: Link, to: target.to } : target;
   return (
     <Tooltip title={label}>
       <IconButton size="small" sx={{ p: 0.75, '& svg': { fontSize: 18 } }} {...behaviour}>
-        {children}
+        {children ?? USUAL_ICONS[label]}
       </IconButton>
     </Tooltip>
   );

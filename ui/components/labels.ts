@@ -2,7 +2,6 @@ import type { FileFormat } from '../../contracts/auto-mail.ts';
 import type { AccessLevel, ResourceType } from '../../contracts/grants.ts';
 import type { Dialect } from '../../contracts/tables.ts';
 import type { Role } from '../../contracts/users.ts';
-import type { Tone } from './StatusChip.tsx';
 
 export const RESOURCE_TYPE_LABELS: Record<ResourceType, string> = {
   auto_mail: 'Auto Mail Report',
@@ -14,12 +13,6 @@ export const ACCESS_LEVEL_LABELS: Record<AccessLevel, string> = {
   read: 'Read',
   write: 'Write',
   execute: 'Execute',
-};
-
-export const ACCESS_LEVEL_TONES: Record<AccessLevel, Tone> = {
-  read: 'info',
-  write: 'warning',
-  execute: 'secondary',
 };
 
 export const ROLE_LABELS: Record<Role, string> = { admin: 'Admin', user: 'User' };

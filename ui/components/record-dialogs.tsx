@@ -6,6 +6,15 @@ import { useSearchParams } from 'react-router';
 import { ConfirmDialog } from './ConfirmDialog.tsx';
 import { Modal, type ModalProps } from './Modal.tsx';
 
+/** What a dialog about one record is given. */
+export interface RecordProps<T> {
+  record: T;
+  onClose: () => void;
+}
+
+/** A dialog that edits `record`, or creates one if there is none. */
+export type EditorProps<T> = Partial<RecordProps<T>> & { onClose: () => void };
+
 interface CreateProps {
   resource: string;
   label: string;

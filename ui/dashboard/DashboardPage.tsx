@@ -118,7 +118,7 @@ export default function DashboardPage(): ReactElement {
             <Columns
               wide={
                 <>
-                  <FailedDeliveries failedDeliveries={failedDeliveries} />
+                  <FailedDeliveries failed={failedDeliveries} />
                   <ActivityPanel query={{ ...query, data: activity.map(toEntry) }} />
                   <UpcomingRuns runs={upcomingRuns} />
                 </>

@@ -36,14 +36,12 @@ export function SystemStatus({ status }: { status?: Dashboard['status'] }): Reac
   );
 }
 
-export function FailedDeliveries({
-  failedDeliveries,
-}: Pick<Dashboard, 'failedDeliveries'>): ReactNode {
-  if (failedDeliveries.length === 0) return null;
+export function FailedDeliveries({ failed }: { failed: Dashboard['failedDeliveries'] }): ReactNode {
+  if (failed.length === 0) return null;
   return (
     <Panel title="Failed Deliveries">
       <Rows>
-        {failedDeliveries.map(({ id, reportName, scheduledFor, status, error, ...caveats }) => (
+        {failed.map(({ id, reportName, scheduledFor, status, error, ...caveats }) => (
           <Row key={id} to={pageOf({ id })}>
             <IconTile tone={toneOf(status)}>
               <ErrorOutlineOutlined />

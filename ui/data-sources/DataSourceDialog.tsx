@@ -4,6 +4,7 @@ import { TextInput } from 'react-admin';
 import { createDataSource, type DataSource } from '../../contracts/data-sources.ts';
 import { useSave } from '../api/hooks.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
+import type { EditorProps } from '../components/record-dialogs.tsx';
 import { MONOSPACE } from '../theme/palette.ts';
 
 const URL_INPUT = {
@@ -11,13 +12,10 @@ const URL_INPUT = {
   slotProps: { htmlInput: { spellCheck: false, style: { fontFamily: MONOSPACE, fontSize: 13 } } },
 };
 
-interface Props {
-  /** Without one, the form adds a data source. */
-  source?: DataSource;
-  onClose: () => void;
-}
-
-export function DataSourceDialog({ source, onClose }: Props): ReactElement {
+export function DataSourceDialog({
+  record: source,
+  onClose,
+}: EditorProps<DataSource>): ReactElement {
   const save = useSave('data-sources', source);
   return (
     <FormDialog

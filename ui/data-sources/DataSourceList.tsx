@@ -1,15 +1,15 @@
-import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
-import EditOutlined from '@mui/icons-material/EditOutlined';
 import { Alert, Box, Button, Stack } from '@mui/material';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { DataSource, DataSourceTest } from '../../contracts/data-sources.ts';
 import { useActions } from '../api/data-provider.ts';
 import { IconAction } from '../components/buttons.tsx';
+import { Facts } from '../components/Facts.tsx';
 import { DIALECT_LABELS } from '../components/labels.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { CreateAction, DeleteDialog } from '../components/record-dialogs.tsx';
+import { Warnings } from '../components/States.tsx';
 import { ListContent, PagedList } from '../lists/PagedList.tsx';
 import { MONOSPACE } from '../theme/palette.ts';
 import { DataSourceDialog } from './DataSourceDialog.tsx';
@@ -23,32 +23,22 @@ function TestOutcome({ result }: { result?: DataSourceTest }): ReactNode {
       ) : (
         <Alert severity="error">The connection failed: {result.error}</Alert>
       )}
-      {result.warnings.map((warning) => (
-        <Alert key={warning} severity="warning">
-          {warning}
-        </Alert>
-      ))}
+      <Warnings texts={result.warnings} />
     </>
   );
 }
 
-function Account({
-  use,
-  url,
-  otherwise,
-}: {
-  use: string;
-  url: string | null;
-  otherwise: string;
-}): ReactElement {
-  return (
-    <Box sx={{ display: 'flex', alignItems: 'baseline', typography: 'body2' }}>
-      <Box sx={{ flex: '0 0 72px', color: 'text.secondary' }}>{use}</Box>
-      <Box sx={url ? { fontFamily: MONOSPACE, fontSize: 12.5, overflowWrap: 'anywhere' } : {}}>
-        {url ?? otherwise}
-      </Box>
-    </Box>
-  );
+const ACCOUNTS = { gridTemplateColumns: '72px 1fr', gap: '8px 0', alignItems: 'baseline' };
+
+function Accounts({ source: { dialect, url, uploadUrl } }: { source: DataSource }): ReactElement {
+  const builtIn = dialect === 'sqlite' ? 'The embedded warehouse' : 'The account in the settings';
+  const code = (text: string | null): ReactNode =>
+    text && <Box sx={{ fontFamily: MONOSPACE, fontSize: 12.5 }}>{text}</Box>;
+  const accounts = {
+    Reports: code(url) ?? builtIn,
+    Uploads: code(uploadUrl) ?? 'The same as for reports',
+  };
+  return <Facts facts={Object.entries(accounts)} sx={ACCOUNTS} />;
 }
 
 function DataSourceCard({ source }: { source: DataSource }): ReactElement {
@@ -73,12 +63,8 @@ function DataSourceCard({ source }: { source: DataSource }): ReactElement {
       </Button>
       {!source.builtIn && (
         <div>
-          <IconAction label="Edit" onClick={() => setOpen('edit')}>
-            <EditOutlined />
-          </IconAction>
-          <IconAction label="Delete" onClick={() => setOpen('delete')}>
-            <DeleteOutlined />
-          </IconAction>
+          <IconAction label="Edit" onClick={() => setOpen('edit')} />
+          <IconAction label="Delete" onClick={() => setOpen('delete')} />
         </div>
       )}
     </>
@@ -92,19 +78,12 @@ function DataSourceCard({ source }: { source: DataSource }): ReactElement {
       actions={actions}
     >
       <Stack spacing={1}>
-        <Account
-          use="Reports"
-          url={source.url}
-          otherwise={
-            source.dialect === 'sqlite' ? 'The embedded warehouse' : 'The account in the settings'
-          }
-        />
-        <Account use="Uploads" url={source.uploadUrl} otherwise="The same as for reports" />
+        <Accounts source={source} />
         <TestOutcome
           result={test.error ? { ok: false, error: test.error.message, warnings: [] } : test.data}
         />
       </Stack>
-      {open === 'edit' && <DataSourceDialog source={source} onClose={close} />}
+      {open === 'edit' && <DataSourceDialog record={source} onClose={close} />}
       {open === 'delete' && (
         <DeleteDialog
           resource="data-sources"

@@ -8,6 +8,7 @@ import { formatDateTime } from '../components/format.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
 import { DateTimeInput, InputRow } from '../components/Inputs.tsx';
 import { ACCESS_LEVEL_LABELS, choicesOf, RESOURCE_TYPE_LABELS } from '../components/labels.ts';
+import type { EditorProps } from '../components/record-dialogs.tsx';
 import { expiryOf, findGrant, type GrantValues, termsOf, useHeldGrant } from './held-grant.ts';
 import { GranteeInput, ResourceInput } from './pickers.tsx';
 
@@ -93,12 +94,7 @@ function toInput(values: GrantValues): object {
   };
 }
 
-interface Props {
-  editing?: Grant;
-  onClose: () => void;
-}
-
-export function GrantDialog({ editing, onClose }: Props): ReactElement {
+export function GrantDialog({ record: editing, onClose }: EditorProps<Grant>): ReactElement {
   const dataProvider = useDataProvider();
   return (
     <FormDialog

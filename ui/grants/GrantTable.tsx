@@ -4,20 +4,16 @@ import { type ReactElement, useState } from 'react';
 import { DataTable, useDataProvider } from 'react-admin';
 import type { Grant } from '../../contracts/grants.ts';
 import { formatCount, formatDateTime } from '../components/format.ts';
-import {
-  ACCESS_LEVEL_LABELS,
-  ACCESS_LEVEL_TONES,
-  RESOURCE_TYPE_LABELS,
-} from '../components/labels.ts';
-import { DeleteDialog } from '../components/record-dialogs.tsx';
+import { RESOURCE_TYPE_LABELS } from '../components/labels.ts';
+import { DeleteDialog, type RecordProps } from '../components/record-dialogs.tsx';
 import { TwoLines } from '../components/Rows.tsx';
-import { EmptyState } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { BulkDialog } from '../lists/BulkDialog.tsx';
-import { ListTable } from '../lists/tables.tsx';
+import { InstantField, ListTable } from '../lists/tables.tsx';
 import { GrantDialog } from './GrantDialog.tsx';
+import { LevelChip } from './LevelChip.tsx';
 
-function RevokeDialog({ grant, onClose }: { grant: Grant; onClose: () => void }): ReactElement {
+function RevokeDialog({ record: grant, onClose }: RecordProps<Grant>): ReactElement {
   return (
     <DeleteDialog
       resource="access-control"
@@ -58,7 +54,7 @@ function BulkRevokeDialog(props: { grants: Grant[]; onClose: () => void }): Reac
 
 const Col = DataTable.Col<Grant>;
 
-function Holder({ grant }: { grant: Grant }): ReactElement {
+function holderCell(grant: Grant): ReactElement {
   const name = (
     <>
       {grant.userName} {!grant.userIsActive && <StatusChip status="inactive" label="Inactive" />}
@@ -67,17 +63,9 @@ function Holder({ grant }: { grant: Grant }): ReactElement {
   return <TwoLines main={name} note={grant.userEmail} />;
 }
 
-function Level({ grant }: { grant: Grant }): ReactElement {
-  const { accessLevel, expired, expiresAt } = grant;
-  const tone = expired ? 'neutral' : ACCESS_LEVEL_TONES[accessLevel];
-  return (
-    <TwoLines
-      main={
-        <StatusChip status={accessLevel} label={ACCESS_LEVEL_LABELS[accessLevel]} tone={tone} />
-      }
-      note={expiresAt && `${expired ? 'Expired' : 'Until'} ${formatDateTime(expiresAt)}`}
-    />
-  );
+function levelCell({ accessLevel, expired, expiresAt }: Grant): ReactElement {
+  const note = expiresAt && `${expired ? 'Expired' : 'Until'} ${formatDateTime(expiresAt)}`;
+  return <TwoLines main={<LevelChip level={accessLevel} expired={expired} />} note={note} />;
 }
 
 export function GrantTable(): ReactElement {
@@ -103,49 +91,36 @@ export function GrantTable(): ReactElement {
             Revoke Selected
           </Button>
         )}
-        empty={
-          <EmptyState
-            icon={<VpnKeyOutlined />}
-            title="No grants yet"
-            description="Regular users see a report only once they have a grant for it."
-          />
-        }
-        noMatch={
-          <EmptyState
-            icon={<VpnKeyOutlined />}
-            title="No grants match"
-            description="Try another search or filter."
-          />
-        }
+        empty={{
+          icon: <VpnKeyOutlined />,
+          title: 'No grants yet',
+          description: 'Regular users see a report only once they have a grant for it.',
+        }}
+        noMatch={{
+          icon: <VpnKeyOutlined />,
+          title: 'No grants match',
+          description: 'Try another search or filter.',
+        }}
       >
-        <Col label="User" width="22%" render={(grant) => <Holder grant={grant} />} />
+        <Col label="User" width="22%" render={holderCell} />
         <Col
           label="Resource"
           render={(grant) => (
             <TwoLines main={grant.resourceName} note={RESOURCE_TYPE_LABELS[grant.resourceType]} />
           )}
         />
-        <Col
-          label="Access Level"
-          source="accessLevel"
-          render={(grant) => <Level grant={grant} />}
-        />
+        <Col label="Access Level" source="accessLevel" render={levelCell} />
         <Col
           label="Granted By"
           source="grantedBy"
           render={(grant) => <TwoLines main={grant.grantedBy} note={grant.reason} />}
         />
-        <Col
-          label="Granted At"
-          source="grantedAt"
-          className="nowrap"
-          render={(grant) => formatDateTime(grant.grantedAt)}
-        />
+        <Col label="Granted At" source="grantedAt" className="nowrap" field={InstantField} />
         <Col label="Actions" align="right" className="nowrap" render={buttons} />
       </ListTable>
-      {editing && <GrantDialog editing={editing} onClose={() => setEditing(null)} />}
+      {editing && <GrantDialog record={editing} onClose={() => setEditing(null)} />}
       {selected && <BulkRevokeDialog grants={selected} onClose={() => setSelected(null)} />}
-      {revoking && <RevokeDialog grant={revoking} onClose={() => setRevoking(null)} />}
+      {revoking && <RevokeDialog record={revoking} onClose={() => setRevoking(null)} />}
     </>
   );
 }

@@ -14,7 +14,7 @@ import {
 } from 'react-admin';
 import { ApiError } from '../api/api-error.ts';
 import { formatNumber } from '../components/format.ts';
-import { EmptyState, Loaded } from '../components/States.tsx';
+import { type EmptyProps, EmptyState, Loaded } from '../components/States.tsx';
 
 /** The settings that all our lists share, around those of one list. */
 export function listSettings<T extends RaRecord>(
@@ -63,10 +63,15 @@ export function RowsPagination(paging: Paging): ReactElement {
 }
 
 export interface EmptyStates {
-  /** A text is shown as the title of an empty state. */
-  empty: ReactNode;
+  /** The title of an `EmptyState`, all its props, or an element of the list's own. */
+  empty: string | EmptyProps | ReactElement | null;
   /** In place of `empty` while a filter is set. */
-  noMatch?: ReactNode;
+  noMatch?: EmptyStates['empty'];
+}
+
+function emptyState(notice: EmptyStates['empty']): ReactNode {
+  if (typeof notice === 'string') return <EmptyState title={notice} />;
+  return notice && 'title' in notice ? <EmptyState {...notice} /> : notice;
 }
 
 interface Props<T> extends EmptyStates {
@@ -80,8 +85,6 @@ export function ListContent<T extends RaRecord>(props: Props<T>): ReactElement {
   const { empty, noMatch = empty, divided, children } = props;
   const list = useListContext<T>();
   const isFiltered = Object.keys(list.filterValues).length > 0;
-  const notice = isFiltered ? noMatch : empty;
-  const nothing = typeof notice === 'string' ? <EmptyState title={notice} /> : notice;
   if (list.error instanceof ApiError && list.error.status === 400) {
     const reset = <Link to={location.pathname}>Show the whole list</Link>;
     return (
@@ -91,7 +94,7 @@ export function ListContent<T extends RaRecord>(props: Props<T>): ReactElement {
   return (
     <Loaded query={list}>
       {(records) => {
-        if (records.length === 0) return nothing;
+        if (records.length === 0) return emptyState(isFiltered ? noMatch : empty);
         return (
           <>
             {children(records)}

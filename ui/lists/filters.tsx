@@ -3,6 +3,7 @@ import { Box, Button, TextField, type TextFieldProps } from '@mui/material';
 import type { HTMLAttributes, ReactElement, ReactNode } from 'react';
 import { ColumnsButton, FilterLiveForm, ListContext, TextInput, useListContext } from 'react-admin';
 import { useLocation } from 'react-router';
+import { optionsOf } from '../components/Choice.tsx';
 
 const TYPING_PAUSE_MS = 250;
 
@@ -87,11 +88,7 @@ function nativeSelect(
     fullWidth: false,
     sx: { flex: { xs: '1 1 130px', sm: 'none' } },
     slotProps: { select: { native: true }, htmlInput: { 'aria-label': label } },
-    children: [['', all], ...Object.entries(labels)].map(([value, text]) => (
-      <option key={value} value={value}>
-        {text}
-      </option>
-    )),
+    children: optionsOf(all, labels),
   };
 }
 

@@ -4,8 +4,10 @@ import {
   DataTable,
   type RaRecord,
   ResourceContextProvider,
+  useFieldValue,
   useListContext,
 } from 'react-admin';
+import { formatDateTime } from '../components/format.ts';
 import { type EmptyStates, ListContent } from './PagedList.tsx';
 
 interface TableProps {
@@ -16,6 +18,9 @@ interface TableProps {
 
 /** The table takes the focus so that the keyboard can scroll it on a narrow screen. */
 const TABLE = { rowClick: false, tabIndex: 0 } as const;
+
+/** The props of a column of numbers. */
+export const FIGURE = { align: 'right', className: 'nowrap' } as const;
 
 interface ListTableProps<T> extends TableProps, EmptyStates {
   /** The buttons that act on the selected rows. Without them, rows cannot be selected. */
@@ -53,12 +58,10 @@ export function ListTable<T extends RaRecord>(props: ListTableProps<T>): ReactEl
   );
 }
 
+type PlainProps = TableProps & { rows: object[]; empty?: ReactNode };
+
 /** A table of rows that are all at hand, in their given order. Its columns take `render`, not `source`. */
-export function PlainTable({
-  label,
-  rows,
-  children,
-}: TableProps & { rows: object[] }): ReactElement {
+export function PlainTable({ label, rows, empty = null, children }: PlainProps): ReactElement {
   return (
     <ResourceContextProvider value={label}>
       <DataTable
@@ -68,10 +71,16 @@ export function PlainTable({
         total={rows.length}
         isPending={false}
         bulkActionButtons={false}
-        empty={null}
+        empty={empty}
       >
         {children}
       </DataTable>
     </ResourceContextProvider>
   );
+}
+
+/** The `field` of a column whose `source` is an instant. Shows it in the reader's zone, or Never. */
+export function InstantField({ source }: { source: string }): string {
+  const instant: string | null = useFieldValue({ source });
+  return instant ? formatDateTime(instant) : 'Never';
 }

@@ -1,10 +1,11 @@
 import { Box, Link, Tab, Tabs } from '@mui/material';
-import { Fragment, type ReactElement, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { OutboxMessage } from '../../contracts/outbox.ts';
 import { DownloadButton } from '../components/buttons.tsx';
 import { CodeBlock } from '../components/CodeBlock.tsx';
+import { Facts } from '../components/Facts.tsx';
 import { formatBytes, formatDateTime } from '../components/format.ts';
-import { ViewDialog } from '../components/record-dialogs.tsx';
+import { type RecordProps, ViewDialog } from '../components/record-dialogs.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 
 /** Comes before the mail's own markup: nothing may load, and links open in a tab of their own. */
@@ -69,38 +70,11 @@ function Headers({ message }: { message: OutboxMessage }): ReactElement {
     BCC: recipients.filter((address) => !to.includes(address) && !cc.includes(address)).join(', '),
     Written: formatDateTime(createdAt),
   };
-  return (
-    <Box
-      component="dl"
-      sx={{
-        display: 'grid',
-        gridTemplateColumns: 'auto 1fr',
-        gap: '4px 16px',
-        m: 0,
-        typography: 'body2',
-        '& dt': { color: 'text.secondary' },
-        '& dd': { m: 0, overflowWrap: 'anywhere' },
-      }}
-    >
-      {Object.entries(headers)
-        .filter(([, value]) => value)
-        .map(([name, value]) => (
-          <Fragment key={name}>
-            <dt>{name}</dt>
-            <dd>{value}</dd>
-          </Fragment>
-        ))}
-    </Box>
-  );
+  return <Facts facts={Object.entries(headers).filter(([, value]) => value)} />;
 }
 
-export function MessageDialog({
-  message,
-  onClose,
-}: {
-  message: OutboxMessage;
-  onClose: () => void;
-}): ReactElement {
+export function MessageDialog(props: RecordProps<OutboxMessage>): ReactElement {
+  const { record: message, onClose } = props;
   return (
     <ViewDialog
       title={message.subject}

@@ -5,14 +5,13 @@ import { DataTable } from 'react-admin';
 import type { OutboxMessage } from '../../contracts/outbox.ts';
 import { LIVE_REFRESH_MS, useConfig } from '../api/hooks.ts';
 import { RefreshButton } from '../components/buttons.tsx';
-import { formatCount, formatDateTime } from '../components/format.ts';
+import { formatCount } from '../components/format.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';
-import { EmptyState } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { FilterBar, SearchFilter } from '../lists/filters.tsx';
 import { PagedList } from '../lists/PagedList.tsx';
-import { ListTable } from '../lists/tables.tsx';
+import { InstantField, ListTable } from '../lists/tables.tsx';
 import { MessageDialog } from './MessageDialog.tsx';
 
 function summarise([first, ...others]: string[]): string {
@@ -34,14 +33,13 @@ function MessageTable({ onOpen }: { onOpen: (message: OutboxMessage) => void }):
   return (
     <ListTable
       label="Messages"
-      empty={
-        <EmptyState
-          icon={<OutboxOutlined />}
-          title="The outbox is empty"
-          description="Scheduled reports and password links appear here when there is no mail server to take them."
-        />
-      }
-      noMatch={<EmptyState icon={<OutboxOutlined />} title="No message matches" />}
+      empty={{
+        icon: <OutboxOutlined />,
+        title: 'The outbox is empty',
+        description:
+          'Scheduled reports and password links appear here when there is no mail server to take them.',
+      }}
+      noMatch={{ icon: <OutboxOutlined />, title: 'No message matches' }}
     >
       <Col label="Subject" source="subject" render={subject} />
       <Col label="To" render={(message) => summarise(message.recipients)} />
@@ -52,12 +50,7 @@ function MessageTable({ onOpen }: { onOpen: (message: OutboxMessage) => void }):
           attachments.length > 0 ? formatCount(attachments.length, 'file') : '–'
         }
       />
-      <Col
-        label="Written"
-        source="createdAt"
-        className="nowrap"
-        render={(message) => formatDateTime(message.createdAt)}
-      />
+      <Col label="Written" source="createdAt" className="nowrap" field={InstantField} />
       <Col label="Status" render={() => <StatusChip status="warning" label="Not sent" />} />
     </ListTable>
   );
@@ -90,7 +83,7 @@ export default function OutboxList(): ReactElement {
           <MessageTable onOpen={setOpen} />
         </Panel>
       </PagedList>
-      {open && <MessageDialog message={open} onClose={() => setOpen(null)} />}
+      {open && <MessageDialog record={open} onClose={() => setOpen(null)} />}
     </>
   );
 }

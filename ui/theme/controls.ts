@@ -1,6 +1,8 @@
 import { alpha, type Palette, type ThemeOptions } from '@mui/material';
 import { rootStyle } from './palette.ts';
 
+const LABEL = { transform: 'none', marginBottom: 6, fontSize: 13, fontWeight: 550 };
+
 /** Buttons and inputs. Labels stand above their inputs and never float. */
 export function controlStyles(palette: Palette): ThemeOptions['components'] {
   const outline = alpha(palette.text.primary, 0.24);
@@ -8,30 +10,28 @@ export function controlStyles(palette: Palette): ThemeOptions['components'] {
   return {
     MuiButtonBase: {
       defaultProps: { disableRipple: true },
-      styleOverrides: { root: { '&.Mui-focusVisible': focusRing } },
+      ...rootStyle({ '&.Mui-focusVisible': focusRing }),
     },
     MuiButton: {
       defaultProps: { disableElevation: true },
-      styleOverrides: {
-        root: {
-          minHeight: 36,
-          paddingInline: 14,
-          whiteSpace: 'nowrap',
-          '& .MuiButton-icon > svg': { fontSize: 18 },
-          variants: [
-            { props: { size: 'small' }, style: { minHeight: 30, paddingInline: 10 } },
-            {
-              props: { variant: 'outlined', color: 'primary' },
-              style: {
-                color: palette.text.primary,
-                borderColor: alpha(palette.text.primary, 0.18),
-                backgroundColor: palette.background.paper,
-                '&:hover': { borderColor: outline, backgroundColor: palette.background.subtle },
-              },
+      ...rootStyle({
+        minHeight: 36,
+        paddingInline: 14,
+        whiteSpace: 'nowrap',
+        '& .MuiButton-icon > svg': { fontSize: 18 },
+        variants: [
+          { props: { size: 'small' }, style: { minHeight: 30, paddingInline: 10 } },
+          {
+            props: { variant: 'outlined', color: 'primary' },
+            style: {
+              color: palette.text.primary,
+              borderColor: alpha(palette.text.primary, 0.18),
+              backgroundColor: palette.background.paper,
+              '&:hover': { borderColor: outline, backgroundColor: palette.background.subtle },
             },
-          ],
-        },
-      },
+          },
+        ],
+      }),
     },
     MuiIconButton: rootStyle({ borderRadius: 8 }),
     MuiTextField: { defaultProps: { size: 'small' } },
@@ -41,53 +41,38 @@ export function controlStyles(palette: Palette): ThemeOptions['components'] {
     },
     RaSelectInput: {
       defaultProps: { fullWidth: true, helperText: false, margin: 'none' },
-      styleOverrides: { root: { minWidth: 0 } },
+      ...rootStyle({ minWidth: 0 }),
     },
     RaSelectArrayInput: { defaultProps: { fullWidth: true, margin: 'none' } },
     RaAutocompleteInput: { defaultProps: { fullWidth: true, helperText: false, margin: 'none' } },
     RaBooleanInput: {
       defaultProps: { helperText: false, size: 'small' },
-      styleOverrides: {
-        root: {
-          '& .MuiFormControlLabel-root': { marginLeft: -4, gap: 6 },
-          '& .MuiFormHelperText-root': { marginTop: 0, paddingLeft: 42 },
-        },
-      },
+      ...rootStyle({
+        '& .MuiFormControlLabel-root': { marginLeft: -4, gap: 6 },
+        '& .MuiFormHelperText-root': { marginTop: 0, paddingLeft: 42 },
+      }),
     },
     RaCheckboxGroupInput: {
       defaultProps: { helperText: false, margin: 'none' },
-      styleOverrides: {
-        root: {
-          overflowWrap: 'anywhere',
-          '& .RaCheckboxGroupInput-label': {
-            transform: 'none',
-            marginBottom: 6,
-            fontSize: 13,
-            fontWeight: 550,
-            color: palette.text.primary,
-          },
-          '& .MuiFormControlLabel-root': { marginLeft: -4 },
-          '& .MuiCheckbox-root': { width: 28, height: 28, marginRight: 4, borderRadius: 8 },
-        },
-      },
+      ...rootStyle({
+        overflowWrap: 'anywhere',
+        '& .RaCheckboxGroupInput-label': { ...LABEL, color: palette.text.primary },
+        '& .MuiFormControlLabel-root': { marginLeft: -4 },
+        '& .MuiCheckbox-root': { width: 28, height: 28, marginRight: 4, borderRadius: 8 },
+      }),
     },
     MuiFormControl: { defaultProps: { size: 'small' } },
     MuiInputLabel: {
       defaultProps: { shrink: true },
-      styleOverrides: {
-        root: {
-          position: 'static',
-          transform: 'none',
-          maxWidth: '100%',
-          marginBottom: 6,
-          fontSize: 13,
-          fontWeight: 550,
-          // react-admin's asterisk. Most fields are required, and the others say that they are not.
-          '& [aria-hidden]': { display: 'none' },
-          '&, &.Mui-focused, &.Mui-error': { color: palette.text.primary },
-          '&.Mui-disabled': { color: palette.text.secondary },
-        },
-      },
+      ...rootStyle({
+        ...LABEL,
+        position: 'static',
+        maxWidth: '100%',
+        // react-admin's asterisk. Most fields are required, and the others say that they are not.
+        '& [aria-hidden]': { display: 'none' },
+        '&, &.Mui-focused, &.Mui-error': { color: palette.text.primary },
+        '&.Mui-disabled': { color: palette.text.secondary },
+      }),
     },
     MuiOutlinedInput: {
       styleOverrides: {
@@ -108,7 +93,7 @@ export function controlStyles(palette: Palette): ThemeOptions['components'] {
     MuiToggleButton: rootStyle({ color: palette.text.secondary }),
     MuiTabs: {
       defaultProps: { variant: 'scrollable', scrollButtons: false },
-      styleOverrides: { root: { minHeight: 42, boxShadow: `inset 0 -1px ${palette.divider}` } },
+      ...rootStyle({ minHeight: 42, boxShadow: `inset 0 -1px ${palette.divider}` }),
     },
     MuiTab: rootStyle({
       minHeight: 42,
@@ -118,7 +103,7 @@ export function controlStyles(palette: Palette): ThemeOptions['components'] {
     }),
     MuiLink: {
       defaultProps: { underline: 'hover' },
-      styleOverrides: { root: { fontWeight: 550 } },
+      ...rootStyle({ fontWeight: 550 }),
     },
   };
 }

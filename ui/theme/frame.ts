@@ -86,17 +86,15 @@ export function frameStyles(palette: Palette): ThemeOptions['components'] {
     }),
     RaNotification: {
       defaultProps: { anchorOrigin: { vertical: 'bottom', horizontal: 'left' } },
-      styleOverrides: {
-        root: {
-          maxWidth: 460,
-          overflowWrap: 'anywhere',
-          '& .MuiSnackbarContent-root': { flexWrap: 'nowrap' },
-          '&& .MuiSnackbarContent-root': toast(palette, palette.info),
-          '&& .RaNotification-success': toast(palette, palette.success),
-          '&& .RaNotification-warning': toast(palette, palette.warning),
-          '&& .RaNotification-error': toast(palette, palette.error),
-        },
-      },
+      ...rootStyle({
+        maxWidth: 460,
+        overflowWrap: 'anywhere',
+        '& .MuiSnackbarContent-root': { flexWrap: 'nowrap' },
+        '&& .MuiSnackbarContent-root': toast(palette, palette.info),
+        '&& .RaNotification-success': toast(palette, palette.success),
+        '&& .RaNotification-warning': toast(palette, palette.warning),
+        '&& .RaNotification-error': toast(palette, palette.error),
+      }),
     },
   };
 }

@@ -15,6 +15,7 @@ declare module '@mui/material/Paper' {
 }
 
 const SEVERITIES = ['success', 'info', 'warning', 'error'] as const;
+const ROW = { alignItems: 'center', flexWrap: 'wrap', gap: 8 };
 
 function filled({ main, dark, contrastText }: PaletteColor): CSSObject {
   return { color: contrastText, backgroundColor: main, '&:hover': { backgroundColor: dark } };
@@ -35,17 +36,15 @@ export function surfaceStyles(palette: Palette): ThemeOptions['components'] {
         },
       },
     },
-    MuiPaper: {
-      styleOverrides: {
-        root: {
-          backgroundImage: 'none',
-          variants: [{ props: { variant: 'inset' }, style: inset }],
-        },
-      },
-    },
+    MuiPaper: rootStyle({
+      backgroundImage: 'none',
+      variants: [{ props: { variant: 'inset' }, style: inset }],
+    }),
+    // What stands in a row is centred on it, and wraps on a narrow screen.
+    MuiStack: rootStyle({ variants: [{ props: { direction: 'row' }, style: ROW }] }),
     MuiCard: {
       defaultProps: { variant: 'outlined' },
-      styleOverrides: { root: { borderRadius: 10, boxShadow: '0 1px 2px rgba(10, 16, 30, 0.04)' } },
+      ...rootStyle({ borderRadius: 10, boxShadow: '0 1px 2px rgba(10, 16, 30, 0.04)' }),
     },
     MuiTable: { defaultProps: { size: 'small' } },
     MuiTableCell: {
@@ -69,21 +68,18 @@ export function surfaceStyles(palette: Palette): ThemeOptions['components'] {
     MuiDialogActions: rootStyle({ padding: '14px 24px', flexWrap: 'wrap', rowGap: 8 }),
     RaConfirm: {
       defaultProps: { fullWidth: true, maxWidth: 'xs' },
-      styleOverrides: {
-        root: {
-          '& .MuiDialogTitle-root': { paddingBottom: 12, overflowWrap: 'anywhere' },
-          '& .MuiDialogContent-root': { paddingBottom: 4 },
-          '& .MuiDialogContentText-root': { color: palette.text.primary },
-          '& .MuiDialogActions-root .MuiButton-icon': { display: 'none' },
-          '& .MuiDialogActions-root button:not(.ra-confirm)': {
-            border: `1px solid ${alpha(palette.text.primary, 0.18)}`,
-            color: palette.text.primary,
-          },
-          '& .RaConfirm-confirmPrimary': filled(palette.primary),
-          '& .RaConfirm-confirmWarning': filled(palette.error),
-          '& .Mui-disabled': { opacity: 0.5 },
+      ...rootStyle({
+        '& .MuiDialogTitle-root': { paddingBottom: 12, overflowWrap: 'anywhere' },
+        '& .MuiDialogContent-root': { paddingBottom: 4 },
+        '& .MuiDialogActions-root .MuiButton-icon': { display: 'none' },
+        '& .MuiDialogActions-root button:not(.ra-confirm)': {
+          border: `1px solid ${alpha(palette.text.primary, 0.18)}`,
+          color: palette.text.primary,
         },
-      },
+        '& .RaConfirm-confirmPrimary': filled(palette.primary),
+        '& .RaConfirm-confirmWarning': filled(palette.error),
+        '& .Mui-disabled': { opacity: 0.5 },
+      }),
     },
     MuiPopover: { styleOverrides: { paper: { border, boxShadow: raised } } },
     MuiMenuItem: rootStyle({ '&.Mui-focusVisible': { outlineOffset: -2 } }),
@@ -93,7 +89,7 @@ export function surfaceStyles(palette: Palette): ThemeOptions['components'] {
     },
     MuiChip: {
       defaultProps: { size: 'small' },
-      styleOverrides: { root: { borderRadius: 6, fontWeight: 550 } },
+      ...rootStyle({ borderRadius: 6, fontWeight: 550 }),
     },
     MuiAlert: {
       styleOverrides: {

@@ -1,7 +1,4 @@
-import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
-import EditOutlined from '@mui/icons-material/EditOutlined';
 import FileUploadOutlined from '@mui/icons-material/FileUploadOutlined';
-import HistoryIcon from '@mui/icons-material/History';
 import TableChartOutlined from '@mui/icons-material/TableChartOutlined';
 import { Box, Button, Card, Link, Stack, Typography } from '@mui/material';
 import { type ReactElement, useId, useState } from 'react';
@@ -77,7 +74,7 @@ export function UploadCard({ upload, onAction }: Props): ReactElement {
       aria-labelledby={titleId}
       sx={{ p: 2, display: 'flex', flexDirection: 'column', gap: 1.5 }}
     >
-      <Stack direction="row" sx={{ gap: 1.5, alignItems: 'flex-start' }}>
+      <Stack direction="row" sx={{ gap: 1.5, alignItems: 'flex-start', flexWrap: 'nowrap' }}>
         <IconTile size={38}>
           <TableChartOutlined />
         </IconTile>
@@ -89,25 +86,19 @@ export function UploadCard({ upload, onAction }: Props): ReactElement {
             Table: {upload.tableName}
           </Typography>
         </Box>
-        <Stack direction="row" sx={{ mr: -0.5 }}>
+        <Stack direction="row" sx={{ mr: -0.5, gap: 0, flexWrap: 'nowrap' }}>
           <CanAccess resource="audit" action="list">
-            <IconAction label="History" to={`/audit/history/master_upload/${upload.id}`}>
-              <HistoryIcon />
-            </IconAction>
+            <IconAction label="History" to={`/audit/history/master_upload/${upload.id}`} />
           </CanAccess>
           {upload.can.write && (
             <>
-              <IconAction label="Edit" onClick={() => onAction('edit')}>
-                <EditOutlined />
-              </IconAction>
-              <IconAction label="Delete" onClick={() => onAction('delete')}>
-                <DeleteOutlined />
-              </IconAction>
+              <IconAction label="Edit" onClick={() => onAction('edit')} />
+              <IconAction label="Delete" onClick={() => onAction('delete')} />
             </>
           )}
         </Stack>
       </Stack>
-      <Stack direction="row" sx={{ gap: 0.75, flexWrap: 'wrap' }}>
+      <Stack direction="row" sx={{ gap: 0.75 }}>
         <StatusChip
           status={upload.mode}
           label={MODE_LABELS[upload.mode]}

@@ -5,7 +5,7 @@ import { useCanAccess, useListContext } from 'react-admin';
 import type { Upload } from '../../contracts/uploads.ts';
 import { BatchList } from '../batches/BatchList.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
-import { CreateAction, DeleteDialog } from '../components/record-dialogs.tsx';
+import { CreateAction, DeleteDialog, type RecordProps } from '../components/record-dialogs.tsx';
 import { EmptyState } from '../components/States.tsx';
 import { FilterBar, SearchFilter } from '../lists/filters.tsx';
 import { ListContent, PagedList } from '../lists/PagedList.tsx';
@@ -13,12 +13,7 @@ import { ConfigurationDialog } from './configuration/ConfigurationDialog.tsx';
 import { UploadDialog } from './loading/UploadDialog.tsx';
 import { type UploadAction, UploadCard } from './UploadCard.tsx';
 
-interface Props {
-  upload: Upload;
-  onClose: () => void;
-}
-
-function DeleteUploadDialog({ upload, onClose }: Props): ReactElement {
+function DeleteUploadDialog({ record: upload, onClose }: RecordProps<Upload>): ReactElement {
   return (
     <DeleteDialog
       resource="master-upload"
@@ -87,7 +82,7 @@ function UploadCards(): ReactElement {
       </ListContent>
       {Dialog && (
         <Dialog
-          upload={data?.find(({ id }) => id === opened.upload.id) ?? opened.upload}
+          record={data?.find(({ id }) => id === opened.upload.id) ?? opened.upload}
           onClose={() => setOpened(null)}
         />
       )}

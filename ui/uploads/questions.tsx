@@ -1,8 +1,9 @@
 import HelpOutlined from '@mui/icons-material/HelpOutlineOutlined';
-import { Alert, AlertTitle, Button, Stack, TextField } from '@mui/material';
+import { Alert, AlertTitle, Button, Stack } from '@mui/material';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { type Question, question } from '../../contracts/upload-rules.ts';
 import { ApiError } from '../api/api-error.ts';
+import { Choice, type ChoiceProps } from '../components/Choice.tsx';
 
 export type Answers = Partial<Record<Question['field'] | 'shortRows', string>>;
 
@@ -30,7 +31,7 @@ export function QuestionPanel({ question, onAnswer, children }: QuestionPanelPro
       <AlertTitle>{question.text}</AlertTitle>
       Nothing has been stored. Your answer applies to the whole file.
       {children}
-      <Stack direction="row" sx={{ mt: 1.5, mb: 0.5, gap: 1, flexWrap: 'wrap' }}>
+      <Stack direction="row" sx={{ mt: 1.5, mb: 0.5, alignItems: 'stretch' }}>
         {choices.map(({ value, label }) => (
           <Button
             key={value}
@@ -51,48 +52,10 @@ export function QuestionPanel({ question, onAnswer, children }: QuestionPanelPro
   );
 }
 
-interface ChoiceProps<Value extends string> {
-  label: string;
-  value: Value | undefined;
-  labels: Record<Value, string>;
-  /** Words the empty choice. */
-  blank: string;
-  disabled?: boolean;
-  onChange: (value: Value | undefined) => void;
-}
+type SheetProps = Omit<ChoiceProps<string>, 'labels' | 'blank'> & { sheets: string[] };
 
-/** An optional choice that is not a field of a form. */
-export function Choice<Value extends string>(props: ChoiceProps<Value>): ReactElement {
-  const { label, value, labels, blank, disabled, onChange } = props;
-  // The answer to a question may be one that is not normally offered.
-  const offered = value && !Object.hasOwn(labels, value) ? { ...labels, [value]: value } : labels;
-  return (
-    <TextField
-      select
-      fullWidth
-      disabled={disabled}
-      label={label}
-      value={value ?? ''}
-      onChange={(event) => onChange((event.target.value || undefined) as Value | undefined)}
-      slotProps={{ select: { native: true } }}
-    >
-      {[['', blank], ...Object.entries<string>(offered)].map(([option, text]) => (
-        <option key={option} value={option}>
-          {text}
-        </option>
-      ))}
-    </TextField>
-  );
-}
-
-interface SheetProps {
-  sheets: string[];
-  value: string | undefined;
-  disabled?: boolean;
-  onChange: (sheet: string | undefined) => void;
-}
-
-export function SheetChoice({ sheets, ...props }: SheetProps): ReactElement {
+/** Shows nothing unless there are several sheets. */
+export function SheetChoice({ sheets, ...props }: SheetProps): ReactNode {
   const labels = Object.fromEntries(sheets.map((sheet) => [sheet, sheet]));
-  return <Choice label="Sheet" blank="Detect" labels={labels} {...props} />;
+  return sheets.length > 1 && <Choice label="Sheet" blank="Detect" labels={labels} {...props} />;
 }

@@ -55,14 +55,12 @@ const QUESTIONS = {
     title: 'Activate User',
     message: 'Are you sure you want to activate this user?',
     confirmLabel: 'Activate',
-    askReason: true,
     effect: 'will be able to sign in.',
   },
   deactivate: {
     title: 'Deactivate User',
     message: 'Are you sure you want to deactivate this user?',
     confirmLabel: 'Deactivate',
-    askReason: true,
     destructive: true,
     effect: 'will be signed out at once. Their grants count again if you activate them later.',
   },
@@ -70,7 +68,6 @@ const QUESTIONS = {
     title: 'Delete User',
     message: 'Are you sure you want to delete this user? This action cannot be undone.',
     confirmLabel: 'Delete',
-    askReason: true,
     destructive: true,
     effect: 'will be signed out at once and lose all grants. Their history stays.',
   },
@@ -78,7 +75,6 @@ const QUESTIONS = {
     title: 'Unlock User',
     message: 'Too many sign-ins as this user have failed. Let them try again now?',
     confirmLabel: 'Unlock',
-    askReason: true,
     effect:
       'keeps the current password. If the failures were not theirs, someone may be guessing it.',
   },
@@ -116,6 +112,7 @@ export function UserActionDialog(props: UserAction & UserDialogProps): ReactElem
   return (
     <ConfirmDialog
       {...question}
+      askReason={kind !== 'reset'}
       onClose={onClose}
       onProblem={(message) => onOutcome({ title: 'Error', message })}
       onConfirm={async (reason) => onOutcome({ title: 'Success', ...(await act(reason)) })}

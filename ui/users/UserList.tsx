@@ -20,12 +20,7 @@ import {
 } from '../lists/filters.tsx';
 import { PagedList } from '../lists/PagedList.tsx';
 import { type Outcome, OutcomeDialog } from './OutcomeDialog.tsx';
-import {
-  BulkStatusDialog,
-  type StatusChange,
-  type UserAction,
-  UserActionDialog,
-} from './UserActionDialog.tsx';
+import { type UserAction, UserActionDialog } from './UserActionDialog.tsx';
 import { UserForm } from './UserForm.tsx';
 import { UserTable } from './UserTable.tsx';
 
@@ -49,7 +44,6 @@ function UserCards(): ReactElement {
 export default function UserList(): ReactElement {
   const isCreating = useSearchParams()[0].has('create');
   const [action, setAction] = useState<UserAction | null>(null);
-  const [bulk, setBulk] = useState<StatusChange | null>(null);
   const [outcome, setOutcome] = useState<Outcome | null>(null);
   // A success shows once its form has closed and handed the focus back, so that it can do the same.
   const isFormOpen = isCreating || action !== null;
@@ -82,14 +76,13 @@ export default function UserList(): ReactElement {
               <PresetFilter label="Filter by status" all="All Statuses" presets={STATUSES} />
               <ClearFilters />
             </FilterBar>
-            <UserTable onAction={setAction} onBulk={setBulk} />
+            <UserTable onAction={setAction} />
           </Panel>
         </PagedList>
       </Stack>
       {action && (
         <UserActionDialog {...action} onOutcome={setOutcome} onClose={() => setAction(null)} />
       )}
-      {bulk && <BulkStatusDialog {...bulk} onClose={() => setBulk(null)} />}
       {shown && <OutcomeDialog {...shown} onClose={() => setOutcome(null)} />}
     </>
   );

@@ -1,11 +1,8 @@
-import DeleteOutlined from '@mui/icons-material/DeleteOutlined';
-import EditOutlined from '@mui/icons-material/EditOutlined';
-import HistoryOutlined from '@mui/icons-material/HistoryOutlined';
 import HowToRegOutlined from '@mui/icons-material/HowToRegOutlined';
 import PersonOffOutlined from '@mui/icons-material/PersonOffOutlined';
 import PersonSearchOutlined from '@mui/icons-material/PersonSearchOutlined';
 import { Box, Button } from '@mui/material';
-import type { ReactElement } from 'react';
+import { type ComponentType, type ReactElement, useState } from 'react';
 import { DataTable } from 'react-admin';
 import { fullName, type ManagedUser, type User } from '../../contracts/users.ts';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
@@ -14,19 +11,18 @@ import { formatDate, formatDateTime } from '../components/format.ts';
 import { IconTile } from '../components/IconTile.tsx';
 import { ROLE_LABELS } from '../components/labels.ts';
 import { TwoLines } from '../components/Rows.tsx';
-import { EmptyState } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
-import { ListTable } from '../lists/tables.tsx';
-import type { StatusChange, UserAction } from './UserActionDialog.tsx';
+import { InstantField, ListTable } from '../lists/tables.tsx';
+import { BulkStatusDialog, type StatusChange, type UserAction } from './UserActionDialog.tsx';
 
 const Col = DataTable.Col<ManagedUser>;
 
 interface CellProps {
   user: ManagedUser;
-  onAction: (action: UserAction) => void;
+  open: (kind: UserAction['kind']) => void;
 }
 
-function Person({ user }: { user: User }): ReactElement {
+function personCell(user: User): ReactElement {
   const initials = [user.firstName, user.lastName].map((name) => [...name][0]).join('');
   const name = (
     <>
@@ -44,7 +40,7 @@ function Person({ user }: { user: User }): ReactElement {
   );
 }
 
-function Password({ user, onAction }: CellProps): ReactElement {
+function Password({ user, open }: CellProps): ReactElement {
   return (
     <>
       {user.passwordSetAt ? `Set ${formatDate(user.passwordSetAt)}` : 'Not set'}
@@ -52,7 +48,7 @@ function Password({ user, onAction }: CellProps): ReactElement {
         <Button
           size="small"
           sx={{ ml: 0.5, mr: -0.75, minWidth: 0, px: 0.75 }}
-          onClick={() => onAction({ kind: 'reset', user })}
+          onClick={() => open('reset')}
         >
           Reset
         </Button>
@@ -61,7 +57,7 @@ function Password({ user, onAction }: CellProps): ReactElement {
   );
 }
 
-function Roles({ user }: { user: User }): ReactElement {
+function rolesCell(user: User): ReactElement {
   const tone = ({ admin: 'secondary', user: 'neutral' } as const)[user.role];
   return (
     <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 0.5 }}>
@@ -71,7 +67,7 @@ function Roles({ user }: { user: User }): ReactElement {
   );
 }
 
-function Status({ user, onAction }: CellProps): ReactElement {
+function Status({ user, open }: CellProps): ReactElement {
   if (user.awaitsApproval) return <StatusChip status="warning" label="Awaits approval" />;
   if (!user.isActive) return <StatusChip status="inactive" label="Inactive" />;
   if (!user.lockedUntil) return <StatusChip status="active" label="Active" />;
@@ -81,105 +77,75 @@ function Status({ user, onAction }: CellProps): ReactElement {
       title={`Until ${formatDateTime(user.lockedUntil)}`}
     >
       <StatusChip status="warning" label="Locked out" />
-      <Button
-        size="small"
-        sx={{ minWidth: 0, px: 1 }}
-        onClick={() => onAction({ kind: 'unlock', user })}
-      >
+      <Button size="small" sx={{ minWidth: 0, px: 1 }} onClick={() => open('unlock')}>
         Unlock
       </Button>
     </Box>
   );
 }
 
-function Buttons({ user, isSelf, onAction }: CellProps & { isSelf: boolean }): ReactElement {
+function Buttons({ user, open }: CellProps): ReactElement {
+  const isSelf = useCurrentUser().user.id === user.id;
   return (
     <Box sx={{ display: 'flex', mx: -0.75 }}>
-      <IconAction label="Edit" onClick={() => onAction({ kind: 'edit', user })}>
-        <EditOutlined />
-      </IconAction>
-      <IconAction label="History" to={`/audit/history/user/${user.id}`}>
-        <HistoryOutlined />
-      </IconAction>
+      <IconAction label="Edit" onClick={() => open('edit')} />
+      <IconAction label="History" to={`/audit/history/user/${user.id}`} />
       <IconAction
         label={user.isActive ? 'Deactivate' : 'Activate'}
-        onClick={() => onAction({ kind: user.isActive ? 'deactivate' : 'activate', user })}
+        onClick={() => open(user.isActive ? 'deactivate' : 'activate')}
       >
         {user.isActive ? <PersonOffOutlined /> : <HowToRegOutlined />}
       </IconAction>
-      {!isSelf && (
-        <IconAction label="Delete" onClick={() => onAction({ kind: 'delete', user })}>
-          <DeleteOutlined />
-        </IconAction>
-      )}
+      {!isSelf && <IconAction label="Delete" onClick={() => open('delete')} />}
     </Box>
   );
 }
 
-type OnBulk = (change: StatusChange) => void;
+export function UserTable({ onAction }: { onAction: (action: UserAction) => void }): ReactElement {
+  const [bulk, setBulk] = useState<StatusChange | null>(null);
+  const ownId = useCurrentUser().user.id;
+  const cellOf = (Cell: ComponentType<CellProps>) => (user: ManagedUser) => (
+    <Cell user={user} open={(kind) => onAction({ kind, user })} />
+  );
 
-/** Each button takes only the selected users that it would change. */
-function BulkButtons({ users, onBulk }: { users: User[]; onBulk: OnBulk }): ReactElement[] {
-  return [true, false].map((isActive) => {
-    const changed = users.filter((user) => user.isActive !== isActive);
+  /** Each button takes only the selected users that it would change. */
+  function bulkButton(selected: User[], isActive: boolean): ReactElement {
+    const users = selected.filter((user) => user.isActive !== isActive);
     const label = isActive ? 'Activate' : 'Deactivate';
     return (
       <Button
         key={label}
         size="small"
         color={isActive ? 'primary' : 'error'}
-        disabled={changed.length === 0}
-        onClick={() => onBulk({ users: changed, isActive })}
+        disabled={users.length === 0}
+        onClick={() => setBulk({ users, isActive })}
       >
         {label} Selected
       </Button>
     );
-  });
-}
+  }
 
-export function UserTable({
-  onAction,
-  onBulk,
-}: Pick<CellProps, 'onAction'> & { onBulk: OnBulk }): ReactElement {
-  const ownId = useCurrentUser().user.id;
   return (
-    <ListTable<ManagedUser>
-      label="Users"
-      empty={
-        <EmptyState
-          icon={<PersonSearchOutlined />}
-          title="No users found"
-          description="Try another search or filter."
-        />
-      }
-      isRowSelectable={({ id }) => id !== ownId}
-      bulkActions={(users) => <BulkButtons users={users} onBulk={onBulk} />}
-    >
-      <Col label="User" source="name" render={(user) => <Person user={user} />} />
-      <Col label="User ID" source="id" className="nowrap" render={(user) => user.userId} />
-      <Col
-        label="Password"
-        className="nowrap"
-        render={(user) => <Password user={user} onAction={onAction} />}
-      />
-      <Col label="Role" source="role" className="nowrap" render={(user) => <Roles user={user} />} />
-      <Col
-        label="Status"
-        source="isActive"
-        className="nowrap"
-        render={(user) => <Status user={user} onAction={onAction} />}
-      />
-      <Col
-        label="Last Login"
-        source="lastLogin"
-        render={(user) => (user.lastLogin ? formatDateTime(user.lastLogin) : 'Never')}
-      />
-      <Col
-        label="Actions"
-        className="nowrap"
-        width={130}
-        render={(user) => <Buttons user={user} isSelf={user.id === ownId} onAction={onAction} />}
-      />
-    </ListTable>
+    <>
+      <ListTable<ManagedUser>
+        label="Users"
+        empty={{
+          icon: <PersonSearchOutlined />,
+          title: 'No users found',
+          description: 'Try another search or filter.',
+        }}
+        isRowSelectable={({ id }) => id !== ownId}
+        bulkActions={(users) => [bulkButton(users, true), bulkButton(users, false)]}
+      >
+        <Col label="User" source="name" render={personCell} />
+        <Col label="User ID" source="id" className="nowrap" render={(user) => user.userId} />
+        <Col label="Password" className="nowrap" render={cellOf(Password)} />
+        <Col label="Role" source="role" className="nowrap" render={rolesCell} />
+        <Col label="Status" source="isActive" className="nowrap" render={cellOf(Status)} />
+        <Col label="Last Login" source="lastLogin" field={InstantField} />
+        <Col label="Actions" className="nowrap" width={130} render={cellOf(Buttons)} />
+      </ListTable>
+      {bulk && <BulkStatusDialog {...bulk} onClose={() => setBulk(null)} />}
+    </>
   );
 }

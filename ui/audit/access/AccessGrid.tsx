@@ -1,5 +1,6 @@
 import {
   Box,
+  Stack,
   Table,
   TableBody,
   TableCell,
@@ -9,19 +10,15 @@ import {
 } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import {
-  type DataProvider,
-  type ListControllerResult,
-  removeEmpty,
-  useDataProvider,
-} from 'react-admin';
+import { type DataProvider, removeEmpty, useDataProvider } from 'react-admin';
 import type { AccessRow, AuditUser } from '../../../contracts/audit.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
 import { fullName } from '../../../contracts/users.ts';
 import { TwoLines } from '../../components/Rows.tsx';
-import { EmptyState } from '../../components/States.tsx';
-import { type Question, useAuditList } from '../AuditPanel.tsx';
-import { ResourceCell, SubjectLink } from '../cells.tsx';
+import { EmptyState, Loaded, type Query } from '../../components/States.tsx';
+import { ListPagination } from '../../lists/PagedList.tsx';
+import { AuditFrame, type PanelProps, type Question, useAuditList } from '../AuditPanel.tsx';
+import { resourceCell, SubjectLink } from '../cells.tsx';
 import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
 
 const USERS_PER_PAGE = 15;
@@ -29,14 +26,6 @@ const USERS_PER_PAGE = 15;
 interface Grid {
   users: AuditUser[];
   access: AccessRow[];
-}
-
-interface GridQuery {
-  data: Grid | undefined;
-  error: Error | null;
-  refetch: () => unknown;
-  isOutdated: boolean;
-  people: ListControllerResult<AuditUser>;
 }
 
 async function loadAll(dataProvider: DataProvider, question: Question): Promise<AccessRow[]> {
@@ -52,37 +41,6 @@ async function loadAll(dataProvider: DataProvider, question: Question): Promise<
     rows.push(...data);
     if (data.length < MAX_PAGE_SIZE) return rows;
   }
-}
-
-/** Loads one page of accounts, and then the access of those few, however many accounts there are. */
-export function useAccessGrid(question: Question): GridQuery {
-  const dataProvider = useDataProvider();
-  const people = useAuditList<AuditUser>({
-    resource: 'audit/users',
-    query: question.query,
-    filter: { id: question.filter?.userId },
-    sort: { field: 'id', order: 'ASC' },
-    perPage: USERS_PER_PAGE,
-    isSecond: true,
-  });
-  const users = people.data ?? [];
-  const filter = { ...question.filter, userId: users.map(({ id }) => id) };
-  const { data, error, isPlaceholderData, refetch } = useQuery({
-    queryKey: ['access-grid', question, users],
-    queryFn: async (): Promise<Grid> => ({
-      users,
-      access: users.length > 0 ? await loadAll(dataProvider, { ...question, filter }) : [],
-    }),
-    enabled: people.data !== undefined && !people.isPlaceholderData,
-    placeholderData: (previous) => previous,
-  });
-  return {
-    data: people.error ? undefined : data,
-    error: people.error ?? error,
-    refetch: people.error ? people.refetch : refetch,
-    isOutdated: !people.error && (people.isPlaceholderData || isPlaceholderData),
-    people,
-  };
 }
 
 const PINNED = {
@@ -122,23 +80,16 @@ function Holdings({ rows }: { rows: AccessRow[] }): ReactElement {
   );
 }
 
-function UserRow(props: {
-  user: AuditUser;
-  held: AccessRow[];
-  resources: AccessRow[];
-}): ReactElement {
-  const { user, held, resources } = props;
-  const link = (
-    <SubjectLink type="user" id={user.id}>
-      {user.username}
-    </SubjectLink>
-  );
+function UserRow(props: { user: AuditUser; access: AccessRow[]; keys: string[] }): ReactElement {
+  const { user, access, keys } = props;
+  const held = access.filter(({ userId }) => userId === user.id);
+  const link = <SubjectLink type="user" id={user.id} name={user.username} />;
   return (
     <TableRow>
       <TableCell component="th" scope="row" sx={{ ...PINNED, bgcolor: 'background.paper' }}>
         <TwoLines main={link} note={fullName(user) + (user.isActive ? '' : ', inactive')} />
       </TableCell>
-      {resources.map(resourceKey).map((key) => (
+      {keys.map((key) => (
         <TableCell key={key}>
           <Holdings rows={held.filter((row) => resourceKey(row) === key)} />
         </TableCell>
@@ -148,7 +99,7 @@ function UserRow(props: {
 }
 
 /** Users down, resources across. */
-export function AccessGrid({ users, access }: Grid): ReactElement {
+function AccessGrid({ users, access }: Grid): ReactElement {
   if (users.length === 0) return <EmptyState title="No such account existed then" />;
   const resources = resourcesIn(access);
   return (
@@ -166,22 +117,67 @@ export function AccessGrid({ users, access }: Grid): ReactElement {
                   verticalAlign: 'bottom',
                 }}
               >
-                <ResourceCell row={row} />
+                {resourceCell(row)}
               </TableCell>
             ))}
           </TableRow>
         </TableHead>
         <TableBody>
           {users.map((user) => (
-            <UserRow
-              key={user.id}
-              user={user}
-              held={access.filter(({ userId }) => userId === user.id)}
-              resources={resources}
-            />
+            <UserRow key={user.id} user={user} access={access} keys={resources.map(resourceKey)} />
           ))}
         </TableBody>
       </Table>
     </TableContainer>
+  );
+}
+
+/** Loads one page of accounts, and then the access of those few, however many accounts there are. */
+export function GridPanel(
+  props: Omit<PanelProps, 'children'> & { question: Question },
+): ReactElement {
+  const { question, ...panel } = props;
+  const dataProvider = useDataProvider();
+  const people = useAuditList<AuditUser>({
+    resource: 'audit/users',
+    query: question.query,
+    filter: { id: question.filter?.userId },
+    sort: { field: 'id', order: 'ASC' },
+    perPage: USERS_PER_PAGE,
+    isSecond: true,
+  });
+  const users = people.data ?? [];
+  const filter = { ...question.filter, userId: users.map(({ id }) => id) };
+  const grid = useQuery({
+    queryKey: ['access-grid', question, users],
+    queryFn: async (): Promise<Grid> => ({
+      users,
+      access: users.length > 0 ? await loadAll(dataProvider, { ...question, filter }) : [],
+    }),
+    enabled: people.data !== undefined && !people.isPlaceholderData,
+    placeholderData: (previous) => previous,
+  });
+  const shown: Query<Grid> = people.error ? { ...people, data: undefined } : grid;
+  const isOutdated = !people.error && (people.isPlaceholderData || grid.isPlaceholderData);
+
+  return (
+    <AuditFrame {...panel} fixedColumns list={people} exported={question} isOutdated={isOutdated}>
+      <Loaded query={shown}>{(data) => <AccessGrid {...data} />}</Loaded>
+      <Stack direction="row" sx={{ gap: 0 }}>
+        <Box
+          sx={{
+            flex: '1 1 240px',
+            px: 2,
+            py: 1.25,
+            typography: 'caption',
+            color: 'text.secondary',
+          }}
+        >
+          The columns are what these users could reach. The list and the exports also hold mail
+          recipients who have no account.
+        </Box>
+        <ListPagination />
+      </Stack>
+    </AuditFrame>
   );
 }

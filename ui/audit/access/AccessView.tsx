@@ -2,12 +2,11 @@ import { Stack, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import type { EventType } from '../../../contracts/events.ts';
 import { Switcher } from '../../components/Switcher.tsx';
-import { AuditPanel, NEWEST_FIRST } from '../AuditPanel.tsx';
+import { AuditPanel } from '../AuditPanel.tsx';
 import { EventFeed } from '../events/EventFeed.tsx';
-import { FilterCard, MomentFields, SubjectPicker } from '../filters/inputs.tsx';
+import { FilterCard } from '../filters/FilterCard.tsx';
 import { useFilters } from '../filters/useFilters.ts';
 import { formatSpan, periodAround, type Span } from '../time.ts';
-import { useZone } from '../zone.ts';
 import { AccessPanel } from './AccessPanel.tsx';
 import { ChangesTable } from './ChangesView.tsx';
 import { Timeline } from './Timeline.tsx';
@@ -21,28 +20,18 @@ const USES: EventType[] = [
   'QueryPreviewed',
   'ActionRefused',
 ];
-const SHORT_LIST = { sort: NEWEST_FIRST, perPage: 10, isSecond: true };
+const SHORT_LIST = { perPage: 10, isSecond: true };
 
 /** What an instant does not show: the use made of the access, and who held it for only a while. */
 function AroundThen(): ReactElement {
-  const zone = useZone();
-  const { get, set, at = new Date().toISOString(), resource, personId } = useFilters();
+  const { get, set, zone, at = new Date().toISOString(), resource, personId } = useFilters();
   const span = Object.hasOwn(SPANS, get('span')) ? (get('span') as Span) : 'day';
   const period = periodAround(at, span, zone);
   const when = formatSpan(at, span, zone);
 
   return (
     <>
-      <Stack
-        direction="row"
-        sx={{
-          mt: 1,
-          gap: 1,
-          alignItems: 'center',
-          justifyContent: 'space-between',
-          flexWrap: 'wrap',
-        }}
-      >
+      <Stack direction="row" sx={{ mt: 1, justifyContent: 'space-between' }}>
         <Typography variant="h2">
           What happened {span === 'day' ? 'on' : 'in'} {when}
         </Typography>
@@ -82,11 +71,7 @@ export function AccessView(): ReactElement {
   const isFocused = Boolean(resource.resourceId ?? personId);
   return (
     <>
-      <FilterCard>
-        <SubjectPicker label="Resource" name="resource" />
-        <SubjectPicker label="Person" name="person" />
-        <MomentFields />
-      </FilterCard>
+      <FilterCard asOf pickers={{ resource: 'Resource', person: 'Person' }} />
       <Timeline />
       <AccessPanel isFocused={isFocused} />
       {isFocused && <AroundThen />}

@@ -5,11 +5,10 @@ import type { AccessChange } from '../../../contracts/audit.ts';
 import { formatDate } from '../../components/format.ts';
 import { TwoLines } from '../../components/Rows.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
-import { FilterBar, SearchFilter } from '../../lists/filters.tsx';
 import { ListTable } from '../../lists/tables.tsx';
-import { AuditPanel, NEWEST_FIRST } from '../AuditPanel.tsx';
-import { PersonCell, ResourceCell } from '../cells.tsx';
-import { FilterCard, PeriodFields, SubjectPicker } from '../filters/inputs.tsx';
+import { AuditPanel } from '../AuditPanel.tsx';
+import { personCell, resourceCell } from '../cells.tsx';
+import { FilterCard } from '../filters/FilterCard.tsx';
 import { useFilters } from '../filters/useFilters.ts';
 import { formatMoment, timeIn, withMoments } from '../time.ts';
 import { useZone } from '../zone.ts';
@@ -17,9 +16,9 @@ import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
 
 const TONES = { gained: 'primary', changed: 'secondary', lost: 'error' } as const;
 
-function Levels({ change: { before, after, via } }: { change: AccessChange }): ReactElement {
+function levelsCell({ before, after, via }: AccessChange): ReactElement {
   const chips = (
-    <Stack direction="row" sx={{ gap: 0.5, alignItems: 'center' }}>
+    <Stack direction="row" sx={{ gap: 0.5, flexWrap: 'nowrap' }}>
       {before && <AccessChip level={before} via={via} />}
       {before && after && '→'}
       {after && <AccessChip level={after} via={via} />}
@@ -52,40 +51,31 @@ export function ChangesTable(): ReactElement {
         className="nowrap"
         render={({ at }) => <TwoLines main={formatDate(at, zone)} note={timeIn(at, zone)} />}
       />
-      <Col label="Person" render={(row) => <PersonCell row={row} />} />
-      <Col label="Resource" width="18%" render={(row) => <ResourceCell row={row} />} />
+      <Col label="Person" render={personCell} />
+      <Col label="Resource" width="18%" render={resourceCell} />
       <Col
         label="Change"
         className="nowrap"
         render={({ change }) => <StatusChip status={change} tone={TONES[change]} />}
       />
-      <Col label="Access" className="nowrap" render={(change) => <Levels change={change} />} />
+      <Col label="Access" className="nowrap" render={levelsCell} />
       <Col label="Cause" width="30%" render={(change) => <Cause change={change} />} />
     </ListTable>
   );
 }
 
 export function ChangesView(): ReactElement {
-  const { get, resource, personId, period } = useFilters();
+  const { resource, personId, period } = useFilters();
   return (
     <>
-      <FilterCard>
-        <SubjectPicker label="Resource" name="resource" />
-        <SubjectPicker label="Person" name="person" />
-        <PeriodFields />
-      </FilterCard>
+      <FilterCard pickers={{ resource: 'Resource', person: 'Person' }} />
       <AuditPanel
         title="Changes in access"
         subtitle="Everything gained, changed or lost, even if it was undone within the period"
         resource="audit/access-changes"
         query={period}
-        filter={{ ...resource, userId: personId, q: get('q') }}
-        sort={NEWEST_FIRST}
-        filters={
-          <FilterBar>
-            <SearchFilter label="Search changes" />
-          </FilterBar>
-        }
+        filter={{ ...resource, userId: personId }}
+        search="Search changes"
       >
         <ChangesTable />
       </AuditPanel>

@@ -108,11 +108,8 @@ export function Timeline(): ReactElement {
 
   return (
     <Card component="section" aria-label="Timeline">
-      <Stack
-        direction="row"
-        sx={{ px: 2, py: 1.25, gap: '4px 24px', alignItems: 'center', flexWrap: 'wrap' }}
-      >
-        <Stack direction="row" sx={{ flex: '1 1 260px', gap: 2.5, alignItems: 'center' }}>
+      <Stack direction="row" sx={{ px: 2, py: 1.25, gap: '4px 24px' }}>
+        <Stack direction="row" sx={{ flex: '1 1 260px', gap: 2.5, flexWrap: 'nowrap' }}>
           {stepButton('Previous event', <ChevronLeft />, data?.previous)}
           <Slider
             size="small"

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
-import { FilterBar, SearchFilter, SelectFilter } from '../../lists/filters.tsx';
-import { AuditPanel, NEWEST_FIRST } from '../AuditPanel.tsx';
-import { FilterCard, PeriodFields, SubjectPicker } from '../filters/inputs.tsx';
+import { SelectFilter } from '../../lists/filters.tsx';
+import { AuditPanel } from '../AuditPanel.tsx';
+import { FilterCard } from '../filters/FilterCard.tsx';
 import { useFilters } from '../filters/useFilters.ts';
 import { subjectOf } from '../subjects.ts';
 import { EventFeed } from './EventFeed.tsx';
@@ -15,29 +15,18 @@ export function ActivityView(): ReactElement {
     actorId: personId,
     userId: subjectOf(get('about'))?.id,
     type: typesOf(get('kind')),
-    q: get('q'),
   };
-  const filters = (
-    <FilterBar fixedColumns>
-      <SearchFilter label="Search activity" />
-      <SelectFilter source="kind" label="Type" all="All Types" labels={KIND_LABELS} />
-    </FilterBar>
-  );
   return (
     <>
-      <FilterCard>
-        <SubjectPicker label="Done by" name="person" />
-        <SubjectPicker label="About" name="about" />
-        <SubjectPicker label="Resource" name="resource" />
-        <PeriodFields />
-      </FilterCard>
+      <FilterCard pickers={{ person: 'Done by', about: 'About', resource: 'Resource' }} />
       <AuditPanel
         title="Activity"
         subtitle="Newest first"
         resource="audit/events"
         filter={filter}
-        sort={NEWEST_FIRST}
-        filters={filters}
+        search="Search activity"
+        filters={<SelectFilter source="kind" label="Type" all="All Types" labels={KIND_LABELS} />}
+        fixedColumns
       >
         <EventFeed empty="No activity matches" />
       </AuditPanel>

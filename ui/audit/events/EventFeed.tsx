@@ -1,10 +1,11 @@
 import { Box, Link, Stack, Typography } from '@mui/material';
-import { Fragment, type ReactElement, type ReactNode, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { useGetList } from 'react-admin';
 import { Link as RouterLink } from 'react-router';
 import type { AuditEvent } from '../../../contracts/audit.ts';
 import { DEFAULT_DATA_SOURCE } from '../../../contracts/reports.ts';
 import { withQuery } from '../../api/request.ts';
+import { Facts } from '../../components/Facts.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { TextDiff } from '../../components/TextDiff.tsx';
 import { ListContent } from '../../lists/PagedList.tsx';
@@ -60,35 +61,17 @@ function ChangedValue({ change }: { change: Change }): ReactElement {
   );
 }
 
-/** Each field's value before and after an event. SQL and lists are compared line by line. */
-function FieldChanges({ changes }: { changes: Change[] }): ReactElement {
-  return (
-    <Box
-      component="dl"
-      sx={{
-        display: 'grid',
-        gridTemplateColumns: { xs: '1fr', sm: '130px 1fr' },
-        gap: '4px 16px',
-        m: 0,
-        mt: 1,
-        p: 1.5,
-        borderRadius: 1,
-        typography: 'body2',
-        bgcolor: 'background.subtle',
-      }}
-    >
-      {changes.map((change) => (
-        <Fragment key={change.field}>
-          <Box component="dt" sx={{ color: 'text.secondary' }}>
-            {fieldLabel(change.field)}
-          </Box>
-          <Box component="dd" sx={{ m: 0, minWidth: 0 }}>
-            <ChangedValue change={change} />
-          </Box>
-        </Fragment>
-      ))}
-    </Box>
-  );
+const CHANGES_BOX = {
+  gridTemplateColumns: { xs: '1fr', sm: '130px 1fr' },
+  mt: 1,
+  p: 1.5,
+  borderRadius: 1,
+  bgcolor: 'background.subtle',
+};
+
+/** A field's value before and after an event. SQL and lists are compared line by line. */
+function factOf(change: Change): [string, ReactNode] {
+  return [fieldLabel(change.field), <ChangedValue change={change} />];
 }
 
 const RUN_FIELDS = ['executionId', 'deliveryId', 'batchId'];
@@ -136,20 +119,16 @@ function EventItem({ event, inHistory = false }: Props): ReactElement {
         <Typography variant="body2">{withMoments(event.summary, zone)}</Typography>
         <Stack
           direction="row"
-          sx={{
-            columnGap: 1.5,
-            flexWrap: 'wrap',
-            alignItems: 'center',
-            typography: 'caption',
-            color: 'text.secondary',
-          }}
+          sx={{ gap: '0 12px', typography: 'caption', color: 'text.secondary' }}
         >
           {!event.summary.includes(event.actor) && <span>By {event.actor}</span>}
           {event.reason && <span>Reason: {event.reason}</span>}
           {!inHistory && resourceId && isSubjectType(resourceType) && (
-            <SubjectLink type={resourceType} id={resourceId}>
-              History of {event.resourceName}
-            </SubjectLink>
+            <SubjectLink
+              type={resourceType}
+              id={resourceId}
+              name={<>History of {event.resourceName}</>}
+            />
           )}
           {evidence && (
             <Link component={RouterLink} to={zoned(evidence)}>
@@ -167,7 +146,7 @@ function EventItem({ event, inHistory = false }: Props): ReactElement {
             </Link>
           )}
         </Stack>
-        {unfolded && changes.length > 0 && <FieldChanges changes={changes} />}
+        {unfolded && changes.length > 0 && <Facts facts={changes.map(factOf)} sx={CHANGES_BOX} />}
       </Box>
     </Box>
   );

@@ -7,9 +7,9 @@ import { withQuery } from '../../api/request.ts';
 import { EmptyState } from '../../components/States.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { Switcher } from '../../components/Switcher.tsx';
-import { FilterBar, SearchFilter, SelectFilter } from '../../lists/filters.tsx';
+import { SelectFilter } from '../../lists/filters.tsx';
 import { ListTable } from '../../lists/tables.tsx';
-import { type AuditFilter, AuditPanel, NEWEST_FIRST } from '../AuditPanel.tsx';
+import { type AuditFilter, AuditPanel } from '../AuditPanel.tsx';
 import { SubjectLink } from '../cells.tsx';
 import { useFilters } from '../filters/useFilters.ts';
 import {
@@ -25,43 +25,27 @@ import { EventFeed } from './EventFeed.tsx';
 import { EVENT_KINDS } from './kinds.ts';
 
 const TITLE = 'Users, reports and uploads';
+const DELETED = <StatusChip status="deleted" tone="error" />;
 
 const Col = DataTable.Col<AuditSubject>;
 
 export function SubjectsView(): ReactElement {
   const { get } = useFilters();
-  const filters = (
-    <FilterBar fixedColumns>
-      <SearchFilter label="Search by name" />
-      <SelectFilter source="type" label="Type" all="All Types" labels={SUBJECT_LABELS} />
-    </FilterBar>
-  );
   return (
     <AuditPanel
       title={TITLE}
       subtitle="Choose one to see its history. Deleted ones are here too."
       resource="audit/subjects"
-      filter={{ q: get('q'), type: get('type') }}
+      filter={{ type: get('type') }}
       sort={BY_NAME}
-      filters={filters}
+      search="Search by name"
+      filters={<SelectFilter source="type" label="Type" all="All Types" labels={SUBJECT_LABELS} />}
+      fixedColumns
     >
       <ListTable label={TITLE} empty="Nothing matches">
-        <Col
-          label="Name"
-          source="name"
-          render={({ type, id, name }) => (
-            <SubjectLink type={type} id={id}>
-              {name}
-            </SubjectLink>
-          )}
-        />
+        <Col label="Name" source="name" render={(subject) => <SubjectLink {...subject} />} />
         <Col label="Type" source="type" render={({ type }) => SUBJECT_LABELS[type]} />
-        <Col
-          label="Today"
-          render={({ deleted }) =>
-            deleted ? <StatusChip status="deleted" tone="error" /> : 'Exists'
-          }
-        />
+        <Col label="Today" render={({ deleted }) => (deleted ? DELETED : 'Exists')} />
       </ListTable>
     </AuditPanel>
   );
@@ -112,8 +96,7 @@ export function HistoryView(): ReactElement {
   );
   const subtitle = (
     <>
-      {SUBJECT_LABELS[ref.type]} {isUser && ref.id}{' '}
-      {subject?.deleted && <StatusChip status="deleted" tone="error" />}
+      {SUBJECT_LABELS[ref.type]} {isUser && ref.id} {subject?.deleted && DELETED}
     </>
   );
   return (
@@ -123,7 +106,6 @@ export function HistoryView(): ReactElement {
       actions={actions}
       resource="audit/events"
       filter={filterFor(ref, scope)}
-      sort={NEWEST_FIRST}
     >
       <EventFeed inHistory empty="Nothing is recorded" />
     </AuditPanel>

@@ -7,10 +7,9 @@ export interface Filters {
   /** Empty when it is not set. */
   get: (name: string) => string;
   set: (changes: Record<string, string>) => void;
-  /** The props of an input for one filter. */
-  bind: (name: string) => { value: string; onChange: (value: string) => void };
   clear: () => void;
   isEmpty: boolean;
+  zone: string;
   resource: { resourceType?: string; resourceId?: string };
   personId: string | undefined;
   /** `undefined` is now. */
@@ -46,9 +45,9 @@ export function useFilters(): Filters {
   return {
     get,
     set,
-    bind: (name) => ({ value: get(name), onChange: (value) => set({ [name]: value }) }),
     clear: () => setSearch({ [ZONE_PARAMETER]: zone }, { replace: true }),
     isEmpty: [...search.keys()].every((name) => name === ZONE_PARAMETER),
+    zone,
     resource: { resourceType: resource?.type, resourceId: resource?.id },
     personId: subjectOf(get('person'))?.id,
     at: resolveMoment(get('at'), zone),

@@ -8,9 +8,9 @@ import { useActions } from '../../api/data-provider.ts';
 import { useCommand } from '../../api/hooks.ts';
 import { formatCount, formatNumber } from '../../components/format.ts';
 import { Columns, Panel } from '../../components/Panel.tsx';
-import { ListTable, PlainTable } from '../../lists/tables.tsx';
+import { FIGURE, ListTable, PlainTable } from '../../lists/tables.tsx';
 import { AuditPanel } from '../AuditPanel.tsx';
-import { Digest, Moment } from '../cells.tsx';
+import { Digest, MomentField } from '../cells.tsx';
 
 const ProblemCol = DataTable.Col<Verification['problems'][number]>;
 
@@ -48,12 +48,7 @@ function VerificationResult({ result, withDigest }: Props): ReactElement {
         <Card>
           <PlainTable label="Problems" rows={problems}>
             <ProblemCol label="Stream" render={({ stream }) => stream} />
-            <ProblemCol
-              label="Revision"
-              align="right"
-              className="nowrap"
-              render={({ revision }) => revision ?? '-'}
-            />
+            <ProblemCol label="Revision" {...FIGURE} render={({ revision }) => revision ?? '-'} />
             <ProblemCol label="Problem" render={({ message }) => message} />
           </PlainTable>
         </Card>
@@ -130,12 +125,7 @@ function SealsPanel(): ReactElement {
     >
       <ListTable label="Seals" empty="No seal yet">
         <Col label="Seal" source="number" />
-        <Col
-          label="Sealed"
-          source="at"
-
-          render={({ at }) => <Moment at={at} />}
-        />
+        <Col label="Sealed" source="at" field={MomentField} />
         <Col label="Events Covered" render={({ events }) => formatNumber(events)} />
         <Col label="Digest" render={({ digest }) => <Digest value={digest} />} />
       </ListTable>

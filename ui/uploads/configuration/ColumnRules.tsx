@@ -7,10 +7,9 @@ import {
   FormControlLabel,
   FormHelperText,
   Stack,
-  TextField,
   Typography,
 } from '@mui/material';
-import { type ReactElement, useContext, useEffect, useId, useRef, useState } from 'react';
+import { type ReactElement, type Ref, useContext, useEffect, useId, useRef, useState } from 'react';
 import type { TableColumn } from '../../../contracts/tables.ts';
 import {
   type DataType,
@@ -18,57 +17,22 @@ import {
   type ValidationRule,
 } from '../../../contracts/upload-rules.ts';
 import { FormChecks } from '../../components/CheckedForm.tsx';
+import { Choice } from '../../components/Choice.tsx';
 import { DATA_TYPE_LABELS } from '../labels.ts';
 import type { SampleColumn } from './column-rules.ts';
 import { type ColumnRulesProps, RuleDetails } from './RuleDetails.tsx';
 
-interface DataTypeInputProps {
-  title: string;
-  value: DataType | undefined;
-  /** Words the empty choice. */
-  blank: string;
-  /** The id of the text that says why the type cannot be saved, if it cannot. */
-  faultId: string | undefined;
-  onChange: (value: DataType | undefined) => void;
-}
-
-/** A column's type. While it has a fault, the form is not sent. */
-function DataTypeInput({
-  title,
-  value,
-  blank,
-  faultId,
-  onChange,
-}: DataTypeInputProps): ReactElement {
-  const select = useRef<HTMLSelectElement>(null);
+/** Keeps the form from being sent while there is a fault. The input with the ref takes the focus. */
+function useRefusal(hasFault: boolean): Ref<HTMLElement> {
+  const input = useRef<HTMLElement>(null);
   const checks = useContext(FormChecks);
   useEffect(() => {
-    if (!faultId) return;
-    const check = (): HTMLElement | null => select.current;
+    if (!hasFault) return;
+    const check = (): HTMLElement | null => input.current;
     checks.add(check);
     return () => void checks.delete(check);
-  }, [checks, faultId]);
-
-  return (
-    <TextField
-      select
-      value={value ?? ''}
-      error={faultId !== undefined}
-      onChange={(event) => onChange((event.target.value || undefined) as DataType | undefined)}
-      inputRef={select}
-      slotProps={{
-        select: { native: true },
-        htmlInput: { 'aria-label': `Data type of ${title}`, 'aria-describedby': faultId },
-      }}
-      sx={{ width: 180 }}
-    >
-      {[['', blank], ...Object.entries(DATA_TYPE_LABELS)].map(([type, text]) => (
-        <option key={type} value={type}>
-          {text}
-        </option>
-      ))}
-    </TextField>
-  );
+  }, [checks, hasFault]);
+  return input;
 }
 
 /** A column's first values in the sample, one on each line, since any separator could be in them. */
@@ -86,13 +50,9 @@ function SampleValues({ title, values }: { title: string; values: string[] }): R
     >
       {values.length === 0 && <em>Empty in the sample</em>}
       {values.map((value) => (
-        <Box
-          key={value}
-          title={value}
-          sx={{ overflow: 'hidden', textOverflow: 'ellipsis', whiteSpace: 'nowrap' }}
-        >
+        <Typography key={value} noWrap component="div" variant="inherit" title={value}>
           {value}
-        </Box>
+        </Typography>
       ))}
     </Box>
   );
@@ -134,6 +94,7 @@ export function ColumnRules(props: Props): ReactElement {
   const fault = stored && type && type !== savedType ? typeChangeFault(type, stored) : undefined;
   const note = fault ?? textNote(props, type);
   const noteId = useId();
+  const typeInput = useRefusal(Boolean(fault));
   const checks = rules.filter((rule) => rule.type === 'custom').length;
 
   function set(kind: ValidationRule['type'], rule?: ValidationRule): void {
@@ -142,7 +103,7 @@ export function ColumnRules(props: Props): ReactElement {
 
   return (
     <Box component="li" sx={{ px: 2, py: 1, '& + &': { borderTop: 1, borderColor: 'divider' } }}>
-      <Stack direction="row" sx={{ alignItems: 'center', flexWrap: 'wrap', gap: 1 }}>
+      <Stack direction="row">
         <Box sx={{ flex: '1 1 140px', minWidth: 0, overflowWrap: 'anywhere' }}>
           <Typography variant="body2" sx={{ fontWeight: 600 }}>
             {title}
@@ -154,24 +115,27 @@ export function ColumnRules(props: Props): ReactElement {
         <FormControlLabel
           label="Required"
           slotProps={{ typography: { variant: 'body2' } }}
-          control={
-            <Checkbox
-              size="small"
-              checked={rules.some((rule) => rule.type === 'required')}
-              onChange={(_, on) => set('required', on ? { column, type: 'required' } : undefined)}
-              slotProps={{ input: { 'aria-label': `Required: ${title}` } }}
-            />
-          }
+          control={<Checkbox slotProps={{ input: { 'aria-label': `Required: ${title}` } }} />}
+          checked={rules.some((rule) => rule.type === 'required')}
+          onChange={(_, on) => set('required', on ? { column, type: 'required' } : undefined)}
         />
         {sample && <SampleValues title={title} values={sample.examples} />}
-        <DataTypeInput
-          title={title}
+        <Choice
+          labels={DATA_TYPE_LABELS}
           blank={sampleType ? 'As in the sample' : defaultType}
           value={type}
-          faultId={fault ? noteId : undefined}
+          error={Boolean(fault)}
           onChange={(value) =>
             set('dataType', value && { ...typeRule, column, type: 'dataType', value })
           }
+          inputRef={typeInput}
+          slotProps={{
+            htmlInput: {
+              'aria-label': `Data type of ${title}`,
+              'aria-describedby': fault && noteId,
+            },
+          }}
+          sx={{ width: 180 }}
         />
         <Button
           size="small"

@@ -1,4 +1,4 @@
-import { Divider, TextField, Typography } from '@mui/material';
+import { Divider, Typography } from '@mui/material';
 import { type ReactElement, useEffect, useState } from 'react';
 import { BooleanInput, SelectInput, TextInput, useGetList } from 'react-admin';
 import { useFormContext } from 'react-hook-form';
@@ -8,7 +8,8 @@ import { type Upload, uploadInput } from '../../../contracts/uploads.ts';
 import { useApi, useSave } from '../../api/hooks.ts';
 import { apiPath } from '../../api/resources.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
-import { InputRow, useField } from '../../components/Inputs.tsx';
+import { InputRow } from '../../components/Inputs.tsx';
+import type { EditorProps } from '../../components/record-dialogs.tsx';
 import { BLANK_DRAFT, bodyOf, type Draft, draftOf, withMapping } from './draft.ts';
 import { LoadingInputs, ReadingInputs } from './LoadingInputs.tsx';
 import { RulesEditor } from './RulesEditor.tsx';
@@ -17,29 +18,8 @@ import { findTable, withTable } from './suggestions.ts';
 import { TableColumns, TableNameInput } from './TableInputs.tsx';
 import { useDraft } from './useDraft.ts';
 
-const HELP =
+const MAPPING_HELP =
   'Comma-separated pairs of Display Name:db_column. Put a title that holds a comma or a colon in "double quotes".';
-
-function MappingInput(): ReactElement {
-  const [draft, change] = useDraft();
-  const { value, error, ref } = useField('columnMapping');
-  return (
-    <TextField
-      fullWidth
-      multiline
-      name="columnMapping"
-      label="Column Mapping"
-      minRows={2}
-      maxRows={8}
-      placeholder="Product Name:product_name, Price:price"
-      value={value}
-      onChange={(event) => change(withMapping(draft, event.target.value))}
-      inputRef={ref}
-      error={error !== undefined}
-      helperText={error ?? HELP}
-    />
-  );
-}
 
 function Section({ title }: { title: string }): ReactElement {
   return (
@@ -100,7 +80,16 @@ function ConfigurationInputs({ upload }: { upload?: Upload }): ReactElement {
           helperText="It gets the mapped columns, with the data types chosen below."
         />
       )}
-      <MappingInput />
+      <TextInput
+        multiline
+        source="columnMapping"
+        label="Column Mapping"
+        minRows={2}
+        maxRows={8}
+        placeholder="Product Name:product_name, Price:price"
+        helperText={MAPPING_HELP}
+        onChange={(event) => change(withMapping(draft, event.target.value))}
+      />
       {table && <TableColumns table={table} />}
       <Section title="Validation Rules" />
       <RulesEditor table={table} upload={upload} />
@@ -131,13 +120,8 @@ function columnsKey(draft: Draft): string {
   return JSON.stringify([draft.columnMapping, bodyOf(draft).validationRules]);
 }
 
-interface Props {
-  /** Without one, the dialog creates. */
-  upload?: Upload;
-  onClose: () => void;
-}
-
-export function ConfigurationDialog({ upload, onClose }: Props): ReactElement {
+export function ConfigurationDialog(props: EditorProps<Upload>): ReactElement {
+  const { record: upload, onClose } = props;
   const save = useSave('master-upload', upload);
   const [opened] = useState(() => (upload ? draftOf(upload) : BLANK_DRAFT));
 

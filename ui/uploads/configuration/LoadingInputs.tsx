@@ -15,22 +15,21 @@ import {
 import { columnsOf, type Draft } from './draft.ts';
 import { useDraft } from './useDraft.ts';
 
-/** A select whose empty choice has a meaning, and shows it. The draft holds that choice as ''. */
-function OptionalSelect(props: SelectInputProps & { emptyText: string }): ReactElement {
-  return (
-    <SelectInput
-      parse={(value: string) => value}
-      slotProps={{ select: { displayEmpty: true } }}
-      {...props}
-    />
-  );
+const DETECT = 'Detect, and ask when in doubt';
+
+type OptionalProps = SelectInputProps & { labels: Record<string, string> };
+
+/** A select whose empty choice has a meaning, and shows it. */
+function OptionalSelect({ labels, ...props }: OptionalProps): ReactElement {
+  const blank = { emptyText: DETECT, slotProps: { select: { displayEmpty: true } } };
+  return <SelectInput {...blank} {...props} choices={choicesOf(labels)} />;
 }
 
 /** How files are read, for the few configurations that need to say. */
 export function ReadingInputs(): ReactElement {
   const encoding = useWatch<Draft, 'encoding'>({ name: 'encoding' });
   // A program may have saved an encoding under a name that is not offered.
-  const isOffered = encoding === '' || Object.hasOwn(ENCODING_LABELS, encoding);
+  const isOffered = !encoding || Object.hasOwn(ENCODING_LABELS, encoding);
   const encodings = isOffered ? ENCODING_LABELS : { ...ENCODING_LABELS, [encoding]: encoding };
   return (
     <MoreOptions
@@ -42,14 +41,14 @@ export function ReadingInputs(): ReactElement {
           source="encoding"
           label="Encoding"
           emptyText="Detect"
-          choices={choicesOf(encodings)}
+          labels={encodings}
           helperText="For CSV files that always come in one code page."
         />
         <OptionalSelect
           source="shortRows"
           label="Short Rows"
           emptyText="Refuse a rare one, if strict"
-          choices={choicesOf(SHORT_ROWS_LABELS)}
+          labels={SHORT_ROWS_LABELS}
           helperText="CSV rows with fewer values than the header."
         />
       </InputRow>
@@ -87,7 +86,6 @@ const MODE_HELP: Record<UploadMode, string> = {
   upsert: 'A row updates the record with the same key, or is added.',
   replace: 'Records whose key occurs in the file are deleted first. All or nothing.',
 };
-const DETECT = 'Detect, and ask when in doubt';
 
 export function LoadingInputs(): ReactElement {
   const mode = useWatch<Draft, 'mode'>({ name: 'mode' });
@@ -104,18 +102,8 @@ export function LoadingInputs(): ReactElement {
         {mode !== 'insert' && <KeyColumnsInput />}
       </InputRow>
       <InputRow>
-        <OptionalSelect
-          source="dateOrder"
-          label="Date Order"
-          emptyText={DETECT}
-          choices={choicesOf(DATE_ORDER_LABELS)}
-        />
-        <OptionalSelect
-          source="decimalMark"
-          label="Decimal Mark"
-          emptyText={DETECT}
-          choices={choicesOf(DECIMAL_MARK_LABELS)}
-        />
+        <OptionalSelect source="dateOrder" label="Date Order" labels={DATE_ORDER_LABELS} />
+        <OptionalSelect source="decimalMark" label="Decimal Mark" labels={DECIMAL_MARK_LABELS} />
       </InputRow>
       <BooleanInput
         source="roundDecimals"

@@ -1,5 +1,5 @@
 import AddIcon from '@mui/icons-material/Add';
-import { Box, Button, Stack, TextField } from '@mui/material';
+import { Box, Button, Stack, TextField, type TextFieldProps } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import {
   BAD_MAX_LENGTH,
@@ -37,19 +37,14 @@ function MaxLengthField({ check, onChange }: Props): ReactElement {
 
 /** The parts of a `custom` rule. Bounds stay text, so that no digit is lost to a float. */
 function CheckFields({ check, onChange }: Props): ReactElement {
+  const bind = (part: 'min' | 'max' | 'pattern'): TextFieldProps => ({
+    value: check[part] ?? '',
+    onChange: (event) => onChange({ ...check, [part]: event.target.value }),
+  });
   return (
     <Box sx={{ display: 'grid', gap: 2, gridTemplateColumns: { sm: 'repeat(3, 1fr)' } }}>
-      <TextField
-        label="Minimum"
-        helperText="A number, or a date as 2025-01-31"
-        value={check.min ?? ''}
-        onChange={(event) => onChange({ ...check, min: event.target.value })}
-      />
-      <TextField
-        label="Maximum"
-        value={check.max ?? ''}
-        onChange={(event) => onChange({ ...check, max: event.target.value })}
-      />
+      <TextField label="Minimum" helperText="A number, or a date as 2025-01-31" {...bind('min')} />
+      <TextField label="Maximum" {...bind('max')} />
       <MaxLengthField check={check} onChange={onChange} />
       <TextField
         multiline
@@ -62,8 +57,7 @@ function CheckFields({ check, onChange }: Props): ReactElement {
       <TextField
         label="Pattern"
         helperText="A regular expression, such as ^[A-Z]{3}-\d{4}$"
-        value={check.pattern ?? ''}
-        onChange={(event) => onChange({ ...check, pattern: event.target.value })}
+        {...bind('pattern')}
         sx={{ gridColumn: { sm: 'span 2' } }}
       />
     </Box>
@@ -95,7 +89,7 @@ export function RuleDetails({ mapped, rules, onChange }: ColumnRulesProps): Reac
           {rule.type === 'custom' && (
             <CheckFields check={rule.value} onChange={(value) => put(index, { ...rule, value })} />
           )}
-          <Stack direction="row" sx={{ gap: 1, alignItems: 'flex-end' }}>
+          <Stack direction="row" sx={{ alignItems: 'flex-end', flexWrap: 'nowrap' }}>
             <TextField
               fullWidth
               label={MESSAGE_LABELS[rule.type]}

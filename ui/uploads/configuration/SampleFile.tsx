@@ -8,6 +8,7 @@ import type { Proposal } from '../../../contracts/upload-rules.ts';
 import { useActions } from '../../api/data-provider.ts';
 import { DetectedFacts } from '../../batches/BatchReport.tsx';
 import { formatCount } from '../../components/format.ts';
+import { Warnings } from '../../components/States.tsx';
 import { FileInput, fileProblem, formWith } from '../files.tsx';
 import { type Answers, questionIn, QuestionPanel, SheetChoice } from '../questions.tsx';
 import type { Draft } from './draft.ts';
@@ -37,7 +38,7 @@ export function SampleFile({ tables }: { tables: Table[] }): ReactElement {
 
   return (
     <Stack sx={{ gap: 1.5, p: 1.5, borderRadius: 1, bgcolor: 'background.subtle' }}>
-      <Stack direction="row" sx={{ gap: 1.5, alignItems: 'center', flexWrap: 'wrap' }}>
+      <Stack direction="row" sx={{ gap: 1.5 }}>
         <Box
           sx={{ position: 'relative', borderRadius: 1, '&:has(:focus-visible)': { outline: 2 } }}
         >
@@ -59,18 +60,12 @@ export function SampleFile({ tables }: { tables: Table[] }): ReactElement {
         </Typography>
       </Stack>
       {data && <DetectedFacts detected={data.detected} />}
-      {data?.warnings.map((warning) => (
-        <Alert key={warning} severity="warning">
-          {warning}
-        </Alert>
-      ))}
-      {sheets.length > 1 && (
-        <SheetChoice
-          sheets={sheets}
-          value={data?.detected.sheet}
-          onChange={(sheet) => answer({ sheet })}
-        />
-      )}
+      <Warnings texts={data?.warnings ?? []} />
+      <SheetChoice
+        sheets={sheets}
+        value={data?.detected.sheet}
+        onChange={(sheet) => answer({ sheet })}
+      />
       {question && (
         <QuestionPanel
           question={question}

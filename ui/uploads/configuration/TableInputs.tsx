@@ -50,7 +50,7 @@ export function TableColumns({ table }: { table: Table }): ReactElement {
 
   return (
     <Box role="group" aria-label={`Columns of ${table.name}`}>
-      <Stack direction="row" sx={{ alignItems: 'center', justifyContent: 'space-between' }}>
+      <Stack direction="row" sx={{ justifyContent: 'space-between', flexWrap: 'nowrap', gap: 0 }}>
         <Typography variant="body2" color="textSecondary">
           Columns of {table.name}
         </Typography>
@@ -62,13 +62,12 @@ export function TableColumns({ table }: { table: Table }): ReactElement {
           Map all
         </Button>
       </Stack>
-      <Stack direction="row" sx={{ flexWrap: 'wrap', gap: 0.75, mt: 0.5 }}>
+      <Stack direction="row" sx={{ gap: 0.75, mt: 0.5 }}>
         {columns.map((column) => {
           const on = mapped.has(column.name);
           return (
             <Chip
               key={column.name}
-              size="small"
               label={column.name}
               title={column.declaredType}
               icon={on ? <CheckIcon /> : <AddIcon />}

@@ -1,76 +1,52 @@
 import { DEFAULT_DATA_SOURCE } from '../../../contracts/reports.ts';
-import type {
-  DateOrder,
-  DecimalMark,
-  MappedColumn,
-  ShortRows,
-  UploadMode,
-} from '../../../contracts/upload-rules.ts';
+import type { MappedColumn } from '../../../contracts/upload-rules.ts';
 import { formatMapping, parseMapping, type Upload } from '../../../contracts/uploads.ts';
 import { rulesByColumn, type RuleSources, rulesToSave } from './column-rules.ts';
 import { type KnownPairs, rekeyed, successors } from './renames.ts';
 
-/** A configuration while it is being edited. */
-export interface Draft extends RuleSources {
-  name: string;
-  tableName: string;
-  dataSourceId: string;
-  /** The text is the mapping. The pickers beside it only rewrite it, through `withMapping`. */
-  columnMapping: string;
-  known: KnownPairs;
-  mode: UploadMode;
-  keyColumns: string[];
-  dateOrder: DateOrder | '';
-  decimalMark: DecimalMark | '';
-  encoding: string;
-  shortRows: ShortRows | '';
-  strict: boolean;
-  roundDecimals: boolean;
-  restricted: boolean;
-  isActive: boolean;
-}
-
-export const BLANK_DRAFT: Draft = {
+/** The settings that the form holds just as they are saved, with the values of a new upload. */
+const SETTINGS = {
   name: '',
   tableName: '',
   dataSourceId: DEFAULT_DATA_SOURCE,
-  columnMapping: '',
-  known: { mapped: [], removed: [] },
-  validationRules: [],
-  sample: [],
   mode: 'insert',
   keyColumns: [],
-  dateOrder: '',
-  decimalMark: '',
-  encoding: '',
-  shortRows: '',
+  dateOrder: null,
+  decimalMark: null,
+  encoding: null,
+  shortRows: null,
   strict: true,
   roundDecimals: false,
   restricted: false,
   isActive: true,
+} satisfies Partial<Upload>;
+
+type Setting = keyof typeof SETTINGS;
+
+/** A configuration while it is being edited. */
+export interface Draft extends Pick<Upload, Setting>, RuleSources {
+  /** The text is the mapping. The pickers beside it only rewrite it, through `withMapping`. */
+  columnMapping: string;
+  known: KnownPairs;
+}
+
+export const BLANK_DRAFT: Draft = {
+  ...SETTINGS,
+  columnMapping: '',
+  known: { mapped: [], removed: [] },
+  validationRules: [],
+  sample: [],
   createTable: false,
 };
 
 export function draftOf(upload: Upload): Draft {
+  const settings = Object.entries(upload).filter(([name]) => name in SETTINGS);
   return {
-    name: upload.name,
-    tableName: upload.tableName,
-    dataSourceId: upload.dataSourceId,
+    ...BLANK_DRAFT,
+    ...Object.fromEntries(settings),
     columnMapping: formatMapping(upload.columns),
     known: { mapped: upload.columns, removed: [] },
     validationRules: rulesByColumn(upload.columns, upload.validationRules),
-    sample: [],
-    mode: upload.mode,
-    keyColumns: upload.keyColumns,
-    dateOrder: upload.dateOrder ?? '',
-    decimalMark: upload.decimalMark ?? '',
-    encoding: upload.encoding ?? '',
-    shortRows: upload.shortRows ?? '',
-    strict: upload.strict,
-    roundDecimals: upload.roundDecimals,
-    restricted: upload.restricted,
-    isActive: upload.isActive,
-    createTable: false,
   };
 }
 
@@ -116,10 +92,6 @@ export function bodyOf(draft: Draft): Record<string, unknown> {
   const { known: _known, sample: _sample, ...fields } = draft;
   return {
     ...fields,
-    dateOrder: draft.dateOrder || null,
-    decimalMark: draft.decimalMark || null,
-    encoding: draft.encoding || null,
-    shortRows: draft.shortRows || null,
     keyColumns: draft.mode === 'insert' ? [] : draft.keyColumns,
     validationRules: rulesToSave(columnsOf(draft), draft),
   };

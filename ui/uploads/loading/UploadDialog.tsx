@@ -7,19 +7,16 @@ import { useBeforeUnload } from 'react-router';
 import type { Upload } from '../../../contracts/uploads.ts';
 import { effectOf } from '../../batches/wording.ts';
 import { Modal } from '../../components/Modal.tsx';
+import type { RecordProps } from '../../components/record-dialogs.tsx';
 import { FileInput, TemplateButtons } from '../files.tsx';
 import { awaitsConfirmation } from './send-batch.ts';
 import { UploadFeedback } from './UploadFeedback.tsx';
 import { UploadOptions } from './UploadOptions.tsx';
-import { useUploadFlow } from './useUploadFlow.ts';
+import { type UploadFlow, useUploadFlow } from './useUploadFlow.ts';
 
-interface DropZoneProps {
-  file: File | null;
-  disabled: boolean;
-  onFiles: (files: File[]) => void;
-}
-
-function DropZone({ file, disabled, onFiles }: DropZoneProps): ReactElement {
+function DropZone({ flow }: { flow: UploadFlow }): ReactElement {
+  const { file, choose } = flow;
+  const disabled = flow.progress !== null;
   const [hovering, setHovering] = useState(false);
   const Icon = file ? DescriptionOutlined : CloudUploadOutlined;
 
@@ -31,7 +28,7 @@ function DropZone({ file, disabled, onFiles }: DropZoneProps): ReactElement {
   function drop(event: DragEvent): void {
     event.preventDefault();
     setHovering(false);
-    if (!disabled) onFiles([...event.dataTransfer.files]);
+    if (!disabled) choose([...event.dataTransfer.files]);
   }
 
   return (
@@ -43,6 +40,7 @@ function DropZone({ file, disabled, onFiles }: DropZoneProps): ReactElement {
       sx={{
         position: 'relative',
         alignItems: 'center',
+        flexWrap: 'nowrap',
         textAlign: file ? 'left' : 'center',
         gap: file ? 2 : 1,
         p: file ? 2 : 4,
@@ -65,17 +63,12 @@ function DropZone({ file, disabled, onFiles }: DropZoneProps): ReactElement {
             : 'Excel (.xlsx, .xls) or CSV, up to 10 MB'}
         </Typography>
       </Box>
-      <FileInput label="Choose a file" disabled={disabled} onFile={(one) => onFiles([one])} />
+      <FileInput label="Choose a file" disabled={disabled} onFile={(one) => choose([one])} />
     </Stack>
   );
 }
 
-interface Props {
-  upload: Upload;
-  onClose: () => void;
-}
-
-export function UploadDialog({ upload, onClose }: Props): ReactElement {
+export function UploadDialog({ record: upload, onClose }: RecordProps<Upload>): ReactElement {
   const flow = useUploadFlow(upload.id);
   const busy = flow.progress !== null;
   const canSend = flow.file !== null && !busy && !flow.spent;
@@ -127,7 +120,7 @@ export function UploadDialog({ upload, onClose }: Props): ReactElement {
         titles {upload.columns.map(({ title }) => `“${title}”`).join(', ')}, in any order.{' '}
         {effectOf(upload)}
       </Alert>
-      <DropZone file={flow.file} disabled={busy} onFiles={flow.choose} />
+      <DropZone flow={flow} />
       {flow.file && !flow.spent && <UploadOptions upload={upload} flow={flow} />}
       <Stack
         ref={feedback}

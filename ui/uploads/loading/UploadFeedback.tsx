@@ -10,7 +10,7 @@ import {
 } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { type DataProvider, useDataProvider } from 'react-admin';
+import { useDataProvider, useGetList } from 'react-admin';
 import type { Batch, BatchSummary } from '../../../contracts/batches.ts';
 import type { Question } from '../../../contracts/upload-rules.ts';
 import type { Upload } from '../../../contracts/uploads.ts';
@@ -20,22 +20,11 @@ import { keyTitles } from '../../batches/wording.ts';
 import { formatCount, formatDateTime } from '../../components/format.ts';
 import { type Answers, questionIn, QuestionPanel } from '../questions.tsx';
 import { awaitsConfirmation, explainFailure } from './send-batch.ts';
-import type { UploadFlow } from './useUploadFlow.ts';
+import type { FlowProps } from './useUploadFlow.ts';
 
-async function earlierLoad(
-  provider: DataProvider,
-  uploadId: string,
-  file: File,
-): Promise<BatchSummary | null> {
+async function sha256Of(file: File): Promise<string> {
   const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', await file.arrayBuffer()));
-  const sha256 = Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('');
-  const filter = { uploadId, sha256, status: ['completed', 'completed_with_errors'] };
-  const { data } = await provider.getList<BatchSummary>('master-upload/batches', {
-    filter,
-    sort: { field: 'startedAt', order: 'DESC' },
-    pagination: { page: 1, perPage: 1 },
-  });
-  return data[0] ?? null;
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
 /**
@@ -43,18 +32,22 @@ async function earlierLoad(
  * only their own files, so the server's answer has the last word.
  */
 function LoadedBefore({ uploadId, file }: { uploadId: string; file: File }): ReactNode {
-  const dataProvider = useDataProvider();
-  const { data } = useQuery({
-    queryKey: ['loaded-before', uploadId, file.name, file.size, file.lastModified],
-    queryFn: () => earlierLoad(dataProvider, uploadId, file),
+  const { data: sha256 } = useQuery({
+    queryKey: ['sha256', file.name, file.size, file.lastModified],
+    queryFn: () => sha256Of(file),
     enabled: isSecureContext,
   });
+  const filter = { uploadId, sha256, status: ['completed', 'completed_with_errors'] };
+  const earlier = useGetList<BatchSummary>(
+    'master-upload/batches',
+    { filter, sort: { field: 'startedAt', order: 'DESC' }, pagination: { page: 1, perPage: 1 } },
+    { enabled: sha256 !== undefined },
+  ).data?.[0];
+  if (!earlier) return null;
   return (
-    data && (
-      <Alert severity="warning">
-        {data.uploadedBy} already loaded this file on {formatDateTime(data.startedAt)}.
-      </Alert>
-    )
+    <Alert severity="warning">
+      {earlier.uploadedBy} already loaded this file on {formatDateTime(earlier.startedAt)}.
+    </Alert>
   );
 }
 
@@ -74,13 +67,7 @@ function scopeOf(upload: Upload, check: Batch): string {
   return `The file replaces the records with this ${keyTitles(upload)}: ${listed}${rest}.`;
 }
 
-interface ReplaceConfirmationProps {
-  upload: Upload;
-  check: Batch;
-  onConfirm: () => void;
-}
-
-function ReplaceConfirmation({ upload, check, onConfirm }: ReplaceConfirmationProps): ReactElement {
+function ReplaceConfirmation({ upload, check, flow }: FlowProps & { check: Batch }): ReactElement {
   const deleted = formatCount(check.deleted, 'record');
   return (
     <Alert severity="warning">
@@ -91,7 +78,7 @@ function ReplaceConfirmation({ upload, check, onConfirm }: ReplaceConfirmationPr
       <Button
         variant="contained"
         color="error"
-        onClick={onConfirm}
+        onClick={() => flow.send({ dryRun: false, mayDelete: true })}
         sx={{ display: 'flex', mt: 1.5, mb: 0.5 }}
       >
         Delete {deleted} and load {formatCount(check.successful, 'row')}
@@ -102,27 +89,25 @@ function ReplaceConfirmation({ upload, check, onConfirm }: ReplaceConfirmationPr
 
 const SAVABLE_FIELDS: Question['field'][] = ['dateOrder', 'decimalMark', 'encoding'];
 
-interface UploadQuestionProps {
-  upload: Upload;
-  question: Question;
-  onAnswer: (answers: Answers) => void;
-}
-
-function UploadQuestion({ upload, question, onAnswer }: UploadQuestionProps): ReactElement {
+function UploadQuestion({
+  upload,
+  flow,
+  question,
+}: FlowProps & { question: Question }): ReactElement {
   const dataProvider = useDataProvider();
   const [keep, setKeep] = useState(false);
   const save = useCommand(
     async (answers: Answers) => {
       const data = { ...answers, version: upload.version };
       await dataProvider.update('master-upload', { id: upload.id, data, previousData: upload });
-      onAnswer(answers);
+      flow.answer(answers);
     },
     { success: 'Answer saved on the configuration.' },
   );
 
   function answer(value: string): void {
     if (save.isPending) return;
-    const proceed = keep ? save.run : onAnswer;
+    const proceed = keep ? save.run : flow.answer;
     proceed({ [question.field]: value });
   }
 
@@ -158,13 +143,12 @@ function SendingProgress({ sent, dryRun }: { sent: number; dryRun: boolean }): R
 }
 
 /** What became of the latest attempt: under way, a question, a failure or a batch. */
-export function UploadFeedback({ upload, flow }: { upload: Upload; flow: UploadFlow }): ReactNode {
+export function UploadFeedback({ upload, flow }: FlowProps): ReactNode {
   if (flow.refusal) return <Alert severity="error">{flow.refusal}</Alert>;
   if (flow.progress) return <SendingProgress {...flow.progress} />;
 
   const question = questionIn(flow.error);
-  if (question)
-    return <UploadQuestion upload={upload} question={question} onAnswer={flow.answer} />;
+  if (question) return <UploadQuestion upload={upload} question={question} flow={flow} />;
   if (flow.error) {
     const { title, detail } = explainFailure(flow.error);
     return (
@@ -188,11 +172,7 @@ export function UploadFeedback({ upload, flow }: { upload: Upload; flow: UploadF
       )}
       <BatchReport batch={batch}>
         {awaitsConfirmation(flow.outcome) && (
-          <ReplaceConfirmation
-            upload={used}
-            check={batch}
-            onConfirm={() => flow.send({ dryRun: false, mayDelete: true })}
-          />
+          <ReplaceConfirmation upload={used} check={batch} flow={flow} />
         )}
         {isCheck && <StoredRows mapping={used.columns} results={batch.results} />}
       </BatchReport>

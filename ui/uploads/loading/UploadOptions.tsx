@@ -4,18 +4,16 @@ import { Box, Button, Checkbox, FormControlLabel, Stack } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { ENCODING_LABELS } from '../../../contracts/encodings.ts';
 import type { Upload } from '../../../contracts/uploads.ts';
+import { Choice } from '../../components/Choice.tsx';
 import { InputRow } from '../../components/Inputs.tsx';
 import { DATE_ORDER_LABELS, DECIMAL_MARK_LABELS, SHORT_ROWS_LABELS } from '../labels.ts';
-import { type Answers, Choice, SheetChoice } from '../questions.tsx';
-import type { UploadFlow } from './useUploadFlow.ts';
+import { type Answers, SheetChoice } from '../questions.tsx';
+import type { FlowProps } from './useUploadFlow.ts';
 
-export function UploadOptions({
-  upload,
-  flow,
-}: {
-  upload: Upload;
-  flow: UploadFlow;
-}): ReactElement {
+type Setting = keyof Answers & keyof Upload;
+type Labels = Record<string, string>;
+
+export function UploadOptions({ upload, flow }: FlowProps): ReactElement {
   const [open, setOpen] = useState(false);
   const { answers, allOrNothing } = flow.settings;
   const disabled = flow.progress !== null;
@@ -26,18 +24,24 @@ export function UploadOptions({
     onChange: (value?: string) => flow.configure({ answers: { ...answers, [field]: value } }),
   });
 
+  /** Left empty, an option is as configured, or else as `unset` says. */
+  function option(field: Setting, label: string, labels: Labels, unset = 'Detect'): ReactElement {
+    const blank = upload[field] ? 'As configured' : unset;
+    return <Choice label={label} labels={labels} blank={blank} {...bind(field)} />;
+  }
+
   return (
     <Box>
-      <Stack direction="row" sx={{ justifyContent: 'space-between', flexWrap: 'wrap' }}>
+      <Stack
+        direction="row"
+        sx={{ justifyContent: 'space-between', alignItems: 'stretch', gap: 0 }}
+      >
         <FormControlLabel
           label="All or nothing: store no row if any row fails"
           disabled={disabled || replaces}
-          control={
-            <Checkbox
-              checked={allOrNothing || replaces}
-              onChange={(_, checked) => flow.configure({ allOrNothing: checked })}
-            />
-          }
+          control={<Checkbox />}
+          checked={allOrNothing || replaces}
+          onChange={(_, checked) => flow.configure({ allOrNothing: checked })}
         />
         <Button
           size="small"
@@ -51,33 +55,13 @@ export function UploadOptions({
       {open && (
         <Stack sx={{ mt: 1, gap: 2 }}>
           <InputRow>
-            {flow.sheets.length > 1 && <SheetChoice sheets={flow.sheets} {...bind('sheet')} />}
-            <Choice
-              label="Encoding (CSV)"
-              blank={upload.encoding ? 'As configured' : 'Detect'}
-              labels={ENCODING_LABELS}
-              {...bind('encoding')}
-            />
-            <Choice<string>
-              label="Short Rows (CSV)"
-              blank={upload.shortRows ? 'As configured' : 'Refuse a rare one'}
-              labels={SHORT_ROWS_LABELS}
-              {...bind('shortRows')}
-            />
+            <SheetChoice sheets={flow.sheets} {...bind('sheet')} />
+            {option('encoding', 'Encoding (CSV)', ENCODING_LABELS)}
+            {option('shortRows', 'Short Rows (CSV)', SHORT_ROWS_LABELS, 'Refuse a rare one')}
           </InputRow>
           <InputRow>
-            <Choice<string>
-              label="Date Order"
-              blank={upload.dateOrder ? 'As configured' : 'Detect'}
-              labels={DATE_ORDER_LABELS}
-              {...bind('dateOrder')}
-            />
-            <Choice<string>
-              label="Decimal Mark"
-              blank={upload.decimalMark ? 'As configured' : 'Detect'}
-              labels={DECIMAL_MARK_LABELS}
-              {...bind('decimalMark')}
-            />
+            {option('dateOrder', 'Date Order', DATE_ORDER_LABELS)}
+            {option('decimalMark', 'Decimal Mark', DECIMAL_MARK_LABELS)}
           </InputRow>
         </Stack>
       )}

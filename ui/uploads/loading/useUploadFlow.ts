@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useIsMounted, useNotify } from 'react-admin';
-import { uploadMessages } from '../../../contracts/uploads.ts';
+import { type Upload, uploadMessages } from '../../../contracts/uploads.ts';
 import { useActions } from '../../api/data-provider.ts';
 import { refreshAll } from '../../api/query-client.ts';
 import { type Verdict, verdictOf } from '../../batches/wording.ts';
@@ -34,6 +34,12 @@ export interface UploadFlow {
   send: (how: Pick<Attempt, 'dryRun' | 'mayDelete'>) => void;
   /** Repeats the attempt that raised a question. */
   answer: (answers: Answers) => void;
+}
+
+/** What the parts of the upload dialog are given. */
+export interface FlowProps {
+  upload: Upload;
+  flow: UploadFlow;
 }
 
 const STORED_NOTHING = ['dry_run', 'rejected', 'failed'];

@@ -1,5 +1,5 @@
 import { Autocomplete, Button, Card, TextField } from '@mui/material';
-import { Fragment, type ReactElement, type ReactNode, useMemo, useState } from 'react';
+import { Fragment, type ReactElement, useMemo, useState } from 'react';
 import { useGetList } from 'react-admin';
 import type { AuditSubject } from '../../../contracts/audit.ts';
 import { resourceType } from '../../../contracts/grants.ts';
@@ -7,31 +7,9 @@ import { DateTimeField, HALF_TYPED } from '../../components/DateTimeField.tsx';
 import { TwoLines } from '../../components/Rows.tsx';
 import { BY_NAME, keyOf, SUBJECT_LABELS, subjectOf, useSubject } from '../subjects.ts';
 import { dateIn, instantAt, timeIn } from '../time.ts';
-import { useZone } from '../zone.ts';
 import { useFilters } from './useFilters.ts';
 
-/** The question that a view answers. */
-export function FilterCard({ children }: { children: ReactNode }): ReactElement {
-  const { clear, isEmpty } = useFilters();
-  const [clearings, setClearings] = useState(0);
-  function clearAll(): void {
-    clear();
-    // What is half typed is in no filter, and goes only with its input.
-    setClearings(clearings + 1);
-  }
-  return (
-    <Card
-      role="search"
-      aria-label="Filters"
-      sx={{ p: 2, display: 'flex', flexWrap: 'wrap', gap: 1.5 }}
-    >
-      <Fragment key={clearings}>{children}</Fragment>
-      <Button disabled={isEmpty} onClick={clearAll} sx={{ mt: { xs: 'auto', md: 3 }, height: 37 }}>
-        Clear
-      </Button>
-    </Card>
-  );
-}
+const BESIDE_INPUTS = { mt: { xs: 'auto', md: 3 }, height: 37 };
 
 const KINDS = {
   people: { type: 'user', placeholder: 'Anyone' },
@@ -43,8 +21,9 @@ function noteOn({ type, id, deleted }: AuditSubject): string {
 }
 
 /** Searches on the server, since there may be thousands. Deleted subjects are offered too. */
-export function SubjectPicker({ label, name }: { label: string; name: string }): ReactElement {
-  const { value, onChange } = useFilters().bind(name);
+function SubjectPicker({ label, name }: { label: string; name: string }): ReactElement {
+  const { get, set } = useFilters();
+  const value = get(name);
   const { type, placeholder } = name === 'resource' ? KINDS.resources : KINDS.people;
   const [open, setOpen] = useState(false);
   const [q, setQ] = useState('');
@@ -67,7 +46,7 @@ export function SubjectPicker({ label, name }: { label: string; name: string }):
       onOpen={() => setOpen(true)}
       onClose={() => setOpen(false)}
       value={chosen}
-      onChange={(_, subject) => onChange(keyOf(subject))}
+      onChange={(_, subject) => set({ [name]: keyOf(subject) })}
       onInputChange={(_, typed, cause) => setQ(cause === 'input' ? typed : '')}
       options={found.data ?? []}
       loading={found.isFetching}
@@ -130,26 +109,26 @@ function TimeField({ label, type, value, error, onChange }: Props): ReactElement
   );
 }
 
-export function PeriodFields(): ReactElement {
-  const { bind, period } = useFilters();
+function PeriodFields(): ReactElement {
+  const { get, set, period } = useFilters();
   const backwards = period.from && period.to && period.from > period.to;
   return (
     <>
-      <TimeField type="date" label="From" {...bind('from')} />
+      <TimeField type="date" label="From" value={get('from')} onChange={(from) => set({ from })} />
       <TimeField
         type="date"
         label="To"
         error={backwards ? 'Is before From' : undefined}
-        {...bind('to')}
+        value={get('to')}
+        onChange={(to) => set({ to })}
       />
     </>
   );
 }
 
 /** A date alone means the end of that day. */
-export function MomentFields(): ReactElement {
-  const zone = useZone();
-  const { at, set } = useFilters();
+function MomentFields(): ReactElement {
+  const { at, zone, set } = useFilters();
   const date = dateIn(at ?? new Date().toISOString(), zone);
   return (
     <>
@@ -160,14 +139,44 @@ export function MomentFields(): ReactElement {
         value={at ? timeIn(at, zone) : ''}
         onChange={(time) => set({ at: time ? instantAt(date, time, zone) : date })}
       />
-      <Button
-        variant="outlined"
-        disabled={!at}
-        onClick={() => set({ at: '' })}
-        sx={{ mt: { xs: 'auto', md: 3 }, height: 37 }}
-      >
+      <Button variant="outlined" disabled={!at} onClick={() => set({ at: '' })} sx={BESIDE_INPUTS}>
         Now
       </Button>
     </>
+  );
+}
+
+interface CardProps {
+  /** The label of each picker, in their order. */
+  pickers?: { person?: string; about?: string; resource?: string };
+  /** Asks for one moment, in place of a period. */
+  asOf?: boolean;
+}
+
+/** The question that a view answers. */
+export function FilterCard({ pickers = {}, asOf }: CardProps): ReactElement {
+  const { clear, isEmpty } = useFilters();
+  const [clearings, setClearings] = useState(0);
+  function clearAll(): void {
+    clear();
+    // What is half typed is in no filter, and goes only with its input.
+    setClearings(clearings + 1);
+  }
+  return (
+    <Card
+      role="search"
+      aria-label="Filters"
+      sx={{ p: 2, display: 'flex', flexWrap: 'wrap', gap: 1.5 }}
+    >
+      <Fragment key={clearings}>
+        {Object.entries(pickers).map(([name, label]) => (
+          <SubjectPicker key={name} name={name} label={label} />
+        ))}
+        {asOf ? <MomentFields /> : <PeriodFields />}
+      </Fragment>
+      <Button disabled={isEmpty} onClick={clearAll} sx={BESIDE_INPUTS}>
+        Clear
+      </Button>
+    </Card>
   );
 }
