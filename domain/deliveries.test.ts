@@ -6,8 +6,8 @@ import {
   deliveryDecider,
   type DeliveryState,
   dueAtOf,
-  loggable,
 } from './deliveries.ts';
+import { loggable } from './loggable.ts';
 
 const START = '2025-03-02T09:00:00.000Z';
 const after = (seconds: number) => new Date(Date.parse(START) + seconds * 1000).toISOString();

@@ -11,6 +11,7 @@ import {
 import type { Actor, Recorded } from '../contracts/envelope.ts';
 import type { StoredResult } from '../contracts/executions.ts';
 import type { Decider } from './decider.ts';
+import { loggable } from './loggable.ts';
 import { latestTry, nextTry } from './retries.ts';
 
 export interface RecipientState extends Outcome {
@@ -162,23 +163,6 @@ function evolve(
       return missed(voided, finishedAt ?? event.at, deliveryMessages.void);
     }
   }
-}
-
-const IPV4 = /(?:\d{1,3}\.){3}\d{1,3}/g;
-const COLON_RUN = /(?:IPv6:)?[\da-f]*(?::[\da-f]*){2,}/gi;
-const MASK = '(IP address)';
-const MAX_LENGTH = 400;
-
-/** Makes a mail server's answer fit for the event log, which may hold no IP address. */
-export function loggable(words: string): string {
-  // A time of day has colons too, but neither two in a row nor seven.
-  const isIpv6 = (run: string): boolean => run.includes('::') || run.split(':').length > 7;
-  return words
-    .slice(0, 10 * MAX_LENGTH)
-    .replace(IPV4, MASK)
-    .replace(COLON_RUN, (run) => (isIpv6(run) ? MASK : run))
-    .replace(/\s+/g, ' ')
-    .slice(0, MAX_LENGTH);
 }
 
 export interface Rows {

@@ -9,9 +9,10 @@ import { Refusal } from '../../contracts/errors.ts';
 import { MAX_LISTED_BYTES, MAX_PAGE_BYTES, MAX_PAGE_SIZE } from '../../contracts/limits.ts';
 import type { ResultRow } from '../../contracts/upload-rules.ts';
 import type { BatchReport } from '../../core/batches/find.ts';
-import type { PageRange, Results, Which } from '../../core/batches/read-results.ts';
+import type { Results, Which } from '../../core/batches/read-results.ts';
 import { isBad, type Row } from '../../core/batches/results-file.ts';
 import type { Batch } from '../../domain/batches.ts';
+import type { PageRange } from '../../sheets/row-file/page.ts';
 import { exposed } from '../http/present.ts';
 
 export function presentSummary(batch: Batch): BatchSummary {

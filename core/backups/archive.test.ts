@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
+import type { Bytes } from '../../adapters/file-store/port.ts';
 import { type EventLog, MAX_APPEND_BYTES } from '../../adapters/event-log/port.ts';
-import type { Bytes } from './format.ts';
 import { appendInOrder } from './restore.ts';
 import { packEntries, unpackEntries } from './tar.ts';
 

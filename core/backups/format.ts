@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import type { Bytes } from '../../adapters/file-store/port.ts';
 import type { Keys } from '../keys.ts';
 
 /** The version of the archive's layout. It is a stored format: every later Almanac must read it. */
@@ -51,8 +52,6 @@ export type Checksum = z.infer<typeof checksum>;
 export function signatureOf(keys: Keys, sha256: string): string {
   return keys.sign('backup', sha256);
 }
-
-export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 export interface Digest {
   /** Passes an entry's bytes through, and counts them in once they end. */

@@ -2,7 +2,7 @@ import { Readable, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { constants, createGunzip, createGzip } from 'node:zlib';
 import { extract, pack } from 'tar-stream';
-import type { Bytes } from './format.ts';
+import type { Bytes } from '../../adapters/file-store/port.ts';
 
 export interface Entry {
   name: string;

@@ -1,6 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { FileStore } from '../../adapters/file-store/port.ts';
+import type { PageRange } from '../../sheets/row-file/page.ts';
 import {
   type Block,
   type Header,
@@ -12,11 +13,6 @@ import {
 } from './results-file.ts';
 
 export type Which = 'all' | 'good' | 'bad';
-
-export interface PageRange {
-  offset: number;
-  limit: number;
-}
 
 export interface Results {
   header: Header;

@@ -3,8 +3,6 @@ import { join } from 'node:path';
 import { requireProgram } from '../stack/programs.ts';
 import { type Env, temporaryFolder } from './server.ts';
 
-export type FakeClock = Awaited<ReturnType<typeof fakeClock>>;
-
 /** A clock that only the processes started with `env` read. It runs on from wherever it is set. */
 export async function fakeClock(start: string) {
   const file = join(temporaryFolder(), 'offset');

@@ -3,13 +3,13 @@ import { DataTable } from 'react-admin';
 import type { Delivery } from '../../contracts/deliveries.ts';
 import { formatNumber } from '../components/format.ts';
 import { PresetFilter, SelectFilter } from '../lists/filters.tsx';
+import { FIGURE } from '../lists/tables.tsx';
 import { RunHistory } from '../reports/runs/RunHistory.tsx';
 import { Downloads, RunName, RunStatus, RunTime } from '../reports/runs/RunParts.tsx';
 import { originOf, pageOf, reachedOf, refreshInterval, TRIGGERS } from './deliveries.ts';
 import { DeliveryChip } from './DeliveryChip.tsx';
 
 const Col = DataTable.Col<Delivery>;
-const FIGURE = { align: 'right', className: 'nowrap' } as const;
 
 /** To the API, mail that was kept in the outbox is `sent` too. */
 const STATUSES = {
