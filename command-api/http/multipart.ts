@@ -16,7 +16,7 @@ interface Parts {
 }
 
 const MAX_FIELD_BYTES = 1024;
-/** Quota for the fields and the parts' headers. */
+/** Room for the fields and the parts' headers. */
 const MAX_BODY_BYTES = MAX_UPLOAD_BYTES + 256 * 1024;
 const MAX_NAME_LENGTH = 200;
 const DRAIN_MS = 2000;
