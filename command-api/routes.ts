@@ -11,16 +11,23 @@ import { dashboardRoutes } from './dashboard/routes.ts';
 import { dataSourceRoutes } from './data-sources/routes.ts';
 import { deliveryRoutes } from './deliveries/routes.ts';
 import { executionRoutes } from './executions/routes.ts';
+import { folderRoutes } from './folders/routes.ts';
 import { grantRoutes } from './grants/routes.ts';
+import { shareRoutes } from './grants/share-routes.ts';
+import { groupRoutes } from './groups/routes.ts';
 import type { Route } from './http/route.ts';
 import { withOpenApi } from './openapi/routes.ts';
 import { operationRoutes } from './operations/routes.ts';
 import { outboxRoutes } from './outbox/routes.ts';
+import { authorRoutes } from './reports/author-routes.ts';
 import { autoMailRoutes } from './reports/auto-mail-routes.ts';
+import { ownRowsRoutes } from './reports/own-rows-routes.ts';
 import { previewRoutes } from './reports/preview-routes.ts';
 import { reportRoutes } from './reports/routes.ts';
+import { reviewRoutes } from './reviews/routes.ts';
 import { uploadRoutes } from './uploads/routes.ts';
 import { templateRoutes } from './uploads/template-routes.ts';
+import { leaverRoutes } from './users/leaver-routes.ts';
 import { userRoutes } from './users/routes.ts';
 
 export const ALL_ROUTES: Route[] = withOpenApi([
@@ -28,12 +35,19 @@ export const ALL_ROUTES: Route[] = withOpenApi([
   ...authRoutes,
   ...passwordRoutes,
   ...userRoutes,
+  ...leaverRoutes,
+  ...groupRoutes,
+  ...folderRoutes,
   ...grantRoutes,
+  ...shareRoutes,
+  ...reviewRoutes,
   ...recordRoutes,
   ...accessRoutes,
   ...sealRoutes,
   ...reportRoutes,
   ...autoMailRoutes,
+  ...authorRoutes,
+  ...ownRowsRoutes,
   ...previewRoutes,
   ...executionRoutes,
   ...dataSourceRoutes,

@@ -24,6 +24,20 @@ function isAddress(text: string): boolean {
   return text.length <= MAX_ADDRESS_LENGTH && ADDRESS.test(text);
 }
 
+export function domainOf(address: string): string {
+  return address.slice(address.lastIndexOf('@') + 1).toLowerCase();
+}
+
+/** A subdomain is another domain. */
+export function isOutside(address: string, ownDomains: ReadonlySet<string>): boolean {
+  return !ownDomains.has(domainOf(address));
+}
+
+/** Of `address` or `Name <address>`. */
+export function senderAddress(sender: string): string {
+  return /<([^<>]*)>\s*$/.exec(sender)?.[1] ?? sender;
+}
+
 interface Mailbox {
   address: string;
   /** With its name, as a header can hold it. */

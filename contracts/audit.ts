@@ -34,6 +34,7 @@ export const auditEvent = z.object({
   reason: z.string().nullable(),
   /** The account that the event is about. */
   userId: z.string().nullable(),
+  groupId: z.string().nullable(),
   resourceType: z.string().nullable(),
   resourceId: z.string().nullable(),
   resourceName: z.string().nullable(),

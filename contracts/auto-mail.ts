@@ -6,8 +6,8 @@ import { documentFormat } from './layout.ts';
 import {
   checkTemplates,
   instantReportFields,
-  recordFields,
   reportDefinition,
+  reportFields,
   versionFields,
   withFirstQuery,
 } from './reports.ts';
@@ -104,7 +104,7 @@ export const mailDraft = autoMailFields
 export type MailDraft = z.infer<typeof mailDraft>;
 
 export const autoMailReport = autoMailDefinition.extend({
-  ...recordFields,
+  ...reportFields,
   lastRun: instant.nullable(),
   /** The status of the latest delivery. */
   lastStatus: z.string().nullable(),

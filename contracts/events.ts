@@ -7,12 +7,16 @@ import { dataSourceEvents } from './data-sources.ts';
 import { deliveryEvents, markSkipsForNoRows } from './deliveries.ts';
 import type { EventOf, Recorded } from './envelope.ts';
 import { executionEvents } from './executions.ts';
-import { grantEvents } from './grants.ts';
+import { folderEvents } from './folders.ts';
+import { grantEvents, withGroupFields } from './grants.ts';
+import { groupEvents } from './groups.ts';
 import { installationEvents } from './installation.ts';
+import { mailAlertEvents } from './mail-alerts.ts';
 import { reportEvents, withSections } from './report-events.ts';
+import { reviewEvents } from './reviews.ts';
 import { sealEvents } from './seals.ts';
 import { uploadEvents, withReadingFields } from './uploads.ts';
-import { userEvents } from './users.ts';
+import { userEvents, withAttributes } from './users.ts';
 
 /**
  * Every event that can be in the log. Events cannot be erased, so none may hold a secret, an IP
@@ -22,10 +26,14 @@ import { userEvents } from './users.ts';
 export const eventSchemas = {
   ...installationEvents,
   ...userEvents,
+  ...groupEvents,
+  ...folderEvents,
   ...grantEvents,
+  ...reviewEvents,
   ...activityEvents,
   ...dataSourceEvents,
   ...reportEvents,
+  ...mailAlertEvents,
   ...executionEvents,
   ...deliveryEvents,
   ...uploadEvents,
@@ -45,9 +53,12 @@ export type RecordedEvent = Recorded<DomainEvent>;
  * current schema version is one more than its number of steps.
  */
 export const upcasts: Partial<Record<EventType, ((data: unknown) => unknown)[]>> = {
+  AccessGranted: [withGroupFields],
+  AccessRevoked: [withGroupFields],
   DeliveryAttempted: [markSkipsForNoRows],
   ReportCreated: [withSections],
   ReportUpdated: [withSections],
   UploadCreated: [withReadingFields],
   UploadUpdated: [withReadingFields],
+  UserCreated: [withAttributes],
 };

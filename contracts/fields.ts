@@ -36,6 +36,13 @@ export function line(missing: string, maxLength = 200): z.ZodString {
     .refine((value) => !/\p{Control}/u.test(value), { params: { cause: 'must be a single line' } });
 }
 
+/** A name by which people tell who gets access. An invisible character would let one pass for another. */
+export function visibleLine(missing: string, maxLength: number): z.ZodString {
+  return line(missing, maxLength).refine((name) => !/\p{Format}/u.test(name), {
+    params: { cause: 'holds an invisible character' },
+  });
+}
+
 /** The values that an edit replaced, and those it put in their place. */
 export function changeOf<Shape extends z.ZodRawShape>(
   fields: z.ZodObject<Shape>,

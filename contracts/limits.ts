@@ -30,6 +30,16 @@ export const MAX_PIVOT_CELLS = 250_000;
 export const MAX_PIVOT_BYTES = 8 * MB;
 export const MAX_CHART_POINTS = 1000;
 export const MAX_CHART_SERIES = 12;
+/** Of one attribute, and of one parameter that takes a list. */
+export const MAX_LIST_VALUES = 1000;
+export const MAX_ATTRIBUTES = 50;
+export const MAX_ATTRIBUTE_BYTES = 100 * KB;
+export const MAX_GROUP_MEMBERS = 20_000;
+export const MAX_FOLDER_DEPTH = 10;
+/** These three bound a change to what one append holds, so that it is made whole or not at all. */
+export const MAX_MEMBER_CHANGES = 1000;
+export const MAX_MOVED_ITEMS = 200;
+export const MAX_SHARED_WITH = 200;
 
 /** Limits that an operator can change. Each has a setting named after it: `MAX_QUERY_ROWS`. */
 export const DEFAULT_LIMITS = {

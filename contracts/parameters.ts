@@ -13,8 +13,14 @@ export const parameter = z.object({
   type: z.enum(['text', 'number', 'date', 'choice']),
   choices: z.array(given).max(500).optional(),
   default: given.optional(),
+  from: z.string().optional(),
 });
 export type Parameter = z.infer<typeof parameter>;
+
+/** Whether the server fills any of these from the person who runs the report. */
+export function isOwnRows(parameters: Parameter[]): boolean {
+  return parameters.some(({ from }) => from !== undefined);
+}
 
 /** The values of one run, by parameter name. */
 export const parameterValues = z.record(z.string(), given.nullable());

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { autoMailDefinition } from './auto-mail.ts';
-import type { EventOf } from './envelope.ts';
+import { actor, type EventOf } from './envelope.ts';
 import { version } from './fields.ts';
 import { DEFAULT_CSV, plainSection } from './layout.ts';
+import { mailChange } from './mail-alerts.ts';
 import { type ReportDefinition, reportDefinition, reportKind } from './reports.ts';
 
 /** The kind decides which schema the definition must meet, so neither can pass for the other. */
@@ -28,6 +29,17 @@ export const reportEvents = {
   ReportPaused: z.object({ ...edit, ...named }),
   ReportActivated: z.object({ ...edit, ...named }),
   ReportDeleted: z.object({ reportId, ...named, reason }),
+  /** `to` answers for what `from` did: the report if `from` owned it, and what they last changed. */
+  ReportHandedOver: z.object({
+    reportId,
+    ...named,
+    from: actor,
+    to: actor,
+    wasOwner: z.boolean(),
+    reason,
+  }),
+  /** Comes in one append with the change that it is about, so that no crash can lose the alert. */
+  ReportMailFlagged: mailChange.extend({ reportId, ...named }),
 };
 export type ReportEvent = EventOf<typeof reportEvents>;
 

@@ -21,6 +21,9 @@ export const reportMessages = {
   queryRequired: sectionMessages.queryRequired,
   inactive: 'This report is inactive. Activate it to run it.',
   unknownDataSource: 'There is no such data source',
+  notAnAuthor: 'Only an administrator or an author can create a report.',
+  notTheirFolder: 'You may not create reports there. Choose a folder in which you are an author.',
+  notTheirSource: 'You may not write reports on this data source.',
 };
 
 export const reportKind = z.enum(['instant_report', 'auto_mail']);
@@ -117,6 +120,7 @@ export const editInput = z.looseObject({ version: version.optional(), reason: re
 /** What the server adds to a report or an upload configuration. */
 export const recordFields = {
   id: z.string(),
+  folderId: z.string().nullable(),
   isActive: z.boolean(),
   version,
   createdBy: z.string(),
@@ -125,7 +129,10 @@ export const recordFields = {
   can,
 };
 
-export const instantReport = reportDefinition.extend(recordFields);
+/** The owner is whoever created the report, until it is handed over. They are told when it fails. */
+export const reportFields = { ...recordFields, ownerId: z.string(), owner: z.string() };
+
+export const instantReport = reportDefinition.extend(reportFields);
 export type InstantReport = z.infer<typeof instantReport>;
 
 /** A definition as it once was, with who saved it and when. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { EventOf } from './envelope.ts';
 import { line, reason, version } from './fields.ts';
+import { filing } from './folders.ts';
 import { DEFAULT_DATA_SOURCE, recordFields } from './reports.ts';
 import {
   dateOrder,
@@ -141,8 +142,15 @@ export const uploadInput = z.object({
 });
 export type UploadInput = z.infer<typeof uploadInput>;
 
+export const newUpload = uploadInput.extend(filing.shape);
+export type NewUpload = z.infer<typeof newUpload>;
+
 /** Only the fields to change, which are checked once they are laid over the stored ones. */
-export const uploadEdit = z.looseObject({ version: version.optional(), reason: reason.optional() });
+export const uploadEdit = z.looseObject({
+  version: version.optional(),
+  reason: reason.optional(),
+  ...filing.shape,
+});
 export type UploadEdit = z.infer<typeof uploadEdit>;
 
 export const templateFormat = z.enum(['csv', 'xlsx']);

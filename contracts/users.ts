@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { attributes, attributesInput } from './attributes.ts';
 import type { EventOf } from './envelope.ts';
-import { changeOf, instant, line, reason, version } from './fields.ts';
+import { changeOf, instant, line, reason, version, visibleLine } from './fields.ts';
 import { MIN_PASSWORD_LENGTH } from './limits.ts';
 
 export const userMessages = {
@@ -26,6 +27,8 @@ const profile = z.object({
   lastName: z.string(),
   role,
   isAuditor: z.boolean(),
+  /** Their own. Those of their groups count too. */
+  attributes,
 });
 export type Profile = z.infer<typeof profile>;
 
@@ -56,6 +59,11 @@ export const userEvents = {
 };
 export type UserEvent = EventOf<typeof userEvents>;
 
+/** Version 1 of `UserCreated` has no attributes. */
+export function withAttributes(data: unknown): unknown {
+  return { ...(data as object), attributes: {} };
+}
+
 export const user = profile.extend({
   id: z.string(),
   userId: z.string(),
@@ -73,6 +81,7 @@ export type User = z.infer<typeof user>;
 export const managedUser = user.extend({
   /** Until when some client address is refused, for too many failed sign-ins as this user. */
   lockedUntil: instant.nullable(),
+  groups: z.array(z.object({ id: z.string(), name: z.string() })),
 });
 export type ManagedUser = z.infer<typeof managedUser>;
 
@@ -98,10 +107,7 @@ type IdentityInput = Record<'username' | 'email' | 'firstName' | 'lastName', z.Z
 
 export function identityInput(missing: string): IdentityInput {
   return {
-    // An invisible character would let one account pass for another.
-    username: line(missing, 100).refine((name) => !/\p{Format}/u.test(name), {
-      params: { cause: 'holds an invisible character' },
-    }),
+    username: visibleLine(missing, 100),
     email: emailInput(missing),
     firstName: line(missing, 100),
     lastName: line(missing, 100),
@@ -114,6 +120,7 @@ export const createUser = z.object({
   role: role.default('user'),
   isAuditor: z.boolean().default(false),
   isActive: z.boolean().default(true),
+  attributes: attributesInput.default({}),
 });
 
 export const updateUser = z
@@ -127,6 +134,7 @@ export const updateUser = z
     role,
     isAuditor: z.boolean(),
     isActive: z.boolean(),
+    attributes: attributesInput,
     reason,
     version,
   })

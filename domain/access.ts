@@ -1,37 +1,42 @@
 import { Map, Set } from 'immutable';
-import { may, type Permission, type Terms } from '../contracts/access.ts';
-import type { Actor, Recorded } from '../contracts/envelope.ts';
+import { may, type Permission } from '../contracts/access.ts';
+import type { Lookups } from '../contracts/access-rule.ts';
+import { domainOf } from '../contracts/addresses.ts';
+import { type Attributes, mergedAttributes } from '../contracts/attributes.ts';
+import type { Recorded } from '../contracts/envelope.ts';
 import { notFound } from '../contracts/errors.ts';
-import type { GrantEvent, ResourceType } from '../contracts/grants.ts';
-import { identityKey, type Profile, type UserEvent } from '../contracts/users.ts';
+import type { FolderEvent } from '../contracts/folders.ts';
+import type { GrantEvent, Target, TargetType, Terms } from '../contracts/grants.ts';
+import type { GroupEvent } from '../contracts/groups.ts';
+import { identityKey, type UserEvent } from '../contracts/users.ts';
+import { type Account, evolveAccount } from './accounts.ts';
 import type { Fold } from './decider.ts';
+import {
+  evolveFolders,
+  evolveGroups,
+  folderOf,
+  groupsOf,
+  NO_ORGANISATION,
+  type Organisation,
+  withoutMember,
+} from './organisation.ts';
 
-/** Accounts and grants share one stream, so that every rule across them is settled by one append. */
+/**
+ * Accounts, groups, folders and grants share one stream, so that every rule across them is settled
+ * by one append, and one read tells all that a person may do.
+ */
 export const ACCESS_STREAM = 'access';
 
-export type AccessEvent = UserEvent | GrantEvent;
+export type AccessEvent = UserEvent | GroupEvent | FolderEvent | GrantEvent;
 
-export interface Account extends Profile {
+export interface HeldGrant extends Terms, Target {
   id: string;
-  isActive: boolean;
-  awaitsApproval: boolean;
-  credentialId: string | null;
-  passwordSetAt: string | null;
-  /** The revision of the event that last ended its sign-ins. A token from before it is dead. */
-  signInEpoch: number;
-  createdAt: string;
-  version: number;
-}
-
-export interface ResourceRef {
-  resourceType: ResourceType;
-  resourceId: string;
-}
-
-export interface HeldGrant extends Terms, ResourceRef {
-  id: string;
-  userId: string;
-  /** As it was called when the grant was given. */
+  /** One of these two is set, and `holderId` repeats it. */
+  userId: string | null;
+  groupId: string | null;
+  holderId: string;
+  /** As they were called when the grant was given. */
+  holderName: string;
   resourceName: string;
   grantedAt: string;
   grantedBy: string;
@@ -39,23 +44,24 @@ export interface HeldGrant extends Terms, ResourceRef {
 }
 
 /** The collections are immutable, so a request can keep the state that it read while events arrive. */
-export interface AccessState {
+export interface AccessState extends Organisation {
   accounts: Map<string, Account>;
   /** User ids by `identityKey`. */
   usernames: Map<string, string>;
   emails: Map<string, string>;
   /** The ids of the active accounts that may manage users. One must always remain. */
   activeAdmins: Set<string>;
-  /** By user id, then by `resourceKey`. */
+  /** By holder id, then by `resourceKey`. */
   grants: Map<string, Map<string, HeldGrant>>;
   grantsById: Map<string, HeldGrant>;
-  /** The ids of the users with a grant, by `resourceKey`. */
+  /** The ids of the holders of a grant, by `resourceKey`. */
   grantees: Map<string, Set<string>>;
   /** Counts deleted users too, so that no number is given twice. */
   usersEverCreated: number;
 }
 
 export const NO_ACCESS: AccessState = {
+  ...NO_ORGANISATION,
   accounts: Map(),
   usernames: Map(),
   emails: Map(),
@@ -66,57 +72,30 @@ export const NO_ACCESS: AccessState = {
   usersEverCreated: 0,
 };
 
-export function actorOf({ id, username }: Account): Actor {
-  return { id, username };
-}
-
 export function existingAccount(state: AccessState, userId: string): Account {
   const account = state.accounts.get(userId);
   if (!account) throw notFound('User');
   return account;
 }
 
-export function createdAccount(event: Recorded<UserEvent & { type: 'UserCreated' }>): Account {
-  const { userId, via, ...fields } = event.data;
-  return {
-    ...fields,
-    id: userId,
-    awaitsApproval: via === 'registration' && !fields.isActive,
-    passwordSetAt: fields.credentialId ? event.at : null,
-    signInEpoch: event.revision,
-    createdAt: event.at,
-    version: 1,
-  };
-}
-
-export function evolveAccount(account: Account | null, event: Recorded<UserEvent>): Account | null {
-  if (event.type === 'UserCreated') return createdAccount(event);
-  if (!account || event.type === 'UserDeleted') return null;
-  const edited = { ...account, version: event.data.version };
-  switch (event.type) {
-    case 'UserUpdated':
-      return { ...edited, ...event.data.after };
-    case 'UserActivated':
-      return { ...edited, isActive: true, awaitsApproval: false };
-    case 'UserDeactivated':
-      return { ...edited, isActive: false, signInEpoch: event.revision };
-    case 'PasswordChanged':
-      return {
-        ...edited,
-        credentialId: event.data.credentialId,
-        passwordSetAt: event.at,
-        signInEpoch: event.revision,
-      };
-  }
-}
-
-export function resourceKey({ resourceType, resourceId }: ResourceRef): string {
+export function resourceKey({ resourceType, resourceId }: Target): string {
   return `${resourceType}/${resourceId}`;
 }
 
+export function holderIdOf({ userId, groupId }: GrantEvent['data']): string {
+  return userId ?? groupId ?? '';
+}
+
 export function grantOf(event: Recorded<GrantEvent & { type: 'AccessGranted' }>): HeldGrant {
-  const { grantId, username: _username, replaces: _replaces, ...fields } = event.data;
-  return { ...fields, id: grantId, grantedAt: event.at, grantedBy: event.actor.username };
+  const { grantId, username, groupName, replaces: _replaces, ...fields } = event.data;
+  return {
+    ...fields,
+    id: grantId,
+    holderId: holderIdOf(event.data),
+    holderName: username ?? groupName ?? '',
+    grantedAt: event.at,
+    grantedBy: event.actor.username,
+  };
 }
 
 export function withAccount(state: AccessState, account: Account): AccessState {
@@ -141,27 +120,74 @@ function withoutAccount(state: AccessState, account: Account): AccessState {
   };
 }
 
-export function grantsOf(state: AccessState, userId: string): Map<string, HeldGrant> {
-  return state.grants.get(userId) ?? Map();
+/** Those of a user or a group, by `resourceKey`. A user's do not include their groups'. */
+export function grantsOf(state: AccessState, holderId: string): Map<string, HeldGrant> {
+  return state.grants.get(holderId) ?? Map();
 }
 
 export function grantFor(
   state: AccessState,
-  userId: string,
-  type: ResourceType,
+  holderId: string,
+  type: TargetType,
   id: string,
 ): HeldGrant | undefined {
-  return state.grants.get(userId)?.get(resourceKey({ resourceType: type, resourceId: id }));
+  return state.grants.get(holderId)?.get(resourceKey({ resourceType: type, resourceId: id }));
+}
+
+/** A user's own and those of their groups. */
+export function grantsHeldBy(state: AccessState, userId: string): HeldGrant[] {
+  const holderIds = [userId, ...(state.memberships.get(userId) ?? [])];
+  return holderIds.flatMap((id) => [...grantsOf(state, id).values()]);
+}
+
+/** Those on the target itself, and not on the folders above it. */
+export function grantsOn(state: AccessState, target: Target): HeldGrant[] {
+  const key = resourceKey(target);
+  return [...(state.grantees.get(key) ?? [])].flatMap((id) => grantsOf(state, id).get(key) ?? []);
+}
+
+/** What the access rule asks of the present. */
+export function lookupsIn(state: AccessState): Lookups<HeldGrant> {
+  return {
+    groupsOf: (userId) => state.memberships.get(userId) ?? [],
+    folderOf: (id) => folderOf(state, id),
+    grantOf: (holderId, type, id) => grantFor(state, holderId, type, id),
+  };
+}
+
+/** A person's own values together with their groups'. */
+export function attributesOf(state: AccessState, account: Account): Attributes {
+  const holders = [account, ...groupsOf(state, account.id)];
+  return mergedAttributes(holders.map(({ attributes }) => attributes));
+}
+
+/** Those of active users' addresses that an admin set. By registering, nobody makes a domain ours. */
+export function ownDomains({ accounts }: AccessState): ReadonlySet<string> {
+  const vouched = accounts
+    .valueSeq()
+    .filter((each) => each.isActive && each.emailProof === 'admin');
+  return new globalThis.Set(vouched.map(({ email }) => domainOf(email)));
 }
 
 function withGrant(state: AccessState, grant: HeldGrant): AccessState {
+  const { holderId } = grant;
   const key = resourceKey(grant);
-  const held = grantsOf(state, grant.userId).set(key, grant);
   return {
     ...state,
-    grants: state.grants.set(grant.userId, held),
+    grants: state.grants.set(holderId, grantsOf(state, holderId).set(key, grant)),
     grantsById: state.grantsById.set(grant.id, grant),
-    grantees: state.grantees.update(key, Set(), (users) => users.add(grant.userId)),
+    grantees: state.grantees.update(key, Set(), (holders) => holders.add(holderId)),
+  };
+}
+
+function withoutGrant(state: AccessState, revoked: GrantEvent['data']): AccessState {
+  const holderId = holderIdOf(revoked);
+  const key = resourceKey(revoked);
+  return {
+    ...state,
+    grants: state.grants.set(holderId, grantsOf(state, holderId).delete(key)),
+    grantsById: state.grantsById.delete(revoked.grantId),
+    grantees: state.grantees.update(key, Set(), (holders) => holders.delete(holderId)),
   };
 }
 
@@ -177,23 +203,36 @@ export function withGrants(state: AccessState, grants: HeldGrant[]): AccessState
   return filled;
 }
 
-function evolve(state: AccessState, event: Recorded<AccessEvent>): AccessState {
+function evolveAccounts(state: AccessState, event: Recorded<UserEvent>): AccessState {
   const { userId } = event.data;
-  if (event.type === 'AccessGranted') return withGrant(state, grantOf(event));
-  if (event.type === 'AccessRevoked') {
-    const key = resourceKey(event.data);
-    return {
-      ...state,
-      grants: state.grants.set(userId, grantsOf(state, userId).delete(key)),
-      grantsById: state.grantsById.delete(event.data.grantId),
-      grantees: state.grantees.update(key, Set(), (users) => users.delete(userId)),
-    };
-  }
   const before = state.accounts.get(userId) ?? null;
   const after = evolveAccount(before, event);
   const usersEverCreated = state.usersEverCreated + (event.type === 'UserCreated' ? 1 : 0);
   const others = { ...(before ? withoutAccount(state, before) : state), usersEverCreated };
-  return after ? withAccount(others, after) : others;
+  return after ? withAccount(others, after) : { ...others, ...withoutMember(others, userId) };
+}
+
+function evolve(state: AccessState, event: Recorded<AccessEvent>): AccessState {
+  switch (event.type) {
+    case 'AccessGranted':
+      return withGrant(state, grantOf(event));
+    case 'AccessRevoked':
+      return withoutGrant(state, event.data);
+    case 'GroupCreated':
+    case 'GroupUpdated':
+    case 'GroupJoined':
+    case 'GroupLeft':
+    case 'GroupDeleted':
+      return { ...state, ...evolveGroups(state, event) };
+    case 'FolderCreated':
+    case 'FolderRenamed':
+    case 'FolderDeleted':
+    case 'ItemMoved':
+    case 'ItemForgotten':
+      return { ...state, ...evolveFolders(state, event) };
+    default:
+      return evolveAccounts(state, event);
+  }
 }
 
 export function accountBy(
@@ -211,5 +250,5 @@ export function stillMay(state: AccessState, userId: string, permission: Permiss
   return account !== undefined && account.isActive && may(account, permission);
 }
 
-/** `domain/users.ts` and `domain/grants.ts` both decide on this state. */
+/** The deciders of users, groups, folders and grants all decide on this state. */
 export const accessFold: Fold<AccessState, AccessEvent> = { initial: NO_ACCESS, evolve };

@@ -1,22 +1,31 @@
-import { isExpired, may, type Terms } from '../contracts/access.ts';
+import { may } from '../contracts/access.ts';
+import { isExpired } from '../contracts/access-rule.ts';
 import { forbidden, invalid, notFound } from '../contracts/errors.ts';
-import { type GrantEvent, grantMessages } from '../contracts/grants.ts';
+import { type GrantEvent, grantMessages, type Target, type Terms } from '../contracts/grants.ts';
 import {
   type AccessEvent,
   accessFold,
   type AccessState,
+  grantFor,
+  grantsOf,
+  grantsOn,
   type HeldGrant,
-  resourceKey,
-  type ResourceRef,
   stillMay,
 } from './access.ts';
 import type { Decider } from './decider.ts';
 
-export interface GrantAccess extends Terms, ResourceRef {
-  type: 'GrantAccess';
-  /** Used unless the user already has a grant on the resource. */
+export interface Holder {
+  type: 'user' | 'group';
+  id: string;
+  /** Used unless the holder already has a grant on the resource. */
   grantId: string;
-  userId: string;
+  /** The field of the request that names them. */
+  field: string;
+}
+
+export interface GrantAccess extends Terms, Target {
+  type: 'GrantAccess';
+  holders: Holder[];
   resourceName: string;
   reason: string | null;
   at: string;
@@ -30,103 +39,127 @@ export interface RevokeAccess {
   reason?: string;
 }
 
-/** Revokes every grant on a resource that has been deleted. */
-export interface ForgetResource extends ResourceRef {
+/** Revokes every grant on something that has been deleted, and takes it out of its folder. */
+export interface ForgetResource extends Target {
   type: 'ForgetResource';
-  resourceName: string;
-}
-
-/** Revokes every grant of a user who has been deleted. */
-export interface ForgetUser {
-  type: 'ForgetUser';
-  userId: string;
-  username: string;
+  /** The last that it had, if that is known. */
+  resourceName?: string;
   reason?: string;
 }
 
-export type GrantCommand = (GrantAccess | RevokeAccess | ForgetResource | ForgetUser) & {
+/** Revokes every grant of a user or a group that has been deleted. */
+export interface ForgetHolder {
+  type: 'ForgetHolder';
+  holderId: string;
+  reason?: string;
+}
+
+export type GrantCommand = (GrantAccess | RevokeAccess | ForgetResource | ForgetHolder) & {
   /** The admin who asks. One who was demoted while the request was under way is refused. */
   asAdmin?: string;
 };
 
-function decideGrantAccess(command: GrantAccess, state: AccessState): GrantEvent[] {
-  const { type: _type, at, ...grant } = command;
-  const account = state.accounts.get(grant.userId);
-  if (!account) throw invalid({ userId: grantMessages.unknownUser });
-  if (may(account, 'seeEverything')) throw invalid({ userId: grantMessages.adminUser });
-  if (isExpired(grant, at)) throw invalid({ expiresAt: grantMessages.pastExpiry });
+type Revocation = GrantEvent & { type: 'AccessRevoked' };
+type HolderFields = Pick<Revocation['data'], 'userId' | 'username' | 'groupId' | 'groupName'>;
 
-  const held = state.grants.get(account.id)?.get(resourceKey(grant));
-  const sameTerms = held?.accessLevel === grant.accessLevel && held.expiresAt === grant.expiresAt;
-  if (sameTerms && (grant.reason === null || grant.reason === held.reason)) return [];
-  const replaces = held ? { accessLevel: held.accessLevel, expiresAt: held.expiresAt } : null;
-  const grantId = held?.id ?? grant.grantId;
-  return [
-    { type: 'AccessGranted', data: { ...grant, grantId, username: account.username, replaces } },
-  ];
+function fieldsOf({ type, id }: Pick<Holder, 'type' | 'id'>, name: string): HolderFields {
+  return type === 'user'
+    ? { userId: id, username: name, groupId: null, groupName: null }
+    : { userId: null, username: null, groupId: id, groupName: name };
 }
 
-function revocationOf(
-  grant: HeldGrant,
-  why: {
-    username: string;
-    cause: 'revoked' | 'user_deleted' | 'resource_deleted';
-    resourceName?: string;
-    reason?: string;
-  },
-): GrantEvent {
-  const { id: grantId, userId, resourceType, resourceId, accessLevel, expiresAt } = grant;
-  const { username, cause, resourceName = grant.resourceName, reason = null } = why;
-  return {
-    type: 'AccessRevoked',
-    data: {
-      grantId,
-      userId,
-      username,
-      resourceType,
-      resourceId,
-      resourceName,
-      accessLevel,
-      expiresAt,
-      cause,
-      reason,
-    },
+/** Refuses a holder who cannot be given a grant. */
+function nameOf({ type, id, field }: Holder, state: AccessState): string {
+  if (type === 'group') {
+    const group = state.groups.get(id);
+    if (!group) throw invalid({ [field]: grantMessages.unknownGroup });
+    return group.name;
+  }
+  const account = state.accounts.get(id);
+  if (!account) throw invalid({ [field]: grantMessages.unknownUser });
+  if (may(account, 'seeEverything')) throw invalid({ [field]: grantMessages.adminUser });
+  return account.username;
+}
+
+export function termsOf({ accessLevel, runOnly, expiresAt }: Terms): Terms {
+  return { accessLevel, runOnly, expiresAt };
+}
+
+export function hasSameTerms(one: Terms, other: Terms): boolean {
+  const { accessLevel, runOnly, expiresAt } = one;
+  return (
+    accessLevel === other.accessLevel && runOnly === other.runOnly && expiresAt === other.expiresAt
+  );
+}
+
+function grantTo(holder: Holder, command: GrantAccess, state: AccessState): GrantEvent[] {
+  const { resourceType, resourceId, resourceName, reason } = command;
+  const name = nameOf(holder, state);
+  if (isExpired(command, command.at)) throw invalid({ expiresAt: grantMessages.pastExpiry });
+  const held = grantFor(state, holder.id, resourceType, resourceId);
+  if (held && hasSameTerms(held, command) && (reason === null || reason === held.reason)) return [];
+  const data = {
+    grantId: held?.id ?? holder.grantId,
+    ...fieldsOf(holder, name),
+    resourceType,
+    resourceId,
+    resourceName,
+    ...termsOf(command),
+    reason,
+    replaces: held ? termsOf(held) : null,
   };
+  return [{ type: 'AccessGranted', data }];
 }
 
-function holderOf(grant: HeldGrant, state: AccessState): string {
-  return state.accounts.get(grant.userId)?.username ?? grant.userId;
+function decideGrantAccess(command: GrantAccess, state: AccessState): GrantEvent[] {
+  if (command.resourceType === 'folder' && !state.folders.has(command.resourceId))
+    throw invalid({ resourceId: grantMessages.unknownResource });
+  return command.holders.flatMap((holder) => grantTo(holder, command, state));
+}
+
+interface Why {
+  cause: Revocation['data']['cause'];
+  resourceName?: string;
+  reason?: string;
+}
+
+export function revocationOf(grant: HeldGrant, state: AccessState, why: Why): GrantEvent {
+  const { id: grantId, holderId: id, resourceType, resourceId } = grant;
+  const { cause, resourceName = grant.resourceName, reason = null } = why;
+  const name = state.accounts.get(id)?.username ?? state.groups.get(id)?.name ?? grant.holderName;
+  const holder = fieldsOf({ type: grant.groupId ? 'group' : 'user', id }, name);
+  const about = { grantId, ...holder, resourceType, resourceId, resourceName };
+  return { type: 'AccessRevoked', data: { ...about, ...termsOf(grant), cause, reason } };
 }
 
 function decideRevokeAccess(command: RevokeAccess, state: AccessState): GrantEvent[] {
   const grant = state.grantsById.get(command.grantId);
   if (!grant) throw notFound('Grant');
-  return [revocationOf(grant, { ...command, username: holderOf(grant, state), cause: 'revoked' })];
+  return [revocationOf(grant, state, { ...command, cause: 'revoked' })];
 }
 
-function decideForgetResource(command: ForgetResource, state: AccessState): GrantEvent[] {
-  const key = resourceKey(command);
-  const { resourceName } = command;
-  return [...(state.grantees.get(key) ?? [])].flatMap((userId) => {
-    const grant = state.grants.get(userId)?.get(key);
-    if (!grant) return [];
-    return revocationOf(grant, {
-      username: holderOf(grant, state),
-      cause: 'resource_deleted',
-      resourceName,
-    });
-  });
+export function decideForgetResource(
+  { resourceType, resourceId, resourceName, reason }: Omit<ForgetResource, 'type'>,
+  state: AccessState,
+): AccessEvent[] {
+  const why = { cause: 'resource_deleted', resourceName, reason } as const;
+  const grants = grantsOn(state, { resourceType, resourceId });
+  const revocations = grants.map((grant) => revocationOf(grant, state, why));
+  const item = state.items.get(resourceId);
+  if (!item) return revocations;
+  return [{ type: 'ItemForgotten', data: { resourceType: item.type, resourceId } }, ...revocations];
 }
 
-export function decideForgetUser(
-  { userId, username, reason }: Omit<ForgetUser, 'type'>,
+export function decideForgetHolder(
+  { holderId, reason }: Omit<ForgetHolder, 'type'>,
   state: AccessState,
 ): GrantEvent[] {
-  const grants = [...(state.grants.get(userId)?.values() ?? [])];
-  return grants.map((grant) => revocationOf(grant, { username, cause: 'user_deleted', reason }));
+  return [...grantsOf(state, holderId).values()].map((grant) =>
+    revocationOf(grant, state, { cause: grant.groupId ? 'group_deleted' : 'user_deleted', reason }),
+  );
 }
 
-function decide(command: GrantCommand, state: AccessState): GrantEvent[] {
+function decide(command: GrantCommand, state: AccessState): AccessEvent[] {
   if (command.asAdmin && !stillMay(state, command.asAdmin, 'manageGrants'))
     throw forbidden(grantMessages.denied);
   switch (command.type) {
@@ -136,8 +169,8 @@ function decide(command: GrantCommand, state: AccessState): GrantEvent[] {
       return decideRevokeAccess(command, state);
     case 'ForgetResource':
       return decideForgetResource(command, state);
-    case 'ForgetUser':
-      return decideForgetUser(command, state);
+    case 'ForgetHolder':
+      return decideForgetHolder(command, state);
   }
 }
 

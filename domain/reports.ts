@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { checkGuardedFields, deniedMessage, may, type Person } from '../contracts/access.ts';
 import { autoMailInput } from '../contracts/auto-mail.ts';
-import type { Recorded } from '../contracts/envelope.ts';
+import type { Actor, Recorded } from '../contracts/envelope.ts';
 import { conflict, forbidden, invalid, notFound } from '../contracts/errors.ts';
 import { plainSection, sectionMessages } from '../contracts/layout.ts';
+import { isOwnRows } from '../contracts/parameters.ts';
 import type { ReportContent, ReportEvent } from '../contracts/report-events.ts';
 import {
   editedQueries,
@@ -16,19 +17,29 @@ import { scheduleFields } from '../contracts/schedule.ts';
 import { changedZone } from '../contracts/time-zones.ts';
 import { parse } from '../contracts/validation.ts';
 import { checkVersion, type Decider, difference } from './decider.ts';
+import {
+  type Care,
+  careAfterHandOver,
+  careAfterSave,
+  caretakersOf,
+  mailChangeOf,
+  type MailWatch,
+} from './report-care.ts';
 
-export type Report = ReportContent & {
-  id: string;
-  isActive: boolean;
-  deleted: boolean;
-  version: number;
-  ownerId: string;
-  createdBy: string;
-  createdAt: string;
-  updatedAt: string;
-  /** When it was last activated or its schedule was last set. No earlier slot is due. */
-  scheduledSince: string;
-};
+export type Report = ReportContent &
+  Care & {
+    id: string;
+    isActive: boolean;
+    deleted: boolean;
+    version: number;
+    /** As the owner was called when they became it. */
+    ownerName: string;
+    createdBy: string;
+    createdAt: string;
+    updatedAt: string;
+    /** When it was last activated or its schedule was last set. No earlier slot is due. */
+    scheduledSince: string;
+  };
 
 export type AutoMail = Extract<Report, { kind: 'auto_mail' }>;
 
@@ -43,9 +54,10 @@ export interface ReportEdit {
 }
 
 export type ReportCommand =
-  | ({ type: 'Create'; id: string } & Draft)
-  | ({ type: 'Edit'; by: Person } & ReportEdit)
+  | ({ type: 'Create'; id: string; watch?: MailWatch } & Draft)
+  | ({ type: 'Edit'; by: Person; watch?: MailWatch } & ReportEdit)
   | { type: 'RemoveRecipient'; address: string }
+  | { type: 'HandOver'; from: Actor; to: Actor; reason?: string }
   | { type: 'Delete'; by: Person; reason?: string };
 
 export function reportStream(kind: ReportKind, id: string): string {
@@ -56,10 +68,11 @@ export function isAutoMail(report: Report): report is AutoMail {
   return report.kind === 'auto_mail';
 }
 
-/** Whether the report is locked, is split by recipient, or has its formula guard off. */
+/** Whether the report is locked, is split by recipient, gives own rows, or has its formula guard off. */
 export function adminsEdit({ kind, definition }: ReportContent): boolean {
   const isSplit = kind === 'auto_mail' && definition.burstColumn !== null;
-  return definition.locked || isSplit || !definition.csv.formulaGuard;
+  const { locked, parameters, csv } = definition;
+  return locked || isSplit || isOwnRows(parameters) || !csv.formulaGuard;
 }
 
 export function checkActive({ isActive }: Report): void {
@@ -137,11 +150,33 @@ function changesOf(
   return events;
 }
 
+function flagsOf(
+  reportId: string,
+  before: Report | null,
+  after: ReportContent,
+  watch: MailWatch | undefined,
+): ReportEvent[] {
+  const change = watch && mailChangeOf(before, after, watch);
+  const named = { reportId, kind: after.kind, name: after.definition.name };
+  return change ? [{ type: 'ReportMailFlagged', data: { ...named, ...change } }] : [];
+}
+
+function decideHandOver(
+  { from, to, reason }: ReportCommand & { type: 'HandOver' },
+  report: Report | null,
+): ReportEvent[] {
+  if (!report || report.deleted || !caretakersOf(report).includes(from.id)) return [];
+  const named = { reportId: report.id, kind: report.kind, name: report.definition.name };
+  const wasOwner = report.ownerId === from.id;
+  return [{ type: 'ReportHandedOver', data: { ...named, from, to, wasOwner, reason } }];
+}
+
 function decideEdit(command: ReportCommand & { type: 'Edit' }, report: Report): ReportEvent[] {
   checkVersion(command.version, report.version);
   const draft = edited(report, command.fields);
   checkGuardedFields(command.by, difference(report.definition, draft.definition)?.after ?? {});
-  return changesOf(report, draft, command.reason);
+  const flags = flagsOf(report.id, report, draft, command.watch);
+  return [...changesOf(report, draft, command.reason), ...flags];
 }
 
 /** A report needs someone in Mail To, so one that has nobody else there is paused instead. */
@@ -159,9 +194,12 @@ function decideRemoval(address: string, report: AutoMail): ReportEvent[] {
 
 function decide(command: ReportCommand, report: Report | null): ReportEvent[] {
   if (command.type === 'Create') {
-    const { type: _type, id: reportId, ...draft } = command;
-    return report ? [] : [{ type: 'ReportCreated', data: { reportId, ...draft } }];
+    if (report) return [];
+    const { type: _type, id: reportId, watch, ...draft } = command;
+    const flags = flagsOf(reportId, null, draft, watch);
+    return [{ type: 'ReportCreated', data: { reportId, ...draft } }, ...flags];
   }
+  if (command.type === 'HandOver') return decideHandOver(command, report);
   if (command.type === 'RemoveRecipient') {
     return report && !report.deleted && isAutoMail(report)
       ? decideRemoval(command.address, report)
@@ -182,21 +220,29 @@ function decide(command: ReportCommand, report: Report | null): ReportEvent[] {
 }
 
 function evolve(report: Report | null, event: Recorded<ReportEvent>): Report | null {
-  const { at } = event;
+  const { at, actor } = event;
   if (event.type === 'ReportCreated') {
     const { reportId: id, ...draft } = event.data;
-    const { id: ownerId, username: createdBy } = event.actor;
+    const care = careAfterSave(null, draft, actor.id);
+    const names = { createdBy: actor.username, ownerName: actor.username };
     const times = { createdAt: at, updatedAt: at, scheduledSince: at };
-    return { id, ...draft, deleted: false, version: 1, ownerId, createdBy, ...times };
+    return { id, ...draft, deleted: false, version: 1, ...care, ...names, ...times };
   }
   if (!report) return null;
   if (event.type === 'ReportDeleted') return { ...report, deleted: true, updatedAt: at };
-  const next = { ...report, version: event.data.version, updatedAt: at };
+  if (event.type === 'ReportMailFlagged') return report;
+  if (event.type === 'ReportHandedOver') {
+    const { from, to, wasOwner } = event.data;
+    const ownerName = wasOwner ? to.username : report.ownerName;
+    return { ...report, ...careAfterHandOver(report, from.id, to.id), ownerName };
+  }
+  const next = { ...report, version: event.data.version, updatedAt: at, changedById: actor.id };
   switch (event.type) {
     case 'ReportUpdated': {
       const { reportId: _id, reason: _reason, before, ...content } = event.data;
       const rescheduled = Object.keys(before).some((field) => field in scheduleFields.shape);
-      return { ...next, ...content, scheduledSince: rescheduled ? at : report.scheduledSince };
+      const scheduledSince = rescheduled ? at : report.scheduledSince;
+      return { ...next, ...content, ...careAfterSave(report, content, actor.id), scheduledSince };
     }
     case 'ReportPaused':
       return { ...next, isActive: false };

@@ -9,7 +9,7 @@ import {
   stillMay,
 } from './access.ts';
 import { checkVersion, type Decider, difference } from './decider.ts';
-import { decideForgetUser } from './grants.ts';
+import { decideForgetHolder } from './grants.ts';
 
 export interface CreateUser {
   type: 'CreateUser';
@@ -103,7 +103,10 @@ function decideDeleteUser(
   if (userId === byUserId) throw invalid({ id: userMessages.deleteSelf });
   checkAnotherAdminStays(state, userId);
   const data = { userId, username, reason };
-  return [{ type: 'UserDeleted', data }, ...decideForgetUser(data, state)];
+  return [
+    { type: 'UserDeleted', data },
+    ...decideForgetHolder({ holderId: userId, reason }, state),
+  ];
 }
 
 function decide(command: UserCommand, state: AccessState): AccessEvent[] {

@@ -12,7 +12,9 @@ import { lastSlots } from './deliveries/last-slots.ts';
 import type { Projection } from './engine/projection.ts';
 import { executions } from './executions.ts';
 import { grants } from './grants.ts';
+import { mailAlerts } from './mail-alerts.ts';
 import { reports } from './reports.ts';
+import { reviewProjections } from './reviews/index.ts';
 import { uploads } from './uploads.ts';
 import { users } from './users.ts';
 
@@ -24,7 +26,9 @@ export const ALL_PROJECTIONS: Projection[] = [
   subjects,
   users,
   grants,
+  ...reviewProjections,
   reports,
+  mailAlerts,
   uploads,
   batches,
   executions,

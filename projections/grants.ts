@@ -1,8 +1,10 @@
 import type { Condition, Query, Scalar } from '../adapters/read-store/port.ts';
 import { grantOf, type HeldGrant } from '../domain/access.ts';
+import { folderPath, type Organisation } from '../domain/organisation.ts';
+import { sourceNames } from './data-sources.ts';
 import { matching, NOT_DELETED, searching } from './engine/conditions.ts';
 import { folded, type Projection, wordsOf } from './engine/projection.ts';
-import type { Found, ReadModels } from './engine/read-models.ts';
+import type { CoreWithModels, Found, ReadModels } from './engine/read-models.ts';
 import { reports } from './reports.ts';
 import { uploads } from './uploads.ts';
 import { users } from './users.ts';
@@ -15,11 +17,12 @@ export interface GrantRecord extends HeldGrant {
 
 export const grants: Projection<GrantRecord> = {
   name: 'grants',
-  version: 1,
+  version: 2,
   indexes: [
     ['deleted', 'grantedAt'],
     ['deleted', 'expiresAt'],
     ['userId', 'deleted'],
+    ['groupId', 'deleted'],
     ['resourceId', 'deleted'],
   ],
   changes(event) {
@@ -33,8 +36,15 @@ export const grants: Projection<GrantRecord> = {
   },
 };
 
-/** A word may be in the user's details, the resource's name or the grant itself. */
-async function holding(models: ReadModels, word: string): Promise<Condition> {
+type Named = { id: string; name: string };
+
+/** A word may be in the holder's details, the resource's name or the grant itself. */
+async function holding(
+  models: ReadModels,
+  state: Organisation,
+  sources: Named[],
+  word: string,
+): Promise<Condition> {
   const idsOf = async (projection: Projection, field: string): Promise<string[]> => {
     const where: Condition[] = [NOT_DELETED, { op: 'contains', field, value: word }];
     return (await models.find(projection, { where })).map(({ id }) => id);
@@ -44,32 +54,40 @@ async function holding(models: ReadModels, word: string): Promise<Condition> {
     idsOf(reports, 'nameKey'),
     idsOf(uploads, 'nameKey'),
   ]);
+  const called = (all: Named[]): string[] =>
+    all.filter(({ name }) => folded(name).includes(word)).map(({ id }) => id);
+  const folders = [...state.folders.keys()].map((id) => ({ id, name: folderPath(state, id) }));
+  const resourceId = [...reportIds, ...uploadIds, ...called([...folders, ...sources])];
+  const groupId = called([...state.groups.values()]);
   return {
     op: 'any',
-    of: [
-      ...matching({ userId: userIds, resourceId: [...reportIds, ...uploadIds] }),
-      ...searching(word),
-    ],
+    of: [...matching({ userId: userIds, groupId, resourceId }), ...searching(word)],
   };
 }
 
-/** A page of grants, under their resources' present names. */
+/** A page of grants, under the present names of their reports, uploads and data sources. */
 export async function findGrants(
-  models: ReadModels,
+  core: CoreWithModels,
+  state: Organisation,
   { q, ...fields }: { q?: string } & Record<string, Scalar | string[] | undefined>,
   page: Query,
 ): Promise<Found<GrantRecord>> {
+  const { models } = core;
+  const sources = await sourceNames(core);
   const where = [
     NOT_DELETED,
     ...matching(fields),
-    ...(await Promise.all(wordsOf(q).map((word) => holding(models, word)))),
+    ...(await Promise.all(wordsOf(q).map((word) => holding(models, state, sources, word)))),
   ];
   const { items, total } = await models.page(grants, { where, ...page });
   const ids = [...new Set(items.map(({ resourceId }) => resourceId))];
   const resources = (
     await Promise.all([models.get(reports, ids), models.get(uploads, ids)])
   ).flat();
-  const names = new Map(resources.map(({ id, definition }) => [id, definition.name]));
+  const names = new Map([
+    ...resources.map(({ id, definition }) => [id, definition.name] as const),
+    ...sources.map(({ id, name }) => [id, name] as const),
+  ]);
   return {
     items: items.map((grant) => ({
       ...grant,

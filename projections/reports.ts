@@ -1,9 +1,12 @@
 import type { Condition } from '../adapters/read-store/port.ts';
 import { recipientsOf } from '../contracts/auto-mail.ts';
 import { reportEvents } from '../contracts/report-events.ts';
+import { reportKind } from '../contracts/reports.ts';
 import { scheduleFields } from '../contracts/schedule.ts';
+import { caretakersOf } from '../domain/report-care.ts';
 import { isAutoMail, type Report, reportDecider } from '../domain/reports.ts';
 import { evolving, folded, isOneOf, type Projection } from './engine/projection.ts';
+import { type Filed, filing } from './folders.ts';
 
 export interface LastRun {
   /** When the latest delivery ended, and how. A test mail does not count. */
@@ -14,12 +17,16 @@ export interface LastRun {
 
 /** Both kinds of report. The fields beside `Report`'s are there to be filtered and sorted by. */
 export type ReportRecord = Report &
+  Filed &
   LastRun & {
     dataSourceId: string;
     /** In lower case. */
     recipients: string[];
     /** The same for reports that are due at the same moments: their `Schedule`, as JSON. */
     scheduleKey: string | null;
+    /** Who answers for it: as a list, and as one text that reports can be grouped by. */
+    caretakerIds: string[];
+    caretakerKey: string;
     nameKey: string;
     search: string;
   };
@@ -31,8 +38,12 @@ function recordOf(report: Report, last: ReportRecord | undefined): ReportRecord 
   const recipients = mail ? recipientsOf(mail).map((address) => address.toLowerCase()) : [];
   const search = folded(name, description, ...texts, mail?.mailSubject, ...recipients);
   const { lastRun = null, lastStatus = null, lastDeliveryId = null } = last ?? {};
+  const caretakerIds = caretakersOf(report).sort();
   return {
     ...report,
+    folderId: last?.folderId ?? null,
+    caretakerIds,
+    caretakerKey: caretakerIds.join(' '),
     lastRun,
     lastStatus,
     lastDeliveryId,
@@ -46,10 +57,12 @@ function recordOf(report: Report, last: ReportRecord | undefined): ReportRecord 
 
 export const reports: Projection<ReportRecord> = {
   name: 'reports',
-  version: 3,
+  version: 4,
   indexes: [
     ['kind', 'deleted', 'createdAt'],
     ['kind', 'deleted', 'nameKey'],
+    ['kind', 'deleted', 'folderId', 'createdAt'],
+    ['kind', 'deleted', 'caretakerKey'],
     ['kind', 'deleted', 'isActive', 'scheduleKey'],
   ],
   changes(event) {
@@ -58,7 +71,7 @@ export const reports: Projection<ReportRecord> = {
       const last = { lastRun: event.at, lastStatus: status, lastDeliveryId: deliveryId };
       return [{ id: event.data.reportId, apply: (record) => record && { ...record, ...last } }];
     }
-    if (!isOneOf(reportEvents, event)) return [];
+    if (!isOneOf(reportEvents, event)) return filing(event, reportKind.options);
     return evolving(event.data.reportId, reportDecider, event, recordOf);
   },
 };

@@ -6,9 +6,10 @@ import { type Upload, uploadDecider } from '../domain/uploads.ts';
 import { among, matching, NOT_DELETED } from './engine/conditions.ts';
 import { evolving, folded, isOneOf, type Projection } from './engine/projection.ts';
 import type { CoreWithModels, Found, ReadModels } from './engine/read-models.ts';
+import { type Filed, filing } from './folders.ts';
 
 /** The fields beside `Upload`'s are there to be filtered and sorted by. */
-export interface UploadRecord extends Upload {
+export interface UploadRecord extends Upload, Filed {
   isActive: boolean;
   restricted: boolean;
   mode: string;
@@ -18,10 +19,11 @@ export interface UploadRecord extends Upload {
   search: string;
 }
 
-function recordOf(upload: Upload): UploadRecord {
+function recordOf(upload: Upload, before: UploadRecord | undefined): UploadRecord {
   const { name, tableName, dataSourceId, isActive, restricted, mode } = upload.definition;
   return {
     ...upload,
+    folderId: before?.folderId ?? null,
     isActive,
     restricted,
     mode,
@@ -34,14 +36,14 @@ function recordOf(upload: Upload): UploadRecord {
 
 export const uploads: Projection<UploadRecord> = {
   name: 'uploads',
-  version: 2,
+  version: 3,
   indexes: [
     ['deleted', 'createdAt'],
     ['deleted', 'nameKey'],
     ['tableName', 'createdAt'],
   ],
   changes(event) {
-    if (!isOneOf(uploadEvents, event)) return [];
+    if (!isOneOf(uploadEvents, event)) return filing(event, ['master_upload']);
     return evolving(event.data.uploadId, uploadDecider, event, recordOf);
   },
 };

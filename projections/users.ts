@@ -1,5 +1,5 @@
 import { fullName, userEvents } from '../contracts/users.ts';
-import { type Account, evolveAccount } from '../domain/access.ts';
+import { type Account, evolveAccount } from '../domain/accounts.ts';
 import { folded, isOneOf, type Projection } from './engine/projection.ts';
 
 export interface UserRecord extends Account {
@@ -29,7 +29,7 @@ function recordOf(account: Account, lastLogin: string | null): UserRecord {
 
 export const users: Projection<UserRecord> = {
   name: 'users',
-  version: 1,
+  version: 2,
   indexes: [
     ['deleted', 'number'],
     ['deleted', 'nameKey'],

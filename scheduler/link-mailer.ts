@@ -10,7 +10,7 @@ import { clockInDoubt } from '../core/clock/doubt.ts';
 import type { Core } from '../core/core.ts';
 import { underLease } from '../core/runtime/leases.ts';
 import { persistently } from '../core/runtime/tasks.ts';
-import type { Account } from '../domain/access.ts';
+import type { Account } from '../domain/accounts.ts';
 
 const LEASE = 'link-mailer';
 const POLL_MS = 1000;

@@ -1,6 +1,7 @@
 import { clockInDoubt } from '../core/clock/doubt.ts';
 import { recallFrom } from '../projections/audit/feed.ts';
 import type { CoreWithModels } from '../projections/engine/read-models.ts';
+import { startAlertMailer } from './alert-mailer.ts';
 import { watchClock } from './clock-watch.ts';
 import { startLinkMailer } from './link-mailer.ts';
 import { startScheduler } from './scheduler.ts';
@@ -19,4 +20,5 @@ export function startBackgroundWork(core: CoreWithModels): void {
   startSweeps(core);
   startAutoCleanup(core);
   startLinkMailer(core);
+  startAlertMailer(core);
 }

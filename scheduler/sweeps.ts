@@ -1,13 +1,14 @@
 import { type Position, START } from '../adapters/event-log/port.ts';
 import type { Condition } from '../adapters/read-store/port.ts';
 import { counted } from '../contracts/counted.ts';
-import { resourceOf } from '../core/access/resources.ts';
+import type { Target } from '../contracts/grants.ts';
+import { resourceOf, targetOf } from '../core/access/resources.ts';
 import { interruptIfAbandoned } from '../core/batches/outcome.ts';
 import { failAbandoned } from '../core/executions/commands.ts';
 import { forgetResource } from '../core/grants/commands.ts';
 import { causedBy } from '../core/journal/cause.ts';
 import { vaultSweeper } from '../core/vault/sweep.ts';
-import { grantsOf, resourceKey } from '../domain/access.ts';
+import { grantsOn } from '../domain/access.ts';
 import { grantDecider } from '../domain/grants.ts';
 import { batches } from '../projections/batches.ts';
 import { dataSources } from '../projections/data-sources.ts';
@@ -16,12 +17,13 @@ import type { CoreWithModels } from '../projections/engine/read-models.ts';
 import { executions } from '../projections/executions.ts';
 import { reports } from '../projections/reports.ts';
 import { uploads } from '../projections/uploads.ts';
-import { users } from '../projections/users.ts';
 
 const ABANDONED_SWEEP_MS = 3000;
 const GRANT_SWEEP_MS = 10_000;
 const VAULT_SWEEP_MS = 60_000;
 const SCRUB_MS = 60 * 60_000;
+
+type Forgotten = Target & { resourceName?: string };
 
 const RUNNING = { where: matching({ status: 'running' }) };
 
@@ -37,28 +39,41 @@ function startAbandonedSweeps(core: CoreWithModels): void {
   });
 }
 
-async function revokeOrphans(core: CoreWithModels, deletedAfter: Position): Promise<void> {
-  const { models, access } = core;
+/** Reports, uploads and data sources have streams of their own, so the read models must tell. */
+async function deletedTargets({ models }: CoreWithModels, after: Position): Promise<Forgotten[]> {
   const where: Condition[] = [
     ...matching({ deleted: true }),
-    { op: 'gt', field: 'position', value: deletedAfter },
+    { op: 'gt', field: 'position', value: after },
   ];
   const ofAnyKind = matching({ kind: ['instant_report', 'auto_mail'] });
   const resources = [
     ...(await models.find(reports, { where: [...ofAnyKind, ...where] })),
     ...(await models.find(uploads, { where })),
-  ].map(resourceOf);
-  const accounts = await models.find(users, { where });
+  ];
+  const sources = await models.find(dataSources, { where });
+  return [
+    ...resources.map((each) => targetOf(resourceOf(each))),
+    ...sources.map(({ id, definition }): Forgotten => {
+      return { resourceType: 'data_source', resourceId: id, resourceName: definition.name };
+    }),
+  ];
+}
 
-  const state = await access.current();
-  for (const resource of resources) {
-    const key = resourceKey({ resourceType: resource.type, resourceId: resource.id });
-    if (state.grantees.get(key)?.size) await forgetResource(core, resource, causedBy());
+async function revokeOrphans(core: CoreWithModels, deletedAfter: Position): Promise<void> {
+  const targets = await deletedTargets(core, deletedAfter);
+  const state = await core.access.current();
+  const holderIds = new Set<string>();
+  for (const { holderId, resourceType, resourceId } of state.grantsById.values()) {
+    if (!state.accounts.has(holderId) && !state.groups.has(holderId)) holderIds.add(holderId);
+    else if (resourceType === 'folder' && !state.folders.has(resourceId))
+      targets.push({ resourceType, resourceId });
   }
-  for (const { id: userId, username } of accounts) {
-    if (grantsOf(state, userId).size === 0) continue;
-    await access.execute(grantDecider, { type: 'ForgetUser', userId, username }, causedBy());
+  for (const target of new Map(targets.map((each) => [each.resourceId, each])).values()) {
+    if (state.items.has(target.resourceId) || grantsOn(state, target).length > 0)
+      await forgetResource(core, target, causedBy());
   }
+  for (const holderId of holderIds)
+    await core.access.execute(grantDecider, { type: 'ForgetHolder', holderId }, causedBy());
 }
 
 /** A deletion and the revocation of its grants can be two appends, with a crash between them. */

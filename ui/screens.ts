@@ -1,6 +1,7 @@
 import BoltOutlined from '@mui/icons-material/BoltOutlined';
 import CableOutlined from '@mui/icons-material/CableOutlined';
 import GroupOutlined from '@mui/icons-material/GroupOutlined';
+import GroupsOutlined from '@mui/icons-material/GroupsOutlined';
 import HistoryOutlined from '@mui/icons-material/HistoryOutlined';
 import OutboxOutlined from '@mui/icons-material/OutboxOutlined';
 import PaletteOutlined from '@mui/icons-material/PaletteOutlined';
@@ -15,6 +16,7 @@ import { auditMessages } from '../contracts/audit.ts';
 import type { PublicConfig } from '../contracts/auth.ts';
 import { brandingMessages } from '../contracts/branding.ts';
 import { grantMessages } from '../contracts/grants.ts';
+import { groupMessages } from '../contracts/groups.ts';
 import { userMessages } from '../contracts/users.ts';
 import { onDemand } from './components/onDemand.tsx';
 
@@ -73,6 +75,12 @@ export const SCREENS: Screen[] = [
     menu: { label: 'User Management', Icon: GroupOutlined },
     denied: userMessages.denied,
     Page: onDemand(() => import('./users/UserList.tsx')),
+  },
+  {
+    resource: 'groups',
+    menu: { label: 'Groups', Icon: GroupsOutlined },
+    denied: groupMessages.denied,
+    Page: onDemand(() => import('./groups/GroupList.tsx')),
   },
   {
     resource: 'access-control',

@@ -31,6 +31,7 @@ async function person(
       lastName: 'Example',
       role: isAdmin ? 'admin' : 'user',
       isAuditor: username === 'auditor',
+      attributes: {},
     },
     credentialId: await storePassword(state, `${username}123`),
     via: isAdmin ? 'setup' : 'admin',

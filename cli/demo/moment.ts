@@ -4,7 +4,7 @@ import type { AccessLevel } from '../../contracts/grants.ts';
 import type { ReportKind } from '../../contracts/reports.ts';
 import { periodEndedBy, SCHEDULE_DEFAULTS } from '../../contracts/schedule.ts';
 import type { UploadDefinition } from '../../contracts/uploads.ts';
-import { loadReport } from '../../core/access/resources.ts';
+import { type Asker, loadReport } from '../../core/access/resources.ts';
 import { recordActivity } from '../../core/activity.ts';
 import { loadBatch } from '../../core/batches/load-batch.ts';
 import { changeBranding } from '../../core/branding/commands.ts';
@@ -12,13 +12,8 @@ import type { Core } from '../../core/core.ts';
 import { carryOut } from '../../core/executions/commands.ts';
 import { type Cause, causedBy } from '../../core/journal/cause.ts';
 import { createReport, deleteReport, editReport } from '../../core/reports/commands.ts';
-import {
-  type Account,
-  accountBy,
-  actorOf,
-  existingAccount,
-  grantFor,
-} from '../../domain/access.ts';
+import { accountBy, existingAccount, grantFor } from '../../domain/access.ts';
+import { type Account, actorOf } from '../../domain/accounts.ts';
 import { executionDecider, executionStream } from '../../domain/executions.ts';
 import { type GrantCommand, grantDecider } from '../../domain/grants.ts';
 import type { Report } from '../../domain/reports.ts';
@@ -63,6 +58,11 @@ export function moment(core: Core, actor: Actor, at: string): Moment {
     void (await core.access.execute(grantDecider, command, cause()));
   const account = async (): Promise<Account> =>
     existingAccount(await core.access.current(), actor.id);
+  const asker = async (): Promise<Asker> => ({
+    account: await account(),
+    access: await core.access.current(),
+    at,
+  });
   const about = ({ kind, id, definition }: Report) => ({
     resourceType: kind,
     resourceId: id,
@@ -80,10 +80,10 @@ export function moment(core: Core, actor: Actor, at: string): Moment {
     grant: (to, report, accessLevel, reason, expiresAt) =>
       changeGrant({
         type: 'GrantAccess',
-        grantId: cause().commandId,
-        userId: to.id,
+        holders: [{ type: 'user', id: to.id, grantId: cause().commandId, field: 'userId' }],
         ...about(report),
         accessLevel,
+        runOnly: false,
         reason,
         at,
         expiresAt: expiresAt ?? null,
@@ -96,9 +96,9 @@ export function moment(core: Core, actor: Actor, at: string): Moment {
       });
     },
     nameCompany: (companyName) => changeBranding(core, { companyName }, cause(), account),
-    createReport: (kind, fields) => createReport(core, kind, fields, cause()),
+    createReport: async (kind, fields) => createReport(core, await asker(), kind, fields, cause()),
     editReport: async (report, fields, reason) =>
-      void (await editReport(core, report, { fields, reason, by: await account() }, cause())),
+      void (await editReport(core, await asker(), report, { fields, reason }, cause())),
     deleteReport: async (report, reason) =>
       deleteReport(core, report, { reason, by: await account() }, cause()),
     async createUpload(definition) {

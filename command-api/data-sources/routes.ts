@@ -17,6 +17,7 @@ import {
 } from '../../core/data-sources/commands.ts';
 import { schemaOf, testDataSource } from '../../core/data-sources/inspect.ts';
 import {
+  defaultDialect,
   defaultSourceName,
   loadDataSource,
   storedUrls,
@@ -24,7 +25,7 @@ import {
 import type { DataSource } from '../../domain/data-sources.ts';
 import { dataSources, namesUsing } from '../../projections/data-sources.ts';
 import { NOT_DELETED } from '../../projections/engine/conditions.ts';
-import { checkUrl, redactUrl } from '../../warehouse/url.ts';
+import { redactUrl } from '../../warehouse/url.ts';
 import { requires } from '../http/guards.ts';
 import { listAnswer, listQuery, pageOf } from '../http/lists.ts';
 import { type Guard, route, type Route } from '../http/route.ts';
@@ -44,7 +45,7 @@ function presentDefault({ config }: Core): Presented {
   return {
     id: DEFAULT_DATA_SOURCE,
     name: defaultSourceName(config),
-    dialect: server ? checkUrl(server.url, true) : 'sqlite',
+    dialect: defaultDialect(config),
     ...shown(server),
     builtIn: true,
     createdAt: null,

@@ -1,39 +1,23 @@
-import { isExpired } from '../../contracts/access.ts';
 import { listOf } from '../../contracts/fields.ts';
 import {
   accessLevel,
-  type Grant,
   grant,
   grantAccess,
   grantMessages,
   grantStats,
   type GrantStats,
-  resourceType,
+  targetType,
   withReason,
 } from '../../contracts/grants.ts';
-import { fullName } from '../../contracts/users.ts';
-import type { Caller } from '../../core/auth/sessions.ts';
 import { findGrant, giveGrant, revokeGrant } from '../../core/grants/commands.ts';
-import type { HeldGrant } from '../../domain/access.ts';
 import { matching, NOT_DELETED } from '../../projections/engine/conditions.ts';
 import { countLiveGrants, findGrants } from '../../projections/grants.ts';
 import { reports } from '../../projections/reports.ts';
 import { users } from '../../projections/users.ts';
 import { requires } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery, sortsBy } from '../http/lists.ts';
-import { exposed } from '../http/present.ts';
 import { route, type Route } from '../http/route.ts';
-
-function presentGrant(held: HeldGrant, { access, at }: Caller): Grant {
-  const account = access.accounts.get(held.userId);
-  return exposed(grant, {
-    ...held,
-    userName: account ? fullName(account) : held.userId,
-    userEmail: account?.email ?? '',
-    userIsActive: account?.isActive ?? false,
-    expired: isExpired(held, at),
-  });
-}
+import { presentGrant } from './present.ts';
 
 const allow = requires('manageGrants', grantMessages.denied);
 
@@ -42,7 +26,13 @@ export const grantRoutes: Route[] = [
     summary: 'List grants',
     allow,
     query: listQuery({
-      filter: { userId: filterText, resourceType, resourceId: filterText, accessLevel },
+      filter: {
+        userId: filterText,
+        groupId: filterText,
+        resourceType: targetType,
+        resourceId: filterText,
+        accessLevel,
+      },
       sorts: sortsBy(
         'grantedAt',
         'grantedBy',
@@ -56,7 +46,7 @@ export const grantRoutes: Route[] = [
     answer: listOf('grants', grant),
     async handle(request) {
       const { api, caller, query } = request;
-      const { items, total } = await findGrants(api.models, query.filter, query.page);
+      const { items, total } = await findGrants(api, caller.access, query.filter, query.page);
       return listAnswer(request, 'grants', {
         items: items.map((each) => presentGrant(each, caller)),
         total,

@@ -8,7 +8,7 @@ import { Denied } from '../../core/access/authorise.ts';
 import { recordBounded } from '../../core/activity.ts';
 import type { Caller } from '../../core/auth/sessions.ts';
 import { type Cause, causedBy, repeatableCause } from '../../core/journal/cause.ts';
-import { actorOf } from '../../domain/access.ts';
+import { actorOf } from '../../domain/accounts.ts';
 import type { Api } from '../api.ts';
 import { authenticate } from './authenticate.ts';
 import { readJson } from './json-body.ts';

@@ -93,6 +93,8 @@ export function listQuery<
   >;
 }
 
+const NATURAL_ORDER = new Intl.Collator('en', { numeric: true });
+
 /** Searches, sorts and pages a list that is short by nature, and so is held whole. */
 export function pageOf<T extends { id: string }>(
   all: T[],
@@ -104,7 +106,7 @@ export function pageOf<T extends { id: string }>(
   const matches = all
     .filter((item) => filter.id?.includes(item.id) ?? true)
     .filter((item) => words.every((word) => folded(...searched(item)).includes(word)))
-    .sort((a, b) => keyOf(a).localeCompare(keyOf(b), 'en', { numeric: true }));
+    .sort((a, b) => NATURAL_ORDER.compare(keyOf(a), keyOf(b)));
   if (page.sort.direction === 'desc') matches.reverse();
   return { items: matches.slice(page.offset, page.offset + page.limit), total: matches.length };
 }

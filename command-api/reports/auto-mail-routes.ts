@@ -16,8 +16,8 @@ function switchRoute(action: 'pause' | 'activate', summary: string): Route {
     answer: autoMailReport,
     async handle(request) {
       const { api, caller, subject, body, cause } = request;
-      const edit = { ...body, fields: { isActive: action === 'activate' }, by: caller.account };
-      return presentLoaded(request, await editReport(api, subject, edit, cause));
+      const edit = { ...body, fields: { isActive: action === 'activate' } };
+      return presentLoaded(request, await editReport(api, caller, subject, edit, cause));
     },
   });
 }

@@ -2,9 +2,11 @@ import type { AutoMailReport } from '../../contracts/auto-mail.ts';
 import type { InstantReport } from '../../contracts/reports.ts';
 import { slotsAfter } from '../../contracts/schedule.ts';
 import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
+import { withPresentAccess } from '../../core/auth/sessions.ts';
 import { isoNow } from '../../core/clock/clock.ts';
 import { nextRunOf } from '../../core/deliveries/slots.ts';
 import { caveatsOf, type DeliveryState } from '../../domain/deliveries.ts';
+import { folderOf } from '../../domain/organisation.ts';
 import { type AutoMail, isAutoMail, type Report } from '../../domain/reports.ts';
 import { deliveries } from '../../projections/deliveries/deliveries.ts';
 import { type LastRun, reports } from '../../projections/reports.ts';
@@ -25,7 +27,7 @@ async function present(
   report: Known,
   last: DeliveryState | undefined,
 ): Promise<AnyReport> {
-  const { id, definition, isActive, version, createdBy, createdAt, updatedAt } = report;
+  const { id, definition, isActive, version, ownerId, createdBy, createdAt, updatedAt } = report;
   const { lastRun = null, lastStatus = null } = report;
   const can = abilitiesOn(caller, resourceOf(report));
   const locale = definition.locale ?? api.config.locale;
@@ -33,8 +35,11 @@ async function present(
     id,
     ...definition,
     locale,
+    folderId: folderOf(caller.access, id),
     isActive,
     version,
+    ownerId,
+    owner: caller.access.accounts.get(ownerId)?.username ?? report.ownerName,
     createdBy,
     createdAt,
     updatedAt,
@@ -69,4 +74,10 @@ export async function presentLoaded(asking: Asking, report: Report): Promise<Any
   const known = { ...report, lastRun, lastStatus, lastDeliveryId };
   const last = await lastDeliveries(asking.api, [known]);
   return present(asking, known, last.get(report.id));
+}
+
+/** The command may have put it in a folder, which also decides what the caller may do with it. */
+export async function presentSaved(asking: Asking, report: Report): Promise<AnyReport> {
+  const caller = await withPresentAccess(asking.api, asking.caller);
+  return presentLoaded({ ...asking, caller }, report);
 }

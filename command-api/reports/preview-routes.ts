@@ -7,14 +7,15 @@ import {
 } from '../../contracts/previews.ts';
 import { previewDocument } from '../../core/reports/document-preview.ts';
 import { notAnEditor, previewQuery } from '../../core/reports/preview.ts';
+import { grantsHeldBy } from '../../domain/access.ts';
 import { untilClientLeaves } from '../http/downloads.ts';
 import { type Guard, route, type Route } from '../http/route.ts';
 
 /** Which report is meant is in the body, so the preview itself finishes the check. */
 const editors: Guard<void> = {
-  who: 'Admins, and whoever may edit the report that the body names',
-  check({ caller }) {
-    if (!may(caller.account, 'createReports') && !caller.access.grants.get(caller.account.id)?.size)
+  who: 'Admins, authors, and whoever may edit the report that the body names',
+  check({ caller: { account, access } }) {
+    if (!may(account, 'createReports') && grantsHeldBy(access, account.id).length === 0)
       throw notAnEditor();
   },
 };

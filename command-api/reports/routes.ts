@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { autoMailFields, autoMailReport, autoMailVersion } from '../../contracts/auto-mail.ts';
 import { databaseSchema } from '../../contracts/data-sources.ts';
 import { listOf } from '../../contracts/fields.ts';
+import { filing, folderIdInput } from '../../contracts/folders.ts';
 import { withReason } from '../../contracts/grants.ts';
 import {
   editInput,
@@ -17,10 +18,11 @@ import { createReport, deleteReport, editReport } from '../../core/reports/comma
 import { versionsOf } from '../../core/reports/versions.ts';
 import { among, matching, searching } from '../../projections/engine/conditions.ts';
 import { reports, sentTo } from '../../projections/reports.ts';
-import { onReport, requires, signedIn } from '../http/guards.ts';
+import { onReport, signedIn } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery, pageOf, sortsBy } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
-import { presentLoaded, presentReports } from './present.ts';
+import { authors } from './author-routes.ts';
+import { presentLoaded, presentReports, presentSaved } from './present.ts';
 
 interface Kind {
   kind: ReportKind;
@@ -37,6 +39,8 @@ const reportList = listQuery({
     recipient: filterText,
     dataSourceId: filterText,
     createdBy: filterText,
+    ownerId: filterText,
+    folderId: folderIdInput,
   },
   sorts: { ...sortsBy('createdAt', 'updatedAt', 'isActive', 'lastRun'), name: 'nameKey' },
 });
@@ -67,13 +71,15 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
 
     route(`POST ${path}`, {
       summary: `Create an ${noun}`,
-      allow: requires('createReports'),
+      allow: authors,
       body: z.looseObject({}),
-      documentedBody: input,
+      documentedBody: input.extend(filing.shape),
       status: 201,
       answer: record,
-      handle: async (request) =>
-        presentLoaded(request, await createReport(request.api, kind, request.body, request.cause)),
+      async handle(request) {
+        const { api, caller, body, cause } = request;
+        return presentSaved(request, await createReport(api, caller, kind, body, cause));
+      },
     }),
 
     route(`GET ${path}/:id`, {
@@ -87,13 +93,13 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
       summary: `Change an ${noun}`,
       allow: onReport(kind, 'edit'),
       body: editInput,
-      documentedBody: input.partial().extend(editInput.shape),
+      documentedBody: input.partial().extend({ ...filing.shape, ...editInput.shape }),
       answer: record,
       async handle(request) {
         const { api, caller, subject, body, cause } = request;
         const { version: expected, reason, ...fields } = body;
-        const edit = { fields, version: expected, reason, by: caller.account };
-        return presentLoaded(request, await editReport(api, subject, edit, cause));
+        const edit = { fields, version: expected, reason };
+        return presentSaved(request, await editReport(api, caller, subject, edit, cause));
       },
     }),
 

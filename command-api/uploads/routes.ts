@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { listOf } from '../../contracts/fields.ts';
+import { folderIdInput } from '../../contracts/folders.ts';
 import { withReason } from '../../contracts/grants.ts';
 import { uploadMode } from '../../contracts/upload-rules.ts';
 import {
   mappingByTitle,
+  newUpload,
   templateName,
   upload as uploadAnswer,
   type Upload as UploadAnswer,
@@ -12,8 +14,10 @@ import {
   uploadInput,
 } from '../../contracts/uploads.ts';
 import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
+import { withPresentAccess } from '../../core/auth/sessions.ts';
 import { createUpload, deleteUpload, editUpload } from '../../core/uploads/commands.ts';
 import { shownRules } from '../../core/uploads/rules.ts';
+import { folderOf } from '../../domain/organisation.ts';
 import type { Upload } from '../../domain/uploads.ts';
 import { matching, searching } from '../../projections/engine/conditions.ts';
 import { firstOfEachTable, visibleUploads } from '../../projections/uploads.ts';
@@ -42,6 +46,7 @@ async function presenterFor(
     return exposed(uploadAnswer, {
       ...upload,
       ...upload.definition,
+      folderId: folderOf(caller.access, upload.id),
       columnMapping: mappingByTitle(columns),
       validationRules: shownRules(validationRules, columns),
       sampleFileUrl: sampleFileUrl(upload, firsts),
@@ -52,6 +57,11 @@ async function presenterFor(
 
 async function presentUpload(viewer: Viewer, upload: Upload): Promise<UploadAnswer> {
   return (await presenterFor(viewer, [upload]))(upload);
+}
+
+/** The command may have moved it. */
+async function presentSaved({ api, caller }: Viewer, upload: Upload): Promise<UploadAnswer> {
+  return presentUpload({ api, caller: await withPresentAccess(api, caller) }, upload);
 }
 
 /** Whoever cannot see a configuration is not told that it exists. */
@@ -75,6 +85,7 @@ export const uploadRoutes: Route[] = [
         tableName: oneOrMany(filterText),
         dataSourceId: oneOrMany(filterText),
         createdBy: filterText,
+        folderId: folderIdInput,
       },
       sorts: {
         ...sortsBy(
@@ -105,12 +116,12 @@ export const uploadRoutes: Route[] = [
   route('POST /api/uploads', {
     summary: 'Create an upload configuration',
     allow: requires('configureUploads'),
-    body: uploadInput,
+    body: newUpload,
     status: 201,
     answer: upload,
     async handle(request) {
       const { api, body, cause } = request;
-      return presentUpload(request, await createUpload(api, body, cause));
+      return presentSaved(request, await createUpload(api, body, cause));
     },
   }),
 
@@ -128,8 +139,8 @@ export const uploadRoutes: Route[] = [
     documentedBody: uploadInput.partial().extend(uploadEdit.shape),
     answer: upload,
     async handle(request) {
-      const { api, id, body, cause } = request;
-      return presentUpload(request, await editUpload(api, id, body, cause));
+      const { api, caller, id, body, cause } = request;
+      return presentSaved(request, await editUpload(api, caller, id, body, cause));
     },
   }),
 

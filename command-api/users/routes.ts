@@ -24,9 +24,9 @@ import { existingAccount } from '../../domain/access.ts';
 import { among, matching, NOT_DELETED, searching } from '../../projections/engine/conditions.ts';
 import { users } from '../../projections/users.ts';
 import { requires } from '../http/guards.ts';
-import { listAnswer, listQuery, sortsBy } from '../http/lists.ts';
+import { filterText, listAnswer, listQuery, sortsBy } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
-import { presentManaged, presentUser } from './present.ts';
+import { groupNamesOf, presentManaged, presentUser } from './present.ts';
 
 const allow = requires('manageUsers', userMessages.denied);
 
@@ -41,6 +41,7 @@ export const userRoutes: Route[] = [
         isAuditor: z.boolean(),
         awaitsApproval: z.boolean(),
         lockedOut: z.literal(true),
+        groupId: filterText,
       },
       sorts: {
         id: 'number',
@@ -54,10 +55,18 @@ export const userRoutes: Route[] = [
     }),
     answer: listOf('users', managedUser),
     async handle(request) {
-      const { q, lockedOut, ...fields } = request.query.filter;
-      const lockouts = await allLockouts(request.api, request.caller.access);
+      const { access } = request.caller;
+      const { q, lockedOut, groupId, ...fields } = request.query.filter;
+      const lockouts = await allLockouts(request.api, access);
       const lockedIds = lockedOut ? [...lockouts.keys()] : null;
-      const where = [NOT_DELETED, ...matching(fields), ...among('id', lockedIds), ...searching(q)];
+      const memberIds = groupId ? [...(access.groups.get(groupId)?.members.keys() ?? [])] : null;
+      const where = [
+        NOT_DELETED,
+        ...matching(fields),
+        ...among('id', lockedIds),
+        ...among('id', memberIds),
+        ...searching(q),
+      ];
       const { items, total } = await request.api.models.page(users, {
         where,
         ...request.query.page,
@@ -66,6 +75,7 @@ export const userRoutes: Route[] = [
         items: items.map((each) => ({
           ...presentUser(each, each.lastLogin),
           lockedUntil: lockouts.get(each.id) ?? null,
+          groups: groupNamesOf(access, each.id),
         })),
         total,
       });
@@ -94,14 +104,15 @@ export const userRoutes: Route[] = [
     status: 201,
     answer: managedUser,
     handle: async ({ api, caller, body, cause }) =>
-      presentManaged(api, await addUser(api, caller, body, cause)),
+      presentManaged({ api, caller }, await addUser(api, caller, body, cause)),
   }),
 
   route('GET /api/admin/users/:id', {
     summary: 'Read a user',
     allow,
     answer: managedUser,
-    handle: ({ api, caller, id }) => presentManaged(api, existingAccount(caller.access, id)),
+    handle: ({ api, caller, id }) =>
+      presentManaged({ api, caller }, existingAccount(caller.access, id)),
   }),
 
   route('PUT /api/admin/users/:id', {
@@ -110,7 +121,7 @@ export const userRoutes: Route[] = [
     body: updateUser,
     answer: managedUser,
     handle: async ({ api, caller, id, body, cause }) =>
-      presentManaged(api, await editUser(api, caller, { ...body, userId: id }, cause)),
+      presentManaged({ api, caller }, await editUser(api, caller, { ...body, userId: id }, cause)),
   }),
 
   route('DELETE /api/admin/users/:id', {
@@ -121,7 +132,7 @@ export const userRoutes: Route[] = [
     answer: managedUser,
     async handle({ api, caller, id, query, body, cause }) {
       const account = existingAccount(caller.access, id);
-      const deleted = await presentManaged(api, account);
+      const deleted = await presentManaged({ api, caller }, account);
       await deleteUser(api, caller, { account, ...query, ...body }, cause);
       return deleted;
     },
@@ -135,7 +146,7 @@ export const userRoutes: Route[] = [
     async handle({ api, caller, id, body: { reason }, cause }) {
       const account = existingAccount(caller.access, id);
       await unlockUser(api, { account, reason }, cause);
-      return presentManaged(api, account);
+      return presentManaged({ api, caller }, account);
     },
   }),
 

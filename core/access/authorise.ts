@@ -1,4 +1,5 @@
-import { abilities, deniedMessage, may } from '../../contracts/access.ts';
+import { deniedMessage, may } from '../../contracts/access.ts';
+import { abilities } from '../../contracts/access-rule.ts';
 import { forbidden, notFound, Refusal } from '../../contracts/errors.ts';
 import { uploadMessages } from '../../contracts/uploads.ts';
 import type { Report } from '../../domain/reports.ts';

@@ -1,13 +1,23 @@
 import { text } from 'node:stream/consumers';
+import { Map as ImmutableMap } from 'immutable';
 import {
   ACCESS_STREAM,
   type AccessState,
-  type Account,
   type HeldGrant,
   NO_ACCESS,
   withAccount,
   withGrants,
 } from '../../domain/access.ts';
+import type { Account } from '../../domain/accounts.ts';
+import {
+  type FiledItem,
+  type Folder,
+  type Group,
+  type Membership,
+  withFolder,
+  withGroup,
+  withItem,
+} from '../../domain/organisation.ts';
 import type { Basics } from '../basics.ts';
 import { EMPTY, type Tip } from '../journal/envelope.ts';
 import type { Folded } from '../journal/stream.ts';
@@ -15,6 +25,9 @@ import type { Folded } from '../journal/stream.ts';
 interface Snapshot {
   tip: Tip;
   accounts: Account[];
+  groups: (Omit<Group, 'members'> & { members: [string, Membership][] })[];
+  folders: Folder[];
+  items: FiledItem[];
   grants: HeldGrant[];
   usersEverCreated: number;
   commands: [string, { revision: number; at: string }][];
@@ -24,7 +37,7 @@ type Stores = Pick<Basics, 'journal' | 'files' | 'keys' | 'tasks'>;
 
 export const SNAPSHOT_FOLDER = 'snapshots/';
 /** Raise the number when the state's shape changes: a snapshot is disposable, never migrated. */
-const PREFIX = `${SNAPSHOT_FOLDER}access-1-`;
+const PREFIX = `${SNAPSHOT_FOLDER}access-2-`;
 
 async function snapshotIds({ files }: Stores): Promise<string[]> {
   const ids: string[] = [];
@@ -41,6 +54,9 @@ export async function saveSnapshot(
   const snapshot: Snapshot = {
     tip,
     accounts: [...state.accounts.values()],
+    groups: [...state.groups.values()].map((group) => ({ ...group, members: [...group.members] })),
+    folders: [...state.folders.values()],
+    items: [...state.items.values()],
     grants: [...state.grantsById.values()],
     usersEverCreated: state.usersEverCreated,
     commands: [...commands],
@@ -63,14 +79,25 @@ async function newestSound(stores: Stores): Promise<Snapshot | null> {
   return last?.hash === snapshot.tip.hash ? snapshot : null;
 }
 
+function stateOf({
+  accounts,
+  groups,
+  folders,
+  items,
+  grants,
+  usersEverCreated,
+}: Snapshot): AccessState {
+  let state = accounts.reduce(withAccount, { ...NO_ACCESS, usersEverCreated });
+  for (const group of groups)
+    state = { ...state, ...withGroup(state, { ...group, members: ImmutableMap(group.members) }) };
+  for (const folder of folders) state = { ...state, ...withFolder(state, folder) };
+  for (const item of items) state = { ...state, ...withItem(state, item) };
+  return withGrants(state, grants);
+}
+
 /** Where following the stream starts: the newest snapshot that matches the log, or nothing. */
 export async function loadSnapshot(stores: Stores): Promise<Folded<AccessState>> {
   const snapshot = await newestSound(stores);
   if (!snapshot) return { state: NO_ACCESS, tip: EMPTY, commands: new Map() };
-  const { tip, accounts, grants, usersEverCreated, commands } = snapshot;
-  const state = withGrants(
-    accounts.reduce(withAccount, { ...NO_ACCESS, usersEverCreated }),
-    grants,
-  );
-  return { state, tip, commands: new Map(commands) };
+  return { state: stateOf(snapshot), tip: snapshot.tip, commands: new Map(snapshot.commands) };
 }

@@ -1,6 +1,6 @@
 import type { Refusal } from '../../contracts/errors.ts';
 import { identityKey } from '../../contracts/users.ts';
-import type { Account } from '../../domain/access.ts';
+import type { Account } from '../../domain/accounts.ts';
 import type { Core } from '../core.ts';
 import { inTurns } from '../runtime/turns.ts';
 import { clientAddress } from './client-address.ts';

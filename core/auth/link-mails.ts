@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Account } from '../../domain/access.ts';
+import type { Account } from '../../domain/accounts.ts';
 import type { Core } from '../core.ts';
 import { type ResetLink, resetLinkOf } from './reset-links.ts';
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { AccessState, Account } from '../../domain/access.ts';
+import type { AccessState } from '../../domain/access.ts';
+import type { Account } from '../../domain/accounts.ts';
 import type { Core } from '../core.ts';
 
 // The throttle's counters decide who is refused. These records show that to admins, and undo it.

@@ -1,7 +1,8 @@
 import { authMessages } from '../../contracts/auth.ts';
 import { invalid } from '../../contracts/errors.ts';
 import { identityKey } from '../../contracts/users.ts';
-import { type Account, accountBy, actorOf, existingAccount } from '../../domain/access.ts';
+import { accountBy, existingAccount } from '../../domain/access.ts';
+import { type Account, actorOf } from '../../domain/accounts.ts';
 import type { UserCommand } from '../../domain/users.ts';
 import { recordBounded } from '../activity.ts';
 import type { Core } from '../core.ts';

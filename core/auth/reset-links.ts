@@ -1,6 +1,7 @@
 import { authMessages } from '../../contracts/auth.ts';
 import { invalid, type Refusal } from '../../contracts/errors.ts';
-import type { AccessState, Account } from '../../domain/access.ts';
+import type { AccessState } from '../../domain/access.ts';
+import type { Account } from '../../domain/accounts.ts';
 import type { Core } from '../core.ts';
 import { newToken, tokenKey } from './sessions.ts';
 

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import type { AccessState, Account } from '../../domain/access.ts';
+import type { AccessState } from '../../domain/access.ts';
+import type { Account } from '../../domain/accounts.ts';
 import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
 import type { Keys } from '../keys.ts';
@@ -61,6 +62,11 @@ export async function callerOf(stores: Stores, sessionKey: string): Promise<Call
   const account = session && access.accounts.get(session.userId);
   if (!account?.isActive || account.signInEpoch !== session?.signInEpoch) return null;
   return { account, access, at: isoNow(stores.clock), sessionKey };
+}
+
+/** For answering a command that changed the groups or folders. It checks no right again. */
+export async function withPresentAccess({ access }: Stores, caller: Caller): Promise<Caller> {
+  return { ...caller, access: await access.current() };
 }
 
 export async function closeSession({ state }: Stores, sessionKey: string): Promise<void> {

@@ -56,7 +56,7 @@ export async function executeWithPassword(
     await (checkRepeat?.(outcome.state) ?? checkSamePassword(core, outcome.events, password));
     return outcome;
   }
-  const userId = outcome.events.find(({ type }) => type === 'PasswordChanged')?.data.userId;
+  const userId = outcome.events.find((event) => event.type === 'PasswordChanged')?.data.userId;
   if (userId) {
     const replaced = before?.accounts.get(userId)?.credentialId;
     await eraseIfReplaced(core, replaced, outcome.state.accounts.get(userId)?.credentialId);

@@ -1,6 +1,7 @@
 import { authMessages } from '../../contracts/auth.ts';
 import { Refusal } from '../../contracts/errors.ts';
-import { type Account, accountBy, actorOf } from '../../domain/access.ts';
+import { accountBy } from '../../domain/access.ts';
+import { type Account, actorOf } from '../../domain/accounts.ts';
 import { recordActivity, recordBounded } from '../activity.ts';
 import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';

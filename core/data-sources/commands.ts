@@ -15,6 +15,7 @@ import {
 import { UrlError } from '../../warehouse/errors.ts';
 import { type Account, parseUrl, redactUrl } from '../../warehouse/url.ts';
 import type { Core } from '../core.ts';
+import { forgetResource } from '../grants/commands.ts';
 import type { Cause } from '../journal/cause.ts';
 import { eraseIfReplaced } from '../vault/erase.ts';
 import { type Deposit, withDeposit } from '../vault/records.ts';
@@ -118,16 +119,20 @@ export function editDataSource(
 }
 
 /** `usedBy` names reports and upload configurations on the source, which the read models know. */
-export function removeDataSource(
+export async function removeDataSource(
   core: Core,
   source: DataSource,
   usedBy: string[],
   cause: Cause,
 ): Promise<DataSource> {
-  return execute(
+  const { id, definition } = source;
+  const removed = await execute(
     core,
-    { id: source.id, before: source },
+    { id, before: source },
     () => ({ type: 'Remove', usedBy }),
     cause,
   );
+  const target = { resourceType: 'data_source', resourceId: id } as const;
+  await forgetResource(core, { ...target, resourceName: definition.name }, cause);
+  return removed;
 }

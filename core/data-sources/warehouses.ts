@@ -1,9 +1,11 @@
 import { conflict, invalid } from '../../contracts/errors.ts';
 import { isId } from '../../contracts/fields.ts';
 import { DEFAULT_DATA_SOURCE, reportMessages } from '../../contracts/reports.ts';
+import type { Dialect } from '../../contracts/tables.ts';
 import { type DataSource, dataSourceDecider, dataSourceStream } from '../../domain/data-sources.ts';
 import { openWarehouse } from '../../warehouse/open.ts';
 import type { ServerConfig, Warehouse, WarehouseConfig } from '../../warehouse/port.ts';
+import { checkUrl } from '../../warehouse/url.ts';
 import type { Basics } from '../basics.ts';
 import type { Config } from '../config.ts';
 import type { Keys } from '../keys.ts';
@@ -93,4 +95,8 @@ export function openWarehouses(
 /** The name of the data source `default`, which the settings define. */
 export function defaultSourceName({ warehouse }: Config): string {
   return 'url' in warehouse ? 'Default warehouse' : 'Embedded warehouse';
+}
+
+export function defaultDialect({ warehouse }: Config): Dialect {
+  return 'url' in warehouse ? checkUrl(warehouse.url, true) : 'sqlite';
 }

@@ -1,3 +1,4 @@
+import { domainOf } from '../../contracts/addresses.ts';
 import { invalid } from '../../contracts/errors.ts';
 import type { Config } from '../config.ts';
 import { domainToASCII } from 'node:url';
@@ -7,8 +8,7 @@ type Rules = Pick<Config, 'mailAllowedDomains' | 'limits'>;
 
 /** A subdomain is another domain, and must be listed itself. */
 export function isAllowed({ mailAllowedDomains }: Rules, address: string): boolean {
-  const domain = address.slice(address.lastIndexOf('@') + 1).toLowerCase();
-  return mailAllowedDomains?.includes(domain) ?? true;
+  return mailAllowedDomains?.includes(domainOf(address)) ?? true;
 }
 
 /** Refuses addresses, given by the field that holds them, that reports may not go to. */

@@ -5,7 +5,7 @@ import { busy, CHANGED_SINCE_CHECK, conflict, invalid } from '../../contracts/er
 import { type ParameterValues, valuesByName } from '../../contracts/parameters.ts';
 import { resendMessages, type ResendPlan, type ResendRequest } from '../../contracts/resend.ts';
 import { type Period, periodEndedBy, type Slot } from '../../contracts/schedule.ts';
-import type { Account } from '../../domain/access.ts';
+import type { Account } from '../../domain/accounts.ts';
 import {
   type DeliveryCommand,
   deliveryDecider,

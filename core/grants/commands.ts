@@ -1,43 +1,52 @@
 import type { z } from 'zod';
 import { invalid, notFound } from '../../contracts/errors.ts';
-import { type grantAccess, grantMessages } from '../../contracts/grants.ts';
+import {
+  type grantAccess,
+  grantMessages,
+  type Offer,
+  type shareAccess,
+  type Target,
+} from '../../contracts/grants.ts';
 import { type AccessState, grantFor, grantOf, type HeldGrant } from '../../domain/access.ts';
-import { type GrantCommand, grantDecider } from '../../domain/grants.ts';
-import { loadResource, type Resource } from '../access/resources.ts';
+import { type GrantCommand, grantDecider, type Holder } from '../../domain/grants.ts';
+import { loadTarget } from '../access/resources.ts';
 import type { Caller } from '../auth/sessions.ts';
 import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
-import { type Cause, causedBy } from '../journal/cause.ts';
+import { type Cause, causedBy, derivedId } from '../journal/cause.ts';
 
 /** A grant as it stands, under its resource's present name. */
 export async function findGrant(core: Core, access: AccessState, id: string): Promise<HeldGrant> {
   const held = access.grantsById.get(id);
   if (!held) throw notFound('Grant');
-  const resource = await loadResource(core, held.resourceType, held.resourceId);
-  return { ...held, resourceName: resource?.name ?? held.resourceName };
+  const target = await loadTarget(core, access, held);
+  return { ...held, resourceName: target?.name ?? held.resourceName };
 }
 
-/** Gives a user a grant, or new terms for the one that they have on the resource. */
-export async function giveGrant(
+/** Gives each holder a grant, or new terms for the one that they have on the resource. */
+async function giveGrants(
   core: Core,
   caller: Caller,
-  { expiresAt, reason, ...terms }: z.infer<typeof grantAccess>,
+  holders: Holder[],
+  offer: Offer,
   cause: Cause,
-): Promise<HeldGrant> {
-  const { userId, resourceType, resourceId } = terms;
+): Promise<HeldGrant[]> {
+  const { resourceType, resourceId, accessLevel } = offer;
   const unknown = invalid({ resourceId: grantMessages.unknownResource });
-  const resource = await loadResource(core, resourceType, resourceId);
-  if (!resource) throw unknown;
+  const target = await loadTarget(core, caller.access, offer);
 
   const prepare = (): GrantCommand => {
-    if (resource.deleted) throw unknown;
+    if (!target || target.deleted) throw unknown;
     return {
       type: 'GrantAccess',
-      ...terms,
-      expiresAt: expiresAt ?? null,
-      reason: reason || null,
-      grantId: cause.commandId,
-      resourceName: resource.name,
+      holders,
+      resourceType,
+      resourceId,
+      resourceName: target.name,
+      accessLevel,
+      runOnly: offer.runOnly ?? false,
+      expiresAt: offer.expiresAt ?? null,
+      reason: offer.reason || null,
       at: isoNow(core.clock),
       asAdmin: caller.account.id,
     };
@@ -45,17 +54,46 @@ export async function giveGrant(
   const { state, events, repeated } = await core.access.execute(grantDecider, prepare, cause);
 
   // A deletion that came in between revoked only the grants that it found.
-  if (!repeated && (await loadResource(core, resourceType, resourceId))?.deleted) {
-    await forgetResource(core, resource, causedBy(cause.actor));
+  if (!repeated && (await loadTarget(core, state, offer))?.deleted) {
+    await forgetResource(core, { ...offer, resourceName: target?.name }, causedBy(cause.actor));
     throw unknown;
   }
-  const [event] = events;
-  const held =
-    event?.type === 'AccessGranted'
-      ? grantOf(event)
-      : grantFor(state, userId, resourceType, resourceId);
+  const given = events.flatMap((event) => (event.type === 'AccessGranted' ? grantOf(event) : []));
+  return holders.flatMap(({ id }) => {
+    const held =
+      given.find(({ holderId }) => holderId === id) ??
+      grantFor(state, id, resourceType, resourceId);
+    return held ? { ...held, resourceName: target?.name ?? held.resourceName } : [];
+  });
+}
+
+export async function giveGrant(
+  core: Core,
+  caller: Caller,
+  { userId, groupId, ...offer }: z.infer<typeof grantAccess>,
+  cause: Cause,
+): Promise<HeldGrant> {
+  const grantId = cause.commandId;
+  const holder: Holder = groupId
+    ? { type: 'group', id: groupId, grantId, field: 'groupId' }
+    : { type: 'user', id: userId ?? '', grantId, field: 'userId' };
+  const [held] = await giveGrants(core, caller, [holder], offer, cause);
   if (!held) throw notFound('Grant');
-  return { ...held, resourceName: resource.name };
+  return held;
+}
+
+export function share(
+  core: Core,
+  caller: Caller,
+  { userIds, groupIds, ...offer }: z.infer<typeof shareAccess>,
+  cause: Cause,
+): Promise<HeldGrant[]> {
+  const holdersOf = (type: Holder['type'], ids: string[]): Holder[] =>
+    [...new Set(ids)].map((id) => {
+      return { type, id, grantId: derivedId(cause.commandId, id), field: `${type}Ids` };
+    });
+  const holders = [...holdersOf('group', groupIds), ...holdersOf('user', userIds)];
+  return giveGrants(core, caller, holders, offer, cause);
 }
 
 export async function revokeGrant(
@@ -71,15 +109,12 @@ export async function revokeGrant(
   return grant;
 }
 
-/** Revokes the grants on a resource that has been deleted. */
+/** Revokes the grants on something that has been deleted, and takes it out of its folder. */
 export async function forgetResource(
   { access }: Pick<Core, 'access'>,
-  { type: resourceType, id: resourceId, name: resourceName }: Resource,
+  { resourceType, resourceId, resourceName }: Target & { resourceName?: string },
   cause: Cause,
 ): Promise<void> {
-  await access.execute(
-    grantDecider,
-    { type: 'ForgetResource', resourceType, resourceId, resourceName },
-    cause,
-  );
+  const command = { type: 'ForgetResource', resourceType, resourceId, resourceName } as const;
+  await access.execute(grantDecider, command, cause);
 }

@@ -51,7 +51,10 @@ export interface StreamOptions<State> {
 }
 
 const EVENTS_PER_READ = 5000;
-/** One append is at most 1 MiB. Only the revocations that follow a deletion can be this many. */
+/**
+ * A command's events are appended whole, in at most 1 MiB. Only the revocations that follow a deletion
+ * have no bound. They are cut into appends of this many, and a sweep finishes what a crash left.
+ */
 const EVENTS_PER_APPEND = 200;
 
 function isFunction<Command>(
@@ -101,8 +104,9 @@ export function openStream<State, Event extends DomainEvent>(
 
   async function append(decided: Event[], tip: Tip, cause: Cause): Promise<Outcome<State, Event>> {
     const events: Recorded<Event>[] = [];
+    const most = decided.at(-1)?.type === 'AccessRevoked' ? EVENTS_PER_APPEND : Infinity;
     while (events.length < decided.length) {
-      const next = decided.slice(events.length, events.length + EVENTS_PER_APPEND);
+      const next = decided.slice(events.length, events.length + most);
       events.push(...(await log.append(name, events.at(-1) ?? tip, next, cause)));
     }
     apply(events);

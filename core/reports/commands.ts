@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { may, type Person } from '../../contracts/access.ts';
 import type { RecipientRemoval } from '../../contracts/auto-mail.ts';
 import { invalid, notFound } from '../../contracts/errors.ts';
+import { filing } from '../../contracts/folders.ts';
 import {
   DEFAULT_DATA_SOURCE,
   queriesOf,
@@ -9,7 +10,11 @@ import {
   type ReportKind,
   reportMessages,
 } from '../../contracts/reports.ts';
+import { parse } from '../../contracts/validation.ts';
+import { ownDomains } from '../../domain/access.ts';
 import { difference } from '../../domain/decider.ts';
+import { placeOf } from '../../domain/folders.ts';
+import type { MailWatch } from '../../domain/report-care.ts';
 import {
   type Draft,
   edited,
@@ -20,10 +25,12 @@ import {
   type ReportEdit,
   reportStream,
 } from '../../domain/reports.ts';
-import { resourceOf } from '../access/resources.ts';
+import { checkMayCreate } from '../access/authors.ts';
+import { type Asker, resourceOf, targetOf } from '../access/resources.ts';
 import type { Core } from '../core.ts';
 import { loadDataSource } from '../data-sources/warehouses.ts';
 import { checkRecipients } from '../deliveries/addresses.ts';
+import { asksToMove, fileUnder } from '../folders/commands.ts';
 import { forgetResource } from '../grants/commands.ts';
 import type { Cause } from '../journal/cause.ts';
 import type { Prepared } from '../journal/stream.ts';
@@ -67,27 +74,45 @@ async function execute(
   return state;
 }
 
-export function createReport(
+/** The admins are told of what anyone else does to a schedule's mail. */
+function watchOf(
+  { config }: Core,
+  { account, access }: Asker,
+  kind: ReportKind,
+): MailWatch | undefined {
+  if (kind !== 'auto_mail' || may(account, 'changeGuardedReports')) return undefined;
+  return { ownDomains: ownDomains(access), usualSenders: [config.mailFrom, account.email] };
+}
+
+export async function createReport(
   core: Core,
+  asker: Asker,
   kind: ReportKind,
   input: unknown,
   cause: Cause,
 ): Promise<Report> {
   const id = cause.commandId;
+  const { folderId = null } = parse(filing, input);
   async function prepare(): Promise<ReportCommand> {
     const draft = parseReport(kind, input, core.config.timeZone);
+    checkMayCreate(asker, draft, folderId);
+    placeOf(asker.access, folderId);
     await checkAgainstSettings(core, draft, Object.keys(draft.definition));
-    return { type: 'Create', id, ...draft };
+    return { type: 'Create', id, ...draft, watch: watchOf(core, asker, kind) };
   }
-  return execute(core, { kind, id }, prepare, cause);
+  const report = await execute(core, { kind, id }, prepare, cause);
+  if (folderId) await fileUnder(core, resourceOf(report), { folderId }, cause);
+  return report;
 }
 
-export function editReport(
+export async function editReport(
   core: Core,
+  asker: Asker,
   report: Report,
-  edit: ReportEdit & { by: Person },
+  edit: ReportEdit,
   cause: Cause,
 ): Promise<Report> {
+  const by = asker.account;
   async function prepare(): Promise<ReportCommand> {
     // Answers give the setting as the locale of a report that has none. Sending that back is no change.
     const follows = report.definition.locale === null && edit.fields.locale === core.config.locale;
@@ -95,16 +120,20 @@ export function editReport(
     const draft = edited(report, fields);
     const changed = Object.keys(difference(report.definition, draft.definition)?.after ?? {});
     // Those who may not choose a data source must not learn which exist. The decider refuses them.
-    const mayChoose = may(edit.by, 'changeGuardedReports');
+    const mayChoose = may(by, 'changeGuardedReports');
     await checkAgainstSettings(
       core,
       draft,
       changed.filter((field) => mayChoose || field !== 'dataSourceId'),
       report.definition,
     );
-    return { type: 'Edit', ...edit, fields };
+    return { type: 'Edit', ...edit, fields, by, watch: watchOf(core, asker, report.kind) };
   }
-  return execute(core, report, prepare, cause);
+  const { folderId } = parse(filing, edit.fields);
+  const moves = asksToMove(asker, report.id, folderId);
+  const saved = await execute(core, report, prepare, cause);
+  if (moves) await fileUnder(core, resourceOf(saved), { folderId, reason: edit.reason }, cause);
+  return saved;
 }
 
 export async function deleteReport(
@@ -114,7 +143,7 @@ export async function deleteReport(
   cause: Cause,
 ): Promise<void> {
   await execute(core, report, { type: 'Delete', ...deletion }, cause);
-  await forgetResource(core, resourceOf(report), cause);
+  await forgetResource(core, targetOf(resourceOf(report)), cause);
 }
 
 /** Takes an address off these reports, which the read models found to have it. */

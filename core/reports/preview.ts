@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import type { z } from 'zod';
-import { checkGuardedFields, may } from '../../contracts/access.ts';
+import { checkGuardedFields } from '../../contracts/access.ts';
 import { forbidden, Refusal } from '../../contracts/errors.ts';
 import { MAX_PAGE_BYTES, PREVIEW_ROWS } from '../../contracts/limits.ts';
 import {
@@ -9,13 +9,14 @@ import {
   resolveParameters,
 } from '../../contracts/parameters.ts';
 import type { Preview, previewRequest } from '../../contracts/previews.ts';
-import { DEFAULT_DATA_SOURCE } from '../../contracts/reports.ts';
+import { DEFAULT_DATA_SOURCE, reportMessages } from '../../contracts/reports.ts';
 import type { Period } from '../../contracts/schedule.ts';
 import { difference } from '../../domain/decider.ts';
 import type { Report } from '../../domain/reports.ts';
 import { QueryError } from '../../warehouse/errors.ts';
 import type { QuerySettings } from '../../warehouse/port.ts';
 import { authoriseReport } from '../access/authorise.ts';
+import { mayCreateReports, mayWriteOn } from '../access/authors.ts';
 import { loadReport } from '../access/resources.ts';
 import { recordActivity } from '../activity.ts';
 import type { Caller } from '../auth/sessions.ts';
@@ -48,7 +49,9 @@ export async function authorise(
   { reportId: id, dataSourceId }: Pick<PreviewRequest, 'reportId' | 'dataSourceId'>,
 ): Promise<Report | null> {
   if (id === undefined) {
-    if (!may(caller.account, 'createReports')) throw notAnEditor();
+    if (!mayCreateReports(caller)) throw notAnEditor();
+    if (!mayWriteOn(caller, dataSourceId ?? DEFAULT_DATA_SOURCE))
+      throw forbidden(reportMessages.notTheirSource);
     return null;
   }
   const kind = (await loadReport(core, 'auto_mail', id)) ? 'auto_mail' : 'instant_report';

@@ -3,21 +3,23 @@ import { notFound } from '../../contracts/errors.ts';
 import { defaultRules, type MappedColumn } from '../../contracts/upload-rules.ts';
 import {
   mappingByTitle,
+  type NewUpload,
   type UploadDefinition,
   type UploadEdit,
   uploadInput,
-  type UploadInput,
 } from '../../contracts/uploads.ts';
 import { parse } from '../../contracts/validation.ts';
 import { checkVersion, difference } from '../../domain/decider.ts';
+import { placeOf } from '../../domain/folders.ts';
 import {
   type Upload,
   type UploadCommand,
   uploadDecider,
   uploadStream,
 } from '../../domain/uploads.ts';
-import { loadUpload, resourceOf } from '../access/resources.ts';
+import { type Asker, loadUpload, resourceOf, targetOf } from '../access/resources.ts';
 import type { Core } from '../core.ts';
+import { asksToMove, fileUnder } from '../folders/commands.ts';
 import { forgetResource } from '../grants/commands.ts';
 import type { Cause } from '../journal/cause.ts';
 import type { Prepared } from '../journal/stream.ts';
@@ -47,9 +49,14 @@ async function execute(
   return state;
 }
 
-export function createUpload(core: Core, input: UploadInput, cause: Cause): Promise<Upload> {
+export async function createUpload(
+  core: Core,
+  { folderId, ...input }: NewUpload,
+  cause: Cause,
+): Promise<Upload> {
   const id = cause.commandId;
   async function prepare(): Promise<UploadCommand> {
+    if (folderId) placeOf(await core.access.current(), folderId);
     await checkEncoding(input);
     const { columnMapping: columns, validationRules, createTable, ...fields } = input;
     const rules = storedRules(validationRules ?? defaultRules(columns), columns);
@@ -61,7 +68,9 @@ export function createUpload(core: Core, input: UploadInput, cause: Cause): Prom
     return { type: 'Create', id, definition, createdTable: createTable };
   }
   // A repeat waits for the first, so that it does not trip over the table that is being made.
-  return underLock(core, uploadStream(id), () => execute(core, id, prepare, cause));
+  const upload = await underLock(core, uploadStream(id), () => execute(core, id, prepare, cause));
+  if (folderId) await fileUnder(core, resourceOf(upload), { folderId }, cause);
+  return upload;
 }
 
 /** An object moves titles such as 2025 to the front, which is no wish to reorder them. */
@@ -103,8 +112,9 @@ async function edited(
 }
 
 /** One edit at a time, because two that are each valid may not be so together. */
-export function editUpload(
+export async function editUpload(
   core: Core,
+  asker: Asker,
   id: string,
   edit: UploadEdit,
   cause: Cause,
@@ -116,7 +126,11 @@ export function editUpload(
     const changes = await edited(core, upload.definition, edit);
     return { type: 'Edit', changes, version: upload.version, reason: edit.reason };
   }
-  return underLock(core, uploadStream(id), () => execute(core, id, prepare, cause));
+  const { folderId, reason } = edit;
+  const moves = asksToMove(asker, id, folderId);
+  const saved = await underLock(core, uploadStream(id), () => execute(core, id, prepare, cause));
+  if (moves) await fileUnder(core, resourceOf(saved), { folderId, reason }, cause);
+  return saved;
 }
 
 export async function deleteUpload(
@@ -126,6 +140,6 @@ export async function deleteUpload(
   cause: Cause,
 ): Promise<Upload> {
   const upload = await execute(core, id, { type: 'Delete', reason }, cause);
-  await forgetResource(core, resourceOf(upload), cause);
+  await forgetResource(core, targetOf(resourceOf(upload)), cause);
   return upload;
 }

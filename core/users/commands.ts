@@ -1,7 +1,8 @@
 import type { z } from 'zod';
 import type { register } from '../../contracts/auth.ts';
 import type { createUser, updateUser } from '../../contracts/users.ts';
-import { type Account, createdAccount, existingAccount } from '../../domain/access.ts';
+import { existingAccount } from '../../domain/access.ts';
+import { type Account, createdAccount } from '../../domain/accounts.ts';
 import { type CreateUser, type UserCommand, userDecider } from '../../domain/users.ts';
 import { recordActivity } from '../activity.ts';
 import { queueLinkMail } from '../auth/link-mails.ts';
@@ -51,7 +52,7 @@ export async function registerUser(
   { password, ...identity }: z.infer<typeof register>,
   cause: Cause,
 ): Promise<Account> {
-  const profile = { ...identity, role: 'user', isAuditor: false } as const;
+  const profile = { ...identity, role: 'user', isAuditor: false, attributes: {} } as const;
   const isActive = core.config.registration === 'open';
   const account = await createAccount(
     core,

@@ -25,6 +25,7 @@ export async function ensureFirstAdmin(
       lastName: 'User',
       role: 'admin',
       isAuditor: false,
+      attributes: {},
     } as const;
     await core.access
       .execute(

@@ -10,11 +10,17 @@ import { accountSentences } from './sentences/accounts.ts';
 import { activitySentences } from './sentences/activity.ts';
 import { definitionSentences } from './sentences/definitions.ts';
 import type { Entry, Sentences } from './sentences/entry.ts';
+import { grantSentences } from './sentences/grants.ts';
+import { organisationSentences } from './sentences/organisation.ts';
+import { reviewSentences } from './sentences/reviews.ts';
 import { runSentences } from './sentences/runs.ts';
 import { systemSentences } from './sentences/system.ts';
 
 const SENTENCES: Sentences<EventType> = {
   ...accountSentences,
+  ...organisationSentences,
+  ...grantSentences,
+  ...reviewSentences,
   ...activitySentences,
   ...definitionSentences,
   ...runSentences,
@@ -51,12 +57,13 @@ function textsOf(value: unknown): string[] {
 /** A record for each event that says something to a person. Records never change. */
 export const feed: Projection<FeedRecord> = {
   name: 'feed',
-  version: 2,
+  version: 3,
   appendOnly: true,
   indexes: [
     ['at'],
     ['actorId', 'at'],
     ['userId', 'at'],
+    ['groupId', 'at'],
     ['resourceId', 'at'],
     ['type', 'at'],
     ['activity', 'at'],
@@ -79,6 +86,7 @@ export const feed: Projection<FeedRecord> = {
       changes,
       reason: reason || null,
       userId: entry.userId ?? null,
+      groupId: entry.groupId ?? null,
       resourceType: resource?.resourceType ?? null,
       resourceId: resource?.resourceId ?? null,
       resourceName: resource?.resourceName ?? null,

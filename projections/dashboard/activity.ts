@@ -11,7 +11,13 @@ import type { Ids, Scope } from './cards.ts';
 type Entries = Promise<Stored<FeedRecord>[]>;
 
 const SHOWN = 4;
-const SYSTEM_EVENTS = ['UserCreated', 'BackupCreated', 'BackupRestored', 'LogsCleanedUp'];
+const SYSTEM_EVENTS = [
+  'UserCreated',
+  'ReportMailFlagged',
+  'BackupCreated',
+  'BackupRestored',
+  'LogsCleanedUp',
+];
 
 /** What a clock that was ahead has dated in the future would hide all that is really new. */
 function newest({ models, clock }: CoreWithModels, wanted: Condition[]): Entries {

@@ -7,6 +7,8 @@ import { batchActions } from '../batches/actions.ts';
 import { brandingActions } from '../branding/actions.ts';
 import { dataSourceActions } from '../data-sources/actions.ts';
 import { deliveryActions } from '../deliveries/actions.ts';
+import { folderActions } from '../folders/actions.ts';
+import { grantActions } from '../grants/actions.ts';
 import { reportActions } from '../reports/actions.ts';
 import { userActions } from '../users/actions.ts';
 import { download, streamDownload } from './download.ts';
@@ -55,6 +57,8 @@ const actions = {
   ...deliveryActions,
   ...batchActions,
   ...userActions,
+  ...grantActions,
+  ...folderActions,
   ...dataSourceActions,
   ...administrationActions,
   ...brandingActions,

@@ -22,6 +22,10 @@ const DEFINITIONS: Record<string, ResourceDefinition> = {
   'instant-reports/executions': { path: '/reports/executions', read: 'everyone' },
   'master-upload': { path: '/uploads', read: 'everyone', write: 'configureUploads', isSlow: true },
   users: { path: '/admin/users', read: 'manageUsers', write: 'manageUsers' },
+  groups: { path: '/admin/groups', read: 'manageGroups', write: 'manageGroups' },
+  leavers: { path: '/admin/leavers', read: 'manageUsers' },
+  folders: { path: '/folders', read: 'everyone', write: 'manageFolders' },
+  shares: { path: '/admin/shares', read: 'manageGrants', write: 'manageGrants' },
   'access-control': { path: '/admin/access', read: 'manageGrants', write: 'manageGrants' },
   database: { path: '/admin', read: 'administer', write: 'administer' },
   'data-sources': {

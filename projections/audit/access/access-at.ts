@@ -1,4 +1,4 @@
-import type { Account } from '../../../domain/access.ts';
+import type { Account } from '../../../domain/accounts.ts';
 import { folded, wordsOf } from '../../engine/projection.ts';
 import type { PastResource } from './facts.ts';
 import type { AccessHistory } from './history.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { accessOf } from '../../../contracts/access.ts';
+import { accessOf } from '../../../contracts/access-rule.ts';
 import { accessAt } from './access-at.ts';
 import { changesBetween } from './changes-between.ts';
 import { rowOf } from './holding.ts';

@@ -1,6 +1,6 @@
 import type { AuditUser } from '../../../contracts/audit.ts';
 import type { Role } from '../../../contracts/users.ts';
-import type { Account } from '../../../domain/access.ts';
+import type { Account } from '../../../domain/accounts.ts';
 import { wordsOf } from '../../engine/projection.ts';
 import type { AccessHistory } from './history.ts';
 import { textOf } from './holding.ts';

@@ -1,6 +1,6 @@
 import type { Position } from '../../../adapters/event-log/port.ts';
 import { may } from '../../../contracts/access.ts';
-import type { Account } from '../../../domain/access.ts';
+import type { Account } from '../../../domain/accounts.ts';
 import type { PastResource } from './facts.ts';
 import { type Holding, type HoldingFilter, holdingOf, matcher, recipientsIn } from './holding.ts';
 import { accountKind, resourceKind } from './intervals.ts';

@@ -1,11 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { recipientsOf } from '../../../contracts/auto-mail.ts';
 import type { RecordedEvent } from '../../../contracts/events.ts';
+import type { FolderEvent } from '../../../contracts/folders.ts';
 import type { ResourceType } from '../../../contracts/grants.ts';
+import type { GroupEvent } from '../../../contracts/groups.ts';
+import type { ReviewEvent } from '../../../contracts/reviews.ts';
 import type { ReportContent, ReportEvent } from '../../../contracts/report-events.ts';
 import type { UploadDefinition } from '../../../contracts/uploads.ts';
 import { type UserEvent, userEvents } from '../../../contracts/users.ts';
-import { grantOf, type HeldGrant } from '../../../domain/access.ts';
+import { grantOf, type HeldGrant, holderIdOf } from '../../../domain/access.ts';
 import { isOneOf, type Projection } from '../../engine/projection.ts';
 
 export interface PastResource {
@@ -20,7 +23,7 @@ export interface PastResource {
 
 export type PastGrant = Pick<
   HeldGrant,
-  'accessLevel' | 'expiresAt' | 'grantedAt' | 'grantedBy' | 'reason'
+  'accessLevel' | 'runOnly' | 'expiresAt' | 'grantedAt' | 'grantedBy' | 'reason'
 >;
 
 /** `null` stands for a deletion or a revocation. */
@@ -41,6 +44,12 @@ export type Fact = Content & { at: string };
  * either handled in `contentOf` or listed here, so the replay cannot overlook one.
  */
 type NoBearingOnAccess =
+  | GroupEvent['type']
+  | FolderEvent['type']
+  | ReviewEvent['type']
+  | 'ReportHandedOver'
+  | 'ReportMailFlagged'
+  | 'MailAlertClosed'
   | 'InstallationCreated'
   | 'DemoSeeded'
   | 'BackupRestored'
@@ -103,13 +112,21 @@ function contentOf(event: RecordedEvent): Content | null {
   const { type, data } = event;
   switch (type) {
     case 'AccessGranted': {
-      const { userId, resourceId, accessLevel, expiresAt, grantedAt, grantedBy, reason } =
-        grantOf(event);
-      const grant = { accessLevel, expiresAt, grantedAt, grantedBy, reason };
+      const {
+        holderId: userId,
+        resourceId,
+        accessLevel,
+        runOnly,
+        expiresAt,
+        grantedAt,
+        grantedBy,
+        reason,
+      } = grantOf(event);
+      const grant = { accessLevel, runOnly, expiresAt, grantedAt, grantedBy, reason };
       return { about: 'grant', userId, resourceId, grant };
     }
     case 'AccessRevoked':
-      return { about: 'grant', userId: data.userId, resourceId: data.resourceId, grant: null };
+      return { about: 'grant', userId: holderIdOf(data), resourceId: data.resourceId, grant: null };
     case 'ReportCreated':
       return ofReport(data, { ...reportFacts(data), isActive: data.isActive });
     case 'ReportUpdated':
@@ -136,7 +153,7 @@ function contentOf(event: RecordedEvent): Content | null {
 /** The part of each event that bears on who could do what, under the event's position. */
 export const accessFacts: Projection<Fact> = {
   name: 'accessfacts',
-  version: 2,
+  version: 3,
   appendOnly: true,
   indexes: [],
   changes(event) {

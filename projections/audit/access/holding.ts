@@ -1,8 +1,8 @@
-import { accessOf } from '../../../contracts/access.ts';
+import { accessOf } from '../../../contracts/access-rule.ts';
 import type { AccessRow } from '../../../contracts/audit.ts';
 import type { AccessLevel, ResourceType } from '../../../contracts/grants.ts';
 import { fullName, identityKey } from '../../../contracts/users.ts';
-import type { Account } from '../../../domain/access.ts';
+import type { Account } from '../../../domain/accounts.ts';
 import { folded, wordsOf } from '../../engine/projection.ts';
 import type { PastGrant, PastResource } from './facts.ts';
 import type { Past } from './past.ts';
@@ -34,7 +34,12 @@ export function holdingOf(
   at: string,
 ): Holding | null {
   if (!account || !resource) return null;
-  const access = accessOf(account, resource, grant ?? undefined, at);
+  const access = accessOf(
+    account,
+    resource,
+    { groupsOf: () => [], folderOf: () => null, grantOf: () => grant ?? undefined },
+    at,
+  );
   if (!access) return null;
   const { level, via } = access;
   return { account, address: null, resource, level, via, grant: via === 'grant' ? grant : null };

@@ -1,6 +1,6 @@
 import { may, type Person } from '../../../contracts/access.ts';
 import { identityKey } from '../../../contracts/users.ts';
-import type { Account } from '../../../domain/access.ts';
+import type { Account } from '../../../domain/accounts.ts';
 import type { PastResource } from './facts.ts';
 import { type Holding, holdingOf, recipientsIn } from './holding.ts';
 import type { Moment, Past } from './past.ts';

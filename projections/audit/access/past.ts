@@ -1,7 +1,7 @@
 import { may } from '../../../contracts/access.ts';
 import type { Recorded } from '../../../contracts/envelope.ts';
 import { identityKey, type UserEvent } from '../../../contracts/users.ts';
-import { type Account, evolveAccount } from '../../../domain/access.ts';
+import { type Account, evolveAccount } from '../../../domain/accounts.ts';
 import type { Stored } from '../../engine/projection.ts';
 import type { Fact, PastGrant, PastResource } from './facts.ts';
 import { entryIn, type Timeline, type When } from './timeline.ts';

@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { DataSourceEvent } from '../../../contracts/data-sources.ts';
 import { DEFAULT_CSV, plainSection, type Section } from '../../../contracts/layout.ts';
+import { type MailAlertEvent, mailChangeInWords } from '../../../contracts/mail-alerts.ts';
+import type { Parameter } from '../../../contracts/parameters.ts';
 import type { ReportEvent } from '../../../contracts/report-events.ts';
 import type { ReportDefinition } from '../../../contracts/reports.ts';
 import type { UploadEvent } from '../../../contracts/uploads.ts';
@@ -8,6 +10,7 @@ import {
   edits,
   type Entry,
   fieldNames,
+  listed,
   named,
   type NamedResource,
   type Sentences,
@@ -25,6 +28,9 @@ function upload({ uploadId }: UploadEvent['data'], resourceName: string): NamedR
 function source({ dataSourceId, name }: DataSourceEvent['data']): NamedResource {
   return { resourceType: 'data_source', resourceId: dataSourceId, resourceName: name };
 }
+
+/** Authors hold a grant on one data source, so that bears on access too. */
+const ABOUT_ACCESS = ['mailTo', 'mailCc', 'mailBcc', 'dataSourceId'];
 
 function did(what: string, resource: NamedResource, reason?: string): Entry {
   return { summary: `${what} ${named(resource)}`, resource, reason };
@@ -55,8 +61,14 @@ function changedFields(before: Partial<ReportDefinition>, { sections }: ReportDe
   return isSameSql ? others : { query: true, ...others };
 }
 
+function changesOwnRows(before: Partial<ReportDefinition>, after: ReportDefinition): boolean {
+  const sourcesOf = (all: Parameter[]): string[] => all.flatMap(({ from }) => from ?? []).sort();
+  const { parameters = after.parameters } = before;
+  return !isDeepStrictEqual(sourcesOf(parameters), sourcesOf(after.parameters));
+}
+
 export const definitionSentences: Sentences<
-  ReportEvent['type'] | UploadEvent['type'] | DataSourceEvent['type']
+  ReportEvent['type'] | MailAlertEvent['type'] | UploadEvent['type'] | DataSourceEvent['type']
 > = {
   ReportCreated: ({ data }, who) => ({
     ...did(`${who} created`, report(data, data.definition.name)),
@@ -73,7 +85,8 @@ export const definitionSentences: Sentences<
         reason,
       ),
       changes: edits(before, definition),
-      affectsAccess: 'mailTo' in before || 'mailCc' in before || 'mailBcc' in before,
+      affectsAccess:
+        ABOUT_ACCESS.some((field) => field in before) || changesOwnRows(before, definition),
     };
   },
 
@@ -93,6 +106,45 @@ export const definitionSentences: Sentences<
     ...did(`${who} deleted`, report(data, data.name), data.reason),
     affectsAccess: true,
   }),
+
+  ReportHandedOver({ data }, who) {
+    const { from, to, wasOwner, reason } = data;
+    const resource = report(data, data.name);
+    const what = wasOwner ? named(resource) : `the changes that they made to ${named(resource)}`;
+    return {
+      summary: `${who} handed over from ${from.username} to ${to.username} ${what}`,
+      changes: wasOwner ? edits({ owner: from.username }, { owner: to.username }) : [],
+      userId: from.id,
+      resource,
+      reason,
+    };
+  },
+
+  ReportMailFlagged: ({ data, actor }, who) => ({
+    ...did(
+      `${who}, who is not an administrator, ${mailChangeInWords(data)} on`,
+      report(data, data.name),
+    ),
+    userId: actor.id,
+    status: 'warning',
+  }),
+
+  MailAlertClosed({ data: { reportId, reportName, told, notTold, inOutbox } }) {
+    const resource = {
+      resourceType: 'auto_mail',
+      resourceId: reportId,
+      resourceName: reportName,
+    } as const;
+    const outcomes = [
+      told.length > 0 && `was ${inOutbox ? 'kept in the outbox for' : 'mailed to'} ${listed(told)}`,
+      notTold.length > 0 && `could not be mailed to ${listed(notTold)}`,
+    ];
+    return {
+      summary: `The alert about ${named(resource)} ${outcomes.filter(Boolean).join(', and ')}`,
+      resource,
+      status: notTold.length > 0 ? 'error' : 'success',
+    };
+  },
 
   UploadCreated({ data }, who) {
     const { name, tableName } = data.definition;

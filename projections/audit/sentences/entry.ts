@@ -1,10 +1,10 @@
 import type { AdminActivity } from '../../../contracts/administration.ts';
 import type { AuditEvent } from '../../../contracts/audit.ts';
 import type { EventType, RecordedEvent } from '../../../contracts/events.ts';
-import type { ResourceType } from '../../../contracts/grants.ts';
+import type { TargetType } from '../../../contracts/grants.ts';
 
 export interface NamedResource {
-  resourceType: ResourceType | 'data_source';
+  resourceType: TargetType | 'review';
   resourceId: string;
   resourceName: string;
 }
@@ -14,7 +14,8 @@ export interface Entry {
   summary: string;
   changes?: AuditEvent['changes'];
   reason?: string | null;
-  userId?: string;
+  userId?: string | null;
+  groupId?: string | null;
   resource?: NamedResource | null;
   activity?: AdminActivity['type'];
   /** `success` when left out. */
@@ -33,6 +34,8 @@ const NOUNS = {
   instant_report: 'the instant report',
   master_upload: 'the upload configuration',
   data_source: 'the data source',
+  folder: 'the folder',
+  review: 'the access review',
 };
 
 export function named({ resourceType, resourceName }: NamedResource): string {
@@ -62,7 +65,10 @@ export function edits(before: object, after: object): AuditEvent['changes'] {
 /** The fields that a new record starts with, leaving out the empty ones. */
 export function settings(fields: object): AuditEvent['changes'] {
   return Object.entries(fields)
-    .filter(([, value]) => value !== null && !(Array.isArray(value) && value.length === 0))
+    .filter(
+      ([, value]) =>
+        value !== null && !(typeof value === 'object' && Object.keys(value).length === 0),
+    )
     .map(([field, after]) => ({ field, before: null, after }));
 }
 

@@ -1,21 +1,18 @@
 import PlayArrowRounded from '@mui/icons-material/PlayArrowRounded';
 import QueryStats from '@mui/icons-material/QueryStats';
-import { Box, Button, Paper } from '@mui/material';
+import { Button, Paper } from '@mui/material';
 import type { ReactElement } from 'react';
 import { useNotify } from 'react-admin';
 import { useNavigate } from 'react-router';
-import { executeRequest, type Execution } from '../../../contracts/executions.ts';
+import type { Execution } from '../../../contracts/executions.ts';
 import { sectionName } from '../../../contracts/layout.ts';
 import {
   type InstantReport,
   reportDefinition,
   reportMessages,
 } from '../../../contracts/reports.ts';
-import type { Period } from '../../../contracts/schedule.ts';
-import { useActions } from '../../api/data-provider.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { CodeBlock } from '../../components/CodeBlock.tsx';
-import { FormDialog } from '../../components/FormDialog.tsx';
 import { RecentExecutions } from '../../executions/ExecutionList.tsx';
 import { EXECUTIONS } from '../../executions/executions.ts';
 import { RunningQueries, RunOutcome } from '../../executions/RunNews.tsx';
@@ -24,9 +21,9 @@ import { needsEditor, scheduled } from '../form/draft.ts';
 import { type CardProps, ReportCard } from '../ReportCard.tsx';
 import { ReportCards } from '../ReportCards.tsx';
 import { ReportsFrame } from '../ReportsFrame.tsx';
-import { RangeInputs, ValueInput } from '../runs/RunInputs.tsx';
 import { useWatchedRuns } from '../runs/useWatchedRuns.ts';
 import { InstantReportDialog } from './InstantReportDialog.tsx';
+import { RunDialog } from './RunDialog.tsx';
 
 const PREVIEW_LENGTH = 100;
 
@@ -95,48 +92,6 @@ function InstantCard(props: CardProps): ReactElement {
     <ReportCard kind="instant_report" {...props} actions={runButton} menu={menu}>
       <Contents report={report} />
     </ReportCard>
-  );
-}
-
-type Values = Period & { parameters: Record<string, string | null> };
-
-interface RunProps {
-  report: InstantReport;
-  onStarted: (execution: Execution) => void;
-  onClose: () => void;
-}
-
-function RunDialog({ report, onStarted, onClose }: RunProps): ReactElement {
-  const presets = report.parameters.map((each) => [each.name, each.default?.toString() ?? null]);
-  const blank: Values = { startDate: '', endDate: '', parameters: Object.fromEntries(presets) };
-  const { executeReport } = useActions();
-  return (
-    <FormDialog
-      title="Run Report"
-      subtitle={report.name}
-      submitLabel="Run Report"
-      schema={executeRequest}
-      defaultValues={blank}
-      onSubmit={async (body) => onStarted(await executeReport(report.id, body))}
-      onClose={onClose}
-    >
-      <RangeInputs timeZone={report.timeZone} />
-      {report.parameters.length > 0 && (
-        <Box sx={{ display: 'grid', gap: 2, gridTemplateColumns: { sm: '1fr 1fr' } }}>
-          {report.parameters.map((each) => (
-            <ValueInput key={each.name} parameter={each} blankIsDefault={each.type !== 'text'} />
-          ))}
-        </Box>
-      )}
-      {report.sections.map(({ query }, index, { length }) => (
-        <div key={index}>
-          <Box sx={{ mb: 0.75, fontSize: 13, fontWeight: 550 }}>
-            {length > 1 ? sectionName(report, index) : 'Query'}
-          </Box>
-          <CodeBlock>{query}</CodeBlock>
-        </div>
-      ))}
-    </FormDialog>
   );
 }
 

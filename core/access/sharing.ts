@@ -1,0 +1,87 @@
+// Who has access to one thing now, and through what.
+import { may } from '../../contracts/access.ts';
+import {
+  type Access,
+  accessToFolder,
+  foldersAbove,
+  grantsReaching,
+  type Path,
+  unionOf,
+} from '../../contracts/access-rule.ts';
+import type { AccessPath, PersonWithAccess, Target } from '../../contracts/grants.ts';
+import { fullName } from '../../contracts/users.ts';
+import { type AccessState, grantsOn, type HeldGrant, lookupsIn } from '../../domain/access.ts';
+import type { Account } from '../../domain/accounts.ts';
+import { folderPath } from '../../domain/organisation.ts';
+import { authorGrants } from './authors.ts';
+import { accessTo, type Asker, type Resource } from './resources.ts';
+
+/** The grants on a target, and then those on each folder above it. Expired ones are among them. */
+export function grantsCovering(state: AccessState, target: Target): HeldGrant[] {
+  const folders = foldersAbove(lookupsIn(state), target.resourceId).map((resourceId): Target => ({
+    resourceType: 'folder',
+    resourceId,
+  }));
+  return [target, ...folders].flatMap((each) => grantsOn(state, each));
+}
+
+/** The active users, admins aside, who hold one of these grants or are in a group that does. */
+export function peopleHolding(state: AccessState, grants: HeldGrant[]): Account[] {
+  const userIds = grants.flatMap(({ holderId, groupId }) =>
+    groupId ? [...(state.groups.get(groupId)?.members.keys() ?? [])] : [holderId],
+  );
+  return [...new Set(userIds)]
+    .flatMap((userId) => state.accounts.get(userId) ?? [])
+    .filter((account) => account.isActive && !may(account, 'seeEverything'));
+}
+
+function presentPath(state: AccessState, path: Path<HeldGrant>): AccessPath {
+  const { grant, groupId, folderId, level, runOnly, asAuthor } = path;
+  return {
+    grantId: grant.id,
+    groupId,
+    groupName: groupId && (state.groups.get(groupId)?.name ?? null),
+    folderId,
+    folderName: folderId && folderPath(state, folderId),
+    accessLevel: level,
+    runOnly,
+    asAuthor,
+    expiresAt: grant.expiresAt,
+  };
+}
+
+/** `resource` is the target, if that is a report or an upload. */
+function accessOn(
+  asker: Asker,
+  target: Target,
+  resource: Resource | null,
+): Access<HeldGrant> | null {
+  // On an open upload, a grant adds nothing. What it would give is shown all the same.
+  if (resource) return accessTo(asker, { ...resource, restricted: true });
+  const { account, access, at } = asker;
+  const { resourceType: type, resourceId: id } = target;
+  const reaching = grantsReaching(account.id, { type, id }, lookupsIn(access), at);
+  if (type === 'folder')
+    return accessToFolder(id, reaching, authorGrants(asker).folderIds.length > 0);
+  const reads = { level: 'read', runOnly: false, asAuthor: false } as const;
+  return unionOf(reaching.map((reach) => ({ ...reach, ...reads })));
+}
+
+export function peopleWithAccess(
+  { access, at }: Omit<Asker, 'account'>,
+  target: Target,
+  resource: Resource | null,
+): PersonWithAccess[] {
+  return peopleHolding(access, grantsCovering(access, target)).flatMap((account) => {
+    const held = accessOn({ account, access, at }, target, resource);
+    if (!held) return [];
+    return {
+      id: account.id,
+      username: account.username,
+      userName: fullName(account),
+      accessLevel: held.level,
+      runOnly: held.runOnly,
+      paths: held.paths.map((path) => presentPath(access, path)),
+    };
+  });
+}
