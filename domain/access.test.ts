@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { Refusal } from '../contracts/errors.ts';
 import { accessFold } from './access.ts';
+import { folderDecider } from './folders.ts';
 import { grantDecider } from './grants.ts';
+import { groupDecider } from './groups.ts';
 import { userDecider } from './users.ts';
 
 const AT = '2025-03-01T00:00:00.000Z';
@@ -14,6 +16,7 @@ const profile = (username, role = 'user') => ({
   lastName: 'B',
   role,
   isAuditor: false,
+  attributes: {},
 });
 const create = (username, role?) => ({
   type: 'CreateUser',
@@ -24,21 +27,28 @@ const create = (username, role?) => ({
 });
 const grant = (userId, resourceId, accessLevel = 'read') => ({
   type: 'GrantAccess',
-  grantId: `${userId}/${resourceId}`,
-  userId,
+  holders: [{ type: 'user', id: userId, grantId: `${userId}/${resourceId}`, field: 'userId' }],
   resourceType: 'auto_mail',
   resourceId,
   resourceName: 'R',
   accessLevel,
+  runOnly: false,
   expiresAt: null,
   reason: null,
   at: AT,
 });
 
+const DECIDERS = [
+  [/User$/, userDecider],
+  [/Group$/, groupDecider],
+  [/Folder$|Items$/, folderDecider],
+  [/./, grantDecider],
+] as const;
+
 /** The events of a command, none if it is refused, and the state after them. */
 function step(state, command) {
   try {
-    const decider: any = /User$/.test(command.type) ? userDecider : grantDecider;
+    const [, decider]: any = DECIDERS.find(([types]) => types.test(command.type));
     const events = decider.decide(command, state);
     const recorded = events.map((event) => ({
       ...event,
@@ -118,5 +128,73 @@ it('keeps an admin and unique names in any history, and a repeated command yield
       }
     }),
     { seed: 7, numRuns: 150 },
+  );
+});
+
+it('keeps folders a tree and every index true in any history, and a repeat yields no event', () => {
+  const userId = fc.constantFrom(id(2), id(3), id(4));
+  const userIds = fc.array(userId, { maxLength: 3 });
+  const groupId = fc.constantFrom('g1', 'g2');
+  const folderId = fc.constantFrom('f1', 'f2', 'f3', 'f4');
+  const parentId = fc.option(folderId, { freq: 3 });
+  const name = fc.constantFrom('A', 'a', 'B', 'C', 'D');
+  const item = fc.oneof(
+    fc.record({ resourceType: fc.constant('auto_mail'), resourceId: fc.constantFrom('r1', 'r2') }),
+    fc.record({ resourceType: fc.constant('folder'), resourceId: folderId }),
+  );
+  const of = (type, fields) => fc.record({ type: fc.constant(type), ...fields });
+  const command = fc.oneof(
+    of('CreateGroup', { groupId, name, memberIds: userIds, attributes: fc.constant({}) }),
+    of('UpdateGroup', { groupId, name, add: userIds, remove: userIds }),
+    of('DeleteGroup', { groupId }),
+    of('DeleteUser', { userId }),
+    { weight: 3, arbitrary: of('CreateFolder', { folderId, name, parentId }) },
+    of('UpdateFolder', { folderId, name, parentId }),
+    of('DeleteFolder', { folderId }),
+    { weight: 3, arbitrary: of('MoveItems', { folderId: parentId, items: fc.array(item) }) },
+    of('ForgetResource', { resourceType: fc.constant('auto_mail'), resourceId: fc.constant('r1') }),
+    fc.tuple(groupId, item).map(([holderId, target]) => ({
+      ...grant(holderId, target.resourceId),
+      ...target,
+      holders: [{ type: 'group', id: holderId, grantId: holderId + target.resourceId }],
+    })),
+  );
+  const pairs = (map, idsOf = (value) => value) =>
+    [...map].flatMap(([key, value]) => [...idsOf(value)].map((each) => [key, each]));
+  const sorted = (list) => list.map(String).sort();
+
+  function expectSound({ groups, memberships, folders, subfolders, items, contents, ...rest }) {
+    const members = pairs(groups, (group) => group.members.keys());
+    expect(sorted(pairs(memberships))).toEqual(sorted(members.map((pair) => pair.toReversed())));
+    expect(members.filter(([, member]) => !rest.accounts.has(member))).toEqual([]);
+    const all = [...folders.values()];
+    expect(sorted(pairs(subfolders))).toEqual(sorted(all.map((each) => [each.parentId, each.id])));
+    const places = all.map((each) => `${each.parentId}/${each.name.toLowerCase()}`);
+    expect(new Set(places).size).toBe(all.length);
+    for (let folder of all) {
+      for (let steps = 0; folder.parentId !== null; steps++) {
+        expect(steps).toBeLessThan(all.length);
+        folder = folders.get(folder.parentId);
+      }
+    }
+    const filed = [...items.values()].map((each) => [each.folderId, each.id]);
+    expect(sorted(pairs(contents, (held) => held.keys()))).toEqual(sorted(filed));
+    expect(filed.filter(([place]) => !folders.has(place))).toEqual([]);
+    for (const { holderId, resourceType, resourceId } of rest.grantsById.values()) {
+      expect(groups.has(holderId)).toBe(true);
+      expect(resourceType !== 'folder' || folders.has(resourceId)).toBe(true);
+    }
+  }
+
+  fc.assert(
+    fc.property(fc.array(command, { minLength: 20, maxLength: 50 }), (commands) => {
+      let state = given(create('boss', 'admin'), create('a'), create('b'), create('c'));
+      for (const each of commands) {
+        ({ state } = step(state, each));
+        expect(step(state, each).events).toEqual([]);
+        expectSound(state);
+      }
+    }),
+    { seed: 7, numRuns: 100 },
   );
 });

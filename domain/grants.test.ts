@@ -17,17 +17,23 @@ const company = given(
 );
 
 const terms = {
-  grantId: 'first',
-  userId: 'USR0002',
   resourceType: 'instant_report',
   resourceId: 'r',
   resourceName: 'Sales',
   accessLevel: 'read',
+  runOnly: false,
   expiresAt: null,
   reason: null,
 };
-const grant = (more = {}) => ({ type: 'GrantAccess', ...terms, at: AT, ...more });
-const held = { ...terms, username: 'bob' };
+const grant = ({ userId = 'USR0002', grantId = 'first', ...more } = {}) => ({
+  type: 'GrantAccess',
+  holders: [{ type: 'user', id: userId, grantId, field: 'userId' }],
+  ...terms,
+  at: AT,
+  ...more,
+});
+const bob = { userId: 'USR0002', username: 'bob', groupId: null, groupName: null };
+const held = { ...terms, grantId: 'first', ...bob };
 
 it('grants once, however often it is asked', () => {
   expect(company.when(grant())).toEqual([event('AccessGranted', { ...held, replaces: null })]);
@@ -40,7 +46,7 @@ it('gives a grant new terms under its old id, and says what they replace', () =>
       event('AccessGranted', {
         ...held,
         accessLevel: 'execute',
-        replaces: { accessLevel: 'read', expiresAt: null },
+        replaces: { accessLevel: 'read', runOnly: false, expiresAt: null },
       }),
     ],
   );
@@ -62,4 +68,16 @@ it("revokes a grant under its resource's present name, and only once", () => {
     event('AccessRevoked', { ...held, resourceName: 'Revenue', cause: 'revoked' }),
   ]);
   expect(granted.after(revoke).when(revoke).status).toBe(404);
+});
+
+it('takes run-only for a term like any other', () => {
+  const granted = company.after(grant({ accessLevel: 'execute' }));
+  expect(granted.when(grant({ accessLevel: 'execute', runOnly: true }))).toMatchObject([
+    { data: { runOnly: true, replaces: { runOnly: false } } },
+  ]);
+});
+
+it('gives a grant to nobody if one of its holders cannot have it', () => {
+  const holders = [...grant().holders, { type: 'group', id: 'g', grantId: 'x', field: 'groupIds' }];
+  expect(company.when(grant({ holders })).message).toBe('There is no such group');
 });

@@ -9,6 +9,7 @@ const profile = (username, role = 'user') => ({
   lastName: 'B',
   role,
   isAuditor: false,
+  attributes: {},
 });
 const fields = { isActive: true, credentialId: null, via: 'admin' };
 const created = (userId, username, role?) =>

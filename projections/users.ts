@@ -1,5 +1,7 @@
+import type { Condition } from '../adapters/read-store/port.ts';
 import { fullName, userEvents } from '../contracts/users.ts';
 import { type Account, evolveAccount } from '../domain/accounts.ts';
+import { matching } from './engine/conditions.ts';
 import { folded, isOneOf, type Projection } from './engine/projection.ts';
 
 export interface UserRecord extends Account {
@@ -51,3 +53,9 @@ export const users: Projection<UserRecord> = {
     return [{ id: event.data.userId, apply }];
   },
 };
+
+/** The users whose username or address is one of these, in any letter case. */
+export function namedAnyOf(names: string[]): Condition {
+  const keys = names.map((name) => folded(name.trim()));
+  return { op: 'any', of: matching({ usernameKey: keys, emailKey: keys }) };
+}

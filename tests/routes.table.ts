@@ -1,44 +1,67 @@
+import { randomUUID } from 'node:crypto';
 import { type Client, userFields } from './harness/client.ts';
 import { autoMailFields } from './harness/mail.ts';
 import { MARCH } from './harness/reports.ts';
 
+/**
+ * `read`, `write`, `execute` and `runOnly` hold that grant on one resource of each type. Those are in
+ * a folder, and the rest hold grants only on the folder above it:
+ * - `member` has `execute`, through a group that `formerMember` has left;
+ * - `author` has `write`, and a grant on the data source, which `halfAuthor` lacks.
+ */
 export const CALLERS = [
   'anonymous',
   'deactivated',
   'noGrant',
+  'formerMember',
   'auditor',
   'read',
+  'halfAuthor',
   'write',
+  'member',
+  'runOnly',
   'execute',
+  'author',
   'admin',
 ] as const;
 export type Caller = (typeof CALLERS)[number];
 
-const OK = 'ok';
-type Outcome = number | typeof OK;
+const SIGNED_IN = CALLERS.slice(2);
+const READERS = CALLERS.slice(CALLERS.indexOf('read'));
+const EDITORS: Caller[] = ['write', 'execute', 'author', 'admin'];
+const UPLOADERS: Caller[] = ['member', 'runOnly', 'execute', 'admin'];
 
-/** What each caller gets, in the order of `CALLERS`. Grants are on one resource of each type. */
+interface Rule {
+  allowed: readonly Caller[];
+  /** Who gets 403 when not allowed. Any other signed-in caller gets 404, as if it did not exist. */
+  told: readonly Caller[];
+}
+
 const RULES = {
-  anyone: [OK, OK, OK, OK, OK, OK, OK, OK],
-  signedIn: [401, 401, OK, OK, OK, OK, OK, OK],
-  auditors: [401, 401, 403, OK, 403, 403, 403, OK],
-  admins: [401, 401, 403, 403, 403, 403, 403, OK],
-  read: [401, 401, 404, 404, OK, OK, OK, OK],
-  write: [401, 401, 404, 404, 403, OK, OK, OK],
-  execute: [401, 401, 404, 404, 403, 403, OK, OK],
-  editors: [401, 401, 403, 403, 403, OK, OK, OK],
-  readersButOnlyAdmins: [401, 401, 404, 404, 403, 403, 403, OK],
-  /** The batch was uploaded by `execute`. */
-  uploader: [401, 401, 404, 404, 404, 404, OK, OK],
-} satisfies Record<string, Outcome[]>;
+  anyone: { allowed: CALLERS, told: [] },
+  signedIn: { allowed: SIGNED_IN, told: [] },
+  auditors: { allowed: ['auditor', 'admin'], told: SIGNED_IN },
+  admins: { allowed: ['admin'], told: SIGNED_IN },
+  authors: { allowed: ['author', 'admin'], told: SIGNED_IN },
+  editors: { allowed: EDITORS, told: SIGNED_IN },
+  read: { allowed: READERS, told: [] },
+  write: { allowed: EDITORS, told: READERS },
+  execute: { allowed: [...UPLOADERS, 'author'], told: READERS },
+  upload: { allowed: UPLOADERS, told: READERS },
+  readersButOnlyAdmins: { allowed: ['admin'], told: READERS },
+  /** The run was started, and the batch uploaded, by `execute`. */
+  starter: { allowed: ['execute', 'admin'], told: READERS },
+  uploader: { allowed: ['execute', 'admin'], told: [] },
+} satisfies Record<string, Rule>;
 
-export function expectedOf(rule: keyof typeof RULES, success: number): Record<string, number> {
-  return Object.fromEntries(
-    CALLERS.map((caller, index) => [
-      caller,
-      RULES[rule][index] === OK ? success : RULES[rule][index],
-    ]),
-  );
+export function expectedOf(name: keyof typeof RULES, success: number): Record<string, number> {
+  const { allowed, told }: Rule = RULES[name];
+  function statusOf(caller: Caller): number {
+    if (allowed.includes(caller)) return success;
+    if (!SIGNED_IN.includes(caller)) return 401;
+    return told.includes(caller) ? 403 : 404;
+  }
+  return Object.fromEntries(CALLERS.map((caller) => [caller, statusOf(caller)]));
 }
 
 export interface Call {
@@ -77,7 +100,11 @@ function reportRows(
 ): Record<string, Row> {
   return {
     [`GET ${path}`]: ['signedIn', 200],
-    [`POST ${path}`]: ['admins', 201, sending(fields)],
+    [`POST ${path}`]: [
+      'authors',
+      201,
+      (world) => ({ body: { ...fields(), folderId: world.folder.id } }),
+    ],
     [`GET ${path}/{id}`]: ['read', 200, on(name)],
     [`PUT ${path}/{id}`]: [
       'write',
@@ -89,6 +116,11 @@ function reportRows(
     [`GET ${path}/{id}/schema`]: ['write', 200, on(name)],
   };
 }
+
+const named = () => ({ name: randomUUID() });
+const sharing: Prepare = (world) => ({
+  query: `?resourceType=folder&resourceId=${world.folder.id}`,
+});
 
 const CHART = `?chart=${JSON.stringify({ type: 'bar', x: 'n', y: ['n'] })}`;
 
@@ -129,6 +161,7 @@ export const TABLE: Record<string, Row> = {
 
   'GET /api/admin/users': ['admins', 200],
   'POST /api/admin/users': ['admins', 201, sending(userFields)],
+  'GET /api/admin/attributes': ['admins', 200],
   'GET /api/admin/user-stats': ['admins', 200],
   'GET /api/admin/users/{id}': ['admins', 200, on('user')],
   'PUT /api/admin/users/{id}': ['admins', 200, on('user', { body: { firstName: 'Edited' } })],
@@ -136,6 +169,57 @@ export const TABLE: Record<string, Row> = {
   'POST /api/admin/users/{id}/unlock': ['admins', 200, on('user')],
   'POST /api/admin/users/{id}/reset-link': ['admins', 202, on('user')],
 
+  'GET /api/admin/users/{id}/reports': ['admins', 200, on('owner')],
+  'GET /api/admin/leavers': ['admins', 200],
+  'POST /api/admin/users/{id}/hand-over': [
+    'admins',
+    200,
+    (world) => ({ id: world.owner.id, body: { toUserId: world.user.id } }),
+  ],
+
+  'GET /api/admin/groups': ['admins', 200],
+  'POST /api/admin/groups': ['admins', 201, sending(named)],
+  'GET /api/admin/groups/{id}': ['admins', 200, on('group')],
+  'PUT /api/admin/groups/{id}': ['admins', 200, on('group', { body: named() })],
+  'POST /api/admin/groups/{id}/members': [
+    'admins',
+    200,
+    (world) => ({ id: world.group.id, body: { add: [world.user.id] } }),
+  ],
+  'DELETE /api/admin/groups/{id}': ['admins', 200, on('doomedGroup')],
+
+  'GET /api/folders': ['signedIn', 200],
+  'POST /api/folders': ['admins', 201, sending(named)],
+  'GET /api/folders/{id}': ['read', 200, on('folder')],
+  'PUT /api/folders/{id}': ['admins', 200, on('folder', { body: named() })],
+  'DELETE /api/folders/{id}': ['admins', 200, on('doomedFolder')],
+  'POST /api/folders/move': [
+    'admins',
+    200,
+    ({ folder, instant }) => ({
+      body: {
+        folderId: folder.id,
+        items: [{ resourceType: 'instant_report', resourceId: instant.id }],
+      },
+    }),
+  ],
+  'GET /api/authoring': ['signedIn', 200],
+  'GET /api/authoring/data-sources/{id}/schema': ['authors', 200, () => ({ id: 'default' })],
+
+  'GET /api/admin/shares': ['admins', 200, sharing],
+  'GET /api/admin/shares/people': ['admins', 200, sharing],
+  'POST /api/admin/shares': [
+    'admins',
+    201,
+    ({ user, folder }) => ({
+      body: {
+        userIds: [user.id],
+        resourceType: 'folder',
+        resourceId: folder.id,
+        accessLevel: 'read',
+      },
+    }),
+  ],
   'GET /api/admin/access': ['admins', 200],
   'POST /api/admin/access': [
     'admins',
@@ -190,7 +274,7 @@ export const TABLE: Record<string, Row> = {
     200,
     on('execution', { query: '?format=xlsx' }),
   ],
-  'POST /api/reports/executions/{id}/cancel': ['execute', 202, on('cancelled')],
+  'POST /api/reports/executions/{id}/cancel': ['starter', 202, on('cancelled')],
 
   ...reportRows('/api/reports/auto-mail', 'autoMail', 'newAutoMail', autoMailFields),
   'POST /api/reports/auto-mail/{id}/pause': ['write', 200, onNew('newAutoMail')],
@@ -229,7 +313,7 @@ export const TABLE: Record<string, Row> = {
   'GET /api/uploads/{id}/template': ['read', 200, on('upload', { query: '?format=csv' })],
   'GET /samples/{id}': ['read', 200, () => ({ id: 'stock_template.xlsx' })],
   'POST /api/uploads/{id}/batches': [
-    'execute',
+    'upload',
     201,
     (world) => ({ id: world.upload.id, body: csvForm('Qty\n1\nmany\n') }),
   ],

@@ -31,7 +31,24 @@ let document: any;
 
 async function buildWorld() {
   const { admin, execute } = clients;
+  const top = await admin.ok('POST', '/folders', { name: 'Finance' });
+  const folder = await admin.ok('POST', '/folders', { name: 'Monthly', parentId: top.id });
+  const memberIds = ['member', 'formerMember', 'deactivated'].map((each) => clients[each].user.id);
+  const group = await admin.ok('POST', '/admin/groups', { name: 'Finance', memberIds });
+  const onTop = { resourceType: 'folder', resourceId: top.id };
+  await admin.ok('POST', '/admin/access', { groupId: group.id, ...onTop, accessLevel: 'execute' });
+  await admin.ok('POST', `/admin/groups/${group.id}/members`, { remove: [memberIds[1]] });
+  await grant(admin, clients.halfAuthor, 'folder', top.id, 'write');
+  await grant(admin, clients.author, 'folder', top.id, 'write');
+  await grant(admin, clients.author, 'data_source', 'default', 'read');
+  const owner = await newUser(admin, { role: 'admin' });
+  await owner.ok('POST', '/reports/auto-mail', autoMailFields({ mailTo: ['a@elsewhere.example'] }));
+  await admin.ok('PUT', `/admin/users/${owner.user.id}`, { isActive: false });
+
   async function shared(type, record) {
+    const items = [{ resourceType: type, resourceId: record.id }];
+    await admin.ok('POST', '/folders/move', { folderId: folder.id, items });
+    await grant(admin, clients.runOnly, type, record.id, 'execute', { runOnly: true });
     for (const level of ['read', 'write', 'execute'])
       await grant(admin, clients[level], type, record.id, level);
     await grant(admin, clients.deactivated, type, record.id, 'execute');
@@ -51,6 +68,13 @@ async function buildWorld() {
     );
   const newAccount = () => admin.ok('POST', '/admin/users', userFields());
   const [instant, autoMail, user] = [await newInstant(), await newAutoMail(), await newAccount()];
+
+  const resetTokens = [];
+  async function mailedToken() {
+    const { id, email } = await newAccount();
+    await admin.ok('POST', `/admin/users/${id}/reset-link`);
+    return /token=([\w-]+)/.exec((await mailWhere(({ to }) => to.includes(email))).text)[1];
+  }
 
   const validationRules = [{ column: 'qty', type: 'dataType', value: 'integer' }];
   const uploadFields = {
@@ -80,6 +104,11 @@ async function buildWorld() {
     .toBe('sent');
 
   return {
+    folder,
+    group,
+    owner: owner.user,
+    doomedFolder: await admin.ok('POST', '/folders', { name: 'Empty' }),
+    doomedGroup: await admin.ok('POST', '/admin/groups', { name: 'Nobody' }),
     instant,
     autoMail,
     user,
@@ -104,9 +133,10 @@ async function buildWorld() {
         ? clients[caller]
         : signIn(server.url, clients[caller].user.username, USER_PASSWORD),
     async newResetToken() {
-      const { id, email } = await newAccount();
-      await admin.ok('POST', `/admin/users/${id}/reset-link`);
-      return /token=([\w-]+)/.exec((await mailWhere(({ to }) => to.includes(email))).text)[1];
+      // Links are mailed once a second, so one is asked for each caller at a time.
+      if (resetTokens.length === 0)
+        resetTokens.push(...(await Promise.all(CALLERS.map(mailedToken))));
+      return resetTokens.pop();
     },
   };
 }

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { listOf } from '../../contracts/fields.ts';
 import {
   accessLevel,
@@ -32,6 +33,7 @@ export const grantRoutes: Route[] = [
         resourceType: targetType,
         resourceId: filterText,
         accessLevel,
+        runOnly: z.boolean(),
       },
       sorts: sortsBy(
         'grantedAt',

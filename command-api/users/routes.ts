@@ -22,9 +22,9 @@ import {
 } from '../../core/users/commands.ts';
 import { existingAccount } from '../../domain/access.ts';
 import { among, matching, NOT_DELETED, searching } from '../../projections/engine/conditions.ts';
-import { users } from '../../projections/users.ts';
+import { namedAnyOf, users } from '../../projections/users.ts';
 import { requires } from '../http/guards.ts';
-import { filterText, listAnswer, listQuery, sortsBy } from '../http/lists.ts';
+import { filterText, listAnswer, listQuery, oneOrMany, sortsBy } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
 import { groupNamesOf, presentManaged, presentUser } from './present.ts';
 
@@ -42,6 +42,8 @@ export const userRoutes: Route[] = [
         awaitsApproval: z.boolean(),
         lockedOut: z.literal(true),
         groupId: filterText,
+        /** Whole usernames or addresses, as in a pasted list. */
+        named: oneOrMany(filterText),
       },
       sorts: {
         id: 'number',
@@ -56,7 +58,7 @@ export const userRoutes: Route[] = [
     answer: listOf('users', managedUser),
     async handle(request) {
       const { access } = request.caller;
-      const { q, lockedOut, groupId, ...fields } = request.query.filter;
+      const { q, lockedOut, groupId, named, ...fields } = request.query.filter;
       const lockouts = await allLockouts(request.api, access);
       const lockedIds = lockedOut ? [...lockouts.keys()] : null;
       const memberIds = groupId ? [...(access.groups.get(groupId)?.members.keys() ?? [])] : null;
@@ -67,6 +69,7 @@ export const userRoutes: Route[] = [
         ...among('id', memberIds),
         ...searching(q),
       ];
+      if (named) where.push(namedAnyOf(named));
       const { items, total } = await request.api.models.page(users, {
         where,
         ...request.query.page,
@@ -94,6 +97,17 @@ export const userRoutes: Route[] = [
         active: await count({ isActive: true }),
         admins: await count({ role: 'admin' }),
       };
+    },
+  }),
+
+  route('GET /api/admin/attributes', {
+    summary: 'List the names of the attributes that users and groups have',
+    allow,
+    answer: z.object({ names: z.array(z.string()) }),
+    handle({ caller: { access } }) {
+      const holders = [...access.accounts.values(), ...access.groups.values()];
+      const names = new Set(holders.flatMap(({ attributes }) => Object.keys(attributes)));
+      return { names: [...names].sort() };
     },
   }),
 

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Client, clientFor, grant, newUser } from '../harness/client.ts';
 import { clockIn, csvOf, deliveryWhen, newAutoMail, PATIENTLY } from '../harness/mail.ts';
 import { almanac } from '../harness/process.ts';
-import { csvRows, endOf, MARCH, newReport, xlsxRows } from '../harness/reports.ts';
+import { csvRows, endOf, MARCH, newReport, runToEnd, xlsxRows } from '../harness/reports.ts';
 import { describeWith } from '../stack/skip.ts';
 import { type Cluster, startCluster } from './cluster.ts';
 import { startTraffic } from './traffic.ts';
@@ -142,6 +142,44 @@ describeServices('two of each role on the services', { timeout: 300_000 }, () =>
     expect(await seen()).toEqual(Array(2).fill([404, 0, 0, 0]));
     await Promise.all(cluster.projectors.map((projector) => projector.resume()));
     await expect.poll(async () => (await one.list('/admin/access')).total).toBe(0);
+  });
+
+  it('refuses at once on both API processes whoever leaves a group, while projections are stopped', async () => {
+    const [leaver, stayer] = await Promise.all([newUser(one), newUser(other)]);
+    const memberIds = [leaver.user.id, stayer.user.id];
+    const group = await one.ok('POST', '/admin/groups', { name: 'Finance', memberIds });
+    const folder = await other.ok('POST', '/folders', { name: 'Monthly' });
+    const report = await newReport(one, 'SELECT 1', { folderId: folder.id });
+    const target = { resourceType: 'folder', resourceId: folder.id, accessLevel: 'execute' };
+    await other.ok('POST', '/admin/access', { groupId: group.id, ...target, runOnly: true });
+    const run = await runToEnd(leaver, report.id);
+    const seenBy = ({ token }: Client) =>
+      Promise.all(
+        cluster.apis.map(async ({ url }) => {
+          const client = clientFor(url, token);
+          const lists = ['/reports/instant', '/reports/executions', '/folders'];
+          return [
+            (await client.post(`/reports/instant/${report.id}/execute`, MARCH)).status,
+            (await client.get(run.downloadUrl)).status,
+            ...(await Promise.all(lists.map(async (path) => (await client.list(path)).total > 0))),
+          ];
+        }),
+      );
+    const allowed = Array(2).fill([202, 200, true, true, true]);
+    const refused = Array(2).fill([404, 404, false, false, false]);
+    expect(await seenBy(leaver)).toEqual(allowed);
+
+    await Promise.all(cluster.projectors.map((projector) => projector.halt()));
+    const left = await other.put(`/admin/groups/${group.id}`, { memberIds: [stayer.user.id] });
+    expect([left.status, left.headers.get('x-projections-lagging')]).toEqual([200, 'true']);
+    expect(await Promise.all([leaver, stayer].map(seenBy))).toEqual([refused, allowed]);
+
+    await one.ok('PUT', `/reports/instant/${report.id}`, { folderId: null });
+    // The folder itself is still theirs to see.
+    expect(await seenBy(stayer)).toEqual(Array(2).fill([404, 404, false, false, true]));
+    await Promise.all(cluster.projectors.map((projector) => projector.resume()));
+    const filter = { folderId: folder.id };
+    await expect.poll(async () => (await one.list('/reports/instant', { filter })).total).toBe(0);
   });
 
   it('sets a malformed message aside, and goes on', async () => {
