@@ -35,7 +35,7 @@ function compose({ config }: Core, alert: Stored<MailAlert>, admin: Account): Ma
     from: config.mailFrom,
     to: [admin.email],
     envelopeTo: [admin.email],
-    subject: `${actor} changed the mail of "${reportName}"`,
+    subject: `[Almanac] ${actor} changed the mail of "${reportName}"`,
     text: [
       `${actor}, who is not an administrator, ${mailChangeInWords(alert)}.`,
       `Report: ${reportName}\nWhen: ${at}`,
