@@ -1,5 +1,6 @@
 import type { Condition } from '../adapters/read-store/port.ts';
 import { recipientsOf } from '../contracts/auto-mail.ts';
+import { isOwnRows } from '../contracts/parameters.ts';
 import { reportEvents } from '../contracts/report-events.ts';
 import { reportKind } from '../contracts/reports.ts';
 import { scheduleFields } from '../contracts/schedule.ts';
@@ -20,6 +21,7 @@ export type ReportRecord = Report &
   Filed &
   LastRun & {
     dataSourceId: string;
+    ownRows: boolean;
     /** In lower case. */
     recipients: string[];
     /** The same for reports that are due at the same moments: their `Schedule`, as JSON. */
@@ -48,6 +50,7 @@ function recordOf(report: Report, last: ReportRecord | undefined): ReportRecord 
     lastStatus,
     lastDeliveryId,
     dataSourceId,
+    ownRows: isOwnRows(report.definition.parameters),
     recipients,
     scheduleKey: mail && JSON.stringify(mail, Object.keys(scheduleFields.shape)),
     nameKey: folded(name),
@@ -63,6 +66,7 @@ export const reports: Projection<ReportRecord> = {
     ['kind', 'deleted', 'nameKey'],
     ['kind', 'deleted', 'folderId', 'createdAt'],
     ['kind', 'deleted', 'caretakerKey'],
+    ['ownRows'],
     ['kind', 'deleted', 'isActive', 'scheduleKey'],
   ],
   changes(event) {
