@@ -15,6 +15,7 @@ import { DiscardDialog, KeepInput } from './UnsavedInput.tsx';
 type Props<Values extends FieldValues, Body> = FormOptions<Values, Body> &
   Pick<ModalProps, 'title' | 'subtitle' | 'size' | 'onClose' | 'children'> & {
     submitLabel: string;
+    cancelLabel?: string;
     /** Further buttons, before Cancel. They can read the form. */
     actions?: ReactNode;
   };
@@ -41,7 +42,7 @@ export function FormDialog<Values extends FieldValues, Body>(
     <>
       {props.actions}
       <Button variant="outlined" onClick={onClose}>
-        Cancel
+        {props.cancelLabel ?? 'Cancel'}
       </Button>
       <SubmitButton label={props.submitLabel} />
     </>

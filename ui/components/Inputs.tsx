@@ -1,7 +1,14 @@
 import ChevronRight from '@mui/icons-material/ChevronRight';
 import ExpandMore from '@mui/icons-material/ExpandMore';
 import { Box, Button } from '@mui/material';
-import { type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
+import {
+  type KeyboardEvent,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useRef,
+  useState,
+} from 'react';
 import { useInput } from 'react-admin';
 import { useFormContext, useFormState } from 'react-hook-form';
 import { DateTimeField, type DateTimeType } from './DateTimeField.tsx';
@@ -21,6 +28,11 @@ export function useField<T = string>(source: string): Field<T> {
   const { field, fieldState } = useInput({ source, parse: unchanged, format: unchanged });
   const { value, onChange, ref } = field;
   return { value, onChange, ref, error: fieldState.error?.message };
+}
+
+/** The `onKeyDown` of a search within a form, which Enter must not send. */
+export function keepEnter(event: KeyboardEvent): void {
+  if (event.key === 'Enter') event.preventDefault();
 }
 
 interface DateTimeProps {
@@ -62,6 +74,7 @@ export function InputRow({ children }: { children: ReactNode }): ReactElement {
 }
 
 interface OptionsProps {
+  label?: string;
   /** Says what is inside. */
   summary: string;
   /** The fields inside that can be wrong. An error in one unfolds the section. */
@@ -71,6 +84,7 @@ interface OptionsProps {
 }
 
 export function MoreOptions({
+  label = 'More Options',
   summary,
   fields,
   startOpen = false,
@@ -101,7 +115,7 @@ export function MoreOptions({
         onClick={toggle}
         sx={{ ml: -1 }}
       >
-        More Options
+        {label}
       </Button>
       {!isOpen && (
         <Box component="span" sx={{ typography: 'caption', color: 'text.secondary' }}>

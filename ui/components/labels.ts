@@ -1,5 +1,5 @@
 import type { ChartType, DocumentFormat } from '../../contracts/layout.ts';
-import type { AccessLevel, ResourceType } from '../../contracts/grants.ts';
+import type { AccessLevel, ResourceType, TargetType } from '../../contracts/grants.ts';
 import type { Dialect } from '../../contracts/tables.ts';
 import type { Role } from '../../contracts/users.ts';
 
@@ -7,6 +7,12 @@ export const RESOURCE_TYPE_LABELS: Record<ResourceType, string> = {
   auto_mail: 'Auto Mail Report',
   instant_report: 'Instant Report',
   master_upload: 'Master Upload',
+};
+
+export const TARGET_TYPE_LABELS: Record<TargetType, string> = {
+  ...RESOURCE_TYPE_LABELS,
+  folder: 'Folder',
+  data_source: 'Data Source',
 };
 
 export const ACCESS_LEVEL_LABELS: Record<AccessLevel, string> = {

@@ -6,23 +6,31 @@ import { Stack } from '@mui/material';
 import type { ReactElement } from 'react';
 import type { GrantStats } from '../../contracts/grants.ts';
 import { useApi } from '../api/hooks.ts';
-import { ACCESS_LEVEL_LABELS, RESOURCE_TYPE_LABELS } from '../components/labels.ts';
+import { TARGET_TYPE_LABELS } from '../components/labels.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { CreateAction } from '../components/record-dialogs.tsx';
 import { StatCard, StatGrid } from '../components/StatCard.tsx';
+import { useLeaverOffer } from '../leavers/useLeaverOffer.tsx';
 import {
   ClearFilters,
   FilterBar,
   LiveFilter,
+  PresetFilter,
   SearchFilter,
   SelectFilter,
-  UNLABELLED,
 } from '../lists/filters.tsx';
 import { PagedList } from '../lists/PagedList.tsx';
 import { GrantDialog } from './GrantDialog.tsx';
 import { GrantTable } from './GrantTable.tsx';
-import { GranteeInput } from './pickers.tsx';
+import { asFilter, GranteeInput, GroupFilter } from './pickers.tsx';
+
+const LEVELS = {
+  Read: { accessLevel: 'read' },
+  Write: { accessLevel: 'write' },
+  Execute: { accessLevel: 'execute' },
+  'Run only': { accessLevel: 'execute', runOnly: true },
+};
 
 function GrantCards(): ReactElement {
   const { data } = useApi<GrantStats>('/admin/access-stats');
@@ -47,45 +55,35 @@ function GrantCards(): ReactElement {
 function GrantFilters(): ReactElement {
   return (
     <FilterBar>
-      <SearchFilter label="Search grants" placeholder="Search user or resource" />
+      <SearchFilter label="Search grants" placeholder="Search user, group or resource" />
       <LiveFilter>
-        <GranteeInput
-          {...UNLABELLED}
-          TextFieldProps={{
-            placeholder: 'All Users',
-            slotProps: { htmlInput: { 'aria-label': 'Filter by user' } },
-          }}
-          sx={{ flex: '1 1 160px', maxWidth: { sm: 320 } }}
-        />
+        <GranteeInput {...asFilter('Filter by user', 'All Users')} />
       </LiveFilter>
+      <GroupFilter />
       <SelectFilter
         source="resourceType"
         label="Filter by resource type"
         all="All Resource Types"
-        labels={RESOURCE_TYPE_LABELS}
+        labels={TARGET_TYPE_LABELS}
       />
-      <SelectFilter
-        source="accessLevel"
-        label="Filter by access level"
-        all="All Levels"
-        labels={ACCESS_LEVEL_LABELS}
-      />
+      <PresetFilter label="Filter by access level" all="All Levels" presets={LEVELS} />
       <ClearFilters always />
     </FilterBar>
   );
 }
 
 export default function GrantList(): ReactElement {
+  const leavers = useLeaverOffer();
   return (
     <>
       <PageHeader
         title="Access Control"
-        subtitle="What each regular user may see, edit and run. Administrators may do everything."
+        subtitle="What each regular user and group may see, edit and run. Administrators may do everything."
         actions={
           <CreateAction
             resource="access-control"
             label="Grant Access"
-            dialog={(close) => <GrantDialog onClose={close} />}
+            dialog={(close) => <GrantDialog onEditingLost={leavers.check} onClose={close} />}
           />
         }
       />
@@ -94,10 +92,11 @@ export default function GrantList(): ReactElement {
         <PagedList resource="access-control" sort={{ field: 'grantedAt', order: 'DESC' }}>
           <Panel>
             <GrantFilters />
-            <GrantTable />
+            <GrantTable onEditingLost={leavers.check} />
           </Panel>
         </PagedList>
       </Stack>
+      {leavers.offer}
     </>
   );
 }

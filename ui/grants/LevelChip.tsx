@@ -5,8 +5,19 @@ import { StatusChip } from '../components/StatusChip.tsx';
 
 const TONES = { read: 'info', write: 'warning', execute: 'secondary' } as const;
 
-export function LevelChip(props: { level: AccessLevel; expired?: boolean }): ReactElement {
-  const { level, expired } = props;
+interface Props {
+  level: AccessLevel;
+  runOnly?: boolean;
+  expired?: boolean;
+}
+
+export function LevelChip({ level, runOnly, expired }: Props): ReactElement {
   const tone = expired ? 'neutral' : TONES[level];
-  return <StatusChip status={level} label={ACCESS_LEVEL_LABELS[level]} tone={tone} />;
+  return (
+    <>
+      <StatusChip status={level} label={ACCESS_LEVEL_LABELS[level]} tone={tone} />
+      {runOnly && ' '}
+      {runOnly && <StatusChip status="run_only" label="Run only" tone="neutral" />}
+    </>
+  );
 }

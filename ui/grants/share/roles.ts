@@ -1,0 +1,68 @@
+// The levels of a grant in plain words, as sharing offers them.
+import type { TargetType } from '../../../contracts/grants.ts';
+import { isRunOnly, type Level } from '../terms.ts';
+
+export interface Role extends Level {
+  label: string;
+  help: string;
+}
+
+const READ = { accessLevel: 'read', runOnly: false } as const;
+const WRITE = { accessLevel: 'write', runOnly: false } as const;
+const EXECUTE = { accessLevel: 'execute', runOnly: false } as const;
+const RUN = { accessLevel: 'execute', runOnly: true } as const;
+
+const EDITING =
+  'Editing includes its SQL, which can read all of its data source. Only administrators edit a ' +
+  'report that is locked, split by recipient or limited to own rows.';
+
+const ON_REPORT: [Role, ...Role[]] = [
+  { ...RUN, label: 'Can run', help: 'See it and run it, but not change it.' },
+  { ...READ, label: 'Can view', help: 'See it and its past runs, but not run it.' },
+  { ...WRITE, label: 'Can edit', help: `Edit and delete it, but not run it. ${EDITING}` },
+  { ...EXECUTE, label: 'Can run and edit', help: `Run, edit and delete it. ${EDITING}` },
+];
+
+/** The first of each is the default. */
+export const ROLES: Record<TargetType, [Role, ...Role[]]> = {
+  auto_mail: ON_REPORT,
+  instant_report: ON_REPORT,
+  master_upload: [
+    { ...EXECUTE, label: 'Can upload', help: 'Upload files. Only administrators edit it.' },
+    { ...READ, label: 'Can view', help: 'See it, but not upload files.' },
+  ],
+  folder: [
+    {
+      ...RUN,
+      label: 'Can run',
+      help: 'Run the reports and use the uploads in this folder and below it, but not change them.',
+    },
+    { ...READ, label: 'Can view', help: 'See what is in this folder and below it, and past runs.' },
+    {
+      ...WRITE,
+      label: 'Can author',
+      help: 'Create, edit, run and delete reports here and below, on the data sources they are granted.',
+    },
+  ],
+  data_source: [
+    {
+      ...READ,
+      label: 'Can write SQL',
+      help: 'In the folders where they can author. Their SQL can read all of this data source.',
+    },
+  ],
+};
+
+export function roleNamed(type: TargetType, label: string): Role {
+  return ROLES[type].find((role) => role.label === label) ?? ROLES[type][0];
+}
+
+/** A level that sharing does not offer, such as `write` on an upload, gives what `read` does. */
+export function roleOf(resourceType: TargetType, level: Level): Role {
+  const runOnly = isRunOnly({ ...level, resourceType });
+  const roles = ROLES[resourceType];
+  return (
+    roles.find((role) => role.accessLevel === level.accessLevel && role.runOnly === runOnly) ??
+    roleNamed(resourceType, 'Can view')
+  );
+}
