@@ -4,11 +4,15 @@ import LockOutlined from '@mui/icons-material/LockOutlined';
 import { Box, Card, Typography } from '@mui/material';
 import { type ReactElement, type ReactNode, useId } from 'react';
 import { useNavigate } from 'react-router';
+import { isOwnRows } from '../../contracts/parameters.ts';
 import type { InstantReport, ReportKind } from '../../contracts/reports.ts';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
 import { IconAction } from '../components/buttons.tsx';
 import { formatDate } from '../components/format.ts';
+import { StatusChip } from '../components/StatusChip.tsx';
+import { FolderLine, SelectBox, useFilingEntries } from '../folders/card-parts.tsx';
 import { CardMenu, type MenuEntry } from './CardMenu.tsx';
+import { useMayCopy } from './useMayCopy.ts';
 
 export type CardDialog = 'run' | 'test' | 'edit' | 'delete' | 'duplicate' | 'versions';
 
@@ -26,7 +30,7 @@ interface Props extends CardProps {
 }
 
 const ROW = { display: 'flex', alignItems: 'center' };
-const FACTS = { ...ROW, flexWrap: 'wrap', columnGap: 1.5 };
+const FACTS = { ...ROW, flexWrap: 'wrap', columnGap: 1.5, overflowWrap: 'anywhere' };
 const DESCRIPTION = {
   mb: 1.5,
   color: 'text.secondary',
@@ -46,12 +50,18 @@ function State({ report }: { report: InstantReport }): ReactElement {
         {report.isActive ? 'Active' : 'Inactive'}
       </Box>
       <span>Created {formatDate(report.createdAt)}</span>
+      {report.owner !== report.createdBy && <span>Owner: {report.owner}</span>}
       {report.sections.length > 1 && <span>{report.sections.length} sections</span>}
       {report.locked && (
         <Box title="Only admins can change this report" sx={{ ...ROW, gap: 0.5 }}>
           <LockOutlined sx={{ fontSize: 13 }} />
           Locked
         </Box>
+      )}
+      {isOwnRows(report.parameters) && (
+        <span title="Each person who runs it gets only their own rows">
+          <StatusChip status="own_rows" label="Own rows" tone="secondary" />
+        </span>
       )}
     </Typography>
   );
@@ -61,9 +71,12 @@ export function ReportCard({ kind, report, onOpen, actions, menu, children }: Pr
   const { may } = useCurrentUser();
   const navigate = useNavigate();
   const titleId = useId();
+  const mayCopy = useMayCopy(report);
+  const filingEntries = useFilingEntries(report);
   const entries: MenuEntry[] = [
     ...menu,
-    { label: 'Duplicate', when: may('createReports'), onChoose: () => onOpen('duplicate') },
+    ...filingEntries,
+    { label: 'Duplicate', when: mayCopy, onChoose: () => onOpen('duplicate') },
     { label: 'Versions', onChoose: () => onOpen('versions') },
     {
       label: 'Audit History',
@@ -78,11 +91,13 @@ export function ReportCard({ kind, report, onOpen, actions, menu, children }: Pr
       sx={{ display: 'flex', flexDirection: 'column' }}
     >
       <Box sx={{ display: 'flex', alignItems: 'flex-start', gap: 1, pt: 2, pl: 2, pr: 1.25 }}>
+        <SelectBox record={report} />
         <Box sx={{ flex: 1, minWidth: 0 }}>
           <Typography variant="h2" id={titleId} sx={{ mb: 0.25, overflowWrap: 'anywhere' }}>
             {report.name}
           </Typography>
           <State report={report} />
+          <FolderLine record={report} />
         </Box>
         <CardMenu entries={entries} />
       </Box>

@@ -3,11 +3,13 @@ import { type ComponentType, type ReactElement, type ReactNode, useState } from 
 import { SortButton } from 'react-admin';
 import type { InstantReport, ReportKind } from '../../contracts/reports.ts';
 import { LIVE_REFRESH_MS } from '../api/hooks.ts';
-import { useCurrentUser } from '../auth/useCurrentUser.ts';
 import { DeleteDialog } from '../components/record-dialogs.tsx';
 import { EmptyState } from '../components/States.tsx';
+import { EmptyFolder } from '../folders/EmptyFolder.tsx';
+import { FiledList } from '../folders/FiledList.tsx';
+import { useMayCreateReports } from '../folders/useAuthoring.ts';
 import { FilterBar, PresetFilter, SearchFilter } from '../lists/filters.tsx';
-import { ListContent, PagedList } from '../lists/PagedList.tsx';
+import { ListContent } from '../lists/PagedList.tsx';
 import { useOpenEditor } from './editor/open-editor.ts';
 import { needsEditor } from './form/draft.ts';
 import type { ReportFormProps } from './form/ReportDialog.tsx';
@@ -72,45 +74,48 @@ export function ReportCards<Report extends InstantReport>(props: Props<Report>):
     else setOpen({ dialog, report });
   }
 
-  const mayCreate = useCurrentUser().may('createReports');
+  const mayCreate = useMayCreateReports();
   const nothing = (title: string, description: string): ReactElement => (
     <Card>
       <EmptyState icon={icon} title={title} description={description} />
     </Card>
   );
+  const none = nothing(
+    'No reports yet',
+    mayCreate ? invitation : 'Ask an administrator for access to a report.',
+  );
+  const filters = (
+    <FilterBar bare>
+      <SearchFilter label="Search reports" />
+      <PresetFilter label="Show" all="All reports" presets={STATES} />
+      <SortButton fields={SORTS} sx={{ ml: 'auto' }} />
+    </FilterBar>
+  );
   return (
-    <PagedList
+    <FiledList
+      type={kind}
+      filters={filters}
       sort={{ field: 'createdAt', order: 'DESC' }}
       perPage={12}
       queryOptions={{ refetchInterval: LIVE_REFRESH_MS }}
     >
-      <div>
-        <FilterBar bare>
-          <SearchFilter label="Search reports" />
-          <PresetFilter label="Show" all="All reports" presets={STATES} />
-          <SortButton fields={SORTS} sx={{ ml: 'auto' }} />
-        </FilterBar>
-        <ListContent<Report>
-          empty={nothing(
-            'No reports yet',
-            mayCreate ? invitation : 'Ask an administrator for access to a report.',
-          )}
-          noMatch={nothing('No reports match', 'Try other words, or another filter.')}
-        >
-          {(reports) => (
-            <Box sx={GRID}>
-              {reports.map((report) => (
-                <KindCard
-                  key={report.id}
-                  report={report}
-                  onOpen={(dialog) => openFor(report, dialog)}
-                />
-              ))}
-            </Box>
-          )}
-        </ListContent>
-      </div>
+      <ListContent<Report>
+        empty={<EmptyFolder otherwise={none} />}
+        noMatch={nothing('No reports match', 'Try other words, or another filter.')}
+      >
+        {(reports) => (
+          <Box sx={GRID}>
+            {reports.map((report) => (
+              <KindCard
+                key={report.id}
+                report={report}
+                onOpen={(dialog) => openFor(report, dialog)}
+              />
+            ))}
+          </Box>
+        )}
+      </ListContent>
       {open && dialogsFor(open.report)[open.dialog]}
-    </PagedList>
+    </FiledList>
   );
 }

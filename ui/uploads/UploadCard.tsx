@@ -8,6 +8,9 @@ import { type Upload, uploadMessages } from '../../contracts/uploads.ts';
 import { IconAction } from '../components/buttons.tsx';
 import { IconTile } from '../components/IconTile.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
+import { FolderLine, SelectBox, useFilingEntries } from '../folders/card-parts.tsx';
+import { useFiling } from '../folders/filing-context.ts';
+import { CardMenu } from '../reports/CardMenu.tsx';
 import { MONOSPACE } from '../theme/palette.ts';
 import { TemplateButtons } from './files.tsx';
 import { MODE_LABELS } from './labels.ts';
@@ -68,6 +71,8 @@ interface Props {
 export function UploadCard({ upload, onAction }: Props): ReactElement {
   const titleId = useId();
   const obstacle = obstacleTo(upload);
+  const entries = useFilingEntries(upload);
+  const { isSelectable } = useFiling();
   return (
     <Card
       component="article"
@@ -75,9 +80,13 @@ export function UploadCard({ upload, onAction }: Props): ReactElement {
       sx={{ p: 2, display: 'flex', flexDirection: 'column', gap: 1.5 }}
     >
       <Stack direction="row" sx={{ gap: 1.5, alignItems: 'flex-start', flexWrap: 'nowrap' }}>
-        <IconTile size={38}>
-          <TableChartOutlined />
-        </IconTile>
+        {isSelectable ? (
+          <SelectBox record={upload} />
+        ) : (
+          <IconTile size={38}>
+            <TableChartOutlined />
+          </IconTile>
+        )}
         <Box sx={{ flex: 1, minWidth: 0, overflowWrap: 'anywhere' }}>
           <Typography variant="h2" id={titleId}>
             {upload.name}
@@ -85,6 +94,7 @@ export function UploadCard({ upload, onAction }: Props): ReactElement {
           <Typography variant="body2" color="textSecondary">
             Table: {upload.tableName}
           </Typography>
+          <FolderLine record={upload} />
         </Box>
         <Stack direction="row" sx={{ mr: -0.5, gap: 0, flexWrap: 'nowrap' }}>
           <CanAccess resource="audit" action="list">
@@ -106,6 +116,11 @@ export function UploadCard({ upload, onAction }: Props): ReactElement {
         />
         {upload.restricted && <StatusChip status="restricted" tone="secondary" />}
         {!upload.isActive && <StatusChip status="inactive" />}
+        {entries.some(({ when }) => when) && (
+          <Box sx={{ ml: 'auto', mr: -0.5, my: -0.5 }}>
+            <CardMenu entries={entries} />
+          </Box>
+        )}
       </Stack>
       <MappingList columns={upload.columns} />
       {obstacle && (

@@ -1,15 +1,22 @@
 import TableChartOutlined from '@mui/icons-material/TableChartOutlined';
 import { Box, Card, Stack, Typography } from '@mui/material';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { useCanAccess, useListContext } from 'react-admin';
 import type { Upload } from '../../contracts/uploads.ts';
 import { BatchList } from '../batches/BatchList.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { CreateAction, DeleteDialog, type RecordProps } from '../components/record-dialogs.tsx';
 import { EmptyState } from '../components/States.tsx';
+import { EmptyFolder } from '../folders/EmptyFolder.tsx';
+import { FiledList } from '../folders/FiledList.tsx';
+import { useFiling } from '../folders/filing-context.ts';
+import { NewFolderButton } from '../folders/FolderActions.tsx';
 import { FilterBar, SearchFilter } from '../lists/filters.tsx';
-import { ListContent, PagedList } from '../lists/PagedList.tsx';
-import { ConfigurationDialog } from './configuration/ConfigurationDialog.tsx';
+import { ListContent } from '../lists/PagedList.tsx';
+import {
+  ConfigurationDialog,
+  NewConfigurationDialog,
+} from './configuration/ConfigurationDialog.tsx';
 import { UploadDialog } from './loading/UploadDialog.tsx';
 import { type UploadAction, UploadCard } from './UploadCard.tsx';
 
@@ -39,14 +46,25 @@ const CARD_GRID = {
   gridTemplateColumns: 'repeat(auto-fill, minmax(min(330px, 100%), 1fr))',
 };
 
+/** A few cards in no folder need no search. Once it is there it stays, however few it finds. */
+function UploadSearch(): ReactNode {
+  const { total = 0 } = useListContext();
+  const { tree } = useFiling();
+  const [isShown, setShown] = useState(false);
+  if (!isShown && (total >= SEARCH_FROM || tree.all.length > 0)) setShown(true);
+  if (!isShown) return null;
+  return (
+    <FilterBar bare>
+      <SearchFilter label="Search uploads" />
+    </FilterBar>
+  );
+}
+
 function UploadCards(): ReactElement {
-  const { data, total = 0, filterValues } = useListContext<Upload>();
+  const { data, filterValues } = useListContext<Upload>();
   const { canAccess: mayCreate } = useCanAccess({ resource: 'master-upload', action: 'create' });
   const [opened, setOpened] = useState<{ action: UploadAction; upload: Upload } | null>(null);
   const Dialog = opened && DIALOGS[opened.action];
-  // A few cards need no search. Once it is there it stays, however few of them it finds.
-  const [hasSearch, setHasSearch] = useState(false);
-  if (!hasSearch && total >= SEARCH_FROM) setHasSearch(true);
 
   const advice = mayCreate
     ? 'Create one to map the columns of a spreadsheet to a table.'
@@ -54,20 +72,14 @@ function UploadCards(): ReactElement {
   const empty = filterValues.q
     ? { title: 'No upload configuration matches' }
     : { title: 'No upload configurations yet', description: advice };
+  const none = (
+    <Card>
+      <EmptyState icon={<TableChartOutlined />} {...empty} />
+    </Card>
+  );
   return (
     <div>
-      {hasSearch && (
-        <FilterBar bare>
-          <SearchFilter label="Search uploads" />
-        </FilterBar>
-      )}
-      <ListContent<Upload>
-        empty={
-          <Card>
-            <EmptyState icon={<TableChartOutlined />} {...empty} />
-          </Card>
-        }
-      >
+      <ListContent<Upload> empty={<EmptyFolder otherwise={none} />}>
         {(uploads) => (
           <Box sx={CARD_GRID}>
             {uploads.map((upload) => (
@@ -97,23 +109,27 @@ export default function UploadList(): ReactElement {
         title="Master Upload"
         subtitle="Load spreadsheets into database tables. Every row is checked, and nothing is guessed."
         actions={
-          <CreateAction
-            resource="master-upload"
-            label="Create Upload"
-            dialog={(close) => <ConfigurationDialog onClose={close} />}
-          />
+          <>
+            <NewFolderButton />
+            <CreateAction
+              resource="master-upload"
+              label="Create Upload"
+              dialog={(close) => <NewConfigurationDialog onClose={close} />}
+            />
+          </>
         }
       />
       <Stack sx={{ gap: 3 }}>
         {/* The address holds the state of one list, and that is the history's. */}
-        <PagedList
-          resource="master-upload"
+        <FiledList
+          type="master_upload"
+          filters={<UploadSearch />}
           sort={{ field: 'createdAt', order: 'ASC' }}
           perPage={24}
           disableSyncWithLocation
         >
           <UploadCards />
-        </PagedList>
+        </FiledList>
         <BatchList />
       </Stack>
     </>

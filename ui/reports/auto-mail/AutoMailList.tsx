@@ -112,7 +112,7 @@ function AutoMailCard({ report, onOpen }: CardProps<AutoMailReport>): ReactEleme
 export default function AutoMailList(): ReactElement {
   const runs = useWatchedRuns<Delivery>(DELIVERIES);
   return (
-    <ReportsFrame kind="auto_mail">
+    <ReportsFrame hasFolders kind="auto_mail">
       {runs.ended.map((run) => (
         <DeliveryOutcome key={run.id} delivery={run} onClose={() => runs.forget(run)} />
       ))}

@@ -14,10 +14,18 @@ const HINT = `Subject and body may use ${VARIABLES}, and {{row.COLUMN}} for a va
 /** An input of one line would drop the line breaks of a pasted column of addresses. */
 const ADDRESS_LIST = { multiline: true, maxRows: 4 };
 
+const WATCHED = 'The admins are told of outside recipients and a changed sender.';
+
 export function AddressInputs(): ReactElement {
+  const isWatched = !useCurrentUser().may('changeGuardedReports');
   return (
     <>
-      <TextInput source="mailFrom" label="Mail From" placeholder="reports@example.com" />
+      <TextInput
+        source="mailFrom"
+        label="Mail From"
+        placeholder="reports@example.com"
+        helperText={isWatched && WATCHED}
+      />
       <TextInput
         {...ADDRESS_LIST}
         source="mailTo"

@@ -9,6 +9,7 @@ import { CheckedForm, FormProblem, useCheckedForm } from '../../components/Check
 import { RESOURCE_TYPE_LABELS } from '../../components/labels.ts';
 import { PageHeader } from '../../components/PageHeader.tsx';
 import { KeepInput } from '../../components/UnsavedInput.tsx';
+import { folderAddress } from '../../folders/items.ts';
 import { type Draft, inputOf, savingOf, valuesOf } from '../form/draft.ts';
 import { RESOURCES } from '../kinds.ts';
 import { goToPreview } from './PreviewPane.tsx';
@@ -73,7 +74,7 @@ interface Props {
 /** The editor's page: one form around the whole report, which is saved as the dialog's is. */
 export function EditorForm(props: Props): ReactElement {
   const { kind, draft, editing, isUnsaved = false, usualLocale } = props;
-  const list = `/${RESOURCES[kind]}`;
+  const list = folderAddress(kind, draft.folderId || null);
   const navigate = useNavigate();
   const save = useSave(RESOURCES[kind], editing);
   // The form takes the path off a field's message, and with it the number of the section.
@@ -102,13 +103,13 @@ export function EditorForm(props: Props): ReactElement {
         throw new ApiError(400, { code: 'invalid', message, errors: {} });
       }
       try {
-        await save({ ...body, query: undefined, reason: reason || undefined });
+        const saved = await save({ ...body, query: undefined, reason: reason || undefined });
+        void navigate(folderAddress(kind, saved.folderId), { state: { keepsInput: true } });
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
         setRefusal(error.errors.sections);
         throw editing && error.code === 'stale_version' ? namingLosses(error, editing) : error;
       }
-      void navigate(list, { state: { keepsInput: true } });
       refreshAll();
     },
   });

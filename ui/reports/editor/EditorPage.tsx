@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
-import { CanAccess, useResourceContext } from 'react-admin';
+import { useResourceContext } from 'react-admin';
 import { useLocation, useNavigate, useParams } from 'react-router';
 import { deniedMessage } from '../../../contracts/access.ts';
 import type { PublicConfig } from '../../../contracts/auth.ts';
@@ -7,8 +7,10 @@ import type { InstantReport, ReportKind } from '../../../contracts/reports.ts';
 import { useApi } from '../../api/hooks.ts';
 import { apiPath } from '../../api/resources.ts';
 import { Loaded } from '../../components/States.tsx';
+import { useMayCreateReports } from '../../folders/useAuthoring.ts';
 import { AccessDeniedPage } from '../../layout/Notices.tsx';
 import { blankDefinition, scheduled } from '../form/draft.ts';
+import { useNewDraft } from '../form/new-report.tsx';
 import { RESOURCES } from '../kinds.ts';
 import { EditorForm } from './EditorForm.tsx';
 import type { Handover } from './open-editor.ts';
@@ -36,14 +38,21 @@ function NewReport({ kind, config, handover }: Props): ReactElement {
   // A run of an instant report is otherwise named after its id, which no reader wants.
   const fileName =
     draft.fileName ?? (kind === 'instant_report' ? '{{report_name}} {{period}}' : null);
+  const start = useNewDraft({ ...draft, fileName });
+  // Once the form is up it stays, with what was typed. The server checks again when it is saved.
+  const mayCreate = useMayCreateReports();
+  const [wasAllowed, setAllowed] = useState(mayCreate);
+  if (mayCreate && !wasAllowed) setAllowed(true);
   return (
-    <CanAccess action="create" accessDenied={<AccessDeniedPage />}>
-      <EditorForm
-        {...{ kind, isUnsaved }}
-        draft={{ ...draft, fileName }}
-        usualLocale={config.locale}
-      />
-    </CanAccess>
+    <Loaded query={start}>
+      {(placed) =>
+        wasAllowed ? (
+          <EditorForm {...{ kind, isUnsaved }} draft={placed} usualLocale={config.locale} />
+        ) : (
+          <AccessDeniedPage />
+        )
+      }
+    </Loaded>
   );
 }
 

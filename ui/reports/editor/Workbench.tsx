@@ -4,6 +4,7 @@ import { useEvent } from 'react-admin';
 import { useFormState } from 'react-hook-form';
 import type { ReportKind } from '../../../contracts/reports.ts';
 import { NameInput } from '../form/inputs.tsx';
+import { PlaceInputs } from '../form/new-report.tsx';
 import { isRunShortcut, useTables } from '../sql/SqlInput.tsx';
 import { type ChosenColumn, ColumnMenu, menuPosition, type OpenColumn } from './ColumnMenu.tsx';
 import { PreviewPane } from './PreviewPane.tsx';
@@ -72,6 +73,7 @@ export function Workbench(props: Props): ReactElement {
     <Box sx={SIDES} onKeyDownCapture={runOnShortcut}>
       <Stack ref={inputs} spacing={2} useFlexGap sx={INPUTS}>
         <NameInput autoFocus={!reportId} />
+        {!reportId && <PlaceInputs />}
         <SectionList {...{ sections, preview, tables, openColumn }} />
         <Settings kind={kind} reportId={reportId} onMailOpened={preview.setView} />
       </Stack>

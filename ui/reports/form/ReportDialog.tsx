@@ -1,5 +1,5 @@
 import { Button, Tooltip } from '@mui/material';
-import type { ComponentProps, ReactElement, ReactNode } from 'react';
+import { type ComponentProps, type ReactElement, type ReactNode, useRef } from 'react';
 import { useFormContext } from 'react-hook-form';
 import { plainSection } from '../../../contracts/layout.ts';
 import type { InstantReport, ReportKind } from '../../../contracts/reports.ts';
@@ -8,6 +8,9 @@ import { hasUnsavedInput } from '../../api/unsaved-input.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
 import { InputRow, MoreOptions } from '../../components/Inputs.tsx';
 import { RESOURCE_TYPE_LABELS } from '../../components/labels.ts';
+import { ViewDialog } from '../../components/record-dialogs.tsx';
+import { ErrorState } from '../../components/States.tsx';
+import { useFollowInto } from '../../folders/useFolders.ts';
 import { useOpenEditor } from '../editor/open-editor.ts';
 import { RESOURCES } from '../kinds.ts';
 import {
@@ -19,6 +22,7 @@ import {
   valuesOf,
 } from './draft.ts';
 import { DataSourceInput, LockedInput, NameInput, ReasonInput } from './inputs.tsx';
+import { PlaceInputs, useNewDraft } from './new-report.tsx';
 
 export interface ReportFormProps<Definition> {
   /** What the form starts with. */
@@ -59,14 +63,22 @@ function EditorButton(props: Pick<Props, 'kind' | 'editing' | 'onClose'>): React
   );
 }
 
-/**
- * The form that creates or edits either kind of report, around the inputs of that kind. It changes
- * only `query` and `chart`, which the server lays over the first section.
- */
-export function ReportDialog(props: Props): ReactElement {
+function ReportForm(props: Props): ReactElement {
   const { kind, initial, editing, options, children, onClose } = props;
   const save = useSave(RESOURCES[kind], editing);
   const config = useConfig();
+  const followInto = useFollowInto(kind);
+  const made = useRef<InstantReport>(undefined);
+
+  async function submit(body: object, { reason }: ReportValues): Promise<void> {
+    const saved = await save({ ...body, reason: reason || undefined });
+    if (!editing) made.current = saved;
+  }
+  function close(): void {
+    onClose();
+    if (made.current) followInto(made.current.folderId);
+  }
+
   return (
     <FormDialog<ReportValues, object>
       {...savingOf(kind, !editing)}
@@ -80,13 +92,14 @@ export function ReportDialog(props: Props): ReactElement {
         // A plain section says no more than `query` and `chart`, and a new one has no query yet.
         sections: needsEditor(values) ? values.sections : undefined,
       })}
-      onSubmit={(body, { reason }) => save({ ...body, reason: reason || undefined })}
-      onClose={onClose}
+      onSubmit={submit}
+      onClose={close}
     >
       <InputRow>
         <NameInput autoFocus />
         <DataSourceInput />
       </InputRow>
+      {!editing && <PlaceInputs />}
       {children}
       <MoreOptions {...options} fields={[...options.fields, 'locked', 'reason']}>
         {options.children}
@@ -95,4 +108,23 @@ export function ReportDialog(props: Props): ReactElement {
       </MoreOptions>
     </FormDialog>
   );
+}
+
+function NewReportForm(props: Props): ReactNode {
+  const { data, error, refetch } = useNewDraft(props.initial);
+  if (data) return <ReportForm {...props} initial={data} />;
+  if (!error) return null;
+  return (
+    <ViewDialog title={`Create ${RESOURCE_TYPE_LABELS[props.kind]}`} onClose={props.onClose}>
+      <ErrorState error={error} onRetry={refetch} />
+    </ViewDialog>
+  );
+}
+
+/**
+ * The form that creates or edits either kind of report, around the inputs of that kind. It changes
+ * only `query` and `chart`, which the server lays over the first section.
+ */
+export function ReportDialog(props: Props): ReactElement {
+  return props.editing ? <ReportForm {...props} /> : <NewReportForm {...props} />;
 }

@@ -1,5 +1,5 @@
 // A report as the dialog and the editor hold it, and what they send.
-import type { z } from 'zod';
+import { z } from 'zod';
 import { type AutoMailDefinition, autoMailInput } from '../../../contracts/auto-mail.ts';
 import { DEFAULT_CSV, hasNoLayout, plainSection } from '../../../contracts/layout.ts';
 import {
@@ -11,6 +11,7 @@ import {
 } from '../../../contracts/reports.ts';
 import { SCHEDULE_DEFAULTS } from '../../../contracts/schedule.ts';
 import { changedZone } from '../../../contracts/time-zones.ts';
+import { chosenFolder } from '../../folders/FolderInput.tsx';
 import { tidyParameters } from './ParametersInput.tsx';
 
 const ADDRESS_FIELDS = ['mailTo', 'mailCc', 'mailBcc'] as const;
@@ -18,7 +19,10 @@ type AddressField = (typeof ADDRESS_FIELDS)[number];
 
 /** Either kind of report. Its addresses may be typed text already. */
 export type Draft = ReportDefinition &
-  Partial<Omit<AutoMailDefinition, AddressField> & Record<AddressField, string | string[]>>;
+  Partial<Omit<AutoMailDefinition, AddressField> & Record<AddressField, string | string[]>> & {
+    /** Where a new report goes. */
+    folderId?: string | null;
+  };
 
 export type ReportValues = Draft & { isActive: boolean; reason: string };
 
@@ -97,13 +101,19 @@ interface Saving {
   failure?: string;
 }
 
-/** The contract of this kind of report, and the words for how saving it ended. */
+const placed = chosenFolder.extend({ dataSourceId: z.string().min(1, 'Choose a data source') });
+
+/**
+ * The contract of this kind of report, and the words for how saving it ended. Only that of a new
+ * report lets `folderId` through: in an edit, a stale one would move the report back.
+ */
 export function savingOf(kind: ReportKind, isNew: boolean): Saving {
   const verb = isNew ? 'create' : 'update';
-  if (kind === 'auto_mail')
-    return { schema: autoMailInput, success: `Report ${verb}d successfully!` };
+  const contract: z.ZodType<object> = kind === 'auto_mail' ? autoMailInput : instantReportInput;
+  const schema = isNew ? contract.and(placed) : contract;
+  if (kind === 'auto_mail') return { schema, success: `Report ${verb}d successfully!` };
   return {
-    schema: instantReportInput,
+    schema,
     success: `Instant report ${verb}d successfully!`,
     failure: `Failed to ${verb} instant report. Please try again.`,
   };

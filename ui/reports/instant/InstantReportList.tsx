@@ -6,16 +6,17 @@ import { useNotify } from 'react-admin';
 import { useNavigate } from 'react-router';
 import type { Execution } from '../../../contracts/executions.ts';
 import { sectionName } from '../../../contracts/layout.ts';
+import { isOwnRows } from '../../../contracts/parameters.ts';
 import {
   type InstantReport,
   reportDefinition,
   reportMessages,
 } from '../../../contracts/reports.ts';
-import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { CodeBlock } from '../../components/CodeBlock.tsx';
 import { RecentExecutions } from '../../executions/ExecutionList.tsx';
 import { EXECUTIONS } from '../../executions/executions.ts';
 import { RunningQueries, RunOutcome } from '../../executions/RunNews.tsx';
+import { useMayCreateReports } from '../../folders/useAuthoring.ts';
 import { useOpenEditor } from '../editor/open-editor.ts';
 import { needsEditor, scheduled } from '../form/draft.ts';
 import { type CardProps, ReportCard } from '../ReportCard.tsx';
@@ -52,7 +53,7 @@ function Contents({ report }: { report: InstantReport }): ReactElement {
 
 function InstantCard(props: CardProps): ReactElement {
   const { report, onOpen } = props;
-  const { may } = useCurrentUser();
+  const mayCreate = useMayCreateReports();
   const notify = useNotify();
   const navigate = useNavigate();
   const openMailEditor = useOpenEditor('auto_mail');
@@ -63,8 +64,13 @@ function InstantCard(props: CardProps): ReactElement {
   }
 
   function schedule(): void {
-    if (needsEditor(report)) openMailEditor({ draft: scheduled(reportDefinition.parse(report)) });
-    else void navigate('/auto-mail?create=1', { state: report });
+    const { folderId } = report;
+    if (needsEditor(report)) {
+      openMailEditor({ draft: { ...scheduled(reportDefinition.parse(report)), folderId } });
+    } else {
+      const search = new URLSearchParams({ ...(folderId && { folder: folderId }), create: '1' });
+      void navigate(`/auto-mail?${search}`, { state: report });
+    }
   }
 
   const runButton = report.can.execute && (
@@ -84,7 +90,7 @@ function InstantCard(props: CardProps): ReactElement {
     },
     {
       label: 'Schedule by Mail',
-      when: may('createReports'),
+      when: mayCreate && !isOwnRows(report.parameters),
       onChoose: schedule,
     },
   ];
@@ -98,7 +104,7 @@ function InstantCard(props: CardProps): ReactElement {
 export default function InstantReportList(): ReactElement {
   const runs = useWatchedRuns<Execution>(EXECUTIONS);
   return (
-    <ReportsFrame kind="instant_report">
+    <ReportsFrame hasFolders kind="instant_report">
       {runs.ended.map((run) => (
         <RunOutcome key={run.id} execution={run} onClose={() => runs.forget(run)} />
       ))}

@@ -38,13 +38,16 @@ export interface Tables {
   error: Error | null;
 }
 
-/** Admins can look at any data source. Others see only the one of the report that they edit. */
+/** Admins can look at any data source. Others see that of the report which they edit or write. */
 export function useTables(kind: ReportKind, reportId: string | undefined): Tables {
   const dataSourceId = useWatch<ReportDefinition, 'dataSourceId'>({ name: 'dataSourceId' });
+  const asAuthor = `/authoring/data-sources/${encodeURIComponent(dataSourceId)}`;
+  const asUser = reportId ? apiPath(RESOURCES[kind], reportId) : asAuthor;
   const owner = useCurrentUser().may('manageDataSources')
     ? apiPath('data-sources', dataSourceId)
-    : apiPath(RESOURCES[kind], reportId);
+    : asUser;
   const { data, error } = useApi<DatabaseSchema>(`${owner}/schema`, {
+    enabled: dataSourceId !== '',
     refetchOnWindowFocus: false,
   });
   return { schema: data ?? NO_TABLES, error };

@@ -1,7 +1,7 @@
 import { Divider, Typography } from '@mui/material';
-import { type ReactElement, useEffect, useState } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
 import { BooleanInput, SelectInput, TextInput, useGetList } from 'react-admin';
-import { useFormContext } from 'react-hook-form';
+import { useFormContext, useWatch } from 'react-hook-form';
 import type { DatabaseSchema, DataSource } from '../../../contracts/data-sources.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
 import { type Upload, uploadInput } from '../../../contracts/uploads.ts';
@@ -10,6 +10,13 @@ import { apiPath } from '../../api/resources.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
 import { InputRow } from '../../components/Inputs.tsx';
 import type { EditorProps } from '../../components/record-dialogs.tsx';
+import { chosenFolder, FolderInput } from '../../folders/FolderInput.tsx';
+import {
+  useCurrentFolder,
+  useFolderQuery,
+  useFolderTree,
+  useFollowInto,
+} from '../../folders/useFolders.ts';
 import { BLANK_DRAFT, bodyOf, type Draft, draftOf, withMapping } from './draft.ts';
 import { LoadingInputs, ReadingInputs } from './LoadingInputs.tsx';
 import { RulesEditor } from './RulesEditor.tsx';
@@ -20,6 +27,12 @@ import { useDraft } from './useDraft.ts';
 
 const MAPPING_HELP =
   'Comma-separated pairs of Display Name:db_column. Put a title that holds a comma or a colon in "double quotes".';
+
+const RESTRICTED_HELP = 'Users need a grant: read to see it, execute to upload.';
+const RESTRICTED_IN_FOLDER = `${RESTRICTED_HELP} Otherwise it is open to everyone, whatever its folder.`;
+
+/** Only a new one is sent with its folder. In an edit, a stale folder would move it back. */
+const NEW_UPLOAD = uploadInput.extend(chosenFolder.shape);
 
 function Section({ title }: { title: string }): ReactElement {
   return (
@@ -35,6 +48,21 @@ function tableHelp(isNew: boolean, exists: boolean): string {
   return exists
     ? 'This table exists, and keeps its own column types'
     : 'Choose a table, or name a new one';
+}
+
+function folderHelp(isFiled: boolean, isRestricted: boolean): string | undefined {
+  if (!isFiled) return undefined;
+  return isRestricted
+    ? 'Whoever has access to the folder has it to this upload.'
+    : 'Unless it is restricted, an upload is open to everyone in any folder.';
+}
+
+function UploadFolderInput(): ReactNode {
+  const { all } = useFolderTree();
+  const [folderId, restricted] = useWatch({ name: ['folderId', 'restricted'] });
+  if (all.length === 0) return null;
+  const help = folderHelp(folderId !== null, restricted);
+  return <FolderInput offersTopLevel folders={all} helperText={help} />;
 }
 
 /** `upload` is the configuration that is edited, if it is not a new one. */
@@ -80,6 +108,7 @@ function ConfigurationInputs({ upload }: { upload?: Upload }): ReactElement {
           helperText="It gets the mapped columns, with the data types chosen below."
         />
       )}
+      {isNew && <UploadFolderInput />}
       <TextInput
         multiline
         source="columnMapping"
@@ -100,7 +129,7 @@ function ConfigurationInputs({ upload }: { upload?: Upload }): ReactElement {
         <BooleanInput
           source="restricted"
           label="Restricted"
-          helperText="Users need a grant: read to see it, execute to upload."
+          helperText={upload?.folderId ? RESTRICTED_IN_FOLDER : RESTRICTED_HELP}
         />
         <BooleanInput
           source="isActive"
@@ -123,11 +152,19 @@ function columnsKey(draft: Draft): string {
 export function ConfigurationDialog(props: EditorProps<Upload>): ReactElement {
   const { record: upload, onClose } = props;
   const save = useSave('master-upload', upload);
-  const [opened] = useState(() => (upload ? draftOf(upload) : BLANK_DRAFT));
+  const folderId = useCurrentFolder()?.id ?? null;
+  const [opened] = useState(() => (upload ? draftOf(upload) : { ...BLANK_DRAFT, folderId }));
+  const followInto = useFollowInto('master_upload');
+  const made = useRef<Upload>(undefined);
 
   async function submit(body: object, draft: Draft): Promise<void> {
     const sameColumns = columnsKey(draft) === columnsKey(opened);
-    await save(sameColumns ? { ...body, ...UNTOUCHED_COLUMNS } : body);
+    const saved = await save(sameColumns ? { ...body, ...UNTOUCHED_COLUMNS } : body);
+    if (!upload) made.current = saved;
+  }
+  function close(): void {
+    onClose();
+    if (made.current) followInto(made.current.folderId);
   }
 
   return (
@@ -135,14 +172,19 @@ export function ConfigurationDialog(props: EditorProps<Upload>): ReactElement {
       size="md"
       title={upload ? 'Edit Upload Configuration' : 'Create Upload Configuration'}
       submitLabel={upload ? 'Update Upload' : 'Create Upload'}
-      schema={uploadInput}
+      schema={upload ? uploadInput : NEW_UPLOAD}
       defaultValues={opened}
       toInput={bodyOf}
       onSubmit={submit}
       success={`Upload configuration ${upload ? 'updated' : 'created'} successfully!`}
-      onClose={onClose}
+      onClose={close}
     >
       <ConfigurationInputs upload={upload} />
     </FormDialog>
   );
+}
+
+/** Waits for the folders, since the form starts in the one that is open. */
+export function NewConfigurationDialog({ onClose }: { onClose: () => void }): ReactNode {
+  return useFolderQuery().isFetched && <ConfigurationDialog onClose={onClose} />;
 }

@@ -28,6 +28,8 @@ export interface Draft extends Pick<Upload, Setting>, RuleSources {
   /** The text is the mapping. The pickers beside it only rewrite it, through `withMapping`. */
   columnMapping: string;
   known: KnownPairs;
+  /** Where a new one goes. */
+  folderId?: string | null;
 }
 
 export const BLANK_DRAFT: Draft = {

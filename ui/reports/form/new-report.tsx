@@ -1,0 +1,96 @@
+// Where a new report goes, and what an author who is no admin may start one with.
+import type { ReactElement, ReactNode } from 'react';
+import { SelectInput } from 'react-admin';
+import { useWatch } from 'react-hook-form';
+import type { Authoring, Folder } from '../../../contracts/folders.ts';
+import { useCurrentUser } from '../../auth/useCurrentUser.ts';
+import { InputRow } from '../../components/Inputs.tsx';
+import type { Query } from '../../components/States.tsx';
+import { FolderInput, NOT_CHOSEN } from '../../folders/FolderInput.tsx';
+import { NO_FOLDERS, soleRoot, type Tree } from '../../folders/tree.ts';
+import { useAuthoring } from '../../folders/useAuthoring.ts';
+import { useCurrentFolder, useFolderQuery, useFolderTree } from '../../folders/useFolders.ts';
+import type { Draft } from './draft.ts';
+
+function foldersOf({ folderIds }: Authoring, tree: Tree): Folder[] {
+  const own = new Set(folderIds);
+  return tree.all.filter(({ id }) => own.has(id));
+}
+
+/** A query that was written for one data source is never put on another unasked. */
+function sourceFor(draft: Draft, { dataSources }: Authoring): string {
+  if (dataSources.some(({ id }) => id === draft.dataSourceId)) return draft.dataSourceId;
+  const [only, second] = dataSources;
+  const isBlank = draft.sections.every(({ query }) => query === '');
+  return only && !second && isBlank ? only.id : NOT_CHOSEN;
+}
+
+function forAuthor(draft: Draft, authoring: Authoring, tree: Tree): Draft {
+  const folders = foldersOf(authoring, tree);
+  const folder = folders.find(({ id }) => id === draft.folderId) ?? soleRoot(folders);
+  return {
+    ...draft,
+    folderId: folder?.id ?? NOT_CHOSEN,
+    dataSourceId: sourceFor(draft, authoring),
+    // A copy cannot keep what only admins may set.
+    locked: false,
+    csv: { ...draft.csv, formulaGuard: true },
+  };
+}
+
+/** What the form of a new report starts with. A draft with no folder goes into the open one. */
+export function useNewDraft(given: Draft): Query<Draft> {
+  const isAdmin = useCurrentUser().may('createReports');
+  const folders = useFolderQuery();
+  const authoring = useAuthoring();
+  const openFolderId = useCurrentFolder()?.id ?? null;
+  const { folderId = openFolderId } = given;
+
+  function draftOf(): Draft | undefined {
+    if (!isAdmin) {
+      if (!authoring.data || !folders.data) return undefined;
+      return forAuthor({ ...given, folderId }, authoring.data, folders.data);
+    }
+    // An admin can do without the folders, if they cannot be loaded.
+    if (!folders.isFetched) return undefined;
+    const { byId } = folders.data ?? NO_FOLDERS;
+    if (byId.size === 0 || folderId === null) return { ...given, folderId: null };
+    return { ...given, folderId: byId.has(folderId) ? folderId : NOT_CHOSEN };
+  }
+  return {
+    data: draftOf(),
+    error: authoring.error ?? folders.error,
+    refetch: () => Promise.all([authoring.refetch(), folders.refetch()]),
+  };
+}
+
+const SHARED = 'Whoever has access to the folder has it to this report.';
+
+function AuthorInputs({ authoring }: { authoring: Authoring }): ReactElement {
+  const folders = foldersOf(authoring, useFolderTree());
+  const hasSource = useWatch({ name: 'dataSourceId' }) !== NOT_CHOSEN;
+  return (
+    <InputRow>
+      <FolderInput folders={folders} offersTopLevel={false} helperText={SHARED} />
+      <SelectInput
+        isRequired
+        source="dataSourceId"
+        label="Data Source"
+        choices={authoring.dataSources}
+        translateChoice={false}
+        helperText={!hasSource && 'Choose one to see its tables and a preview.'}
+      />
+    </InputRow>
+  );
+}
+
+/** The folder of a new report, if there are any, and an author's data source. */
+export function PlaceInputs(): ReactNode {
+  const isAdmin = useCurrentUser().may('createReports');
+  const { data: authoring } = useAuthoring();
+  const { all } = useFolderTree();
+  const isFiled = useWatch({ name: 'folderId' }) !== null;
+  if (!isAdmin) return authoring && <AuthorInputs authoring={authoring} />;
+  if (all.length === 0) return null;
+  return <FolderInput offersTopLevel folders={all} helperText={isFiled ? SHARED : undefined} />;
+}
