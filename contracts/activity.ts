@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { EventOf } from './envelope.ts';
 import { resourceType } from './grants.ts';
+import { seenAs } from './own-rows.ts';
 
 const account = { userId: z.string(), username: z.string() };
 const resource = { resourceType, resourceId: z.string(), resourceName: z.string() };
@@ -33,6 +34,7 @@ export const activityEvents = {
     query: z.string(),
     dataSourceId: z.string(),
     resource: z.object(resource).nullable(),
+    ...seenAs,
   }),
   /** Someone was given a run's rows, as a file or (`rows`) on screen, or a batch's file. */
   FileDownloaded: z.object({

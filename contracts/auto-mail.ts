@@ -3,6 +3,7 @@ import { addressesInput, addressMessages, senderInput } from './addresses.ts';
 import { caveats } from './deliveries.ts';
 import { instant, line, text } from './fields.ts';
 import { documentFormat } from './layout.ts';
+import { ownRowsMessages } from './own-rows.ts';
 import {
   checkTemplates,
   instantReportFields,
@@ -84,6 +85,10 @@ export const autoMailInput = z.preprocess(
           message: autoMailMessages.burstWithCopies,
         });
       }
+    }
+    for (const { label } of report.parameters.filter(({ from }) => from !== undefined)) {
+      const message = ownRowsMessages.notScheduled(label);
+      context.addIssue({ code: 'custom', path: ['parameters'], message });
     }
     for (const { label } of report.parameters.filter((each) => each.default === undefined)) {
       const message = `${label} needs a default, because nobody is asked when the report is due`;

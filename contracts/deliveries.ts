@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { checkRange, rangeDate } from './date-range.ts';
 import type { EventOf } from './envelope.ts';
-import { resolvedParameters, storedResult } from './executions.ts';
+import { storedResult } from './executions.ts';
 import { instant, isoDate, version } from './fields.ts';
+import { resolvedParameters, resolvedValue } from './parameter-values.ts';
 import { parameterValues } from './parameters.ts';
 import { storedSection } from './views.ts';
 
@@ -208,7 +209,7 @@ export const delivery = z.object({
   retryAt: instant.nullable(),
   startDate: isoDate,
   endDate: isoDate,
-  parameters: z.record(z.string(), z.string()),
+  parameters: z.record(z.string(), resolvedValue),
   status: deliveryStatus,
   ...caveats.shape,
   rowCount: z.number().int().nullable(),

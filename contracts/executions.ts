@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { checkRange, rangeDate } from './date-range.ts';
 import type { EventOf } from './envelope.ts';
 import { instant, isoDate, version } from './fields.ts';
+import { asUserIdInput, seenAs } from './own-rows.ts';
+import { resolvedParameters, resolvedValue } from './parameter-values.ts';
 import { parameterValues } from './parameters.ts';
 import { storedSection } from './views.ts';
 
@@ -40,9 +42,6 @@ export function sectionsOf(
   return filesOf(result).map(({ title = reportName, rowCount }) => ({ title, rowCount }));
 }
 
-export const resolvedParameters = z.array(z.object({ name: z.string(), value: z.string() }));
-export type ResolvedParameters = z.infer<typeof resolvedParameters>;
-
 const about = { executionId: z.string(), reportId: z.string(), reportName: z.string() };
 
 export const executionEvents = {
@@ -52,6 +51,9 @@ export const executionEvents = {
     startDate: isoDate,
     endDate: isoDate,
     parameters: resolvedParameters,
+    /** Only whoever started it and admins see it, whatever is edited later. */
+    isPrivate: z.boolean().optional(),
+    ...seenAs,
   }),
   ExecutionCompleted: z.object({ ...about, result: storedResult }),
   /** The database's words can quote data, so they are in the file `detailFileId`. */
@@ -65,7 +67,12 @@ export const executionEvents = {
 export type ExecutionEvent = EventOf<typeof executionEvents>;
 
 export const executeRequest = z
-  .object({ startDate: rangeDate, endDate: rangeDate, parameters: parameterValues.default({}) })
+  .object({
+    startDate: rangeDate,
+    endDate: rangeDate,
+    parameters: parameterValues.default({}),
+    asUserId: asUserIdInput,
+  })
   .superRefine(checkRange);
 
 export const executionStatus = z.enum(['running', 'completed', 'failed', 'cancelled']);
@@ -80,9 +87,14 @@ export const execution = z.object({
   startTime: instant,
   endTime: instant.nullable(),
   startedBy: z.string(),
+  /** The person as whom an admin ran it. */
+  asUserId: z.string().nullable(),
+  asUsername: z.string().nullable(),
+  /** It began as a run of own rows, or as another person. */
+  isPrivate: z.boolean(),
   startDate: isoDate,
   endDate: isoDate,
-  parameters: z.record(z.string(), z.string()),
+  parameters: z.record(z.string(), resolvedValue),
   /** While it runs, the rows so far. */
   rowCount: z.number().int().nullable(),
   /** Empty until it has a result. `rowCount` is the first's. */

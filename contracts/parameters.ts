@@ -1,32 +1,57 @@
+// How a report declares its parameters. A run's values are resolved in parameter-values.ts.
 import { z } from 'zod';
-import { invalid } from './errors.ts';
+import { ATTRIBUTE_NAME } from './attributes.ts';
 import { isoDate, line } from './fields.ts';
+import { MAX_LIST_VALUES } from './limits.ts';
+import { shorten } from './shorten.ts';
 
 /** Placeholders that every query has. The last is the day after the end, for timestamp columns. */
 export const DATE_PLACEHOLDERS = ['start_date', 'end_date', 'end_date_exclusive'];
 
-const given = z.union([z.string().max(1000), z.number()]);
+/** Of all the lists of one run together, as JSON. An event holds them. */
+export const MAX_LIST_BYTES = 200 * 1024;
+
+export const FROM_EMAIL = 'user.email';
+export const FROM_USERNAME = 'user.username';
+export const FROM_ATTRIBUTE = 'user.attributes.';
+
+const single = z.union([z.string().max(1000), z.number()]);
+const given = z.union([single, z.array(single)]);
+export type GivenValue = z.infer<typeof given>;
 
 export const parameter = z.object({
   name: z.string(),
   label: z.string(),
   type: z.enum(['text', 'number', 'date', 'choice']),
-  choices: z.array(given).max(500).optional(),
+  choices: z.array(single).max(500).optional(),
   default: given.optional(),
+  /** The value is a list. */
+  multiple: z.boolean().optional(),
+  /** The server fills it from the person who runs the report: `user.attributes.region`. */
   from: z.string().optional(),
 });
 export type Parameter = z.infer<typeof parameter>;
+
+/** The values of one run, by parameter name. */
+export const parameterValues = z.record(z.string(), given.nullable());
+export type ParameterValues = z.infer<typeof parameterValues>;
 
 /** Whether the server fills any of these from the person who runs the report. */
 export function isOwnRows(parameters: Parameter[]): boolean {
   return parameters.some(({ from }) => from !== undefined);
 }
 
-/** The values of one run, by parameter name. */
-export const parameterValues = z.record(z.string(), given.nullable());
-export type ParameterValues = z.infer<typeof parameterValues>;
+/** The name of the attribute that fills it, if one does. */
+export function attributeOf({ from }: Pick<Parameter, 'from'>): string | undefined {
+  return from?.startsWith(FROM_ATTRIBUTE) ? from.slice(FROM_ATTRIBUTE.length) : undefined;
+}
 
-function problemWith(declared: Parameter, value: string | number): string | null {
+/** An attribute is always a list. */
+export function isList(declared: Pick<Parameter, 'from' | 'multiple'>): boolean {
+  return declared.multiple === true || attributeOf(declared) !== undefined;
+}
+
+function problemWithOne(declared: Parameter, value: string | number): string | null {
   const text = String(value);
   switch (declared.type) {
     case 'number':
@@ -37,12 +62,60 @@ function problemWith(declared: Parameter, value: string | number): string | null
     case 'date':
       return isoDate.safeParse(text).success ? null : 'must be a date, as YYYY-MM-DD';
     case 'choice':
-      return declared.choices?.map(String).includes(text)
+      return declared.choices?.some((choice) => String(choice) === text)
         ? null
         : `must be one of: ${declared.choices?.join(', ')}`;
     case 'text':
       return text.includes('\0') ? 'holds a character that is not text' : null;
   }
+}
+
+/** What is wrong with a value, as the words that follow its label. */
+export function problemWith(declared: Parameter, value: GivenValue): string | null {
+  if (!Array.isArray(value)) return problemWithOne(declared, value);
+  if (!isList(declared)) return 'takes one value, not a list';
+  if (value.length === 0) return 'needs at least one value';
+  if (value.length > MAX_LIST_VALUES)
+    return `has ${value.length} values, and the limit is ${MAX_LIST_VALUES}`;
+  for (const each of value) {
+    const problem = problemWithOne(declared, each);
+    if (problem) return `has the value "${shorten(String(each), 100)}", which ${problem}`;
+  }
+  return null;
+}
+
+export function listsProblem(values: (GivenValue | undefined)[]): string | null {
+  const lists = values.filter((value) => Array.isArray(value));
+  return new TextEncoder().encode(JSON.stringify(lists)).length > MAX_LIST_BYTES
+    ? `The parameters' lists together are over the limit of ${MAX_LIST_BYTES} bytes`
+    : null;
+}
+
+function problemWithSource(declared: Parameter): string | null {
+  const { from, label, type } = declared;
+  if (from === undefined) return null;
+  const attribute = attributeOf(declared);
+  if (attribute === '') return `${label} needs the name of the attribute that fills it`;
+  const isKnown = attribute
+    ? ATTRIBUTE_NAME.test(attribute)
+    : [FROM_EMAIL, FROM_USERNAME].includes(from);
+  if (!isKnown)
+    return `${label} cannot be filled from "${from}". Use ${FROM_EMAIL}, ${FROM_USERNAME} or ${FROM_ATTRIBUTE}NAME, where NAME is letters, digits and _`;
+  if (from === FROM_EMAIL && (type === 'number' || type === 'date'))
+    return `${label} is filled from an email address, so it cannot be a ${type}`;
+  if (declared.default !== undefined)
+    return `${label} is filled from the person who runs the report, so it cannot have a default`;
+  return null;
+}
+
+/** A blank default is none, and a list's single default is a list of one. */
+function defaultOf(
+  preset: GivenValue | null | undefined,
+  multiple: boolean,
+): Pick<Parameter, 'default'> {
+  if (preset === null || preset === undefined || preset === '') return {};
+  if (Array.isArray(preset)) return preset.length > 0 ? { default: preset } : {};
+  return { default: multiple ? [preset] : preset };
 }
 
 const parameterInput = parameter
@@ -59,15 +132,21 @@ const parameterInput = parameter
     label: line('A parameter needs a label').optional(),
     choices: parameter.shape.choices.nullable(),
     default: given.nullish(),
+    multiple: z.boolean().nullish(),
+    from: z.string().max(100).nullish(),
   })
-  .transform(({ name, label, type, choices, default: preset }): Parameter => ({
+  .transform(({ name, label, type, choices, default: preset, multiple, from }): Parameter => ({
     name,
     label: label ?? name,
     type,
     ...(type === 'choice' && { choices: choices ?? [] }),
-    ...(preset !== null && preset !== undefined && preset !== '' && { default: preset }),
+    ...defaultOf(preset, multiple ?? false),
+    ...(multiple && { multiple }),
+    ...(typeof from === 'string' && { from }),
   }))
   .superRefine((declared, context) => {
+    const sourceProblem = problemWithSource(declared);
+    if (sourceProblem) context.addIssue(sourceProblem);
     if (declared.choices?.length === 0)
       context.addIssue(`${declared.label} needs at least one choice`);
     const problem = declared.default === undefined ? null : problemWith(declared, declared.default);
@@ -80,30 +159,8 @@ export const parametersInput = z
   .refine(
     (list) => new Set(list.map(({ name }) => name)).size === list.length,
     'Two parameters have the same name',
-  );
-
-/** Checks a run's values, fills in the defaults, and gives each as text, in the declared order. */
-export function resolveParameters(
-  declared: Parameter[],
-  values: ParameterValues,
-): { name: string; value: string }[] {
-  const supplied = new Map(Object.entries(values));
-  const errors: Record<string, string> = {};
-  const resolved = declared.map((each) => {
-    const typed = supplied.get(each.name);
-    supplied.delete(each.name);
-    // Empty text is a value; an empty number, date or choice is a field left blank.
-    const value = (typed === '' && each.type !== 'text' ? null : typed) ?? each.default;
-    const problem = value === undefined ? 'is required' : problemWith(each, value);
-    if (problem) errors[`parameters.${each.name}`] = `${each.label} ${problem}`;
-    return { name: each.name, value: String(value) };
+  )
+  .superRefine((list, context) => {
+    const problem = listsProblem(list.map((each) => each.default));
+    if (problem) context.addIssue(problem);
   });
-  for (const name of supplied.keys())
-    errors[`parameters.${name}`] = `This report has no parameter ${name}`;
-  if (Object.keys(errors).length > 0) throw invalid(errors);
-  return resolved;
-}
-
-export function valuesByName(resolved: { name: string; value: string }[]): Record<string, string> {
-  return Object.fromEntries(resolved.map(({ name, value }) => [name, value]));
-}

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { checkRange, rangeDate } from './date-range.ts';
 import { queryInput } from './layout.ts';
+import { asUserIdInput } from './own-rows.ts';
 import { parametersInput, parameterValues } from './parameters.ts';
 import { reportKind, rowPage } from './reports.ts';
 import { timeZone } from './time-zones.ts';
@@ -18,6 +19,7 @@ export const previewRequest = z
     parameters: parameterValues.default({}),
     /** The parameters as the editor has them now. Without it, the report's, or typed by their values. */
     declared: parametersInput.optional(),
+    asUserId: asUserIdInput,
   })
   .superRefine(checkRange);
 
@@ -41,6 +43,7 @@ export const documentPreviewRequest = z
     startDate: rangeDate.optional(),
     endDate: rangeDate.optional(),
     parameters: parameterValues.default({}),
+    asUserId: asUserIdInput,
     /** Of a report that is split: whose mail or PDF. By default, the first recipient's. */
     recipient: z.string().max(254).optional(),
   })

@@ -1,8 +1,12 @@
 import { executionEvents } from '../contracts/executions.ts';
+import { ownerOf } from '../core/executions/privacy.ts';
 import { type Execution, executionDecider } from '../domain/executions.ts';
 import { evolving, folded, isOneOf, type Projection } from './engine/projection.ts';
 
 export interface ExecutionRecord extends Execution {
+  isPrivate: boolean;
+  /** Who sees it even when it is private, beside the admins. */
+  ownerId: string | null;
   durationMs: number | null;
   rowCount: number | null;
   search: string;
@@ -10,17 +14,27 @@ export interface ExecutionRecord extends Execution {
 
 function recordOf(execution: Execution): ExecutionRecord {
   const { startTime, endTime, reportName, startedBy, status, startDate, endDate } = execution;
-  const values = execution.parameters.map(({ value }) => value);
+  const values = execution.parameters.flatMap(({ value }) => value);
   return Object.assign({}, execution, {
+    isPrivate: execution.isPrivate ?? false,
+    ownerId: ownerOf(execution),
     durationMs: endTime ? Math.max(0, Date.parse(endTime) - Date.parse(startTime)) : null,
     rowCount: execution.result?.rowCount ?? null,
-    search: folded(reportName, startedBy, status, startDate, endDate, ...values),
+    search: folded(
+      reportName,
+      startedBy,
+      execution.asUsername,
+      status,
+      startDate,
+      endDate,
+      ...values,
+    ),
   });
 }
 
 export const executions: Projection<ExecutionRecord> = {
   name: 'executions',
-  version: 1,
+  version: 2,
   indexes: [['startTime'], ['reportId', 'startTime'], ['status', 'startTime']],
   changes(event) {
     if (!isOneOf(executionEvents, event)) return [];

@@ -21,6 +21,12 @@ export interface QueryValue {
   value: string | null;
 }
 
+/** For `IN (:name)`, where each value is bound on its own, and `:name IS NULL`. Empty, it is NULL. */
+export interface QueryList {
+  type: QueryValue['type'];
+  list: readonly string[];
+}
+
 export type QueryLimits = Pick<Limits, 'maxQuerySeconds' | 'maxQueryRows' | 'maxResultBytes'> & {
   /** What has set `maxResultBytes`, if the setting has not. */
   resultLimitOrigin?: string;
@@ -29,7 +35,7 @@ export type QueryLimits = Pick<Limits, 'maxQuerySeconds' | 'maxQueryRows' | 'max
 export interface QueryRequest {
   sql: string;
   /** By placeholder name, without the colon. Those that the query does not use are ignored. */
-  values: Record<string, QueryValue>;
+  values: Record<string, QueryValue | QueryList>;
   /** An IANA name. Zoned timestamps come out in it. */
   timeZone: string;
   limits: QueryLimits;

@@ -2,6 +2,7 @@ import { describe } from 'vitest';
 import type { Dialect } from '../contracts/tables.ts';
 import { fingerprintSuite } from './fingerprint.suite.ts';
 import type { Subject } from './harness.suite.ts';
+import { listsSuite } from './lists.suite.ts';
 import { loadSuite } from './load.suite.ts';
 import { pastedSqlSuite } from './pasted-sql.suite.ts';
 import { querySuite } from './query.suite.ts';
@@ -12,6 +13,7 @@ import { timeZoneSuite } from './time-zone.suite.ts';
 export function warehouseSuite(dialect: Dialect, subject: () => Subject) {
   describe('queries', () => querySuite(dialect, subject));
   describe('queries on one snapshot', () => snapshotSuite(dialect, subject));
+  describe('lists of values', () => listsSuite(dialect, subject));
   describe('fingerprints', () => fingerprintSuite(dialect, subject));
   describe('pasted SQL', () => pastedSqlSuite(subject));
   describe('time zones', () => timeZoneSuite(dialect, subject));

@@ -1,7 +1,7 @@
 import { may } from '../../contracts/access.ts';
 import { type Delivery, deliveryMessages } from '../../contracts/deliveries.ts';
 import { sectionsOf } from '../../contracts/executions.ts';
-import { valuesByName } from '../../contracts/parameters.ts';
+import { valuesByName } from '../../contracts/parameter-values.ts';
 import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
 import { loadReach, type Series } from '../../core/deliveries/reach.ts';
 import { mayResend } from '../../core/deliveries/resend-plan.ts';

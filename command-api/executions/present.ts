@@ -6,7 +6,7 @@ import {
   sectionsOf,
 } from '../../contracts/executions.ts';
 import { LOG_RETENTION_DAYS } from '../../contracts/limits.ts';
-import { valuesByName } from '../../contracts/parameters.ts';
+import { valuesByName } from '../../contracts/parameter-values.ts';
 import type { Caller } from '../../core/auth/sessions.ts';
 import type { Core } from '../../core/core.ts';
 import { rowsSoFar } from '../../core/executions/watch.ts';
@@ -38,6 +38,9 @@ export async function presentExecution(
   const download = (await hasFile(core, execution)) && `/api/reports/executions/${id}/download`;
   return exposed(executionAnswer, {
     ...execution,
+    asUserId: execution.asUserId ?? null,
+    asUsername: execution.asUsername ?? null,
+    isPrivate: execution.isPrivate ?? false,
     parameters: valuesByName(execution.parameters),
     rowCount: status === 'running' ? await rowsSoFar(core, id) : (result?.rowCount ?? null),
     sections: sectionsOf(result, execution.reportName),

@@ -2,13 +2,14 @@ import { mayCancel } from '../../contracts/access.ts';
 import { conflict, forbidden, notFound } from '../../contracts/errors.ts';
 import { executeRequest, execution, executionStatus } from '../../contracts/executions.ts';
 import { instantInput, listOf } from '../../contracts/fields.ts';
-import { authoriseReport } from '../../core/access/authorise.ts';
-import { grantedIds } from '../../core/access/resources.ts';
+import { authoriseReport, Denied } from '../../core/access/authorise.ts';
+import { resourceOf } from '../../core/access/resources.ts';
 import { cancelExecution, loadExecution, startExecution } from '../../core/executions/commands.ts';
+import { maySeeExecution } from '../../core/executions/privacy.ts';
 import { definitionAt } from '../../core/reports/versions.ts';
 import type { Execution } from '../../domain/executions.ts';
-import { among, between, matching, searching } from '../../projections/engine/conditions.ts';
-import { executions } from '../../projections/executions.ts';
+import { between, matching, searching } from '../../projections/engine/conditions.ts';
+import { pageOfExecutions } from '../../projections/visible-executions.ts';
 import type { Api } from '../api.ts';
 import { onReport, signedIn } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery, oneOrMany, sortsBy } from '../http/lists.ts';
@@ -19,14 +20,17 @@ import { resultRoutes } from '../runs/routes.ts';
 import { presentExecution } from './present.ts';
 
 const onExecution: Guard<Execution> = {
-  who: "Whoever may read the run's report",
+  who: "Whoever may read the run's report. Of own rows, only whoever ran it, and admins",
   async check({ api, caller, id }) {
     const execution = await loadExecution(api, id);
     if (!execution) throw notFound('Execution');
-    await authoriseReport(api, caller, { kind: 'instant_report', id: execution.reportId }, 'read', {
+    const of = { kind: 'instant_report', id: execution.reportId } as const;
+    const report = await authoriseReport(api, caller, of, 'read', {
       what: 'Execution',
       evenDeleted: true,
     });
+    if (!maySeeExecution(caller.account, execution, report))
+      throw new Denied(notFound('Execution'), resourceOf(report));
     return execution;
   },
 };
@@ -63,7 +67,7 @@ export const executionRoutes: Route[] = [
     status: 202,
     answer: execution,
     handle: async ({ api, caller, subject, body, cause }) =>
-      presentExecution(api, caller, await startExecution(api, subject, body, cause)),
+      presentExecution(api, caller, await startExecution(api, caller, subject, body, cause)),
   }),
 
   route('GET /api/reports/executions', {
@@ -84,14 +88,8 @@ export const executionRoutes: Route[] = [
     async handle(request) {
       const { api, caller, query } = request;
       const { q, from, to, ...fields } = query.filter;
-      const visible = among('reportId', grantedIds(caller, 'instant_report'));
-      const where = [
-        ...matching(fields),
-        ...visible,
-        ...between('startTime', from, to),
-        ...searching(q),
-      ];
-      const found = await api.models.page(executions, { where, ...query.page });
+      const where = [...matching(fields), ...between('startTime', from, to), ...searching(q)];
+      const found = await pageOfExecutions(api, caller, { where, ...query.page });
       const items = await Promise.all(
         found.items.map((each) => presentExecution(api, caller, each)),
       );

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import type { Person } from '../../contracts/access.ts';
 import { deliveryMessages, type runRequest } from '../../contracts/deliveries.ts';
 import { busy, CHANGED_SINCE_CHECK, conflict, invalid } from '../../contracts/errors.ts';
-import { type ParameterValues, valuesByName } from '../../contracts/parameters.ts';
+import { resolvedValueOf, valuesByName } from '../../contracts/parameter-values.ts';
+import type { ParameterValues } from '../../contracts/parameters.ts';
 import { resendMessages, type ResendPlan, type ResendRequest } from '../../contracts/resend.ts';
 import { type Period, periodEndedBy, type Slot } from '../../contracts/schedule.ts';
 import type { Account } from '../../domain/accounts.ts';
@@ -116,9 +118,11 @@ function choose(candidates: Candidates, asked: string[] | undefined): Candidates
 /** The values that the run was given in place of its defaults, which may have been mended since. */
 async function givenValues(core: Core, { delivery }: DeliveryOfReport): Promise<ParameterValues> {
   const declared = (await loadVersions(core, delivery)).asked?.definition.parameters ?? [];
-  const defaults = new Map(declared.map((each) => [each.name, String(each.default)]));
+  const defaults = new Map(
+    declared.map((each) => [each.name, resolvedValueOf(each, each.default ?? '')]),
+  );
   return valuesByName(
-    delivery.parameters.filter(({ name, value }) => value !== defaults.get(name)),
+    delivery.parameters.filter(({ name, value }) => !isDeepStrictEqual(value, defaults.get(name))),
   );
 }
 

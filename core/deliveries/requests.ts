@@ -1,6 +1,7 @@
 import { recipientsOf } from '../../contracts/auto-mail.ts';
 import type { DeliveryRequest } from '../../contracts/deliveries.ts';
-import { type ParameterValues, resolveParameters } from '../../contracts/parameters.ts';
+import { resolveParameters } from '../../contracts/parameter-values.ts';
+import type { ParameterValues } from '../../contracts/parameters.ts';
 import type { Period, Slot } from '../../contracts/schedule.ts';
 import { deliveryDecider, type DeliveryState, deliveryStream } from '../../domain/deliveries.ts';
 import type { AutoMail } from '../../domain/reports.ts';

@@ -1,7 +1,9 @@
 import type { z } from 'zod';
+import { Refusal } from '../../contracts/errors.ts';
 import type { executeRequest } from '../../contracts/executions.ts';
 import { isId } from '../../contracts/fields.ts';
-import { resolveParameters } from '../../contracts/parameters.ts';
+import { type ResolvedParameters, resolveParameters } from '../../contracts/parameter-values.ts';
+import { isOwnRows } from '../../contracts/parameters.ts';
 import type { ReportDefinition } from '../../contracts/reports.ts';
 import {
   type Execution,
@@ -10,12 +12,15 @@ import {
   executionStream,
 } from '../../domain/executions.ts';
 import { checkActive, type Report } from '../../domain/reports.ts';
+import { Denied } from '../access/authorise.ts';
+import { type Asker, resourceOf } from '../access/resources.ts';
 import type { Core } from '../core.ts';
 import { type Cause, causedBy } from '../journal/cause.ts';
 import { deleteResult, storeDetail } from '../runs/results.ts';
 import { failureOf, runReport } from '../runs/run-report.ts';
 import type { Release } from '../runtime/quota.ts';
 import { pause, persistently } from '../runtime/tasks.ts';
+import { checkMaySeeAs, ownValuesOf, type Viewer, viewerOf } from './own-rows.ts';
 import { BEAT_MS, SILENCE_MS } from './watch.ts';
 
 async function outcomeOf(
@@ -77,22 +82,35 @@ export async function loadExecution({ journal }: Core, id: string): Promise<Exec
   return isId(id) ? journal.load(executionStream(id), executionDecider) : null;
 }
 
+function ownValuesFor(viewer: Viewer, report: Report): ResolvedParameters {
+  const { limits, problem } = ownValuesOf(viewer, report.definition.parameters, report);
+  if (problem) throw new Denied(new Refusal(403, 'own_rows', problem), resourceOf(report));
+  return limits;
+}
+
 /** Starts a run, which goes on in the background. A repeat gets the first, whatever changed since. */
 export async function startExecution(
   core: Core,
+  asker: Asker,
   report: Report,
-  { startDate, endDate, parameters: values }: z.infer<typeof executeRequest>,
+  { startDate, endDate, parameters: values, asUserId }: z.infer<typeof executeRequest>,
   cause: Cause,
 ): Promise<Execution> {
   const { id: reportId, version: reportVersion, definition } = report;
   const executionId = cause.commandId;
+  // A repeat answers with the run, so it too needs the right to see another person's rows.
+  checkMaySeeAs(asker, asUserId);
   let release: Release | undefined;
   function prepare(): ExecutionCommand {
     checkActive(report);
-    const parameters = resolveParameters(definition.parameters, values);
+    const viewer = viewerOf(asker, asUserId);
+    const own = (): ResolvedParameters => ownValuesFor(viewer, report);
+    const parameters = resolveParameters(definition.parameters, values, own);
+    const isPrivate = isOwnRows(definition.parameters) || viewer.as !== undefined;
+    const privacy = isPrivate && { isPrivate, ...viewer.as };
     release = core.querySlots.takePlace(cause.actor.id);
     const about = { executionId, reportId, reportName: definition.name, reportVersion };
-    return { type: 'Start', run: { ...about, startDate, endDate, parameters } };
+    return { type: 'Start', run: { ...about, startDate, endDate, parameters, ...privacy } };
   }
 
   let running = Promise.resolve();

@@ -1,9 +1,18 @@
 // The rules for a report's sections that need a setting or a library, and so are not in the contract.
 import { invalid, Refusal } from '../../contracts/errors.ts';
-import type { Section } from '../../contracts/layout.ts';
+import { type Section, sectionName } from '../../contracts/layout.ts';
 import { MAX_LAYOUT_BYTES } from '../../contracts/limits.ts';
+import { ownRowsMessages } from '../../contracts/own-rows.ts';
+import {
+  misplacedListMessage,
+  misplacedLists,
+  unusedOwnRows,
+} from '../../contracts/parameter-uses.ts';
+import { isList, isOwnRows } from '../../contracts/parameters.ts';
+import { queriesOf, type ReportDefinition } from '../../contracts/reports.ts';
 import { isFormat } from '../../documents/excel-format.ts';
 import type { Core } from '../core.ts';
+import { defaultDialect, loadDataSource } from '../data-sources/warehouses.ts';
 
 /** A report's queries count together. */
 export function checkQuerySize({ config }: Core, queries: string[]): void {
@@ -27,4 +36,26 @@ export function checkLayouts(sections: Section[]): void {
       sections: `sections.${at}.columns: the format of "${bad.name}" is not one that Excel takes: ${bad.format}. Use a point for decimals and a comma for thousands, whatever the locale, and put words in double quotes, as in #,##0.00 "kg"`,
     });
   }
+}
+
+/** A list must stand where one can, and an own-rows parameter must limit at least one query. */
+export async function checkParameterUses(core: Core, definition: ReportDefinition): Promise<void> {
+  const { parameters, dataSourceId } = definition;
+  if (!parameters.some(isList) && !isOwnRows(parameters)) return;
+  const source = await loadDataSource(core, dataSourceId);
+  const dialect = source?.definition.dialect ?? defaultDialect(core.config);
+  const queries = queriesOf(definition);
+  for (const [section, query] of queries.entries()) {
+    const [misplaced] = misplacedLists(query, dialect, parameters);
+    if (!misplaced) continue;
+    const place = queries.length > 1 ? `${sectionName(definition, section)}: ` : '';
+    const message = place + misplacedListMessage(misplaced.name);
+    throw new Refusal(400, 'invalid', message, {
+      errors: { [section === 0 ? 'query' : 'sections']: message },
+      details: { section, position: misplaced.start },
+    });
+  }
+  const unusedIn = queries.map((query) => unusedOwnRows(query, dialect, parameters));
+  const unused = parameters.find((each) => unusedIn.every((list) => list.includes(each)));
+  if (unused) throw invalid({ parameters: ownRowsMessages.unused(unused) });
 }

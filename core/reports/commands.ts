@@ -34,7 +34,7 @@ import { asksToMove, fileUnder } from '../folders/commands.ts';
 import { forgetResource } from '../grants/commands.ts';
 import type { Cause } from '../journal/cause.ts';
 import type { Prepared } from '../journal/stream.ts';
-import { checkLayouts, checkQuerySize } from './checks.ts';
+import { checkLayouts, checkParameterUses, checkQuerySize } from './checks.ts';
 
 /**
  * The rules that depend on settings or on another stream. Only what changes is checked, so that a
@@ -61,6 +61,8 @@ async function checkAgainstSettings(
   ) {
     throw invalid({ dataSourceId: reportMessages.unknownDataSource });
   }
+  if (changed.some((field) => ['sections', 'parameters', 'dataSourceId'].includes(field)))
+    await checkParameterUses(core, definition);
 }
 
 async function execute(

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { type MailDraft, mailDraft } from '../../contracts/auto-mail.ts';
 import { invalid } from '../../contracts/errors.ts';
 import { PREVIEW_ROWS } from '../../contracts/limits.ts';
-import { resolveParameters } from '../../contracts/parameters.ts';
+import { ownRowsMessages } from '../../contracts/own-rows.ts';
 import type { DocumentPreview, documentPreviewRequest } from '../../contracts/previews.ts';
 import { queriesOf, type ReportDefinition } from '../../contracts/reports.ts';
 import { periodEndedBy, SCHEDULE_DEFAULTS } from '../../contracts/schedule.ts';
@@ -22,7 +22,7 @@ import { sectionPageOf } from '../runs/pages.ts';
 import { splitOf } from '../runs/split.ts';
 import { checkLayouts, checkQuerySize } from './checks.ts';
 import { mailPreviewOf } from './mail-preview.ts';
-import { authorise, type Previewing } from './preview.ts';
+import { authorise, type Previewing, previewValues } from './preview.ts';
 import { previewParts } from './preview-rows.ts';
 
 const PDF_PAGES = 4;
@@ -30,7 +30,11 @@ const PDF_PAGES = 4;
 type Request = z.infer<typeof documentPreviewRequest> & Previewing;
 
 /** What the draft leaves out is as it was saved. It needs no name yet. */
-function draftOf(core: Core, { report: draft }: Request, saved: Report | null): ReportDefinition {
+function draftOf(
+  core: Core,
+  { kind, report: draft }: Request,
+  saved: Report | null,
+): ReportDefinition {
   const { dataSourceId, timeZone = core.config.timeZone, parameters } = saved?.definition ?? {};
   const name = typeof draft.name === 'string' && draft.name.trim() ? draft.name : 'New report';
   const whole = { dataSourceId, parameters, ...draft, name, timeZone: draft.timeZone || undefined };
@@ -39,6 +43,9 @@ function draftOf(core: Core, { report: draft }: Request, saved: Report | null): 
   const { definition } = parseReport('instant_report', input, timeZone);
   checkQuerySize(core, queriesOf(definition));
   checkLayouts(definition.sections);
+  const own = definition.parameters.find(({ from }) => from !== undefined);
+  if (own && kind === 'auto_mail')
+    throw invalid({ parameters: ownRowsMessages.notScheduled(own.label) });
   return definition;
 }
 
@@ -97,10 +104,10 @@ export async function previewDocument(
   } as const;
   const period =
     startDate && endDate ? { startDate, endDate } : periodEndedBy(monthly, isoNow(core.clock));
-  const parameters = resolveParameters(definition.parameters, request.parameters);
+  const { parameters, as } = previewValues(caller, request, definition.parameters, report);
   const asked = { definition, period, parameters };
 
-  const parts = await previewParts(core, caller, { ...request, asked, report }, cause);
+  const parts = await previewParts(core, caller, { ...request, asked, report, as }, cause);
   const document = await documentOf(core, asked, parts);
   const { warnings = [], ...drawn } = await draw(core, request, definition, document);
   return {

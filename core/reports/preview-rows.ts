@@ -10,6 +10,7 @@ import { afterLines, asBuffer } from '../../sheets/row-file/lines.ts';
 import { QueryError } from '../../warehouse/errors.ts';
 import type { Caller } from '../auth/sessions.ts';
 import type { Core } from '../core.ts';
+import type { Viewer } from '../executions/own-rows.ts';
 import type { Cause } from '../journal/cause.ts';
 import { type Asked, partsFrom } from '../runs/document.ts';
 import type { PreviewRows } from '../runs/recent.ts';
@@ -45,10 +46,13 @@ async function queryRows(core: Core, asked: Asked, signal: AbortSignal): Promise
 }
 
 /** Rows are kept for the one person who ran the queries, and only for exactly those queries. */
-function keyOf({ account }: Caller, runKey: string, { definition, ...asked }: Asked): string {
+function keyOf({ account }: Caller, { runKey, as, asked: whole }: PreviewOf): string {
+  const { definition, ...asked } = whole;
   const { dataSourceId, timeZone, parameters } = definition;
   const types = parameters.map(({ type }) => type);
-  const facts = [account.id, runKey, dataSourceId, timeZone, queriesOf(definition), types, asked];
+  // Two people may have the same values, and a look at each one's rows goes on record.
+  const people = [account.id, as?.asUserId];
+  const facts = [people, runKey, dataSourceId, timeZone, queriesOf(definition), types, asked];
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex');
 }
 
@@ -67,7 +71,7 @@ function partsOf(core: Core, definition: ReportDefinition, sections: PreviewRows
   return partsFrom(core, definition, rows);
 }
 
-export interface PreviewOf extends Previewing {
+export interface PreviewOf extends Previewing, Pick<Viewer, 'as'> {
   asked: Asked;
   /** The saved report that is being edited, if there is one. */
   report: Report | null;
@@ -78,12 +82,13 @@ export interface PreviewOf extends Previewing {
 export async function previewParts(
   core: Core,
   caller: Caller,
-  { asked, runKey, ...rest }: PreviewOf,
+  preview: PreviewOf,
   cause: Cause,
 ): Promise<Part[]> {
+  const { asked } = preview;
   const { definition } = asked;
-  const key = keyOf(caller, runKey, asked);
-  const run = { ...rest, queries: queriesOf(definition), dataSourceId: definition.dataSourceId };
+  const key = keyOf(caller, preview);
+  const run = { ...preview, queries: queriesOf(definition), dataSourceId: definition.dataSourceId };
   let sections = core.recentPreviews.get(key);
   if (!sections) {
     sections = await runRecorded(core, caller, run, cause, () =>

@@ -1,13 +1,10 @@
 import { DateTime } from 'luxon';
 import type { z } from 'zod';
 import { checkGuardedFields } from '../../contracts/access.ts';
-import { forbidden, Refusal } from '../../contracts/errors.ts';
+import { forbidden, invalid, Refusal } from '../../contracts/errors.ts';
 import { MAX_PAGE_BYTES, PREVIEW_ROWS } from '../../contracts/limits.ts';
-import {
-  type Parameter,
-  type ParameterValues,
-  resolveParameters,
-} from '../../contracts/parameters.ts';
+import { type ResolvedParameters, resolveParameters } from '../../contracts/parameter-values.ts';
+import type { Parameter, ParameterValues } from '../../contracts/parameters.ts';
 import type { Preview, previewRequest } from '../../contracts/previews.ts';
 import { DEFAULT_DATA_SOURCE, reportMessages } from '../../contracts/reports.ts';
 import type { Period } from '../../contracts/schedule.ts';
@@ -22,6 +19,7 @@ import { recordActivity } from '../activity.ts';
 import type { Caller } from '../auth/sessions.ts';
 import type { Clock } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
+import { checkMaySeeAs, ownValuesOf, type Viewer, viewerOf } from '../executions/own-rows.ts';
 import type { Cause } from '../journal/cause.ts';
 import { rowPageOf } from '../runs/pages.ts';
 import { queryRequest, type ReportQuery } from '../runs/run-report.ts';
@@ -46,8 +44,13 @@ export function notAnEditor(): Refusal {
 export async function authorise(
   core: Core,
   caller: Caller,
-  { reportId: id, dataSourceId }: Pick<PreviewRequest, 'reportId' | 'dataSourceId'>,
+  {
+    reportId: id,
+    dataSourceId,
+    asUserId,
+  }: Partial<Pick<PreviewRequest, 'reportId' | 'dataSourceId' | 'asUserId'>>,
 ): Promise<Report | null> {
+  checkMaySeeAs(caller, asUserId);
   if (id === undefined) {
     if (!mayCreateReports(caller)) throw notAnEditor();
     if (!mayWriteOn(caller, dataSourceId ?? DEFAULT_DATA_SOURCE))
@@ -78,9 +81,27 @@ function inferred(known: Parameter[], values: ParameterValues): Parameter[] {
     ...further.map(([name, value]): Parameter => ({
       name,
       label: name,
-      type: typeof value === 'number' ? 'number' : 'text',
+      type: [value].flat().every((each) => typeof each === 'number') ? 'number' : 'text',
+      multiple: Array.isArray(value),
     })),
   ];
+}
+
+/** A draft's values. What its editor lacks for own rows is a fault of the form: whom to preview as. */
+export function previewValues(
+  caller: Caller,
+  request: Pick<PreviewRequest, 'parameters' | 'asUserId'>,
+  declared: Parameter[],
+  report: Report | null,
+): { parameters: ResolvedParameters; as: Viewer['as'] } {
+  checkGuardedFields(caller.account, { parameters: declared });
+  const viewer = viewerOf(caller, request.asUserId);
+  const parameters = resolveParameters(declared, request.parameters, () => {
+    const { limits, problem } = ownValuesOf(viewer, declared, report);
+    if (problem) throw invalid({ asUserId: problem });
+    return limits;
+  });
+  return { parameters, as: viewer.as };
 }
 
 export function queryFailed({ message, position }: QueryError, section?: number): Refusal {
@@ -90,7 +111,12 @@ export function queryFailed({ message, position }: QueryError, section?: number)
   });
 }
 
-function queryOf(core: Core, request: PreviewRequest, report: Report | null): ReportQuery {
+function queryOf(
+  core: Core,
+  caller: Caller,
+  request: PreviewRequest,
+  report: Report | null,
+): ReportQuery & Pick<Viewer, 'as'> {
   const saved = report?.definition;
   const { startDate, endDate, signal } = request;
   const timeZone = request.timeZone ?? saved?.timeZone ?? core.config.timeZone;
@@ -99,7 +125,7 @@ function queryOf(core: Core, request: PreviewRequest, report: Report | null): Re
   return {
     definition: { dataSourceId, timeZone, parameters },
     period: startDate && endDate ? { startDate, endDate } : lastThirtyDays(core.clock, timeZone),
-    parameters: resolveParameters(parameters, request.parameters),
+    ...previewValues(caller, request, parameters, report),
     signal,
   };
 }
@@ -122,7 +148,7 @@ async function firstRows(core: Core, query: ReportQuery, sql: string): Promise<P
   return { columns, rows: shown, total: shown.length, truncated: rows.length > PREVIEW_ROWS };
 }
 
-interface PreviewRun extends Previewing {
+interface PreviewRun extends Previewing, Pick<Viewer, 'as'> {
   report: Report | null;
   queries: string[];
   dataSourceId: string;
@@ -132,7 +158,7 @@ interface PreviewRun extends Previewing {
 export async function runRecorded<T>(
   core: Core,
   { account: { id: userId } }: Caller,
-  { report, queries, dataSourceId, signal, authoriseAgain }: PreviewRun,
+  { report, queries, dataSourceId, as, signal, authoriseAgain }: PreviewRun,
   cause: Cause,
   work: () => Promise<T>,
 ): Promise<T> {
@@ -144,11 +170,12 @@ export async function runRecorded<T>(
   const release = core.querySlots.takePlace(userId);
   try {
     // One entry for a run, however many sections it has.
-    const data = { query: queries.join('\n;\n'), dataSourceId, resource };
+    const data = { query: queries.join('\n;\n'), dataSourceId, resource, ...as };
     await recordActivity(core, { type: 'QueryPreviewed', data }, cause);
     return await core.querySlots.run({ userId, dataSourceId }, signal, async () => {
       // The query may have waited long for its turn.
-      await authorise(core, await authoriseAgain(), { reportId: report?.id, dataSourceId });
+      const target = { reportId: report?.id, dataSourceId, asUserId: as?.asUserId };
+      await authorise(core, await authoriseAgain(), target);
       return work();
     });
   } catch (error) {
@@ -168,7 +195,8 @@ export async function previewQuery(
   const report = await authorise(core, caller, request);
   const queries = [request.query];
   checkQuerySize(core, queries);
-  const query = queryOf(core, request, report);
-  const run = { ...request, report, queries, dataSourceId: query.definition.dataSourceId };
+  const query = queryOf(core, caller, request, report);
+  const { dataSourceId } = query.definition;
+  const run = { ...request, report, queries, dataSourceId, as: query.as };
   return runRecorded(core, caller, run, cause, () => firstRows(core, query, request.query));
 }

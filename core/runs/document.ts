@@ -1,8 +1,9 @@
 // Joins a run's stored rows with the layout that it started with.
 import { DEFAULT_BRANDING } from '../../contracts/branding.ts';
-import { filesOf, type ResolvedParameters, type StoredResult } from '../../contracts/executions.ts';
+import { filesOf, type StoredResult } from '../../contracts/executions.ts';
 import { sectionName } from '../../contracts/layout.ts';
 import { MAX_PIVOT_BYTES } from '../../contracts/limits.ts';
+import { type ResolvedParameters, valueText } from '../../contracts/parameter-values.ts';
 import type { ReportDefinition } from '../../contracts/reports.ts';
 import type { Period } from '../../contracts/schedule.ts';
 import type { Document, Part } from '../../documents/document.ts';
@@ -66,9 +67,10 @@ export function unbrandedDocument(
     description: definition.description,
     locale: definition.locale ?? core.config.locale,
     period: { startDate: period.startDate, endDate: period.endDate },
-    parameters: asked.parameters.map((each) => ({
-      ...each,
-      label: labels.get(each.name) ?? each.name,
+    parameters: asked.parameters.map(({ name, value }) => ({
+      name,
+      label: labels.get(name) ?? name,
+      value: valueText(value),
     })),
     branding: DEFAULT_BRANDING,
     parts,

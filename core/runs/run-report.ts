@@ -1,7 +1,8 @@
 import { dayAfter } from '../../contracts/date-range.ts';
 import { messageWithCause, Refusal, Unavailable } from '../../contracts/errors.ts';
-import type { ResolvedParameters, StoredResult, StoredRows } from '../../contracts/executions.ts';
+import type { StoredResult, StoredRows } from '../../contracts/executions.ts';
 import { hasNoLayout, sectionName } from '../../contracts/layout.ts';
+import type { ResolvedParameters } from '../../contracts/parameter-values.ts';
 import { queriesOf, type ReportDefinition } from '../../contracts/reports.ts';
 import type { RowStream } from '../../contracts/rows.ts';
 import type { Period } from '../../contracts/schedule.ts';
@@ -9,7 +10,7 @@ import { sheetWarningsOf, warningsOf } from '../../documents/warnings.ts';
 import type { FailureCause } from '../../domain/executions.ts';
 import { writeRowFile } from '../../sheets/row-file/write.ts';
 import { QueryError } from '../../warehouse/errors.ts';
-import type { QuerySettings, QueryValue } from '../../warehouse/port.ts';
+import type { QuerySettings } from '../../warehouse/port.ts';
 import { shortenMessage } from '../../warehouse/shorten.ts';
 import type { Core } from '../core.ts';
 import { type Asked, partsOf, unbrandedDocument } from './document.ts';
@@ -42,14 +43,15 @@ export interface Failure {
 
 export function queryRequest({ config }: Pick<Core, 'config'>, query: ReportQuery): QuerySettings {
   const { definition, period, parameters, signal } = query;
-  const values: Record<string, QueryValue> = {
+  const values: QuerySettings['values'] = {
     start_date: { type: 'date', value: period.startDate },
     end_date: { type: 'date', value: period.endDate },
     end_date_exclusive: { type: 'date', value: dayAfter(period.endDate) },
   };
   for (const { name, value } of parameters) {
-    const type = definition.parameters.find((declared) => declared.name === name)?.type;
-    values[name] = { type: type === 'number' || type === 'date' ? type : 'text', value };
+    const declared = definition.parameters.find((each) => each.name === name)?.type;
+    const type = declared === 'number' || declared === 'date' ? declared : 'text';
+    values[name] = Array.isArray(value) ? { type, list: value } : { type, value };
   }
   return {
     values,

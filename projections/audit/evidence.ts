@@ -3,7 +3,7 @@ import type { Evidence } from '../../contracts/audit.ts';
 import { outboxShareOf } from '../../contracts/deliveries.ts';
 import type { RecordedEvent } from '../../contracts/events.ts';
 import { filesOf, type StoredResult } from '../../contracts/executions.ts';
-import { valuesByName } from '../../contracts/parameters.ts';
+import { valueText } from '../../contracts/parameter-values.ts';
 import { type Change, folded, type Projection } from '../engine/projection.ts';
 
 export interface EvidenceRecord extends Evidence {
@@ -52,7 +52,9 @@ function runBegun(
     version: reportVersion,
     startDate,
     endDate,
-    parameters: valuesByName(parameters),
+    parameters: Object.fromEntries(
+      parameters.map(({ name, value }) => [name, valueText(value, Infinity)]),
+    ),
     sha256: null,
     ...fields,
   });

@@ -6,6 +6,7 @@ import { batches } from '../batches.ts';
 import { among, between, matching } from '../engine/conditions.ts';
 import type { Stored } from '../engine/projection.ts';
 import type { CoreWithModels, ReadModels } from '../engine/read-models.ts';
+import { findExecutions } from '../visible-executions.ts';
 import type { Ids, Scope } from './cards.ts';
 
 type Entries = Promise<Stored<FeedRecord>[]>;
@@ -20,10 +21,13 @@ const SYSTEM_EVENTS = [
 ];
 
 /** What a clock that was ahead has dated in the future would hide all that is really new. */
-function newest({ models, clock }: CoreWithModels, wanted: Condition[]): Entries {
-  const present = new Date(clock.now() + CLOCK.toleranceMs).toISOString();
-  const where = [...wanted, ...between('at', undefined, present)];
-  return models.find(feed, { where, sort: { field: 'at', direction: 'desc' }, limit: SHOWN });
+function untilNow({ clock }: CoreWithModels, field: string): Condition[] {
+  return between(field, undefined, new Date(clock.now() + CLOCK.toleranceMs).toISOString());
+}
+
+function newest(core: CoreWithModels, wanted: Condition[]): Entries {
+  const where = [...wanted, ...untilNow(core, 'at')];
+  return core.models.find(feed, { where, sort: { field: 'at', direction: 'desc' }, limit: SHOWN });
 }
 
 async function outcomes(core: CoreWithModels, activity: FeedRecord['activity'], ids: Ids): Entries {
@@ -44,14 +48,28 @@ async function ownUploads(models: ReadModels, userId: string): Entries {
   );
 }
 
+/** The feed does not say whose a run was, so the runs are found first, as the batches are. */
+async function visibleRuns(core: CoreWithModels, { asker, instantReports }: Scope): Entries {
+  if (instantReports?.length === 0) return [];
+  const ended = await findExecutions(core, asker, {
+    where: untilNow(core, 'endTime'),
+    sort: { field: 'startTime', direction: 'desc' },
+    limit: SHOWN,
+  });
+  return core.models.get(
+    feed,
+    ended.map(({ position }) => position),
+  );
+}
+
 /** Each source is the end of one index, so the newest of each are fetched and then merged. */
 export async function latestActivity(
   core: CoreWithModels,
   scope: Scope,
 ): Promise<DashboardActivity[]> {
-  const { instantReports, autoMailReports, ownerId } = scope;
+  const { autoMailReports, ownerId } = scope;
   const sources: [DashboardActivity['type'], Entries][] = [
-    ['instant', outcomes(core, 'report_run', instantReports)],
+    ['instant', ownerId ? visibleRuns(core, scope) : outcomes(core, 'report_run', null)],
     ['automail', outcomes(core, 'email_sent', autoMailReports)],
     ['upload', ownerId ? ownUploads(core.models, ownerId) : outcomes(core, 'upload', null)],
   ];

@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import type { Condition } from '../../adapters/read-store/port.ts';
 import { may } from '../../contracts/access.ts';
 import type { DashboardStats } from '../../contracts/dashboard.ts';
-import { grantedIds } from '../../core/access/resources.ts';
+import { type Asker, grantedIds } from '../../core/access/resources.ts';
 import type { Caller } from '../../core/auth/sessions.ts';
 import { among, between, matching, NOT_DELETED } from '../engine/conditions.ts';
 import type { Projection } from '../engine/projection.ts';
@@ -15,6 +15,7 @@ import { users } from '../users.ts';
 export type Ids = string[] | null;
 
 export interface Scope {
+  asker: Asker;
   instantReports: Ids;
   autoMailReports: Ids;
   /** Beside the configurations that are open to everyone. */
@@ -26,6 +27,7 @@ export interface Scope {
 export function scopeOf(caller: Caller): Scope {
   const { account } = caller;
   return {
+    asker: caller,
     instantReports: grantedIds(caller, 'instant_report'),
     autoMailReports: grantedIds(caller, 'auto_mail'),
     restrictedUploads: grantedIds(caller, 'master_upload'),

@@ -41,11 +41,15 @@ export interface ValueUse {
   value: string;
   /** The placeholder's index in the SQL. */
   start: number;
+  /** It is one of a list's values, in `IN (:name)`. */
+  isListed: boolean;
 }
 
 export interface FilledStatement extends Statement {
   /** One for each `?`. */
   markers: ValueUse[];
+  /** The values of its lists. */
+  listed: ValueUse[];
 }
 
 /**
@@ -59,18 +63,27 @@ export function fillPlaceholders(
 ): FilledStatement {
   const places = barePlaces([...tokenize(request.sql, 'mysql')]);
   const markers: ValueUse[] = [];
+  const listed: ValueUse[] = [];
 
-  function sqlFor(name: string, { type, value }: QueryValue, start: number): string {
+  function sqlFor(
+    name: string,
+    { type, value }: QueryValue,
+    start: number,
+    isListed: boolean,
+  ): string {
     const refuse = (need: string): never => {
-      throw new QueryError('sql', `The value of :${name} must ${need}`, start);
+      const subject = isListed ? 'Each value' : 'The value';
+      throw new QueryError('sql', `${subject} of :${name} must ${need}`, start);
     };
     const place = places.get(start);
     if (place) return bareNumber({ type, value }, place, refuse);
     if (type === 'date' || value === null) return expressionOf({ type, value }, refuse);
 
+    const use = { name, type, value, start, isListed };
+    if (isListed) listed.push(use);
     const form = formOf(start);
     if (form === 'marker') {
-      markers.push({ name, type, value, start });
+      markers.push(use);
       return expressionOf({ type, value }, refuse, '?');
     }
     if (type === 'number' || form === 'text') return expressionOf({ type, value }, refuse);
@@ -81,12 +94,12 @@ export function fillPlaceholders(
     return decimalOf(number, form === 'dividend' ? DIVIDEND_DECIMALS : 0, refuse);
   }
 
-  const statement = bindStatement(request, 'mysql', (name, value, start) => {
+  const statement = bindStatement(request, 'mysql', (name, value, start, item) => {
     // A space would turn the two signs of `1--:n` into the start of a comment.
     const gap = request.sql.endsWith('--', start) ? '' : ' ';
-    return `${gap}${sqlFor(name, value, start)} `;
+    return `${gap}${sqlFor(name, value, start, item !== undefined)} `;
   });
-  return { ...statement, markers };
+  return { ...statement, markers, listed };
 }
 
 /** A column without an alias is named by its SQL, and a message may quote it. */

@@ -6,6 +6,7 @@ import type { Account } from '../url.ts';
 import { settleBooleans } from './booleans.ts';
 import { connect, disconnect, drop, productOf, run, withConnection } from './connection.ts';
 import type { Connection, Product } from './connection.ts';
+import { misreadList } from './misread-lists.ts';
 import { fillPlaceholders } from './placeholders.ts';
 import { requireReadOnly, translate } from './read-only.ts';
 import { type Result, streamResult } from './result.ts';
@@ -84,6 +85,8 @@ export async function runStatement(
 
   let result: Result;
   let forms: TextForms | undefined;
+  const refusalFor = (warning: string): QueryError | undefined =>
+    misreadList(statement.listed, warning) ?? forms?.refusalFor(warning);
   try {
     session.isRunning = true;
     // MariaDB does not say what it expects of a `?`, and treats one as it does a constant.
@@ -98,7 +101,7 @@ export async function runStatement(
       }
     }
     // Some constants are read while the statement is prepared, and not again.
-    if (forms) await refuseWrongValues(connection, forms.refusalFor);
+    if (forms || statement.listed.length > 0) await refuseWrongValues(connection, refusalFor);
 
     const values = statement.markers.map(({ value }) => value);
     const command = connection.execute({ sql: statement.text, rowsAsArray: true }, values);
@@ -112,7 +115,7 @@ export async function runStatement(
 
   async function* checked(): AsyncGenerator<RowChunk> {
     yield* shorten(result.chunks);
-    await refuseWrongValues(connection, forms?.refusalFor).catch((error: unknown) => {
+    await refuseWrongValues(connection, refusalFor).catch((error: unknown) => {
       throw fail(error);
     });
   }

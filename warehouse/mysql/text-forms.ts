@@ -37,7 +37,11 @@ export async function textForms(connection: Connection, request: QueryRequest): 
   const usual = isRecursive(request.sql) ? 'wide' : 'text';
   const forms = new Map<number, TextForm>();
 
-  for (const use of uses.filter(expectsNumber)) {
+  // Among numbers, every value of a list must be one: MySQL would read a word as 0.
+  for (const use of uses.filter(({ isListed }) => isListed))
+    forms.set(use.start, expectsNumber(use) ? 'number' : 'text');
+
+  for (const use of uses.filter((each) => expectsNumber(each) && !each.isListed)) {
     const form = numberForm(use, neighbours.get(use.start) ?? [], divides);
     // MySQL gives a quotient only four more decimals than its dividend, and version 9 uses that
     // rounded quotient in what follows. So a dividend is padded with decimals.

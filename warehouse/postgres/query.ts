@@ -52,12 +52,17 @@ export function bind(request: QueryRequest): BoundStatement {
   const stray = [...tokenize(request.sql, 'postgres')].find(({ text }) => /^\$\d+$/.test(text));
   if (stray) throw new QueryError('sql', USE_NAMES, stray.start);
 
-  const bound = new Map<string, string | null>();
-  const statement = bindStatement(request, 'postgres', (name, { type, value }) => {
-    bound.set(name, value);
-    return `($${[...bound.keys()].indexOf(name) + 1}::${CASTS[type]})`;
+  const values: (string | null)[] = [];
+  // A value keeps its number, since GROUP BY takes only the same marker for the same value.
+  const numbers = new Map<string, number>();
+  const statement = bindStatement(request, 'postgres', (name, { type, value }, _start, item) => {
+    const key = `${name} ${item}`;
+    const number = numbers.get(key) ?? values.push(value);
+    numbers.set(key, number);
+    // A list's text takes the type of the column before IN, which may be an integer, enum or uuid.
+    return type === 'text' && item !== undefined ? `$${number}` : `($${number}::${CASTS[type]})`;
   });
-  return { ...statement, values: [...bound.values()] };
+  return { ...statement, values };
 }
 
 export async function openSession(

@@ -1,7 +1,8 @@
+import { listPlaces, misplacedListMessage } from '../../contracts/parameter-uses.ts';
 import { scanSql, unknownPlaceholderMessage } from '../../contracts/placeholders.ts';
 import type { Dialect } from '../../contracts/tables.ts';
 import { ONLY_READS, QueryError } from '../errors.ts';
-import type { QueryRequest, QueryValue } from '../port.ts';
+import type { QueryList, QueryRequest, QueryValue } from '../port.ts';
 
 export interface Statement {
   /** The one statement, without its closing semicolon, and with the driver's markers. */
@@ -10,8 +11,14 @@ export interface Statement {
   originalIndex(index: number): number;
 }
 
-/** Gives the text that stands for a placeholder. `start` is its index in the SQL as written. */
-export type Binder = (name: string, value: QueryValue, start: number) => string;
+/**
+ * Gives the text that stands for a value. `start` is its placeholder's index in the SQL as written.
+ * In `IN (:name)` it is called for each value of a list, and `item` counts them from 0.
+ */
+export type Binder = (name: string, value: QueryValue, start: number, item?: number) => string;
+
+/** In one statement, counting a list each time that it is used. SQLite binds 32,766 values at most. */
+const MAX_LISTED_VALUES = 20_000;
 
 const FORMS = {
   text: /^[^\0]*$/,
@@ -32,6 +39,21 @@ export function bindStatement(
     throw new QueryError('sql', 'The query holds a NUL character', sql.indexOf('\0'));
   }
 
+  const places = listPlaces(sql, dialect);
+  let listed = 0;
+  function bindList(name: string, { type, list }: QueryList, start: number): string {
+    const place = places.get(start);
+    if (!place) throw new QueryError('sql', misplacedListMessage(name), start);
+    const [first = null] = list;
+    if (place === 'nullTest' || first === null) return bind(name, { type, value: first }, start);
+    listed += list.length;
+    if (listed > MAX_LISTED_VALUES) {
+      const message = `The query uses more than ${MAX_LISTED_VALUES} values of lists, counting each use`;
+      throw new QueryError('sql', message, start);
+    }
+    return list.map((value, item) => bind(name, { type, value }, start, item)).join(',');
+  }
+
   /** Where each marker, and each stretch of untouched SQL, starts in both texts. */
   const pieces = [{ at: 0, from: 0, isMarker: false }];
   let text = '';
@@ -40,7 +62,8 @@ export function bindStatement(
     text += sql.slice(copied, placeholder.start);
     pieces.push({ at: text.length, from: placeholder.start, isMarker: true });
     const { name, start } = placeholder;
-    text += bind(name, valueOf(values, name, start), start);
+    const given = valueOf(values, name, start);
+    text += 'list' in given ? bindList(name, given, start) : bind(name, given, start);
     pieces.push({ at: text.length, from: placeholder.end, isMarker: false });
     copied = placeholder.end;
   }
@@ -55,12 +78,17 @@ export function bindStatement(
   };
 }
 
-function valueOf(values: QueryRequest['values'], name: string, position: number): QueryValue {
+function valueOf(
+  values: QueryRequest['values'],
+  name: string,
+  position: number,
+): QueryValue | QueryList {
   const given = Object.hasOwn(values, name) ? values[name] : undefined;
   if (!given) {
     throw new QueryError('sql', unknownPlaceholderMessage(name, Object.keys(values)), position);
   }
-  if (given.value !== null && !FORMS[given.type].test(given.value)) {
+  const texts = 'list' in given ? given.list : [given.value];
+  if (texts.some((text) => text !== null && !FORMS[given.type].test(text))) {
     throw new QueryError('sql', `The value of :${name} is not a valid ${given.type}`, position);
   }
   return given;

@@ -41,7 +41,7 @@ export async function startQuery(
   const job = jobOf(file, request);
   const session = { reader: pool.take(startReader), isIdle: false };
   scope.onEnd(() => (session.isIdle ? pool.giveBack(session.reader) : session.reader.kill()));
-  return runJob(session, job);
+  return runJob(session, job, request.sql);
 }
 
 export async function beginSnapshot(
@@ -58,14 +58,15 @@ export async function beginSnapshot(
     pool.giveBack(reader);
   });
   await ask(session, { beginSnapshot: file }, '');
-  return { query: async (sql) => runJob(session, jobOf(file, { ...settings, sql })) };
+  return { query: async (sql) => runJob(session, jobOf(file, { ...settings, sql }), sql) };
 }
 
 function jobOf(file: string, request: QueryRequest): ReadJob {
   const values = new Map<string, Stored>();
-  const { text: sql } = bindStatement(request, 'sqlite', (name, value) => {
-    values.set(name, toStored(value));
-    return `:${name}`;
+  const { text: sql } = bindStatement(request, 'sqlite', (name, value, _start, item) => {
+    const key = item === undefined ? name : `${name}$${item}`;
+    values.set(key, toStored(value));
+    return `:${key}`;
   });
   // Some pragmas change the whole process as they are prepared, before anything can be checked.
   const [first] = tokenize(sql, 'sqlite');
@@ -84,13 +85,14 @@ async function ask(session: Session, order: Order, sql: string): Promise<Reply> 
   throw new QueryError(reply.failure, reply.message, locate(reply.message, sql));
 }
 
-async function runJob(session: Session, job: ReadJob): Promise<RowStream> {
+/** `written` is the SQL before its lists were spelt out. Errors point into that. */
+async function runJob(session: Session, job: ReadJob, written: string): Promise<RowStream> {
   async function* chunks(): AsyncGenerator<RowChunk> {
     let rows = 0;
-    let reply = await ask(session, 'next', job.sql);
+    let reply = await ask(session, 'next', written);
     while ('chunk' in reply) {
       // The child makes the next chunk while this one is used.
-      const upcoming = ask(session, 'next', job.sql);
+      const upcoming = ask(session, 'next', written);
       const settled = Promise.allSettled([upcoming]);
       rows += reply.chunk.rows;
       // The reader stops at a preview's last row. Let the child finish its query first, so that it
@@ -101,7 +103,7 @@ async function runJob(session: Session, job: ReadJob): Promise<RowStream> {
     }
   }
 
-  const reply = await ask(session, job, job.sql);
+  const reply = await ask(session, job, written);
   return { columns: 'columns' in reply ? reply.columns : [], chunks: chunks() };
 }
 

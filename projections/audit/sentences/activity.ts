@@ -66,11 +66,15 @@ export const activitySentences: Sentences<ActivityEvent['type']> = {
     status: 'warning',
   }),
 
-  QueryPreviewed: ({ data: { query, dataSourceId, resource } }, who) => ({
-    summary: `${who} previewed a query${resource ? ` for ${named(resource)}` : ''}`,
-    changes: settings({ query, dataSourceId }),
-    resource,
-  }),
+  QueryPreviewed({ data: { query, dataSourceId, resource, asUserId, asUsername } }, who) {
+    const subject = resource ? ` for ${named(resource)}` : '';
+    return {
+      summary: `${who} previewed a query${subject}${asUsername ? ` as ${asUsername}` : ''}`,
+      changes: settings({ query, dataSourceId }),
+      resource,
+      userId: asUserId,
+    };
+  },
 
   FileDownloaded: ({ data: { source, sourceId, format, section, ...resource } }, who) => ({
     summary: `${who} ${DOWNLOADS[format]} of ${SOURCES[source]} of ${named(resource)}`,

@@ -1,11 +1,7 @@
 import type { BatchEvent } from '../../../contracts/batches.ts';
 import { type DeliveryEvent, OUTBOX_PHRASES } from '../../../contracts/deliveries.ts';
-import {
-  type ExecutionEvent,
-  filesOf,
-  type ResolvedParameters,
-  type StoredResult,
-} from '../../../contracts/executions.ts';
+import { type ExecutionEvent, filesOf, type StoredResult } from '../../../contracts/executions.ts';
+import type { ResolvedParameters, ResolvedValue } from '../../../contracts/parameter-values.ts';
 import {
   counted,
   type Entry,
@@ -32,7 +28,7 @@ function told(before: string, resource: NamedResource, after = ''): Entry {
   return { summary: `${before} ${named(resource)}${after}`, resource };
 }
 
-function given(parameters: ResolvedParameters): Record<string, string> {
+function given(parameters: ResolvedParameters): Record<string, ResolvedValue> {
   return Object.fromEntries(parameters.map(({ name, value }) => [`:${name}`, value]));
 }
 
@@ -98,10 +94,14 @@ const BATCH_ENDS = {
 export const runSentences: Sentences<
   ExecutionEvent['type'] | DeliveryEvent['type'] | BatchEvent['type']
 > = {
-  ExecutionStarted: ({ data }, who) => ({
-    ...told(`${who} ran`, instant(data), ` for ${data.startDate} to ${data.endDate}`),
-    changes: settings(given(data.parameters)),
-  }),
+  ExecutionStarted({ data }, who) {
+    const as = data.asUsername ? ` as ${data.asUsername}` : '';
+    return {
+      ...told(`${who} ran`, instant(data), `${as} for ${data.startDate} to ${data.endDate}`),
+      changes: settings(given(data.parameters)),
+      userId: data.asUserId,
+    };
+  },
 
   ExecutionCompleted: ({ data }) => ({
     ...told('A run of', instant(data), ` completed with ${rowsOf(data.result)}`),

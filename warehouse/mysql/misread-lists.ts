@@ -1,0 +1,26 @@
+import { QueryError } from '../errors.ts';
+import type { ValueUse } from './placeholders.ts';
+
+const COMPLAINT = /incorrect (double|decimal|integer|date|datetime|timestamp) value: '(.*)'/is;
+/** The server quotes no more than about this much of a value. */
+const QUOTED_LENGTH = 100;
+
+/** It also shows an emoji as `?`, so only the plain characters are compared. */
+function comparable(text: string): string {
+  return text.replace(/[^\w .,-]/g, '').slice(0, QUOTED_LENGTH);
+}
+
+/**
+ * The refusal, if this warning says that a list's text was misread. The server reads `10a` as 10 and
+ * `West` as 0, so `id IN (:ids)` would give rows that are not in the list.
+ */
+export function misreadList(listed: ValueUse[], warning: string): QueryError | undefined {
+  const [, type, quoted] = COMPLAINT.exec(warning) ?? [];
+  if (type === undefined || quoted === undefined) return undefined;
+  const misread = comparable(quoted);
+  const found = listed.find((use) => use.type === 'text' && comparable(use.value) === misread);
+  const need = /^(date|time)/i.test(type) ? 'a date here, as YYYY-MM-DD' : 'a number here';
+  return (
+    found && new QueryError('sql', `Each value of :${found.name} must be ${need}`, found.start)
+  );
+}
