@@ -315,11 +315,11 @@ describeBrowser('User Management and Access Control', () => {
     await form.waitFor({ state: 'detached' });
     await expectText(
       row(page, 'Gina Grantee'),
-      /Execute\s+Until Jan 1, 2099, 12:00\s+admin\s+Year-end close/,
+      /Execute\s+Run only\s+Until Jan 1, 2099, 12:00\s+admin\s+Year-end close/,
     );
     const { grants } = await admin.list('/admin/access', { filter: { userId: grantee.user.id } });
     expect(grants).toMatchObject([
-      { resourceId: report.id, expiresAt: '2099-01-01T11:00:00.000Z' },
+      { resourceId: report.id, runOnly: true, expiresAt: '2099-01-01T11:00:00.000Z' },
     ]);
 
     await pick(page.getByLabel('Filter by user', { exact: true }), 'Gina');

@@ -3,10 +3,13 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
 import { useGetList } from 'react-admin';
 import type { AutoMailReport, RecipientRemoval } from '../../contracts/auto-mail.ts';
+import type { User } from '../../contracts/users.ts';
 import { useActions } from '../api/data-provider.ts';
+import { refreshAll } from '../api/query-client.ts';
 import { formatCount } from '../components/format.ts';
 import { Modal } from '../components/Modal.tsx';
 import { ErrorState } from '../components/States.tsx';
+import { HandOver, personOf } from '../leavers/HandOver.tsx';
 
 function describe(address: string, { changed, paused }: RecipientRemoval): string {
   const removed = `${address} was taken off ${formatCount(new Set([...changed, ...paused]).size, 'schedule')}.`;
@@ -15,14 +18,17 @@ function describe(address: string, { changed, paused }: RecipientRemoval): strin
 }
 
 /** Offers to stop the scheduled mail of someone who can no longer sign in. */
-export function ScheduleOffer({ address }: { address: string }): ReactNode {
+function ScheduleOffer({ address }: { address: string }): ReactNode {
   const { removeFromSchedules } = useActions();
   const reports = useGetList<AutoMailReport>('auto-mail', {
     filter: { recipient: address },
     sort: { field: 'createdAt', order: 'ASC' },
     pagination: { page: 1, perPage: 5 },
   });
-  const removal = useMutation({ mutationFn: () => removeFromSchedules(address) });
+  const removal = useMutation({
+    mutationFn: () => removeFromSchedules(address),
+    onSuccess: refreshAll,
+  });
 
   if (removal.data) return <Alert severity="success">{describe(address, removal.data)}</Alert>;
   if (reports.error) return <ErrorState error={reports.error} onRetry={reports.refetch} />;
@@ -51,11 +57,23 @@ export function ScheduleOffer({ address }: { address: string }): ReactNode {
   );
 }
 
+/** What is left of someone who was just deactivated or deleted: their reports, and their mail. */
+export function LeftBehind({ user }: { user: User }): ReactElement {
+  return (
+    <>
+      <HandOver person={personOf(user)} />
+      <ScheduleOffer address={user.email} />
+    </>
+  );
+}
+
 export interface Outcome {
   title: 'Success' | 'Error';
   message: string;
-  /** The address of a user who was just deactivated or deleted. */
-  leaver?: string;
+  /** A user who was just deactivated or deleted. */
+  leaver?: User;
+  /** A user who was an admin until now. */
+  demoted?: User;
 }
 
 export interface UserDialogProps {
@@ -64,16 +82,17 @@ export interface UserDialogProps {
 }
 
 export function OutcomeDialog(props: Outcome & { onClose: () => void }): ReactElement {
-  const { title, message, leaver, onClose } = props;
+  const { title, message, leaver, demoted, onClose } = props;
   const ok = (
     <Button variant="contained" autoFocus onClick={onClose}>
       OK
     </Button>
   );
   return (
-    <Modal title={title} size="xs" onClose={onClose} actions={ok}>
+    <Modal title={title} size={leaver || demoted ? 'sm' : 'xs'} onClose={onClose} actions={ok}>
       <Alert severity={title === 'Error' ? 'error' : 'success'}>{message}</Alert>
-      {leaver && <ScheduleOffer address={leaver} />}
+      {leaver && <LeftBehind user={leaver} />}
+      {demoted && <HandOver person={personOf(demoted)} />}
     </Modal>
   );
 }

@@ -1,13 +1,15 @@
 import { Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import { useDataProvider } from 'react-admin';
-import { fullName, type User } from '../../contracts/users.ts';
+import { fullName, type ManagedUser, type User } from '../../contracts/users.ts';
 import { useActions } from '../api/data-provider.ts';
 import { useSave } from '../api/hooks.ts';
 import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
 import { formatCount } from '../components/format.ts';
+import { personOf } from '../leavers/HandOver.tsx';
+import { HandOverDialog } from '../leavers/HandOverDialog.tsx';
 import { BulkDialog } from '../lists/BulkDialog.tsx';
-import { type Outcome, ScheduleOffer, type UserDialogProps } from './OutcomeDialog.tsx';
+import { LeftBehind, type Outcome, type UserDialogProps } from './OutcomeDialog.tsx';
 import { UserForm } from './UserForm.tsx';
 
 export interface StatusChange {
@@ -37,17 +39,15 @@ export function BulkStatusDialog(props: StatusChange & { onClose: () => void }):
           previousData: user,
         })
       }
-      followUp={(done) =>
-        !isActive && done.map(({ id, email }) => <ScheduleOffer key={id} address={email} />)
-      }
+      followUp={(done) => !isActive && done.map((user) => <LeftBehind key={user.id} user={user} />)}
       onClose={onClose}
     />
   );
 }
 
 export interface UserAction {
-  kind: 'edit' | 'activate' | 'deactivate' | 'delete' | 'reset' | 'unlock';
-  user: User;
+  kind: 'edit' | 'activate' | 'deactivate' | 'delete' | 'reset' | 'unlock' | 'handOver';
+  user: ManagedUser;
 }
 
 const QUESTIONS = {
@@ -92,6 +92,7 @@ export function UserActionDialog(props: UserAction & UserDialogProps): ReactElem
   const { sendResetLink, unlockUser } = useActions();
   const save = useSave('users', user);
   if (kind === 'edit') return <UserForm {...{ user, onOutcome, onClose }} />;
+  if (kind === 'handOver') return <HandOverDialog person={personOf(user)} onClose={onClose} />;
 
   async function act(reason?: string): Promise<Omit<Outcome, 'title'>> {
     if (kind === 'reset') return sendResetLink(user.id);
@@ -101,11 +102,11 @@ export function UserActionDialog(props: UserAction & UserDialogProps): ReactElem
     }
     if (kind === 'delete') {
       await dataProvider.delete('users', { id: user.id, meta: { reason } });
-      return { message: 'User deleted successfully!', leaver: user.email };
+      return { message: 'User deleted successfully!', leaver: user };
     }
     const isActive = kind === 'activate';
     await save({ isActive, reason });
-    return { message: `User ${kind}d successfully!`, leaver: isActive ? undefined : user.email };
+    return { message: `User ${kind}d successfully!`, leaver: isActive ? undefined : user };
   }
 
   const { effect, ...question } = QUESTIONS[kind];

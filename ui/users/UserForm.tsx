@@ -1,25 +1,38 @@
+import { Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import { BooleanInput, SelectInput, TextInput } from 'react-admin';
+import { may } from '../../contracts/access.ts';
 import { MIN_PASSWORD_LENGTH } from '../../contracts/limits.ts';
-import { createUser, updateUser, type User } from '../../contracts/users.ts';
+import { createUser, type ManagedUser, updateUser, type User } from '../../contracts/users.ts';
 import { useSave } from '../api/hooks.ts';
+import { type AttributeRow, attributesOf, rowsOf } from '../components/attribute-rows.ts';
+import { AttributesInput } from '../components/AttributesInput.tsx';
 import { FormDialog } from '../components/FormDialog.tsx';
 import { InputRow } from '../components/Inputs.tsx';
 import { choicesOf, ROLE_LABELS } from '../components/labels.ts';
+import { FromGroups } from './FromGroups.tsx';
 import type { UserDialogProps } from './OutcomeDialog.tsx';
 
-type UserValues = Record<string, string | boolean>;
+type UserValues = Pick<
+  User,
+  'firstName' | 'lastName' | 'username' | 'email' | 'role' | 'isAuditor'
+> & {
+  password: string;
+  attributes: AttributeRow[];
+};
 
 function valuesOf(user: Partial<User> = {}): UserValues {
   const { firstName = '', lastName = '', username = '', email = '' } = user;
   const { role = 'user', isAuditor = false } = user;
-  return { firstName, lastName, username, email, password: '', role, isAuditor };
+  const attributes = rowsOf(user.attributes);
+  return { firstName, lastName, username, email, password: '', role, isAuditor, attributes };
 }
 
 /** Edits `user`, or creates one if there is none. */
-export function UserForm(props: UserDialogProps & { user?: User }): ReactElement {
+export function UserForm(props: UserDialogProps & { user?: ManagedUser }): ReactElement {
   const { user, onOutcome, onClose } = props;
   const save = useSave('users', user);
+  const groups = user?.groups ?? [];
   const success = `User ${user ? 'updated' : 'created'} successfully!`;
   const passwordHelp = user
     ? 'Leave blank to keep the current one. A new one signs the user out everywhere.'
@@ -30,12 +43,14 @@ export function UserForm(props: UserDialogProps & { user?: User }): ReactElement
       subtitle={user?.userId}
       schema={user ? updateUser : createUser}
       defaultValues={valuesOf(user)}
+      toInput={(values) => ({ ...values, attributes: attributesOf(values.attributes) })}
       submitLabel={user ? 'Update User' : 'Create User'}
       onClose={onClose}
       onProblem={(message) => onOutcome({ title: 'Error', message })}
       onSubmit={async (body) => {
-        await save(body);
-        onOutcome({ title: 'Success', message: success });
+        const saved = await save(body);
+        const isDemoted = user && may(user, 'seeEverything') && !may(saved, 'seeEverything');
+        onOutcome({ title: 'Success', message: success, demoted: isDemoted ? saved : undefined });
       }}
     >
       <InputRow>
@@ -59,6 +74,14 @@ export function UserForm(props: UserDialogProps & { user?: User }): ReactElement
         label="Auditor"
         helperText="May read the audit screens, and needs a grant to upload."
       />
+      {groups.length > 0 && (
+        <Typography variant="body2" sx={{ overflowWrap: 'anywhere' }}>
+          Member of {groups.map(({ name }) => name).join(', ')}
+        </Typography>
+      )}
+      <AttributesInput>
+        {user && groups.length > 0 && <FromGroups userId={user.id} />}
+      </AttributesInput>
     </FormDialog>
   );
 }

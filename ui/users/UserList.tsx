@@ -11,6 +11,7 @@ import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { CreateAction } from '../components/record-dialogs.tsx';
 import { StatCard, StatGrid } from '../components/StatCard.tsx';
+import { GroupFilter } from '../grants/pickers.tsx';
 import {
   ClearFilters,
   FilterBar,
@@ -74,6 +75,7 @@ export default function UserList(): ReactElement {
                 labels={ROLE_LABELS}
               />
               <PresetFilter label="Filter by status" all="All Statuses" presets={STATUSES} />
+              <GroupFilter />
               <ClearFilters />
             </FilterBar>
             <UserTable onAction={setAction} />

@@ -1,4 +1,5 @@
 import HowToRegOutlined from '@mui/icons-material/HowToRegOutlined';
+import MoveUpOutlined from '@mui/icons-material/MoveUpOutlined';
 import PersonOffOutlined from '@mui/icons-material/PersonOffOutlined';
 import PersonSearchOutlined from '@mui/icons-material/PersonSearchOutlined';
 import { Box, Button } from '@mui/material';
@@ -7,11 +8,12 @@ import { DataTable } from 'react-admin';
 import { fullName, type ManagedUser, type User } from '../../contracts/users.ts';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
 import { IconAction } from '../components/buttons.tsx';
-import { formatDate, formatDateTime } from '../components/format.ts';
+import { formatDate, formatDateTime, formatSome } from '../components/format.ts';
 import { IconTile } from '../components/IconTile.tsx';
 import { ROLE_LABELS } from '../components/labels.ts';
 import { TwoLines } from '../components/Rows.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
+import { AddToGroupDialog } from '../groups/AddToGroupDialog.tsx';
 import { InstantField, ListTable } from '../lists/tables.tsx';
 import { BulkStatusDialog, type StatusChange, type UserAction } from './UserActionDialog.tsx';
 
@@ -22,7 +24,7 @@ interface CellProps {
   open: (kind: UserAction['kind']) => void;
 }
 
-function personCell(user: User): ReactElement {
+function personCell(user: ManagedUser): ReactElement {
   const initials = [user.firstName, user.lastName].map((name) => [...name][0]).join('');
   const name = (
     <>
@@ -32,10 +34,17 @@ function personCell(user: User): ReactElement {
       </Box>
     </>
   );
+  const groups = user.groups.map((group) => group.name);
+  const note = (
+    <>
+      {user.email}
+      {groups.length > 0 && <div>Member of {formatSome(groups, 3)}</div>}
+    </>
+  );
   return (
     <Box sx={{ display: 'flex', alignItems: 'center', gap: 1.5, minWidth: 190 }}>
       <IconTile tone={user.isActive ? 'primary' : 'neutral'}>{initials.toUpperCase()}</IconTile>
-      <TwoLines main={name} note={user.email} />
+      <TwoLines main={name} note={note} />
     </Box>
   );
 }
@@ -90,6 +99,9 @@ function Buttons({ user, open }: CellProps): ReactElement {
     <Box sx={{ display: 'flex', mx: -0.75 }}>
       <IconAction label="Edit" onClick={() => open('edit')} />
       <IconAction label="History" to={`/audit/history/user/${user.id}`} />
+      <IconAction label="Hand Over" onClick={() => open('handOver')}>
+        <MoveUpOutlined />
+      </IconAction>
       <IconAction
         label={user.isActive ? 'Deactivate' : 'Activate'}
         onClick={() => open(user.isActive ? 'deactivate' : 'activate')}
@@ -103,6 +115,7 @@ function Buttons({ user, open }: CellProps): ReactElement {
 
 export function UserTable({ onAction }: { onAction: (action: UserAction) => void }): ReactElement {
   const [bulk, setBulk] = useState<StatusChange | null>(null);
+  const [joining, setJoining] = useState<User[] | null>(null);
   const ownId = useCurrentUser().user.id;
   const cellOf = (Cell: ComponentType<CellProps>) => (user: ManagedUser) => (
     <Cell user={user} open={(kind) => onAction({ kind, user })} />
@@ -135,7 +148,13 @@ export function UserTable({ onAction }: { onAction: (action: UserAction) => void
           description: 'Try another search or filter.',
         }}
         isRowSelectable={({ id }) => id !== ownId}
-        bulkActions={(users) => [bulkButton(users, true), bulkButton(users, false)]}
+        bulkActions={(users) => [
+          <Button key="group" size="small" onClick={() => setJoining(users)}>
+            Add to Group
+          </Button>,
+          bulkButton(users, true),
+          bulkButton(users, false),
+        ]}
       >
         <Col label="User" source="name" render={personCell} />
         <Col label="User ID" source="id" className="nowrap" render={(user) => user.userId} />
@@ -145,6 +164,7 @@ export function UserTable({ onAction }: { onAction: (action: UserAction) => void
         <Col label="Last Login" source="lastLogin" field={InstantField} />
         <Col label="Actions" className="nowrap" width={130} render={cellOf(Buttons)} />
       </ListTable>
+      {joining && <AddToGroupDialog users={joining} onClose={() => setJoining(null)} />}
       {bulk && <BulkStatusDialog {...bulk} onClose={() => setBulk(null)} />}
     </>
   );
