@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { attributes } from './attributes.ts';
 import { outboxShare } from './deliveries.ts';
 import { instant, isoDate, version } from './fields.ts';
-import { accessLevel, resourceType } from './grants.ts';
-import { user } from './users.ts';
+import { accessLevel, accessPath, resourceType } from './grants.ts';
+import { managedUser, user } from './users.ts';
 import { storedSection } from './views.ts';
 
 export const auditMessages = {
@@ -13,7 +14,8 @@ export const auditMessages = {
   badDate: (field: string): string => `${field} must be a date such as 2026-03-31`,
   badPerson: (field: string): string => `${field} must name a user, as in user:ID`,
   badResource: (field: string): string =>
-    `${field} must name a report or an upload, as in instant_report:ID`,
+    `${field} must name a report, an upload or a folder, as in instant_report:ID`,
+  badGroup: (field: string): string => `${field} must name a group, as in group:ID`,
   badKind: (field: string): string => `${field} is not a type of activity`,
   repeated: (field: string): string => `${field} is given more than once`,
   backwards: 'from must not be after to',
@@ -52,14 +54,31 @@ const holding = {
   resourceType,
   resourceId: z.string(),
   resourceName: z.string(),
+  /** Every way in which a grant reached them, the strongest first. A folder has its own name. */
+  paths: z.array(accessPath),
+  /** Of the strongest path. */
+  groupName: z.string().nullable(),
+  folderName: z.string().nullable(),
 };
+
+/**
+ * What an own-rows report's parameters were filled with, for each `from`. If one had no value, a
+ * run was refused. `null` on any other resource.
+ */
+const ownRows = z.array(z.object({ from: z.string(), values: z.array(z.string()) })).nullable();
+export type OwnRows = z.infer<typeof ownRows>;
 
 export const accessRow = z.object({
   ...holding,
   /** False while the report or upload was inactive: then no level let anyone run it or upload. */
   resourceActive: z.boolean(),
   accessLevel,
+  runOnly: z.boolean(),
+  /** Whether they could edit and delete it. On some reports, such as locked ones, only admins can. */
+  couldEdit: z.boolean(),
+  ownRows,
   via: accessVia,
+  /** This and the next three are of the strongest path's grant. */
   grantedBy: z.string().nullable(),
   grantedAt: instant.nullable(),
   expiresAt: instant.nullable(),
@@ -67,12 +86,18 @@ export const accessRow = z.object({
 });
 export type AccessRow = z.infer<typeof accessRow>;
 
+/** Its `via` and `paths` are those after the change, or those that were lost. */
 export const accessChange = z.object({
   ...holding,
   at: instant,
   change: z.enum(['gained', 'changed', 'lost']),
   before: accessLevel.nullable(),
   after: accessLevel.nullable(),
+  runOnlyBefore: z.boolean(),
+  runOnlyAfter: z.boolean(),
+  ownRowsBefore: ownRows,
+  ownRowsAfter: ownRows,
+  pathsBefore: z.array(accessPath),
   via: accessVia,
   /** For an expiry, the event that set it. */
   event: auditEvent.pick({
@@ -86,13 +111,17 @@ export const accessChange = z.object({
 });
 export type AccessChange = z.infer<typeof accessChange>;
 
-export const auditUser = user.omit({ lastLogin: true });
+export const auditUser = user.omit({ lastLogin: true }).extend({
+  groups: managedUser.shape.groups,
+  /** Their own `attributes` together with their groups'. */
+  allAttributes: attributes,
+});
 export type AuditUser = z.infer<typeof auditUser>;
 
-/** An account, report or upload configuration that exists or once did, for pickers and History. */
+/** Something that exists or once did, for pickers and History. */
 export const auditSubject = z.object({
   id: z.string(),
-  type: z.enum(['user', ...resourceType.options]),
+  type: z.enum(['user', 'group', 'folder', ...resourceType.options]),
   name: z.string(),
   deleted: z.boolean(),
 });

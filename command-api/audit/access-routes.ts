@@ -17,13 +17,10 @@ import {
   pageOfChanges,
   withCauses,
 } from '../../projections/audit/access/changes-between.ts';
-import {
-  type AccessHistory,
-  historyFor,
-  presentOf,
-} from '../../projections/audit/access/history.ts';
-import { rowOf } from '../../projections/audit/access/holding.ts';
-import type { Listing } from '../../projections/audit/access/spans.ts';
+import { historyFor } from '../../projections/audit/access/history.ts';
+import { type Listing, mapped } from '../../projections/audit/access/listing.ts';
+import { accountRowOf, rowOf } from '../../projections/audit/access/rows.ts';
+import { type KeyedWorld, presentWorld, worldAt } from '../../projections/audit/access/world.ts';
 import { readingNow } from '../../projections/audit/reading.ts';
 import type { Api } from '../api.ts';
 import { auditors } from '../http/guards.ts';
@@ -31,7 +28,7 @@ import { filterText, listAnswer, listQuery, oneOrMany, sortsBy } from '../http/l
 import { route, type Route } from '../http/route.ts';
 import { exportable, exportView, type Sheet, type ViewRequest } from './exports.ts';
 import { instantOf, momentInput, periodInput, periodOf } from './moments.ts';
-import { inBatches, mapped, pageIn, sorted } from './paging.ts';
+import { inBatches, pageIn, sorted } from './paging.ts';
 import { accessSheet, changeSheet, userSheet } from './sheets.ts';
 
 const ids = oneOrMany(filterText);
@@ -44,18 +41,22 @@ const holdingFilter = {
   userId: ids,
   resourceType: oneOrMany(resourceType),
   resourceId: ids,
+  groupId: ids,
+  folderId: ids,
   via: oneOrMany(accessVia),
   accessLevel: oneOrMany(accessLevel),
 };
 
-/** The instant that the answer states, and where in which history to find it. */
-async function lookUp(
-  api: Api,
-  moment: string | undefined,
-): Promise<{ stated: string; history: AccessHistory; at: string }> {
-  const history = await historyFor(api, await readingNow(api));
-  const stated = moment ? instantOf(moment, api.config.timeZone) : isoNow(api.clock);
-  return { stated, ...(moment ? { history, at: stated } : presentOf(history, stated)) };
+/** Lists and objects have no order. */
+const accessSorts = accessRow.omit({ paths: true, ownRows: true }).keyof().options;
+const userSorts = auditUser
+  .omit({ groups: true, attributes: true, allAttributes: true })
+  .keyof().options;
+
+async function worldFor(api: Api, moment: string | undefined): Promise<KeyedWorld> {
+  const past = await historyFor(api, await readingNow(api));
+  if (moment) return worldAt(past, instantOf(moment, api.config.timeZone));
+  return presentWorld(past, isoNow(api.clock));
 }
 
 async function answerAsOf<T>(
@@ -79,16 +80,16 @@ export const accessRoutes: Route[] = [
     allow: auditors,
     query: listQuery({
       filter: holdingFilter,
-      sorts: sortsBy('via', ...accessRow.keyof().options),
+      sorts: sortsBy('via', ...accessSorts),
       more: asOf,
     }),
     answer: listOf('access', accessRow).extend(answersAsOf),
     download: true,
     async handle(request) {
       const { api, query } = request;
-      const { stated, history, at } = await lookUp(api, query.at);
-      const rows = mapped(accessAt(history, at, query.filter), rowOf);
-      return answerAsOf(request, stated, accessSheet, sorted(rows, query.page.sort, 'via'));
+      const world = await worldFor(api, query.at);
+      const rows = mapped(await accessAt(world, query.filter), rowOf);
+      return answerAsOf(request, world.at, accessSheet, sorted(rows, query.page.sort, 'via'));
     },
   }),
 
@@ -96,8 +97,8 @@ export const accessRoutes: Route[] = [
     summary: 'List the accounts as they were at an instant',
     allow: auditors,
     query: listQuery({
-      filter: { userId: ids, role, isActive: z.boolean(), isAuditor: z.boolean() },
-      sorts: { id: 'id', ...sortsBy(...auditUser.keyof().options), userId: 'id' },
+      filter: { userId: ids, groupId: ids, role, isActive: z.boolean(), isAuditor: z.boolean() },
+      sorts: { id: 'id', ...sortsBy(...userSorts), userId: 'id' },
       more: asOf,
     }),
     answer: listOf('users', auditUser).extend(answersAsOf),
@@ -106,12 +107,10 @@ export const accessRoutes: Route[] = [
       const { api, query } = request;
       const { id, userId, ...filter } = query.filter;
       const wanted = id && userId ? id.filter((each) => userId.includes(each)) : (id ?? userId);
-      const { stated, history, at } = await lookUp(api, query.at);
-      const accounts = accountsAt(history, at, { ...filter, id: wanted?.toSorted() });
-      const rows = mapped(accounts, (account) =>
-        auditUser.parse({ ...account, userId: account.id }),
-      );
-      return answerAsOf(request, stated, userSheet, sorted(rows, query.page.sort, 'id'));
+      const world = await worldFor(api, query.at);
+      const accounts = accountsAt(world, { ...filter, id: wanted?.toSorted() });
+      const rows = mapped(accounts, (account) => accountRowOf(world, account));
+      return answerAsOf(request, world.at, userSheet, sorted(rows, query.page.sort, 'id'));
     },
   }),
 
@@ -131,10 +130,12 @@ export const accessRoutes: Route[] = [
       const { filter, page, format } = query;
       const period = periodOf(query, api.config.timeZone);
       const reading = await readingNow(api);
-      const { past } = await historyFor(api, reading);
+      const past = await historyFor(api, reading);
       const asked = { ...period, filter, newestFirst: page.sort.direction === 'desc' };
-      if (!format)
-        return listAnswer(request, 'changes', await pageOfChanges(past, reading, asked, page));
+      if (!format) {
+        const { items, total } = await pageOfChanges(past, reading, asked, page);
+        return listAnswer(request, 'changes', { items: await withCauses(reading, items), total });
+      }
 
       async function* batches(): AsyncGenerator<AccessChange[]> {
         for await (const batch of changesBetween(past, reading, asked)) {

@@ -1,21 +1,12 @@
 import { auditMessages } from '../../contracts/audit.ts';
 import { invalid } from '../../contracts/errors.ts';
-import type { Listing } from '../../projections/audit/access/spans.ts';
+import type { Listing } from '../../projections/audit/access/listing.ts';
 import type { Page } from '../../projections/engine/conditions.ts';
 
 const MOST_SORTED = 100_000;
 const BATCH = 2000;
 
 const collator = new Intl.Collator('en', { numeric: true });
-
-export function mapped<T, U>(listing: Listing<T>, change: (row: T) => U): Listing<U> {
-  return {
-    total: listing.total,
-    *from(offset) {
-      for (const row of listing.from(offset)) yield change(row);
-    },
-  };
-}
 
 /** Rows come in the order of `natural`, ascending. Any other order needs them all in memory. */
 export function sorted<T>(listing: Listing<T>, sort: Page['sort'], natural: string): Listing<T> {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { auditEvent, auditSubject, evidence } from '../../contracts/audit.ts';
 import { eventSchemas } from '../../contracts/events.ts';
 import { listOf } from '../../contracts/fields.ts';
-import { resourceType } from '../../contracts/grants.ts';
+import { resourceType, targetType } from '../../contracts/grants.ts';
 import { evidence as evidenceRecords, withHash } from '../../projections/audit/evidence.ts';
 import { feed } from '../../projections/audit/feed.ts';
 import { subjects } from '../../projections/audit/subjects.ts';
@@ -26,7 +26,8 @@ export const recordRoutes: Route[] = [
         actorId: ids,
         actor: ids,
         userId: ids,
-        resourceType: oneOrMany(z.enum([...resourceType.options, 'data_source'])),
+        groupId: ids,
+        resourceType: oneOrMany(z.enum([...targetType.options, 'review'])),
         resourceId: ids,
         type: oneOrMany(
           z.enum(Object.keys(eventSchemas), { error: 'There is no such event type' }),
@@ -96,7 +97,7 @@ export const recordRoutes: Route[] = [
   }),
 
   route('GET /api/audit/subjects', {
-    summary: 'List accounts, reports and upload configurations, deleted ones included',
+    summary: 'List accounts, groups, folders, reports and uploads, deleted ones included',
     allow: auditors,
     query: listQuery({
       filter: { type: oneOrMany(auditSubject.shape.type), deleted: z.boolean() },

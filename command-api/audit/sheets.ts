@@ -7,6 +7,7 @@ import type {
   Evidence,
   Seal,
 } from '../../contracts/audit.ts';
+import { type AccessPath, pathInWords } from '../../contracts/grants.ts';
 import type { Sheet } from './exports.ts';
 
 // Instants are text, as the API gives them: a date cell could not say that it is in UTC.
@@ -18,6 +19,14 @@ function texts(...names: string[]): Record<string, 'text'> {
 const RESOURCE = texts('resourceType', 'resourceId', 'resourceName');
 const HOLDER = texts('userId', 'username', 'address');
 
+/** A line for each path, as in "execute (run only) through the group Finance". */
+function pathLines(paths: AccessPath[]): string | null {
+  const lines = paths.map(
+    (path) => `${path.accessLevel}${path.runOnly ? ' (run only)' : ''} ${pathInWords(path)}`,
+  );
+  return lines.join('\n') || null;
+}
+
 export const eventSheet: Sheet<AuditEvent> = {
   view: 'events',
   columns: {
@@ -25,7 +34,7 @@ export const eventSheet: Sheet<AuditEvent> = {
     changes: { type: 'text', of: ({ changes }) => (changes.length > 0 ? changes : null) },
     ...texts('actorId', 'userId'),
     ...RESOURCE,
-    id: 'text',
+    ...texts('id', 'groupId'),
   },
 };
 
@@ -37,6 +46,11 @@ export const accessSheet: Sheet<AccessRow & { at: string }> = {
     ...texts('accessLevel', 'via', 'grantedBy', 'grantedAt', 'expiresAt', 'reason'),
     resourceActive: 'boolean',
     asOf: { type: 'text', of: ({ at }) => at },
+    runOnly: 'boolean',
+    couldEdit: 'boolean',
+    ...texts('groupName', 'folderName'),
+    paths: { type: 'text', of: ({ paths }) => pathLines(paths) },
+    ownRows: 'text',
   },
 };
 
@@ -49,6 +63,8 @@ export const userSheet: Sheet<AuditUser & { at: string }> = {
     awaitsApproval: 'boolean',
     ...texts('createdAt', 'passwordSetAt'),
     asOf: { type: 'text', of: ({ at }) => at },
+    groups: { type: 'text', of: ({ groups }) => groups.map(({ name }) => name).join('\n') || null },
+    ...texts('attributes', 'allAttributes'),
   },
 };
 
@@ -64,6 +80,12 @@ export const changeSheet: Sheet<AccessChange> = {
     actor: { type: 'text', of: ({ event }) => event.actor },
     reason: { type: 'text', of: ({ event }) => event.reason },
     eventId: { type: 'text', of: ({ event }) => event.id },
+    runOnlyBefore: 'boolean',
+    runOnlyAfter: 'boolean',
+    ...texts('groupName', 'folderName'),
+    paths: { type: 'text', of: ({ paths }) => pathLines(paths) },
+    pathsBefore: { type: 'text', of: ({ pathsBefore }) => pathLines(pathsBefore) },
+    ...texts('ownRowsBefore', 'ownRowsAfter'),
   },
 };
 

@@ -15,10 +15,10 @@ function called(
   return [{ id, apply: () => ({ id, type, name, deleted, search: folded(name) }) }];
 }
 
-/** Every account, report and upload configuration that there has been, under its last name. */
+/** Every account, group, folder, report and upload configuration that there has been, under its last name. */
 export const subjects: Projection<SubjectRecord> = {
   name: 'subjects',
-  version: 1,
+  version: 2,
   indexes: [['search'], ['type', 'search']],
   changes({ type, data }) {
     switch (type) {
@@ -26,6 +26,14 @@ export const subjects: Projection<SubjectRecord> = {
       case 'UserUpdated':
       case 'UserDeleted':
         return called('user', data.userId, data.username, type === 'UserDeleted');
+      case 'GroupCreated':
+      case 'GroupUpdated':
+      case 'GroupDeleted':
+        return called('group', data.groupId, data.groupName, type === 'GroupDeleted');
+      case 'FolderCreated':
+      case 'FolderRenamed':
+      case 'FolderDeleted':
+        return called('folder', data.folderId, data.name, type === 'FolderDeleted');
       case 'ReportCreated':
       case 'ReportUpdated':
         return called(data.kind, data.reportId, data.definition.name);

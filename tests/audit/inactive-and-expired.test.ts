@@ -41,7 +41,7 @@ it.each([
   const response = await fetch(`${server.url}/api/audit/access?format=csv&${query}`, {
     headers: { Authorization: `Bearer ${admin.token}` },
   });
-  expect(await response.text()).toMatch(/,resourceActive,asOf\r\n.*,false,[^,]+\r\n$/);
+  expect(await response.text()).toMatch(/,resourceActive,asOf,.*\r\n.*,false,\d{4}-[^,]+,.*\r\n$/);
 });
 
 async function expiredGrant() {

@@ -1,267 +1,223 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
-import { accessOf } from '../../../contracts/access-rule.ts';
+import { expect, it, vi } from 'vitest';
 import { accessAt } from './access-at.ts';
-import { changesBetween } from './changes-between.ts';
-import { rowOf } from './holding.ts';
-import { emptyIntervals, updateIntervals } from './intervals.ts';
+import { changesBetween, pageOfChanges } from './changes-between.ts';
 import { addFact, emptyPast } from './past.ts';
+import {
+  FOLDERS,
+  GROUPS,
+  history,
+  instant,
+  LEVELS,
+  replay,
+  RESOURCES,
+  TICKS,
+  USERS,
+} from './random-facts.suite.ts';
+import { changeRowOf, rowOf } from './rows.ts';
+import { presentWorld, worldAt } from './world.ts';
 
-const TICKS = 12;
-const USERS = ['USR0001', 'USR0002', 'USR0003'];
-const TYPES = {
-  pay: 'instant_report',
-  mail: 'auto_mail',
-  rates: 'master_upload',
-  stock: 'master_upload',
-};
-const RESOURCES = Object.keys(TYPES);
-const ADDRESSES = ['a@example.com', 'b@example.com', 'c@example.com', 'd@example.com'];
-const LEVELS = ['read', 'write', 'execute'];
-const VIAS = ['grant', 'admin', 'open', 'recipient'];
+const WHOLE_LOG = { end: '~', at: instant(TICKS) };
 
-const instant = (tick) => new Date(Date.UTC(2025, 0, 1) + tick).toISOString();
-const tick = fc.nat(TICKS);
-const userId = fc.constantFrom(...USERS);
-const resourceId = fc.constantFrom(...RESOURCES);
-const mostly = (value) => fc.option(value, { freq: 5 });
-
-const step = fc.oneof(
-  fc.record({
-    tick,
-    userId,
-    account: mostly(
-      fc.record({
-        role: fc.constantFrom('user', 'user', 'admin'),
-        isActive: fc.constantFrom(true, true, false),
-        isAuditor: fc.boolean(),
-        username: fc.constantFrom('ann', 'bob'),
-        moved: fc.boolean(),
-      }),
-    ),
-  }),
-  fc.record({
-    tick,
-    resourceId,
-    resource: mostly(
-      fc.record({
-        name: fc.constantFrom('Payroll', 'Bob sales'),
-        restricted: fc.boolean(),
-        isActive: fc.constantFrom(true, true, false),
-        recipients: fc.subarray(ADDRESSES),
-      }),
-    ),
-  }),
-  fc.record({
-    tick,
-    userId,
-    resourceId,
-    grant: mostly(
-      fc.record({
-        accessLevel: fc.constantFrom(...LEVELS),
-        expiresAt: fc.option(tick.map(instant), { freq: 2 }),
-      }),
-    ),
-  }),
-);
-
-/** Times run forward within a stream, and in any order between streams. */
-function factsOf(steps) {
-  const streamOf = (each) => ('resource' in each ? each.resourceId : 'access');
-  const times = new Map(
-    ['access', ...RESOURCES].map((stream) => [
-      stream,
-      steps
-        .filter((each) => streamOf(each) === stream)
-        .map((each) => each.tick)
-        .sort((a, b) => a - b),
-    ]),
-  );
-  return steps.map((each, index) => {
-    const { userId, resourceId, account, resource, grant } = each;
-    const when = { at: instant(times.get(streamOf(each)).shift()), position: String(index + 100) };
-    if ('grant' in each) return { ...when, about: 'grant', userId, resourceId, grant };
-    if ('resource' in each) {
-      const type = TYPES[resourceId];
-      const recipients = type === 'auto_mail' ? resource?.recipients : [];
-      return {
-        ...when,
-        about: 'resource',
-        type,
-        resourceId,
-        fields: resource && { ...resource, recipients },
-      };
-    }
-    const email = account?.moved
-      ? `${userId}@example.org`
-      : ADDRESSES[USERS.indexOf(userId)].toUpperCase();
-    const data = { ...account, userId, email, firstName: 'X', lastName: 'Y' };
-    return {
-      ...when,
-      about: 'account',
-      event: { type: account ? 'UserCreated' : 'UserDeleted', data },
-    };
-  });
-}
-
-function historyOf(facts, batchSize) {
-  const history = { past: emptyPast(), intervals: emptyIntervals() };
-  for (let start = 0; start < facts.length; start += batchSize) {
-    const moments = facts
-      .slice(start, start + batchSize)
-      .map((fact) => addFact(history.past, fact));
-    updateIntervals(history.intervals, history.past, moments);
-    accessAt(history, instant(0), {});
-  }
-  return history;
-}
-
-/** Every user against every resource, from a replay. */
-function replay(facts, at) {
-  const last = (test) => facts.findLast((fact) => fact.at <= at && test(fact));
-  const accounts = USERS.map((id) => last((fact) => fact.event?.data.userId === id)?.event)
-    .filter((event) => event?.type === 'UserCreated')
-    .map((event) => event.data);
-  return RESOURCES.flatMap((resourceId) => {
-    const fields = last(
-      (fact) => fact.about === 'resource' && fact.resourceId === resourceId,
-    )?.fields;
-    if (!fields) return [];
-    const resourceType = TYPES[resourceId];
-    const row = (account, accessLevel, via, address = null) => ({
-      resourceId,
-      resourceType,
-      accessLevel,
-      via,
-      address,
-      resourceName: fields.name,
-      userId: account?.userId ?? null,
-      username: account?.username ?? null,
-    });
-    const own = accounts.flatMap((account) => {
-      const grant = last(
-        (fact) => fact.userId === account.userId && fact.resourceId === resourceId,
-      )?.grant;
-      const access = accessOf(account, { ...fields, type: resourceType }, grant ?? undefined, at);
-      return access ? [row(account, access.level, access.via)] : [];
-    });
-    const ownerOf = (address) =>
-      accounts.find((each) => each.isActive && each.email.toLowerCase() === address);
-    const addresses = fields.isActive ? fields.recipients : [];
-    return [
-      ...own,
-      ...addresses.map((address) => row(ownerOf(address), 'read', 'recipient', address)),
-    ];
-  });
+function pastOf(facts) {
+  const past = emptyPast();
+  for (const fact of facts) addFact(past, fact);
+  return past;
 }
 
 const line = (row) =>
-  [
-    row.userId,
-    row.username,
-    row.address,
-    row.resourceId,
-    row.resourceName,
-    row.accessLevel,
-    row.via,
-  ].join();
+  JSON.stringify([
+    [row.userId, row.username, row.address, row.resourceId, row.resourceName],
+    [row.accessLevel, row.runOnly, row.via, row.ownRows],
+    row.paths.map((path) => [path.grantId, path.groupName, path.folderName, path.asAuthor]),
+  ]);
+const lines = (holdings) => [...holdings].map((holding) => line(rowOf(holding)));
 
-const history = fc.array(step, { minLength: 15, maxLength: 45, size: 'max' }).map(factsOf);
 const some = (values) => fc.subarray(values, { minLength: 1 });
-const filter = fc.oneof(
-  fc.constant({}),
-  fc.record(
-    {
-      userId: some(USERS),
-      resourceId: some(RESOURCES),
-      resourceType: some(['auto_mail', 'instant_report', 'master_upload']),
-      via: some(VIAS),
-      accessLevel: some(LEVELS),
-      q: fc.constantFrom('bob', 'ANN payroll', 'bob sales'),
-    },
-    { requiredKeys: [] },
-  ),
-);
+const filters = {
+  userId: some(USERS),
+  resourceId: some(RESOURCES),
+  groupId: some(GROUPS),
+  folderId: some(FOLDERS),
+  resourceType: some(['auto_mail', 'instant_report', 'master_upload']),
+  via: some(['grant', 'admin', 'open', 'recipient']),
+  accessLevel: some(LEVELS),
+  q: fc.constantFrom('bob', 'ANN payroll', 'bob sales', 'finance monthly'),
+};
+const filter = fc
+  .tuple(fc.record(filters), fc.subarray(Object.keys(filters), { maxLength: 3 }))
+  .map(([all, names]): any => Object.fromEntries(names.map((name) => [name, all[name]])));
 
-function passes(row, { q = '', ...lists }: any) {
-  const text = `${row.username} ${row.resourceName}`.toLowerCase();
+/** For a change, `sides` also has the row as it was before. */
+function passes(row, { q = '', groupId, folderId, ...lists }: any, sides = [row]) {
+  const paths = sides.flatMap((side) => side.paths);
+  const names = paths.flatMap((path) => [path.groupName, path.folderName]);
+  const text = [...sides.flatMap((side) => [side.username, side.resourceName]), ...names].join(' ');
+  const words = q.toLowerCase().split(' ');
   return (
     Object.entries<string[]>(lists).every(([field, values]) => values.includes(row[field])) &&
-    q
-      .toLowerCase()
-      .split(' ')
-      .every((word) => text.includes(word))
+    (!groupId || paths.some((path) => groupId.includes(path.groupId))) &&
+    (!folderId || sides.some((side) => side.folders.some((id) => folderId.includes(id)))) &&
+    words.every((word) => text.toLowerCase().includes(word))
   );
 }
 
-it('counts, filters and pages as a replay of every pair would', () => {
-  const property = fc.property(
-    history,
-    filter,
-    fc.integer({ min: 1, max: 20 }),
-    fc.nat(12),
-    (facts, asked: any, batchSize, offset) => {
-      const [inBatches, atOnce] = [historyOf(facts, batchSize), historyOf(facts, facts.length)];
-      for (let time = 0; time <= TICKS; time += 2) {
-        const at = instant(time);
-        const listing = accessAt(inBatches, at, asked);
-        const lines = (rows) => [...rows].map((holding) => line(rowOf(holding)));
-        const all = lines(listing.from(0));
-        expect(all.toSorted()).toEqual(
-          replay(facts, at)
-            .filter((row) => passes(row, asked))
-            .map(line)
-            .sort(),
-        );
-        expect(listing.total).toBe(all.length);
-        expect(lines(accessAt(atOnce, at, asked).from(offset))).toEqual(all.slice(offset));
+async function changesIn(past, query) {
+  const all = [];
+  for await (const batch of changesBetween(past, WHOLE_LOG, query)) all.push(...batch);
+  return all;
+}
+
+it('counts, filters and pages as a replay of every pair would', async () => {
+  const seen = new Set<string>();
+  const property = fc.asyncProperty(history, filter, fc.nat(12), async (facts, asked, offset) => {
+    // What is asked before the last facts arrive must not be the answer afterwards.
+    const [growing, atOnce] = [pastOf(facts.slice(0, -10)), pastOf(facts)];
+    const times = [0, 3, 5, 6, 9, 12].map(instant);
+    for (const at of times) await accessAt(worldAt(growing, at), asked);
+    for (const fact of facts.slice(-10)) addFact(growing, fact);
+
+    for (const at of times) {
+      const listing = await accessAt(worldAt(growing, at), asked);
+      const expected = replay(facts, at).filter((row) => passes(row, asked));
+      const all = lines(listing.from(0));
+      expect(all.toSorted()).toEqual(expected.map(line).sort());
+      expect(listing.total).toBe(all.length);
+      const page = (await accessAt(worldAt(atOnce, at), asked)).from(offset);
+      expect(lines(page)).toEqual(all.slice(offset));
+
+      for (const { paths, runOnly, ownRows } of expected) {
+        if (paths.some((path) => path.groupName && path.folderName)) seen.add('group and folder');
+        if (paths.some((path) => path.asAuthor)) seen.add('author');
+        if (paths.length > 2) seen.add('several paths');
+        if (runOnly) seen.add('run-only');
+        if (ownRows?.[0].values.length > 1) seen.add('merged values');
       }
-    },
-  );
-  fc.assert(property, { seed: 5, numRuns: 200 });
+    }
+  });
+  await fc.assert(property, { seed: 5, numRuns: 150 });
+  expect(seen.size).toBe(5);
+});
+
+it('counts every fact in the present, and lets grants expire by the clock', async () => {
+  const property = fc.asyncProperty(history, async (facts) => {
+    const past = pastOf(facts);
+    for (const now of [2, 6, 12].map(instant)) {
+      await accessAt(worldAt(past, now), {});
+      const listing = await accessAt(presentWorld(past, now), {});
+      const expected = replay(facts, instant(TICKS), now);
+      expect(lines(listing.from(0)).sort()).toEqual(expected.map(line).sort());
+    }
+  });
+  await fc.assert(property, { seed: 5, numRuns: 30 });
 });
 
 it('gives changes that lead from each instant to the next', async () => {
   const keyOf = (row) => `${row.address ?? row.userId}/${row.resourceId}`;
+  const stateOf = (row) => JSON.stringify([row.accessLevel, row.runOnly, row.via, row.ownRows]);
+  const causes = new Set<string>();
   const property = fc.asyncProperty(history, async (facts) => {
-    const { past } = historyOf(facts, 7);
+    const past = pastOf(facts);
     const held = new Map();
     for (let time = 0; time <= TICKS; time++) {
       const query = { from: instant(time), to: instant(time), filter: {}, newestFirst: false };
-      for await (const batch of changesBetween(
-        past,
-        { end: '999', at: new Date().toISOString() } as any,
-        query,
-      )) {
-        for (const { before, after, holding } of batch) {
-          const key = keyOf(rowOf(holding));
-          expect(held.get(key)).toBe(before ? `${before.level} ${before.via}` : undefined);
-          if (after) held.set(key, `${after.level} ${after.via}`);
-          else held.delete(key);
-        }
+      for (const { moment, before, after, holding } of await changesIn(past, query)) {
+        const key = keyOf(rowOf(holding));
+        const [old, next] = [before, after].map((each) =>
+          each ? stateOf(rowOf(each)) : undefined,
+        );
+        expect(held.get(key)).toBe(old);
+        expect(next).not.toBe(old);
+        if (next) held.set(key, next);
+        else held.delete(key);
+        const { about, type } = moment.fact;
+        causes.add(moment.isExpiry ? 'expiry' : type === 'data_source' ? type : about);
       }
       const rows = replay(facts, instant(time));
-      expect(held).toEqual(
-        new Map(rows.map((row) => [keyOf(row), `${row.accessLevel} ${row.via}`])),
-      );
+      expect(held).toEqual(new Map(rows.map((row) => [keyOf(row), stateOf(row)])));
+    }
+  });
+  await fc.assert(property, { seed: 5, numRuns: 80 });
+  expect([...causes].sort().join()).toBe(
+    'account,data_source,expiry,grant,group,member,place,resource',
+  );
+});
+
+it('filters and pages the changes as it would the list of them all', async () => {
+  const nameOf = (found) => changeRowOf(found, { id: found.moment.fact.position } as any).id;
+  function sideOf(holding) {
+    const { world, resource } = holding;
+    const folders = [];
+    for (let id = world.folderOf(resource.id); id; id = world.folderOf(id)) folders.push(id);
+    return { ...rowOf(holding), folders };
+  }
+  const property = fc.asyncProperty(history, filter, fc.nat(20), async (facts, asked, offset) => {
+    const query = { filter: asked, newestFirst: offset % 2 === 0 };
+    const past = pastOf(facts.slice(0, -10));
+    await pageOfChanges(past, WHOLE_LOG, query, { offset: 0, limit: 1 });
+    for (const fact of facts.slice(-10)) addFact(past, fact);
+
+    const unfiltered = await changesIn(past, { ...query, filter: {} });
+    const expected = unfiltered.filter(({ holding, before }) => {
+      const sides = [holding, before ?? holding].map(sideOf);
+      return passes(sides[0], asked, sides);
+    });
+    const all = (await changesIn(past, query)).map(nameOf);
+    expect(all.toSorted()).toEqual(expected.map(nameOf).sort());
+    expect(new Set(all).size).toBe(all.length);
+    for (const limit of [7, 3]) {
+      const { items, total } = await pageOfChanges(past, WHOLE_LOG, query, { offset, limit });
+      expect([items.map(nameOf), total]).toEqual([all.slice(offset, offset + limit), all.length]);
     }
   });
   await fc.assert(property, { seed: 5, numRuns: 80 });
 });
 
-it('keeps a listing as it was while later facts arrive', () => {
-  const property = fc.property(history, (facts) => {
-    const { past, intervals } = historyOf(facts.slice(0, 12), 12);
-    const listing = accessAt({ past, intervals }, instant(TICKS), {});
-    updateIntervals(
-      intervals,
-      past,
-      facts.slice(12).map((fact) => addFact(past, fact)),
-    );
-    accessAt({ past, intervals }, instant(TICKS), {});
-    expect([...listing.from(0)].map(rowOf).map(line).sort()).toEqual(
-      replay(facts.slice(0, 12), instant(TICKS)).map(line).sort(),
-    );
+it('keeps a listing and its order while later facts arrive', async () => {
+  const property = fc.asyncProperty(history, filter, async (facts, asked) => {
+    const early = facts.slice(0, -15);
+    const past = pastOf(early);
+    const world = worldAt(past, instant(TICKS));
+    const listing = await accessAt(world, asked);
+    const expected = lines(listing.from(0));
+    for (const fact of facts.slice(-15)) addFact(past, fact);
+    expect(lines(listing.from(0))).toEqual(expected);
+    expect(lines((await accessAt({ ...world, key: 'anew' }, asked)).from(0))).toEqual(expected);
   });
-  fc.assert(property, { seed: 5, numRuns: 50 });
+  await fc.assert(property, { seed: 5, numRuns: 50 });
+});
+
+it('does not visit each pair when everyone is granted a large folder', async () => {
+  const [people, reports] = [1000, 1000];
+  const grant = { accessLevel: 'execute', runOnly: true, expiresAt: null };
+  const user = { role: 'user', isActive: true, email: 'a@example.com', attributes: {} };
+  const facts = [
+    { about: 'group', groupId: 'all', fields: { name: 'Everyone' } },
+    ...Array.from({ length: people }, (_, number) => [
+      { about: 'account', event: { type: 'UserCreated', data: { ...user, userId: `u${number}` } } },
+      { about: 'member', groupId: 'all', userId: `u${number}`, isMember: true },
+    ]),
+    ...Array.from({ length: reports }, (_, number) => [
+      { about: 'resource', type: 'instant_report', resourceId: `r${number}`, fields: {} },
+      { about: 'place', itemId: `r${number}`, parentId: 'top' },
+    ]),
+  ].flat();
+  const granted = { about: 'grant', holderId: 'all', type: 'folder', targetId: 'top', grant };
+  const past = pastOf(
+    [...facts, granted].map((fact, index) => ({
+      ...fact,
+      at: instant(fact === granted ? 1 : 0),
+      position: String(10_000 + index),
+    })),
+  );
+  // The rule looks up the account for each pair that it is asked about.
+  const lookUps = vi.spyOn(past.accounts, 'get');
+
+  const listing = await accessAt(worldAt(past, instant(1)), {});
+  expect(listing.total).toBe(people * reports);
+  expect([...listing.from(listing.total - 1)].map((each) => rowOf(each).id)).toEqual(['u999/r999']);
+  const query = { from: instant(1), filter: {}, newestFirst: true };
+  const { total } = await pageOfChanges(past, WHOLE_LOG, query, { offset: 500_000, limit: 25 });
+  expect(total).toBe(people * reports);
+  expect(lookUps.mock.calls.length).toBeLessThan(20 * (people + reports));
 });

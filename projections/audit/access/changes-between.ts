@@ -1,53 +1,114 @@
+import { LRUCache } from 'lru-cache';
 import type { AccessChange } from '../../../contracts/audit.ts';
 import type { Found } from '../../engine/read-models.ts';
 import { feed } from '../feed.ts';
 import type { Reading } from '../reading.ts';
-import { changesOf, type HoldingChange } from './changes.ts';
-import { type HoldingFilter, namesOf } from './holding.ts';
-import type { Past } from './past.ts';
-import { inOrder } from './timeline.ts';
+import { type ChangeFilter, changesOf, type HoldingChange } from './changes.ts';
+import { newPace } from './pace.ts';
+import type { Moment, Past } from './past.ts';
+import { changeRowOf } from './rows.ts';
+import { countWhile } from './timeline.ts';
 
 export interface ChangeQuery {
   from?: string;
   to?: string;
-  filter: HoldingFilter & { change?: AccessChange['change'][] };
+  filter: ChangeFilter;
   newestFirst: boolean;
 }
 
-const TURN_MS = 5;
+type Limits = Pick<Reading, 'end' | 'at'>;
 
-function changeOf({ before, after }: HoldingChange): AccessChange['change'] {
-  if (!before) return 'gained';
-  return after ? 'changed' : 'lost';
+const BATCH = 2000;
+
+/**
+ * How many changes each moment made that pass one filter, by its place in time. Moments are only
+ * added, so while one keeps its place the same ones come before it, and its count holds.
+ */
+interface Counts {
+  moments: Moment[];
+  totals: number[];
+}
+
+const FILTERS_KEPT = 8;
+const counted = new WeakMap<Past, LRUCache<string, Counts>>();
+
+function countsFor(past: Past, filter: ChangeFilter): Counts {
+  const kept = counted.get(past) ?? new LRUCache({ max: FILTERS_KEPT });
+  counted.set(past, kept);
+  const key = JSON.stringify(filter);
+  const { length } = past.moments;
+  const counts = kept.get(key) ?? { moments: Array(length), totals: Array(length) };
+  kept.set(key, counts);
+  return counts;
+}
+
+/** The moments of a period, each with its place among all of them. */
+function* momentsIn(
+  moments: Moment[],
+  { end, at: present }: Limits,
+  { from = '', to, newestFirst }: ChangeQuery,
+): Generator<[number, Moment]> {
+  const first = countWhile(moments, ({ at }) => at < from);
+  const beyond = to ? countWhile(moments, ({ at }) => at <= to) : moments.length;
+  for (let step = 0; step < beyond - first; step++) {
+    const place = newestFirst ? beyond - 1 - step : first + step;
+    const moment = moments[place] as Moment;
+    // An expiry that is still to come is not yet a change.
+    const isToCome = moment.isExpiry && moment.at > present;
+    if (!isToCome && moment.fact.position <= end) yield [place, moment];
+  }
 }
 
 /** The changes from one instant to another, both included, in batches with pauses between. */
 export async function* changesBetween(
   past: Past,
-  { end, at: present }: Reading,
-  { from = '', to, filter, newestFirst }: ChangeQuery,
+  limits: Limits,
+  query: ChangeQuery,
 ): AsyncGenerator<HoldingChange[]> {
-  const moments = past.moments
-    .filter(({ at }) => at >= from && (!to || at <= to))
-    // An expiry that is still to come is not yet a change.
-    .filter(({ at, position, expiryOf }) => (expiryOf ? at <= present : position <= end))
-    .sort(inOrder);
-  if (newestFirst) moments.reverse();
-
-  const changesAt = changesOf(past, end, filter);
+  const pace = newPace();
+  const changesAt = changesOf(past, past.end, query.filter, pace);
   let batch: HoldingChange[] = [];
-  let turnEnds = performance.now() + TURN_MS;
-  for (const moment of moments) {
-    for (const change of changesAt(moment)) {
-      if (filter.change?.includes(changeOf(change)) ?? true) batch.push(change);
+  for (const [, moment] of momentsIn([...past.moments], limits, query)) {
+    for (const change of (await changesAt(moment)).from(0)) {
+      if (batch.push(change) < BATCH) continue;
+      yield batch;
+      batch = [];
     }
-    if (performance.now() < turnEnds) continue;
-    yield batch;
-    await new Promise(setImmediate);
-    batch = [];
-    turnEnds = performance.now() + TURN_MS;
+    if (pace.isDue()) await pace.pause();
   }
   yield batch;
+}
+
+/** Counts all the changes of a period, and makes only those of the page. */
+export async function pageOfChanges(
+  past: Past,
+  limits: Limits,
+  query: ChangeQuery,
+  { offset, limit }: { offset: number; limit: number },
+): Promise<Found<HoldingChange>> {
+  const pace = newPace();
+  const changesAt = changesOf(past, past.end, query.filter, pace);
+  const counts = countsFor(past, query.filter);
+  const items: HoldingChange[] = [];
+  let total = 0;
+  for (const [place, moment] of momentsIn([...past.moments], limits, query)) {
+    const known = counts.moments[place] === moment ? counts.totals[place] : undefined;
+    const isWanted = (count: number): boolean =>
+      count > 0 && items.length < limit && total + count > offset;
+    if (known !== undefined && !isWanted(known)) {
+      total += known;
+      continue;
+    }
+    const changes = await changesAt(moment);
+    counts.moments[place] = moment;
+    counts.totals[place] = changes.total;
+    for (const change of isWanted(changes.total) ? changes.from(Math.max(0, offset - total)) : []) {
+      if (items.push(change) === limit) break;
+    }
+    total += changes.total;
+    if (pace.isDue()) await pace.pause();
+  }
+  return { items, total };
 }
 
 /** Gives each change the event that caused it, in the feed's words. */
@@ -55,39 +116,13 @@ export async function withCauses(
   { read }: Reading,
   changes: HoldingChange[],
 ): Promise<AccessChange[]> {
-  const causeOf = ({ moment }: HoldingChange): string => moment.expiryOf ?? moment.position;
+  const causeOf = ({ moment }: HoldingChange): string => moment.fact.position;
   const records = await read((models) => models.get(feed, [...new Set(changes.map(causeOf))]));
   const causes = new Map(records.map((record) => [record.id, record]));
   return changes.map((change) => {
-    const { moment, holding, before, after } = change;
     const cause = causes.get(causeOf(change));
     if (!cause) throw new Error(`The feed lacks the event at ${causeOf(change)}`);
     const { eventId: id, type, at, actor, summary, reason } = cause;
-    const names = namesOf(holding);
-    return {
-      ...names,
-      id: `${id}/${moment.expiryOf ? 'expiry' : names.id}`,
-      at: moment.at,
-      change: changeOf(change),
-      before: before?.level ?? null,
-      after: after?.level ?? null,
-      via: holding.via,
-      event: { id, type, at, actor, summary, reason },
-    };
+    return changeRowOf(change, { id, type, at, actor, summary, reason });
   });
-}
-
-export async function pageOfChanges(
-  past: Past,
-  reading: Reading,
-  query: ChangeQuery,
-  { offset, limit }: { offset: number; limit: number },
-): Promise<Found<AccessChange>> {
-  const shown: HoldingChange[] = [];
-  let total = 0;
-  for await (const batch of changesBetween(past, reading, query)) {
-    shown.push(...batch.slice(Math.max(0, offset - total), Math.max(0, offset + limit - total)));
-    total += batch.length;
-  }
-  return { items: await withCauses(reading, shown), total };
 }

@@ -1,67 +1,60 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Position } from '../../../adapters/event-log/port.ts';
-import { may } from '../../../contracts/access.ts';
-import type { Account } from '../../../domain/accounts.ts';
-import type { PastResource } from './facts.ts';
-import { type Holding, type HoldingFilter, holdingOf, matcher, recipientsIn } from './holding.ts';
-import { accountKind, resourceKind } from './intervals.ts';
+import type { AccessChange } from '../../../contracts/audit.ts';
+import { census, NO_PART, type Pair } from './census.ts';
+import { type HoldingFilter, isOfUser, marksOf, matcher } from './filter.ts';
+import { type Holding, holdingOf, ownRowsOf, recipientsIn } from './holding.ts';
+import { joined, type Listing, listingOf, mapped } from './listing.ts';
+import type { Pace } from './pace.ts';
 import type { Moment, Past } from './past.ts';
-import { inOrder, type Timeline } from './timeline.ts';
+import { type Scope, scopeOf, subjectsOf } from './scope.ts';
+import { type Sides, sidesOf } from './world.ts';
+
+export interface ChangeFilter extends HoldingFilter {
+  change?: AccessChange['change'][];
+}
 
 export interface HoldingChange {
   moment: Moment;
+  change: AccessChange['change'];
   before: Holding | null;
   after: Holding | null;
   /** The one after, or the one that was lost. */
   holding: Holding;
 }
 
-/** The world just before a moment, or just after it. */
-interface Side {
-  at: string;
-  stateOf<T>(timeline: Timeline<T> | undefined): T | null;
+const NONE = listingOf<HoldingChange>([]);
+
+/** A further path to what someone could do already changes nothing. */
+function isSame(before: Holding, after: Holding): boolean {
+  return (
+    before.level === after.level &&
+    before.runOnly === after.runOnly &&
+    before.via === after.via &&
+    isDeepStrictEqual(ownRowsOf(before), ownRowsOf(after))
+  );
 }
 
-function sidesOf(moment: Moment, end: Position): [Side, Side] {
-  const side = (at: string, latest: number): Side => ({
-    at,
-    stateOf: (timeline) =>
-      timeline?.findLast((step) => step.position <= end && inOrder(step, moment) <= latest)
-        ?.value ?? null,
-  });
-  const before = moment.expiryOf ? new Date(Date.parse(moment.at) - 1).toISOString() : moment.at;
-  return [side(before, -1), side(moment.at, 0)];
+function changeOf(
+  moment: Moment,
+  [before = null, after = null]: (Holding | null)[],
+): HoldingChange | null {
+  if (!after) return before && { moment, change: 'lost', before, after, holding: before };
+  if (before && isSame(before, after)) return null;
+  return { moment, change: before ? 'changed' : 'gained', before, after, holding: after };
 }
 
-/** The resources on which a change to this account can make a difference. */
-function resourcesFor(past: Past, userId: string, states: (Account | null)[]): Iterable<string> {
-  if (new Set(states.map((each) => each && accountKind(each))).size === 1) return [];
-  if (states.some((each) => each && may(each, 'seeEverything'))) return past.resources.keys();
-  return new Set([...(past.grants.get(userId)?.keys() ?? []), ...past.uploads]);
-}
-
-/** The users to whom a change to this resource can make a difference. */
-function usersFor(
-  past: Past,
-  resourceId: string,
-  states: (PastResource | null)[],
-): Iterable<string> {
-  if (new Set(states.map((each) => each && resourceKind(each))).size === 1) return [];
-  if (past.uploads.has(resourceId)) return past.accounts.keys();
-  return new Set([...(past.grantees.get(resourceId) ?? []), ...past.admins]);
-}
-
-function recipientChanges(past: Past, moment: Moment, sides: [Side, Side]): HoldingChange[] {
-  const [before = [], after = []] = sides.map(({ stateOf }) => {
-    const report = stateOf(past.resources.get(moment.resourceId ?? ''));
-    return report ? recipientsIn(past, report, report.recipients, stateOf) : [];
-  });
+function recipientChanges(moment: Moment, sides: Sides): (HoldingChange | null)[] {
+  const { fact } = moment;
+  if (fact.about !== 'resource') return [];
+  const [before = [], after = []] = sides.map((world) => recipientsIn(world, fact.resourceId));
   const onlyIn = (these: Holding[], others: Holding[]): Holding[] => {
     const addresses = new Set(others.map(({ address }) => address?.toLowerCase()));
     return these.filter(({ address }) => !addresses.has(address?.toLowerCase()));
   };
   return [
-    ...onlyIn(before, after).map((holding) => ({ moment, holding, before: holding, after: null })),
-    ...onlyIn(after, before).map((holding) => ({ moment, holding, before: null, after: holding })),
+    ...onlyIn(before, after).map((holding) => changeOf(moment, [holding, null])),
+    ...onlyIn(after, before).map((holding) => changeOf(moment, [null, holding])),
   ];
 }
 
@@ -69,53 +62,54 @@ function recipientChanges(past: Past, moment: Moment, sides: [Side, Side]): Hold
 export function changesOf(
   past: Past,
   end: Position,
-  filter: HoldingFilter,
-): (moment: Moment) => HoldingChange[] {
+  filter: ChangeFilter,
+  pace: Pace,
+): (moment: Moment) => Promise<Listing<HoldingChange>> {
   const matches = matcher(filter);
+  const marks = marksOf(filter);
   const onlyUsers = filter.userId && new Set(filter.userId);
   const onlyResources = filter.resourceId && new Set(filter.resourceId);
+  const isWanted = (found: HoldingChange | null): found is HoldingChange =>
+    found !== null &&
+    (filter.change?.includes(found.change) ?? true) &&
+    matches(found.holding, found.before);
 
-  function pairChange(
+  async function pairChanges(
     moment: Moment,
-    sides: Side[],
-    userId: string,
-    resourceId: string,
-  ): HoldingChange[] {
-    const account = past.accounts.get(userId);
-    const resource = past.resources.get(resourceId);
-    const grant = past.grants.get(userId)?.get(resourceId);
-    const [before = null, after = null] = sides.map(({ at, stateOf }) =>
-      holdingOf(stateOf(account), stateOf(resource), stateOf(grant), at),
-    );
-    const holding = after ?? before;
-    if (!holding || (before?.level === after?.level && before?.via === after?.via)) return [];
-    return [{ moment, before, after, holding }];
+    sides: Sides,
+    scope: Scope,
+  ): Promise<Listing<HoldingChange>> {
+    const { userId, resourceId } = subjectsOf(past, moment);
+    const changeFor = (pair: Pair): HoldingChange | null =>
+      changeOf(
+        moment,
+        sides.map((world) => holdingOf(world, pair.userId, pair.resourceId)),
+      );
+    if (userId && resourceId)
+      return listingOf([changeFor({ userId, resourceId })].filter(isWanted));
+
+    const resourceIds = resourceId ? [resourceId] : [...(onlyResources ?? scope.resources())];
+    if (resourceIds.length === 0) return NONE;
+    const userIds = userId ? [userId] : [...(onlyUsers ?? scope.people())];
+    const partOf = (holdings: (Holding | null)[]): number =>
+      isWanted(changeOf(moment, holdings)) ? 0 : NO_PART;
+    const question = { past, worlds: sides, userIds, resourceIds, marks, parts: 1, partOf };
+    return mapped(await census(question, pace), (pair) => {
+      const change = changeFor(pair);
+      if (!change) throw new Error(`Nothing changed for ${pair.userId} on ${pair.resourceId}`);
+      return change;
+    });
   }
 
-  function allChanges(moment: Moment): HoldingChange[] {
-    const { userId, resourceId, expiryOf } = moment;
-    if (userId && onlyUsers?.has(userId) === false) return [];
-    if (resourceId && onlyResources?.has(resourceId) === false) return [];
-    const sides = sidesOf(moment, end);
-    if (userId && resourceId) {
-      const grant = past.grants.get(userId)?.get(resourceId);
-      const expiring = grant?.find(({ position }) => position === expiryOf)?.value;
-      if (expiryOf && sides[0].stateOf(grant) !== expiring) return [];
-      return pairChange(moment, sides, userId, resourceId);
-    }
-    if (userId) {
-      const states = sides.map(({ stateOf }) => stateOf(past.accounts.get(userId)));
-      const ids = onlyResources ?? resourcesFor(past, userId, states);
-      return [...ids].flatMap((id) => pairChange(moment, sides, userId, id));
-    }
-    if (!resourceId) return [];
-    const states = sides.map(({ stateOf }) => stateOf(past.resources.get(resourceId)));
-    const ids = onlyUsers ?? usersFor(past, resourceId, states);
-    return [
-      ...[...ids].flatMap((id) => pairChange(moment, sides, id, resourceId)),
-      ...recipientChanges(past, moment, sides),
-    ];
-  }
-
-  return (moment) => allChanges(moment).filter(({ holding }) => matches(holding));
+  return async (moment) => {
+    const { userId, resourceId } = subjectsOf(past, moment);
+    if (userId && onlyUsers?.has(userId) === false) return NONE;
+    if (resourceId && onlyResources?.has(resourceId) === false) return NONE;
+    const sides = sidesOf(past, moment, end);
+    const scope = scopeOf(past, moment, sides);
+    const mailed = recipientChanges(moment, sides)
+      .filter(isWanted)
+      .filter(({ holding }) => isOfUser(filter, holding));
+    return joined([scope ? await pairChanges(moment, sides, scope) : NONE, listingOf(mailed)]);
+  };
 }

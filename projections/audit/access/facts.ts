@@ -1,32 +1,30 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Guarded } from '../../../contracts/access-rule.ts';
 import { recipientsOf } from '../../../contracts/auto-mail.ts';
 import type { RecordedEvent } from '../../../contracts/events.ts';
-import type { FolderEvent } from '../../../contracts/folders.ts';
-import type { ResourceType } from '../../../contracts/grants.ts';
-import type { GroupEvent } from '../../../contracts/groups.ts';
+import type { GrantEvent, ResourceType, TargetType, Terms } from '../../../contracts/grants.ts';
+import type { GroupDetails } from '../../../contracts/groups.ts';
 import type { ReviewEvent } from '../../../contracts/reviews.ts';
 import type { ReportContent, ReportEvent } from '../../../contracts/report-events.ts';
 import type { UploadDefinition } from '../../../contracts/uploads.ts';
 import { type UserEvent, userEvents } from '../../../contracts/users.ts';
 import { grantOf, type HeldGrant, holderIdOf } from '../../../domain/access.ts';
+import { termsOf } from '../../../domain/grants.ts';
+import { adminsEdit } from '../../../domain/reports.ts';
 import { isOneOf, type Projection } from '../../engine/projection.ts';
 
-export interface PastResource {
-  type: ResourceType;
-  id: string;
+export interface PastResource extends Guarded {
   name: string;
-  restricted: boolean;
   /** Whether it can be run or uploaded through, and whether its mail goes out. */
   isActive: boolean;
   recipients: string[];
+  /** The `from` of its parameters, sorted. Empty unless it shows each person their own rows. */
+  limitedBy: string[];
 }
 
-export type PastGrant = Pick<
-  HeldGrant,
-  'accessLevel' | 'runOnly' | 'expiresAt' | 'grantedAt' | 'grantedBy' | 'reason'
->;
+export type PastGrant = Terms & Pick<HeldGrant, 'id' | 'grantedAt' | 'grantedBy' | 'reason'>;
 
-/** `null` stands for a deletion or a revocation. */
+/** `null` stands for a deletion or a revocation, and as a `parentId` for the top level. */
 type Content =
   | { about: 'account'; event: UserEvent }
   | {
@@ -35,7 +33,17 @@ type Content =
       resourceId: string;
       fields: Partial<PastResource> | null;
     }
-  | { about: 'grant'; userId: string; resourceId: string; grant: PastGrant | null };
+  | { about: 'group'; groupId: string; fields: Partial<GroupDetails> | null }
+  | { about: 'member'; groupId: string; userId: string; isMember: boolean }
+  | { about: 'folder'; folderId: string; name: string; parentId?: string | null }
+  | { about: 'place'; itemId: string; parentId: string | null }
+  | {
+      about: 'grant';
+      holderId: string;
+      type: TargetType;
+      targetId: string;
+      grant: PastGrant | null;
+    };
 
 export type Fact = Content & { at: string };
 
@@ -44,8 +52,9 @@ export type Fact = Content & { at: string };
  * either handled in `contentOf` or listed here, so the replay cannot overlook one.
  */
 type NoBearingOnAccess =
-  | GroupEvent['type']
-  | FolderEvent['type']
+  // Only an empty folder is deleted, and only what has been deleted is forgotten.
+  | 'FolderDeleted'
+  | 'ItemForgotten'
   | ReviewEvent['type']
   | 'ReportHandedOver'
   | 'ReportMailFlagged'
@@ -80,10 +89,14 @@ type NoBearingOnAccess =
   | `Delivery${'Requested' | 'Claimed' | 'ResultStored' | 'Attempted' | 'RetryScheduled'}`
   | `Delivery${'Finished' | 'NoticeClosed' | 'Missed' | 'Voided'}`;
 
-function reportFacts({ kind, definition }: ReportContent): Partial<PastResource> {
+function reportFacts(report: ReportContent): Partial<PastResource> {
+  const { name, dataSourceId, parameters } = report.definition;
   return {
-    name: definition.name,
-    recipients: kind === 'auto_mail' ? recipientsOf(definition) : [],
+    name,
+    dataSourceId,
+    adminsEdit: adminsEdit(report),
+    recipients: report.kind === 'auto_mail' ? recipientsOf(report.definition) : [],
+    limitedBy: [...new Set(parameters.flatMap(({ from }) => from ?? []))].sort(),
   };
 }
 
@@ -105,6 +118,11 @@ function ofUpload(resourceId: string, fields: Partial<PastResource> | null): Con
   return { about: 'resource', type: 'master_upload', resourceId, fields };
 }
 
+function ofGrant(data: GrantEvent['data'], grant: PastGrant | null): Content {
+  const { resourceType: type, resourceId: targetId } = data;
+  return { about: 'grant', holderId: holderIdOf(data), type, targetId, grant };
+}
+
 function contentOf(event: RecordedEvent): Content | null {
   if (isOneOf(userEvents, event)) {
     return { about: 'account', event: { type: event.type, data: event.data } as UserEvent };
@@ -112,21 +130,32 @@ function contentOf(event: RecordedEvent): Content | null {
   const { type, data } = event;
   switch (type) {
     case 'AccessGranted': {
-      const {
-        holderId: userId,
-        resourceId,
-        accessLevel,
-        runOnly,
-        expiresAt,
-        grantedAt,
-        grantedBy,
-        reason,
-      } = grantOf(event);
-      const grant = { accessLevel, runOnly, expiresAt, grantedAt, grantedBy, reason };
-      return { about: 'grant', userId, resourceId, grant };
+      const { id, grantedAt, grantedBy, reason } = grantOf(event);
+      return ofGrant(data, { ...termsOf(data), id, grantedAt, grantedBy, reason });
     }
     case 'AccessRevoked':
-      return { about: 'grant', userId: holderIdOf(data), resourceId: data.resourceId, grant: null };
+      return ofGrant(data, null);
+    case 'GroupCreated': {
+      const { groupId, groupName: name, attributes } = data;
+      return { about: 'group', groupId, fields: { name, attributes } };
+    }
+    case 'GroupUpdated':
+      return { about: 'group', groupId: data.groupId, fields: data.after };
+    case 'GroupDeleted':
+      return { about: 'group', groupId: data.groupId, fields: null };
+    case 'GroupJoined':
+    case 'GroupLeft': {
+      const { groupId, userId } = data;
+      return { about: 'member', groupId, userId, isMember: type === 'GroupJoined' };
+    }
+    case 'FolderCreated': {
+      const { folderId, name, parent } = data;
+      return { about: 'folder', folderId, name, parentId: parent?.id ?? null };
+    }
+    case 'FolderRenamed':
+      return { about: 'folder', folderId: data.folderId, name: data.name };
+    case 'ItemMoved':
+      return { about: 'place', itemId: data.resourceId, parentId: data.to?.id ?? null };
     case 'ReportCreated':
       return ofReport(data, { ...reportFacts(data), isActive: data.isActive });
     case 'ReportUpdated':
@@ -153,7 +182,7 @@ function contentOf(event: RecordedEvent): Content | null {
 /** The part of each event that bears on who could do what, under the event's position. */
 export const accessFacts: Projection<Fact> = {
   name: 'accessfacts',
-  version: 3,
+  version: 4,
   appendOnly: true,
   indexes: [],
   changes(event) {

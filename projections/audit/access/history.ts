@@ -7,24 +7,17 @@ import { clockHistory } from '../../clock.ts';
 import type { Stored } from '../../engine/projection.ts';
 import { everyRecord, type Reading } from '../reading.ts';
 import { accessFacts, type Fact } from './facts.ts';
-import { emptyIntervals, type Intervals, updateIntervals } from './intervals.ts';
 import { addFact, emptyPast, type Past } from './past.ts';
-import type { Timeline } from './timeline.ts';
 
-export interface AccessHistory {
-  past: Past;
-  intervals: Intervals;
-}
-
-type Follower = (reading: Reading) => Promise<AccessHistory>;
+type Follower = (reading: Reading) => Promise<Past>;
 
 const followers = new WeakMap<EventLog, Follower>();
 
 function followHistory(): Follower {
   const inTurn = inTurns();
-  /** The time of the last fact of each stream: a resource's, or that of accounts and grants. */
+  /** The time of the last fact of each stream: a resource's, or `access`. */
   const lastTimes = new Map<string, string>();
-  let history = { past: emptyPast(), intervals: emptyIntervals() };
+  let past = emptyPast();
   let clock = STEADY;
   let loaded = START;
 
@@ -36,12 +29,12 @@ function followHistory(): Follower {
     return at === fact.at ? fact : { ...fact, at };
   }
 
-  async function catchUp(reading: Reading): Promise<AccessHistory> {
-    if (loaded >= reading.end) return history;
+  async function catchUp(reading: Reading): Promise<Past> {
+    if (loaded >= reading.end) return past;
     const { revision } = clock;
     clock = await reading.read(clockHistory);
     if (clock.revision !== revision) {
-      history = { past: emptyPast(), intervals: emptyIntervals() };
+      past = emptyPast();
       lastTimes.clear();
       loaded = START;
     }
@@ -51,12 +44,11 @@ function followHistory(): Follower {
     ];
     const sort = { field: 'id', direction: 'asc' } as const;
     for await (const facts of everyRecord(reading, accessFacts, { where, sort })) {
-      const moments = facts.map((fact) => addFact(history.past, atCountedTime(fact)));
-      updateIntervals(history.intervals, history.past, moments);
+      for (const fact of facts) addFact(past, atCountedTime(fact));
       loaded = facts.at(-1)?.id ?? loaded;
     }
     loaded = reading.end;
-    return history;
+    return past;
   }
 
   return (reading) => inTurn('history', () => catchUp(reading));
@@ -67,43 +59,8 @@ function followHistory(): Follower {
  * change, so each later question reads only those that are new, unless the clock has been found
  * wrong since.
  */
-export function historyFor({ log }: { log: EventLog }, reading: Reading): Promise<AccessHistory> {
+export function historyFor({ log }: { log: EventLog }, reading: Reading): Promise<Past> {
   const follower = followers.get(log) ?? followHistory();
   followers.set(log, follower);
   return follower(reading);
-}
-
-const EPOCH = new Date(0).toISOString();
-
-function lastStates<T>(timelines: Map<string, Timeline<T>>): Map<string, Timeline<T>> {
-  const last = (timeline: Timeline<T>): Timeline<T> =>
-    timeline.slice(-1).map((step) => ({ ...step, at: EPOCH }));
-  return new Map([...timelines].map(([id, timeline]) => [id, last(timeline)]));
-}
-
-/** A history in which everything has always been as it is at the end of the log. */
-function flattened({ past }: AccessHistory): AccessHistory {
-  const flat: Past = {
-    ...past,
-    accounts: lastStates(past.accounts),
-    resources: lastStates(past.resources),
-    grants: new Map([...past.grants].map(([userId, held]) => [userId, lastStates(held)])),
-  };
-  const intervals = emptyIntervals();
-  updateIntervals(intervals, flat, past.moments);
-  return { past: flat, intervals };
-}
-
-/**
- * What to ask, and for which instant, to get the answer of the live check: every event counts,
- * even one that is dated after `now`, and grants expire by `now`.
- */
-export function presentOf(
-  history: AccessHistory,
-  now: string,
-): { history: AccessHistory; at: string } {
-  const { latest, moments } = history.past;
-  if (latest <= now) return { history, at: now };
-  const expiresBetween = moments.some(({ expiryOf, at }) => expiryOf && at > now && at <= latest);
-  return expiresBetween ? { history: flattened(history), at: now } : { history, at: latest };
 }

@@ -1,126 +1,80 @@
-import { accessOf } from '../../../contracts/access-rule.ts';
-import type { AccessRow } from '../../../contracts/audit.ts';
-import type { AccessLevel, ResourceType } from '../../../contracts/grants.ts';
-import { fullName, identityKey } from '../../../contracts/users.ts';
+import type { Person } from '../../../contracts/access.ts';
+import { type Access, accessOf, type Lookups } from '../../../contracts/access-rule.ts';
+import { attributeValues } from '../../../contracts/attributes.ts';
+import type { AccessRow, OwnRows } from '../../../contracts/audit.ts';
+import { identityKey } from '../../../contracts/users.ts';
 import type { Account } from '../../../domain/accounts.ts';
-import { folded, wordsOf } from '../../engine/projection.ts';
 import type { PastGrant, PastResource } from './facts.ts';
-import type { Past } from './past.ts';
-import type { Timeline } from './timeline.ts';
+import { attributesIn, type World } from './world.ts';
 
 /** Someone's access to one resource, with both as they then were. */
-export interface Holding {
+export interface Holding extends Omit<Access<PastGrant>, 'via'> {
+  world: World;
   account: Account | null;
   address: string | null;
   resource: PastResource;
-  level: AccessLevel;
   via: AccessRow['via'];
-  grant: PastGrant | null;
-}
-
-export interface HoldingFilter {
-  userId?: string[];
-  resourceId?: string[];
-  resourceType?: ResourceType[];
-  via?: Holding['via'][];
-  accessLevel?: AccessLevel[];
-  q?: string;
 }
 
 export function holdingOf(
-  account: Account | null,
-  resource: PastResource | null,
-  grant: PastGrant | null,
-  at: string,
+  world: World,
+  userId: string,
+  resourceId: string,
+  lookups: Lookups<PastGrant> = world,
 ): Holding | null {
-  if (!account || !resource) return null;
-  const access = accessOf(
-    account,
-    resource,
-    { groupsOf: () => [], folderOf: () => null, grantOf: () => grant ?? undefined },
-    at,
-  );
+  const account = world.account(userId);
+  const resource = world.resource(resourceId);
+  const access = account && resource && accessOf(account, resource, lookups, world.at);
   if (!access) return null;
-  const { level, via } = access;
-  return { account, address: null, resource, level, via, grant: via === 'grant' ? grant : null };
+  const { level, runOnly, via, paths } = access;
+  return { world, account, address: null, resource, level, runOnly, via, paths };
+}
+
+/** The policy treats all accounts of one kind alike. A new field of `Person` must be added here. */
+export function accountKind(account: Account | null): string {
+  if (!account) return '';
+  const { role, isActive, isAuditor } = account;
+  return Object.values({ role, isActive, isAuditor } satisfies Required<Person>).join(' ');
+}
+
+/** All that bears on who reaches a resource and which rows they get, beside its folder and grants. */
+export function resourceKind(resource: PastResource | null): string {
+  if (!resource) return '';
+  const { type, restricted, dataSourceId, limitedBy } = resource;
+  return `${type} ${restricted} ${dataSourceId} ${limitedBy.join()}`;
 }
 
 /** Mail still goes to the address of an inactive or deleted account, which then stands alone. */
-export function recipientsIn(
-  past: Past,
-  resource: PastResource,
-  addresses: string[],
-  stateOf: (timeline: Timeline<Account> | undefined) => Account | null,
-): Holding[] {
-  if (!resource.isActive) return [];
-  return addresses.map((address) => {
+export function recipientsIn(world: World, reportId: string): Holding[] {
+  const resource = world.resource(reportId);
+  if (!resource?.isActive) return [];
+  return resource.recipients.map((address) => {
     const key = identityKey(address);
-    const account = [...(past.owners.get(key) ?? [])]
-      .map((userId) => stateOf(past.accounts.get(userId)))
-      .find((each) => each?.isActive && identityKey(each.email) === key);
+    const owners = [...(world.past.owners.get(key) ?? [])].map((id) => world.account(id));
+    const account =
+      owners.find((each) => each?.isActive && identityKey(each.email) === key) ?? null;
+    const level = 'read';
     return {
-      account: account ?? null,
+      world,
+      account,
       address,
       resource,
-      level: 'read',
+      level,
+      runOnly: false,
       via: 'recipient',
-      grant: null,
+      paths: [],
     };
   });
 }
 
-export function textOf(account: Account): string {
-  return folded(fullName(account), account.username, account.email, account.id);
+/** What a parameter with this `from` was filled with. With no value, a run was refused. */
+export function valuesOf(world: World, account: Account, from: string): string[] {
+  if (from === 'user.username') return [account.username];
+  if (from === 'user.email') return account.emailProof ? [account.email] : [];
+  return attributeValues(attributesIn(world, account), from.slice('user.attributes.'.length));
 }
 
-export function matcher(filter: HoldingFilter): (holding: Holding) => boolean {
-  const { userId, resourceId, resourceType, via, accessLevel } = filter;
-  const words = wordsOf(filter.q);
-  const allows = (wanted: string[] | undefined, value: string | undefined): boolean =>
-    !wanted || (value !== undefined && wanted.includes(value));
-  const hasWords = ({ account, address, resource }: Holding): boolean => {
-    const text = folded(account && textOf(account), address, resource.name);
-    return words.every((word) => text.includes(word));
-  };
-  return (holding) =>
-    allows(via, holding.via) &&
-    allows(accessLevel, holding.level) &&
-    allows(resourceType, holding.resource.type) &&
-    allows(userId, holding.account?.id) &&
-    allows(resourceId, holding.resource.id) &&
-    (words.length === 0 || hasWords(holding));
-}
-
-/** What a row of access and a change in access have in common. */
-export function namesOf({
-  account,
-  address,
-  resource,
-}: Holding): Pick<
-  AccessRow,
-  'id' | 'userId' | 'username' | 'address' | 'resourceType' | 'resourceId' | 'resourceName'
-> {
-  return {
-    id: `${address ?? account?.id}/${resource.id}`,
-    userId: account?.id ?? null,
-    username: account?.username ?? null,
-    address,
-    resourceType: resource.type,
-    resourceId: resource.id,
-    resourceName: resource.name,
-  };
-}
-
-export function rowOf(holding: Holding): AccessRow {
-  const { resource, level, via, grant } = holding;
-  return {
-    ...namesOf(holding),
-    resourceActive: resource.isActive,
-    accessLevel: level,
-    via,
-    grantedBy: grant?.grantedBy ?? null,
-    grantedAt: grant?.grantedAt ?? null,
-    expiresAt: grant?.expiresAt ?? null,
-    reason: grant?.reason ?? null,
-  };
+export function ownRowsOf({ world, account, resource, via }: Holding): OwnRows {
+  if (!account || via === 'recipient' || resource.limitedBy.length === 0) return null;
+  return resource.limitedBy.map((from) => ({ from, values: valuesOf(world, account, from) }));
 }

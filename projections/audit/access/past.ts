@@ -1,107 +1,191 @@
+import { type Position, START } from '../../../adapters/event-log/port.ts';
 import { may } from '../../../contracts/access.ts';
 import type { Recorded } from '../../../contracts/envelope.ts';
+import type { GroupDetails } from '../../../contracts/groups.ts';
 import { identityKey, type UserEvent } from '../../../contracts/users.ts';
 import { type Account, evolveAccount } from '../../../domain/accounts.ts';
 import type { Stored } from '../../engine/projection.ts';
 import type { Fact, PastGrant, PastResource } from './facts.ts';
-import { entryIn, type Timeline, type When } from './timeline.ts';
+import { countWhile, entryIn, inOrder, type Timeline, type When } from './timeline.ts';
 
-/** When an account, a resource or a grant (which has both ids) changed. */
+/** When a fact came to hold, or when the grant that it gave ran out. */
 export interface Moment extends When {
-  userId?: string;
-  resourceId?: string;
-  /** Set when a grant runs out: the position of the event that gave it. */
-  expiryOf?: string;
+  fact: Stored<Fact>;
+  isExpiry: boolean;
 }
 
-/** Every state that each account, resource and grant has had. It is only ever added to. */
+export interface PastGroup extends GroupDetails {
+  id: string;
+}
+
+/** Ids by another id. It says what was ever so, and a timeline says when. */
+type Index = Map<string, Set<string>>;
+
+/** Every state that each thing has had. It is only added to, and grows with the events alone. */
 export interface Past {
   accounts: Map<string, Timeline<Account>>;
   resources: Map<string, Timeline<PastResource>>;
-  /** By user, then resource. */
+  groups: Map<string, Timeline<PastGroup>>;
+  /** By user, then group. */
+  memberships: Map<string, Map<string, Timeline<true>>>;
+  folderNames: Map<string, Timeline<string>>;
+  /** The folder that holds a report, an upload or another folder. */
+  places: Map<string, Timeline<string>>;
+  /** By holder, then target. */
   grants: Map<string, Map<string, Timeline<PastGrant>>>;
-  /** By resource, the users who were ever granted it. */
-  grantees: Map<string, Set<string>>;
-  /** The users who were ever admins. */
+
+  /** By group, its users, and by folder, what lay directly in it. */
+  members: Index;
+  contents: Index;
+  /** By target, the users and the groups who were granted it. */
+  grantees: Index;
+  grantedGroups: Index;
+  /** By address, the users who had it and the reports that were sent to it. */
+  owners: Index;
+  mailings: Index;
   admins: Set<string>;
   uploads: Set<string>;
-  /** By address, the users who ever had it and the reports that were ever sent to it. */
-  owners: Map<string, Set<string>>;
-  mailings: Map<string, Set<string>>;
+  mailReports: Set<string>;
+  ownRowsReports: Set<string>;
+  /** The data sources that there were grants on. */
+  sources: Set<string>;
+
+  /** In the order of time, with the expiries that are still to come. */
   moments: Moment[];
-  /** The time of the latest fact. */
+  /** The time of the latest fact, and the position of the last. */
   latest: string;
+  end: Position;
 }
 
 export function emptyPast(): Past {
   return {
     accounts: new Map(),
     resources: new Map(),
+    groups: new Map(),
+    memberships: new Map(),
+    folderNames: new Map(),
+    places: new Map(),
     grants: new Map(),
+    members: new Map(),
+    contents: new Map(),
     grantees: new Map(),
-    admins: new Set(),
-    uploads: new Set(),
+    grantedGroups: new Map(),
     owners: new Map(),
     mailings: new Map(),
+    admins: new Set(),
+    uploads: new Set(),
+    mailReports: new Set(),
+    ownRowsReports: new Set(),
+    sources: new Set(),
     moments: [],
     latest: '',
+    end: START,
   };
 }
 
-function addAccount(past: Past, when: When, event: UserEvent): Moment {
-  const { userId } = event.data;
-  const timeline = entryIn(past.accounts, userId, () => []);
-  const recorded = { ...event, at: when.at } as Recorded<UserEvent>;
-  const value = evolveAccount(timeline.at(-1)?.value ?? null, recorded);
-  timeline.push({ ...when, value });
-  if (value && may(value, 'seeEverything')) past.admins.add(userId);
-  if (value) entryIn(past.owners, identityKey(value.email), () => new Set()).add(userId);
-  return { ...when, userId };
+type About<Subject extends Fact['about']> = Stored<Fact> & { about: Subject };
+
+function addStep<T>(
+  timelines: Map<string, Timeline<T>>,
+  id: string,
+  { at, position }: When,
+  value: T | null,
+): void {
+  entryIn(timelines, id, () => []).push({ at, position, value });
 }
 
-function addResource(past: Past, when: When, fact: Fact & { about: 'resource' }): Moment {
-  const { type, resourceId, fields } = fact;
-  const timeline = entryIn(past.resources, resourceId, () => []);
-  const blank = {
-    type,
-    id: resourceId,
-    name: '',
-    restricted: false,
-    isActive: true,
-    recipients: [],
-  };
-  timeline.push({ ...when, value: fields && { ...blank, ...timeline.at(-1)?.value, ...fields } });
-  if (type === 'master_upload') past.uploads.add(resourceId);
-  for (const address of fields?.recipients ?? []) {
-    entryIn(past.mailings, identityKey(address), () => new Set()).add(resourceId);
+function lastOf<T>(timelines: Map<string, Timeline<T>>, id: string): T | null {
+  return timelines.get(id)?.at(-1)?.value ?? null;
+}
+
+function addTo(index: Index, key: string, id: string): void {
+  entryIn(index, key, () => new Set()).add(id);
+}
+
+function addAccount(past: Past, fact: About<'account'>): void {
+  const { userId } = fact.event.data;
+  const recorded = { ...fact.event, at: fact.at } as Recorded<UserEvent>;
+  const account = evolveAccount(lastOf(past.accounts, userId), recorded);
+  addStep(past.accounts, userId, fact, account);
+  if (account && may(account, 'seeEverything')) past.admins.add(userId);
+  if (account) addTo(past.owners, identityKey(account.email), userId);
+}
+
+function addResource(past: Past, fact: About<'resource'>): void {
+  const { type, resourceId: id, fields } = fact;
+  const blank = { type, id, name: '', isActive: true, recipients: [], limitedBy: [] };
+  const resource = fields && { ...blank, ...lastOf(past.resources, id), ...fields };
+  addStep(past.resources, id, fact, resource);
+  if (type === 'master_upload') past.uploads.add(id);
+  if (type === 'auto_mail') past.mailReports.add(id);
+  if (fields?.limitedBy?.length) past.ownRowsReports.add(id);
+  for (const address of fields?.recipients ?? []) addTo(past.mailings, identityKey(address), id);
+}
+
+function addGroup(past: Past, fact: About<'group'>): void {
+  const { groupId: id, fields } = fact;
+  const group = fields && { id, name: '', attributes: {}, ...lastOf(past.groups, id), ...fields };
+  addStep(past.groups, id, fact, group);
+}
+
+function addMember(past: Past, fact: About<'member'>): void {
+  const { groupId, userId, isMember } = fact;
+  const ofUser = entryIn(past.memberships, userId, () => new Map());
+  addStep(ofUser, groupId, fact, isMember || null);
+  addTo(past.members, groupId, userId);
+}
+
+function addPlace(past: Past, when: When, id: string, parentId: string | null): void {
+  addStep(past.places, id, when, parentId);
+  if (parentId) addTo(past.contents, parentId, id);
+}
+
+function addFolder(past: Past, fact: About<'folder'>): void {
+  const { folderId, name, parentId } = fact;
+  addStep(past.folderNames, folderId, fact, name);
+  if (parentId) addPlace(past, fact, folderId, parentId);
+}
+
+function addMoment({ moments }: Past, moment: Moment): void {
+  const earlier = countWhile(moments, (each) => inOrder(each, moment) <= 0);
+  moments.splice(earlier, 0, moment);
+}
+
+function addGrant(past: Past, fact: About<'grant'>): void {
+  const { holderId, type, targetId, grant } = fact;
+  const ofHolder = entryIn(past.grants, holderId, () => new Map());
+  addStep(ofHolder, targetId, fact, grant && { ...grant, grantedAt: fact.at });
+  addTo(past.groups.has(holderId) ? past.grantedGroups : past.grantees, targetId, holderId);
+  if (type === 'data_source') past.sources.add(targetId);
+  // A grant is dead from the instant of its expiry on, so that comes before any event of the instant.
+  if (grant?.expiresAt)
+    addMoment(past, { at: grant.expiresAt, position: START, fact, isExpiry: true });
+}
+
+function addState(past: Past, fact: Stored<Fact>): void {
+  switch (fact.about) {
+    case 'account':
+      return addAccount(past, fact);
+    case 'resource':
+      return addResource(past, fact);
+    case 'group':
+      return addGroup(past, fact);
+    case 'member':
+      return addMember(past, fact);
+    case 'folder':
+      return addFolder(past, fact);
+    case 'place':
+      return addPlace(past, fact, fact.itemId, fact.parentId);
+    case 'grant':
+      return addGrant(past, fact);
   }
-  return { ...when, resourceId };
 }
 
-function addGrant(past: Past, when: When, fact: Fact & { about: 'grant' }): Moment {
-  const { userId, resourceId, grant } = fact;
-  const ofUser = entryIn(past.grants, userId, () => new Map());
-  const value = grant && { ...grant, grantedAt: when.at };
-  entryIn(ofUser, resourceId, () => []).push({ ...when, value });
-  entryIn(past.grantees, resourceId, () => new Set()).add(userId);
-  if (grant?.expiresAt) {
-    // A grant is dead from the instant of its expiry on, so that comes before any event of the instant.
-    const expiry = { at: grant.expiresAt, position: '', expiryOf: when.position };
-    past.moments.push({ ...expiry, userId, resourceId });
-  }
-  return { ...when, userId, resourceId };
-}
-
-/** Facts must come in the order of the log. Gives what this one changed. */
-export function addFact(past: Past, fact: Stored<Fact>): Moment {
-  const when = { at: fact.at, position: fact.position };
-  const moment =
-    fact.about === 'account'
-      ? addAccount(past, when, fact.event)
-      : fact.about === 'resource'
-        ? addResource(past, when, fact)
-        : addGrant(past, when, fact);
-  past.moments.push(moment);
-  if (when.at > past.latest) past.latest = when.at;
-  return moment;
+/** Facts must come in the order of the log. */
+export function addFact(past: Past, fact: Stored<Fact>): void {
+  const { at, position } = fact;
+  addState(past, fact);
+  addMoment(past, { at, position, fact, isExpiry: false });
+  if (at > past.latest) past.latest = at;
+  past.end = position;
 }

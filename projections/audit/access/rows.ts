@@ -1,0 +1,95 @@
+// Holdings, changes and accounts as the API gives them, under the names of their time.
+import { abilities } from '../../../contracts/access-rule.ts';
+import {
+  type AccessChange,
+  type AccessRow,
+  type AuditUser,
+  auditUser,
+} from '../../../contracts/audit.ts';
+import type { AccessPath } from '../../../contracts/grants.ts';
+import type { Account } from '../../../domain/accounts.ts';
+import type { HoldingChange } from './changes.ts';
+import { type Holding, ownRowsOf } from './holding.ts';
+import { attributesIn, groupsIn, type World } from './world.ts';
+
+type Names = Pick<
+  AccessRow,
+  'id' | 'userId' | 'username' | 'address' | 'resourceType' | 'resourceId' | 'resourceName'
+>;
+
+function namesOf({ account, address, resource }: Holding): Names {
+  return {
+    id: `${address ?? account?.id}/${resource.id}`,
+    userId: account?.id ?? null,
+    username: account?.username ?? null,
+    address,
+    resourceType: resource.type,
+    resourceId: resource.id,
+    resourceName: resource.name,
+  };
+}
+
+function pathsOf({ world, paths }: Holding): AccessPath[] {
+  return paths.map(({ grant, groupId, folderId, level, runOnly, asAuthor }) => ({
+    grantId: grant.id,
+    groupId,
+    groupName: groupId && (world.group(groupId)?.name ?? null),
+    folderId,
+    folderName: folderId && world.folderName(folderId),
+    accessLevel: level,
+    runOnly,
+    asAuthor,
+    expiresAt: grant.expiresAt,
+  }));
+}
+
+function withStrongest(paths: AccessPath[]): Pick<AccessRow, 'groupName' | 'folderName' | 'paths'> {
+  const { groupName = null, folderName = null } = paths[0] ?? {};
+  return { groupName, folderName, paths };
+}
+
+export function rowOf(holding: Holding): AccessRow {
+  const { resource, level, runOnly, via } = holding;
+  const grant = holding.paths[0]?.grant;
+  return {
+    ...namesOf(holding),
+    resourceActive: resource.isActive,
+    accessLevel: level,
+    via,
+    grantedBy: grant?.grantedBy ?? null,
+    grantedAt: grant?.grantedAt ?? null,
+    expiresAt: grant?.expiresAt ?? null,
+    reason: grant?.reason ?? null,
+    runOnly,
+    couldEdit: via !== 'recipient' && abilities({ level, runOnly, via }, resource).write,
+    ...withStrongest(pathsOf(holding)),
+    ownRows: ownRowsOf(holding),
+  };
+}
+
+export function changeRowOf(found: HoldingChange, event: AccessChange['event']): AccessChange {
+  const { moment, change, holding, before, after } = found;
+  const names = namesOf(holding);
+  return {
+    ...names,
+    id: `${event.id}/${moment.isExpiry ? 'expiry/' : ''}${names.id}`,
+    at: moment.at,
+    change,
+    before: before?.level ?? null,
+    after: after?.level ?? null,
+    via: holding.via,
+    runOnlyBefore: before?.runOnly ?? false,
+    runOnlyAfter: after?.runOnly ?? false,
+    ...withStrongest(pathsOf(holding)),
+    pathsBefore: before ? pathsOf(before) : [],
+    ownRowsBefore: before && ownRowsOf(before),
+    ownRowsAfter: after && ownRowsOf(after),
+    event,
+  };
+}
+
+export function accountRowOf(world: World, account: Account): AuditUser {
+  const groups = groupsIn(world, account.id).sort((a, b) => a.name.localeCompare(b.name, 'en'));
+  const allAttributes = attributesIn(world, account);
+  return auditUser.parse({ ...account, userId: account.id, groups, allAttributes });
+}

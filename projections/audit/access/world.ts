@@ -1,0 +1,112 @@
+import type { Position } from '../../../adapters/event-log/port.ts';
+import type { Lookups } from '../../../contracts/access-rule.ts';
+import { type Attributes, mergedAttributes } from '../../../contracts/attributes.ts';
+import type { Account } from '../../../domain/accounts.ts';
+import type { PastGrant, PastResource } from './facts.ts';
+import type { Moment, Past, PastGroup } from './past.ts';
+import { countWhile, inOrder, type Step, type Timeline } from './timeline.ts';
+
+/** Everything as it stood at one point of the past. Facts that arrive later leave it as it is. */
+export interface World extends Lookups<PastGrant> {
+  past: Past;
+  /** The instant by which grants expire. */
+  at: string;
+  account(id: string): Account | null;
+  resource(id: string): PastResource | null;
+  group(id: string): PastGroup | null;
+  folderName(id: string): string | null;
+  groupsOf(userId: string): string[];
+}
+
+/** A world that questions are asked of. Those with the same `key` give the same answers. */
+export interface KeyedWorld extends World {
+  key: string;
+}
+
+type Test<T> = (step: Step<T>) => boolean;
+
+function worldOf(
+  past: Past,
+  at: string,
+  hasCome: Test<unknown>,
+  hasRunOut?: Test<PastGrant>,
+): World {
+  const stateOf = <T>(timeline: Timeline<T> | undefined): T | null =>
+    timeline?.findLast(hasCome)?.value ?? null;
+  const group = (id: string): PastGroup | null => stateOf(past.groups.get(id));
+  /** The rule asks for one person's groups many times in a row. */
+  let last = { userId: '', groupIds: [] as string[] };
+
+  return {
+    past,
+    at,
+    group,
+    account: (id) => stateOf(past.accounts.get(id)),
+    resource: (id) => stateOf(past.resources.get(id)),
+    folderName: (id) => stateOf(past.folderNames.get(id)),
+    folderOf: (id) => stateOf(past.places.get(id)),
+    groupsOf(userId) {
+      if (last.userId === userId) return last.groupIds;
+      last = { userId, groupIds: [] };
+      for (const [groupId, membership] of past.memberships.get(userId) ?? []) {
+        if (stateOf(membership) && group(groupId)) last.groupIds.push(groupId);
+      }
+      return last.groupIds;
+    },
+    grantOf(holderId, _type, id) {
+      const step = past.grants.get(holderId)?.get(id)?.findLast(hasCome);
+      return step?.value && !hasRunOut?.(step) ? step.value : undefined;
+    },
+  };
+}
+
+/** Moments are only added, so the last one up to an instant and their number tell which they are. */
+function keyAt({ moments }: Past, at: string): string {
+  const count = countWhile(moments, (moment) => moment.at <= at);
+  const last = moments[count - 1];
+  return `${count} ${last?.fact.position} ${last?.isExpiry}`;
+}
+
+/** Once everything that happened at the instant `at` has happened. */
+export function worldAt(past: Past, at: string): KeyedWorld {
+  const { end } = past;
+  const world = worldOf(past, at, (step) => step.at <= at && step.position <= end);
+  return { ...world, key: keyAt(past, at) };
+}
+
+/** As the live check sees it: every event counts, even one that is dated after `now`. */
+export function presentWorld(past: Past, now: string): KeyedWorld {
+  const { end, latest } = past;
+  if (latest <= now) return worldAt(past, now);
+  const world = worldOf(past, now, (step) => step.position <= end);
+  return { ...world, key: `${keyAt(past, now)} and all up to ${end}` };
+}
+
+export type Sides = [before: World, after: World];
+
+/** Just before a moment and just after it, as the log stood at `end`. */
+export function sidesOf(past: Past, moment: Moment, end: Position): Sides {
+  const isBefore: Test<unknown> = (step) => step.position <= end && inOrder(step, moment) < 0;
+  const { at, fact } = moment;
+  if (!moment.isExpiry) {
+    const isUpTo: Test<unknown> = (step) => step.position === fact.position || isBefore(step);
+    return [worldOf(past, at, isBefore), worldOf(past, at, isUpTo)];
+  }
+  // Grants that run out at one instant go one by one, so that each loss has a single cause.
+  const justBefore = new Date(Date.parse(at) - 1).toISOString();
+  const endsNow: Test<PastGrant> = ({ value }) => value?.expiresAt === at;
+  return [
+    worldOf(past, justBefore, isBefore, (step) => endsNow(step) && step.position < fact.position),
+    worldOf(past, justBefore, isBefore, (step) => endsNow(step) && step.position <= fact.position),
+  ];
+}
+
+export function groupsIn(world: World, userId: string): PastGroup[] {
+  return world.groupsOf(userId).flatMap((id) => world.group(id) ?? []);
+}
+
+/** A person's own values together with their groups'. */
+export function attributesIn(world: World, account: Account): Attributes {
+  const holders = [account, ...groupsIn(world, account.id)];
+  return mergedAttributes(holders.map(({ attributes }) => attributes));
+}
