@@ -14,8 +14,7 @@ export const auditMessages = {
   badDate: (field: string): string => `${field} must be a date such as 2026-03-31`,
   badPerson: (field: string): string => `${field} must name a user, as in user:ID`,
   badResource: (field: string): string =>
-    `${field} must name a report, an upload or a folder, as in instant_report:ID`,
-  badGroup: (field: string): string => `${field} must name a group, as in group:ID`,
+    `${field} must name a report or an upload, as in instant_report:ID`,
   badKind: (field: string): string => `${field} is not a type of activity`,
   repeated: (field: string): string => `${field} is given more than once`,
   backwards: 'from must not be after to',
@@ -139,7 +138,10 @@ export const evidence = z.object({
   version,
   startDate: isoDate.nullable(),
   endDate: isoDate.nullable(),
-  parameters: z.record(z.string(), z.string()),
+  parameters: z.record(z.string(), z.union([z.string(), z.array(z.string())])),
+  /** The person as whom an admin ran an own-rows report. */
+  asUserId: z.string().nullable().default(null),
+  asUsername: z.string().nullable().default(null),
   status: z.string(),
   rowCount: z.number().int().nullable(),
   /** Of a batch: how many of those rows were bad. */

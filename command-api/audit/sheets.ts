@@ -103,6 +103,7 @@ export const evidenceSheet: Sheet<Evidence> = {
     ...texts('sha256', 'id', 'outbox'),
     unmatchedRows: 'integer',
     sections: { type: 'text', of: ({ sections }) => (sections.length > 0 ? sections : null) },
+    asUsername: 'text',
   },
 };
 
