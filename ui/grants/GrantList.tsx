@@ -55,7 +55,7 @@ function GrantCards(): ReactElement {
 function GrantFilters(): ReactElement {
   return (
     <FilterBar>
-      <SearchFilter label="Search grants" placeholder="Search user, group or resource" />
+      <SearchFilter label="Search grants" />
       <LiveFilter>
         <GranteeInput {...asFilter('Filter by user', 'All Users')} />
       </LiveFilter>

@@ -47,9 +47,9 @@ export const LEVEL_NOTES: Record<TargetType, string> = {
     'Everyone but auditors may upload, unless the configuration is restricted. Then read shows ' +
     'it, and execute allows uploading. Only administrators edit it.',
   folder:
-    'This covers everything in the folder and below it. Read views. Execute also runs reports ' +
-    'and uploads files, and never edits. Write only views, until its holder also has a grant on a ' +
-    'data source: then they are an author, who creates, edits, runs and deletes reports on that source.',
+    'Read shows everything in the folder and below it. Execute also runs its reports and uploads ' +
+    'files, and never edits. Write gives no more than read, unless its holder also has a grant on ' +
+    'a data source. Then they are an author, who creates, edits, runs and deletes reports on that source.',
   data_source:
     'Together with write on a folder, this lets its holder write SQL on the data source, and so ' +
     'read all of it. Alone it gives nothing.',

@@ -86,19 +86,20 @@ interface Props {
   isAsked?: boolean;
 }
 
-/** As many as one hand-over takes. */
-function useReportsInCare({
-  person,
-  withEditable,
-}: Props): UseQueryResult<{ data: ReportInCare[]; total?: number }> {
+/** As many as one hand-over takes. Without a user it asks nothing. */
+export function useReportsInCare(
+  userId: string | undefined,
+  withEditable = false,
+): UseQueryResult<{ data: ReportInCare[]; total?: number }> {
   const dataProvider = useDataProvider();
   return useQuery({
-    queryKey: ['reports-in-care', person.id, withEditable],
+    queryKey: ['reports-in-care', userId, withEditable],
     queryFn: () =>
-      dataProvider.getList<ReportInCare>(`users/${person.id}/reports`, {
+      dataProvider.getList<ReportInCare>(`users/${userId}/reports`, {
         filter: withEditable ? {} : { canEdit: false },
         pagination: { page: 1, perPage: MAX_PAGE_SIZE },
       }),
+    enabled: userId !== undefined,
     gcTime: 0,
   });
 }
@@ -106,7 +107,7 @@ function useReportsInCare({
 /** Lists the reports in someone's care, and hands over exactly those that it shows. */
 export function HandOver(props: Props): ReactNode {
   const { person, withEditable, isAsked } = props;
-  const { data: found, error, refetch } = useReportsInCare(props);
+  const { data: found, error, refetch } = useReportsInCare(person.id, withEditable);
   const [handed, setHanded] = useState<Handed | null>(null);
   if (!found && error) return <ErrorState error={error} onRetry={refetch} />;
   if (!found) return isAsked && <LoadingState />;
@@ -122,7 +123,7 @@ export function HandOver(props: Props): ReactNode {
       {outcome}
       <Typography variant="body2" sx={{ overflowWrap: 'anywhere' }}>
         <strong>{person.userName}</strong> answers for {formatCount(total, 'report')}
-        {!withEditable && ' that they can no longer edit'}.
+        {!withEditable && ' that they cannot edit'}.
         {reports.some(({ sender, isActive }) => sender && isActive) &&
           ' A schedule goes on until it is paused.'}
         {total > reports.length && ` These are the first ${formatNumber(reports.length)}.`}

@@ -13,7 +13,7 @@ import { Row, Rows, TwoLines } from '../components/Rows.tsx';
 import { LeaversDialog } from './HandOverDialog.tsx';
 
 const WHY: Record<Leaver['status'], string> = {
-  active: 'Lost the right to edit',
+  active: 'Has no right to edit',
   inactive: 'Deactivated',
   deleted: 'Deleted',
 };

@@ -9,7 +9,7 @@ import { refreshAll } from '../api/query-client.ts';
 import { formatCount } from '../components/format.ts';
 import { Modal } from '../components/Modal.tsx';
 import { ErrorState } from '../components/States.tsx';
-import { HandOver, personOf } from '../leavers/HandOver.tsx';
+import { HandOver, personOf, useReportsInCare } from '../leavers/HandOver.tsx';
 
 function describe(address: string, { changed, paused }: RecipientRemoval): string {
   const removed = `${address} was taken off ${formatCount(new Set([...changed, ...paused]).size, 'schedule')}.`;
@@ -83,13 +83,14 @@ export interface UserDialogProps {
 
 export function OutcomeDialog(props: Outcome & { onClose: () => void }): ReactElement {
   const { title, message, leaver, demoted, onClose } = props;
+  const hasReports = Boolean(useReportsInCare((leaver ?? demoted)?.id).data?.total);
   const ok = (
     <Button variant="contained" autoFocus onClick={onClose}>
       OK
     </Button>
   );
   return (
-    <Modal title={title} size={leaver || demoted ? 'sm' : 'xs'} onClose={onClose} actions={ok}>
+    <Modal title={title} size={hasReports ? 'sm' : 'xs'} onClose={onClose} actions={ok}>
       <Alert severity={title === 'Error' ? 'error' : 'success'}>{message}</Alert>
       {leaver && <LeftBehind user={leaver} />}
       {demoted && <HandOver person={personOf(demoted)} />}

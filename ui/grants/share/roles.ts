@@ -13,8 +13,8 @@ const EXECUTE = { accessLevel: 'execute', runOnly: false } as const;
 const RUN = { accessLevel: 'execute', runOnly: true } as const;
 
 const EDITING =
-  'Editing includes its SQL, which can read all of its data source. Only administrators edit a ' +
-  'report that is locked, split by recipient or limited to own rows.';
+  'Editing includes its SQL, which can read all of its data source. Some reports, such as a ' +
+  'locked one or one that gives own rows, only administrators can edit.';
 
 const ON_REPORT: [Role, ...Role[]] = [
   { ...RUN, label: 'Can run', help: 'See it and run it, but not change it.' },
