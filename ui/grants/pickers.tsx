@@ -19,6 +19,7 @@ const PICKER = {
   // The list lags behind the typing, so Enter takes only a match that was moved to, and sends no form.
   onKeyDown: keepEnter,
   noOptionsText: 'No matches',
+  closeText: 'Hide the matches',
   TextFieldProps: { placeholder: 'Type to search' },
 };
 
