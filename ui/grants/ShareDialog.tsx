@@ -72,8 +72,8 @@ export function ShareDialog({ target, name, isOpen, onClose }: ShareProps): Reac
     >
       {isOpen && (
         <Alert severity="info" role="note">
-          Everyone but auditors may upload here already. For the others, these grants count only
-          once the configuration is restricted.
+          Everyone but auditors may upload here already. Until the configuration is restricted, a
+          grant matters only to an auditor.
         </Alert>
       )}
       <ShareInputs target={target} grants={grants.data ?? []} warnedOf={warnedOf} />

@@ -68,11 +68,11 @@ function HandOverForm({ from, reports, onHanded }: FormProps): ReactElement {
   return (
     <CheckedForm form={form}>
       <FormProblem problem={form.problem} sx={{ mb: 1.5 }} />
-      <Stack direction="row" sx={{ alignItems: 'flex-end' }}>
+      <Stack direction="row" sx={{ alignItems: 'flex-start' }}>
         <Box sx={{ flex: '1 1 200px' }}>
           <UserInput source="toUserId" label="New Owner" among={{ isActive: true }} />
         </Box>
-        <SubmitButton label="Hand Over" variant="outlined" />
+        <SubmitButton label="Hand Over" variant="outlined" sx={{ mt: 3.125 }} />
       </Stack>
     </CheckedForm>
   );
