@@ -1,14 +1,16 @@
-import type { ReactElement } from 'react';
+import { Stack } from '@mui/material';
+import type { ReactElement, ReactNode } from 'react';
 import { DataTable } from 'react-admin';
 import type { AuditUser } from '../../contracts/audit.ts';
 import { fullName } from '../../contracts/users.ts';
+import { AttributeList } from '../components/AttributeList.tsx';
 import { ROLE_LABELS } from '../components/labels.ts';
 import { TwoLines } from '../components/Rows.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { SelectFilter } from '../lists/filters.tsx';
 import { ListTable } from '../lists/tables.tsx';
 import { AuditPanel } from './AuditPanel.tsx';
-import { MomentField, personCell } from './cells.tsx';
+import { MomentField, personCell, SubjectLink } from './cells.tsx';
 import { FilterCard } from './filters/FilterCard.tsx';
 import { useFilters } from './filters/useFilters.ts';
 import { describeMoment } from './time.ts';
@@ -16,6 +18,21 @@ import { describeMoment } from './time.ts';
 function statusOf({ isActive, awaitsApproval }: AuditUser): ReactElement {
   if (awaitsApproval) return <StatusChip status="warning" label="Awaits approval" />;
   return <StatusChip status={isActive ? 'active' : 'inactive'} />;
+}
+
+/** The attributes are their own together with their groups', which is what limited their rows. */
+function groupsCell({ groups, allAttributes }: AuditUser): ReactNode {
+  if (groups.length === 0 && Object.keys(allAttributes).length === 0) return '-';
+  return (
+    <>
+      <Stack direction="row" sx={{ gap: '4px 12px', mb: 0.5, overflowWrap: 'anywhere' }}>
+        {groups.map((group) => (
+          <SubjectLink key={group.id} type="group" {...group} />
+        ))}
+      </Stack>
+      <AttributeList attributes={allAttributes} most={10} />
+    </>
+  );
 }
 
 const Col = DataTable.Col<AuditUser>;
@@ -48,6 +65,7 @@ export function AccountsView(): ReactElement {
             className="nowrap"
             render={({ role, isAuditor }) => ROLE_LABELS[role] + (isAuditor ? ', auditor' : '')}
           />
+          <Col label="Groups and Attributes" render={groupsCell} />
           <Col label="Status" source="isActive" className="nowrap" render={statusOf} />
           <Col label="Created" source="createdAt" field={MomentField} />
           <Col label="Password Set" source="passwordSetAt" field={MomentField} />

@@ -1,6 +1,6 @@
 import { Alert, Stack, TextField } from '@mui/material';
 import type { ReactElement } from 'react';
-import { Navigate, Route, Routes, useMatch, useSearchParams } from 'react-router';
+import { Navigate, Route, Routes, useSearchParams } from 'react-router';
 import { zoneProblem } from '../../contracts/time-zones.ts';
 import { useConfig } from '../api/hooks.ts';
 import { PageHeader, RouteTabs } from '../components/PageHeader.tsx';
@@ -12,7 +12,7 @@ import { ActivityView } from './events/ActivityView.tsx';
 import { HistoryView, SubjectsView } from './events/HistoryView.tsx';
 import { EvidenceView } from './EvidenceView.tsx';
 import { linkProblem } from './filters/link-problem.ts';
-import { useSetFilters } from './filters/useFilters.ts';
+import { useSetFilters, useViewName } from './filters/useFilters.ts';
 import { IntegrityView } from './integrity/IntegrityView.tsx';
 import { READERS_ZONE, useZone, useZonedPath, ZONE_PARAMETER } from './zone.ts';
 
@@ -59,7 +59,7 @@ function Answer(): ReactElement {
   const set = useSetFilters();
   const zoned = useZonedPath();
   const badZone = problemOf(useZone());
-  const badFilter = linkProblem(search, useMatch('/audit/activity') !== null);
+  const badFilter = linkProblem(search, useViewName());
   if (badZone) {
     return (
       <Alert severity="error">

@@ -2,6 +2,7 @@ import { Chip, Stack, Typography } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { DataTable } from 'react-admin';
 import type { Evidence } from '../../contracts/audit.ts';
+import { valueText as parameterText } from '../../contracts/parameter-values.ts';
 import { formatCount, formatNumber } from '../components/format.ts';
 import { TwoLines } from '../components/Rows.tsx';
 import { DeliveryChip } from '../deliveries/DeliveryChip.tsx';
@@ -21,6 +22,11 @@ const KINDS: Record<Evidence['kind'], string> = {
   batch: 'Upload',
 };
 
+function whenCell({ at, actor, asUsername }: Evidence): ReactElement {
+  const who = asUsername ? `${actor} as ${asUsername}` : actor;
+  return <TwoLines main={<Moment at={at} />} note={`by ${who}`} />;
+}
+
 function whatCell(row: Evidence): ReactElement {
   return resourceCell(row, `${KINDS[row.kind]} · version ${row.version}`);
 }
@@ -32,7 +38,7 @@ function Parameters({ row }: { row: Evidence }): ReactElement {
   const others = Object.entries(parameters).map(([name, value]) =>
     kind === 'batch'
       ? `${fieldLabel(name)}: ${valueText(name, value, zone)}`
-      : `${name} = ${value}`,
+      : `${name} = ${parameterText(value)}`,
   );
   const dates = (
     <span style={{ fontWeight: 400, whiteSpace: 'nowrap' }}>
@@ -97,11 +103,7 @@ export function EvidenceView(): ReactElement {
         filters={filters}
       >
         <ListTable label="Evidence" empty="No run, delivery or upload matches">
-          <Col
-            label="When"
-            source="at"
-            render={({ at, actor }) => <TwoLines main={<Moment at={at} />} note={`by ${actor}`} />}
-          />
+          <Col label="When" source="at" render={whenCell} />
           <Col label="What" width="20%" render={whatCell} />
           <Col label="Parameters" render={(row) => <Parameters row={row} />} />
           <Col label="Outcome" render={outcomeCell} />

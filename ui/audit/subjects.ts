@@ -9,6 +9,8 @@ export const BY_NAME: SortPayload = { field: 'name', order: 'ASC' };
 
 export const SUBJECT_LABELS: Record<SubjectType, string> = {
   user: 'User',
+  group: 'Group',
+  folder: 'Folder',
   ...RESOURCE_TYPE_LABELS,
 };
 
@@ -24,6 +26,14 @@ export function keyOf(subject: SubjectRef | null): string {
 export function subjectOf(key: string): SubjectRef | null {
   const [type, ...id] = key.split(':');
   return isSubjectType(type) ? { type, id: id.join(':') } : null;
+}
+
+/** As the lists of access and of its changes take it. A folder stands for all that is in it. */
+export function accessFilterOf(subject: SubjectRef | null): Record<string, string> {
+  if (!subject) return {};
+  const { type, id } = subject;
+  if (type === 'user' || type === 'group' || type === 'folder') return { [`${type}Id`]: id };
+  return { resourceType: type, resourceId: id };
 }
 
 /** `undefined` while it loads, and `null` if there never was such a subject. */

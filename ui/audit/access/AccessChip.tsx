@@ -13,8 +13,14 @@ export const VIA_LABELS: Record<Via, string> = {
   recipient: 'Mail recipient',
 };
 
+interface Props {
+  level: AccessLevel;
+  runOnly: boolean;
+  via: Via;
+}
+
 /** A recipient gets the mail, and holds no level in the application. */
-export function AccessChip({ level, via }: { level: AccessLevel; via: Via }): ReactElement {
+export function AccessChip({ level, runOnly, via }: Props): ReactElement {
   if (via === 'recipient') return <StatusChip status={via} label="By mail" tone="neutral" />;
-  return <LevelChip level={level} />;
+  return <LevelChip level={level} runOnly={runOnly} />;
 }

@@ -12,6 +12,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { type DataProvider, removeEmpty, useDataProvider } from 'react-admin';
 import type { AccessRow, AuditUser } from '../../../contracts/audit.ts';
+import { pathInWords } from '../../../contracts/grants.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
 import { fullName } from '../../../contracts/users.ts';
 import { TwoLines } from '../../components/Rows.tsx';
@@ -20,6 +21,7 @@ import { ListPagination } from '../../lists/PagedList.tsx';
 import { AuditFrame, type PanelProps, type Question, useAuditList } from '../AuditPanel.tsx';
 import { resourceCell, SubjectLink } from '../cells.tsx';
 import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
+import { isPlain, Note, OwnRowsNote } from './explanations.tsx';
 
 const USERS_PER_PAGE = 15;
 
@@ -63,6 +65,14 @@ function resourcesIn(access: AccessRow[]): AccessRow[] {
   );
 }
 
+/** A cell has room for the strongest path. The list has them all. */
+function meansOf({ via, paths, grantedBy }: AccessRow): string {
+  const [strongest, ...others] = paths;
+  if (!strongest) return VIA_LABELS[via];
+  const words = isPlain([strongest]) ? `by ${grantedBy}` : pathInWords(strongest);
+  return others.length > 0 ? `${words}, and ${others.length} more` : words;
+}
+
 function Holdings({ rows }: { rows: AccessRow[] }): ReactElement {
   if (rows.length === 0) return <Box sx={{ color: 'text.secondary' }}>–</Box>;
   const own = rows.find(({ via }) => via !== 'recipient');
@@ -70,12 +80,11 @@ function Holdings({ rows }: { rows: AccessRow[] }): ReactElement {
     <>
       <Box sx={{ display: 'flex', gap: 0.5 }}>
         {rows.map((row) => (
-          <AccessChip key={row.id} level={row.accessLevel} via={row.via} />
+          <AccessChip key={row.id} level={row.accessLevel} runOnly={row.runOnly} via={row.via} />
         ))}
       </Box>
-      <Box sx={{ typography: 'caption', color: 'text.secondary', whiteSpace: 'nowrap' }}>
-        {own && (own.via === 'grant' ? `by ${own.grantedBy}` : VIA_LABELS[own.via])}
-      </Box>
+      {own && <Note>{meansOf(own)}</Note>}
+      {own && <OwnRowsNote ownRows={own.ownRows} />}
     </>
   );
 }
@@ -141,7 +150,7 @@ export function GridPanel(
   const people = useAuditList<AuditUser>({
     resource: 'audit/users',
     query: question.query,
-    filter: { id: question.filter?.userId },
+    filter: { id: question.filter?.userId, groupId: question.filter?.groupId },
     sort: { field: 'id', order: 'ASC' },
     perPage: USERS_PER_PAGE,
     isSecond: true,

@@ -13,24 +13,33 @@ import { useFilters } from '../filters/useFilters.ts';
 import { describeMoment } from '../time.ts';
 import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
 import { GridPanel } from './AccessGrid.tsx';
+import { isPlain, OwnRowsNote, Paths } from './explanations.tsx';
 
-function ability({ via, accessLevel, resourceType, resourceActive }: AccessRow): string {
+function ability(row: AccessRow): string {
+  const { via, accessLevel, runOnly, ownRows, resourceType, resourceActive } = row;
   if (via === 'recipient' || accessLevel !== 'execute') return '';
-  const verb = resourceType === 'master_upload' ? 'upload' : 'run';
-  return resourceActive ? `could ${verb}` : 'not usable while inactive';
+  if (!resourceActive) return 'not usable while inactive';
+  if (resourceType === 'master_upload') return 'could upload';
+  if (ownRows?.some(({ values }) => values.length === 0)) return 'could not run';
+  return runOnly ? 'could run, not edit' : 'could run';
 }
 
 function levelCell(row: AccessRow): ReactElement {
   return (
-    <Stack direction="row" sx={{ rowGap: 0, color: 'text.secondary' }}>
-      <AccessChip level={row.accessLevel} via={row.via} /> {ability(row)}
-    </Stack>
+    <>
+      <Stack direction="row" sx={{ gap: '0 4px', color: 'text.secondary' }}>
+        <AccessChip level={row.accessLevel} runOnly={row.runOnly} via={row.via} /> {ability(row)}
+      </Stack>
+      <OwnRowsNote ownRows={row.ownRows} />
+    </>
   );
 }
 
-function meansCell({ via, expiresAt }: AccessRow): ReactElement {
-  const note = expiresAt && <Moment prefix="until " at={expiresAt} />;
-  return <TwoLines main={VIA_LABELS[via]} note={note} />;
+function meansCell({ via, paths, expiresAt }: AccessRow): ReactElement {
+  const until = expiresAt && <Moment prefix="until " at={expiresAt} />;
+  return (
+    <TwoLines main={VIA_LABELS[via]} note={isPlain(paths) ? until : <Paths paths={paths} />} />
+  );
 }
 
 function grantorCell({ grantedBy, grantedAt }: AccessRow): ReactNode {
@@ -47,12 +56,11 @@ const NOBODY = {
 
 /** One person or one resource reads best as a list, and everything at once as a grid. */
 export function AccessPanel({ isFocused }: { isFocused: boolean }): ReactElement {
-  const { get, set, zone, at, resource, personId } = useFilters();
+  const { get, set, zone, at, accessFilter } = useFilters();
   const isList = get('layout') ? get('layout') === 'list' : isFocused;
   const filter = {
-    ...resource,
-    resourceType: resource.resourceType ?? get('type'),
-    userId: personId,
+    ...accessFilter,
+    resourceType: accessFilter.resourceType ?? get('type'),
     accessLevel: get('level'),
     via: get('via'),
   };
@@ -66,7 +74,7 @@ export function AccessPanel({ isFocused }: { isFocused: boolean }): ReactElement
   );
   const filters = (
     <>
-      {!resource.resourceType && (
+      {!accessFilter.resourceType && (
         <SelectFilter
           source="type"
           label="Resource Type"
@@ -97,7 +105,7 @@ export function AccessPanel({ isFocused }: { isFocused: boolean }): ReactElement
         <Col label="Person" source="username" render={personCell} />
         <Col label="Resource" source="resourceName" render={resourceCell} />
         <Col label="Access" source="accessLevel" className="nowrap" render={levelCell} />
-        <Col label="Through" source="via" className="nowrap" render={meansCell} />
+        <Col label="Through" source="via" width="20%" render={meansCell} />
         <Col label="Allowed By" source="grantedBy" render={grantorCell} />
         <Col label="Reason" render={({ reason }) => reason || '-'} />
       </ListTable>

@@ -24,10 +24,20 @@ const SHORT_LIST = { perPage: 10, isSecond: true };
 
 /** What an instant does not show: the use made of the access, and who held it for only a while. */
 function AroundThen(): ReactElement {
-  const { get, set, zone, at = new Date().toISOString(), resource, personId } = useFilters();
+  const {
+    get,
+    set,
+    zone,
+    at = new Date().toISOString(),
+    resource,
+    personId,
+    accessFilter,
+  } = useFilters();
   const span = Object.hasOwn(SPANS, get('span')) ? (get('span') as Span) : 'day';
   const period = periodAround(at, span, zone);
   const when = formatSpan(at, span, zone);
+  // A run is recorded under its person and its report, and not under a group or a folder.
+  const hasUses = !accessFilter.groupId && !accessFilter.folderId;
 
   return (
     <>
@@ -42,22 +52,24 @@ function AroundThen(): ReactElement {
           onChange={(next) => set({ span: next })}
         />
       </Stack>
-      <AuditPanel
-        title="Runs and downloads"
-        subtitle={when}
-        {...SHORT_LIST}
-        resource="audit/events"
-        filter={{ ...resource, ...period, actorId: personId, type: USES }}
-      >
-        <EventFeed empty="Nothing was run or downloaded" />
-      </AuditPanel>
+      {hasUses && (
+        <AuditPanel
+          title="Runs and downloads"
+          subtitle={when}
+          {...SHORT_LIST}
+          resource="audit/events"
+          filter={{ ...resource, ...period, actorId: personId, type: USES }}
+        >
+          <EventFeed empty="Nothing was run or downloaded" />
+        </AuditPanel>
+      )}
       <AuditPanel
         title="Changes in access"
         subtitle={`Shows who held access for only part of ${when}`}
         {...SHORT_LIST}
         resource="audit/access-changes"
         query={{ ...period }}
-        filter={{ ...resource, userId: personId }}
+        filter={accessFilter}
       >
         <ChangesTable />
       </AuditPanel>
@@ -67,8 +79,7 @@ function AroundThen(): ReactElement {
 
 /** Who could do what at an instant, who allowed it, and what they did with it. */
 export function AccessView(): ReactElement {
-  const { resource, personId } = useFilters();
-  const isFocused = Boolean(resource.resourceId ?? personId);
+  const isFocused = Object.keys(useFilters().accessFilter).length > 0;
   return (
     <>
       <FilterCard asOf pickers={{ resource: 'Resource', person: 'Person' }} />

@@ -1,7 +1,8 @@
 import { Stack } from '@mui/material';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { DataTable } from 'react-admin';
 import type { AccessChange } from '../../../contracts/audit.ts';
+import { type AccessPath, pathInWords } from '../../../contracts/grants.ts';
 import { formatDate } from '../../components/format.ts';
 import { TwoLines } from '../../components/Rows.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
@@ -13,18 +14,46 @@ import { useFilters } from '../filters/useFilters.ts';
 import { formatMoment, timeIn, withMoments } from '../time.ts';
 import { useZone } from '../zone.ts';
 import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
+import { isPlain, limitsInWords, Note, OwnRowsNote, Paths } from './explanations.tsx';
 
 const TONES = { gained: 'primary', changed: 'secondary', lost: 'error' } as const;
 
-function levelsCell({ before, after, via }: AccessChange): ReactElement {
-  const chips = (
-    <Stack direction="row" sx={{ gap: 0.5, flexWrap: 'nowrap' }}>
-      {before && <AccessChip level={before} via={via} />}
-      {before && after && '→'}
-      {after && <AccessChip level={after} via={via} />}
-    </Stack>
+function ownRowsNote({ change, ownRowsBefore, ownRowsAfter }: AccessChange): ReactNode {
+  const isNew =
+    change === 'changed' && JSON.stringify(ownRowsBefore) !== JSON.stringify(ownRowsAfter);
+  if (!isNew) return <OwnRowsNote ownRows={ownRowsAfter ?? ownRowsBefore} />;
+  return (
+    <Note>
+      Own rows, {limitsInWords(ownRowsBefore)} → {limitsInWords(ownRowsAfter)}
+    </Note>
   );
-  return <TwoLines main={chips} note={VIA_LABELS[via]} />;
+}
+
+function pathsNote({ change, via, paths, pathsBefore }: AccessChange): ReactElement {
+  const wordsOf = (all: AccessPath[]): string => all.map(pathInWords).join();
+  const wereOthers = change === 'changed' && wordsOf(pathsBefore) !== wordsOf(paths);
+  return (
+    <>
+      {isPlain(paths) ? <Note>{VIA_LABELS[via]}</Note> : <Paths paths={paths} />}
+      {wereOthers && <Paths prefix="Before: " paths={pathsBefore} />}
+    </>
+  );
+}
+
+function levelsCell(row: AccessChange): ReactElement {
+  const { before, after, runOnlyBefore, runOnlyAfter, via } = row;
+  const isSame = before === after && runOnlyBefore === runOnlyAfter;
+  return (
+    <>
+      <Stack direction="row" sx={{ gap: 0.5 }}>
+        {before && !isSame && <AccessChip level={before} runOnly={runOnlyBefore} via={via} />}
+        {before && after && !isSame && '→'}
+        {after && <AccessChip level={after} runOnly={runOnlyAfter} via={via} />}
+      </Stack>
+      {pathsNote(row)}
+      {ownRowsNote(row)}
+    </>
+  );
 }
 
 function Cause({ change: { at, event } }: { change: AccessChange }): ReactElement {
@@ -52,20 +81,20 @@ export function ChangesTable(): ReactElement {
         render={({ at }) => <TwoLines main={formatDate(at, zone)} note={timeIn(at, zone)} />}
       />
       <Col label="Person" render={personCell} />
-      <Col label="Resource" width="18%" render={resourceCell} />
+      <Col label="Resource" width="16%" render={resourceCell} />
       <Col
         label="Change"
         className="nowrap"
         render={({ change }) => <StatusChip status={change} tone={TONES[change]} />}
       />
-      <Col label="Access" className="nowrap" render={levelsCell} />
-      <Col label="Cause" width="30%" render={(change) => <Cause change={change} />} />
+      <Col label="Access" width="22%" render={levelsCell} />
+      <Col label="Cause" width="26%" render={(change) => <Cause change={change} />} />
     </ListTable>
   );
 }
 
 export function ChangesView(): ReactElement {
-  const { resource, personId, period } = useFilters();
+  const { accessFilter, period } = useFilters();
   return (
     <>
       <FilterCard pickers={{ resource: 'Resource', person: 'Person' }} />
@@ -74,7 +103,7 @@ export function ChangesView(): ReactElement {
         subtitle="Everything gained, changed or lost, even if it was undone within the period"
         resource="audit/access-changes"
         query={period}
-        filter={{ ...resource, userId: personId }}
+        filter={accessFilter}
         search="Search changes"
       >
         <ChangesTable />

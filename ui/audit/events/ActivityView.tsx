@@ -3,7 +3,7 @@ import { SelectFilter } from '../../lists/filters.tsx';
 import { AuditPanel } from '../AuditPanel.tsx';
 import { FilterCard } from '../filters/FilterCard.tsx';
 import { useFilters } from '../filters/useFilters.ts';
-import { subjectOf } from '../subjects.ts';
+import { accessFilterOf, subjectOf } from '../subjects.ts';
 import { EventFeed } from './EventFeed.tsx';
 import { KIND_LABELS, typesOf } from './kinds.ts';
 
@@ -13,7 +13,7 @@ export function ActivityView(): ReactElement {
     ...resource,
     ...period,
     actorId: personId,
-    userId: subjectOf(get('about'))?.id,
+    ...accessFilterOf(subjectOf(get('about'))),
     type: typesOf(get('kind')),
   };
   return (

@@ -2,6 +2,7 @@ import { Box, Link, Stack, Typography } from '@mui/material';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { useGetList } from 'react-admin';
 import { Link as RouterLink } from 'react-router';
+import type { Attributes } from '../../../contracts/attributes.ts';
 import type { AuditEvent } from '../../../contracts/audit.ts';
 import type { Section } from '../../../contracts/layout.ts';
 import { DEFAULT_DATA_SOURCE } from '../../../contracts/reports.ts';
@@ -16,7 +17,7 @@ import { SubjectLink } from '../cells.tsx';
 import { isSubjectType } from '../subjects.ts';
 import { formatMoment, withMoments } from '../time.ts';
 import { useZone, useZonedPath } from '../zone.ts';
-import { fieldLabel, valueText } from './change-text.ts';
+import { attributeChanges, fieldLabel, valueText } from './change-text.ts';
 import { kindOf } from './kinds.ts';
 
 type Change = AuditEvent['changes'][number];
@@ -78,6 +79,10 @@ function factsOf(changes: Change[]): [string, ReactNode][] {
   return changes.flatMap((change): [string, ReactNode][] => {
     const { field, before, after } = change;
     if (repeated.includes(field)) return [];
+    if (field === 'attributes') {
+      const each = attributeChanges((before ?? {}) as Attributes, (after ?? {}) as Attributes);
+      return each.map((one) => [one.field, <ChangedValue change={one} />]);
+    }
     if (field !== 'sections') return [[fieldLabel(field), <ChangedValue change={change} />]];
     const edits = sectionChanges((before ?? []) as Section[], after as Section[]);
     return edits.map(({ label, ...texts }) => [label, <TextDiff {...texts} />]);
@@ -102,7 +107,7 @@ function EventItem({ event, inHistory = false }: Props): ReactElement {
   const zone = useZone();
   const zoned = useZonedPath();
   const [unfolded, setUnfolded] = useState(inHistory);
-  const { resourceType, resourceId, changes } = event;
+  const { resourceType, resourceId, groupId, changes } = event;
   const evidence = evidencePath(event);
   const kind = kindOf(event.type);
   return (
@@ -139,6 +144,14 @@ function EventItem({ event, inHistory = false }: Props): ReactElement {
               id={resourceId}
               name={<>History of {event.resourceName}</>}
             />
+          )}
+          {!inHistory && groupId && (
+            <SubjectLink type="group" id={groupId} name="History of the group" />
+          )}
+          {resourceType === 'review' && (
+            <Link component={RouterLink} to={`/reviews/${resourceId}`}>
+              Open the review
+            </Link>
           )}
           {evidence && (
             <Link component={RouterLink} to={zoned(evidence)}>

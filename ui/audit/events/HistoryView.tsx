@@ -9,10 +9,12 @@ import { StatusChip } from '../../components/StatusChip.tsx';
 import { Switcher } from '../../components/Switcher.tsx';
 import { SelectFilter } from '../../lists/filters.tsx';
 import { ListTable } from '../../lists/tables.tsx';
+import { ChangesTable } from '../access/ChangesView.tsx';
 import { type AuditFilter, AuditPanel } from '../AuditPanel.tsx';
 import { SubjectLink } from '../cells.tsx';
 import { useFilters } from '../filters/useFilters.ts';
 import {
+  accessFilterOf,
   BY_NAME,
   keyOf,
   SUBJECT_LABELS,
@@ -24,7 +26,7 @@ import { useZonedPath } from '../zone.ts';
 import { EventFeed } from './EventFeed.tsx';
 import { EVENT_KINDS } from './kinds.ts';
 
-const TITLE = 'Users, reports and uploads';
+const TITLE = 'Users, groups, folders, reports and uploads';
 const DELETED = <StatusChip status="deleted" tone="error" />;
 
 const Col = DataTable.Col<AuditSubject>;
@@ -51,36 +53,43 @@ export function SubjectsView(): ReactElement {
   );
 }
 
-const { accounts, definitions, grants } = EVENT_KINDS;
-const CHANGE_TYPES = [...accounts.types, ...definitions.types, ...grants.types];
+const { accounts, groups, folders, definitions, grants } = EVENT_KINDS;
+const CHANGE_TYPES = [accounts, groups, folders, definitions, grants].flatMap(({ types }) => types);
 
-function filterFor({ type, id }: SubjectRef, scope: 'changes' | 'activity'): AuditFilter {
+type Scope = 'changes' | 'activity' | 'access';
+
+function filterFor({ type, id }: SubjectRef, scope: Scope): AuditFilter {
   const types = scope === 'changes' ? CHANGE_TYPES : undefined;
+  if (type === 'group') return { groupId: id, type: types };
   if (type !== 'user') return { resourceType: type, resourceId: id, type: types };
   return scope === 'changes' ? { userId: id, type: types } : { actorId: id };
 }
 
-/** All that happened to one account, report or upload configuration, even a deleted one. */
+/**
+ * All that happened to one subject, even a deleted one. What reached it through a group or a folder
+ * is an event of theirs, and so is listed among its changes in access.
+ */
 export function HistoryView(): ReactElement {
   const { type, id } = useParams();
   const { get, set } = useFilters();
   const zoned = useZonedPath();
   const ref = subjectOf(`${type}:${id}`);
   const subject = useSubject(ref);
-  const scope = get('show') === 'activity' ? 'activity' : 'changes';
+  const scope = (['activity', 'access'] as const).find((each) => each === get('show')) ?? 'changes';
 
   if (!ref || subject === null) {
     return (
       <Card>
         <EmptyState
-          title="No such user, report or upload"
+          title="No such user, group, folder, report or upload"
           description="The log holds nothing about it."
         />
       </Card>
     );
   }
   const isUser = ref.type === 'user';
-  const access = withQuery('/audit/access', { [isUser ? 'person' : 'resource']: keyOf(ref) });
+  const picker = isUser || ref.type === 'group' ? 'person' : 'resource';
+  const access = withQuery('/audit/access', { [picker]: keyOf(ref) });
   const actions = (
     <>
       <Button size="small" component={Link} to={zoned(access)}>
@@ -88,7 +97,11 @@ export function HistoryView(): ReactElement {
       </Button>
       <Switcher
         label="Events to show"
-        labels={{ changes: 'Changes', activity: isUser ? 'What they did' : 'All activity' }}
+        labels={{
+          changes: 'Changes',
+          activity: isUser ? 'What they did' : 'All activity',
+          access: 'Access',
+        }}
         value={scope}
         onChange={(show) => set({ show })}
       />
@@ -99,14 +112,22 @@ export function HistoryView(): ReactElement {
       {SUBJECT_LABELS[ref.type]} {isUser && ref.id} {subject?.deleted && DELETED}
     </>
   );
+  const panel = { title: `History of ${subject?.name ?? '…'}`, subtitle, actions };
+  // The keys keep one list's rows from being shown as the other's while that loads.
+  if (scope === 'access') {
+    return (
+      <AuditPanel
+        key="access"
+        {...panel}
+        resource="audit/access-changes"
+        filter={accessFilterOf(ref)}
+      >
+        <ChangesTable />
+      </AuditPanel>
+    );
+  }
   return (
-    <AuditPanel
-      title={`History of ${subject?.name ?? '…'}`}
-      subtitle={subtitle}
-      actions={actions}
-      resource="audit/events"
-      filter={filterFor(ref, scope)}
-    >
+    <AuditPanel key="events" {...panel} resource="audit/events" filter={filterFor(ref, scope)}>
       <EventFeed inHistory empty="Nothing is recorded" />
     </AuditPanel>
   );

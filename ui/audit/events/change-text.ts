@@ -1,3 +1,5 @@
+import { type Attributes, attributeValues } from '../../../contracts/attributes.ts';
+import type { AuditEvent } from '../../../contracts/audit.ts';
 import type { Chart, CsvOptions } from '../../../contracts/layout.ts';
 import {
   DIALECT_LABELS,
@@ -59,6 +61,18 @@ export function fieldLabel(field: string): string {
   if (field.startsWith(':')) return `Parameter ${field.slice(1)}`;
   const words = field.replace(/\p{Lu}/gu, (capital) => ` ${capital.toLowerCase()}`).trim();
   return FIELD_LABELS.get(field) ?? words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** A change for each attribute that has other values, and not one for them all. */
+export function attributeChanges(before: Attributes, after: Attributes): AuditEvent['changes'] {
+  const names = [...new Set([...Object.keys(before), ...Object.keys(after)])].sort();
+  return names
+    .map((name) => ({
+      field: `Attribute ${name}`,
+      before: attributeValues(before, name),
+      after: attributeValues(after, name),
+    }))
+    .filter((change) => JSON.stringify(change.before) !== JSON.stringify(change.after));
 }
 
 function inline(field: string, value: unknown): string {

@@ -2,34 +2,42 @@ import { Autocomplete, Button, Card, TextField } from '@mui/material';
 import { Fragment, type ReactElement, useMemo, useState } from 'react';
 import { useGetList } from 'react-admin';
 import type { AuditSubject } from '../../../contracts/audit.ts';
-import { resourceType } from '../../../contracts/grants.ts';
 import { DateTimeField, HALF_TYPED } from '../../components/DateTimeField.tsx';
 import { TwoLines } from '../../components/Rows.tsx';
-import { BY_NAME, keyOf, SUBJECT_LABELS, subjectOf, useSubject } from '../subjects.ts';
+import {
+  BY_NAME,
+  keyOf,
+  SUBJECT_LABELS,
+  subjectOf,
+  type SubjectType,
+  useSubject,
+} from '../subjects.ts';
 import { dateIn, instantAt, timeIn } from '../time.ts';
-import { useFilters } from './useFilters.ts';
+import { type PickerName, typesFor } from './subject-types.ts';
+import { useFilters, useViewName } from './useFilters.ts';
 
 const BESIDE_INPUTS = { mt: { xs: 'auto', md: 3 }, height: 37 };
 
-const KINDS = {
-  people: { type: 'user', placeholder: 'Anyone' },
-  resources: { type: resourceType.options, placeholder: 'Any report or upload' },
-};
+function placeholderFor(types: SubjectType[]): string {
+  if (types.includes('user')) return types.includes('group') ? 'Any user or group' : 'Anyone';
+  return types.includes('folder') ? 'Any report, upload or folder' : 'Any report or upload';
+}
 
 function noteOn({ type, id, deleted }: AuditSubject): string {
   return (type === 'user' ? id : SUBJECT_LABELS[type]) + (deleted ? ' · deleted' : '');
 }
 
 /** Searches on the server, since there may be thousands. Deleted subjects are offered too. */
-function SubjectPicker({ label, name }: { label: string; name: string }): ReactElement {
+function SubjectPicker({ label, name }: { label: string; name: PickerName }): ReactElement {
   const { get, set } = useFilters();
   const value = get(name);
-  const { type, placeholder } = name === 'resource' ? KINDS.resources : KINDS.people;
+  const types = typesFor(name, useViewName());
+  const placeholder = placeholderFor(types);
   const [open, setOpen] = useState(false);
   const [q, setQ] = useState('');
   const found = useGetList<AuditSubject>(
     'audit/subjects',
-    { filter: { type, q }, sort: BY_NAME },
+    { filter: { type: types, q }, sort: BY_NAME },
     { enabled: open },
   );
   const known = useSubject(subjectOf(value));
@@ -148,7 +156,7 @@ function MomentFields(): ReactElement {
 
 interface CardProps {
   /** The label of each picker, in their order. */
-  pickers?: { person?: string; about?: string; resource?: string };
+  pickers?: Partial<Record<PickerName, string>>;
   /** Asks for one moment, in place of a period. */
   asOf?: boolean;
 }
@@ -170,7 +178,7 @@ export function FilterCard({ pickers = {}, asOf }: CardProps): ReactElement {
     >
       <Fragment key={clearings}>
         {Object.entries(pickers).map(([name, label]) => (
-          <SubjectPicker key={name} name={name} label={label} />
+          <SubjectPicker key={name} name={name as PickerName} label={label} />
         ))}
         {asOf ? <MomentFields /> : <PeriodFields />}
       </Fragment>

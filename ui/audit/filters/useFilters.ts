@@ -1,5 +1,5 @@
-import { useSearchParams } from 'react-router';
-import { subjectOf } from '../subjects.ts';
+import { useMatch, useSearchParams } from 'react-router';
+import { accessFilterOf, subjectOf } from '../subjects.ts';
 import { type Period, resolveMoment, resolvePeriod } from '../time.ts';
 import { useZone, ZONE_PARAMETER } from '../zone.ts';
 
@@ -12,9 +12,16 @@ export interface Filters {
   zone: string;
   resource: { resourceType?: string; resourceId?: string };
   personId: string | undefined;
+  /** The person or group, and the resource or folder, for the lists of access. */
+  accessFilter: Record<string, string | undefined>;
   /** `undefined` is now. */
   at: string | undefined;
   period: Partial<Period>;
+}
+
+/** The tab that is open, such as `access`. */
+export function useViewName(): string {
+  return useMatch('/audit/:view/*')?.params.view ?? '';
 }
 
 /** Changes filters in the address, from the first page, and adds the zone of its dates. */
@@ -41,7 +48,7 @@ export function useFilters(): Filters {
   const set = useSetFilters();
   const get = (name: string): string => search.get(name) ?? '';
 
-  const resource = subjectOf(get('resource'));
+  const [person, resource] = [subjectOf(get('person')), subjectOf(get('resource'))];
   return {
     get,
     set,
@@ -49,7 +56,8 @@ export function useFilters(): Filters {
     isEmpty: [...search.keys()].every((name) => name === ZONE_PARAMETER),
     zone,
     resource: { resourceType: resource?.type, resourceId: resource?.id },
-    personId: subjectOf(get('person'))?.id,
+    personId: person?.id,
+    accessFilter: { ...accessFilterOf(person), ...accessFilterOf(resource) },
     at: resolveMoment(get('at'), zone),
     period: resolvePeriod(get('from'), get('to'), zone),
   };
