@@ -2,6 +2,7 @@ import type { Person } from '../../../contracts/access.ts';
 import { type Access, accessOf, type Lookups } from '../../../contracts/access-rule.ts';
 import { attributeValues } from '../../../contracts/attributes.ts';
 import type { AccessRow, OwnRows } from '../../../contracts/audit.ts';
+import { attributeOf, FROM_EMAIL } from '../../../contracts/parameters.ts';
 import { identityKey } from '../../../contracts/users.ts';
 import type { Account } from '../../../domain/accounts.ts';
 import type { PastGrant, PastResource } from './facts.ts';
@@ -69,9 +70,10 @@ export function recipientsIn(world: World, reportId: string): Holding[] {
 
 /** What a parameter with this `from` was filled with. With no value, a run was refused. */
 export function valuesOf(world: World, account: Account, from: string): string[] {
-  if (from === 'user.username') return [account.username];
-  if (from === 'user.email') return account.emailProof ? [account.email] : [];
-  return attributeValues(attributesIn(world, account), from.slice('user.attributes.'.length));
+  const attribute = attributeOf({ from });
+  if (attribute !== undefined) return attributeValues(attributesIn(world, account), attribute);
+  if (from !== FROM_EMAIL) return [account.username];
+  return account.emailProof ? [account.email] : [];
 }
 
 export function ownRowsOf({ world, account, resource, via }: Holding): OwnRows {
