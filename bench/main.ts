@@ -13,14 +13,20 @@ const SECTIONS: Record<string, () => Promise<Figure[]>> = {
   upload: async () => (await import('./transfer/uploads.ts')).measureUploads(),
   busy: async () => (await import('./transfer/busy.ts')).measureBusy(),
   pdf: async () => (await import('./pdf.ts')).measurePdf(),
-  scale: async () => (await import('./scale/scale.ts')).measureEmbedded(),
-  'scale-services': async () => (await import('./scale/scale.ts')).measureOnServices(),
+  scale: async () => (await import('./scale/scale.ts')).measureEmbedded('full'),
+  'scale-services': async () => (await import('./scale/scale.ts')).measureOnServices('full'),
+  access: async () => (await import('./scale/scale.ts')).measureEmbedded('short'),
+  'access-services': async () => (await import('./scale/scale.ts')).measureOnServices('short'),
   mail: async () => (await import('./mail.ts')).measureMail(),
   idle: async () => (await import('./idle.ts')).measureIdle(),
   screen: async () => (await import('./first-screen.ts')).measureFirstScreen(),
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);
+/** Quicker forms of `scale` and `scale-services`, which run only when they are named. */
+const SHORT_FORMS = ['access', 'access-services'];
+
+const everything = Object.keys(SECTIONS).filter((name) => !SHORT_FORMS.includes(name));
+const names = process.argv.length > 2 ? process.argv.slice(2) : everything;
 const unknown = names.find((name) => !Object.hasOwn(SECTIONS, name));
 if (unknown || process.platform !== 'linux') {
   console.error(

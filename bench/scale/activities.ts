@@ -9,13 +9,15 @@ import { deliveryStream } from '../../domain/deliveries.ts';
 import { executionStream } from '../../domain/executions.ts';
 import { type AutoMail, reportStream } from '../../domain/reports.ts';
 import {
-  ADMIN,
   type Company,
   grantAnother,
+  holderOf,
+  joinAnother,
   type MadeReport,
   type Person,
   resourceOf,
 } from './company.ts';
+import { ADMIN, changeMember, move } from './organisation.ts';
 
 type Activity = (company: Company, person: Person) => void;
 
@@ -75,12 +77,34 @@ const uploadBatch: Activity = ({ log, tally, pick, uploads }, person) => {
 /** The person's oldest grant gives way to one on another report. */
 const changeAccess: Activity = (company, person) => {
   for (const { grantId, report } of person.grants.splice(0, 1)) {
-    const about = { grantId, userId: person.id, username: person.username, ...resourceOf(report) };
-    const terms = { accessLevel: 'execute', expiresAt: null, cause: 'revoked' } as const;
+    const about = { grantId, ...holderOf(person), ...resourceOf(report) };
+    const terms = {
+      accessLevel: 'execute',
+      runOnly: false,
+      expiresAt: null,
+      cause: 'revoked',
+    } as const;
     const data = { ...about, ...terms, reason: 'Has moved to another team' };
     company.log.write(ACCESS_STREAM, ADMIN, { type: 'AccessRevoked', data });
     grantAnother(company, person, report.kind);
   }
+};
+
+const changeDepartment: Activity = (company, person) => {
+  for (const group of person.departments.splice(0, 1)) {
+    changeMember(company.log, 'GroupLeft', group, person);
+    joinAnother(company, person);
+  }
+};
+
+/** A report for everyone stays so, and any other goes to some department. */
+const moveReport: Activity = ({ log, pick, everyone, departments }, person) => {
+  const { report } = pick(person.grants);
+  const to = pick(
+    (everyone.folders.includes(report.folder) ? everyone : pick(departments)).folders,
+  );
+  move(log, resourceOf(report), report.folder, to);
+  report.folder = to;
 };
 
 const editReport: Activity = ({ log, pick }, person) => {
@@ -94,18 +118,24 @@ const editReport: Activity = ({ log, pick }, person) => {
   log.write(reportStream(kind, reportId), person, { type: 'ReportUpdated', data });
 };
 
-/** What people do, in a hundred shares. Scheduled deliveries come on top. */
+/** What people do, in a thousand shares. Scheduled deliveries come on top. */
 export const ACTIVITIES: Activity[] = [
-  ...Array<Activity>(50).fill(signIn),
-  ...Array<Activity>(40).fill(runAndDownload),
-  ...Array<Activity>(5).fill(uploadBatch),
-  ...Array<Activity>(2).fill(changeAccess),
-  ...Array<Activity>(3).fill(editReport),
+  ...Array<Activity>(494).fill(signIn),
+  ...Array<Activity>(400).fill(runAndDownload),
+  ...Array<Activity>(50).fill(uploadBatch),
+  ...Array<Activity>(20).fill(changeAccess),
+  ...Array<Activity>(4).fill(changeDepartment),
+  ...Array<Activity>(2).fill(moveReport),
+  ...Array<Activity>(30).fill(editReport),
 ];
 
 export function deliver({ log, pick }: Company, report: MadeReport, slot: Slot): void {
   const deliveryId = slotDeliveryId(report.id, slot);
-  const request = requestFor(report as AutoMail, { deliveryId, trigger: 'schedule' }, slot);
+  const request = requestFor(
+    report as MadeReport & AutoMail,
+    { deliveryId, trigger: 'schedule' },
+    slot,
+  );
   const about = { deliveryId, reportId: report.id, reportName: request.reportName };
   const result = resultIn('results/deliveries');
   const status = pick(FAILS) ? ('failed' as const) : ('sent' as const);

@@ -12,11 +12,22 @@ import { ACCESS_STREAM } from '../../domain/access.ts';
 import { parseReport, type Report, reportStream } from '../../domain/reports.ts';
 import { uploadStream } from '../../domain/uploads.ts';
 import type { LogWriter } from './log-writer.ts';
+import {
+  addEveryone,
+  ADMIN,
+  changeMember,
+  type MadeFolder,
+  type MadeGroup,
+  move,
+} from './organisation.ts';
 
-export type MadeReport = Pick<Report, 'id' | 'kind' | 'definition' | 'version'>;
+export interface MadeReport extends Pick<Report, 'id' | 'kind' | 'definition' | 'version'> {
+  folder: MadeFolder;
+}
 
 export interface Person extends Actor {
   grants: { grantId: string; report: MadeReport }[];
+  departments: MadeGroup[];
 }
 
 /** The reports that share a schedule. */
@@ -33,17 +44,18 @@ export interface Company {
   /** Repeatable: every run makes the same choices. */
   pick<T>(choices: readonly T[]): T;
   people: Person[];
+  everyone: MadeGroup;
+  departments: MadeGroup[];
   reports: Record<ReportKind, MadeReport[]>;
   uploads: { uploadId: string; uploadName: string }[];
   rounds: Round[];
   tally: { signIns: number; executions: number; completed: number; batches: number };
 }
 
-export const ADMIN: Actor = { id: userIdOf(1), username: 'admin' };
-
 const QUERY = `SELECT region, product, count(*) AS orders, sum(amount) AS revenue FROM sales
 WHERE sold_on BETWEEN :start_date AND :end_date GROUP BY region, product ORDER BY revenue DESC`;
 const GRANTS_ON_HIRE: ReportKind[] = [...Array(5).fill('instant_report'), 'auto_mail'];
+const DEPARTMENTS_EACH = 2;
 
 function roundsFrom(start: string): Round[] {
   return Array.from({ length: 56 }, (_, index) => {
@@ -69,6 +81,8 @@ export function newCompany(log: LogWriter): Company {
       return choices[seed % choices.length] as T;
     },
     people: [],
+    everyone: addEveryone(log),
+    departments: [],
     reports: { instant_report: [], auto_mail: [] },
     uploads: [],
     rounds: roundsFrom(log.now()),
@@ -80,6 +94,18 @@ export function resourceOf({ kind, id, definition }: MadeReport) {
   return { resourceType: kind, resourceId: id, resourceName: definition.name };
 }
 
+/** As a grant's events name its holder. */
+export function holderOf({ id, username }: Person) {
+  return { userId: id, username, groupId: null, groupName: null };
+}
+
+export function joinAnother({ log, pick, departments }: Company, person: Person): void {
+  let group = pick(departments);
+  while (person.departments.includes(group)) group = pick(departments);
+  person.departments.push(group);
+  changeMember(log, 'GroupJoined', group, person);
+}
+
 export function grantAnother(company: Company, person: Person, kind: ReportKind): void {
   let report = company.pick(company.reports[kind]);
   while (person.grants.some((held) => held.report === report)) {
@@ -87,8 +113,13 @@ export function grantAnother(company: Company, person: Person, kind: ReportKind)
   }
   const grantId = randomUUID();
   person.grants.push({ grantId, report });
-  const about = { grantId, userId: person.id, username: person.username, ...resourceOf(report) };
-  const terms = { accessLevel: 'execute', expiresAt: null, replaces: null } as const;
+  const about = { grantId, ...holderOf(person), ...resourceOf(report) };
+  const terms = {
+    accessLevel: 'execute',
+    runOnly: false,
+    expiresAt: null,
+    replaces: null,
+  } as const;
   const data = { ...about, ...terms, reason: 'Needs it for the monthly review' };
   company.log.write(ACCESS_STREAM, ADMIN, { type: 'AccessGranted', data });
 }
@@ -98,7 +129,7 @@ export function hire(company: Company): void {
   const number = company.people.length + 1;
   const isAdmin = number === 1;
   const username = isAdmin ? ADMIN.username : `person${number}`;
-  const person: Person = { id: userIdOf(number), username, grants: [] };
+  const person: Person = { id: userIdOf(number), username, grants: [], departments: [] };
   company.people.push(person);
   company.log.write(ACCESS_STREAM, ADMIN, {
     type: 'UserCreated',
@@ -110,15 +141,19 @@ export function hire(company: Company): void {
       lastName: `Number ${number}`,
       role: isAdmin ? 'admin' : 'user',
       isAuditor: false,
+      attributes: {},
       isActive: true,
       credentialId: null,
       via: 'admin',
     },
   });
-  if (!isAdmin) for (const kind of GRANTS_ON_HIRE) grantAnother(company, person, kind);
+  if (isAdmin) return;
+  for (const kind of GRANTS_ON_HIRE) grantAnother(company, person, kind);
+  changeMember(company.log, 'GroupJoined', company.everyone, person);
+  while (person.departments.length < DEPARTMENTS_EACH) joinAnother(company, person);
 }
 
-/** Every fifth report is mailed, weekly or monthly. */
+/** Every fifth report is mailed, weekly or monthly, and every ninth is for everyone. */
 export function addReport(company: Company): void {
   const { reports, rounds, log } = company;
   const number = reports.instant_report.length + reports.auto_mail.length + 1;
@@ -132,11 +167,20 @@ export function addReport(company: Company): void {
     mailBody: 'The figures from {{start_date}} to {{end_date}} are attached.',
   };
   const parsed = parseReport(kind, { name: `Sales ${number}`, query: QUERY, ...mail }, 'UTC');
-  const report: MadeReport = { id: randomUUID(), kind, definition: parsed.definition, version: 1 };
+  const group = number % 9 === 1 ? company.everyone : company.pick(company.departments);
+  const folder = company.pick(group.folders);
+  const report: MadeReport = {
+    id: randomUUID(),
+    kind,
+    definition: parsed.definition,
+    version: 1,
+    folder,
+  };
   reports[kind].push(report);
   round?.reports.push(report);
   const data = { reportId: report.id, kind, ...parsed } as const;
   log.write(reportStream(kind, report.id), ADMIN, { type: 'ReportCreated', data });
+  move(log, resourceOf(report), null, folder);
 }
 
 export function addUpload({ uploads, log }: Company): void {

@@ -9,30 +9,40 @@ import { openStore } from '../../tests/stack/eventstore-stand-in/store.ts';
 import { deliver, ACTIVITIES } from './activities.ts';
 import { addReport, addUpload, type Company, hire, newCompany } from './company.ts';
 import { logWriter } from './log-writer.ts';
+import { addDepartment } from './organisation.ts';
 
-export const YEAR_MS = 365 * 24 * 60 * 60 * 1000;
+const DAY_MS = 24 * 60 * 60 * 1000;
 const EVENTS_PER_SEAL = 2000;
 const SEALS_PER_COMMIT = 20;
 /** A stand-in's positions need only rise. */
 const POSITION_STEP = 1000;
 
 export interface Size {
+  days: number;
   events: number;
   users: number;
+  groups: number;
   reports: number;
 }
 
-/** A year's log in an embedded SQLite file, and what it must add up to. */
+/** A log in an embedded SQLite file, and what it must add up to. */
 export interface History extends Size {
   file: string;
   tally: Company['tally'] & { grants: number };
+  /** The instant by which this share of its days had gone by. */
+  instantAt(share: number): string;
+  /** The folder that everyone is granted, one below it, and a report that was in there from the start. */
+  forEveryone: { folderId: string; subfolderId: string; reportId: string };
 }
 
-/** Half of the people and reports are there early on, and the rest come through the year. */
+/** Half of the groups, reports and people are there early on, and the rest come over time. */
 function grow(company: Company, size: Size): boolean {
   const share = Math.min(1, 0.5 + (0.55 * company.log.count()) / size.events);
   const { instant_report: instant, auto_mail: mailed } = company.reports;
-  if (instant.length + mailed.length < size.reports * share) addReport(company);
+  const { log, departments } = company;
+  if (departments.length + 1 < size.groups * share)
+    departments.push(addDepartment(log, departments.length + 1));
+  else if (instant.length + mailed.length < size.reports * share) addReport(company);
   else if (company.uploads.length < (size.reports / 50) * share) addUpload(company);
   else if (company.people.length < size.users * share) hire(company);
   else return false;
@@ -51,13 +61,13 @@ function deliverDue(company: Company): void {
 export async function writeHistory(size: Size): Promise<History> {
   const file = join(temporaryFolder(), 'events.sqlite');
   const store = openSqliteEventLog(file);
-  const start = Date.now() - YEAR_MS;
-  const log = logWriter(store, deriveKeys(SECRET_KEY), (count) =>
-    new Date(start + YEAR_MS * Math.min(1, count / size.events)).toISOString(),
-  );
-  const company = newCompany(log);
+  const start = Date.now() - size.days * DAY_MS;
+  const instantAt = (share: number): string =>
+    new Date(start + size.days * DAY_MS * Math.min(1, share)).toISOString();
+  const log = logWriter(store, deriveKeys(SECRET_KEY), (count) => instantAt(count / size.events));
   const data = { installationId: randomUUID(), format: LOG_FORMAT };
   log.write(INSTALLATION_STREAM, SYSTEM, { type: 'InstallationCreated', data });
+  const company = newCompany(log);
   hire(company);
 
   for (let seals = 1; log.count() < size.events; seals++) {
@@ -74,8 +84,15 @@ export async function writeHistory(size: Size): Promise<History> {
   }
   await log.stored();
   await store.close();
-  const grants = company.people.reduce((sum, person) => sum + person.grants.length, 0);
-  return { ...size, events: log.count(), file, tally: { ...company.tally, grants } };
+  const { people, everyone, departments, reports } = company;
+  const counts = [
+    ...people.map((each) => each.grants.length),
+    ...[everyone, ...departments].map((each) => each.grants),
+  ];
+  const tally = { ...company.tally, grants: counts.reduce((sum, count) => sum + count) };
+  const [folderId = '', subfolderId = ''] = everyone.folders.map(({ id }) => id);
+  const forEveryone = { folderId, subfolderId, reportId: reports.instant_report[0]?.id ?? '' };
+  return { ...size, events: log.count(), file, tally, instantAt, forEveryone };
 }
 
 /** Copies the events' bytes straight into the table of an EventStoreDB stand-in. */

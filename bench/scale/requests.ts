@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { USER_PASSWORD, userFields } from '../../tests/harness/client.ts';
-import { YEAR_MS } from './history.ts';
+import type { History } from './history.ts';
 import type { Site } from './site.ts';
 
-export type Group = 'Lists' | 'Commands' | 'Sign-in' | 'Access as of a date';
+export type Group =
+  'Lists' | 'Commands' | 'Sign-in' | 'Access as of a date' | 'Access as of a new date';
 
 export interface Request {
   group: Group;
@@ -11,11 +12,10 @@ export interface Request {
   send(): Promise<unknown>;
 }
 
-type Listing = [name: string, path: string, filter?: object];
+type Listing = [name: string, path: string, filter?: object, query?: object];
 
 /** The size of the UI's pages. */
 const PAGE = [0, 24];
-const MONTH_AGO = new Date(Date.now() - YEAR_MS / 12).toISOString();
 
 const FOR_EVERYONE: Listing[] = [
   ['instant reports', '/reports/instant'],
@@ -24,23 +24,38 @@ const FOR_EVERYONE: Listing[] = [
   ['completed executions', '/reports/executions', { status: 'completed' }],
   ['deliveries', '/reports/deliveries'],
   ['sent deliveries', '/reports/deliveries', { status: 'sent' }],
+  ['folders', '/folders'],
   ['uploads', '/uploads'],
   ['batches', '/uploads/batches'],
 ];
 const FOR_ADMINS: Listing[] = [
   ['users', '/admin/users'],
+  ['groups', '/admin/groups'],
   ['grants', '/admin/access'],
   ['audit feed', '/audit/events'],
   ['audit feed of sign-ins', '/audit/events', { type: 'UserSignedIn' }],
   ['audit feed of one actor', '/audit/events', { actorId: 'USR0003' }],
-  ['audit feed of a month', '/audit/events', { from: MONTH_AGO }],
   ['evidence', '/audit/evidence'],
 ];
 
+function inFolder({ forEveryone }: History): Listing {
+  return ["a folder's reports", '/reports/instant', { folderId: forEveryone.subfolderId }];
+}
+
+function ofHistory({ forEveryone, instantAt }: History): Listing[] {
+  const report = { resourceType: 'instant_report', resourceId: forEveryone.reportId };
+  return [
+    ['audit feed of the last twelfth', '/audit/events', { from: instantAt(11 / 12) }],
+    ["a report's grants", '/admin/shares', {}, report],
+    ["a report's people", '/admin/shares/people', {}, report],
+    ['changes in access', '/audit/access-changes'],
+  ];
+}
+
 function lists(site: Site, who: 'admin' | 'user', listings: Listing[]): Request[] {
-  const pages = listings.map(([name, path, filter = {}]): Request => {
+  const pages = listings.map(([name, path, filter = {}, query]): Request => {
     const send = async (): Promise<void> =>
-      assert.ok((await site[who].list(path, { filter, range: PAGE })).total > 0, name);
+      assert.ok((await site[who].list(path, { ...query, filter, range: PAGE })).total > 0, name);
     return { group: 'Lists', name: `${name} (${who})`, send };
   });
   const send = (): Promise<unknown> => site[who].ok('GET', '/dashboard');
@@ -73,29 +88,40 @@ async function commands({ admin }: Site): Promise<Request[]> {
   return Object.entries(steps).map(([name, send]) => ({ group: 'Commands', name, send }));
 }
 
-function accessAsOf({ admin, user }: Site): Request[] {
-  const at = new Date(Date.now() - YEAR_MS / 2).toISOString();
+/** Each question is asked of one date in every round, and of a date that no round has asked of. */
+function accessAsOf({ admin, user, history }: Site): Request[] {
+  const { instantAt, forEveryone } = history;
   const listings: Listing[] = [
     ["everyone's access", '/audit/access'],
     ["one user's access", '/audit/access', { userId: user.user.id }],
+    ["access to everyone's report", '/audit/access', { resourceId: forEveryone.reportId }],
     ['the accounts', '/audit/users'],
   ];
-  return listings.map(([name, path, filter = {}]) => ({
-    group: 'Access as of a date',
-    name,
-    send: async () => assert.ok((await admin.list(path, { at, filter, range: PAGE })).total > 0),
-  }));
+  return listings.flatMap(([name, path, filter = {}]): Request[] => {
+    const ask = async (at: string): Promise<void> =>
+      assert.ok((await admin.list(path, { at, filter, range: PAGE })).total > 0, name);
+    let round = 0;
+    return [
+      { group: 'Access as of a date', name, send: () => ask(instantAt(0.5)) },
+      {
+        group: 'Access as of a new date',
+        name: `${name}, new date`,
+        send: () => ask(instantAt(0.55 + ++round / 100)),
+      },
+    ];
+  });
 }
 
 /** One round. Its writes come first, so that no read is of a store that has stood still. */
 export async function requestsTo(site: Site): Promise<Request[]> {
-  const { server, user } = site;
+  const { server, user, history } = site;
+  const forEveryone = [...FOR_EVERYONE, inFolder(history)];
   const signIn = (): Promise<unknown> => server.anonymous.signIn(user.user.username, USER_PASSWORD);
   return [
     { group: 'Sign-in', name: 'sign in', send: signIn },
     ...(await commands(site)),
-    ...lists(site, 'admin', [...FOR_ADMINS, ...FOR_EVERYONE]),
-    ...lists(site, 'user', FOR_EVERYONE),
+    ...lists(site, 'admin', [...FOR_ADMINS, ...ofHistory(history), ...forEveryone]),
+    ...lists(site, 'user', forEveryone),
     ...accessAsOf(site),
   ];
 }

@@ -15,7 +15,7 @@ export interface Site {
   history: History;
   server: ServerProcess;
   admin: Client;
-  /** One of the first to be hired, with six grants like everyone. */
+  /** One of the first to be hired, with six grants and three groups like everyone. */
   user: Client;
   rebuildMs: number;
 }
@@ -59,6 +59,7 @@ export async function checkTotals({ admin, history }: Site, signInsSince: number
   assert.deepEqual(
     {
       users: await totalOf('/admin/users'),
+      groups: await totalOf('/admin/groups'),
       reports: (await totalOf('/reports/instant')) + (await totalOf('/reports/auto-mail')),
       grants: await totalOf('/admin/access'),
       executions: await totalOf('/reports/executions'),
@@ -66,6 +67,6 @@ export async function checkTotals({ admin, history }: Site, signInsSince: number
       batches: await totalOf('/uploads/batches'),
       signIns: (await totalOf('/audit/events', { type: 'UserSignedIn' })) - 2 - signInsSince,
     },
-    { users: history.users, reports: history.reports, ...history.tally },
+    { users: history.users, groups: history.groups, reports: history.reports, ...history.tally },
   );
 }
