@@ -16,6 +16,7 @@ import { OutboxLink } from '../reports/auto-mail/OutboxNotice.tsx';
 import { StoredResult } from '../reports/results/StoredResult.tsx';
 import { Downloads } from '../reports/runs/Downloads.tsx';
 import { countRows } from '../reports/runs/row-counts.ts';
+import { labelledValues } from '../reports/runs/run-values.ts';
 import { Facts, RunProblems } from '../reports/runs/RunParts.tsx';
 import { DELIVERIES, originOf, pageOf, refreshInterval } from './deliveries.ts';
 import { DeliveryChip } from './DeliveryChip.tsx';
@@ -38,6 +39,7 @@ function Details({ delivery }: { delivery: Delivery }): ReactElement {
           facts={[
             ['Status', <DeliveryChip of={delivery} />],
             ['Period', formatPeriod(delivery)],
+            ...labelledValues(delivery),
             ['Rows', rowCount !== null && countRows(delivery)],
             ['Trigger', originOf(delivery)],
             ['Resend of', original],

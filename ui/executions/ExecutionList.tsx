@@ -8,11 +8,14 @@ import { listSettings } from '../lists/PagedList.tsx';
 import { PlainTable } from '../lists/tables.tsx';
 import { Downloads } from '../reports/runs/Downloads.tsx';
 import { describeRows } from '../reports/runs/row-counts.ts';
+import { labelledValues } from '../reports/runs/run-values.ts';
 import { RunHistory } from '../reports/runs/RunHistory.tsx';
 import { RunName, RunStatus, RunTime } from '../reports/runs/RunParts.tsx';
-import { durationOf, EXECUTIONS, LIVE_EXECUTIONS, pageOf } from './executions.ts';
+import { durationOf, EXECUTIONS, LIVE_EXECUTIONS, pageOf, starterOf } from './executions.ts';
 
 const Col = DataTable.Col<Execution>;
+
+const VALUE_LENGTH = 40;
 
 const STATUSES: Record<ExecutionStatus, string> = {
   running: 'Running',
@@ -25,6 +28,11 @@ function rowsOf(run: Execution): string {
   return run.status === 'completed' ? `, ${describeRows(run)}` : '';
 }
 
+function valuesOf(run: Execution): string {
+  const values = labelledValues(run, [], VALUE_LENGTH);
+  return values.map(([label, text]) => `${label}: ${text}`).join(' · ');
+}
+
 function executionColumns({ disableSort = false } = {}): ReactElement {
   return (
     <>
@@ -32,7 +40,9 @@ function executionColumns({ disableSort = false } = {}): ReactElement {
         label="Report"
         source="reportName"
         disableSort={disableSort}
-        render={(run) => <RunName run={run} to={pageOf(run)} note={rowsOf(run)} />}
+        render={(run) => (
+          <RunName run={run} to={pageOf(run)} note={rowsOf(run)} detail={valuesOf(run)} />
+        )}
       />
       <Col
         label="Status"
@@ -44,7 +54,7 @@ function executionColumns({ disableSort = false } = {}): ReactElement {
         label="Started"
         source="startTime"
         disableSort={disableSort}
-        render={(run) => <RunTime at={run.startTime} origin={`by ${run.startedBy}`} />}
+        render={(run) => <RunTime at={run.startTime} origin={`by ${starterOf(run)}`} />}
       />
       <Col label="Duration" align="right" className="nowrap" render={durationOf} />
       <Col

@@ -10,13 +10,13 @@ import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { Loaded } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
-import { newParameter } from '../reports/form/ParametersInput.tsx';
 import { RESOURCES } from '../reports/kinds.ts';
 import { StoredResult } from '../reports/results/StoredResult.tsx';
 import { Downloads } from '../reports/runs/Downloads.tsx';
 import { countRows } from '../reports/runs/row-counts.ts';
+import { labelledValues } from '../reports/runs/run-values.ts';
 import { Facts, RunProblems } from '../reports/runs/RunParts.tsx';
-import { durationOf, EXECUTIONS, refreshInterval } from './executions.ts';
+import { durationOf, EXECUTIONS, refreshInterval, starterOf } from './executions.ts';
 import { RunningQuery } from './RunNews.tsx';
 
 function Details({ execution }: { execution: Execution }): ReactElement {
@@ -25,11 +25,7 @@ function Details({ execution }: { execution: Execution }): ReactElement {
   const report = useGetOne<InstantReport>(RESOURCES.instant_report, {
     id: execution.reportId,
   }).data;
-  // The report may have lost the parameter since, or have been deleted.
-  const values = Object.entries(execution.parameters).map(([name, value]): [string, string] => [
-    (report?.parameters.find((each) => each.name === name) ?? newParameter(name)).label,
-    value || '(empty)',
-  ]);
+  const audience = execution.asUserId ? 'Admins' : `${execution.startedBy} and admins`;
   return (
     <Stack spacing={2} useFlexGap>
       <Panel padded>
@@ -37,9 +33,10 @@ function Details({ execution }: { execution: Execution }): ReactElement {
           facts={[
             ['Status', <StatusChip status={status} />],
             ['Period', formatPeriod(execution)],
-            ...values,
+            ...labelledValues(execution, report?.parameters),
             ['Rows', status === 'completed' && countRows(execution)],
-            ['Started', `${formatDateTime(execution.startTime)} by ${execution.startedBy}`],
+            ['Started', `${formatDateTime(execution.startTime)} by ${starterOf(execution)}`],
+            ['Visible to', execution.isPrivate && audience],
             ['Duration', durationOf(execution)],
             ['Report version', String(execution.reportVersion)],
           ]}

@@ -12,10 +12,10 @@ import { listSettings, RowsPagination } from '../lists/PagedList.tsx';
 import { Downloads } from '../reports/runs/Downloads.tsx';
 import { describeRows } from '../reports/runs/row-counts.ts';
 import { RunProblems } from '../reports/runs/RunParts.tsx';
-import { LIVE_EXECUTIONS, pageOf, wholeSeconds } from './executions.ts';
+import { LIVE_EXECUTIONS, pageOf, starterOf, wholeSeconds } from './executions.ts';
 
 export function RunningQuery({ execution }: { execution: Execution }): ReactElement {
-  const { id, reportName, startedBy, startTime, rowCount, canCancel } = execution;
+  const { id, reportName, startTime, rowCount, canCancel } = execution;
   const { cancelExecution } = useActions();
   const cancel = useCommand(() => cancelExecution(id));
   const [now, setNow] = useState(Date.now);
@@ -28,7 +28,10 @@ export function RunningQuery({ execution }: { execution: Execution }): ReactElem
     <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 1.5 }}>
       <CircularProgress size={18} aria-label="Running" />
       <Box sx={{ flex: '1 1 220px' }}>
-        <TwoLines main={reportName} note={`${formatPeriod(execution)}, started by ${startedBy}`} />
+        <TwoLines
+          main={reportName}
+          note={`${formatPeriod(execution)}, started by ${starterOf(execution)}`}
+        />
       </Box>
       <Box
         sx={{ typography: 'body2', color: 'text.secondary', fontVariantNumeric: 'tabular-nums' }}
@@ -80,13 +83,14 @@ interface Props {
 
 /** The banner that tells how a run ended. */
 export function RunOutcome({ execution, onClose }: Props): ReactElement {
-  const { status, reportName } = execution;
+  const { status, reportName, asUsername } = execution;
   return (
     <Stack ref={reveal} spacing={1} sx={{ scrollMarginTop: 80 }}>
       {status === 'completed' && (
         <Alert severity="success" onClose={onClose}>
           <AlertTitle>Report generated successfully! Download options are ready.</AlertTitle>
-          {reportName}, {formatPeriod(execution)}: {describeRows(execution)}
+          {reportName}
+          {asUsername && ` as ${asUsername}`}, {formatPeriod(execution)}: {describeRows(execution)}
           <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 1, mt: 1.25, p: 0.5, ml: -0.5 }}>
             <Button size="small" variant="contained" component={Link} to={pageOf(execution)}>
               View Results

@@ -20,6 +20,10 @@ export function pageOf({ id }: Execution): string {
   return `/instant-reports/executions/${id}`;
 }
 
+export function starterOf({ startedBy, asUsername }: Execution): string {
+  return asUsername ? `${startedBy} as ${asUsername}` : startedBy;
+}
+
 export function wholeSeconds(from: string, to: number): string {
   return `${Math.max(0, Math.floor((to - Date.parse(from)) / 1000))}s`;
 }

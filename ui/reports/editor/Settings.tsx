@@ -55,13 +55,14 @@ function Group({ fields, count = 0, onOpen, ...fold }: GroupProps): ReactElement
   return <Fold {...fold} isOpen={isOpen} onToggle={toggle} />;
 }
 
-function ParametersGroup(): ReactElement {
+function ParametersGroup({ kind, reportId }: Pick<Props, 'kind' | 'reportId'>): ReactElement {
   const field = useField<Parameter[]>('parameters');
   const { value, onChange } = field;
-  const summary = value.map(({ name }) => `:${name}`).join(', ') || 'None';
+  const summary =
+    value.map(({ name, from }) => `:${name}${from ? ' (own rows)' : ''}`).join(', ') || 'None';
   return (
     <Group title="Parameters" summary={summary} fields={['parameters']} count={value.length}>
-      <ParametersInput field={field} />
+      <ParametersInput {...{ field, kind, reportId }} />
       <Button
         size="small"
         startIcon={<Add />}
@@ -114,7 +115,7 @@ export const Settings = memo(function Settings(props: Props): ReactElement {
       <Typography variant="h2">Settings</Typography>
       {isMailed && <MailGroup onOpen={() => onMailOpened('mail')} />}
       {isMailed && <ScheduleGroup reportId={reportId} />}
-      <ParametersGroup />
+      <ParametersGroup kind={kind} reportId={reportId} />
       <Group title="Files" summary="File name and CSV options" fields={['fileName', 'csv']}>
         <FileInputs />
       </Group>

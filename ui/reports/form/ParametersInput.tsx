@@ -1,10 +1,11 @@
-import Close from '@mui/icons-material/Close';
-import { Box, FormHelperText, Paper, TextField, type TextFieldProps } from '@mui/material';
+import { Box, FormHelperText } from '@mui/material';
 import type { ReactElement } from 'react';
-import type { Parameter } from '../../../contracts/parameters.ts';
-import { IconAction } from '../../components/buttons.tsx';
-import { DateTimeField } from '../../components/DateTimeField.tsx';
+import { isOwnRows, type Parameter } from '../../../contracts/parameters.ts';
+import type { ReportKind } from '../../../contracts/reports.ts';
+import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import type { Field } from '../../components/Inputs.tsx';
+import { OwnRowsNotices } from './OwnRowsNotices.tsx';
+import { ParameterRow } from './ParameterRow.tsx';
 
 /** `min_total` is labelled "Min total" until someone words it better. */
 export function newParameter(name: string): Parameter {
@@ -23,75 +24,16 @@ export function tidyParameters(drafts: Parameter[]): Parameter[] {
   }));
 }
 
-const TYPES = { text: 'Text', number: 'Number', date: 'Date', choice: 'Choice' };
-const ROW = { display: 'flex', alignItems: 'flex-start', gap: 1, containerType: 'inline-size' };
-const COLUMNS = { '@': '1fr 1fr', '@560': 'repeat(4, 1fr)' };
-
-interface RowProps {
-  number: number;
-  parameter: Parameter;
-  onChange: (change: Partial<Parameter>) => void;
-  onRemove: () => void;
-}
-
-function ParameterRow({ number, parameter, onChange, onRemove }: RowProps): ReactElement {
-  const preset = String(parameter.default ?? '');
-  const setPreset = (text: string): void => onChange({ default: text || undefined });
-  const bound = (key: 'name' | 'label' | 'type'): Pick<TextFieldProps, 'value' | 'onChange'> => ({
-    value: parameter[key],
-    onChange: ({ target }) => onChange({ [key]: target.value }),
-  });
-  return (
-    <Paper variant="inset" role="group" aria-label={`Parameter ${number}`} sx={ROW}>
-      <Box sx={{ flex: 1, display: 'grid', gap: 1.5, gridTemplateColumns: COLUMNS }}>
-        <TextField
-          {...bound('name')}
-          label="Parameter"
-          autoFocus={parameter.name === ''}
-          slotProps={{ input: { startAdornment: ':' } }}
-        />
-        <TextField {...bound('label')} label="Label" />
-        <TextField {...bound('type')} label="Type" select slotProps={{ select: { native: true } }}>
-          {Object.entries(TYPES).map(([type, label]) => (
-            <option key={type} value={type}>
-              {label}
-            </option>
-          ))}
-        </TextField>
-        {parameter.type === 'date' ? (
-          <DateTimeField label="Default" type="date" value={preset} onChange={setPreset} />
-        ) : (
-          <TextField
-            label="Default"
-            value={preset}
-            onChange={({ target }) => setPreset(target.value)}
-          />
-        )}
-        {parameter.type === 'choice' && (
-          <TextField
-            multiline
-            minRows={2}
-            maxRows={6}
-            label="Choices"
-            helperText="One on each line."
-            value={parameter.choices?.join('\n') ?? ''}
-            onChange={({ target }) => onChange({ choices: target.value.split('\n') })}
-            sx={{ gridColumn: '1 / -1' }}
-          />
-        )}
-      </Box>
-      <Box sx={{ pt: 3.5 }}>
-        <IconAction label={`Remove parameter ${number}`} onClick={onRemove}>
-          <Close />
-        </IconAction>
-      </Box>
-    </Paper>
-  );
+interface Props {
+  field: Field<Parameter[]>;
+  kind?: ReportKind;
+  reportId?: string;
 }
 
 /** The parameters that a report declares. */
-export function ParametersInput({ field }: { field: Field<Parameter[]> }): ReactElement {
+export function ParametersInput({ field, kind, reportId }: Props): ReactElement {
   const { value, onChange, error } = field;
+  const mayFill = useCurrentUser().may('changeGuardedReports') && kind === 'instant_report';
   const focusFirstInput = (rows: HTMLElement | null): void =>
     field.ref({ focus: () => rows?.querySelector('input')?.focus() });
   return (
@@ -101,6 +43,7 @@ export function ParametersInput({ field }: { field: Field<Parameter[]> }): React
           key={index}
           number={index + 1}
           parameter={parameter}
+          mayFill={mayFill}
           onChange={(change) => onChange(value.with(index, { ...parameter, ...change }))}
           onRemove={() => onChange(value.toSpliced(index, 1))}
         />
@@ -110,6 +53,7 @@ export function ParametersInput({ field }: { field: Field<Parameter[]> }): React
           {error}
         </FormHelperText>
       )}
+      {mayFill && isOwnRows(value) && <OwnRowsNotices parameters={value} reportId={reportId} />}
     </Box>
   );
 }

@@ -2,14 +2,24 @@ import { Box } from '@mui/material';
 import type { ReactElement } from 'react';
 import { executeRequest, type Execution } from '../../../contracts/executions.ts';
 import { sectionName } from '../../../contracts/layout.ts';
+import { resolvedValueOf, type ResolvedValue } from '../../../contracts/parameter-values.ts';
+import { isOwnRows, type Parameter } from '../../../contracts/parameters.ts';
 import type { InstantReport } from '../../../contracts/reports.ts';
 import type { Period } from '../../../contracts/schedule.ts';
 import { useActions } from '../../api/data-provider.ts';
 import { CodeBlock } from '../../components/CodeBlock.tsx';
 import { FormDialog } from '../../components/FormDialog.tsx';
+import { OwnRowsInputs } from '../runs/OwnRowsInputs.tsx';
 import { RangeInputs, ValueInput } from '../runs/RunInputs.tsx';
 
-type Values = Period & { parameters: Record<string, string | null> };
+type Values = Period & {
+  parameters: Record<string, ResolvedValue | null>;
+  asUserId: string | null;
+};
+
+function presetOf(declared: Parameter): ResolvedValue | null {
+  return declared.default === undefined ? null : resolvedValueOf(declared, declared.default);
+}
 
 interface RunProps {
   report: InstantReport;
@@ -18,8 +28,9 @@ interface RunProps {
 }
 
 export function RunDialog({ report, onStarted, onClose }: RunProps): ReactElement {
-  const presets = report.parameters.map((each) => [each.name, each.default?.toString() ?? null]);
-  const blank: Values = { startDate: '', endDate: '', parameters: Object.fromEntries(presets) };
+  const asked = report.parameters.filter(({ from }) => from === undefined);
+  const parameters = Object.fromEntries(asked.map((each) => [each.name, presetOf(each)]));
+  const blank: Values = { startDate: '', endDate: '', parameters, asUserId: null };
   const { executeReport } = useActions();
   return (
     <FormDialog
@@ -32,13 +43,20 @@ export function RunDialog({ report, onStarted, onClose }: RunProps): ReactElemen
       onClose={onClose}
     >
       <RangeInputs timeZone={report.timeZone} />
-      {report.parameters.length > 0 && (
-        <Box sx={{ display: 'grid', gap: 2, gridTemplateColumns: { sm: '1fr 1fr' } }}>
-          {report.parameters.map((each) => (
-            <ValueInput key={each.name} parameter={each} blankIsDefault={each.type !== 'text'} />
+      {asked.length > 0 && (
+        <Box
+          sx={{ display: 'grid', gap: 2, gridTemplateColumns: { sm: 'repeat(2, minmax(0, 1fr))' } }}
+        >
+          {asked.map((each) => (
+            <ValueInput
+              key={each.name}
+              parameter={each}
+              blankIsDefault={each.type !== 'text' && !each.multiple}
+            />
           ))}
         </Box>
       )}
+      {isOwnRows(report.parameters) && <OwnRowsInputs reportId={report.id} />}
       {report.sections.map(({ query }, index, { length }) => (
         <div key={index}>
           <Box sx={{ mb: 0.75, fontSize: 13, fontWeight: 550 }}>

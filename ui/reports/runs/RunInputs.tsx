@@ -2,9 +2,11 @@ import { Box, Chip } from '@mui/material';
 import type { ReactElement } from 'react';
 import { SelectInput, TextInput } from 'react-admin';
 import { useFormContext, useWatch } from 'react-hook-form';
-import type { Parameter } from '../../../contracts/parameters.ts';
+import { resolvedValueOf, valueText } from '../../../contracts/parameter-values.ts';
+import type { GivenValue, Parameter } from '../../../contracts/parameters.ts';
 import type { Period } from '../../../contracts/schedule.ts';
-import { DateTimeInput, InputRow } from '../../components/Inputs.tsx';
+import { DateTimeInput, InputRow, useField } from '../../components/Inputs.tsx';
+import { ListField } from './ListField.tsx';
 import { rangePresets } from './presets.ts';
 
 const SHOW_EMPTY = { select: { displayEmpty: true } };
@@ -15,10 +17,19 @@ interface Props {
   blankIsDefault: boolean;
 }
 
+function ListInput({ parameter, blank }: { parameter: Parameter; blank?: string }): ReactElement {
+  const { ref, ...field } = useField<GivenValue | null>(`parameters.${parameter.name}`);
+  return <ListField {...field} {...{ parameter, blank }} label={parameter.label} inputRef={ref} />;
+}
+
 /** Asks for one parameter's value. A number is typed as text, so that it keeps every digit. */
 export function ValueInput({ parameter, blankIsDefault }: Props): ReactElement {
   const { name, label, type, choices = [], default: preset } = parameter;
-  const blank = blankIsDefault && preset !== undefined ? `Default: ${preset}` : undefined;
+  const blank =
+    blankIsDefault && preset !== undefined
+      ? `Default: ${valueText(resolvedValueOf(parameter, preset), 60)}`
+      : undefined;
+  if (parameter.multiple) return <ListInput parameter={parameter} blank={blank} />;
   const field = { source: `parameters.${name}`, label };
   if (type === 'choice') {
     const options = choices.map(String).map((id) => ({ id, name: id }));

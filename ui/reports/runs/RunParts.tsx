@@ -8,21 +8,30 @@ import { StatusChip } from '../../components/StatusChip.tsx';
 import { MONOSPACE } from '../../theme/palette.ts';
 
 const NOTE_WIDTH = { minWidth: 130, maxWidth: 260 };
+const ONE_LINE = {
+  maxWidth: 320,
+  overflow: 'hidden',
+  textOverflow: 'ellipsis',
+  whiteSpace: 'nowrap',
+};
 
 interface NameProps {
   run: Period & { reportName: string };
   to: string;
   /** Follows the period. */
   note?: string;
+  /** A further line, which is cut to fit. */
+  detail?: string;
 }
 
 /** An execution or a delivery in a table: a link with its report's name, and its period. */
-export function RunName({ run, to, note }: NameProps): ReactElement {
+export function RunName({ run, to, note, detail }: NameProps): ReactElement {
   const link = <Link to={to}>{run.reportName}</Link>;
   const period = (
     <>
       <span className="nowrap">{formatPeriod(run)}</span>
       {note}
+      {detail && <Box sx={ONE_LINE}>{detail}</Box>}
     </>
   );
   return <TwoLines main={link} note={period} />;

@@ -75,3 +75,16 @@ test('marks a pasted character, and replaces it outside strings and comments onl
   ]);
   expect(withoutCharacter(query, 'postgres', '\u00a0')).toBe("SELECT 'a\u00a0b', 1 -- c\u00a0d");
 });
+
+test('points to a misplaced list, and tells of an own-rows parameter that limits nothing', () => {
+  const own = { name: 'r', label: 'R', type: 'text', from: 'user.attributes.region' } as const;
+  const found = (query: string) => queryWarnings(query, schema, ['r'], [own]);
+  expect(found('SELECT 1 WHERE a IN (:r)')).toEqual([]);
+  expect(found('')).toEqual([]);
+  expect(found('SELECT 1 WHERE a = :r')).toMatchObject([
+    { from: 19, to: 21, message: expect.stringContaining(':r is a list') },
+  ]);
+  expect(found("SELECT ':r' WHERE :r IS NOT NULL")).toMatchObject([
+    { message: expect.stringContaining('not limited by :r') },
+  ]);
+});

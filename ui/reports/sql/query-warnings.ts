@@ -1,4 +1,10 @@
 import type { DatabaseSchema } from '../../../contracts/data-sources.ts';
+import {
+  misplacedListMessage,
+  misplacedLists,
+  unusedOwnRows,
+} from '../../../contracts/parameter-uses.ts';
+import type { Parameter } from '../../../contracts/parameters.ts';
 import { scanSql, unknownPlaceholderMessage } from '../../../contracts/placeholders.ts';
 import { oddCharacters } from '../../../contracts/sql-characters.ts';
 import { type SqlToken, tokenize } from '../../../contracts/sql-tokens.ts';
@@ -99,11 +105,32 @@ export function withoutCharacter(query: string, dialect: Dialect, character: str
   );
 }
 
+function parameterWarnings(
+  query: string,
+  dialect: Dialect,
+  parameters: Parameter[],
+): QueryWarning[] {
+  const [first] = tokenize(query, dialect);
+  if (!first) return [];
+  const misplaced = misplacedLists(query, dialect, parameters).map(({ name, start, end }) => ({
+    from: start,
+    to: end,
+    message: misplacedListMessage(name),
+  }));
+  const unused = unusedOwnRows(query, dialect, parameters).map(({ name }) => ({
+    from: first.start,
+    to: first.end,
+    message: `This query is not limited by :${name}, so it can show anyone's rows.`,
+  }));
+  return [...misplaced, ...unused];
+}
+
 /** What can be told about a query without running it. `known` are the placeholders' names. */
 export function queryWarnings(
   query: string,
   schema: DatabaseSchema,
   known: readonly string[],
+  parameters: Parameter[] = [],
 ): QueryWarning[] {
   const unknown = scanSql(query, schema.dialect)
     .placeholders.filter(({ name }) => !known.includes(name))
@@ -116,6 +143,7 @@ export function queryWarnings(
   return [
     ...characterWarnings(query, schema.dialect),
     ...unknown,
+    ...parameterWarnings(query, schema.dialect, parameters),
     ...lastDayWarnings(query, schema),
   ];
 }

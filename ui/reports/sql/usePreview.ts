@@ -3,6 +3,8 @@ import { useEvent } from 'react-admin';
 import { useForm, useFormContext, type UseFormReturn, useWatch } from 'react-hook-form';
 import type { z } from 'zod';
 import type { Section } from '../../../contracts/layout.ts';
+import type { ResolvedValue } from '../../../contracts/parameter-values.ts';
+import { isOwnRows, type Parameter } from '../../../contracts/parameters.ts';
 import { documentPreviewRequest } from '../../../contracts/previews.ts';
 import type { ReportDefinition, ReportKind } from '../../../contracts/reports.ts';
 import type { Period } from '../../../contracts/schedule.ts';
@@ -13,7 +15,10 @@ import { lastMonth } from '../runs/presets.ts';
 /** The key stays with a section when it is moved, and is not saved. */
 export type KeyedSection = Section & { key: number };
 
-type Values = Period & { parameters: Record<string, string | undefined> };
+type Values = Period & {
+  parameters: Record<string, ResolvedValue | undefined>;
+  asUserId: string | null;
+};
 type Body = z.infer<typeof documentPreviewRequest>;
 
 /** All that decides the rows, as it was when the preview was started. */
@@ -42,6 +47,12 @@ export function hasRun(run: Run | null, { key, query }: KeyedSection): boolean {
   return run?.queries.get(key) === query;
 }
 
+/** What was typed may be from before the parameter was changed. `null` asks for the default. */
+function sentValue(declared: Parameter, typed: ResolvedValue | undefined): ResolvedValue | null {
+  if (declared.from !== undefined || !typed?.length) return null;
+  return declared.multiple ? typed : String(typed);
+}
+
 /** Decides which SQL a preview of the report form around it runs. `useDrawing` fetches the result. */
 export function usePreview(
   kind: ReportKind,
@@ -62,13 +73,16 @@ export function usePreview(
       report: { dataSourceId, timeZone, parameters: tidyParameters(parameters) },
       startDate: values.startDate,
       endDate: values.endDate,
-      parameters: Object.fromEntries(parameters.map(({ name }) => [name, typed.get(name) || null])),
+      parameters: Object.fromEntries(
+        parameters.map((each) => [each.name, sentValue(each, typed.get(each.name))]),
+      ),
+      asUserId: (isOwnRows(parameters) && values.asUserId) || null,
     };
   }
 
   const form = useCheckedForm<Values, Body>({
     schema: documentPreviewRequest,
-    defaultValues: { ...lastMonth(report.getValues('timeZone')), parameters: {} },
+    defaultValues: { ...lastMonth(report.getValues('timeZone')), parameters: {}, asUserId: null },
     toInput: requestFor,
     alsoChecks: useContext(FormChecks),
     onSubmit: (body, values) =>

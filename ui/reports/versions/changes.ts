@@ -19,9 +19,17 @@ function yesOrNo(flag: boolean): string {
   return flag ? 'Yes' : 'No';
 }
 
-function describeParameter({ name, label, type, choices, default: preset }: Parameter): string {
+function describeParameter(declared: Parameter): string {
+  const { name, label, type, choices, default: preset, multiple, from } = declared;
   const offered = choices ? ` of ${choices.join(' | ')}` : '';
-  return `${label} (:${name}), ${type}${offered}${preset === undefined ? '' : `, default ${preset}`}`;
+  const facts = [
+    `${label} (:${name})`,
+    type + offered,
+    multiple && 'several values',
+    from && `filled from ${from}`,
+    preset !== undefined && `default ${[preset].flat().join(' | ')}`,
+  ];
+  return facts.filter(Boolean).join(', ');
 }
 
 function mailTexts(report: AutoMailDefinition): Record<string, string> {
