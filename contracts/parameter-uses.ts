@@ -1,6 +1,6 @@
 // Where a query may use a list, and whether it uses an own-rows parameter at all.
 import { isList, type Parameter } from './parameters.ts';
-import { scanSql } from './placeholders.ts';
+import { type Placeholder, scanSql } from './placeholders.ts';
 import { tokenize } from './sql-tokens.ts';
 import type { Dialect } from './tables.ts';
 
@@ -34,7 +34,7 @@ export function misplacedLists(
   sql: string,
   dialect: Dialect,
   parameters: Parameter[],
-): { name: string; start: number }[] {
+): Placeholder[] {
   const lists = new Set(parameters.filter(isList).map(({ name }) => name));
   if (lists.size === 0) return [];
   const places = listPlaces(sql, dialect);

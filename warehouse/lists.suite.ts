@@ -6,6 +6,8 @@ import type { QueryList } from './port.ts';
 
 const AWKWARD = ["O'Neil", 'back\\slash\\', "x') OR ('1'='1", 'a, b', ':r ? $1 -- "', 'Zoë 🙂', ''];
 
+const FILLER = Array.from({ length: 998 }, (_, at) => String(1000 + at));
+
 const texts = (...list: string[]): QueryList => ({ type: 'text', list });
 const given = (lists: Record<string, QueryList>) => ({ values: { ...VALUES, ...lists } });
 
@@ -53,13 +55,15 @@ export function listsSuite(dialect: Dialect, subject: () => Subject) {
 
   it('never reads a word as a number', async () => {
     const table = await sales();
+    const short = [['West'], ['10a'], ['20.5', 'West'], ['1.5x', 'Zoë 🙂'], ['']];
+    const long = [['é-'.repeat(100)], ['🙂'.repeat(90)], [...FILLER, '5', '6', 'West']];
     for (const column of ['id', 'amount']) {
-      for (const list of [['West'], ['10a'], ['20.5', 'West'], ['1.5x', 'Zoë 🙂'], ['']]) {
+      for (const list of [...short, ...long]) {
         const sql = `SELECT id FROM ${table} WHERE ${column} IN (:r)`;
         const lists = { r: texts(...list) };
         if (dialect === 'sqlite') expect(await ids(sql, lists)).toBe('');
         else
-          expect((await failure(sql, given(lists))).message, `${column} ${list}`).toMatch(
+          expect(String(await failure(sql, given(lists))), `${column} ${list.at(-1)}`).toMatch(
             /Each value of :r must be a number here|invalid input syntax for type/,
           );
       }
@@ -68,11 +72,10 @@ export function listsSuite(dialect: Dialect, subject: () => Subject) {
 
   it('takes a thousand values, more than once and beside other placeholders', async () => {
     const table = await sales();
-    const filler = Array.from({ length: 998 }, (_, at) => String(1000 + at));
     const lists = {
-      r: texts(...filler.map((each) => `it's \\${each}`), 'West', 'East'),
-      n: { type: 'number', list: [...filler, '20', '9007199254740993'] },
-      t: texts(...filler, '20', '9007199254740993'),
+      r: texts(...FILLER.map((each) => `it's \\${each}`), 'West', 'East'),
+      n: { type: 'number', list: [...FILLER, '20', '9007199254740993'] },
+      t: texts(...FILLER, '20', '9007199254740993'),
     } as const;
     const sql = `SELECT id FROM ${table} WHERE day >= :start_date AND region IN (:r) AND id IN (:n)
       OR region NOT IN (:r) AND id IN (:t) AND :two = 2`;
@@ -81,6 +84,21 @@ export function listsSuite(dialect: Dialect, subject: () => Subject) {
     const often = Array.from({ length: 21 }, () => 'region IN (:r)').join(' OR ');
     const refused = await failure(`SELECT id FROM ${table} WHERE ${often}`, given(lists));
     expect(refused.message).toMatch(/more than 20000 values of lists/);
+  });
+
+  it('matches a column of another text type or character set', async () => {
+    const id = '3f2b8c1e-0000-4000-8000-000000000001';
+    const types = {
+      postgres: ['uuid', 'char(40)'],
+      mysql: ['varchar(40) CHARACTER SET latin1', 'char(40) COLLATE utf8mb4_bin', `enum('${id}')`],
+      sqlite: ['uuid text'],
+    }[dialect];
+    const others = FILLER.map((each) => id.slice(0, -4) + each);
+    for (const type of types) {
+      const table = await newTable(`id integer, code ${type}`, `(1, '${id}')`, '(2, NULL)');
+      for (const r of [texts(id), texts(...others, id.replace('3f', '4f'), id)])
+        expect(await ids(`SELECT id FROM ${table} WHERE code IN (:r)`, { r }), type).toBe('1');
+    }
   });
 
   it('groups by an expression with a list', async () => {

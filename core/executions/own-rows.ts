@@ -49,12 +49,15 @@ function valueOf({ account, access }: Viewer, declared: Parameter): ResolvedValu
   return values.length > 0 ? values : null;
 }
 
-function missingMessage({ as }: Viewer, declared: Parameter): string {
+function missingMessage({ account, as }: Viewer, declared: Parameter): string {
   const opening = `This report shows each person the rows of their own ${sourceName(declared)}`;
   if (declared.from !== FROM_EMAIL) {
+    const remedy = may(account, 'seeOthersRows')
+      ? 'Choose a person to see it as.'
+      : 'An administrator can set it.';
     return as
       ? `${opening}, and ${as.asUsername} has none. Set it on their account or on one of their groups.`
-      : `${opening}, and you have none. An administrator can set it.`;
+      : `${opening}, and you have none. ${remedy}`;
   }
   return as
     ? `${opening}, and that of ${as.asUsername} is not confirmed. They confirm it by setting a password from a mailed link.`

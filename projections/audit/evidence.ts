@@ -3,7 +3,7 @@ import type { Evidence } from '../../contracts/audit.ts';
 import { outboxShareOf } from '../../contracts/deliveries.ts';
 import type { RecordedEvent } from '../../contracts/events.ts';
 import { filesOf, type StoredResult } from '../../contracts/executions.ts';
-import { valueText } from '../../contracts/parameter-values.ts';
+import { valuesByName } from '../../contracts/parameter-values.ts';
 import { type Change, folded, type Projection } from '../engine/projection.ts';
 
 export interface EvidenceRecord extends Evidence {
@@ -18,24 +18,28 @@ export interface EvidenceRecord extends Evidence {
 
 type Opening<Type> = Extract<RecordedEvent, { type: Type }>;
 type Result = 'rowCount' | 'failedRows' | 'outbox' | 'unmatchedRows' | 'sections';
+type SeenAs = Pick<Evidence, 'asUserId' | 'asUsername'>;
 type Outcome = Partial<Pick<EvidenceRecord, 'status' | 'sha256' | 'furtherHashes' | Result>>;
 
 function begun(
   { at, actor, position }: RecordedEvent,
-  fields: Omit<Evidence, 'at' | 'actor' | 'actorId' | Result>,
+  fields: Omit<Evidence, 'at' | 'actor' | 'actorId' | keyof SeenAs | Result> & Partial<SeenAs>,
 ): Change<EvidenceRecord>[] {
-  const { id, resourceName, parameters, sha256 } = fields;
+  const { id, resourceName, parameters, sha256, asUsername } = fields;
+  const values = Object.values(parameters).flat();
   const record = {
     at,
     actor: actor.username,
     actorId: actor.id,
+    asUserId: null,
+    asUsername: null,
     rowCount: null,
     failedRows: null,
     outbox: null,
     unmatchedRows: null,
     sections: [],
     begun: position,
-    search: folded(resourceName, actor.username, ...Object.values(parameters), sha256),
+    search: folded(resourceName, actor.username, asUsername, ...values, sha256),
     ...fields,
   };
   return [{ id, apply: () => record }];
@@ -43,7 +47,7 @@ function begun(
 
 function runBegun(
   event: Opening<'ExecutionStarted' | 'DeliveryRequested'>,
-  fields: Pick<Evidence, 'id' | 'kind' | 'resourceType' | 'status'>,
+  fields: Pick<Evidence, 'id' | 'kind' | 'resourceType' | 'status'> & Partial<SeenAs>,
 ): Change<EvidenceRecord>[] {
   const { reportId, reportName, reportVersion, startDate, endDate, parameters } = event.data;
   return begun(event, {
@@ -52,9 +56,7 @@ function runBegun(
     version: reportVersion,
     startDate,
     endDate,
-    parameters: Object.fromEntries(
-      parameters.map(({ name, value }) => [name, valueText(value, Infinity)]),
-    ),
+    parameters: valuesByName(parameters),
     sha256: null,
     ...fields,
   });
@@ -125,7 +127,7 @@ export function withHash(values: string[] | undefined): Condition[] {
 /** What each run, delivery and batch was, without any of its data. */
 export const evidence: Projection<EvidenceRecord> = {
   name: 'evidence',
-  version: 3,
+  version: 4,
   indexes: [['at'], ['resourceId', 'at'], ['actorId', 'at'], ['kind', 'at']],
   changes(event) {
     const { type, data } = event;
@@ -136,6 +138,8 @@ export const evidence: Projection<EvidenceRecord> = {
           kind: 'execution',
           resourceType: 'instant_report',
           status: 'running',
+          asUserId: data.asUserId ?? null,
+          asUsername: data.asUsername ?? null,
         });
       case 'ExecutionCompleted':
         return reached(data.executionId, { status: 'completed', ...stored(data) });

@@ -2,12 +2,13 @@ import { QueryError } from '../errors.ts';
 import type { ValueUse } from './placeholders.ts';
 
 const COMPLAINT = /incorrect (double|decimal|integer|date|datetime|timestamp) value: '(.*)'/is;
-/** The server quotes no more than about this much of a value. */
-const QUOTED_LENGTH = 100;
+/** The server quotes only about 128 bytes of a value, which is at least this many characters. */
+const QUOTED_CHARACTERS = 24;
 
 /** It also shows an emoji as `?`, so only the plain characters are compared. */
 function comparable(text: string): string {
-  return text.replace(/[^\w .,-]/g, '').slice(0, QUOTED_LENGTH);
+  const start = [...text].slice(0, QUOTED_CHARACTERS).join('');
+  return start.replace(/[^\w .,-]/g, '');
 }
 
 /**
