@@ -220,6 +220,8 @@ export type Review = z.infer<typeof review>;
 export const assignedReviews = z.object({
   /** Those that the caller has yet to sign, the oldest first. */
   waiting: z.array(reviewSummary),
+  /** For an admin: others' reviews that wait for them to decide the reviewer's own access. */
+  overseen: z.array(reviewSummary.extend({ ownItemCount: count })),
   /** Whether they are the reviewer of any, signed or not. */
   isReviewer: z.boolean(),
 });

@@ -4,6 +4,7 @@ import type { CoreWithModels } from '../projections/engine/read-models.ts';
 import { startAlertMailer } from './alert-mailer.ts';
 import { watchClock } from './clock-watch.ts';
 import { startLinkMailer } from './link-mailer.ts';
+import { startReviewSealer } from './review-seals.ts';
 import { startScheduler } from './scheduler.ts';
 import { startSweeps } from './sweeps.ts';
 import { startAutoCleanup, startSealer } from './upkeep.ts';
@@ -18,6 +19,7 @@ export function startBackgroundWork(core: CoreWithModels): void {
   startScheduler(core, watchClock(core));
   startSealer(core, recallFrom(core.models));
   startSweeps(core);
+  startReviewSealer(core);
   startAutoCleanup(core);
   startLinkMailer(core);
   startAlertMailer(core);
