@@ -1,5 +1,6 @@
 import BoltOutlined from '@mui/icons-material/BoltOutlined';
 import CableOutlined from '@mui/icons-material/CableOutlined';
+import FactCheckOutlined from '@mui/icons-material/FactCheckOutlined';
 import GroupOutlined from '@mui/icons-material/GroupOutlined';
 import GroupsOutlined from '@mui/icons-material/GroupsOutlined';
 import HistoryOutlined from '@mui/icons-material/HistoryOutlined';
@@ -117,5 +118,11 @@ export const SCREENS: Screen[] = [
     menu: { label: 'Audit', Icon: HistoryOutlined },
     denied: auditMessages.denied,
     Page: onDemand(() => import('./audit/AuditPage.tsx')),
+  },
+  {
+    resource: 'reviews',
+    menu: { label: 'Access Reviews', Icon: FactCheckOutlined },
+    Page: onDemand(() => import('./reviews/ReviewList.tsx')),
+    RecordPage: onDemand(() => import('./reviews/ReviewPage.tsx')),
   },
 ];

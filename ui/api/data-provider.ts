@@ -10,6 +10,7 @@ import { deliveryActions } from '../deliveries/actions.ts';
 import { folderActions } from '../folders/actions.ts';
 import { grantActions } from '../grants/actions.ts';
 import { reportActions } from '../reports/actions.ts';
+import { reviewActions } from '../reviews/actions.ts';
 import { userActions } from '../users/actions.ts';
 import { download, streamDownload } from './download.ts';
 import { type Method, request, withQuery } from './request.ts';
@@ -63,6 +64,7 @@ const actions = {
   ...administrationActions,
   ...brandingActions,
   ...auditActions,
+  ...reviewActions,
 
   /** A GET route that is no record and no list. `path` is below /api. */
   read: <T>(path: string): Promise<T> => request<T>('GET', path),

@@ -35,6 +35,7 @@ const DEFINITIONS: Record<string, ResourceDefinition> = {
   },
   branding: { path: '/admin/branding', read: 'manageBranding', write: 'manageBranding' },
   outbox: { path: '/admin/outbox', read: 'readOutbox' },
+  reviews: { path: '/audit/reviews', read: 'everyone', write: 'openReviews', isSlow: true },
   audit: { path: '/audit', read: 'readAudit', isSlow: true },
 };
 

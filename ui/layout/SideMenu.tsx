@@ -11,6 +11,7 @@ import { definitionOf } from '../api/resources.ts';
 import { isAllowed } from '../auth/auth-provider.ts';
 import { ChangePasswordDialog } from '../auth/NewPassword.tsx';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
+import { REVIEWS, useAssignedReviews } from '../reviews/reviews.ts';
 import { type Screen, SCREENS } from '../screens.ts';
 
 const DASHBOARD = {
@@ -49,14 +50,20 @@ export function SideMenu(): ReactElement {
   const [theme, setTheme] = useTheme();
   const [isChangingPassword, setChangingPassword] = useState(false);
   const isDark = theme === 'dark';
+  // Anyone can be named as a reviewer. To others than admins and auditors, the entry shows only then.
+  const seesAllReviews = may('readAudit');
+  const isReviewer = useAssignedReviews({ enabled: !seesAllReviews })?.isReviewer;
 
   const listed = SCREENS.filter(
     ({ resource, menu }) =>
       menu &&
+      (resource !== REVIEWS || seesAllReviews || isReviewer) &&
       isAllowed(user, { resource, action: 'list' }) &&
       (!menu.isListed || (config && menu.isListed(config))),
   );
-  const guarded = listed.filter(({ resource }) => definitionOf(resource)?.read !== 'everyone');
+  const guarded = listed.filter(({ resource }) =>
+    resource === REVIEWS ? seesAllReviews : definitionOf(resource)?.read !== 'everyone',
+  );
   const forEveryone = [DASHBOARD, ...listed.filter((screen) => !guarded.includes(screen))];
 
   return (
