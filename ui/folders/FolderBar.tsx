@@ -110,7 +110,7 @@ export function FolderBar(): ReactNode {
         <FolderTiles
           key={`${folder?.id}/${search}`}
           folders={isSearching ? found : inside}
-          label={isSearching ? 'path' : 'name'}
+          withPaths={isSearching}
         />
         <Scope />
       </Stack>

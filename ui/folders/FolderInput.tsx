@@ -1,18 +1,10 @@
 import { Autocomplete, Box, TextField } from '@mui/material';
 import { type ReactElement, useState } from 'react';
-import { z } from 'zod';
 import type { Folder } from '../../contracts/folders.ts';
 import { useField } from '../components/Inputs.tsx';
+import { NOT_CHOSEN } from './folder-choice.ts';
 import { foldersMatching, TOP_LEVEL, trailTo } from './tree.ts';
 import { useFolderTree } from './useFolders.ts';
-
-/** The form's `folderId` while none is chosen. The server would take it for the top level. */
-export const NOT_CHOSEN = '';
-
-/** For the schema of a form that has a `FolderInput`. */
-export const chosenFolder = z.object({
-  folderId: z.string().min(1, 'Choose a folder from the list').nullable(),
-});
 
 const MAX_LISTED = 100;
 

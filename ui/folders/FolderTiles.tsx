@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { Folder } from '../../contracts/folders.ts';
 import { formatNumber } from '../components/format.ts';
 import { FolderLink } from './FolderLink.tsx';
+import { shortPath } from './tree.ts';
 
 const SHOWN_AT_FIRST = 12;
 const SHOWN_PER_CLICK = 96;
@@ -41,8 +42,8 @@ const TWO_LINES = {
   WebkitLineClamp: 2,
 };
 
-export function FolderTiles(props: { folders: Folder[]; label: 'name' | 'path' }): ReactNode {
-  const { folders, label } = props;
+export function FolderTiles(props: { folders: Folder[]; withPaths: boolean }): ReactNode {
+  const { folders, withPaths } = props;
   const [limit, setLimit] = useState(SHOWN_AT_FIRST);
   if (folders.length === 0) return null;
   return (
@@ -53,7 +54,7 @@ export function FolderTiles(props: { folders: Folder[]; label: 'name' | 'path' }
             <FolderLink folderId={folder.id} title={folder.path} underline="none" sx={TILE}>
               <FolderOutlined sx={{ fontSize: 20, color: 'text.secondary' }} />
               <Box component="span" sx={TWO_LINES}>
-                {folder[label]}
+                {withPaths ? shortPath(folder) : folder.name}
               </Box>
             </FolderLink>
           </li>

@@ -6,7 +6,7 @@ import { useWatch } from 'react-hook-form';
 import { formatCount, formatDateTime, formatNumber } from '../components/format.ts';
 import { ErrorState } from '../components/States.tsx';
 import { type Change, termsKey } from './access-change.ts';
-import { NOT_CHOSEN } from './FolderInput.tsx';
+import { NOT_CHOSEN } from './folder-choice.ts';
 import { isOpen, type Items } from './items.ts';
 import { type MovePlan, movePlanQuery } from './move-plan.ts';
 

@@ -8,10 +8,12 @@ import { withReason } from '../../contracts/grants.ts';
 import { ApiError } from '../api/api-error.ts';
 import { useActions } from '../api/data-provider.ts';
 import { useSave } from '../api/hooks.ts';
+import { refreshAll } from '../api/query-client.ts';
 import { formatCount, formatNumber } from '../components/format.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
 import { isSameChange } from './access-change.ts';
-import { chosenFolder, FolderInput } from './FolderInput.tsx';
+import { chosenFolder } from './folder-choice.ts';
+import { FolderInput } from './FolderInput.tsx';
 import { type Filed, ITEM_NOUNS, type Items } from './items.ts';
 import { type MovePlan, movePlanQuery } from './move-plan.ts';
 import { MoveAccess } from './MoveAccess.tsx';
@@ -87,8 +89,10 @@ export function MoveDialog({ items, onMoved, onClose }: Props): ReactElement {
   }
 
   async function newFolder(name: string, parentId: string | null): Promise<Folder> {
-    if (made.current?.name !== name || made.current.parentId !== parentId)
+    if (made.current?.name !== name || made.current.parentId !== parentId) {
       made.current = await create({ name, parentId });
+      refreshAll();
+    }
     return made.current;
   }
 

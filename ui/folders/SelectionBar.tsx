@@ -11,7 +11,7 @@ import type { Filed } from './items.ts';
 const LIMIT = `At most ${MAX_MOVED_ITEMS} move at once.`;
 
 /** While something is selected, the bar stays in view as the cards scroll. */
-const IN_VIEW = { position: 'sticky', top: 48, zIndex: 2, bgcolor: 'background.default' };
+const IN_VIEW = { position: 'sticky', top: 52, zIndex: 2, bgcolor: 'background.default' };
 
 /** Selects the cards of the list, on this page or on all, and moves them. */
 export function SelectionBar(): ReactNode {

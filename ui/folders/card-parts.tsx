@@ -1,12 +1,13 @@
 // What folders add to the card of a report or an upload.
 import FolderOutlined from '@mui/icons-material/FolderOutlined';
-import { Checkbox } from '@mui/material';
+import { Checkbox, Typography } from '@mui/material';
 import type { ReactNode } from 'react';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
 import type { MenuEntry } from '../reports/CardMenu.tsx';
 import { useFiling } from './filing-context.ts';
 import { FolderLink } from './FolderLink.tsx';
 import { type Filed, isOpen } from './items.ts';
+import { shortPath } from './tree.ts';
 
 export function SelectBox({ record }: { record: Filed }): ReactNode {
   const { isSelectable, selected, select } = useFiling();
@@ -30,11 +31,14 @@ export function FolderLine({ record }: { record: Filed }): ReactNode {
   return (
     <FolderLink
       folderId={folder.id}
+      title={folder.path}
       variant="caption"
-      sx={{ display: 'flex', width: 'fit-content', gap: 0.5, pt: 0.5, overflowWrap: 'anywhere' }}
+      sx={{ display: 'flex', width: 'fit-content', gap: 0.5, maxWidth: '100%', pt: 0.5 }}
     >
       <FolderOutlined titleAccess="In the folder" sx={{ fontSize: 15, mt: '1px' }} />
-      {folder.path}
+      <Typography component="span" variant="inherit" noWrap>
+        {shortPath(folder)}
+      </Typography>
     </FolderLink>
   );
 }

@@ -1,4 +1,4 @@
-import type { Folder } from '../../contracts/folders.ts';
+import { type Folder, PATH_SEPARATOR } from '../../contracts/folders.ts';
 import { grouped } from './grouped.ts';
 
 export const TOP_LEVEL = 'Top Level';
@@ -29,6 +29,13 @@ export const NO_FOLDERS = treeOf([]);
 export function trailTo(tree: Tree, id: string | null): Folder[] {
   const folder = id === null ? undefined : tree.byId.get(id);
   return folder ? [...trailTo(tree, folder.parentId), folder] : [];
+}
+
+const MAX_PATH_SHOWN = 40;
+
+/** Of a long path, the folder's own name, which would otherwise be the part that is cut off. */
+export function shortPath({ name, path, parentId }: Folder): string {
+  return path.length > MAX_PATH_SHOWN && parentId !== null ? `…${PATH_SEPARATOR}${name}` : path;
 }
 
 function folded(text: string): string {

@@ -82,7 +82,12 @@ export function useBrowsing(
   if (loadedIn !== asked && !list.isPending) setLoadedIn(asked);
   if (isSearch(list.filterValues) !== isSearching) setSearching(!isSearching);
 
-  const isMissing = folders.data !== undefined && !folder && ![null, EVERY_FOLDER].includes(asked);
+  // A folder that was just made is unknown until the tree has loaded again.
+  const isUnknown = asked !== null && asked !== EVERY_FOLDER && !folder;
+  const [missing, setMissing] = useState<string>();
+  if (isUnknown && folders.data && !folders.isFetching && missing !== asked) setMissing(asked);
+
+  const isMissing = isUnknown && missing === asked;
   const totalCount = everywhere.count ?? 0;
   return {
     list,

@@ -11,7 +11,7 @@ import {
 } from '../../../contracts/reports.ts';
 import { SCHEDULE_DEFAULTS } from '../../../contracts/schedule.ts';
 import { changedZone } from '../../../contracts/time-zones.ts';
-import { chosenFolder } from '../../folders/FolderInput.tsx';
+import { chosenFolder } from '../../folders/folder-choice.ts';
 import { tidyParameters } from './ParametersInput.tsx';
 
 const ADDRESS_FIELDS = ['mailTo', 'mailCc', 'mailBcc'] as const;

@@ -1,42 +1,18 @@
-// Where a new report goes, and what an author who is no admin may start one with.
+// Where a new report goes: its folder and, for an author, its data source.
 import type { ReactElement, ReactNode } from 'react';
 import { SelectInput } from 'react-admin';
 import { useWatch } from 'react-hook-form';
-import type { Authoring, Folder } from '../../../contracts/folders.ts';
+import type { Authoring } from '../../../contracts/folders.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { InputRow } from '../../components/Inputs.tsx';
 import type { Query } from '../../components/States.tsx';
-import { FolderInput, NOT_CHOSEN } from '../../folders/FolderInput.tsx';
-import { NO_FOLDERS, soleRoot, type Tree } from '../../folders/tree.ts';
+import { NOT_CHOSEN } from '../../folders/folder-choice.ts';
+import { FolderInput } from '../../folders/FolderInput.tsx';
+import { NO_FOLDERS } from '../../folders/tree.ts';
 import { useAuthoring } from '../../folders/useAuthoring.ts';
 import { useCurrentFolder, useFolderQuery, useFolderTree } from '../../folders/useFolders.ts';
+import { foldersOf, forAuthor } from './author-draft.ts';
 import type { Draft } from './draft.ts';
-
-function foldersOf({ folderIds }: Authoring, tree: Tree): Folder[] {
-  const own = new Set(folderIds);
-  return tree.all.filter(({ id }) => own.has(id));
-}
-
-/** A query that was written for one data source is never put on another unasked. */
-function sourceFor(draft: Draft, { dataSources }: Authoring): string {
-  if (dataSources.some(({ id }) => id === draft.dataSourceId)) return draft.dataSourceId;
-  const [only, second] = dataSources;
-  const isBlank = draft.sections.every(({ query }) => query === '');
-  return only && !second && isBlank ? only.id : NOT_CHOSEN;
-}
-
-function forAuthor(draft: Draft, authoring: Authoring, tree: Tree): Draft {
-  const folders = foldersOf(authoring, tree);
-  const folder = folders.find(({ id }) => id === draft.folderId) ?? soleRoot(folders);
-  return {
-    ...draft,
-    folderId: folder?.id ?? NOT_CHOSEN,
-    dataSourceId: sourceFor(draft, authoring),
-    // A copy cannot keep what only admins may set.
-    locked: false,
-    csv: { ...draft.csv, formulaGuard: true },
-  };
-}
 
 /** What the form of a new report starts with. A draft with no folder goes into the open one. */
 export function useNewDraft(given: Draft): Query<Draft> {
@@ -64,7 +40,7 @@ export function useNewDraft(given: Draft): Query<Draft> {
   };
 }
 
-const SHARED = 'Whoever has access to the folder has it to this report.';
+const SHARED = "The folder's grants will cover this report.";
 
 function AuthorInputs({ authoring }: { authoring: Authoring }): ReactElement {
   const folders = foldersOf(authoring, useFolderTree());

@@ -10,7 +10,8 @@ import { apiPath } from '../../api/resources.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
 import { InputRow } from '../../components/Inputs.tsx';
 import type { EditorProps } from '../../components/record-dialogs.tsx';
-import { chosenFolder, FolderInput } from '../../folders/FolderInput.tsx';
+import { chosenFolder } from '../../folders/folder-choice.ts';
+import { FolderInput } from '../../folders/FolderInput.tsx';
 import {
   useCurrentFolder,
   useFolderQuery,
@@ -53,7 +54,7 @@ function tableHelp(isNew: boolean, exists: boolean): string {
 function folderHelp(isFiled: boolean, isRestricted: boolean): string | undefined {
   if (!isFiled) return undefined;
   return isRestricted
-    ? 'Whoever has access to the folder has it to this upload.'
+    ? "The folder's grants will cover this upload."
     : 'Unless it is restricted, an upload is open to everyone in any folder.';
 }
 
