@@ -148,12 +148,13 @@ describe('Folders', () => {
   test('a user whose reports are all in subfolders sees them at once, whatever the link', async () => {
     const [sales, hidden] = [await folder('Sales'), await folder('Hidden')];
     const monthly = await folder('Monthly', sales.id);
-    await report('By region', monthly.id);
+    const parameters = [{ name: 'me', type: 'text', from: 'user.username' }];
+    await report('By region', monthly.id, { query: 'SELECT :me', parameters });
     const user = await newUser(admin);
     await grant(admin, user, 'folder', sales.id, 'execute');
 
     const page = await openPage(`${server.url}/instant-reports?create=1`, asUser(user));
-    await expectText(card(page, 'By region'), 'Sales / Monthly');
+    await expectText(card(page, 'By region'), /Own rows\s+Sales \/ Monthly/);
     expect(await buttonsOf(card(page, 'By region'))).toEqual(['More actions', 'Run Report']);
     await expectCount(page.getByRole('button', { name: /Create Report|New Folder|Select/ }), 0);
     await follow(page, 'Sales');
@@ -189,6 +190,16 @@ describe('Folders', () => {
     await expectText(move, 'not restricted, so it stays open to everyone in any folder');
     await click(move, 'Move');
     await expectText(page, 'Moved 1 upload configuration to Imports / Daily.');
+    await click(page, 'New Folder');
+    await fill(page, { 'Folder Name': 'Weekly' });
+    await click(page, 'Create Folder');
+    await follow(page, 'Weekly');
+    await chooseForFolder(page, 'Move');
+    expect(await (await optionsOf(move, 'Folder')).allInnerTexts()).not.toContain('Weekly');
+    await page.getByRole('option', { name: 'Imports / Daily' }).click();
+    await click(move, 'Move');
+    await expectText(page.getByRole('navigation', { name: 'Folder path' }), /Daily\s+Weekly/);
+
     await fill(page, { 'Search uploads': 'customers' });
     await card(page, 'Customers').getByRole('link', { name: 'Imports / Daily' }).click();
     await expect.poll(() => page.getByLabel('Search uploads').inputValue()).toBe('');
@@ -241,5 +252,9 @@ describe('Folders', () => {
     await card(page, 'Northern sales').getByRole('button', { name: 'Run Now' }).waitFor();
     const { reports } = await author.ok('GET', '/reports/auto-mail');
     expect(reports).toMatchObject([{ folderId: north.id, dataSourceId: 'default' }]);
+
+    await admin.ok('POST', `/admin/users/${author.user.id}/hand-over`, { toUserId: admin.user.id });
+    await page.reload();
+    await expectText(card(page, 'Northern sales'), 'Owner: admin');
   });
 });
