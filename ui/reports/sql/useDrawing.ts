@@ -2,7 +2,7 @@
 import { skipToken, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { DocumentPreview } from '../../../contracts/previews.ts';
-import type { ApiError } from '../../api/api-error.ts';
+import { ApiError } from '../../api/api-error.ts';
 import { useActions } from '../../api/data-provider.ts';
 import { failureOf, type PreviewFailure } from './preview-failure.ts';
 import type { KeyedSection, Run } from './usePreview.ts';
@@ -51,11 +51,15 @@ export interface Drawing {
 /** Has the server draw the wanted picture, and again whenever that changes. */
 export function useDrawing(wanted: Picture | null): Drawing {
   const { previewDocument } = useActions();
+  function draw({ run, body }: Picture, signal: AbortSignal): Promise<DocumentPreview> {
+    if (run.body.report.dataSourceId !== '') return previewDocument(body, signal);
+    return Promise.reject(new ApiError(400, { message: 'Choose a data source first.' }));
+  }
   const [sent, setSent] = useState(wanted);
   const [last, setLast] = useState<Omit<Drawing, 'isBusy'>>({});
   const { data, error, isFetching } = useQuery<DocumentPreview, ApiError>({
     queryKey: ['document-preview', sent?.body],
-    queryFn: sent ? ({ signal }) => previewDocument(sent.body, signal) : skipToken,
+    queryFn: sent ? ({ signal }) => draw(sent, signal) : skipToken,
     // Reloading the screen must not run the SQL again.
     staleTime: 'static',
     gcTime: 0,
