@@ -63,7 +63,7 @@ export function QueryInput(props: { kind: ReportKind; reportId?: string }): Reac
       >
         <SqlInput {...{ query, tables, failure, actions }} onDeclare={declare} />
       </Box>
-      <ParametersInput field={parameters} />
+      <ParametersInput field={parameters} kind={kind} reportId={reportId} />
       {isOpen && (
         <PreviewPanel
           preview={preview}

@@ -81,8 +81,8 @@ export function SqlInput({ query, tables, failure, actions, onDeclare }: Props):
   );
   const settled = useSettled(query.value, TYPING_PAUSE_MS);
   const warnings = useMemo(
-    () => queryWarnings(settled, schema, placeholders),
-    [settled, schema, placeholders],
+    () => queryWarnings(settled, schema, placeholders, parameters),
+    [settled, schema, placeholders, parameters],
   );
   const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
 
