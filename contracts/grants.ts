@@ -184,6 +184,8 @@ export const personWithAccess = z.object({
   userName: z.string(),
   accessLevel,
   runOnly: z.boolean(),
+  /** False, whatever the level, on a report that only admins change, and on anything but a report. */
+  canEdit: z.boolean(),
   /** The strongest first. */
   paths: z.array(accessPath),
 });

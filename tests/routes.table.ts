@@ -51,6 +51,13 @@ const RULES = {
   readersButOnlyAdmins: { allowed: ['admin'], told: READERS },
   /** The run was started, and the batch uploaded, by `execute`. */
   starter: { allowed: ['execute', 'admin'], told: READERS },
+  /** The run is `execute`'s, of a report that gives own rows. */
+  ownRun: { allowed: ['execute', 'admin'], told: [] },
+  /** `read` is the reviewer, and the auditor opened the review. */
+  reviewList: { allowed: ['auditor', 'read', 'admin'], told: SIGNED_IN },
+  reviewReaders: { allowed: ['auditor', 'read', 'admin'], told: [] },
+  reviewOpeners: { allowed: ['auditor', 'admin'], told: ['read'] },
+  reviewer: { allowed: ['read'], told: ['auditor', 'admin'] },
   uploader: { allowed: ['execute', 'admin'], told: [] },
 } satisfies Record<string, Rule>;
 
@@ -260,6 +267,7 @@ export const TABLE: Record<string, Row> = {
     }),
   ],
   'POST /api/reports/instant/{id}/execute': ['execute', 202, on('instant', { body: MARCH })],
+  'GET /api/reports/instant/{id}/own-rows': ['execute', 200, on('instant')],
   'GET /api/reports/executions': ['signedIn', 200],
   'GET /api/reports/executions/{id}': ['read', 200, on('execution')],
   'GET /api/reports/executions/{id}/rows': ['read', 200, on('execution')],
@@ -337,6 +345,35 @@ export const TABLE: Record<string, Row> = {
   'GET /api/audit/seals': ['auditors', 200],
   'POST /api/audit/verify': ['auditors', 200],
 
+  'GET /api/audit/reviews': ['reviewList', 200],
+  'GET /api/audit/reviews/assigned': ['signedIn', 200],
+  'GET /api/audit/reviews/reviewers': ['auditors', 200],
+  'GET /api/audit/reviews/folders': ['auditors', 200],
+  'POST /api/audit/reviews': ['auditors', 201, (world) => ({ body: world.reviewFields })],
+  'GET /api/audit/reviews/{id}': ['reviewReaders', 200, on('review')],
+  'GET /api/audit/reviews/{id}/items': ['reviewReaders', 200, on('review')],
+  'PUT /api/audit/reviews/{id}': ['reviewOpeners', 200, on('review', { body: named() })],
+  'DELETE /api/audit/reviews/{id}': ['reviewOpeners', 200, onNew('newReview')],
+  'POST /api/audit/reviews/{id}/decisions': [
+    'reviewer',
+    200,
+    ({ review }) => ({ id: review.id, body: { itemId: review.items[0].id, decision: 'revoke' } }),
+  ],
+  'POST /api/audit/reviews/{id}/decisions/bulk': [
+    'reviewer',
+    200,
+    ({ review }) => ({
+      id: review.id,
+      body: { items: [{ itemId: review.items[0].id }], decision: 'keep' },
+    }),
+  ],
+  'POST /api/audit/reviews/{id}/sign': ['reviewer', 200, on('review')],
+  'GET /api/audit/reviews/{id}/download': [
+    'reviewReaders',
+    200,
+    on('review', { query: '?format=xlsx' }),
+  ],
+
   'GET /api/dashboard': ['signedIn', 200],
   'GET /api/admin/dashboard-stats': ['admins', 200],
   'GET /api/admin/database-stats': ['admins', 200],
@@ -372,5 +409,6 @@ export const TABLE: Record<string, Row> = {
   'PUT /api/admin/data-sources/{id}': ['admins', 200, on('source', { body: { name: 'Edited' } })],
   'DELETE /api/admin/data-sources/{id}': ['admins', 200, on('source')],
   'POST /api/admin/data-sources/{id}/test': ['admins', 200, () => ({ id: 'default' })],
+  'GET /api/admin/data-sources/{id}/sql-writers': ['admins', 200, () => ({ id: 'default' })],
   'GET /api/admin/data-sources/{id}/schema': ['admins', 200, () => ({ id: 'default' })],
 };

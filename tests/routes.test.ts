@@ -54,8 +54,9 @@ async function buildWorld() {
     await grant(admin, clients.deactivated, type, record.id, 'execute');
     return record;
   }
-  async function mailWhere(matches) {
-    const find = async () => (await admin.list('/admin/outbox')).messages.find(matches);
+  async function mailWhere(matches, q = '') {
+    const find = async () =>
+      (await admin.list('/admin/outbox', { filter: { q } })).messages.find(matches);
     await expect.poll(find).toBeDefined();
     return find();
   }
@@ -73,7 +74,7 @@ async function buildWorld() {
   async function mailedToken() {
     const { id, email } = await newAccount();
     await admin.ok('POST', `/admin/users/${id}/reset-link`);
-    return /token=([\w-]+)/.exec((await mailWhere(({ to }) => to.includes(email))).text)[1];
+    return /token=([\w-]+)/.exec((await mailWhere(({ to }) => to.includes(email), email)).text)[1];
   }
 
   const validationRules = [{ column: 'qty', type: 'dataType', value: 'integer' }];
@@ -103,7 +104,21 @@ async function buildWorld() {
     .poll(async () => (await admin.ok('GET', `/reports/deliveries/${delivery.id}`)).status)
     .toBe('sent');
 
+  const reviewed = await admin.ok('POST', '/folders', { name: 'Reviewed' });
+  await grant(admin, { user } as Client, 'folder', reviewed.id, 'read');
+  const reviewFields = { name: 'Q4', reviewerId: clients.read.user.id, folderId: reviewed.id };
+  const newReview = () => clients.auditor.ok('POST', '/audit/reviews', reviewFields);
+  const parameters = [{ name: 'me', type: 'text', from: 'user.username' }];
+  const ownRows = await shared(
+    'instant_report',
+    await newReport(admin, 'SELECT 1 AS n, :me AS me', { parameters }),
+  );
+
   return {
+    reviewFields,
+    newReview,
+    review: await newReview(),
+    ownRun: await runToEnd(execute, ownRows.id),
     folder,
     group,
     owner: owner.user,
@@ -200,6 +215,24 @@ it.each(Object.entries(TABLE))('%s', async (name, [rule, success, prepare]) => {
     expectAsDocumented(name, body, answer);
   }
   expect(statuses).toEqual(expectedOf(rule, success));
+});
+
+it('keeps a run of own rows to whoever ran it, on every route of an execution', async () => {
+  world ??= await buildWorld();
+  const names = Object.keys(TABLE).filter((name) => name.includes('/executions/{id}'));
+  expect(names.length).toBeGreaterThan(5);
+  for (const name of names) {
+    const [method, path] = name
+      .replace('{section}', '0')
+      .replace('{id}', world.ownRun.id)
+      .split(' ');
+    const { query = '' } = await TABLE[name][2](world, 'admin');
+    const statuses = {};
+    for (const caller of CALLERS)
+      statuses[caller] = (await clients[caller].send(method, path + query)).status;
+    // It has ended, and so cannot be cancelled.
+    expect(statuses, name).toEqual(expectedOf('ownRun', method === 'GET' ? 200 : 409));
+  }
 });
 
 it('asks who is calling before it reads the body', async () => {

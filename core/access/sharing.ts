@@ -1,6 +1,7 @@
 // Who has access to one thing now, and through what.
 import { may } from '../../contracts/access.ts';
 import {
+  abilities,
   type Access,
   accessToFolder,
   foldersAbove,
@@ -81,6 +82,7 @@ export function peopleWithAccess(
       userName: fullName(account),
       accessLevel: held.level,
       runOnly: held.runOnly,
+      canEdit: resource !== null && abilities(held, resource).write,
       paths: held.paths.map((path) => presentPath(access, path)),
     };
   });

@@ -263,8 +263,19 @@ describe('grants', () => {
     ]);
     const throughGroup = { groupName: 'Auditing', folderName: 'Quarterly', runOnly: true };
     expect((await ask('/admin/shares/people')).people).toMatchObject([
-      { id: ann.user.id, runOnly: false, paths: [throughGroup, { accessLevel: 'write' }] },
-      { id: bob.user.id, runOnly: true, accessLevel: 'execute', paths: [throughGroup] },
+      {
+        id: ann.user.id,
+        runOnly: false,
+        canEdit: true,
+        paths: [throughGroup, { accessLevel: 'write' }],
+      },
+      {
+        id: bob.user.id,
+        runOnly: true,
+        canEdit: false,
+        accessLevel: 'execute',
+        paths: [throughGroup],
+      },
     ]);
     const found = await admin.list('/admin/access', { filter: { q: 'auditing quarter' } });
     expect(found.total).toBe(1);

@@ -55,12 +55,14 @@ describeBrowser('the frame and the dashboard', () => {
     expect(await page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual([
       ...FOR_EVERYONE,
       'User Management',
+      'Groups',
       'Access Control',
       'Database Admin',
       'Data Sources',
       'Branding',
       'Outbox',
       'Audit',
+      'Access Reviews',
     ]);
     await expectText(
       page.getByRole('region', { name: 'System Status' }),
