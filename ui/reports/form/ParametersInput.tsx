@@ -26,7 +26,7 @@ export function tidyParameters(drafts: Parameter[]): Parameter[] {
 
 interface Props {
   field: Field<Parameter[]>;
-  kind?: ReportKind;
+  kind: ReportKind;
   reportId?: string;
 }
 
