@@ -70,6 +70,7 @@ export default function GroupList(): ReactElement {
       <IconAction label="Grants" to={listOfGroup('access-control', group.id)}>
         <VpnKeyOutlined />
       </IconAction>
+      <IconAction label="History" to={`/audit/history/group/${group.id}`} />
       <IconAction label="Delete" onClick={() => setDeleting(group)} />
     </Box>
   );
@@ -109,7 +110,7 @@ export default function GroupList(): ReactElement {
             <Col label="Group" source="name" width="25%" render={nameCell} />
             <Col label="Members" width="35%" render={membersCell} />
             <Col label="Attributes" render={attributesCell} />
-            <Col label="Actions" className="nowrap" width={110} render={buttons} />
+            <Col label="Actions" className="nowrap" width={130} render={buttons} />
           </ListTable>
         </Panel>
       </PagedList>

@@ -16,7 +16,8 @@ import { ErrorState, LoadingState } from '../../components/States.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { useMatches } from '../../components/useMatches.ts';
 import { RowsPagination } from '../../lists/PagedList.tsx';
-import { roleOf } from './roles.ts';
+import { givesEditing, isReport } from '../terms.ts';
+import { ADMINS_EDIT, roleOf } from './roles.ts';
 
 const PEOPLE = 'shares/people';
 const PER_PAGE = 10;
@@ -68,6 +69,9 @@ export function PeopleReached({ target }: { target: Target }): ReactElement {
     pagination: { page, perPage: PER_PAGE },
   });
   if (isCurrent && records.length === 0 && page > 1) setPage(1);
+  const showsEditor =
+    isReport(target.resourceType) &&
+    records.some((person) => givesEditing({ ...person, ...target }));
 
   function content(): ReactElement {
     if (error) return <ErrorState error={error} onRetry={refetch} />;
@@ -103,6 +107,11 @@ export function PeopleReached({ target }: { target: Target }): ReactElement {
         />
       </Stack>
       {content()}
+      {showsEditor && (
+        <Typography variant="caption" color="textSecondary">
+          {ADMINS_EDIT}
+        </Typography>
+      )}
     </>
   );
 }

@@ -12,9 +12,11 @@ const WRITE = { accessLevel: 'write', runOnly: false } as const;
 const EXECUTE = { accessLevel: 'execute', runOnly: false } as const;
 const RUN = { accessLevel: 'execute', runOnly: true } as const;
 
-const EDITING =
-  'Editing includes its SQL, which can read all of its data source. Some reports, such as a ' +
-  'locked one or one that gives own rows, only administrators can edit.';
+export const ADMINS_EDIT =
+  'Only administrators edit a report that is locked, is split by recipient, gives own rows or has ' +
+  'its formula guard off, whatever was granted.';
+
+const EDITING = `Editing includes its SQL, which can read all of its data source. ${ADMINS_EDIT}`;
 
 const ON_REPORT: [Role, ...Role[]] = [
   { ...RUN, label: 'Can run', help: 'See it and run it, but not change it.' },
