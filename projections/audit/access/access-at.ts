@@ -1,12 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import { identityKey } from '../../../contracts/users.ts';
-import { census, NO_PART, type Pair } from './census.ts';
 import { type HoldingFilter, isOfUser, marksOf, matcher } from './filter.ts';
 import { type Holding, holdingOf, recipientsIn } from './holding.ts';
 import { joined, type Listing, listingOf, mapped } from './listing.ts';
 import { newPace } from './pace.ts';
+import { listPairs, type Pair } from './pairs.ts';
 import type { Past } from './past.ts';
-import { peopleFor, peopleIn, resourcesFor, resourcesUnder } from './reach.ts';
+import { holdersFor, peopleIn, resourcesUnder, targetsFor } from './reach.ts';
+import { NO_PART, type Question } from './survey.ts';
 import type { KeyedWorld, World } from './world.ts';
 
 const VIAS: Holding['via'][] = ['grant', 'admin', 'open'];
@@ -15,13 +16,18 @@ const VIAS: Holding['via'][] = ['grant', 'admin', 'open'];
 const ANSWERS_KEPT = 16;
 const answers = new WeakMap<Past, LRUCache<string, Promise<Listing<Holding>>>>();
 
-function scopeOf(past: Past, filter: HoldingFilter): { userIds: string[]; resourceIds: string[] } {
-  const people = filter.userId ?? filter.groupId?.flatMap((id) => peopleIn(past, id));
+function scopeOf(
+  world: World,
+  filter: HoldingFilter,
+): { userIds: string[]; resourceIds: string[] } {
+  const { past } = world;
+  const people = filter.userId ?? (filter.groupId && peopleIn(past, filter.groupId));
   const things = filter.resourceId ?? (filter.folderId && resourcesUnder(past, filter.folderId));
-  return {
-    userIds: people ?? (things ? peopleFor(past, things) : [...past.accounts.keys()]),
-    resourceIds: things ?? (people ? resourcesFor(past, people) : [...past.resources.keys()]),
-  };
+  if (things)
+    return { userIds: people ?? peopleIn(past, holdersFor(world, things)), resourceIds: things };
+  if (people)
+    return { userIds: people, resourceIds: resourcesUnder(past, targetsFor(world, people)) };
+  return { userIds: [...past.accounts.keys()], resourceIds: [...past.resources.keys()] };
 }
 
 function mailReportsFor(world: World, { userId, resourceId }: HoldingFilter): Iterable<string> {
@@ -34,17 +40,14 @@ function mailReportsFor(world: World, { userId, resourceId }: HoldingFilter): It
 async function answer(world: World, filter: HoldingFilter): Promise<Listing<Holding>> {
   const { past } = world;
   const matches = matcher(filter);
-  const pairs = await census(
-    {
-      past,
-      worlds: [world],
-      ...scopeOf(past, filter),
-      marks: marksOf(filter),
-      parts: VIAS.length,
-      partOf: ([holding]) => (holding && matches(holding) ? VIAS.indexOf(holding.via) : NO_PART),
-    },
-    newPace(),
-  );
+  const question: Question = {
+    past,
+    worlds: [world],
+    marks: marksOf(filter),
+    parts: VIAS.length,
+    partOf: ([holding]) => (holding && matches(holding) ? VIAS.indexOf(holding.via) : NO_PART),
+  };
+  const pairs = await listPairs(question, scopeOf(world, filter), newPace());
   function holdingFor({ userId, resourceId }: Pair): Holding {
     const holding = holdingOf(world, userId, resourceId);
     if (!holding) throw new Error(`${userId} was counted on ${resourceId}, but had no access`);

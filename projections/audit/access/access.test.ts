@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, it, vi } from 'vitest';
+import { expect, it } from 'vitest';
 import { accessAt } from './access-at.ts';
 import { changesBetween, pageOfChanges } from './changes-between.ts';
 import { addFact, emptyPast } from './past.ts';
@@ -165,6 +165,13 @@ it('filters and pages the changes as it would the list of them all', async () =>
     const all = (await changesIn(past, query)).map(nameOf);
     expect(all.toSorted()).toEqual(expected.map(nameOf).sort());
     expect(new Set(all).size).toBe(all.length);
+    const whole = await pageOfChanges(
+      past,
+      WHOLE_LOG,
+      { ...query, filter: {} },
+      { offset, limit: 1 },
+    );
+    expect(whole.total).toBe(unfiltered.length);
     for (const limit of [7, 3]) {
       const { items, total } = await pageOfChanges(past, WHOLE_LOG, query, { offset, limit });
       expect([items.map(nameOf), total]).toEqual([all.slice(offset, offset + limit), all.length]);
@@ -188,36 +195,39 @@ it('keeps a listing and its order while later facts arrive', async () => {
 });
 
 it('does not visit each pair when everyone is granted a large folder', async () => {
-  const [people, reports] = [1000, 1000];
+  const size = 1000;
   const grant = { accessLevel: 'execute', runOnly: true, expiresAt: null };
   const user = { role: 'user', isActive: true, email: 'a@example.com', attributes: {} };
+  const granting = { about: 'grant', holderId: 'all', type: 'folder', targetId: 'top', grant };
   const facts = [
     { about: 'group', groupId: 'all', fields: { name: 'Everyone' } },
-    ...Array.from({ length: people }, (_, number) => [
+    { about: 'folder', folderId: 'top', name: 'Company' },
+    granting,
+    ...Array.from({ length: size }, (_, number) => [
       { about: 'account', event: { type: 'UserCreated', data: { ...user, userId: `u${number}` } } },
       { about: 'member', groupId: 'all', userId: `u${number}`, isMember: true },
-    ]),
-    ...Array.from({ length: reports }, (_, number) => [
       { about: 'resource', type: 'instant_report', resourceId: `r${number}`, fields: {} },
       { about: 'place', itemId: `r${number}`, parentId: 'top' },
-    ]),
-  ].flat();
-  const granted = { about: 'grant', holderId: 'all', type: 'folder', targetId: 'top', grant };
+    ]).flat(),
+    { ...granting, grant: null },
+  ];
   const past = pastOf(
-    [...facts, granted].map((fact, index) => ({
+    facts.map((fact, index) => ({
       ...fact,
-      at: instant(fact === granted ? 1 : 0),
+      at: instant(index === facts.length - 1 ? 1 : 0),
       position: String(10_000 + index),
     })),
   );
-  // The rule looks up the account for each pair that it is asked about.
-  const lookUps = vi.spyOn(past.accounts, 'get');
+  let lookUps = 0;
+  for (const timelines of [past.accounts, past.resources] as Map<string, unknown>[]) {
+    timelines.get = (id) => (lookUps++, Map.prototype.get.call(timelines, id));
+  }
 
-  const listing = await accessAt(worldAt(past, instant(1)), {});
-  expect(listing.total).toBe(people * reports);
+  const listing = await accessAt(worldAt(past, instant(0)), {});
+  expect(listing.total).toBe(size * size);
   expect([...listing.from(listing.total - 1)].map((each) => rowOf(each).id)).toEqual(['u999/r999']);
-  const query = { from: instant(1), filter: {}, newestFirst: true };
+  const query = { filter: {}, newestFirst: true };
   const { total } = await pageOfChanges(past, WHOLE_LOG, query, { offset: 500_000, limit: 25 });
-  expect(total).toBe(people * reports);
-  expect(lookUps.mock.calls.length).toBeLessThan(20 * (people + reports));
+  expect(total).toBe(2 * size * size);
+  expect(lookUps).toBeLessThan(50 * facts.length);
 });

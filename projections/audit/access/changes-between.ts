@@ -66,10 +66,10 @@ export async function* changesBetween(
   query: ChangeQuery,
 ): AsyncGenerator<HoldingChange[]> {
   const pace = newPace();
-  const changesAt = changesOf(past, past.end, query.filter, pace);
+  const changes = changesOf(past, query.filter, pace);
   let batch: HoldingChange[] = [];
   for (const [, moment] of momentsIn([...past.moments], limits, query)) {
-    for (const change of (await changesAt(moment)).from(0)) {
+    for (const change of (await changes.list(moment)).from(0)) {
       if (batch.push(change) < BATCH) continue;
       yield batch;
       batch = [];
@@ -87,26 +87,24 @@ export async function pageOfChanges(
   { offset, limit }: { offset: number; limit: number },
 ): Promise<Found<HoldingChange>> {
   const pace = newPace();
-  const changesAt = changesOf(past, past.end, query.filter, pace);
+  const changes = changesOf(past, query.filter, pace);
   const counts = countsFor(past, query.filter);
   const items: HoldingChange[] = [];
   let total = 0;
   for (const [place, moment] of momentsIn([...past.moments], limits, query)) {
-    const known = counts.moments[place] === moment ? counts.totals[place] : undefined;
-    const isWanted = (count: number): boolean =>
-      count > 0 && items.length < limit && total + count > offset;
-    if (known !== undefined && !isWanted(known)) {
-      total += known;
-      continue;
+    let count = counts.moments[place] === moment ? counts.totals[place] : undefined;
+    if (count === undefined) {
+      count = await changes.count(moment);
+      counts.moments[place] = moment;
+      counts.totals[place] = count;
+      if (pace.isDue()) await pace.pause();
     }
-    const changes = await changesAt(moment);
-    counts.moments[place] = moment;
-    counts.totals[place] = changes.total;
-    for (const change of isWanted(changes.total) ? changes.from(Math.max(0, offset - total)) : []) {
-      if (items.push(change) === limit) break;
+    if (count > 0 && items.length < limit && total + count > offset) {
+      for (const change of (await changes.list(moment)).from(Math.max(0, offset - total))) {
+        if (items.push(change) === limit) break;
+      }
     }
-    total += changes.total;
-    if (pace.isDue()) await pace.pause();
+    total += count;
   }
   return { items, total };
 }

@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Position } from '../../../adapters/event-log/port.ts';
 import type { AccessChange } from '../../../contracts/audit.ts';
-import { census, NO_PART, type Pair } from './census.ts';
 import { type HoldingFilter, isOfUser, marksOf, matcher } from './filter.ts';
 import { type Holding, holdingOf, ownRowsOf, recipientsIn } from './holding.ts';
 import { joined, type Listing, listingOf, mapped } from './listing.ts';
 import type { Pace } from './pace.ts';
+import { countPairs, eachAlone, listPairs, type Pair } from './pairs.ts';
 import type { Moment, Past } from './past.ts';
+import { peopleIn, resourcesUnder } from './reach.ts';
 import { type Scope, scopeOf, subjectsOf } from './scope.ts';
+import { newStandIns } from './stand-ins.ts';
+import { NO_PART, type Question } from './survey.ts';
 import { type Sides, sidesOf } from './world.ts';
 
 export interface ChangeFilter extends HoldingFilter {
@@ -22,8 +24,6 @@ export interface HoldingChange {
   /** The one after, or the one that was lost. */
   holding: Holding;
 }
-
-const NONE = listingOf<HoldingChange>([]);
 
 /** A further path to what someone could do already changes nothing. */
 function isSame(before: Holding, after: Holding): boolean {
@@ -58,58 +58,96 @@ function recipientChanges(moment: Moment, sides: Sides): (HoldingChange | null)[
   ];
 }
 
-/** Gives the changes that one moment made, as the log stood at `end`. */
-export function changesOf(
-  past: Past,
-  end: Position,
-  filter: ChangeFilter,
-  pace: Pace,
-): (moment: Moment) => Promise<Listing<HoldingChange>> {
+/** The changes that one moment made. Counting them is much less work than listing them. */
+export interface Changes {
+  count(moment: Moment): Promise<number>;
+  list(moment: Moment): Promise<Listing<HoldingChange>>;
+}
+
+/** A moment with the changes that were plain to see, and the scope in which others must be sought. */
+interface Found {
+  sides: Sides;
+  changes: HoldingChange[];
+  scope: Scope | null;
+  userId?: string;
+  resourceId?: string;
+}
+
+function changeFor(moment: Moment, sides: Sides, pair: Pair): HoldingChange | null {
+  const holdings = sides.map((world) => holdingOf(world, pair.userId, pair.resourceId));
+  return changeOf(moment, holdings);
+}
+
+/** As the log stands now. Facts that arrive later make no difference. */
+export function changesOf(past: Past, filter: ChangeFilter, pace: Pace): Changes {
+  const { end } = past;
   const matches = matcher(filter);
   const marks = marksOf(filter);
-  const onlyUsers = filter.userId && new Set(filter.userId);
-  const onlyResources = filter.resourceId && new Set(filter.resourceId);
+  const standIns = newStandIns(past, end, marks);
   const isWanted = (found: HoldingChange | null): found is HoldingChange =>
     found !== null &&
     (filter.change?.includes(found.change) ?? true) &&
     matches(found.holding, found.before);
 
-  async function pairChanges(
-    moment: Moment,
-    sides: Sides,
-    scope: Scope,
-  ): Promise<Listing<HoldingChange>> {
+  function examine(moment: Moment): Found | null {
     const { userId, resourceId } = subjectsOf(past, moment);
-    const changeFor = (pair: Pair): HoldingChange | null =>
-      changeOf(
-        moment,
-        sides.map((world) => holdingOf(world, pair.userId, pair.resourceId)),
-      );
-    if (userId && resourceId)
-      return listingOf([changeFor({ userId, resourceId })].filter(isWanted));
+    if (userId && filter.userId?.includes(userId) === false) return null;
+    if (resourceId && filter.resourceId?.includes(resourceId) === false) return null;
+    const sides = sidesOf(past, moment, end);
+    if (userId && resourceId) {
+      const changes = [changeFor(moment, sides, { userId, resourceId })].filter(isWanted);
+      return { sides, changes, scope: null };
+    }
+    const changes = recipientChanges(moment, sides)
+      .filter(isWanted)
+      .filter(({ holding }) => isOfUser(filter, holding));
+    return { sides, changes, scope: scopeOf(past, moment, sides), userId, resourceId };
+  }
 
-    const resourceIds = resourceId ? [resourceId] : [...(onlyResources ?? scope.resources())];
-    if (resourceIds.length === 0) return NONE;
-    const userIds = userId ? [userId] : [...(onlyUsers ?? scope.people())];
-    const partOf = (holdings: (Holding | null)[]): number =>
+  function questionOf(moment: Moment, sides: Sides): Question {
+    const partOf: Question['partOf'] = (holdings) =>
       isWanted(changeOf(moment, holdings)) ? 0 : NO_PART;
-    const question = { past, worlds: sides, userIds, resourceIds, marks, parts: 1, partOf };
-    return mapped(await census(question, pace), (pair) => {
-      const change = changeFor(pair);
+    return { past, worlds: sides, marks, parts: 1, partOf };
+  }
+
+  function peopleOf({ userId }: Found, scope: Scope): string[] {
+    return userId ? [userId] : (filter.userId ?? peopleIn(past, scope.holderIds()));
+  }
+
+  function resourcesOf({ resourceId }: Found, scope: Scope): string[] {
+    return resourceId
+      ? [resourceId]
+      : (filter.resourceId ?? resourcesUnder(past, scope.targetIds()));
+  }
+
+  async function count(moment: Moment): Promise<number> {
+    const found = examine(moment);
+    if (!found?.scope) return found?.changes.length ?? 0;
+    const { sides, changes, scope, userId, resourceId } = found;
+    const people =
+      resourceId && !filter.userId
+        ? standIns.people(sides, resourceId, scope.holderIds())
+        : eachAlone(peopleOf(found, scope));
+    const resources =
+      userId && !filter.resourceId
+        ? standIns.resources(sides, userId, scope.targetIds())
+        : eachAlone(resourcesOf(found, scope));
+    if (resources.size === 0) return changes.length;
+    return changes.length + (await countPairs(questionOf(moment, sides), people, resources, pace));
+  }
+
+  async function list(moment: Moment): Promise<Listing<HoldingChange>> {
+    const found = examine(moment);
+    if (!found?.scope) return listingOf(found?.changes ?? []);
+    const { sides, changes, scope } = found;
+    const ids = { userIds: peopleOf(found, scope), resourceIds: resourcesOf(found, scope) };
+    const pairs = mapped(await listPairs(questionOf(moment, sides), ids, pace), (pair) => {
+      const change = changeFor(moment, sides, pair);
       if (!change) throw new Error(`Nothing changed for ${pair.userId} on ${pair.resourceId}`);
       return change;
     });
+    return joined([pairs, listingOf(changes)]);
   }
 
-  return async (moment) => {
-    const { userId, resourceId } = subjectsOf(past, moment);
-    if (userId && onlyUsers?.has(userId) === false) return NONE;
-    if (resourceId && onlyResources?.has(resourceId) === false) return NONE;
-    const sides = sidesOf(past, moment, end);
-    const scope = scopeOf(past, moment, sides);
-    const mailed = recipientChanges(moment, sides)
-      .filter(isWanted)
-      .filter(({ holding }) => isOfUser(filter, holding));
-    return joined([scope ? await pairChanges(moment, sides, scope) : NONE, listingOf(mailed)]);
-  };
+  return { count, list };
 }

@@ -75,17 +75,18 @@ export function isOfUser({ userId }: HoldingFilter, { account }: Holding): boole
 /** What the filter can tell people apart by, and resources, beyond what the rule does. */
 export interface Marks {
   ofAccount(account: Account | null): string;
+  ofName(name: string): string;
   ofResource(world: World, id: string): string;
 }
 
 export function marksOf({ q, folderId }: HoldingFilter): Marks {
   const words = wordsOf(q);
   const wordsIn = (text: string): string => words.map((word) => text.includes(word)).join();
+  const ofName = (name = ''): string => (words.length > 0 ? wordsIn(folded(name)) : '');
   return {
     ofAccount: (account) => (account && words.length > 0 ? wordsIn(textOf(account)) : ''),
-    ofResource(world, id) {
-      const found = words.length > 0 ? wordsIn(folded(world.resource(id)?.name)) : '';
-      return folderId ? `${found} ${liesIn(world, id, folderId)}` : found;
-    },
+    ofName,
+    ofResource: (world, id) =>
+      ofName(world.resource(id)?.name) + (folderId ? liesIn(world, id, folderId) : ''),
   };
 }

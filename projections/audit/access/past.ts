@@ -34,9 +34,10 @@ export interface Past {
   /** By holder, then target. */
   grants: Map<string, Map<string, Timeline<PastGrant>>>;
 
-  /** By group, its users, and by folder, what lay directly in it. */
+  /** By group, its users. By folder, the resources and the folders that lay directly in it. */
   members: Index;
   contents: Index;
+  subfolders: Index;
   /** By target, the users and the groups who were granted it. */
   grantees: Index;
   grantedGroups: Index;
@@ -68,6 +69,7 @@ export function emptyPast(): Past {
     grants: new Map(),
     members: new Map(),
     contents: new Map(),
+    subfolders: new Map(),
     grantees: new Map(),
     grantedGroups: new Map(),
     owners: new Map(),
@@ -137,7 +139,7 @@ function addMember(past: Past, fact: About<'member'>): void {
 
 function addPlace(past: Past, when: When, id: string, parentId: string | null): void {
   addStep(past.places, id, when, parentId);
-  if (parentId) addTo(past.contents, parentId, id);
+  if (parentId) addTo(past.folderNames.has(id) ? past.subfolders : past.contents, parentId, id);
 }
 
 function addFolder(past: Past, fact: About<'folder'>): void {

@@ -1,21 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { accountKind, resourceKind } from './holding.ts';
 import type { Moment, Past } from './past.ts';
-import {
-  grantedTo,
-  granteesOf,
-  peopleFor,
-  peopleIn,
-  resourcesFor,
-  resourcesUnder,
-  targetsOf,
-} from './reach.ts';
+import { grantedTo, heldBy, holdersFor, holdersOver, peopleIn, targetsFor } from './reach.ts';
 import type { Sides, World } from './world.ts';
 
-/** The people and the resources between whom a moment can make a difference. Finding them takes time. */
+/** Between whom and what a moment can make a difference. Finding them takes time. */
 export interface Scope {
-  people(): string[];
-  resources(): string[];
+  /** Users, and groups for their members. */
+  holderIds(): string[];
+  /** Resources, and folders for all that is in or below them. */
+  targetIds(): string[];
 }
 
 /** The one user, and the one report or upload, that a moment is about, if it is about only one. */
@@ -43,65 +37,67 @@ function differs(sides: Sides, read: (world: World) => unknown): boolean {
   return !isDeepStrictEqual(read(sides[0]), read(sides[1]));
 }
 
-/** What people gain or lose with a group: by its grants, as authors, and by its attributes. */
-function withGroup(past: Past, groupId: string, people: () => string[], sides: Sides): Scope {
-  function resources(): string[] {
-    const targetIds = targetsOf(past, groupId);
-    const makesAuthors = targetIds.some((id) => past.sources.has(id));
-    const granted = makesAuthors ? grantedTo(past, people()) : resourcesUnder(past, targetIds);
-    const hasValues = sides.some(
-      (world) => Object.keys(world.group(groupId)?.attributes ?? {}).length > 0,
-    );
-    return hasValues ? [...new Set([...granted, ...past.ownRowsReports])] : granted;
+function ofOwnRows(past: Past, holderId: string): Scope {
+  return { holderIds: () => [holderId], targetIds: () => [...past.ownRowsReports] };
+}
+
+/** What a user or all the members gain or lose with a group: by its grants, and by its attributes. */
+function withGroup(past: Past, groupId: string, holderId: string, sides: Sides): Scope {
+  function targetsIn(world: World): string[] {
+    const held = heldBy(world, [groupId]);
+    // With a data source, any of their grants on a folder can make them authors.
+    const makesAuthors = held.some((id) => past.sources.has(id));
+    const hasValues = Object.keys(world.group(groupId)?.attributes ?? {}).length > 0;
+    return [
+      ...(makesAuthors ? grantedTo(world, peopleIn(past, [holderId])) : held),
+      ...(hasValues ? past.ownRowsReports : []),
+    ];
   }
-  return { people, resources };
+  return { holderIds: () => [holderId], targetIds: () => sides.flatMap(targetsIn) };
 }
 
 function ofAccount(past: Past, userId: string, sides: Sides): Scope | null {
-  const people = (): string[] => [userId];
   if (differs(sides, (world) => accountKind(world.account(userId))))
-    return { people, resources: () => resourcesFor(past, [userId]) };
+    return { holderIds: () => [userId], targetIds: () => targetsFor(sides[0], [userId]) };
   const valuesIn = (world: World): unknown => {
     const { username, email, emailProof, attributes } = world.account(userId) ?? {};
     return [username, email, emailProof, attributes];
   };
-  return differs(sides, valuesIn) ? { people, resources: () => [...past.ownRowsReports] } : null;
+  return differs(sides, valuesIn) ? ofOwnRows(past, userId) : null;
+}
+
+function ofGroup(past: Past, groupId: string, sides: Sides): Scope | null {
+  if (sides.some((world) => !world.group(groupId))) return withGroup(past, groupId, groupId, sides);
+  const hasNewValues = differs(sides, (world) => world.group(groupId)?.attributes);
+  return hasNewValues ? ofOwnRows(past, groupId) : null;
 }
 
 /** `null` if it can make none. */
 export function scopeOf(past: Past, { fact }: Moment, sides: Sides): Scope | null {
+  const [before] = sides;
   switch (fact.about) {
     case 'account':
       return ofAccount(past, fact.event.data.userId, sides);
     case 'resource': {
       const ids = [fact.resourceId];
       if (!differs(sides, (world) => resourceKind(world.resource(fact.resourceId)))) return null;
-      return { people: () => peopleFor(past, ids), resources: () => ids };
+      return { holderIds: () => holdersFor(before, ids), targetIds: () => ids };
     }
-    case 'group': {
-      const { groupId } = fact;
-      const people = (): string[] => peopleIn(past, groupId);
-      if (sides.some((world) => !world.group(groupId)))
-        return withGroup(past, groupId, people, sides);
-      const hasNewValues = differs(sides, (world) => world.group(groupId)?.attributes);
-      return hasNewValues ? { people, resources: () => [...past.ownRowsReports] } : null;
-    }
+    case 'group':
+      return ofGroup(past, fact.groupId, sides);
     case 'member':
-      return withGroup(past, fact.groupId, () => [fact.userId], sides);
+      return withGroup(past, fact.groupId, fact.userId, sides);
     case 'folder':
       return null;
     case 'place': {
       const folderIds = sides.flatMap((world) => world.folderOf(fact.itemId) ?? []);
-      return {
-        people: () => granteesOf(past, folderIds),
-        resources: () => resourcesUnder(past, [fact.itemId]),
-      };
+      return { holderIds: () => holdersOver(before, folderIds), targetIds: () => [fact.itemId] };
     }
     case 'grant': {
-      const people = (): string[] => peopleIn(past, fact.holderId);
-      if (fact.type === 'data_source')
-        return { people, resources: () => grantedTo(past, people()) };
-      return { people, resources: () => resourcesUnder(past, [fact.targetId]) };
+      const { holderId, type, targetId } = fact;
+      const targetIds = (): string[] =>
+        type === 'data_source' ? grantedTo(before, peopleIn(past, [holderId])) : [targetId];
+      return { holderIds: () => [holderId], targetIds };
     }
   }
 }

@@ -4,18 +4,23 @@ import { type Attributes, mergedAttributes } from '../../../contracts/attributes
 import type { Account } from '../../../domain/accounts.ts';
 import type { PastGrant, PastResource } from './facts.ts';
 import type { Moment, Past, PastGroup } from './past.ts';
-import { countWhile, inOrder, type Step, type Timeline } from './timeline.ts';
+import { countWhile, inOrder, type Step, type Timeline, type When } from './timeline.ts';
 
 /** Everything as it stood at one point of the past. Facts that arrive later leave it as it is. */
 export interface World extends Lookups<PastGrant> {
   past: Past;
   /** The instant by which grants expire. */
   at: string;
+  hasCome(step: When): boolean;
   account(id: string): Account | null;
   resource(id: string): PastResource | null;
   group(id: string): PastGroup | null;
   folderName(id: string): string | null;
   groupsOf(userId: string): string[];
+  /** Whether they had joined and not left, even if the group is gone. */
+  isListedIn(userId: string, groupId: string): boolean;
+  /** It may have expired. */
+  grantOn(holderId: string, targetId: string): PastGrant | undefined;
 }
 
 /** A world that questions are asked of. Those with the same `key` give the same answers. */
@@ -23,24 +28,27 @@ export interface KeyedWorld extends World {
   key: string;
 }
 
-type Test<T> = (step: Step<T>) => boolean;
+type GrantTest = (step: Step<PastGrant>) => boolean;
 
-function worldOf(
-  past: Past,
-  at: string,
-  hasCome: Test<unknown>,
-  hasRunOut?: Test<PastGrant>,
-): World {
+function worldOf(past: Past, at: string, hasCome: World['hasCome'], hasRunOut?: GrantTest): World {
   const stateOf = <T>(timeline: Timeline<T> | undefined): T | null =>
     timeline?.findLast(hasCome)?.value ?? null;
   const group = (id: string): PastGroup | null => stateOf(past.groups.get(id));
+  function grantOn(holderId: string, targetId: string): PastGrant | undefined {
+    const step = past.grants.get(holderId)?.get(targetId)?.findLast(hasCome);
+    return step?.value && !hasRunOut?.(step) ? step.value : undefined;
+  }
   /** The rule asks for one person's groups many times in a row. */
   let last = { userId: '', groupIds: [] as string[] };
 
   return {
     past,
     at,
+    hasCome,
     group,
+    grantOn,
+    grantOf: (holderId, _type, id) => grantOn(holderId, id),
+    isListedIn: (userId, groupId) => stateOf(past.memberships.get(userId)?.get(groupId)) !== null,
     account: (id) => stateOf(past.accounts.get(id)),
     resource: (id) => stateOf(past.resources.get(id)),
     folderName: (id) => stateOf(past.folderNames.get(id)),
@@ -52,10 +60,6 @@ function worldOf(
         if (stateOf(membership) && group(groupId)) last.groupIds.push(groupId);
       }
       return last.groupIds;
-    },
-    grantOf(holderId, _type, id) {
-      const step = past.grants.get(holderId)?.get(id)?.findLast(hasCome);
-      return step?.value && !hasRunOut?.(step) ? step.value : undefined;
     },
   };
 }
@@ -86,15 +90,15 @@ export type Sides = [before: World, after: World];
 
 /** Just before a moment and just after it, as the log stood at `end`. */
 export function sidesOf(past: Past, moment: Moment, end: Position): Sides {
-  const isBefore: Test<unknown> = (step) => step.position <= end && inOrder(step, moment) < 0;
+  const isBefore: World['hasCome'] = (step) => step.position <= end && inOrder(step, moment) < 0;
   const { at, fact } = moment;
   if (!moment.isExpiry) {
-    const isUpTo: Test<unknown> = (step) => step.position === fact.position || isBefore(step);
+    const isUpTo: World['hasCome'] = (step) => step.position === fact.position || isBefore(step);
     return [worldOf(past, at, isBefore), worldOf(past, at, isUpTo)];
   }
   // Grants that run out at one instant go one by one, so that each loss has a single cause.
   const justBefore = new Date(Date.parse(at) - 1).toISOString();
-  const endsNow: Test<PastGrant> = ({ value }) => value?.expiresAt === at;
+  const endsNow: GrantTest = ({ value }) => value?.expiresAt === at;
   return [
     worldOf(past, justBefore, isBefore, (step) => endsNow(step) && step.position < fact.position),
     worldOf(past, justBefore, isBefore, (step) => endsNow(step) && step.position <= fact.position),

@@ -1,0 +1,79 @@
+import { joined, type Listing } from './listing.ts';
+import { lotsOf } from './lots.ts';
+import type { Pace } from './pace.ts';
+import { type Question, type Survey, surveyOf } from './survey.ts';
+import type { Timeline } from './timeline.ts';
+
+export interface Pair {
+  userId: string;
+  resourceId: string;
+}
+
+/** Ids, each with the number that it stands for. */
+export type Weighted = Map<string, number>;
+
+export function eachAlone(ids: Iterable<string>): Weighted {
+  const weighted: Weighted = new Map();
+  for (const id of ids) weighted.set(id, 1);
+  return weighted;
+}
+
+/** The oldest first, so that every server pages alike at any later time. */
+function byAge(ids: string[], timelines: Map<string, Timeline<unknown>>): string[] {
+  const born = [...new Set(ids)].map((id) => ({
+    id,
+    position: timelines.get(id)?.[0]?.position ?? '',
+  }));
+  return born.sort((a, b) => (a.position < b.position ? -1 : 1)).map(({ id }) => id);
+}
+
+function pairsOf(survey: Survey, part: number, userId: string, total: number): Listing<Pair> {
+  return {
+    total,
+    *from(offset) {
+      let seen = 0;
+      for (const resourceId of survey.resourcesIn(part, userId)) {
+        if (seen++ >= offset) yield { userId, resourceId };
+        if (seen === total) return;
+      }
+    },
+  };
+}
+
+/** The pairs of each part in turn, person by person. */
+export async function listPairs(
+  question: Question,
+  { userIds, resourceIds }: { userIds: string[]; resourceIds: string[] },
+  pace: Pace,
+): Promise<Listing<Pair>> {
+  const { past, worlds, marks, parts } = question;
+  const resources = eachAlone(byAge(resourceIds, past.resources));
+  const survey = surveyOf(question, lotsOf(worlds, resources, marks));
+  const listings = Array.from({ length: parts }, (): Listing<Pair>[] => []);
+  for (const userId of byAge(userIds, past.accounts)) {
+    if (!worlds.some((world) => world.account(userId))) continue;
+    for (const [part, total] of survey.tallyOf(userId).entries()) {
+      if (total > 0) listings[part]?.push(pairsOf(survey, part, userId, total));
+    }
+    if (pace.isDue()) await pace.pause();
+  }
+  return joined(listings.flat());
+}
+
+/** How many pairs there are in all the parts. */
+export async function countPairs(
+  question: Question,
+  people: Weighted,
+  resources: Weighted,
+  pace: Pace,
+): Promise<number> {
+  const { worlds, marks } = question;
+  const survey = surveyOf(question, lotsOf(worlds, resources, marks));
+  let total = 0;
+  for (const [userId, weight] of people) {
+    if (!worlds.some((world) => world.account(userId))) continue;
+    for (const count of survey.tallyOf(userId)) total += weight * count;
+    if (pace.isDue()) await pace.pause();
+  }
+  return total;
+}
