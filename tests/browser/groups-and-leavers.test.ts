@@ -193,7 +193,7 @@ describe('Groups, sharing and leavers', () => {
     await click(page, 'Share');
     const share = dialog(page, 'Share');
     await expectText(share, /Ada Author.*\s+through the group Analysts, on the folder Monthly/);
-    await pick(share, 'People and Groups', 'analysts');
+    await click(share, 'Add the group Analysts');
     await choose(share, 'Access', 'Can author');
     await expectText(share, /replaces these terms:\s+Analysts \(group\) can run, with no expiry/);
     await expectAccessible(page);
@@ -209,15 +209,19 @@ describe('Groups, sharing and leavers', () => {
     await submit(share, 'Share');
     await divertedBy(author, report);
 
-    // A grant that came after the dialog had loaded is not replaced unseen.
+    await admin.ok('PUT', `/reports/auto-mail/${report.id}`, { locked: true });
     await click(card(page, 'Margins'), 'More actions');
     await page.getByRole('menuitem', { name: 'Share' }).click();
     await expectText(share, /From the folder Monthly[^]*on the folder Monthly, as an author/);
+    await expectText(share.getByRole('group', { name: 'People with access' }), /Can run$/);
+
+    // A grant that came after the dialog had loaded is not replaced unseen.
     await pick(share, 'People and Groups', 'Ada');
     await grant(admin, author, 'auto_mail', report.id, 'read');
     await click(share, 'Share');
     await expectText(share, /Nothing was shared[^]*Ada Author can view, with no expiry/);
     await submit(share, 'Share');
+    await admin.ok('PUT', `/reports/auto-mail/${report.id}`, { locked: false });
     expect(await grantsOf({ userId: author.user.id })).toMatchObject([
       { accessLevel: 'execute', runOnly: true },
     ]);

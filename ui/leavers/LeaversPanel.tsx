@@ -28,7 +28,7 @@ function describe({ status, reportCount, outsideCount }: Leaver): string {
  * Tells admins of everyone who answers for reports that they may no longer edit, whatever took the
  * right away. It shows nothing while there is nobody, or the list cannot be had.
  */
-export function LeaversPanel(): ReactElement {
+export default function LeaversPanel(): ReactElement {
   const dataProvider = useDataProvider();
   const [chosen, setChosen] = useState<Leaver | null>(null);
   const { data, error } = useQuery({

@@ -1,7 +1,8 @@
+import Add from '@mui/icons-material/Add';
 import GroupsOutlined from '@mui/icons-material/GroupsOutlined';
 import PersonOutlined from '@mui/icons-material/PersonOutlined';
-import { Autocomplete, Box, TextField } from '@mui/material';
-import { type ReactElement, useState } from 'react';
+import { Autocomplete, Box, Chip, Stack, TextField, useForkRef } from '@mui/material';
+import { type ReactElement, type ReactNode, useRef, useState } from 'react';
 import type { Group } from '../../../contracts/groups.ts';
 import { fullName, type User } from '../../../contracts/users.ts';
 import { formatCount } from '../../components/format.ts';
@@ -17,6 +18,7 @@ interface Holder {
 }
 
 const FIRST = { pagination: { page: 1, perPage: 20 } };
+const MOST_SUGGESTED = 6;
 
 function ofGroup({ id, name, memberIds }: Group): Holder {
   return { id, isGroup: true, name, note: `Group of ${formatCount(memberIds.length, 'member')}` };
@@ -27,6 +29,35 @@ function ofUser(user: User): Holder {
   return { id: user.id, isGroup: false, name: fullName(user), note };
 }
 
+interface SuggestionProps {
+  chosen: Holder[];
+  /** They keep their room, so that the picker does not move while it is typed in. */
+  isHidden: boolean;
+  onAdd: (group: Holder) => void;
+}
+
+/** The first few groups, each one click away. */
+function SuggestedGroups({ chosen, isHidden, onAdd }: SuggestionProps): ReactNode {
+  const groups = useMatches<Group>('groups', '', FIRST)
+    .records.filter(({ id }) => !chosen.some((holder) => holder.id === id))
+    .slice(0, MOST_SUGGESTED);
+  if (groups.length === 0) return null;
+  return (
+    <Stack direction="row" sx={{ mt: 1, gap: 0.75, visibility: isHidden ? 'hidden' : undefined }}>
+      {groups.map((group) => (
+        <Chip
+          key={group.id}
+          variant="outlined"
+          icon={<Add />}
+          label={group.name}
+          aria-label={`Add the group ${group.name}`}
+          onClick={() => onAdd(ofGroup(group))}
+        />
+      ))}
+    </Stack>
+  );
+}
+
 /** One picker for the form's `userIds` and `groupIds`. Only regular users get grants. */
 export function HoldersInput(): ReactElement {
   const userIds = useField<string[]>('userIds');
@@ -35,6 +66,8 @@ export function HoldersInput(): ReactElement {
   const [text, setText] = useState('');
   const groups = useMatches<Group>('groups', text, FIRST);
   const users = useMatches<User>('users', text, { ...FIRST, filter: { role: 'user' } });
+  const field = useRef<HTMLInputElement>(null);
+  const inputRef = useForkRef(field, userIds.ref);
   const error = userIds.error ?? groupIds.error;
 
   function choose(holders: Holder[]): void {
@@ -43,7 +76,12 @@ export function HoldersInput(): ReactElement {
     groupIds.onChange(holders.filter(({ isGroup }) => isGroup).map(({ id }) => id));
   }
 
-  return (
+  function addSuggested(group: Holder): void {
+    choose([...chosen, group]);
+    field.current?.focus();
+  }
+
+  const picker = (
     <Autocomplete
       multiple
       filterSelectedOptions
@@ -73,11 +111,17 @@ export function HoldersInput(): ReactElement {
           autoFocus
           label="People and Groups"
           placeholder="Type to search"
-          inputRef={userIds.ref}
+          inputRef={inputRef}
           error={error !== undefined}
           helperText={error}
         />
       )}
     />
+  );
+  return (
+    <div>
+      {picker}
+      <SuggestedGroups chosen={chosen} isHidden={text !== ''} onAdd={addSuggested} />
+    </div>
   );
 }

@@ -7,6 +7,7 @@ import {
   pathInWords,
   type PersonWithAccess,
   type Target,
+  type TargetType,
 } from '../../../contracts/grants.ts';
 import { formatCount, formatSome } from '../../components/format.ts';
 import { keepEnter } from '../../components/Inputs.tsx';
@@ -16,8 +17,8 @@ import { ErrorState, LoadingState } from '../../components/States.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { useMatches } from '../../components/useMatches.ts';
 import { RowsPagination } from '../../lists/PagedList.tsx';
-import { givesEditing, isReport } from '../terms.ts';
-import { ADMINS_EDIT, roleOf } from './roles.ts';
+import { isReport, type Level } from '../terms.ts';
+import { roleOf } from './roles.ts';
 
 const PEOPLE = 'shares/people';
 const PER_PAGE = 10;
@@ -46,15 +47,25 @@ export function WritersWithoutSource(props: { target: Target; grants: Grant[] })
   );
 }
 
+/** What they can in fact do, which is less than was granted on a report that only admins edit. */
+function levelOf(type: TargetType, person: PersonWithAccess): Level {
+  if (type === 'folder' && person.paths.some(({ asAuthor }) => asAuthor))
+    return { accessLevel: 'write', runOnly: false };
+  if (!isReport(type) || person.canEdit) return person;
+  const canRun = person.accessLevel === 'execute';
+  return { accessLevel: canRun ? 'execute' : 'read', runOnly: canRun };
+}
+
 function personRow({ resourceType }: Target, person: PersonWithAccess): ReactElement {
   const { id, userName, username, paths } = person;
-  const isAuthor = resourceType === 'folder' && paths.some(({ asAuthor }) => asAuthor);
-  const level = isAuthor ? ({ accessLevel: 'write', runOnly: false } as const) : person;
   const ways = paths.map((path) => <div key={path.grantId}>{pathInWords(path)}</div>);
   return (
     <Row key={id}>
       <TwoLines main={`${userName} (${username})`} note={ways} />
-      <StatusChip status="granted" label={roleOf(resourceType, level).label} />
+      <StatusChip
+        status="granted"
+        label={roleOf(resourceType, levelOf(resourceType, person)).label}
+      />
     </Row>
   );
 }
@@ -69,9 +80,6 @@ export function PeopleReached({ target }: { target: Target }): ReactElement {
     pagination: { page, perPage: PER_PAGE },
   });
   if (isCurrent && records.length === 0 && page > 1) setPage(1);
-  const showsEditor =
-    isReport(target.resourceType) &&
-    records.some((person) => givesEditing({ ...person, ...target }));
 
   function content(): ReactElement {
     if (error) return <ErrorState error={error} onRetry={refetch} />;
@@ -107,11 +115,6 @@ export function PeopleReached({ target }: { target: Target }): ReactElement {
         />
       </Stack>
       {content()}
-      {showsEditor && (
-        <Typography variant="caption" color="textSecondary">
-          {ADMINS_EDIT}
-        </Typography>
-      )}
     </>
   );
 }

@@ -12,7 +12,7 @@ const WRITE = { accessLevel: 'write', runOnly: false } as const;
 const EXECUTE = { accessLevel: 'execute', runOnly: false } as const;
 const RUN = { accessLevel: 'execute', runOnly: true } as const;
 
-export const ADMINS_EDIT =
+const ADMINS_EDIT =
   'Only administrators edit a report that is locked, is split by recipient, gives own rows or has ' +
   'its formula guard off, whatever was granted.';
 
