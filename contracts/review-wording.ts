@@ -73,6 +73,13 @@ export function itemInWords(item: ListedItem): string {
   return `${username ?? `the group ${groupName}`}'s access to ${target}`;
 }
 
+/** A label and a count for each outcome. The rare ones are left out when there are none. */
+export function outcomesInWords(counts: Record<Outcome, number>): [string, number][] {
+  const rare = (['ended', 'expired'] as const).filter((each) => counts[each] > 0);
+  const shown: Outcome[] = ['kept', 'revoked', ...rare];
+  return shown.map((each) => [OUTCOME_LABELS[each], counts[each]]);
+}
+
 export function notCoveredInWords({ grants, memberships }: NotCovered): string {
   return `${counted(grants, 'grant')} and ${counted(memberships, 'membership')}`;
 }

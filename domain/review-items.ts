@@ -120,22 +120,25 @@ function partiesOf(access: AccessState, userId: string | null, groupId: string |
   };
 }
 
-/** `names` has the present names of reports, uploads and data sources, by their ids. */
+/** The present names of reports, uploads and data sources, by their ids. */
+export type Names = ReadonlyMap<string, string>;
+
+export function targetNameOf(grant: HeldGrant, access: AccessState, names: Names): string {
+  const { resourceId, resourceName } = grant;
+  if (access.folders.has(resourceId)) return folderPath(access, resourceId);
+  return names.get(resourceId) ?? resourceName;
+}
+
 export function itemsOf(
   access: AccessState,
   { grants, groups, reachingFurther }: Scope,
-  names: ReadonlyMap<string, string>,
+  names: Names,
 ): Unnumbered[] {
-  const nameOf = ({ resourceId, resourceName }: HeldGrant): string =>
-    access.folders.has(resourceId)
-      ? folderPath(access, resourceId)
-      : (names.get(resourceId) ?? resourceName);
-
   const ofGrant = (grant: HeldGrant): Unnumbered => ({
     type: 'grant',
     resourceType: grant.resourceType,
     resourceId: grant.resourceId,
-    resourceName: nameOf(grant),
+    resourceName: targetNameOf(grant, access, names),
     reachesFurther: reachingFurther.has(grant.id),
     ...partiesOf(access, grant.userId, grant.groupId),
     ...givenGrant(grant),
@@ -155,9 +158,11 @@ export function itemsOf(
 
 /** The grant that this holder has on this resource now, which may not be the listed one. */
 export function heldGrantOf(item: ListedItem, access: AccessState): HeldGrant | undefined {
-  const { userId, groupId, resourceType, resourceId } = item;
+  const { grantId, userId, groupId, resourceType, resourceId } = item;
   if (resourceType === null || resourceId === null) return undefined;
-  const grant = grantFor(access, userId ?? groupId ?? '', resourceType, resourceId);
+  const grant =
+    access.grantsById.get(grantId ?? '') ??
+    grantFor(access, userId ?? groupId ?? '', resourceType, resourceId);
   return grant && hasHolder(grant, access) ? grant : undefined;
 }
 

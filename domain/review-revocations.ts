@@ -4,7 +4,14 @@ import { type ListedItem, reviewMessages } from '../contracts/reviews.ts';
 import { type AccessEvent, accessFold, type AccessState } from './access.ts';
 import type { Decider } from './decider.ts';
 import { revocationOf } from './grants.ts';
-import { changeSince, heldGrantOf, isInForce, markOf } from './review-items.ts';
+import {
+  changeSince,
+  heldGrantOf,
+  isInForce,
+  markOf,
+  type Names,
+  targetNameOf,
+} from './review-items.ts';
 import type { Decided } from './review-state.ts';
 
 export interface Revocation extends Pick<Decided, 'change' | 'reason'> {
@@ -16,14 +23,16 @@ export interface CarryOut {
   signerId: string;
   reviewName: string;
   revocations: Revocation[];
+  names: Names;
   at: string;
 }
 
-function endOf(item: ListedItem, reason: string, state: AccessState): AccessEvent[] {
+function endOf(item: ListedItem, reason: string, state: AccessState, names: Names): AccessEvent[] {
   if (item.type === 'grant') {
     const grant = heldGrantOf(item, state);
-    const why = { cause: 'revoked', resourceName: item.resourceName ?? undefined, reason } as const;
-    return grant ? [revocationOf(grant, state, why)] : [];
+    if (!grant) return [];
+    const resourceName = targetNameOf(grant, state, names);
+    return [revocationOf(grant, state, { cause: 'revoked', resourceName, reason })];
   }
   const group = state.groups.get(item.groupId ?? '');
   const account = state.accounts.get(item.userId ?? '');
@@ -33,12 +42,17 @@ function endOf(item: ListedItem, reason: string, state: AccessState): AccessEven
 }
 
 function decide(command: CarryOut, access: AccessState): AccessEvent[] {
-  const { signerId, reviewName, revocations, at } = command;
+  const { signerId, reviewName, revocations, names, at } = command;
   if (!access.accounts.get(signerId)?.isActive) throw forbidden(reviewMessages.reviewerSigns);
   return revocations.flatMap(({ item, change, reason }) => {
     const now = changeSince(item, { access, at });
     if (!isInForce(now) || markOf(now) !== markOf(change)) return [];
-    return endOf(item, `Access review "${reviewName}"${reason ? `: ${reason}` : ''}`, access);
+    return endOf(
+      item,
+      `Access review "${reviewName}"${reason ? `: ${reason}` : ''}`,
+      access,
+      names,
+    );
   });
 }
 

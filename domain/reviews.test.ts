@@ -220,11 +220,12 @@ describe('signing', () => {
     const revocations = ['bob-cash', 'bob-in-Sales'].map((id) => {
       return { item: list.byId.get(id), change: null, reason: 'Moved on' };
     });
-    const command = { signerId: 'rita', reviewName: 'Q1', revocations, at: AT };
+    const names = new Map([['cash', 'Renamed']]);
+    const command = { signerId: 'rita', reviewName: 'Q1', revocations, names, at: AT };
     const company = given(reviewRevocationDecider, ...COMPANY);
     const reason = 'Access review "Q1": Moved on';
     expect(company.when(command)).toMatchObject([
-      event('AccessRevoked', { grantId: 'bob-cash', reason }),
+      event('AccessRevoked', { grantId: 'bob-cash', resourceName: 'Renamed', reason }),
       event('GroupLeft', { userId: 'bob', groupId: 'Sales', reason }),
     ]);
     expect(company.after(command).when(command)).toEqual([]);

@@ -10,7 +10,8 @@ import {
   reviewSummary,
 } from '../../contracts/reviews.ts';
 import { decideItemsOf } from '../../core/reviews/commands.ts';
-import { isToRevoke, type Standing } from '../../domain/review-decisions.ts';
+import { isToRevoke } from '../../domain/review-decisions.ts';
+import { isPending } from '../../domain/review-state.ts';
 import { folded, wordsOf } from '../../projections/engine/projection.ts';
 import type { Found } from '../../projections/engine/read-models.ts';
 import { listAnswer, listQuery, sortsBy } from '../http/lists.ts';
@@ -41,31 +42,26 @@ const itemQuery = listQuery({
 type ItemQuery = z.infer<typeof itemQuery>;
 
 /** All of the filter but `unused`, which needs the read models. */
-function matcher(view: View, filter: ItemQuery['filter']): (standing: Standing) => boolean {
+function matcher(view: View, filter: ItemQuery['filter']): (item: ListedItem) => boolean {
   const words = wordsOf(filter.q);
   const ids = filter.id && new Set(filter.id);
   const asks = <T>(wanted: T | undefined, actual: () => T): boolean =>
     wanted === undefined || wanted === actual();
   const hasWords = ({ userName, username, groupName, resourceName }: ListedItem): boolean =>
     words.every((word) => folded(userName, username, groupName, resourceName).includes(word));
-  const isOpen = view.situation.review.signature === null;
-  return (standing) => {
-    const { item, decided, change } = standing;
-    return (
-      (ids?.has(item.id) ?? true) &&
-      asks(filter.type, () => item.type) &&
-      asks(filter.decision, () => decided?.decision ?? 'none') &&
-      asks(filter.changed, () => change !== null) &&
-      asks(filter.canDecide, () => view.canDecide(standing)) &&
-      asks(filter.toRevoke, () => isOpen && isToRevoke(standing)) &&
-      hasWords(item)
-    );
-  };
+  const canBeSigned = isPending(view.situation.review);
+  return (item) =>
+    (ids?.has(item.id) ?? true) &&
+    asks(filter.type, () => item.type) &&
+    hasWords(item) &&
+    asks(filter.decision, () => view.standingOf(item).decided?.decision ?? 'none') &&
+    asks(filter.changed, () => view.standingOf(item).change !== null) &&
+    asks(filter.canDecide, () => view.canDecide(view.standingOf(item))) &&
+    asks(filter.toRevoke, () => canBeSigned && isToRevoke(view.standingOf(item)));
 }
 
 async function findItems(view: View, { filter, page }: ItemQuery): Promise<Found<ReviewItem>> {
-  const matches = matcher(view, filter);
-  let items = view.situation.list.items.filter((item) => matches(view.standingOf(item)));
+  let items = view.situation.list.items.filter(matcher(view, filter));
   const pageOf = (all: ListedItem[]): ListedItem[] =>
     (page.sort.direction === 'desc' ? all.toReversed() : all).slice(
       page.offset,

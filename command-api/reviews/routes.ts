@@ -110,7 +110,8 @@ export const reviewRoutes: Route[] = [
     status: 201,
     answer: review,
     async handle({ api, caller, query, body, cause }) {
-      const opened = await openReview(api, body, (grants) => namesOfTargets(api, grants), cause);
+      await api.models.current();
+      const opened = await openReview(api, body, (items) => namesOfTargets(api, items), cause);
       return presentReview(api, opened, caller.account, query.items);
     },
   }),

@@ -10,6 +10,7 @@ import { pdfOf, type PdfOptions } from '../../documents/pdf/pdf.ts';
 import { workbookOf } from '../../documents/workbook.ts';
 import { recallFrom } from '../../projections/audit/feed.ts';
 import { lastUsesOf } from '../../projections/reviews/last-uses.ts';
+import { namesOfTargets } from '../../projections/reviews/reviews.ts';
 import { XLSX_CONTENT_TYPE } from '../../sheets/export/index.ts';
 import { fileAnswer, untilClientLeaves } from '../http/downloads.ts';
 import { route, type Route } from '../http/route.ts';
@@ -38,6 +39,7 @@ export const signingRoutes: Route[] = [
       const signing: Signing = {
         confirm: body.confirm,
         findLastUses: (situation, items) => lastUsesOf(api.models, situation, items),
+        findNames: (items) => namesOfTargets(api, items),
         recall: recallFrom(api.models),
       };
       const signed = await signReviewOf(api, subject, signing, cause);

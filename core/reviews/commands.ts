@@ -10,10 +10,15 @@ import {
   reviewMessages,
   type updateReview,
 } from '../../contracts/reviews.ts';
-import type { HeldGrant } from '../../domain/access.ts';
 import { folderPath } from '../../domain/organisation.ts';
 import type { Situation } from '../../domain/review-decisions.ts';
-import { itemsOf, scopeOf, sizeOf, type Unnumbered } from '../../domain/review-items.ts';
+import {
+  itemsOf,
+  type Names,
+  scopeOf,
+  sizeOf,
+  type Unnumbered,
+} from '../../domain/review-items.ts';
 import type { HeldReview, ReviewHead } from '../../domain/review-state.ts';
 import { activeReviewer, type OpenReview } from '../../domain/reviews.ts';
 import type { Caller } from '../auth/sessions.ts';
@@ -22,8 +27,7 @@ import type { Core } from '../core.ts';
 import type { Cause } from '../journal/cause.ts';
 import { executeOn, loadItems, writeItems } from './store.ts';
 
-/** Gives the present names of what these grants are on, by id. */
-export type FindNames = (grants: HeldGrant[]) => Promise<ReadonlyMap<string, string>>;
+export type FindNames = (items: Pick<ListedItem, 'resourceId'>[]) => Promise<Names>;
 
 const NATURAL_ORDER = new Intl.Collator('en', { numeric: true });
 

@@ -8,18 +8,14 @@ import {
   NO_USE,
   notCoveredInWords,
   OUTCOME_LABELS,
+  outcomesInWords,
   REACHES_FURTHER,
   scopeInWords,
   termsInWords,
   whatOf,
   whoOf,
 } from '../../contracts/review-wording.ts';
-import {
-  type ItemResult,
-  type ListedItem,
-  outcome,
-  reviewMessages,
-} from '../../contracts/reviews.ts';
+import { type ItemResult, type ListedItem, reviewMessages } from '../../contracts/reviews.ts';
 import type { Cell } from '../../contracts/rows.ts';
 import type { Document, Part } from '../../documents/document.ts';
 import type { Decided, HeldReview, Signature } from '../../domain/review-state.ts';
@@ -41,9 +37,10 @@ function when(instant: string): string {
 function factsOf(review: HeldReview, signature: Signature, seal: Seal): [string, string][] {
   const { name, folder, opened, reviewer, itemCount } = review;
   const count = (number: number): string => number.toLocaleString(LOCALE);
-  const outcomes = outcome.options
-    .filter((each) => each === 'kept' || each === 'revoked' || signature.outcomes[each] > 0)
-    .map((each): [string, string] => [OUTCOME_LABELS[each], count(signature.outcomes[each])]);
+  const outcomes = outcomesInWords(signature.outcomes).map(([label, number]): [string, string] => [
+    label,
+    count(number),
+  ]);
   return [
     ['Access review', name],
     ['Scope', scopeInWords(folder?.path ?? null)],

@@ -19,7 +19,7 @@ import type { Core } from '../core.ts';
 import { type Cause, causedBy, derivedId, noteWritten } from '../journal/cause.ts';
 import { sealLog } from '../seals/seal.ts';
 import type { Recall } from '../seals/witnesses.ts';
-import { situationOf } from './commands.ts';
+import { type FindNames, situationOf } from './commands.ts';
 import { executeOn, loadReview, writeResults } from './store.ts';
 
 /** Gives the last use of each of these items that has one, by the item's id. */
@@ -32,6 +32,7 @@ export interface Signing {
   /** From `confirmationOf`, as the reviewer was shown it. */
   confirm?: string;
   findLastUses: FindLastUses;
+  findNames: FindNames;
   recall: Recall;
 }
 
@@ -65,17 +66,23 @@ async function startSigning(
   return executeOn(core, review.id, { type: 'StartSigning', ...command }, cause);
 }
 
-async function carryOut(core: Core, situation: Situation, { actor }: Cause): Promise<void> {
+async function carryOut(
+  core: Core,
+  situation: Situation,
+  findNames: FindNames,
+  { actor }: Cause,
+): Promise<void> {
   const { id, name: reviewName } = situation.review;
   const all = standingsOf(situation)
     .filter(isToRevoke)
     .map(({ item, change, decided }): Revocation => {
       return { item, change, reason: decided?.reason ?? null };
     });
+  const names = await findNames(all.map(({ item }) => item));
   const cause = { ...causedBy(actor), commandId: revocationsId(id) };
   for (let start = 0; start < all.length; start += REVOCATIONS_PER_APPEND) {
     const revocations = all.slice(start, start + REVOCATIONS_PER_APPEND);
-    const command = { signerId: actor.id, reviewName, revocations, at: isoNow(core.clock) };
+    const command = { signerId: actor.id, reviewName, revocations, names, at: isoNow(core.clock) };
     await core.access.execute(reviewRevocationDecider, command, cause);
   }
 }
@@ -150,7 +157,7 @@ export async function sealReview(
 export async function signReviewOf(
   core: Core,
   shown: HeldReview,
-  { confirm, findLastUses, recall }: Signing,
+  { confirm, findLastUses, findNames, recall }: Signing,
   cause: Cause,
 ): Promise<HeldReview> {
   const review = await startSigning(core, shown, confirm, cause);
@@ -160,7 +167,7 @@ export async function signReviewOf(
     checkConfirmed(cause.actor.id, review);
     const situation = await situationOf(core, review);
     const lastUses = await findLastUses(situation, situation.list.items);
-    await carryOut(core, situation, later);
+    await carryOut(core, situation, findNames, later);
     await finishSigning(core, review, lastUses, later);
   }
   const sealed = await sealReview(core, review.id, { recall, cause: later });

@@ -1,7 +1,6 @@
 import type { Recorded } from '../../contracts/envelope.ts';
 import type { RecordedEvent } from '../../contracts/events.ts';
-import { reviewEvents } from '../../contracts/reviews.ts';
-import type { HeldGrant } from '../../domain/access.ts';
+import { type ListedItem, reviewEvents } from '../../contracts/reviews.ts';
 import {
   type OwnEvent,
   type ReviewHead,
@@ -51,15 +50,14 @@ export const reviews: Projection<ReviewRecord> = {
 /** A record holds a whole definition, so they are read some at a time. */
 const RECORDS_PER_READ = 200;
 
-/** The present names of the reports, uploads and data sources that these grants are on, by id. */
+/** The present names of the reports, uploads and data sources that these items are on, by id. */
 export async function namesOfTargets(
   core: CoreWithModels,
-  grants: HeldGrant[],
+  items: Pick<ListedItem, 'resourceId'>[],
 ): Promise<Map<string, string>> {
   const { models } = core;
-  await models.current();
   const names = new Map((await sourceNames(core)).map(({ id, name }) => [id, name]));
-  const ids = [...new Set(grants.map(({ resourceId }) => resourceId))];
+  const ids = [...new Set(items.flatMap(({ resourceId }) => resourceId ?? []))];
   for (let start = 0; start < ids.length; start += RECORDS_PER_READ) {
     const some = ids.slice(start, start + RECORDS_PER_READ);
     const found = await Promise.all([models.get(reports, some), models.get(uploads, some)]);

@@ -56,7 +56,8 @@ async function signUntil(review, type: string, nth: number, before: () => unknow
     },
   };
   const core = createCore({ ...stores, log });
-  const signing = { findLastUses: async () => new Map(), recall: async () => [] };
+  const none = async () => new Map();
+  const signing = { findLastUses: none, findNames: none, recall: async () => [] };
   return signReviewOf(core, await loadReview(core, review.id), signing, causedBy(rita.user));
 }
 

@@ -1,4 +1,4 @@
-import { Box, Button, ButtonGroup } from '@mui/material';
+import { Box, Button, ButtonGroup, Stack, useMediaQuery } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { DataTable, useListContext } from 'react-admin';
 import { DECISION_LABELS } from '../../contracts/review-wording.ts';
@@ -80,6 +80,7 @@ function Rows({ review }: { review: Review }): ReactElement {
   const { decideReviewItems } = useActions();
   const { data: shown = [], onUnselectItems } = useListContext<ReviewItem>();
   const [asked, setAsked] = useState<Asked | null>(null);
+  const isPhone = useMediaQuery((theme) => theme.breakpoints.down('sm'));
   const keep = useCommand((item: ReviewItem) => decideReviewItems(review.id, [item], 'keep'));
 
   function decisionOf(item: ReviewItem): ReactElement {
@@ -90,6 +91,34 @@ function Rows({ review }: { review: Review }): ReactElement {
     }
     return <DecisionButtons item={item} onChoose={choose} />;
   }
+
+  const columns = (
+    <>
+      <Col label="Who" source="id" sx={{ minWidth: 130 }} render={whoCell} />
+      <Col label="What" sx={{ minWidth: 160 }} render={whatCell} />
+      <Col label="Terms" sx={{ minWidth: 160 }} render={termsCell} />
+      <Col label="Last Used" source="lastUsedAt" className="nowrap" render={lastUseCell} />
+      <Col label="Decision" width="20%" sx={{ minWidth: 160 }} render={decisionOf} />
+      {review.status === 'signed' && <Col label="Outcome" render={outcomeCell} />}
+    </>
+  );
+
+  /** On a phone, a decision must not be a sideways scroll away from what it is about. */
+  const wholeItem = (item: ReviewItem): ReactElement => (
+    <Stack spacing={1} sx={{ py: 1 }}>
+      {whoCell(item)}
+      <Stack direction="row" sx={{ alignItems: 'start' }}>
+        {whatCell(item)}
+        {termsCell(item)}
+      </Stack>
+      <div>
+        {item.lastUsedAt && 'Last used '}
+        {lastUseCell(item)}
+      </div>
+      <div>{decisionOf(item)}</div>
+      <div>{outcomeCell(item)}</div>
+    </Stack>
+  );
 
   const bulkActions = (items: ReviewItem[]): ReactElement => (
     <>
@@ -123,12 +152,7 @@ function Rows({ review }: { review: Review }): ReactElement {
         }}
         noMatch="No items match"
       >
-        <Col label="Who" source="id" sx={{ minWidth: 130 }} render={whoCell} />
-        <Col label="What" sx={{ minWidth: 160 }} render={whatCell} />
-        <Col label="Terms" sx={{ minWidth: 160 }} render={termsCell} />
-        <Col label="Last Used" source="lastUsedAt" className="nowrap" render={lastUseCell} />
-        <Col label="Decision" width="20%" sx={{ minWidth: 160 }} render={decisionOf} />
-        {review.status === 'signed' && <Col label="Outcome" render={outcomeCell} />}
+        {isPhone ? <Col label="Item" render={wholeItem} /> : columns}
       </ListTable>
       {asked && (
         <ConfirmDialog

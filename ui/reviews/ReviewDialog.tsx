@@ -50,7 +50,7 @@ export function ReviewDialog({
       subtitle={
         review
           ? 'Its items and the decisions made so far stay.'
-          : 'It lists the grants and memberships as they are now. Nothing is revoked until it is signed.'
+          : 'It lists the grants and memberships as they are now. Only signing revokes any.'
       }
       schema={createReview}
       defaultValues={{

@@ -1,7 +1,11 @@
 import { Alert, Box, LinearProgress, Stack, Typography } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
-import { notCoveredInWords, OUTCOME_LABELS, scopeInWords } from '../../contracts/review-wording.ts';
-import { outcome, type Progress, type Review } from '../../contracts/reviews.ts';
+import {
+  notCoveredInWords,
+  outcomesInWords,
+  scopeInWords,
+} from '../../contracts/review-wording.ts';
+import type { Progress, Review } from '../../contracts/reviews.ts';
 import { Digest } from '../audit/cells.tsx';
 import { Facts } from '../components/Facts.tsx';
 import { formatCount, formatDateTime, formatNumber } from '../components/format.ts';
@@ -29,7 +33,7 @@ function ProgressBar({ total, progress }: { total: number; progress: Progress })
         sx={{ height: 6, borderRadius: 3 }}
       />
       <Typography variant="body2" sx={{ color: 'text.secondary' }}>
-        {formatNumber(toRevoke)} to revoke when the review is signed.
+        As decided, signing revokes {toRevoke > 0 ? formatCount(toRevoke, 'item') : 'nothing'}.
         {leftToAdmins > 0 &&
           ` An administrator must decide ${formatCount(leftToAdmins, 'item')} of the reviewer's own access.`}
       </Typography>
@@ -39,9 +43,10 @@ function ProgressBar({ total, progress }: { total: number; progress: Progress })
 
 function Result({ review: { outcomes, seal } }: { review: Review }): ReactNode {
   if (!outcomes) return null;
-  const counts = outcome.options
-    .filter((each) => each === 'kept' || each === 'revoked' || outcomes[each] > 0)
-    .map((each): Fact => [OUTCOME_LABELS[each], formatNumber(outcomes[each])]);
+  const counts = outcomesInWords(outcomes).map(([label, count]): Fact => [
+    label,
+    formatNumber(count),
+  ]);
   const sealed: Fact = seal
     ? [`Seal ${seal.number}`, <Digest value={seal.digest} />]
     : ['Seal', 'Being made. The downloads follow.'];
