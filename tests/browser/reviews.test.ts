@@ -48,8 +48,12 @@ describe('Access reviews', () => {
     const [review] = (await admin.list(REVIEWS)).reviews;
 
     const page = await openPage(`${server.url}/dashboard`, { ...as('rita'), allow: [/409/] });
-    await page.getByRole('navigation').getByRole('link', { name: 'Access Reviews' }).click();
-    await page.getByRole('link', { name: 'Year end' }).click();
+    await expectCount(
+      page.getByRole('navigation').getByRole('link', { name: 'Access Reviews' }),
+      1,
+    );
+    const waiting = page.getByRole('region', { name: 'Access Reviews Waiting for You' });
+    await waiting.getByRole('link', { name: /Year end/ }).click();
     await expectText(page, "An administrator must decide 2 items of the reviewer's own access");
     const row = (text: RegExp) => page.getByRole('row').filter({ hasText: text });
     await click(row(/Bob Lee/), 'Keep');
