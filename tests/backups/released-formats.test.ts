@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { eventSchemas } from '../../contracts/events.ts';
 import { entriesOf, linesOf, newPath } from '../harness/archives.ts';
-import { type Client, signIn } from '../harness/client.ts';
+import { type Client, signIn, USER_PASSWORD } from '../harness/client.ts';
 import { dataUrl, PNG } from '../harness/logos.ts';
 import { almanac } from '../harness/process.ts';
 import { csvRows, runToEnd } from '../harness/reports.ts';
@@ -166,4 +166,39 @@ test('a backup keeps the branding, with its logo', async ({ onTestFinished }) =>
     paper: 'Letter',
     logo: dataUrl(PNG),
   });
+});
+
+test('a backup keeps groups, folders, own rows and a signed review', async ({ onTestFinished }) => {
+  const env = { SECRET_KEY, DATA_DIR: newPath('data') };
+  await almanac(['restore', join(FIXTURES, 'backup-with-groups.tar.gz')], env);
+  const server = await startServer({ env });
+  onTestFinished(() => server.stop());
+  const admin = await server.admin();
+  const [manager, leaver] = await Promise.all(
+    ['manager', 'leaver'].map((username) => signIn(server.url, username, USER_PASSWORD)),
+  );
+  const { folders } = await manager.list('/folders');
+  expect(folders.map(({ path }) => path)).toEqual(['Finance', 'Finance / Monthly']);
+  expect((await leaver.list('/reports/instant')).total).toBe(0);
+
+  const [report] = (await manager.list('/reports/instant')).reports;
+  expect(report).toMatchObject({ folderId: folders[1].id, can: { write: false, execute: true } });
+  const earlier = await manager.list('/reports/executions');
+  expect([earlier.total, (await admin.list('/reports/executions')).total]).toEqual([1, 2]);
+  const { downloadUrl } = await runToEnd(manager, report.id);
+  expect(csvRows((await manager.get(downloadUrl)).bytes).flat()).toEqual([
+    'region',
+    "O'Hare",
+    'West',
+  ]);
+  expect((await admin.list('/reports/auto-mail')).reports).toMatchObject([
+    { createdBy: 'author', owner: 'manager' },
+  ]);
+
+  const digest = '4b507efdabdbe80084955ff0d36149d1e14b4bc0ad5efbdc3723b596884daf76';
+  const [{ id }] = (await admin.list('/audit/reviews', { filter: { status: 'signed' } })).reviews;
+  const review = await admin.ok('GET', `/audit/reviews/${id}`);
+  expect(review).toMatchObject({ name: 'Year end', seal: { digest } });
+  expect(review.items.map(({ outcome }) => outcome).join()).toBe('kept,kept,kept,revoked,kept');
+  expect(await admin.ok('POST', '/audit/verify', { digest })).toMatchObject({ intact: true });
 });
