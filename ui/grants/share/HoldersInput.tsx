@@ -51,7 +51,8 @@ function SuggestedGroups({ chosen, isHidden, onAdd }: SuggestionProps): ReactNod
           icon={<Add />}
           label={group.name}
           aria-label={`Add the group ${group.name}`}
-          onClick={() => onAdd(ofGroup(group))}
+          // The second half of a double click lands on the group that has moved up.
+          onClick={({ detail }) => detail > 1 || onAdd(ofGroup(group))}
         />
       ))}
     </Stack>
