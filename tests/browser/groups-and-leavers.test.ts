@@ -170,7 +170,7 @@ describe('Groups, sharing and leavers', () => {
       name: 'Analysts',
       memberIds: [author.user.id],
     });
-    const folder = await admin.ok('POST', '/folders', { name: 'Monthly' });
+    const folder = await admin.ok('POST', '/folders', { name: 'Monthly', exact: true });
     const report = await newAutoMail(admin, { name: 'Margins', folderId: folder.id });
 
     const page = await open('/access-control?create=1');
@@ -189,7 +189,7 @@ describe('Groups, sharing and leavers', () => {
     ]);
 
     await page.getByRole('link', { name: 'Auto Mail Reports' }).click();
-    await page.getByRole('link', { name: 'Monthly' }).click();
+    await page.getByRole('link', { name: 'Monthly', exact: true }).click();
     await click(page, 'Share');
     const share = dialog(page, 'Share');
     await expectText(share, /Ada Author.*\s+through the group Analysts, on the folder Monthly/);
