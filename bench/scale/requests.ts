@@ -64,7 +64,11 @@ function lists(site: Site, who: 'admin' | 'user', listings: Listing[]): Request[
 
 /** Each round undoes its own additions. It revokes, and grants again, a grant of the history's. */
 async function commands({ admin }: Site): Promise<Request[]> {
-  const oldest = { range: [50, 149], sort: ['grantedAt', 'ASC'] };
+  const oldest = {
+    filter: { resourceType: 'instant_report' },
+    range: [50, 149],
+    sort: ['grantedAt', 'ASC'],
+  };
   const { grants } = await admin.list('/admin/access', oldest);
   const made = { report: '', user: '', grant: grants[0] };
   const steps: Record<string, () => Promise<unknown>> = {

@@ -3,6 +3,7 @@ import { CHECKPOINT as BUS } from '../../adapters/bus/log.ts';
 import { openPorts } from '../../cli/ports.ts';
 import { parseSettings } from '../../cli/settings.ts';
 import { userIdOf } from '../../contracts/users.ts';
+import { systemClock } from '../../core/clock/clock.ts';
 import { RELAY } from '../../projections/relay.ts';
 import { type Client, signIn, USER_PASSWORD } from '../../tests/harness/client.ts';
 import { almanac, type ServerProcess, spawnServer } from '../../tests/harness/process.ts';
@@ -30,7 +31,10 @@ async function succeed(args: string[], env: Env): Promise<string> {
 async function markRelayed(env: Env): Promise<void> {
   const onServices = env.EVENTSTORE_URL !== undefined;
   const settings = parseSettings({ ...env, SECRET_KEY });
-  const ports = await openPorts({ settings, demo: false, dataDir: env.DATA_DIR ?? '', onServices });
+  const ports = await openPorts(
+    { settings, demo: false, dataDir: env.DATA_DIR ?? '', onServices },
+    systemClock,
+  );
   await ports.state.advanceCheckpoint(onServices ? RELAY : BUS, await ports.log.end());
   await ports.close();
 }
