@@ -58,7 +58,7 @@ const runAndDownload: Activity = ({ log, tally, pick }, person) => {
   });
 };
 
-const uploadBatch: Activity = ({ log, tally, pick, uploads }, person) => {
+export const uploadBatch: Activity = ({ log, tally, pick, uploads }, person) => {
   const about = { batchId: randomUUID(), ...pick(uploads) };
   const { fileId, sha256, bytes } = resultIn('uploads');
   const file = { fileName: 'prices.csv', fileId, sha256, bytes };

@@ -6,7 +6,7 @@ import { INSTALLATION_STREAM, LOG_FORMAT } from '../../contracts/installation.ts
 import { deriveKeys } from '../../core/keys.ts';
 import { SECRET_KEY, temporaryFolder } from '../../tests/harness/server.ts';
 import { openStore } from '../../tests/stack/eventstore-stand-in/store.ts';
-import { deliver, ACTIVITIES } from './activities.ts';
+import { ACTIVITIES, deliver, uploadBatch } from './activities.ts';
 import { addReport, addUpload, type Company, hire, newCompany } from './company.ts';
 import { logWriter } from './log-writer.ts';
 import { addDepartment } from './organisation.ts';
@@ -82,6 +82,9 @@ export async function writeHistory(size: Size): Promise<History> {
     log.seal();
     if (seals % SEALS_PER_COMMIT === 0) await log.stored();
   }
+  // The lists are also read as this person, and none may be empty, however short the log.
+  for (const person of company.people.slice(1, 2)) uploadBatch(company, person);
+  log.seal();
   await log.stored();
   await store.close();
   const { people, everyone, departments, reports } = company;

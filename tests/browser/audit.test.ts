@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import type { Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { type Client, userFields } from '../harness/client.ts';
+import { grantGroup, newFolder, newGroup } from '../access/helpers.ts';
+import { type Client, newUser, userFields } from '../harness/client.ts';
 import { type Server, startServer } from '../harness/server.ts';
 import {
   ADMIN,
@@ -90,8 +91,8 @@ test('an auditor finds who could run Payroll on 31 March, who allowed it, and wh
   await expectUsable(page);
 
   const { bytes } = await downloadFrom(access.getByRole('button', { name: 'Export Excel' }));
-  const [, ...rows] = await rowsOfWorkbook(bytes);
-  expect(rows.map((row) => [row[1], row.at(-1)])).toEqual(
+  const [titles, ...rows] = await rowsOfWorkbook(bytes);
+  expect(rows.map((row) => [row[1], row[titles.indexOf('asOf')]])).toEqual(
     ['user', 'contractor', 'admin'].map((name) => [name, `${MARCH_31}T23:59:59.999Z`]),
   );
 
@@ -278,6 +279,50 @@ test('an admin filters the activity, and pages through the grid', async () => {
     await expectText(page.getByRole('table'), username);
     await expectTableFits(page);
   }
+});
+
+test('an access is explained by its group, its folder and its own rows', async () => {
+  const wendy = await newUser(admin, { username: 'wendy' });
+  const group = await newGroup(admin, [wendy], {
+    name: 'Treasury',
+    attributes: { region: ['West'] },
+  });
+  const folder = await newFolder(admin, undefined, 'Quarterly');
+  await admin.ok('POST', '/reports/instant', {
+    name: 'Cash',
+    folderId: folder.id,
+    query: "SELECT 1 WHERE 'West' IN (:region)",
+    parameters: [{ name: 'region', type: 'text', from: 'user.attributes.region' }],
+  });
+  await grantGroup(admin, group, 'folder', folder.id, 'execute');
+  await admin.ok('PUT', `/admin/groups/${group.id}`, { attributes: { region: ['East'] } });
+  const path = 'through the group Treasury, on the folder Quarterly';
+
+  const page = await openPage(`${server.url}/audit/access`, { as: AUDITOR });
+  await pick(page, 'Person', 'Treasury');
+  const access = region(page, 'Who had access');
+  await expectRows(
+    access,
+    new RegExp(`^wendy .* Run only could run, not edit Own rows, region: East Grant ${path} admin`),
+  );
+  await expectRows(
+    region(page, 'Changes in access'),
+    new RegExp(
+      `Changed .* ${path} Own rows, region: West → region: East admin changed the attributes`,
+    ),
+    /Gained .* admin granted the group Treasury/,
+  );
+  await expectUsable(page);
+
+  await access.getByRole('link', { name: 'wendy' }).click();
+  await click(region(page, 'History of wendy'), 'Access');
+  await expectText(region(page, 'History of wendy'), path);
+
+  await openTab(page, 'Accounts');
+  await page.getByLabel('Search accounts').fill('wendy');
+  await expectRows(region(page, 'Accounts'), /Treasury region: East/);
+  await page.getByRole('link', { name: 'Treasury' }).click();
+  await expectText(region(page, 'History of Treasury'), /Attribute region\s+West → East/);
 });
 
 test('a regular user is denied', async () => {
