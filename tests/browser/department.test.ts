@@ -85,7 +85,7 @@ describe('A department', () => {
       });
       const report = card(own, REPORTS[0]);
       await report.waitFor();
-      expect(await buttonsOf(report)).toEqual(['Run Report', 'More actions']);
+      expect(await buttonsOf(report)).toEqual(['More actions', 'Run Report']);
       await click(report, 'Run Report');
       const run = dialog(own, 'Run Report');
       await expectText(run, `Limited to your region: ${region}`);

@@ -4,7 +4,7 @@ import ScheduleSendOutlined from '@mui/icons-material/ScheduleSendOutlined';
 import SettingsOutlined from '@mui/icons-material/SettingsOutlined';
 import UploadFileOutlined from '@mui/icons-material/UploadFileOutlined';
 import { Stack } from '@mui/material';
-import { type ReactElement, type ReactNode, Suspense } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { Dashboard, DashboardActivity, DashboardStats } from '../../contracts/dashboard.ts';
 import { LIVE_REFRESH_MS, useApi } from '../api/hooks.ts';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
@@ -12,18 +12,15 @@ import { type ActivityEntry, ActivityPanel } from '../components/ActivityPanel.t
 import { RefreshButton } from '../components/buttons.tsx';
 import { formatNumber } from '../components/format.ts';
 import { IconTile } from '../components/IconTile.tsx';
-import { onDemand } from '../components/onDemand.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { Columns, Panel } from '../components/Panel.tsx';
 import { Row, Rows, TwoLines } from '../components/Rows.tsx';
 import { StatCard, StatGrid } from '../components/StatCard.tsx';
 import { Loaded } from '../components/States.tsx';
 import { useMayCreateReports } from '../folders/useAuthoring.ts';
+import { LeaversPanel } from '../leavers/LeaversPanel.tsx';
 import { ReviewsPanel } from '../reviews/ReviewsPanel.tsx';
 import { FailedDeliveries, SystemStatus, UpcomingRuns } from './panels.tsx';
-
-/** Its dialog brings the pickers and forms, which the first screen can do without. */
-const LeaversPanel = onDemand(() => import('../leavers/LeaversPanel.tsx'));
 
 const ICONS = {
   automail: <ScheduleSendOutlined />,
@@ -108,7 +105,7 @@ function QuickActions(): ReactElement {
 }
 
 export default function DashboardPage(): ReactElement {
-  const { user, may } = useCurrentUser();
+  const { user } = useCurrentUser();
   const query = useApi<Dashboard>('/dashboard', { refetchInterval: LIVE_REFRESH_MS });
   return (
     <>
@@ -126,7 +123,7 @@ export default function DashboardPage(): ReactElement {
                 <>
                   <FailedDeliveries failed={failedDeliveries} />
                   <ReviewsPanel />
-                  <Suspense>{may('manageUsers') && <LeaversPanel />}</Suspense>
+                  <LeaversPanel />
                   <ActivityPanel query={{ ...query, data: activity.map(toEntry) }} />
                   <UpcomingRuns runs={upcomingRuns} />
                 </>
