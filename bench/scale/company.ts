@@ -168,7 +168,8 @@ export function addReport(company: Company): void {
   };
   const parsed = parseReport(kind, { name: `Sales ${number}`, query: QUERY, ...mail }, 'UTC');
   const group = number % 9 === 1 ? company.everyone : company.pick(company.departments);
-  const folder = company.pick(group.folders);
+  // The first folder below everyone's gets enough to fill a page, even in the smaller company.
+  const folder = company.pick(number % 18 === 1 ? group.folders.slice(1, 2) : group.folders);
   const report: MadeReport = {
     id: randomUUID(),
     kind,

@@ -25,13 +25,14 @@ async function expectAuditToAgree(admin: Client, sightings: Sighting[]): Promise
   const keyOf = (row) => `${row.address ?? row.userId} ${row.resourceId}`;
   const changes = await allChanges(admin);
   for (const { at, allowed, accounts } of sightings) {
-    const [{ access, total }, { users }] = await Promise.all([
+    const [{ access, total }, { users, total: headcount }] = await Promise.all([
       admin.list('/audit/access', { ...ALL, at }),
       admin.list('/audit/users', { at }),
     ]);
     expect(access.map(auditLine).sort(), at).toEqual(allowed);
     expect(total).toBe(allowed.length);
     expect(users.map(accountLine).sort(), at).toEqual(accounts);
+    expect(headcount).toBe(accounts.length);
 
     const latest = new Map(
       changes.filter((change) => change.at <= at).map((change) => [keyOf(change), change]),

@@ -270,7 +270,7 @@ it('covers every section of a report, in its changes and its evidence', async ()
     withQuery('/audit/evidence', { filter: { id: run.id }, format: 'csv' }),
   );
   const [heading, row] = csvRows(file.bytes);
-  expect([heading?.at(-1), JSON.parse(row?.at(-1) ?? '')]).toEqual(['sections', record.sections]);
+  expect([heading?.at(-2), JSON.parse(row?.at(-2) ?? '')]).toEqual(['sections', record.sections]);
 });
 
 it('lets an auditor change nothing and read no report data', async () => {

@@ -230,4 +230,16 @@ it('does not visit each pair when everyone is granted a large folder', async () 
   const { total } = await pageOfChanges(past, WHOLE_LOG, query, { offset: 500_000, limit: 25 });
   expect(total).toBe(2 * size * size);
   expect(lookUps).toBeLessThan(50 * facts.length);
+
+  // The counts that it kept give the same page, and do not hide a fact that is dated among them.
+  const deep = async () => {
+    const found = await pageOfChanges(past, WHOLE_LOG, query, { offset: 1_500_000, limit: 2 });
+    return [found.total, found.items.map(({ holding }) => rowOf(holding).id)];
+  };
+  const unseen = pastOf(past.moments.map(({ fact }) => fact));
+  const { items } = await pageOfChanges(unseen, WHOLE_LOG, query, { offset: 1_500_000, limit: 2 });
+  expect(await deep()).toEqual([total, items.map(({ holding }) => rowOf(holding).id)]);
+  const upload = { about: 'resource', type: 'master_upload', resourceId: 'open', fields: {} };
+  addFact(past, { ...upload, at: instant(-1), position: '99999' } as any);
+  expect((await deep())[0]).toBe(total + size);
 });

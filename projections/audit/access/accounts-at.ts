@@ -4,6 +4,7 @@ import type { Account } from '../../../domain/accounts.ts';
 import { wordsOf } from '../../engine/projection.ts';
 import { textOf } from './filter.ts';
 import { type Listing, listingOf } from './listing.ts';
+import { countWhile } from './timeline.ts';
 import type { World } from './world.ts';
 
 export interface AccountFilter extends Partial<Pick<AuditUser, 'isActive' | 'isAuditor'>> {
@@ -23,10 +24,15 @@ export function accountsAt(world: World, filter: AccountFilter): Listing<Account
     (!groupId || world.groupsOf(account.id).some((each) => groupId.includes(each))) &&
     words.every((word) => textOf(account).includes(word));
 
-  const accounts: Account[] = [];
-  for (const userId of id ? new Set(id) : world.past.accounts.keys()) {
-    const account = world.account(userId);
-    if (account && matches(account)) accounts.push(account);
+  function* from(offset: number): Generator<Account> {
+    let seen = 0;
+    for (const userId of id ? new Set(id) : world.past.accounts.keys()) {
+      const account = world.account(userId);
+      if (account && matches(account) && seen++ >= offset) yield account;
+    }
   }
-  return listingOf(accounts);
+
+  if (id || groupId || wanted.length > 0 || words.length > 0) return listingOf([...from(0)]);
+  const { headcount } = world.past;
+  return { total: headcount[countWhile(headcount, world.hasCome) - 1]?.value ?? 0, from };
 }

@@ -24,6 +24,8 @@ type Index = Map<string, Set<string>>;
 /** Every state that each thing has had. It is only added to, and grows with the events alone. */
 export interface Past {
   accounts: Map<string, Timeline<Account>>;
+  /** How many accounts there were. */
+  headcount: Timeline<number>;
   resources: Map<string, Timeline<PastResource>>;
   groups: Map<string, Timeline<PastGroup>>;
   /** By user, then group. */
@@ -61,6 +63,7 @@ export interface Past {
 export function emptyPast(): Past {
   return {
     accounts: new Map(),
+    headcount: [],
     resources: new Map(),
     groups: new Map(),
     memberships: new Map(),
@@ -107,7 +110,12 @@ function addTo(index: Index, key: string, id: string): void {
 function addAccount(past: Past, fact: About<'account'>): void {
   const { userId } = fact.event.data;
   const recorded = { ...fact.event, at: fact.at } as Recorded<UserEvent>;
-  const account = evolveAccount(lastOf(past.accounts, userId), recorded);
+  const before = lastOf(past.accounts, userId);
+  const account = evolveAccount(before, recorded);
+  if (!before !== !account) {
+    const value = (past.headcount.at(-1)?.value ?? 0) + (account ? 1 : -1);
+    past.headcount.push({ at: fact.at, position: fact.position, value });
+  }
   addStep(past.accounts, userId, fact, account);
   if (account && may(account, 'seeEverything')) past.admins.add(userId);
   if (account) addTo(past.owners, identityKey(account.email), userId);
