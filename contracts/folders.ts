@@ -40,6 +40,8 @@ export const folderEvents = {
     resourceName: z.string(),
     from: place,
     to: place,
+    /** It was created just now, to be in this folder. */
+    isNew: z.boolean().optional(),
     reason: why,
   }),
   /** A report or an upload configuration that has been deleted is taken out of its folder. */

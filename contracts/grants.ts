@@ -122,21 +122,29 @@ function checkRunOnly({ accessLevel: level, runOnly }: Offer, context: z.Refinem
   context.addIssue({ code: 'custom', path: ['runOnly'], message });
 }
 
-const holderId = z.string().trim().max(200).nullish();
+/** A request that names no group is asked for its user. A form sends the one that is not used as blank. */
+function withHolder(input: unknown): unknown {
+  if (typeof input !== 'object' || input === null || Array.isArray(input)) return input;
+  const { userId, groupId } = input as Record<string, unknown>;
+  return groupId
+    ? { ...input, userId: userId || null }
+    : { ...input, userId: userId ?? '', groupId: null };
+}
 
-export const grantAccess = z
-  .object({ userId: holderId, groupId: holderId, ...offer.shape })
-  .refine(({ userId, groupId }) => userId || groupId, {
-    path: ['userId'],
-    error: grantMessages.userRequired,
-    // Also when other fields are missing, so that a form marks them all at once.
-    when: ({ value }) => typeof value === 'object' && value !== null,
-  })
-  .refine(({ userId, groupId }) => !(userId && groupId), {
-    path: ['groupId'],
-    error: grantMessages.userAndGroup,
-  })
-  .superRefine(checkRunOnly);
+export const grantAccess = z.preprocess(
+  withHolder,
+  z
+    .object({
+      userId: line(grantMessages.userRequired).nullish(),
+      groupId: z.string().trim().max(200).nullish(),
+      ...offer.shape,
+    })
+    .refine(({ userId, groupId }) => !(userId && groupId), {
+      path: ['groupId'],
+      error: grantMessages.userAndGroup,
+    })
+    .superRefine(checkRunOnly),
+);
 
 const holderIds = z.array(z.string().max(200)).default([]);
 

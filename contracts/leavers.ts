@@ -26,6 +26,8 @@ export const reportInCare = z.object({
   isActive: z.boolean(),
   owns: z.boolean(),
   lastChanged: z.boolean(),
+  /** Someone else's changes to it were handed over to them. */
+  tookOver: z.boolean(),
   /** Whether they may still edit it. */
   canEdit: z.boolean(),
   /** `null` and empty for an instant report. */

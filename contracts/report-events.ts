@@ -29,6 +29,8 @@ export const reportEvents = {
   ReportPaused: z.object({ ...edit, ...named }),
   ReportActivated: z.object({ ...edit, ...named }),
   ReportDeleted: z.object({ reportId, ...named, reason }),
+  /** It was moved. That raises its version, so that a stale edit cannot move it back. */
+  ReportRefiled: z.object({ reportId, kind: reportKind, version }),
   /** `to` answers for what `from` did: the report if `from` owned it, and what they last changed. */
   ReportHandedOver: z.object({
     reportId,

@@ -57,6 +57,8 @@ export const uploadEvents = {
     before: uploadDefinition.partial(),
     reason: z.string().optional(),
   }),
+  /** It was moved. That raises its version, so that a stale edit cannot move it back. */
+  UploadRefiled: z.object({ ...about, version }),
   /** The table and its rows stay. */
   UploadDeleted: z.object({ ...about, name: z.string(), reason: z.string().optional() }),
 };

@@ -1,6 +1,6 @@
 // One account, as its events leave it. The `access` stream, the user list and the audit all fold this.
 import type { Actor, Recorded } from '../contracts/envelope.ts';
-import type { Profile, UserEvent } from '../contracts/users.ts';
+import { identityKey, type Profile, type UserEvent } from '../contracts/users.ts';
 
 export interface Account extends Profile {
   id: string;
@@ -41,7 +41,9 @@ export function evolveAccount(account: Account | null, event: Recorded<UserEvent
   switch (event.type) {
     case 'UserUpdated': {
       const { after } = event.data;
-      return { ...edited, ...after, emailProof: after.email ? 'admin' : account.emailProof };
+      // Mending its letter case is not vouching for an address.
+      const isOther = identityKey(after.email ?? account.email) !== identityKey(account.email);
+      return { ...edited, ...after, emailProof: isOther ? 'admin' : account.emailProof };
     }
     case 'UserActivated':
       return { ...edited, isActive: true, awaitsApproval: false };

@@ -25,7 +25,8 @@ export interface Item {
   resourceName: string;
 }
 
-type Move = { type: 'MoveItems'; folderId: string | null; items: Item[]; reason?: string };
+type Why = { reason?: string; isNew?: boolean };
+type Move = { type: 'MoveItems'; folderId: string | null; items: Item[] } & Why;
 type Create = { type: 'CreateFolder'; folderId: string; name: string; parentId: string | null };
 type Delete = { type: 'DeleteFolder'; folderId: string; reason?: string };
 
@@ -85,9 +86,9 @@ function checkFit(
   }
 }
 
-function moveOf(state: Organisation, item: Item, to: Place, reason?: string): FolderEvent[] {
+function moveOf(state: Organisation, item: Item, to: Place, why: Why): FolderEvent[] {
   const from = placeOf(state, folderOf(state, item.resourceId));
-  return from?.id === to?.id ? [] : [{ type: 'ItemMoved', data: { ...item, from, to, reason } }];
+  return from?.id === to?.id ? [] : [{ type: 'ItemMoved', data: { ...item, from, to, ...why } }];
 }
 
 function decideCreate({ folderId, name, parentId }: Create, state: AccessState): FolderEvent[] {
@@ -105,7 +106,7 @@ function decideUpdate(command: Update, state: AccessState): FolderEvent[] {
   checkFit(state, [{ id: folderId, name }], parentId, 'parentId');
 
   const item = { resourceType: 'folder', resourceId: folderId, resourceName: name } as const;
-  const moves = moveOf(state, item, to, reason);
+  const moves = moveOf(state, item, to, { reason });
   if (name === folder.name) return moves;
   return [
     { type: 'FolderRenamed', data: { folderId, name, before: folder.name, reason } },
@@ -125,7 +126,7 @@ function decideDelete({ folderId, reason }: Delete, state: AccessState): AccessE
   ];
 }
 
-function decideMove({ folderId, items, reason }: Move, state: AccessState): FolderEvent[] {
+function decideMove({ folderId, items, reason, isNew }: Move, state: AccessState): FolderEvent[] {
   const to = placeOf(state, folderId);
   const distinct = [...new Map(items.map((item) => [item.resourceId, item])).values()];
   const folders = distinct
@@ -134,7 +135,7 @@ function decideMove({ folderId, items, reason }: Move, state: AccessState): Fold
   if (!folders.every((folder) => folder !== undefined))
     throw invalid({ items: folderMessages.unknownItem });
   checkFit(state, folders, folderId, 'folderId');
-  return distinct.flatMap((item) => moveOf(state, item, to, reason));
+  return distinct.flatMap((item) => moveOf(state, item, to, { reason, isNew }));
 }
 
 function decide(command: FolderCommand, state: AccessState): AccessEvent[] {

@@ -1,5 +1,5 @@
 // Who answers for a report, and which changes to its mail the admins are told of.
-import { isOutside, senderAddress } from '../contracts/addresses.ts';
+import { isOutside } from '../contracts/addresses.ts';
 import { type AutoMailDefinition, recipientsOf } from '../contracts/auto-mail.ts';
 import type { MailChange } from '../contracts/mail-alerts.ts';
 import type { ReportContent } from '../contracts/report-events.ts';
@@ -7,16 +7,18 @@ import type { ReportContent } from '../contracts/report-events.ts';
 export interface Care {
   ownerId: string;
   /** Who last changed, paused or activated it. */
-  changedById: string;
+  changedById: string | null;
   /** Who set its present sender, and who added each of its present recipients. */
   senderSetById: string | null;
-  addedBy: { address: string; userId: string }[];
+  addedBy: { address: string; userId: string | null }[];
+  /** Who took over from any of those at a hand-over, which left `null` in their place. */
+  heirId: string | null;
 }
 
 /** Given with the command of anyone who is not an admin. */
 export interface MailWatch {
   ownDomains: ReadonlySet<string>;
-  /** The senders that a new schedule may have unremarked: the installation's, and the author. */
+  /** The senders that a new schedule may have unremarked: the installation's, and the author's. A name counts. */
   usualSenders: string[];
 }
 
@@ -38,26 +40,33 @@ export function careAfterSave(
     ownerId: before?.ownerId ?? userId,
     changedById: userId,
     senderSetById: keepsSender ? before.senderSetById : mail && userId,
-    addedBy: addresses.map((address) => ({ address, userId: adders.get(address) ?? userId })),
+    addedBy: addresses.map((address) => ({
+      address,
+      userId: adders.has(address) ? (adders.get(address) ?? null) : userId,
+    })),
+    heirId: before?.heirId ?? null,
   };
 }
 
+/** The heir answers for what the other did, and is not said to have done it. */
 export function careAfterHandOver(care: Care, fromId: string, toId: string): Care {
-  const heirOf = (userId: string): string => (userId === fromId ? toId : userId);
+  const unless = (userId: string | null): string | null => (userId === fromId ? null : userId);
+  const wasOwner = care.ownerId === fromId;
   return {
-    ownerId: heirOf(care.ownerId),
-    changedById: heirOf(care.changedById),
-    senderSetById: care.senderSetById && heirOf(care.senderSetById),
-    addedBy: care.addedBy.map(({ address, userId }) => ({ address, userId: heirOf(userId) })),
+    ownerId: wasOwner ? toId : care.ownerId,
+    changedById: unless(care.changedById),
+    senderSetById: unless(care.senderSetById),
+    addedBy: care.addedBy.map(({ address, userId }) => ({ address, userId: unless(userId) })),
+    heirId: wasOwner ? unless(care.heirId) : toId,
   };
 }
 
 /** The owner and, since a schedule goes on without them, those who shaped its mail. */
 export function caretakersOf(report: Care & ReportContent): string[] {
-  const { ownerId, changedById, senderSetById, addedBy } = report;
+  const { ownerId, changedById, senderSetById, addedBy, heirId } = report;
   if (!mailOf(report)) return [ownerId];
-  const adders = addedBy.map(({ userId }) => userId);
-  return [...new Set([ownerId, changedById, senderSetById ?? ownerId, ...adders])];
+  const all = [ownerId, changedById, senderSetById, heirId, ...addedBy.map(({ userId }) => userId)];
+  return [...new Set(all.filter((userId) => userId !== null))];
 }
 
 /** `before` is `null` for a new report. */
@@ -72,10 +81,9 @@ export function mailChangeOf(
   const outsideRecipients = recipientsOf(mail).filter(
     (address) => !known.has(address.toLowerCase()) && isOutside(address, ownDomains),
   );
-  const keyOf = (sender: string): string => senderAddress(sender).toLowerCase();
   const isUsual = old
     ? old.mailFrom === mail.mailFrom
-    : usualSenders.map(keyOf).includes(keyOf(mail.mailFrom));
+    : usualSenders.some((usual) => usual.toLowerCase() === mail.mailFrom.toLowerCase());
   const sender = isUsual ? null : { before: old?.mailFrom ?? null, after: mail.mailFrom };
   return sender || outsideRecipients.length > 0 ? { outsideRecipients, sender } : null;
 }

@@ -58,6 +58,7 @@ export type ReportCommand =
   | ({ type: 'Edit'; by: Person; watch?: MailWatch } & ReportEdit)
   | { type: 'RemoveRecipient'; address: string }
   | { type: 'HandOver'; from: Actor; to: Actor; reason?: string }
+  | { type: 'NoteMove' }
   | { type: 'Delete'; by: Person; reason?: string };
 
 export function reportStream(kind: ReportKind, id: string): string {
@@ -199,6 +200,11 @@ function decide(command: ReportCommand, report: Report | null): ReportEvent[] {
     const flags = flagsOf(reportId, null, draft, watch);
     return [{ type: 'ReportCreated', data: { reportId, ...draft } }, ...flags];
   }
+  if (command.type === 'NoteMove') {
+    if (!report || report.deleted) return [];
+    const { id: reportId, kind, version } = report;
+    return [{ type: 'ReportRefiled', data: { reportId, kind, version: version + 1 } }];
+  }
   if (command.type === 'HandOver') return decideHandOver(command, report);
   if (command.type === 'RemoveRecipient') {
     return report && !report.deleted && isAutoMail(report)
@@ -231,6 +237,7 @@ function evolve(report: Report | null, event: Recorded<ReportEvent>): Report | n
   if (!report) return null;
   if (event.type === 'ReportDeleted') return { ...report, deleted: true, updatedAt: at };
   if (event.type === 'ReportMailFlagged') return report;
+  if (event.type === 'ReportRefiled') return { ...report, version: event.data.version };
   if (event.type === 'ReportHandedOver') {
     const { from, to, wasOwner } = event.data;
     const ownerName = wasOwner ? to.username : report.ownerName;

@@ -115,7 +115,7 @@ function decideEdit(command: EditReview, review: HeldReview): OwnEvent[] {
 }
 
 function decideWithdraw({ reason }: WithdrawReview, review: HeldReview): OwnEvent[] {
-  if (review.status === 'withdrawn') return [];
+  if (review.status === 'withdrawn') throw notFound('Open review');
   if (review.status !== 'open') throw refusalFor(review.status);
   return [{ type: 'ReviewWithdrawn', data: { ...about(review), reason } }];
 }
@@ -178,6 +178,8 @@ function decideStartSigning(command: StartSigning, review: HeldReview): OwnEvent
   const revocations = standings.filter(isToRevoke);
   if (!command.isAsShown(revocations))
     throw conflict(CHANGED_SINCE_CHECK, reviewMessages.revocationsChanged);
+  // An earlier try has begun, and what it has revoked is no longer counted.
+  if (review.signing?.isConfirmed) return [];
   const { accessRevision } = command;
   const data = { ...about(review), revocations: revocations.length, accessRevision };
   return [{ type: 'ReviewSigningStarted', data }];

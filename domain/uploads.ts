@@ -16,6 +16,7 @@ export interface Upload {
 export type UploadCommand =
   | { type: 'Create'; id: string; definition: UploadDefinition; createdTable: boolean }
   | { type: 'Edit'; changes: Partial<UploadDefinition>; version?: number; reason?: string }
+  | { type: 'NoteMove' }
   | { type: 'Delete'; reason?: string };
 
 export function uploadStream(id: string): string {
@@ -26,6 +27,10 @@ function decide(command: UploadCommand, upload: Upload | null): UploadEvent[] {
   if (command.type === 'Create') {
     const { id: uploadId, definition, createdTable } = command;
     return upload ? [] : [{ type: 'UploadCreated', data: { uploadId, definition, createdTable } }];
+  }
+  if (command.type === 'NoteMove') {
+    if (!upload || upload.deleted) return [];
+    return [{ type: 'UploadRefiled', data: { uploadId: upload.id, version: upload.version + 1 } }];
   }
   if (!upload || upload.deleted) throw notFound('Upload configuration');
   const about = { uploadId: upload.id, reason: command.reason };
@@ -68,6 +73,8 @@ function evolve(upload: Upload | null, event: Recorded<UploadEvent>): Upload | n
           updatedAt,
         }
       );
+    case 'UploadRefiled':
+      return upload && { ...upload, version: event.data.version };
     case 'UploadDeleted':
       return upload && { ...upload, deleted: true, updatedAt };
   }

@@ -70,6 +70,18 @@ export function listsSuite(dialect: Dialect, subject: () => Subject) {
     }
   });
 
+  it('never lets a number match a word in a text column', async () => {
+    const sql = `SELECT id FROM ${await sales()} WHERE region IN (:n)`;
+    for (const list of [['0'], ['0', '5']]) {
+      const lists = { n: { type: 'number', list } } as const;
+      if (dialect === 'sqlite') expect(await ids(sql, lists)).toBe('');
+      else
+        expect(String(await failure(sql, given(lists)))).toMatch(
+          /give it the type text|operator does not exist/,
+        );
+    }
+  });
+
   it('takes a thousand values, more than once and beside other placeholders', async () => {
     const table = await sales();
     const lists = {

@@ -86,7 +86,7 @@ export async function viewOf(api: Api, review: HeldReview, { id: userId }: Accou
 
     async lastUsesOf(items) {
       if (results) return (item) => resultOf(item)?.lastUsedAt ?? null;
-      const found = await lastUsesOf(api.models, situation, items);
+      const found = await lastUsesOf(api, situation, items);
       return (item) => found.get(item.id) ?? null;
     },
 

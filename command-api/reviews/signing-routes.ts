@@ -38,7 +38,7 @@ export const signingRoutes: Route[] = [
       await awaitUses(api, subject);
       const signing: Signing = {
         confirm: body.confirm,
-        findLastUses: (situation, items) => lastUsesOf(api.models, situation, items),
+        findLastUses: (situation, items) => lastUsesOf(api, situation, items),
         findNames: (items) => namesOfTargets(api, items),
         recall: recallFrom(api.models),
       };

@@ -2,8 +2,15 @@ import { z } from 'zod';
 import type { Actor } from '../../contracts/envelope.ts';
 import { notFound } from '../../contracts/errors.ts';
 import { listOf } from '../../contracts/fields.ts';
-import { handedOver, handOver, leaver, reportInCare } from '../../contracts/leavers.ts';
+import {
+  type HandedOver,
+  handedOver,
+  handOver,
+  leaver,
+  reportInCare,
+} from '../../contracts/leavers.ts';
 import { userMessages } from '../../contracts/users.ts';
+import { onlyOnce } from '../../core/journal/only-once.ts';
 import { careOf, handOverReports } from '../../core/reports/hand-over.ts';
 import { ownDomains } from '../../domain/access.ts';
 import { actorOf } from '../../domain/accounts.ts';
@@ -66,7 +73,10 @@ export const leaverRoutes: Route[] = [
     answer: handedOver,
     async handle({ api, caller, subject: from, body, cause }) {
       const reports = await reportsInCare(api.models, from.id);
-      return handOverReports(api, caller, { ...body, from, reports }, cause);
+      const work = (): Promise<HandedOver> =>
+        handOverReports(api, caller, { ...body, from, reports }, cause);
+      // Without a first answer, the first try was cut off or is still at work, and this does the rest.
+      return (await onlyOnce(api, cause, work)) ?? work();
     },
   }),
 ];

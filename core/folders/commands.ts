@@ -10,6 +10,8 @@ import {
 import type { AccessEvent, AccessState } from '../../domain/access.ts';
 import { type FolderCommand, folderDecider, type Item, placeOf } from '../../domain/folders.ts';
 import { folderOf } from '../../domain/organisation.ts';
+import { reportDecider, reportStream } from '../../domain/reports.ts';
+import { uploadDecider, uploadStream } from '../../domain/uploads.ts';
 import { type Asker, loadTarget, type Resource, targetOf } from '../access/resources.ts';
 import type { Caller } from '../auth/sessions.ts';
 import type { Core } from '../core.ts';
@@ -70,6 +72,16 @@ async function executeMove(
   return outcome;
 }
 
+/** Raises the version of a report or an upload that was moved. A folder's is in the `access` stream. */
+async function noteMove({ journal }: Core, item: Item, cause: Cause): Promise<void> {
+  const { resourceType: type, resourceId: id } = item;
+  const command = { type: 'NoteMove' } as const;
+  if (type === 'folder') return;
+  if (type === 'master_upload')
+    await journal.execute(uploadStream(id), uploadDecider, command, cause);
+  else await journal.execute(reportStream(type, id), reportDecider, command, cause);
+}
+
 /** Moves all of them or none, and says how many were not in the folder already. */
 export async function move(
   core: Core,
@@ -87,7 +99,9 @@ export async function move(
     const items = await Promise.all(asked.map(named));
     return { type: 'MoveItems', ...request, items, asAdmin: caller.account.id };
   }
-  return (await executeMove(core, prepare, cause)).events.length;
+  const { events } = await executeMove(core, prepare, cause);
+  for (const { type, data } of events) if (type === 'ItemMoved') await noteMove(core, data, cause);
+  return events.length;
 }
 
 /**
@@ -112,9 +126,9 @@ export function asksToMove(
 export async function fileUnder(
   core: Core,
   resource: Resource,
-  { folderId, reason }: { folderId: string | null; reason?: string },
+  filing: { folderId: string | null; reason?: string; isNew?: boolean },
   cause: Cause,
 ): Promise<void> {
   const items = [targetOf(resource)];
-  await executeMove(core, { type: 'MoveItems', folderId, items, reason }, cause);
+  await executeMove(core, { type: 'MoveItems', ...filing, items }, cause);
 }

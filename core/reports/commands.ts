@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { may, type Person } from '../../contracts/access.ts';
+import { senderAddress } from '../../contracts/addresses.ts';
 import type { RecipientRemoval } from '../../contracts/auto-mail.ts';
 import { invalid, notFound } from '../../contracts/errors.ts';
 import { filing } from '../../contracts/folders.ts';
@@ -10,6 +11,7 @@ import {
   type ReportKind,
   reportMessages,
 } from '../../contracts/reports.ts';
+import { fullName } from '../../contracts/users.ts';
 import { parse } from '../../contracts/validation.ts';
 import { ownDomains } from '../../domain/access.ts';
 import { difference } from '../../domain/decider.ts';
@@ -83,7 +85,9 @@ function watchOf(
   kind: ReportKind,
 ): MailWatch | undefined {
   if (kind !== 'auto_mail' || may(account, 'changeGuardedReports')) return undefined;
-  return { ownDomains: ownDomains(access), usualSenders: [config.mailFrom, account.email] };
+  const own = [account.email, `${fullName(account)} <${account.email}>`];
+  const usualSenders = [config.mailFrom, senderAddress(config.mailFrom), ...own];
+  return { ownDomains: ownDomains(access), usualSenders };
 }
 
 export async function createReport(
@@ -103,7 +107,7 @@ export async function createReport(
     return { type: 'Create', id, ...draft, watch: watchOf(core, asker, kind) };
   }
   const report = await execute(core, { kind, id }, prepare, cause);
-  if (folderId) await fileUnder(core, resourceOf(report), { folderId }, cause);
+  if (folderId) await fileUnder(core, resourceOf(report), { folderId, isNew: true }, cause);
   return report;
 }
 
@@ -134,8 +138,10 @@ export async function editReport(
   const { folderId } = parse(filing, edit.fields);
   const moves = asksToMove(asker, report.id, folderId);
   const saved = await execute(core, report, prepare, cause);
-  if (moves) await fileUnder(core, resourceOf(saved), { folderId, reason: edit.reason }, cause);
-  return saved;
+  if (!moves) return saved;
+  await fileUnder(core, resourceOf(saved), { folderId, reason: edit.reason }, cause);
+  const isEdited = saved.version > report.version;
+  return isEdited ? saved : execute(core, report, { type: 'NoteMove' }, cause);
 }
 
 export async function deleteReport(

@@ -43,6 +43,7 @@ export function careOf(
     isActive,
     owns: report.ownerId === userId,
     lastChanged: report.changedById === userId,
+    tookOver: report.heirId === userId,
     canEdit: mayEdit(present, userId, report),
     sender: mail && {
       address: mail.mailFrom,

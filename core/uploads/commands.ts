@@ -69,7 +69,7 @@ export async function createUpload(
   }
   // A repeat waits for the first, so that it does not trip over the table that is being made.
   const upload = await underLock(core, uploadStream(id), () => execute(core, id, prepare, cause));
-  if (folderId) await fileUnder(core, resourceOf(upload), { folderId }, cause);
+  if (folderId) await fileUnder(core, resourceOf(upload), { folderId, isNew: true }, cause);
   return upload;
 }
 
@@ -119,18 +119,22 @@ export async function editUpload(
   edit: UploadEdit,
   cause: Cause,
 ): Promise<Upload> {
+  let versionBefore = 0;
   async function prepare(): Promise<UploadCommand> {
     const upload = await loadUpload(core, id);
     if (!upload || upload.deleted) throw notFound('Upload configuration');
     checkVersion(edit.version, upload.version);
+    versionBefore = upload.version;
     const changes = await edited(core, upload.definition, edit);
     return { type: 'Edit', changes, version: upload.version, reason: edit.reason };
   }
   const { folderId, reason } = edit;
   const moves = asksToMove(asker, id, folderId);
   const saved = await underLock(core, uploadStream(id), () => execute(core, id, prepare, cause));
-  if (moves) await fileUnder(core, resourceOf(saved), { folderId, reason }, cause);
-  return saved;
+  if (!moves) return saved;
+  await fileUnder(core, resourceOf(saved), { folderId, reason }, cause);
+  const isEdited = saved.version > versionBefore;
+  return isEdited ? saved : execute(core, id, { type: 'NoteMove' }, cause);
 }
 
 export async function deleteUpload(

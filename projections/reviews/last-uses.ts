@@ -1,12 +1,17 @@
 // When the access behind each item of a review was last used.
 import { foldersAbove, isExpired } from '../../contracts/access-rule.ts';
+import { FROM_ATTRIBUTE } from '../../contracts/parameters.ts';
 import type { ListedItem } from '../../contracts/reviews.ts';
 import { countedAt } from '../../core/clock/corrections.ts';
 import { type AccessState, grantsOf, lookupsIn } from '../../domain/access.ts';
 import type { Situation } from '../../domain/review-decisions.ts';
+import { historyFor } from '../audit/access/history.ts';
+import type { Past } from '../audit/access/past.ts';
+import type { Timeline } from '../audit/access/timeline.ts';
+import { readingNow } from '../audit/reading.ts';
 import { clockHistory } from '../clock.ts';
 import { among } from '../engine/conditions.ts';
-import type { ReadModels } from '../engine/read-models.ts';
+import type { CoreWithModels } from '../engine/read-models.ts';
 import { uses } from './uses.ts';
 
 const PEOPLE_PER_READ = 100;
@@ -20,7 +25,7 @@ function noteLater(latest: Latest, id: string, at: string): void {
 
 interface GroupReach {
   memberIds: Set<string>;
-  /** What it has grants on. */
+  /** What it has grants on, and its attributes as a parameter's `from` names them. */
   targetIds: Set<string>;
 }
 
@@ -33,9 +38,11 @@ function reachOfGroups(
   for (const { groupId } of items) {
     if (groupId === null || groups.has(groupId)) continue;
     const live = [...grantsOf(access, groupId).values()].filter((grant) => !isExpired(grant, at));
+    const group = access.groups.get(groupId);
+    const attributes = Object.keys(group?.attributes ?? {}).map((name) => FROM_ATTRIBUTE + name);
     groups.set(groupId, {
-      memberIds: new Set(access.groups.get(groupId)?.members.keys()),
-      targetIds: new Set(live.map(({ resourceId }) => resourceId)),
+      memberIds: new Set(group?.members.keys()),
+      targetIds: new Set([...live.map(({ resourceId }) => resourceId), ...attributes]),
     });
   }
   for (const { groupId, userId, resourceId } of list.items) {
@@ -45,14 +52,29 @@ function reachOfGroups(
   return groups;
 }
 
-/** For each of these people, the last use of each resource and of each folder above one. */
+/** All that using a resource drew on: its folders then and now, its data source and any attributes. */
+function drawnOn(past: Past, access: AccessState, id: string, at: string): string[] {
+  const then = <T>(timeline: Timeline<T> | undefined): T | null =>
+    timeline?.findLast((step) => step.at <= at)?.value ?? null;
+  const { dataSourceId, limitedBy = [] } = then(past.resources.get(id)) ?? {};
+  return [
+    id,
+    ...foldersAbove({ folderOf: (each) => then(past.places.get(each)) }, id),
+    ...foldersAbove(lookupsIn(access), id),
+    ...(dataSourceId === undefined ? [] : [dataSourceId]),
+    ...limitedBy,
+  ];
+}
+
+/** For each of these people, the last use of each resource and of all that it drew on. */
 async function* usesByPerson(
-  models: ReadModels,
+  core: CoreWithModels,
   access: AccessState,
   userIds: string[],
 ): AsyncGenerator<[userId: string, Latest]> {
+  const { models } = core;
   const { corrections } = await clockHistory(models);
-  const lookups = lookupsIn(access);
+  const past = await historyFor(core, await readingNow(core));
   for (let start = 0; start < userIds.length; start += PEOPLE_PER_READ) {
     const where = among('userId', userIds.slice(start, start + PEOPLE_PER_READ));
     const people = new Map<string, Latest>();
@@ -60,8 +82,7 @@ async function* usesByPerson(
       const latest = people.get(use.userId) ?? new Map<string, string>();
       people.set(use.userId, latest);
       const at = countedAt(corrections, use);
-      for (const id of [use.resourceId, ...foldersAbove(lookups, use.resourceId)])
-        noteLater(latest, id, at);
+      for (const id of drawnOn(past, access, use.resourceId, at)) noteLater(latest, id, at);
     }
     yield* people;
   }
@@ -100,15 +121,13 @@ function interestsOf(situation: Situation, items: ListedItem[]): Map<string, Int
 
 /** By the items' ids, for those that have a use. It reads only the uses of the people concerned. */
 export async function lastUsesOf(
-  models: ReadModels,
+  core: CoreWithModels,
   situation: Situation,
   items: ListedItem[],
 ): Promise<Latest> {
   const interests = interestsOf(situation, items);
   const found: Latest = new Map();
-  for await (const [userId, used] of usesByPerson(models, situation.access, [
-    ...interests.keys(),
-  ])) {
+  for await (const [userId, used] of usesByPerson(core, situation.access, [...interests.keys()])) {
     for (const itemFor of interests.get(userId) ?? []) {
       for (const [targetId, at] of used) {
         const itemId = itemFor(targetId);

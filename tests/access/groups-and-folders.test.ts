@@ -168,6 +168,26 @@ describe('folders', () => {
     expect(await admin.ok('GET', path)).toMatchObject({ name: 'Kept', folderId: folder.id });
   });
 
+  it('refuses a record that was read before a move, which would move the item back', async () => {
+    const [shared, secret] = [await newFolder(admin), await newFolder(admin)];
+    const inShared = { folderId: shared.id };
+    for (const [type, path, record] of [
+      ['instant_report', '/reports/instant', await newReport(admin, 'SELECT 1', inShared)],
+      ['master_upload', '/uploads', await newUpload('Stale', inShared)],
+    ]) {
+      const put = (body) => admin.put(`${path}/${record.id}`, body);
+      await admin.ok('POST', '/folders/move', { folderId: secret.id, items: [item(record, type)] });
+      expect((await put(record)).body.code).toBe('stale_version');
+      const moved = await admin.ok('GET', `${path}/${record.id}`);
+      expect((await put({ ...moved, ...inShared })).body).toMatchObject({
+        ...inShared,
+        version: 3,
+      });
+      expect((await put(moved)).body.code).toBe('stale_version');
+      expect((await put({ name: 'Both', folderId: null })).body.version).toBe(4);
+    }
+  });
+
   it('stays a tree of distinct names, ten deep at most', async () => {
     const chain = [await newFolder(admin)];
     while (chain.length < 10) chain.push(await newFolder(admin, chain.at(-1), 'Level'));
@@ -231,6 +251,7 @@ describe('grants', () => {
   it.each([
     [{ userId: 'USR0001', groupId: 'g' }, 'A grant is for a user or for a group, not both'],
     [{}, 'Please select a user'],
+    [{ userId: ' ', resourceType: undefined, resourceId: '' }, 'Please select a user'],
     [{ groupId: 'g' }, 'There is no such group'],
     [{ groupId: 'g', runOnly: true }, 'Only an execute grant can be run-only'],
     [{ groupId: 'g', resourceType: 'folder' }, 'There is no such resource'],
@@ -314,6 +335,9 @@ describe('authors', () => {
     const { body: report } = await create({});
     const can = { write: true, execute: true };
     expect(report).toMatchObject({ folderId: folder.id, owner: author.user.username, can });
+    expect(await summaries(admin, { resourceId: report.id, type: 'ItemMoved' })).toEqual([
+      `${author.user.username} chose the folder "${folder.path}" for the instant report "Mine" on creating it`,
+    ]);
     await author.ok('PUT', `/reports/instant/${report.id}`, { query: 'SELECT 2' });
     expect((await runToEnd(author, report.id)).status).toBe('completed');
     await author.ok('DELETE', `/reports/instant/${report.id}`);

@@ -46,7 +46,9 @@ it('tells the admins of an outside recipient or another sender, and of nothing e
   expect(await flagsOf(report)).toEqual([]);
 
   // Registering an address does not make its domain one of ours.
-  await server.anonymous.ok('POST', '/auth/register', userFields({ email: 'me@private.example' }));
+  const stranger = userFields({ email: 'ME@private.example' });
+  const { user } = await server.anonymous.ok('POST', '/auth/register', stranger);
+  await admin.ok('PUT', `/admin/users/${user.id}`, { email: 'me@private.example' });
   await edit(editor, report, { mailBcc: ['me@private.example', 'x@eu.example.com'] });
   await edit(editor, report, { mailFrom: 'The Boss <sales@example.com>' });
   const who = `${editor.user.username}, who is not an administrator,`;
@@ -66,8 +68,10 @@ it("tells of an author's new schedule unless it has a usual sender and stays ins
   const author = await newAuthor();
   const flagsFor = async (fields) =>
     flagsOf(await newAutoMail(author, { folderId: folder.id, ...fields }));
-  expect(await flagsFor({ mailFrom: `Reports <${SENDER}>` })).toEqual([]);
-  expect(await flagsFor({ mailFrom: author.user.email })).toEqual([]);
+  const { email, firstName, lastName } = author.user;
+  for (const mailFrom of [SENDER, email, `${firstName} ${lastName} <${email}>`])
+    expect(await flagsFor({ mailFrom })).toEqual([]);
+  expect(await flagsFor({ mailFrom: `The Boss <${email}>` })).toHaveLength(1);
   expect(await flagsFor({ mailFrom: ADMIN, mailTo: ['a@b.example'] })).toEqual([
     expect.stringContaining(
       `added the outside recipient a@b.example, and set the sender to ${ADMIN}`,
@@ -135,7 +139,17 @@ it('lists what a leaver owns and changed, and hands it over', async () => {
   ).toEqual([{ id: failing.id, kind: 'auto_mail', name: 'B own', canEdit: true }]);
   await admin.ok('DELETE', path);
   expect(await leaverOf(leaver)).toMatchObject({ status: 'deleted', reportCount: 3 });
-  expect((await handOver({ toUserId: admin.user.id })).body.reports).toHaveLength(3);
+  const once = ({ user }) =>
+    admin.post(`${path}/hand-over`, { toUserId: user.id }, { 'idempotency-key': 'k' });
+  const other = await newAuthor();
+  for (const _ of [1, 2]) expect((await once(other)).body.reports).toHaveLength(3);
+  expect((await once(heir)).status).toBe(409);
+  const notTheirDoing = { owns: false, lastChanged: false, tookOver: true };
+  expect((await admin.list(`/admin/users/${other.user.id}/reports`)).reports).toMatchObject([
+    { name: 'A own', owns: true, lastChanged: false },
+    { name: 'C changed', ...notTheirDoing },
+    { name: 'D earlier', ...notTheirDoing, recipients: [ann, { ...home, setByThem: false }] },
+  ]);
   expect(await leaverOf(leaver)).toBeUndefined();
 
   expect(await admin.ok('GET', `/reports/auto-mail/${failing.id}`)).toMatchObject({

@@ -277,7 +277,8 @@ for (const [where, describeIt, stores] of [
         await mailUntil(dee, mail.id, 'sent');
         await uploadNames(dee, upload.id, ['Ada']);
         await dee.ok('GET', run.downloadUrl);
-        expect(await used()).toEqual(['Mail', 'names', 'Read']);
+        expect((await used()).slice(0, 2)).toEqual(['Mail', 'names']);
+        expect((await used()).slice(2).sort()).toEqual(['Read', 'Source']);
         await dee.ok('PUT', `/reports/instant/${edited.id}`, { query: 'SELECT 3 AS three' });
         await dee.ok('POST', '/reports/preview', {
           reportId: previewed.id,

@@ -60,8 +60,12 @@ function PauseButton({ id, name }: ReportInCare): ReactElement {
 }
 
 export function ReportInCareRow({ report }: { report: ReportInCare }): ReactElement {
-  const { id, kind, name, isActive, owns, lastChanged, sender, recipients } = report;
-  const ties = [owns && 'theirs', lastChanged && 'last changed by them'].filter(Boolean);
+  const { id, kind, name, isActive, owns, lastChanged, tookOver, sender, recipients } = report;
+  const ties = [
+    owns && 'theirs',
+    lastChanged && 'last changed by them',
+    tookOver && 'handed over to them',
+  ].filter(Boolean);
   const about = `${RESOURCE_TYPE_LABELS[kind]}, ${ties.join(' and ') || 'with an address they set'}`;
   if (!sender) {
     return (

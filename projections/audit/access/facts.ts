@@ -56,6 +56,7 @@ type NoBearingOnAccess =
   | 'FolderDeleted'
   | 'ItemForgotten'
   | ReviewEvent['type']
+  | `${'Report' | 'Upload'}Refiled`
   | 'ReportHandedOver'
   | 'ReportMailFlagged'
   | 'MailAlertClosed'

@@ -10,6 +10,7 @@ import type { AccessPath } from '../../../contracts/grants.ts';
 import type { Account } from '../../../domain/accounts.ts';
 import type { HoldingChange } from './changes.ts';
 import { type Holding, ownRowsOf } from './holding.ts';
+import { subjectsOf } from './scope.ts';
 import { attributesIn, groupsIn, type World } from './world.ts';
 
 type Names = Pick<
@@ -70,9 +71,12 @@ export function rowOf(holding: Holding): AccessRow {
 export function changeRowOf(found: HoldingChange, event: AccessChange['event']): AccessChange {
   const { moment, change, holding, before, after } = found;
   const names = namesOf(holding);
+  const { userId, resourceId } = subjectsOf(holding.world.past, moment);
+  // Only the expiry of a group's or a folder's grant makes several changes.
+  const expiryId = userId && resourceId ? 'expiry' : `expiry/${names.id}`;
   return {
     ...names,
-    id: `${event.id}/${moment.isExpiry ? 'expiry/' : ''}${names.id}`,
+    id: `${event.id}/${moment.isExpiry ? expiryId : names.id}`,
     at: moment.at,
     change,
     before: before?.level ?? null,

@@ -29,8 +29,8 @@ function source({ dataSourceId, name }: DataSourceEvent['data']): NamedResource 
   return { resourceType: 'data_source', resourceId: dataSourceId, resourceName: name };
 }
 
-/** Authors hold a grant on one data source, so that bears on access too. */
-const ABOUT_ACCESS = ['mailTo', 'mailCc', 'mailBcc', 'dataSourceId'];
+/** An author's access depends on the data source, and every editor's on the lock. */
+const ABOUT_ACCESS = ['mailTo', 'mailCc', 'mailBcc', 'dataSourceId', 'locked'];
 
 function did(what: string, resource: NamedResource, reason?: string): Entry {
   return { summary: `${what} ${named(resource)}`, resource, reason };
@@ -106,6 +106,9 @@ export const definitionSentences: Sentences<
     ...did(`${who} deleted`, report(data, data.name), data.reason),
     affectsAccess: true,
   }),
+
+  ReportRefiled: null,
+  UploadRefiled: null,
 
   ReportHandedOver({ data }, who) {
     const { from, to, wasOwner, reason } = data;

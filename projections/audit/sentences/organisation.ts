@@ -57,8 +57,10 @@ export const organisationSentences: Sentences<GroupEvent['type'] | FolderEvent['
 
   FolderDeleted: ({ data }, who) => ofFolder(data, `${who} deleted`),
 
-  ItemMoved: ({ data: { from, to, reason, ...resource } }, who) => ({
-    summary: `${who} moved ${named(resource)} from ${where(from)} to ${where(to)}`,
+  ItemMoved: ({ data: { from, to, reason, isNew, ...resource } }, who) => ({
+    summary: isNew
+      ? `${who} chose ${where(to)} for ${named(resource)} on creating it`
+      : `${who} moved ${named(resource)} from ${where(from)} to ${where(to)}`,
     changes: edits({ folder: from?.path ?? null }, { folder: to?.path }),
     resource,
     reason,
