@@ -194,6 +194,8 @@ export const personWithAccess = z.object({
   runOnly: z.boolean(),
   /** False, whatever the level, on a report that only admins change, and on anything but a report. */
   canEdit: z.boolean(),
+  /** Why an own-rows report would refuse their run, as in "Has no region". */
+  ownRowsProblem: z.string().nullable().optional(),
   /** The strongest first. */
   paths: z.array(accessPath),
 });
