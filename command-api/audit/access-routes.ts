@@ -17,11 +17,13 @@ import {
   pageOfChanges,
   withCauses,
 } from '../../projections/audit/access/changes-between.ts';
+import { firstPageAt } from '../../projections/audit/access/first-pages.ts';
 import { historyFor } from '../../projections/audit/access/history.ts';
 import { type Listing, mapped } from '../../projections/audit/access/listing.ts';
 import { accountRowOf, rowOf } from '../../projections/audit/access/rows.ts';
 import { type KeyedWorld, presentWorld, worldAt } from '../../projections/audit/access/world.ts';
 import { readingNow } from '../../projections/audit/reading.ts';
+import type { Found } from '../../projections/engine/read-models.ts';
 import type { Api } from '../api.ts';
 import { auditors } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery, oneOrMany, sortsBy } from '../http/lists.ts';
@@ -59,6 +61,10 @@ async function worldFor(api: Api, moment: string | undefined): Promise<KeyedWorl
   return presentWorld(past, isoNow(api.clock));
 }
 
+function pageAsOf(request: ViewRequest, at: string, view: string, found: Found<unknown>): unknown {
+  return { ...listAnswer(request, view, found), at, timeZone: request.api.config.timeZone };
+}
+
 async function answerAsOf<T>(
   request: ViewRequest,
   at: string,
@@ -66,10 +72,7 @@ async function answerAsOf<T>(
   listing: Listing<T>,
 ): Promise<unknown> {
   const { filter, page, format } = request.query;
-  if (!format) {
-    const { timeZone } = request.api.config;
-    return { ...listAnswer(request, sheet.view, pageIn(listing, page)), at, timeZone };
-  }
+  if (!format) return pageAsOf(request, at, sheet.view, pageIn(listing, page));
   const rows = mapped(listing, (row) => ({ ...row, at })).from(0);
   return exportView(request, { format, asked: { at, ...filter } }, sheet, inBatches(rows));
 }
@@ -87,9 +90,16 @@ export const accessRoutes: Route[] = [
     download: true,
     async handle(request) {
       const { api, query } = request;
+      const { filter, page, format } = query;
       const world = await worldFor(api, query.at);
-      const rows = mapped(await accessAt(world, query.filter), rowOf);
-      return answerAsOf(request, world.at, accessSheet, sorted(rows, query.page.sort, 'via'));
+      const isPlain = !format && page.sort.field === 'via' && page.sort.direction === 'asc';
+      const first = isPlain && firstPageAt(world, filter, page, api.tasks);
+      if (first) {
+        const found = { items: first.items.map(rowOf), total: first.total };
+        return pageAsOf(request, world.at, accessSheet.view, found);
+      }
+      const rows = mapped(await accessAt(world, filter), rowOf);
+      return answerAsOf(request, world.at, accessSheet, sorted(rows, page.sort, 'via'));
     },
   }),
 

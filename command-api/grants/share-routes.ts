@@ -10,7 +10,7 @@ import {
   target,
 } from '../../contracts/grants.ts';
 import { type LoadedTarget, loadTarget } from '../../core/access/resources.ts';
-import { grantsCovering, peopleWithAccess } from '../../core/access/sharing.ts';
+import { grantsCovering, peopleReached, withAccess } from '../../core/access/sharing.ts';
 import { share } from '../../core/grants/commands.ts';
 import { requires } from '../http/guards.ts';
 import { listAnswer, listQuery, pageOf, sortsBy } from '../http/lists.ts';
@@ -64,10 +64,11 @@ export const shareRoutes: Route[] = [
     answer: listOf('people', personWithAccess),
     async handle(request) {
       const { caller, query } = request;
-      const { resource } = await existing(request, query);
-      const all = peopleWithAccess(caller, query, resource);
-      const found = pageOf(all, query, ({ userName, username }) => [userName, username]);
-      return listAnswer(request, 'people', found);
+      const loaded = await existing(request, query);
+      const all = peopleReached(caller, query);
+      const { items, total } = pageOf(all, query, ({ userName, username }) => [userName, username]);
+      const people = items.map((person) => withAccess(caller, person, query, loaded));
+      return listAnswer(request, 'people', { items: people, total });
     },
   }),
 ];

@@ -95,20 +95,38 @@ export function listQuery<
 
 const NATURAL_ORDER = new Intl.Collator('en', { numeric: true });
 
-/** Searches, sorts and pages a list that is short by nature, and so is held whole. */
+/** The first `count` in order, without sorting all the others. */
+function firstInOrder<T>(items: T[], count: number, compare: (a: T, b: T) => number): T[] {
+  let first: T[] = [];
+  let last: T | undefined;
+  for (const item of items) {
+    if (last !== undefined && compare(item, last) >= 0) continue;
+    if (first.push(item) < 2 * count) continue;
+    first = first.sort(compare).slice(0, count);
+    last = first.at(-1);
+  }
+  return first.sort(compare).slice(0, count);
+}
+
+/** Searches, sorts and pages a list that is in memory already. */
 export function pageOf<T extends { id: string }>(
   all: T[],
   { filter, page }: ListQuery<unknown>,
   searched: (item: T) => string[],
 ): Found<T> {
+  const { sort, offset, limit } = page;
   const words = wordsOf(filter.q);
-  const keyOf = (item: T): string => String(item[page.sort.field as keyof T] ?? '');
+  const keyOf = (item: T): string => String(item[sort.field as keyof T] ?? '');
   const matches = all
     .filter((item) => filter.id?.includes(item.id) ?? true)
-    .filter((item) => words.every((word) => folded(...searched(item)).includes(word)))
-    .sort((a, b) => NATURAL_ORDER.compare(keyOf(a), keyOf(b)));
-  if (page.sort.direction === 'desc') matches.reverse();
-  return { items: matches.slice(page.offset, page.offset + page.limit), total: matches.length };
+    .filter((item) => words.every((word) => folded(...searched(item)).includes(word)));
+  const sign = sort.direction === 'desc' ? -1 : 1;
+  if (sign < 0) matches.reverse();
+  const compare = (a: T, b: T): number => sign * NATURAL_ORDER.compare(keyOf(a), keyOf(b));
+  return {
+    items: firstInOrder(matches, offset + limit, compare).slice(offset),
+    total: matches.length,
+  };
 }
 
 export function setContentRange(

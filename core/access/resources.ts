@@ -8,6 +8,7 @@ import {
 } from '../../contracts/access-rule.ts';
 import { isId } from '../../contracts/fields.ts';
 import type { ResourceType, Target } from '../../contracts/grants.ts';
+import type { Parameter } from '../../contracts/parameters.ts';
 import { DEFAULT_DATA_SOURCE, type ReportKind } from '../../contracts/reports.ts';
 import { type AccessState, grantsHeldBy, type HeldGrant, lookupsIn } from '../../domain/access.ts';
 import { dataSourceDecider, dataSourceStream } from '../../domain/data-sources.ts';
@@ -62,6 +63,8 @@ export interface LoadedTarget {
   name: string;
   deleted: boolean;
   resource: Resource | null;
+  /** Of a report. */
+  parameters?: Parameter[];
 }
 
 async function loadSource(core: Core, id: string): Promise<LoadedTarget | null> {
@@ -85,8 +88,14 @@ export async function loadTarget(
   const record = await (type === 'master_upload'
     ? loadUpload(core, id)
     : loadReport(core, type, id));
-  const resource = record && resourceOf(record);
-  return resource && { name: resource.name, deleted: resource.deleted, resource };
+  if (!record) return null;
+  const parameters = 'kind' in record ? record.definition.parameters : undefined;
+  return {
+    name: record.definition.name,
+    deleted: record.deleted,
+    resource: resourceOf(record),
+    parameters,
+  };
 }
 
 export function accessTo(

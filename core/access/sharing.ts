@@ -6,16 +6,24 @@ import {
   accessToFolder,
   foldersAbove,
   grantsReaching,
+  isExpired,
   type Path,
   unionOf,
 } from '../../contracts/access-rule.ts';
 import type { AccessPath, PersonWithAccess, Target } from '../../contracts/grants.ts';
 import { fullName } from '../../contracts/users.ts';
-import { type AccessState, grantsOn, type HeldGrant, lookupsIn } from '../../domain/access.ts';
+import {
+  type AccessState,
+  existingAccount,
+  grantsOn,
+  type HeldGrant,
+  lookupsIn,
+} from '../../domain/access.ts';
 import type { Account } from '../../domain/accounts.ts';
 import { folderPath } from '../../domain/organisation.ts';
+import { lackOf } from '../executions/own-rows.ts';
 import { authorGrants } from './authors.ts';
-import { accessTo, type Asker, type Resource } from './resources.ts';
+import { accessTo, type Asker, type LoadedTarget, type Resource } from './resources.ts';
 
 /** The grants on a target, and then those on each folder above it. Expired ones are among them. */
 export function grantsCovering(state: AccessState, target: Target): HeldGrant[] {
@@ -28,12 +36,16 @@ export function grantsCovering(state: AccessState, target: Target): HeldGrant[] 
 
 /** The active users, admins aside, who hold one of these grants or are in a group that does. */
 export function peopleHolding(state: AccessState, grants: HeldGrant[]): Account[] {
-  const userIds = grants.flatMap(({ holderId, groupId }) =>
-    groupId ? [...(state.groups.get(groupId)?.members.keys() ?? [])] : [holderId],
-  );
-  return [...new Set(userIds)]
-    .flatMap((userId) => state.accounts.get(userId) ?? [])
-    .filter((account) => account.isActive && !may(account, 'seeEverything'));
+  const people = new Map<string, Account>();
+  function add(userId: string): void {
+    const account = state.accounts.get(userId);
+    if (account?.isActive && !may(account, 'seeEverything')) people.set(userId, account);
+  }
+  for (const { holderId, groupId } of grants) {
+    if (groupId) state.groups.get(groupId)?.members.forEach((_, userId) => add(userId));
+    else add(holderId);
+  }
+  return [...people.values()];
 }
 
 function presentPath(state: AccessState, path: Path<HeldGrant>): AccessPath {
@@ -68,22 +80,32 @@ function accessOn(
   return unionOf(reaching.map((reach) => ({ ...reach, ...reads })));
 }
 
-export function peopleWithAccess(
-  { access, at }: Omit<Asker, 'account'>,
-  target: Target,
-  resource: Resource | null,
-): PersonWithAccess[] {
-  return peopleHolding(access, grantsCovering(access, target)).flatMap((account) => {
-    const held = accessOn({ account, access, at }, target, resource);
-    if (!held) return [];
-    return {
-      id: account.id,
-      username: account.username,
-      userName: fullName(account),
-      accessLevel: held.level,
-      runOnly: held.runOnly,
-      canEdit: resource !== null && abilities(held, resource).write,
-      paths: held.paths.map((path) => presentPath(access, path)),
-    };
+export type Named = Pick<PersonWithAccess, 'id' | 'username' | 'userName'>;
+
+/** Any live grant gives some access, so the rule need be asked only of those who are shown. */
+export function peopleReached({ access, at }: Omit<Asker, 'account'>, target: Target): Named[] {
+  const live = grantsCovering(access, target).filter((grant) => !isExpired(grant, at));
+  return peopleHolding(access, live).map((account) => {
+    return { id: account.id, username: account.username, userName: fullName(account) };
   });
+}
+
+export function withAccess(
+  { access, at }: Omit<Asker, 'account'>,
+  person: Named,
+  target: Target,
+  { resource, parameters }: LoadedTarget,
+): PersonWithAccess {
+  const asker = { account: existingAccount(access, person.id), access, at };
+  const held = accessOn(asker, target, resource);
+  if (!held)
+    throw new Error(`${person.id} holds a grant on ${target.resourceId}, but has no access`);
+  return {
+    ...person,
+    accessLevel: held.level,
+    runOnly: held.runOnly,
+    canEdit: resource !== null && abilities(held, resource).write,
+    ownRowsProblem: lackOf(asker, parameters ?? []),
+    paths: held.paths.map((path) => presentPath(access, path)),
+  };
 }

@@ -64,6 +64,20 @@ function missingMessage({ account, as }: Viewer, declared: Parameter): string {
     : `${opening}, and yours is not confirmed. To confirm it, reset your password from the sign-in page.`;
 }
 
+/** In a few words, why someone's runs would be refused, as in "Has no region". */
+export function lackOf(viewer: Viewer, parameters: Parameter[]): string | null {
+  for (const declared of parameters.filter(({ from }) => from !== undefined)) {
+    const value = valueOf(viewer, declared);
+    if (value === null)
+      return declared.from === FROM_EMAIL
+        ? 'Has no confirmed address'
+        : `Has no ${sourceName(declared)}`;
+    if (problemWith(declared, value))
+      return `Their ${sourceName(declared)} does not fit this report`;
+  }
+  return null;
+}
+
 /** The caller's own right to run it is the guard's to check. A draft has no grants yet. */
 function problemWithViewer(viewer: Viewer, report: Report | null): string | null {
   const { as, account } = viewer;

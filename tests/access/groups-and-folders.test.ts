@@ -304,6 +304,15 @@ describe('grants', () => {
     server.clock.advanceTo(expiresAt);
     expect((await ask('/admin/shares/people')).people).toMatchObject([{ accessLevel: 'write' }]);
     expect(await namesIn(bob, '/reports/instant')).toEqual([]);
+
+    const parameters = [{ name: 'r', type: 'text', from: 'user.attributes.region' }];
+    await admin.ok('PUT', `/reports/instant/${report.id}`, {
+      query: 'SELECT 1 IN (:r)',
+      parameters,
+    });
+    expect((await ask('/admin/shares/people')).people).toMatchObject([
+      { canEdit: false, ownRowsProblem: 'Has no region' },
+    ]);
   });
 });
 

@@ -10,13 +10,13 @@ import { holdersFor, peopleIn, resourcesUnder, targetsFor } from './reach.ts';
 import { NO_PART, type Question } from './survey.ts';
 import type { KeyedWorld, World } from './world.ts';
 
-const VIAS: Holding['via'][] = ['grant', 'admin', 'open'];
+export const VIAS: Holding['via'][] = ['grant', 'admin', 'open'];
 
 /** Each takes memory for its people and its resources, and none for their pairs. */
 const ANSWERS_KEPT = 16;
 const answers = new WeakMap<Past, LRUCache<string, Promise<Listing<Holding>>>>();
 
-function scopeOf(
+export function scopeOf(
   world: World,
   filter: HoldingFilter,
 ): { userIds: string[]; resourceIds: string[] } {
@@ -30,11 +30,21 @@ function scopeOf(
   return { userIds: [...past.accounts.keys()], resourceIds: [...past.resources.keys()] };
 }
 
-function mailReportsFor(world: World, { userId, resourceId }: HoldingFilter): Iterable<string> {
+export function mailReportsFor(
+  world: World,
+  { userId, resourceId }: HoldingFilter,
+): Iterable<string> {
   const { mailings, mailReports } = world.past;
   const addresses = userId?.flatMap((id) => world.account(id)?.email ?? []);
   const theirs = addresses?.flatMap((address) => [...(mailings.get(identityKey(address)) ?? [])]);
   return new Set(resourceId ?? theirs ?? mailReports);
+}
+
+export function mailedIn(world: World, filter: HoldingFilter): Holding[] {
+  const matches = matcher(filter);
+  return [...mailReportsFor(world, filter)]
+    .flatMap((id) => recipientsIn(world, id))
+    .filter((holding) => isOfUser(filter, holding) && matches(holding));
 }
 
 async function answer(world: World, filter: HoldingFilter): Promise<Listing<Holding>> {
@@ -53,10 +63,7 @@ async function answer(world: World, filter: HoldingFilter): Promise<Listing<Hold
     if (!holding) throw new Error(`${userId} was counted on ${resourceId}, but had no access`);
     return holding;
   }
-  const mailed = [...mailReportsFor(world, filter)]
-    .flatMap((id) => recipientsIn(world, id))
-    .filter((holding) => isOfUser(filter, holding) && matches(holding));
-  return joined([mapped(pairs, holdingFor), listingOf(mailed)]);
+  return joined([mapped(pairs, holdingFor), listingOf(mailedIn(world, filter))]);
 }
 
 /** Who could do what: by grant, as an admin, through open uploads, and by mail. */

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { accessAt } from './access-at.ts';
 import { changesBetween, pageOfChanges } from './changes-between.ts';
+import { firstPageAt } from './first-pages.ts';
 import { addFact, emptyPast } from './past.ts';
 import {
   FOLDERS,
@@ -97,6 +98,36 @@ it('counts, filters and pages as a replay of every pair would', async () => {
   });
   await fc.assert(property, { seed: 5, numRuns: 150 });
   expect(seen.size).toBe(5);
+});
+
+it('gives the same first pages from its running totals, also after later facts', async () => {
+  const { userId, resourceId } = filters;
+  const byIds = fc.record({ userId, resourceId }, { requiredKeys: [] });
+  const times = Array.from({ length: TICKS + 1 }, (_, tick) => instant(tick));
+  let pages = 0;
+  const property = fc.asyncProperty(history, byIds, fc.nat(3), async (facts, asked, offset) => {
+    const past = pastOf([]);
+    const counting = [];
+    const stopping = new AbortController().signal;
+    const tasks = { stopping, run: (_name, work) => void counting.push(work()) };
+    const pageAt = (at) => firstPageAt(worldAt(past, at), asked, { offset, limit: 2 }, tasks);
+    for (const known of [facts.length - 10, facts.length]) {
+      for (const fact of facts.slice(past.moments.filter((each) => !each.isExpiry).length, known))
+        addFact(past, fact);
+      for (const at of [...times, ...times]) {
+        const page = pageAt(at);
+        await Promise.all(counting);
+        if (!page) continue;
+        pages += 1;
+        const expected = replay(facts.slice(0, known), at).filter((row) => passes(row, asked));
+        expect(page.total).toBe(expected.length);
+        const listing = await accessAt(worldAt(past, at), asked);
+        expect(lines(page.items)).toEqual(lines(listing.from(offset)).slice(0, 2));
+      }
+    }
+  });
+  await fc.assert(property, { seed: 5, numRuns: 80 });
+  expect(pages).toBeGreaterThan(500);
 });
 
 it('counts every fact in the present, and lets grants expire by the clock', async () => {

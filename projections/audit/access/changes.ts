@@ -61,6 +61,8 @@ function recipientChanges(moment: Moment, sides: Sides): (HoldingChange | null)[
 /** The changes that one moment made. Counting them is much less work than listing them. */
 export interface Changes {
   count(moment: Moment): Promise<number>;
+  /** How many more pairs have access after it than before. Recipients are not among them. */
+  net(moment: Moment): Promise<number>;
   list(moment: Moment): Promise<Listing<HoldingChange>>;
 }
 
@@ -120,10 +122,10 @@ export function changesOf(past: Past, filter: ChangeFilter, pace: Pace): Changes
       : (filter.resourceId ?? resourcesUnder(past, scope.targetIds()));
   }
 
-  async function count(moment: Moment): Promise<number> {
-    const found = examine(moment);
-    if (!found?.scope) return found?.changes.length ?? 0;
-    const { sides, changes, scope, userId, resourceId } = found;
+  /** The changes that had to be sought, in the parts that `question` sorts them into. */
+  async function countSought(found: Found, question: Question): Promise<number[]> {
+    const { sides, scope, userId, resourceId } = found;
+    if (!scope) return [];
     const people =
       resourceId && !filter.userId
         ? standIns.people(sides, resourceId, scope.holderIds())
@@ -132,8 +134,26 @@ export function changesOf(past: Past, filter: ChangeFilter, pace: Pace): Changes
       userId && !filter.resourceId
         ? standIns.resources(sides, userId, scope.targetIds())
         : eachAlone(resourcesOf(found, scope));
-    if (resources.size === 0) return changes.length;
-    return changes.length + (await countPairs(questionOf(moment, sides), people, resources, pace));
+    return resources.size === 0 ? [] : countPairs(question, people, resources, pace);
+  }
+
+  async function count(moment: Moment): Promise<number> {
+    const found = examine(moment);
+    if (!found) return 0;
+    const [sought = 0] = await countSought(found, questionOf(moment, found.sides));
+    return found.changes.length + sought;
+  }
+
+  async function net(moment: Moment): Promise<number> {
+    const found = examine(moment);
+    if (!found) return 0;
+    const partOf: Question['partOf'] = ([before, after]) =>
+      !before === !after ? NO_PART : Number(!after);
+    const question = { ...questionOf(moment, found.sides), parts: 2, partOf };
+    const [gained = 0, lost = 0] = await countSought(found, question);
+    return found.changes
+      .filter(({ holding }) => holding.via !== 'recipient')
+      .reduce((sum, { before, after }) => sum + Number(!before) - Number(!after), gained - lost);
   }
 
   async function list(moment: Moment): Promise<Listing<HoldingChange>> {
@@ -149,5 +169,5 @@ export function changesOf(past: Past, filter: ChangeFilter, pace: Pace): Changes
     return joined([pairs, listingOf(changes)]);
   }
 
-  return { count, list };
+  return { count, net, list };
 }

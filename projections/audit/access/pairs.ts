@@ -1,7 +1,7 @@
 import { joined, type Listing } from './listing.ts';
 import { lotsOf } from './lots.ts';
 import type { Pace } from './pace.ts';
-import { type Question, type Survey, surveyOf } from './survey.ts';
+import { type Question, surveyOf } from './survey.ts';
 import type { Timeline } from './timeline.ts';
 
 export interface Pair {
@@ -19,7 +19,7 @@ export function eachAlone(ids: Iterable<string>): Weighted {
 }
 
 /** The oldest first, so that every server pages alike at any later time. */
-function byAge(ids: string[], timelines: Map<string, Timeline<unknown>>): string[] {
+export function byAge(ids: string[], timelines: Map<string, Timeline<unknown>>): string[] {
   const born = [...new Set(ids)].map((id) => ({
     id,
     position: timelines.get(id)?.[0]?.position ?? '',
@@ -27,20 +27,16 @@ function byAge(ids: string[], timelines: Map<string, Timeline<unknown>>): string
   return born.sort((a, b) => (a.position < b.position ? -1 : 1)).map(({ id }) => id);
 }
 
-function pairsOf(survey: Survey, part: number, userId: string, total: number): Listing<Pair> {
+function pairsOf(userId: string, total: number, resourceIds: () => string[]): Listing<Pair> {
   return {
     total,
     *from(offset) {
-      let seen = 0;
-      for (const resourceId of survey.resourcesIn(part, userId)) {
-        if (seen++ >= offset) yield { userId, resourceId };
-        if (seen === total) return;
-      }
+      for (const resourceId of resourceIds().slice(offset)) yield { userId, resourceId };
     },
   };
 }
 
-/** The pairs of each part in turn, person by person. */
+/** The pairs of each part in turn, person by person, and then resource by resource. */
 export async function listPairs(
   question: Question,
   { userIds, resourceIds }: { userIds: string[]; resourceIds: string[] },
@@ -53,27 +49,29 @@ export async function listPairs(
   for (const userId of byAge(userIds, past.accounts)) {
     if (!worlds.some((world) => world.account(userId))) continue;
     for (const [part, total] of survey.tallyOf(userId).entries()) {
-      if (total > 0) listings[part]?.push(pairsOf(survey, part, userId, total));
+      const reached = (): string[] => byAge([...survey.resourcesIn(part, userId)], past.resources);
+      if (total > 0) listings[part]?.push(pairsOf(userId, total, reached));
     }
     if (pace.isDue()) await pace.pause();
   }
   return joined(listings.flat());
 }
 
-/** How many pairs there are in all the parts. */
+/** How many pairs there are in each part. */
 export async function countPairs(
   question: Question,
   people: Weighted,
   resources: Weighted,
   pace: Pace,
-): Promise<number> {
-  const { worlds, marks } = question;
+): Promise<number[]> {
+  const { worlds, marks, parts } = question;
   const survey = surveyOf(question, lotsOf(worlds, resources, marks));
-  let total = 0;
+  let totals = Array<number>(parts).fill(0);
   for (const [userId, weight] of people) {
     if (!worlds.some((world) => world.account(userId))) continue;
-    for (const count of survey.tallyOf(userId)) total += weight * count;
+    const tally = survey.tallyOf(userId);
+    totals = totals.map((total, part) => total + weight * (tally[part] ?? 0));
     if (pace.isDue()) await pace.pause();
   }
-  return total;
+  return totals;
 }

@@ -26,6 +26,8 @@ export interface World extends Lookups<PastGrant> {
 /** A world that questions are asked of. Those with the same `key` give the same answers. */
 export interface KeyedWorld extends World {
   key: string;
+  /** The last moment that has come, if exactly those up to it have. */
+  last?: { place: number; moment: Moment };
 }
 
 type GrantTest = (step: Step<PastGrant>) => boolean;
@@ -75,7 +77,9 @@ function keyAt({ moments }: Past, at: string): string {
 export function worldAt(past: Past, at: string): KeyedWorld {
   const { end } = past;
   const world = worldOf(past, at, (step) => step.at <= at && step.position <= end);
-  return { ...world, key: keyAt(past, at) };
+  const place = countWhile(past.moments, (each) => each.at <= at) - 1;
+  const moment = past.moments[place];
+  return { ...world, key: keyAt(past, at), last: moment && { place, moment } };
 }
 
 /** As the live check sees it: every event counts, even one that is dated after `now`. */
