@@ -1,7 +1,8 @@
 // How the screen, the signed document and the audit trail speak of a review's items.
 import { counted } from './counted.ts';
+import { type GrantRole, grantRoleOf } from './grant-roles.ts';
 import type { TargetType } from './grants.ts';
-import type { Decision, Given, ItemChange, ListedItem, NotCovered, Outcome } from './reviews.ts';
+import type { Decision, Given, ListedItem, NotCovered, Outcome } from './reviews.ts';
 
 /** Writes an instant. */
 type When = (instant: string) => string;
@@ -9,6 +10,11 @@ type When = (instant: string) => string;
 export const NO_USE = 'No use recorded';
 export const WHOLE_SCOPE = 'All grants and memberships';
 export const REACHES_FURTHER = 'Also gives access outside this folder';
+export const OTHER_ACCESS_STAYS =
+  'Revoking an item ends only that grant or membership. Its holder keeps the same access if they ' +
+  'have it another way, such as through a group, a folder or the admin role.';
+
+export const GONE_LABELS = { ended: 'No longer in force', expired: 'Has expired' };
 
 export const DECISION_LABELS: Record<Decision, string> = { keep: 'Keep', revoke: 'Revoke' };
 
@@ -27,7 +33,11 @@ const TARGET_LABELS: Record<TargetType, string> = {
   data_source: 'Data source',
 };
 
-const LEVEL_LABELS = { read: 'Read', write: 'Write', execute: 'Execute' };
+const MEMBER: GrantRole = {
+  name: 'Member',
+  allows: "All that the group's grants and attributes give",
+  givesSql: false,
+};
 
 export function scopeInWords(folderName: string | null): string {
   return folderName === null ? WHOLE_SCOPE : `The folder ${folderName}`;
@@ -46,23 +56,27 @@ export function whatOf(item: ListedItem): { name: string; note: string } {
   return { name: item.resourceName ?? '', note: TARGET_LABELS[item.resourceType] };
 }
 
-/** As in "Execute, run only, until …". */
-export function termsInWords({ accessLevel, runOnly, expiresAt }: Given, when: When): string {
-  if (accessLevel === null) return 'Member';
-  const parts = [
-    LEVEL_LABELS[accessLevel],
-    runOnly && 'run only',
-    expiresAt && `until ${when(expiresAt)}`,
-  ];
-  return parts.filter(Boolean).join(', ');
+/** An item with the terms that its decision is about. */
+export function asDecided(item: ListedItem, newTerms: Given | null): ListedItem {
+  return { ...item, ...newTerms };
 }
 
-export function changeInWords(change: ItemChange, when: When): string {
-  if (change.kind !== 'replaced')
-    return change.kind === 'expired' ? 'Has expired' : 'No longer in force';
-  const by = `by ${change.grantedBy} on ${when(change.grantedAt)}`;
-  if (change.accessLevel === null) return `Left, and was added again ${by}`;
-  return `Given anew ${by}: ${termsInWords(change, when)}`;
+export function roleIn({ resourceType, accessLevel, runOnly }: ListedItem): GrantRole {
+  if (resourceType === null || accessLevel === null) return MEMBER;
+  return grantRoleOf(resourceType, { accessLevel, runOnly });
+}
+
+/** As in "Can run, until …". */
+export function termsInWords(item: ListedItem, when: When): string {
+  const { name } = roleIn(item);
+  return item.expiresAt ? `${name}, until ${when(item.expiresAt)}` : name;
+}
+
+/** For an item that has new terms: what it was when it was listed. */
+export function earlierTermsInWords(item: ListedItem, when: When): string {
+  const by = `by ${item.grantedBy} on ${when(item.grantedAt)}`;
+  if (item.type === 'membership') return `Left and rejoined during the review. Before: added ${by}`;
+  return `Given anew during the review. Before: ${termsInWords(item, when)}, ${by}`;
 }
 
 /** As in "bob's membership of the group Finance". */

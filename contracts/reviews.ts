@@ -76,10 +76,13 @@ export const listedItem = given.extend({
 });
 export type ListedItem = z.infer<typeof listedItem>;
 
+const replacement = given.extend({ kind: z.literal('replaced') });
+export type Replacement = z.infer<typeof replacement>;
+
 /** What has become of an item since it was listed. `replaced`: it has other terms, or was given anew. */
 export const itemChange = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['ended', 'expired']) }),
-  given.extend({ kind: z.literal('replaced') }),
+  replacement,
 ]);
 export type ItemChange = z.infer<typeof itemChange>;
 
@@ -154,6 +157,8 @@ export const reviewSummary = z.object({
   status: reviewStatus,
   reviewerId: z.string(),
   reviewer: z.string(),
+  /** It can still be signed, but its reviewer has been deactivated or deleted. */
+  needsReviewer: z.boolean(),
   folderId: z.string().nullable(),
   /** The folder's path when the review was opened. */
   folderName: z.string().nullable(),
@@ -163,6 +168,7 @@ export const reviewSummary = z.object({
   signedBy: z.string().nullable(),
   withdrawnAt: instant.nullable(),
   withdrawnBy: z.string().nullable(),
+  withdrawnReason: z.string().nullable(),
   itemCount: count,
   /** Counts a decision that must be made again, too. */
   decidedCount: count,
@@ -180,6 +186,8 @@ export type ReviewSummary = z.infer<typeof reviewSummary>;
 export const reviewItem = listedItem.extend({
   lastUsedAt: instant.nullable(),
   change: itemChange.nullable(),
+  /** The terms that its decision is about, if they are not the listed ones. */
+  newTerms: replacement.nullable(),
   decision: decision.nullable(),
   reason: z.string().nullable(),
   decidedBy: z.string().nullable(),
@@ -222,6 +230,8 @@ export const assignedReviews = z.object({
   waiting: z.array(reviewSummary),
   /** For an admin: others' reviews that wait for them to decide the reviewer's own access. */
   overseen: z.array(reviewSummary.extend({ ownItemCount: count })),
+  /** For an admin: those that need a new reviewer. */
+  unattended: z.array(reviewSummary),
   /** Whether they are the reviewer of any, signed or not. */
   isReviewer: z.boolean(),
 });

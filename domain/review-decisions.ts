@@ -1,8 +1,13 @@
 // Who may decide an item, which decisions still hold, and what they come to.
 import { may } from '../contracts/access.ts';
 import { conflict, forbidden, type Refusal } from '../contracts/errors.ts';
-import { type ItemChange, type ListedItem, reviewMessages } from '../contracts/reviews.ts';
-import { stillMay } from './access.ts';
+import {
+  type ItemChange,
+  type ListedItem,
+  type Replacement,
+  reviewMessages,
+} from '../contracts/reviews.ts';
+import { type AccessState, stillMay } from './access.ts';
 import type { Account } from './accounts.ts';
 import {
   changeSince,
@@ -12,7 +17,7 @@ import {
   markOf,
   type Present,
 } from './review-items.ts';
-import type { Decided, HeldReview, ReviewHead } from './review-state.ts';
+import { type Decided, type HeldReview, isPending, type ReviewHead } from './review-state.ts';
 
 /** A review with its items, beside the access that there is now. */
 export interface Situation extends Present {
@@ -28,6 +33,10 @@ export function maySee(account: Account, { reviewer }: ReviewHead): boolean {
 export function mayChange(account: Account, { opened }: ReviewHead): boolean {
   const isOpener = account.id === opened.by.id && may(account, 'openReviews');
   return isOpener || may(account, 'overseeReviews');
+}
+
+export function needsReviewer(review: ReviewHead, { accounts }: AccessState): boolean {
+  return isPending(review) && !accounts.get(review.reviewer.id)?.isActive;
 }
 
 export interface Standing {
@@ -49,6 +58,12 @@ export function standingOf(item: ListedItem, situation: Situation): Standing {
 
 export function standingsOf(situation: Situation): Standing[] {
   return situation.list.items.map((item) => standingOf(item, situation));
+}
+
+/** The terms that replaced the listed ones: those in force, or else those that were decided on. */
+export function newTermsOf(change: ItemChange | null, decided: Decided | null): Replacement | null {
+  if (change?.kind === 'replaced') return change;
+  return decided?.change?.kind === 'replaced' ? decided.change : null;
 }
 
 export function isToRevoke({ decided, change }: Standing): boolean {

@@ -49,7 +49,7 @@ export interface ReviewHead {
   signing: { accessRevision: number; isConfirmed: boolean } | null;
   signature: Signature | null;
   seal: Seal | null;
-  withdrawn: Deed | null;
+  withdrawn: (Deed & { reason: string | null }) | null;
   version: number;
 }
 
@@ -95,8 +95,10 @@ function evolveHead(head: ReviewHead | null, event: Recorded<OwnEvent>): ReviewH
       const { after, version } = event.data;
       return { ...head, ...after, version, signing: after.reviewer ? unconfirmed : head.signing };
     }
-    case 'ReviewWithdrawn':
-      return { ...head, status: 'withdrawn', withdrawn: deed };
+    case 'ReviewWithdrawn': {
+      const reason = event.data.reason || null;
+      return { ...head, status: 'withdrawn', withdrawn: { ...deed, reason } };
+    }
     case 'ReviewItemsDecided':
       return { ...head, decidedCount: event.data.decidedCount, signing: unconfirmed };
     case 'ReviewSigningStarted': {

@@ -3,7 +3,7 @@ import { may } from '../../contracts/access.ts';
 import type { AssignedReviews } from '../../contracts/reviews.ts';
 import { situationOf } from '../../core/reviews/commands.ts';
 import { loadReview } from '../../core/reviews/store.ts';
-import { obstacleTo, standingOf } from '../../domain/review-decisions.ts';
+import { needsReviewer, obstacleTo, standingOf } from '../../domain/review-decisions.ts';
 import { isOwn } from '../../domain/review-items.ts';
 import { isPending, type ReviewHead } from '../../domain/review-state.ts';
 import { matching } from '../../projections/engine/conditions.ts';
@@ -12,6 +12,7 @@ import type { Asking } from '../http/route.ts';
 import { presentSummary } from './present.ts';
 
 const MOST_WAITING = 10;
+const RECORDS_PER_READ = 500;
 
 export async function stillTheirs(
   { api, caller }: Asking,
@@ -30,11 +31,15 @@ export async function isReviewer({ api, caller }: Asking): Promise<boolean> {
   return (await api.models.find(reviews, { where, limit: 1 })).length > 0;
 }
 
-function oldestPending({ api }: Asking, reviewerId?: string): Promise<ReviewHead[]> {
+function oldestPending(
+  { api }: Asking,
+  reviewerId?: string,
+  page = { offset: 0, limit: MOST_WAITING },
+): Promise<ReviewHead[]> {
   return api.models.find(reviews, {
     where: matching({ reviewerId, status: ['open', 'signing'] }),
     sort: { field: 'openedAt', direction: 'asc' },
-    limit: MOST_WAITING,
+    ...page,
   });
 }
 
@@ -44,22 +49,39 @@ async function overseenBy(asking: Asking): Promise<AssignedReviews['overseen']> 
   for (const { id } of await oldestPending(asking)) {
     const situation = await situationOf(api, await loadReview(api, id));
     const { review, list, access } = situation;
+    if (needsReviewer(review, access)) continue;
     const { length: ownItemCount } = list.items
       .filter((item) => isOwn(review.reviewer.id, item, list, access))
       .map((item) => standingOf(item, situation))
       .filter((each) => !each.decided && obstacleTo(caller.account.id, each, situation) === null);
-    if (ownItemCount > 0)
-      overseen.push({ ...presentSummary(review, caller.account), ownItemCount });
+    if (ownItemCount > 0) overseen.push({ ...presentSummary(review, caller), ownItemCount });
   }
   return overseen;
 }
 
+/** No read model knows who is active, so this passes over the pending reviews. */
+async function unattendedFor(asking: Asking): Promise<AssignedReviews['unattended']> {
+  const { api, caller } = asking;
+  const unattended: AssignedReviews['unattended'] = [];
+  for (let offset = 0; ; offset += RECORDS_PER_READ) {
+    const found = await oldestPending(asking, undefined, { offset, limit: RECORDS_PER_READ });
+    for (const { id } of found.filter((head) => needsReviewer(head, caller.access))) {
+      const summary = presentSummary(await loadReview(api, id), caller);
+      if (summary.needsReviewer) unattended.push(summary);
+      if (unattended.length === MOST_WAITING) return unattended;
+    }
+    if (found.length < RECORDS_PER_READ) return unattended;
+  }
+}
+
 export async function assignedTo(asking: Asking): Promise<AssignedReviews> {
   const { account } = asking.caller;
+  const oversees = may(account, 'overseeReviews');
   const theirs = await stillTheirs(asking, await oldestPending(asking, account.id));
   return {
-    waiting: theirs.filter(isPending).map((head) => presentSummary(head, account)),
-    overseen: may(account, 'overseeReviews') ? await overseenBy(asking) : [],
+    waiting: theirs.filter(isPending).map((head) => presentSummary(head, asking.caller)),
+    overseen: oversees ? await overseenBy(asking) : [],
+    unattended: oversees ? await unattendedFor(asking) : [],
     isReviewer: await isReviewer(asking),
   };
 }

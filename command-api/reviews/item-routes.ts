@@ -104,7 +104,7 @@ export const itemRoutes: Route[] = [
     async handle({ api, caller, subject, body, cause }) {
       const { itemId, confirm, ...verdict } = body;
       const decided = { ...verdict, items: [{ itemId, confirm }] };
-      return presentSummary(await decideItemsOf(api, subject, decided, cause), caller.account);
+      return presentSummary(await decideItemsOf(api, subject, decided, cause), caller);
     },
   }),
 
@@ -114,6 +114,6 @@ export const itemRoutes: Route[] = [
     body: decideItems,
     answer: reviewSummary,
     handle: async ({ api, caller, subject, body, cause }) =>
-      presentSummary(await decideItemsOf(api, subject, body, cause), caller.account),
+      presentSummary(await decideItemsOf(api, subject, body, cause), caller),
   }),
 ];

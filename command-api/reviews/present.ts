@@ -7,6 +7,7 @@ import type {
   ReviewItem,
   ReviewSummary,
 } from '../../contracts/reviews.ts';
+import type { Caller } from '../../core/auth/sessions.ts';
 import { situationOf } from '../../core/reviews/commands.ts';
 import { confirmationOf } from '../../core/reviews/sign.ts';
 import { loadResults } from '../../core/reviews/store.ts';
@@ -14,6 +15,8 @@ import type { Account } from '../../domain/accounts.ts';
 import {
   isToRevoke,
   mayChange,
+  needsReviewer,
+  newTermsOf,
   obstacleTo,
   type Situation,
   type Standing,
@@ -30,7 +33,10 @@ export const REVIEWS_PATH = '/api/audit/reviews';
 /** A large review's items are many megabytes, so a screen asks for them a page at a time. */
 export const withItems = z.object({ items: z.stringbool().default(true) });
 
-export function presentSummary(head: ReviewHead, account: Account): ReviewSummary {
+export function presentSummary(
+  head: ReviewHead,
+  { account, access }: Pick<Caller, 'account' | 'access'>,
+): ReviewSummary {
   const { id, reviewer, folder, opened, signature, withdrawn, seal } = head;
   const download = `${REVIEWS_PATH}/${id}/download`;
   return {
@@ -39,6 +45,7 @@ export function presentSummary(head: ReviewHead, account: Account): ReviewSummar
     status: head.status,
     reviewerId: reviewer.id,
     reviewer: reviewer.username,
+    needsReviewer: needsReviewer(head, access),
     folderId: folder?.id ?? null,
     folderName: folder?.path ?? null,
     openedAt: opened.at,
@@ -47,6 +54,7 @@ export function presentSummary(head: ReviewHead, account: Account): ReviewSummar
     signedBy: signature?.by.username ?? null,
     withdrawnAt: withdrawn?.at ?? null,
     withdrawnBy: withdrawn?.by.username ?? null,
+    withdrawnReason: withdrawn?.reason ?? null,
     itemCount: head.itemCount,
     decidedCount: head.decidedCount,
     outcomes: signature?.outcomes ?? null,
@@ -96,6 +104,7 @@ export async function viewOf(api: Api, review: HeldReview, { id: userId }: Accou
       return Object.assign({}, item, {
         lastUsedAt,
         change,
+        newTerms: newTermsOf(change, decided),
         decision: decided?.decision ?? null,
         reason: decided?.reason ?? null,
         decidedBy: decided?.by.username ?? null,
@@ -143,10 +152,10 @@ export async function presentReview(
 ): Promise<Review> {
   const view = await viewOf(api, review, account);
   const { situation } = view;
-  const { list } = situation;
+  const { list, access } = situation;
   const pending = isPending(review);
   return {
-    ...presentSummary(review, account),
+    ...presentSummary(review, { account, access }),
     progress: pending ? progressOf(situation) : null,
     notCovered: pending
       ? notCoveredBy(list, situation, review.folder?.id ?? null)

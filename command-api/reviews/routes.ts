@@ -79,7 +79,7 @@ export const reviewRoutes: Route[] = [
       const { items, total } = await api.models.page(reviews, { ...query.page, where });
       const shown = seesAll ? items : await stillTheirs(request, items);
       return listAnswer(request, 'reviews', {
-        items: shown.map((head) => presentSummary(head, caller.account)),
+        items: shown.map((head) => presentSummary(head, caller)),
         total: total - (items.length - shown.length),
       });
     },
@@ -133,7 +133,7 @@ export const reviewRoutes: Route[] = [
     body: updateReview,
     answer: reviewSummary,
     handle: async ({ api, caller, id, body, cause }) =>
-      presentSummary(await editReview(api, caller, id, body, cause), caller.account),
+      presentSummary(await editReview(api, caller, id, body, cause), caller),
   }),
 
   route(`DELETE ${path}/:id`, {
@@ -144,7 +144,7 @@ export const reviewRoutes: Route[] = [
     answer: reviewSummary,
     async handle({ api, caller, id, query, body, cause }) {
       const withdrawn = await withdrawReview(api, id, body.reason ?? query.reason, cause);
-      return presentSummary(withdrawn, caller.account);
+      return presentSummary(withdrawn, caller);
     },
   }),
 

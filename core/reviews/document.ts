@@ -3,13 +3,16 @@ import type { Seal } from '../../contracts/audit.ts';
 import { conflict } from '../../contracts/errors.ts';
 import { plainSection } from '../../contracts/layout.ts';
 import {
-  changeInWords,
+  asDecided,
   DECISION_LABELS,
+  earlierTermsInWords,
   NO_USE,
   notCoveredInWords,
+  OTHER_ACCESS_STAYS,
   OUTCOME_LABELS,
   outcomesInWords,
   REACHES_FURTHER,
+  roleIn,
   scopeInWords,
   termsInWords,
   whatOf,
@@ -18,6 +21,7 @@ import {
 import { type ItemResult, type ListedItem, reviewMessages } from '../../contracts/reviews.ts';
 import type { Cell } from '../../contracts/rows.ts';
 import type { Document, Part } from '../../documents/document.ts';
+import { newTermsOf } from '../../domain/review-decisions.ts';
 import type { Decided, HeldReview, Signature } from '../../domain/review-state.ts';
 import { rowStreamFrom } from '../../sheets/row-file/from-cells.ts';
 import { loadBranding } from '../branding/branding.ts';
@@ -27,7 +31,8 @@ import { loadItems, loadResults } from './store.ts';
 /** The document's own words are English, so its dates are too. */
 const LOCALE = 'en-US';
 const DESCRIPTION =
-  'The grants and memberships as they were when this review was opened, and what had become of each when it was signed. ' +
+  'The grants and memberships that there were when this review was opened, with the terms that were decided on, ' +
+  'and what had become of each when it was signed. ' +
   'Times are in UTC. To check the record, verify the log with the digest under Audit, Integrity.';
 
 function when(instant: string): string {
@@ -56,15 +61,18 @@ function factsOf(review: HeldReview, signature: Signature, seal: Seal): [string,
 }
 
 interface Line {
+  /** With the terms that were decided on. */
   item: ListedItem;
+  /** As it was listed, if that was with other terms. */
+  earlier: ListedItem | null;
   decided: Decided;
   result: ItemResult;
 }
 
 type Columns = Record<string, (line: Line) => Cell>;
 
-function notesOf({ item, result: { change } }: Line): string[] {
-  const replaced = change?.kind === 'replaced' ? [changeInWords(change, when)] : [];
+function notesOf({ item, earlier }: Line): string[] {
+  const replaced = earlier ? [earlierTermsInWords(earlier, when)] : [];
   return item.reachesFurther ? [REACHES_FURTHER, ...replaced] : replaced;
 }
 
@@ -79,6 +87,7 @@ const SHEET_COLUMNS: Columns = {
   Kind: ({ item }) => whatOf(item).note,
   What: ({ item }) => whatOf(item).name,
   Terms: ({ item }) => termsInWords(item, when),
+  Allows: ({ item }) => roleIn(item).allows,
   'Given by': ({ item }) => item.grantedBy,
   'Given at': ({ item }) => when(item.grantedAt),
   'Last used': lastUsed,
@@ -94,7 +103,8 @@ const SHEET_COLUMNS: Columns = {
 const PAGE_COLUMNS: Columns = {
   Who: ({ item }) => `${whoOf(item).name} (${whoOf(item).note})`,
   What: ({ item }) => `${whatOf(item).note}: ${whatOf(item).name}`,
-  Terms: (line) => [termsInWords(line.item, when), ...notesOf(line)].join('. '),
+  Terms: (line) =>
+    [termsInWords(line.item, when), roleIn(line.item).allows, ...notesOf(line)].join('. '),
   'Last used': lastUsed,
   Decision: ({ decided }) =>
     `${DECISION_LABELS[decided.decision]}, by ${decided.by.username} on ${when(decided.at)}`,
@@ -125,7 +135,9 @@ async function itemsPart(
   const rows = items.map((item) => {
     const [decided, result] = [review.decisions.get(item.id), results.get(item.id)];
     if (!decided || !result) throw new Error(`Item ${item.id} of a signed review has no result`);
-    return readers.map((read) => read({ item, decided, result }));
+    const newTerms = newTermsOf(result.change, decided);
+    const line = { item: asDecided(item, newTerms), earlier: newTerms && item, decided, result };
+    return readers.map((read) => read(line));
   });
   return textPart('Items', Object.keys(columns), rows);
 }
@@ -144,7 +156,7 @@ export async function reviewDocument(
   const facts = factsOf(review, signature, seal);
   const common = {
     title: review.name,
-    description: DESCRIPTION,
+    description: `${DESCRIPTION} ${OTHER_ACCESS_STAYS}`,
     locale: LOCALE,
     period: { startDate: review.opened.at.slice(0, 10), endDate: signature.at.slice(0, 10) },
     branding: await loadBranding(core),
@@ -158,7 +170,11 @@ export async function reviewDocument(
     };
   }
   // A workbook shows neither a description nor parameters.
-  const summary = textPart('Review', ['Field', 'Value'], [...facts, ['About', DESCRIPTION]]);
+  const notes = [
+    ['About', DESCRIPTION],
+    ['Other access', OTHER_ACCESS_STAYS],
+  ];
+  const summary = textPart('Review', ['Field', 'Value'], [...facts, ...notes]);
   const items = await itemsPart(core, review, signature, SHEET_COLUMNS);
   return { ...common, parameters: [], parts: [summary, items] };
 }

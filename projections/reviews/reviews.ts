@@ -40,7 +40,7 @@ function isOwnEvent(event: RecordedEvent): event is RecordedEvent & Recorded<Own
 
 export const reviews: Projection<ReviewRecord> = {
   name: 'reviews',
-  version: 1,
+  version: 2,
   indexes: [['openedAt'], ['reviewerId', 'openedAt'], ['status', 'openedAt'], ['awaitsSeal']],
   changes(event) {
     return isOwnEvent(event) ? evolving(event.data.reviewId, reviewHeadFold, event, recordOf) : [];

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { grantGroup, newFolder, newGroup } from '../access/helpers.ts';
 import { grant, newUser, USER_PASSWORD } from '../harness/client.ts';
 import { newReport, runToEnd, xlsxRows } from '../harness/reports.ts';
-import { startServer } from '../harness/server.ts';
-import { decideRest, REVIEWS } from '../reviews/helpers.ts';
+import { ADMIN_PASSWORD, startServer } from '../harness/server.ts';
+import { decideRest, openReview, REVIEWS } from '../reviews/helpers.ts';
 import { describeWith } from '../stack/skip.ts';
 import {
   click,
@@ -72,17 +72,21 @@ describe('Access reviews', () => {
     await decideRest(admin, review, 'keep');
     await click(page, 'Clear');
     await click(row(/Bob Lee/), 'Revoke');
+    await expectText(dialog(page, 'Revoke 1 Item'), 'if they have it another way');
     await click(dialog(page, 'Revoke 1 Item'), 'Revoke');
 
     await click(page, 'Sign Review');
     const signing = dialog(page, 'Sign Review');
     await expectText(
       signing,
-      /revokes 3 items at once[^]*Cyd Lee \(cyd\): Instant report Cash, Read/,
+      /revokes 3 items at once[^]*Cyd Lee \(cyd\): Instant report Cash, Can view[^]*another way/,
     );
     await grant(admin, cyd, 'instant_report', cash.id, 'write');
     await click(signing, 'Sign');
-    await expectText(row(/Cash/), /Given anew by admin on .*: Write[^]*Was "Revoke" before/);
+    await expectText(
+      row(/Cash/),
+      /Can edit\s+Edit .* rewrite its SQL[^]*Before: Can view[^]*Was "Revoke" before/,
+    );
     await click(row(/Cash/), 'Keep');
     await click(page, 'Sign Review');
     await expectText(signing, 'revokes 2 items at once');
@@ -95,5 +99,23 @@ describe('Access reviews', () => {
     expect(name).toMatch(/^Year_end_.*\.xlsx$/);
     expect(await xlsxRows(bytes)).toContainEqual(['Digest', seal.digest]);
     expect((await bob.get(`/reports/instant/${cash.id}`)).status).toBe(404);
+
+    await openReview(admin, bob, { name: 'Spring' });
+    await admin.ok('PUT', `/admin/users/${bob.user.id}`, { isActive: false });
+    await opener.reload();
+    await expectText(opener.getByRole('table'), /Spring[^]*bob\s+Needs a new reviewer/);
+    const overseer = await openPage(`${server.url}/dashboard`, {
+      as: { username: 'admin', password: ADMIN_PASSWORD },
+    });
+    await overseer.getByRole('link', { name: /Spring.*Needs a new reviewer/ }).click();
+    await expectText(overseer, 'nobody can sign this review');
+    await click(overseer, 'Edit');
+    await pick(dialog(overseer, 'Edit Review'), 'Reviewer', 'Rita Lee (rita)');
+    await click(dialog(overseer, 'Edit Review'), 'Save');
+    await expectCount(overseer.getByText('Needs a new reviewer'), 0);
+    await click(overseer, 'Withdraw');
+    await fill(dialog(overseer, 'Withdraw Review'), { Reason: 'Bob has left' });
+    await click(dialog(overseer, 'Withdraw Review'), 'Withdraw');
+    await expectText(overseer, /revoked nothing\.\s+Reason: Bob has left/);
   });
 });

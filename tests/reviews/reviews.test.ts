@@ -100,20 +100,42 @@ for (const [where, describeIt, stores] of [
       expect((await decide(bob, 'cyd: Cash', 'keep')).status).toBe(404);
 
       const assigned = (client: Client) => client.ok('GET', `${REVIEWS}/assigned`);
-      expect(await assigned(bob)).toEqual({ waiting: [], overseen: [], isReviewer: false });
+      expect(await assigned(bob)).toEqual({
+        waiting: [],
+        overseen: [],
+        unattended: [],
+        isReviewer: false,
+      });
       expect((await assigned(rita)).waiting).toMatchObject([{ id: review.id, itemCount: 7 }]);
       expect((await assigned(admin)).overseen[0]).toMatchObject({ id: review.id, ownItemCount: 2 });
 
       expect((await auditor.delete(pathOf(other))).status).toBe(403);
       await admin.ok('PUT', pathOf(other), { name: 'Renamed', reviewerId: auditor.user.id });
       expect((await cy.get(pathOf(other))).status).toBe(404);
-      expect((await admin.ok('DELETE', `${pathOf(other)}?reason=Twice`)).status).toBe('withdrawn');
+      expect(await admin.ok('DELETE', `${pathOf(other)}?reason=Twice`)).toMatchObject({
+        status: 'withdrawn',
+        withdrawnReason: 'Twice',
+      });
       expect((await auditor.post(`${pathOf(other)}/sign`)).body.code).toBe('review_withdrawn');
       expect(await summaries(auditor, { resourceId: other.id })).toEqual([
         'admin opened the access review "Q4 review", with 8 items for cyd to review',
         'admin changed the name and reviewer of the access review "Renamed"',
         'admin withdrew the access review "Renamed"',
       ]);
+    });
+
+    it('needs a new reviewer once its own is deactivated or deleted', async () => {
+      const leaver = await newUser(admin);
+      const left = await openReview(admin, leaver);
+      const unattended = async (client = admin) =>
+        (await client.ok('GET', `${REVIEWS}/assigned`)).unattended.map(({ id }) => id);
+      expect([left.needsReviewer, await unattended()]).toEqual([false, []]);
+      await admin.ok('PUT', `/admin/users/${leaver.user.id}`, { isActive: false });
+      expect([await unattended(), await unattended(auditor)]).toEqual([[left.id], []]);
+      await admin.ok('DELETE', `/admin/users/${leaver.user.id}`);
+      expect((await auditor.ok('GET', pathOf(left))).needsReviewer).toBe(true);
+      await admin.ok('PUT', pathOf(left), { reviewerId: auditor.user.id });
+      expect(await unattended()).toEqual([]);
     });
 
     it('offers an auditor reviewers and folders, and names what is wrong with a request', async () => {
@@ -225,13 +247,25 @@ for (const [where, describeIt, stores] of [
         Signed: expect.stringMatching(/UTC by rita$/),
         'Not covered': '0 grants and 1 membership, added since the opening',
         Digest: review.seal.digest,
+        'Other access': expect.stringContaining(
+          'keeps the same access if they have it another way',
+        ),
       });
       const column = (title: string) => rows.map((row) => row[titles.indexOf(title)]);
       const gone = 'Had already ended';
       expect(column('Outcome')).toEqual(['Kept', gone, 'Revoked', 'Revoked', gone, 'Kept', 'Kept']);
       expect(column('Reason')[2]).toBe(FORMULA);
       expect(column('Last used')[6]).toBe('No use recorded');
-      expect(column('Notes')[5]).toMatch(/^Given anew by admin on .*: Execute$/);
+      expect([0, 2, 3, 5].map((row) => column('Terms')[row])).toEqual([
+        'Can run',
+        'Member',
+        'Can view',
+        'Can run and edit',
+      ]);
+      expect(column('Allows')[5]).toContain('rewrite its SQL');
+      expect(column('Notes')[5]).toMatch(
+        /^Given anew during the review. Before: Can view, by admin/,
+      );
       expect(await summaries(auditor, { type: 'ReviewDownloaded' })).toEqual([
         'audrey downloaded the access review "Q4 review" as a workbook',
       ]);
@@ -245,6 +279,8 @@ for (const [where, describeIt, stores] of [
           expect(text).toMatch(/Signed +[\d :-]+ UTC by rita/);
           expect(text).toMatch(/\(bob\).*Group: Finance.*Member.*Revoke.*=HYPERLINK.*Revoked/);
           expect(text).toContain('#strong[left]');
+          expect(text).toMatch(/\(cyd\).*Cash +Can run and edit\. Run it/);
+          expect(text.replace(/\s+/g, ' ')).toContain('if they have it another way');
         });
       });
 

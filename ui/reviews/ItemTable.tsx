@@ -1,7 +1,7 @@
-import { Box, Button, ButtonGroup, Stack, useMediaQuery } from '@mui/material';
+import { Box, Button, ButtonGroup, Stack, Typography, useMediaQuery } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { DataTable, useListContext } from 'react-admin';
-import { DECISION_LABELS } from '../../contracts/review-wording.ts';
+import { DECISION_LABELS, OTHER_ACCESS_STAYS } from '../../contracts/review-wording.ts';
 import type { Decision, Review, ReviewItem } from '../../contracts/reviews.ts';
 import { useActions } from '../api/data-provider.ts';
 import { useCommand } from '../api/hooks.ts';
@@ -96,7 +96,7 @@ function Rows({ review }: { review: Review }): ReactElement {
     <>
       <Col label="Who" source="id" sx={{ minWidth: 130 }} render={whoCell} />
       <Col label="What" sx={{ minWidth: 160 }} render={whatCell} />
-      <Col label="Terms" sx={{ minWidth: 160 }} render={termsCell} />
+      <Col label="Terms" width="30%" sx={{ minWidth: 160 }} render={termsCell} />
       <Col label="Last Used" source="lastUsedAt" className="nowrap" render={lastUseCell} />
       <Col label="Decision" width="20%" sx={{ minWidth: 160 }} render={decisionOf} />
       {review.status === 'signed' && <Col label="Outcome" render={outcomeCell} />}
@@ -107,10 +107,8 @@ function Rows({ review }: { review: Review }): ReactElement {
   const wholeItem = (item: ReviewItem): ReactElement => (
     <Stack spacing={1} sx={{ py: 1 }}>
       {whoCell(item)}
-      <Stack direction="row" sx={{ alignItems: 'start' }}>
-        {whatCell(item)}
-        {termsCell(item)}
-      </Stack>
+      {whatCell(item)}
+      {termsCell(item)}
       <div>
         {item.lastUsedAt && 'Last used '}
         {lastUseCell(item)}
@@ -165,6 +163,9 @@ function Rows({ review }: { review: Review }): ReactElement {
           onClose={() => setAsked(null)}
         >
           <ItemLines label="Items" items={asked.items} />
+          {asked.decision === 'revoke' && (
+            <Typography variant="body2">{OTHER_ACCESS_STAYS}</Typography>
+          )}
         </ConfirmDialog>
       )}
     </>

@@ -2,6 +2,7 @@ import { Alert, Box, LinearProgress, Stack, Typography } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import {
   notCoveredInWords,
+  OTHER_ACCESS_STAYS,
   outcomesInWords,
   scopeInWords,
 } from '../../contracts/review-wording.ts';
@@ -10,7 +11,7 @@ import { Digest } from '../audit/cells.tsx';
 import { Facts } from '../components/Facts.tsx';
 import { formatCount, formatDateTime, formatNumber } from '../components/format.ts';
 import { Panel } from '../components/Panel.tsx';
-import { ReviewChip } from './ReviewChip.tsx';
+import { ReviewChip, ReviewerName } from './ReviewChip.tsx';
 
 type Fact = [string, ReactNode];
 
@@ -62,7 +63,7 @@ export function ReviewFacts({ review }: { review: Review }): ReactElement {
           facts={[
             ['Status', <ReviewChip status={review.status} />],
             ['Scope', scopeInWords(review.folderName)],
-            ['Reviewer', review.reviewer],
+            ['Reviewer', <ReviewerName review={review} />],
             ...deed('Opened', review.openedAt, review.openedBy),
             ...deed('Signed', review.signedAt, review.signedBy),
             ...deed('Withdrawn', review.withdrawnAt, review.withdrawnBy),
@@ -76,9 +77,17 @@ export function ReviewFacts({ review }: { review: Review }): ReactElement {
 }
 
 export function ReviewNotices({ review }: { review: Review }): ReactElement {
-  const { status, progress, notCovered } = review;
+  const { status, progress, notCovered, outcomes, withdrawnReason } = review;
   return (
     <>
+      {review.needsReviewer && (
+        <Alert severity="warning">
+          The reviewer, {review.reviewer}, has been deactivated or deleted, so nobody can sign this
+          review.{' '}
+          {review.canChange ? 'Click Edit to name another.' : 'An administrator can name another.'}{' '}
+          The decisions made so far stay.
+        </Alert>
+      )}
       {status === 'signing' && (
         <Alert severity="warning">
           Signing has begun and has not finished, so some revocations may have been carried out. The
@@ -86,8 +95,14 @@ export function ReviewNotices({ review }: { review: Review }): ReactElement {
         </Alert>
       )}
       {status === 'withdrawn' && (
-        <Alert severity="info" role="note">
+        <Alert severity="info" role="note" sx={{ overflowWrap: 'anywhere' }}>
           This review was withdrawn, and revoked nothing.
+          {withdrawnReason && <div>Reason: {withdrawnReason}</div>}
+        </Alert>
+      )}
+      {outcomes && outcomes.revoked > 0 && (
+        <Alert severity="info" role="note">
+          {OTHER_ACCESS_STAYS}
         </Alert>
       )}
       {progress && progress.outdated > 0 && (

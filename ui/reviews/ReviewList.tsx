@@ -13,7 +13,7 @@ import { AccessDeniedPage } from '../layout/Notices.tsx';
 import { FilterBar, SearchFilter, SelectFilter } from '../lists/filters.tsx';
 import { PagedList } from '../lists/PagedList.tsx';
 import { FIGURE, ListTable } from '../lists/tables.tsx';
-import { ReviewChip, STATUS_LABELS } from './ReviewChip.tsx';
+import { ReviewChip, ReviewerName, STATUS_LABELS } from './ReviewChip.tsx';
 import { ReviewDialog } from './ReviewDialog.tsx';
 import { ReviewDownloads } from './ReviewDownloads.tsx';
 import { pageOf, REVIEWS, useAssignedReviews } from './reviews.ts';
@@ -78,7 +78,7 @@ export default function ReviewList(): ReactElement {
           >
             <Col label="Review" source="name" sx={{ minWidth: 180 }} render={nameCell} />
             <Col label="Status" source="status" className="nowrap" render={statusCell} />
-            <Col label="Reviewer" render={({ reviewer }) => reviewer} />
+            <Col label="Reviewer" render={(review) => <ReviewerName review={review} />} />
             <Col label="Opened" source="openedAt" className="nowrap" render={openedCell} />
             <Col label="Decided" {...FIGURE} render={decidedCell} />
             <Col

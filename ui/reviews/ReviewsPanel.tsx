@@ -28,9 +28,12 @@ function progressOf(review: ReviewSummary): string {
 
 /** The reviews that wait for the signed-in user. With none, it shows nothing. */
 export function ReviewsPanel(): ReactNode {
-  const { waiting = [], overseen = [] } =
-    useAssignedReviews({ refetchInterval: LIVE_REFRESH_MS }) ?? {};
-  if (waiting.length + overseen.length === 0) return null;
+  const {
+    waiting = [],
+    overseen = [],
+    unattended = [],
+  } = useAssignedReviews({ refetchInterval: LIVE_REFRESH_MS }) ?? {};
+  if (waiting.length + overseen.length + unattended.length === 0) return null;
   return (
     <Panel title="Access Reviews Waiting for You">
       <Rows>
@@ -39,6 +42,14 @@ export function ReviewsPanel(): ReactNode {
             key={review.id}
             name={review.name}
             note={progressOf(review)}
+            to={pageOf(review)}
+          />
+        ))}
+        {unattended.map((review) => (
+          <ReviewRow
+            key={review.id}
+            name={review.name}
+            note={`Needs a new reviewer: ${review.reviewer} has been deactivated or deleted`}
             to={pageOf(review)}
           />
         ))}

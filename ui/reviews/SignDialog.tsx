@@ -1,6 +1,7 @@
 import { Typography } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { useGetList, useNotify } from 'react-admin';
+import { OTHER_ACCESS_STAYS } from '../../contracts/review-wording.ts';
 import type { Progress, Review, ReviewItem } from '../../contracts/reviews.ts';
 import { useActions } from '../api/data-provider.ts';
 import { refreshAll } from '../api/query-client.ts';
@@ -70,6 +71,7 @@ export function SignDialog({ review, progress, onClose }: Props): ReactElement {
       onClose={onClose}
     >
       {toRevoke > 0 && <Revocations review={review} />}
+      {toRevoke > 0 && <Typography variant="body2">{OTHER_ACCESS_STAYS}</Typography>}
     </ConfirmDialog>
   );
 }

@@ -1,11 +1,14 @@
 import { Box } from '@mui/material';
 import type { ReactElement } from 'react';
 import {
-  changeInWords,
+  asDecided,
   DECISION_LABELS,
+  earlierTermsInWords,
+  GONE_LABELS,
   NO_USE,
   OUTCOME_LABELS,
   REACHES_FURTHER,
+  roleIn,
   termsInWords,
   whatOf,
   whoOf,
@@ -42,17 +45,26 @@ export function whatCell(item: ReviewItem): ReactElement {
   return <TwoLines main={name} note={notes} />;
 }
 
+/** What reaches a whole database stands out. */
+function Allows({ item }: { item: ReviewItem }): ReactElement {
+  const { allows, givesSql } = roleIn(asDecided(item, item.newTerms));
+  return givesSql ? <Caution text={allows} /> : <Box>{allows}</Box>;
+}
+
 export function termsCell(item: ReviewItem): ReactElement {
-  const { change, outcome, grantedBy, grantedAt } = item;
+  const { change, newTerms, outcome } = item;
+  const decided = asDecided(item, newTerms);
   // An outcome says itself that the access had ended.
-  const isTold = change && (outcome === null || change.kind === 'replaced');
+  const isGone = change && change.kind !== 'replaced' && outcome === null;
   const notes = (
     <>
-      By {grantedBy} on {formatDate(grantedAt)}
-      {isTold && <Caution text={changeInWords(change, formatDateTime)} />}
+      <Allows item={item} />
+      By {decided.grantedBy} on {formatDate(decided.grantedAt)}
+      {newTerms && <Caution text={earlierTermsInWords(item, formatDateTime)} />}
+      {isGone && <Caution text={GONE_LABELS[change.kind]} />}
     </>
   );
-  return <TwoLines main={termsInWords(item, formatDateTime)} note={notes} />;
+  return <TwoLines main={termsInWords(decided, formatDateTime)} note={notes} />;
 }
 
 export function lastUseCell({ lastUsedAt }: ReviewItem): ReactElement | string {
@@ -83,7 +95,7 @@ export function outcomeCell({ outcome }: ReviewItem): ReactElement | null {
 /** The item in one line, with the terms that it has now. */
 export function itemLine(item: ReviewItem): string {
   const [who, what] = [whoOf(item), whatOf(item)];
-  const terms = termsInWords(item.change?.kind === 'replaced' ? item.change : item, formatDateTime);
+  const terms = termsInWords(asDecided(item, item.newTerms), formatDateTime);
   return `${who.name} (${who.note}): ${what.note} ${what.name}, ${terms}`;
 }
 
