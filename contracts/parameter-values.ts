@@ -72,12 +72,18 @@ export function valuesByName(resolved: ResolvedParameters): Record<string, Resol
   return Object.fromEntries(resolved.map(({ name, value }) => [name, value]));
 }
 
+/** One value of a list. Quotes tell the one value "East, West" from two, and are doubled as in CSV. */
+export function listedValue(value: string): string {
+  return /[,"]/.test(value) ? `"${value.replaceAll('"', '""')}"` : value;
+}
+
 /** For a reader. A list that runs past `length` ends in "and 40 more". */
 export function valueText(value: ResolvedValue, length = 1000): string {
   if (!Array.isArray(value)) return value;
-  let text = value[0] ?? '';
+  const values = value.map(listedValue);
+  let text = values[0] ?? '';
   for (let shown = 1; shown < value.length; shown++) {
-    const longer = `${text}, ${value[shown]}`;
+    const longer = `${text}, ${values[shown]}`;
     if (longer.length > length) return `${text} and ${value.length - shown} more`;
     text = longer;
   }

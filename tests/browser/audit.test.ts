@@ -81,9 +81,10 @@ test('an auditor finds who could run Payroll on 31 March, who allowed it, and wh
   await expectText(access, /As of Mar 31, \d{4}, 23:59:59, UTC time/);
   await expectRows(
     access,
+    // Payroll is locked, so only an admin could edit it.
     /^user .* Execute could run Grant admin .* Reconciles payroll at month end$/,
     /^contractor .* Execute could run Grant until .* admin .* Covers the year-end close$/,
-    /^admin .* Execute could run Administrator/,
+    /^admin .* Execute could run and edit Administrator/,
   );
   const uses = region(page, 'Runs and downloads');
   await expectText(uses, /contractor downloaded the Excel file .*"Payroll"[^]*contractor ran/);
@@ -204,7 +205,7 @@ test('nobody is said to have been able to run an inactive report', async () => {
   await expectText(region(page, 'Timeline'), 'admin paused the instant report "Old"');
   await expectUsable(page);
   await click(page, 'Previous event');
-  await expectRows(access, /Old Instant Report Execute could run/);
+  await expectRows(access, /Old Instant Report Execute could run and edit/);
 });
 
 test('changes between dates, accounts as they were, and the history of a deleted report', async () => {
@@ -295,7 +296,7 @@ test('an access is explained by its group, its folder and its own rows', async (
     parameters: [{ name: 'region', type: 'text', from: 'user.attributes.region' }],
   });
   await grantGroup(admin, group, 'folder', folder.id, 'execute');
-  await admin.ok('PUT', `/admin/groups/${group.id}`, { attributes: { region: ['East'] } });
+  await admin.ok('PUT', `/admin/groups/${group.id}`, { attributes: { region: ['East, West'] } });
   const path = 'through the group Treasury, on the folder Quarterly';
 
   const page = await openPage(`${server.url}/audit/access`, { as: AUDITOR });
@@ -303,12 +304,12 @@ test('an access is explained by its group, its folder and its own rows', async (
   const access = region(page, 'Who had access');
   await expectRows(
     access,
-    new RegExp(`^wendy .* Run only could run, not edit Own rows, region: East Grant ${path} admin`),
+    new RegExp(`^wendy .* Run only could run Own rows, region: "East, West" Grant ${path} admin`),
   );
   await expectRows(
     region(page, 'Changes in access'),
     new RegExp(
-      `Changed .* ${path} Own rows, region: West → region: East admin changed the attributes`,
+      `Changed .* ${path} Own rows, region: West → region: "East, West" admin changed the attributes`,
     ),
     /Gained .* admin granted the group Treasury/,
   );
@@ -322,7 +323,21 @@ test('an access is explained by its group, its folder and its own rows', async (
   await page.getByLabel('Search accounts').fill('wendy');
   await expectRows(region(page, 'Accounts'), /Treasury region: East/);
   await page.getByRole('link', { name: 'Treasury' }).click();
-  await expectText(region(page, 'History of Treasury'), /Attribute region\s+West → East/);
+  await expectText(region(page, 'History of Treasury'), /Attribute region\s+West → "East, West"/);
+
+  await page.goto(`/audit/history/folder/${folder.id}`);
+  await page.getByRole('link', { name: 'View access' }).click();
+  await expectRows(
+    access,
+    /^wendy .* Cash/,
+    /^admin .* could edit, and run as others Own rows, no region/,
+  );
+
+  await page.setViewportSize({ width: 390, height: 844 });
+  const changes = region(page, 'Changes in access');
+  await expectCount(changes.getByRole('columnheader'), 1);
+  await expectText(changes, /Changed[^]*wendy[^]*Cash[^]*admin changed the attributes/);
+  expect((await changes.getByRole('table').boundingBox())?.width).toBeLessThan(390);
 });
 
 test('a regular user is denied', async () => {

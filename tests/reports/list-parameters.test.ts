@@ -89,10 +89,13 @@ it('is mailed with its default, and a resend follows a default that was mended',
 });
 
 describePdf('a PDF', () => {
-  it('names the first values of a long list, and counts the rest', async () => {
-    const report = await newReport(admin, query, { parameters });
+  it('names the first values of a long list, counts the rest, and quotes a value with a comma', async () => {
+    const values = ['East, West', 'North', '12" pipes'];
+    const areas = { name: 'areas', label: 'Areas', type: 'text', multiple: true, default: values };
+    const report = await newReport(admin, query, { parameters: [...parameters, areas] });
     const run = await runToEnd(admin, report.id, { parameters: { shops: numbers(1000) } });
     const text = (await pdfText((await admin.get(run.pdfUrl)).bytes)).replace(/\s+/g, ' ');
     expect(text).toMatch(/Shops 0, 1, 2, .* 221 and 778 more/);
+    expect(text).toContain('Areas "East, West", North, "12"" pipes"');
   });
 });

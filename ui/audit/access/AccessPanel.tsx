@@ -16,12 +16,13 @@ import { GridPanel } from './AccessGrid.tsx';
 import { isPlain, OwnRowsNote, Paths } from './explanations.tsx';
 
 function ability(row: AccessRow): string {
-  const { via, accessLevel, runOnly, ownRows, resourceType, resourceActive } = row;
+  const { via, accessLevel, couldEdit, ownRows, resourceType, resourceActive } = row;
   if (via === 'recipient' || accessLevel !== 'execute') return '';
   if (!resourceActive) return 'not usable while inactive';
   if (resourceType === 'master_upload') return 'could upload';
-  if (ownRows?.some(({ values }) => values.length === 0)) return 'could not run';
-  return runOnly ? 'could run, not edit' : 'could run';
+  if (ownRows?.some(({ values }) => values.length === 0))
+    return via === 'admin' ? 'could edit, and run as others' : 'could not run';
+  return couldEdit ? 'could run and edit' : 'could run';
 }
 
 function levelCell(row: AccessRow): ReactElement {

@@ -1,4 +1,4 @@
-import { Stack } from '@mui/material';
+import { Stack, useMediaQuery } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { DataTable } from 'react-admin';
 import type { AccessChange } from '../../../contracts/audit.ts';
@@ -8,7 +8,7 @@ import { TwoLines } from '../../components/Rows.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { ListTable } from '../../lists/tables.tsx';
 import { AuditPanel } from '../AuditPanel.tsx';
-import { personCell, resourceCell } from '../cells.tsx';
+import { Moment, personCell, resourceCell } from '../cells.tsx';
 import { FilterCard } from '../filters/FilterCard.tsx';
 import { useFilters } from '../filters/useFilters.ts';
 import { formatMoment, timeIn, withMoments } from '../time.ts';
@@ -68,12 +68,43 @@ function Cause({ change: { at, event } }: { change: AccessChange }): ReactElemen
   );
 }
 
+function changeCell({ change }: AccessChange): ReactElement {
+  return <StatusChip status={change} tone={TONES[change]} />;
+}
+
+/** On a phone, a change and its cause must not be a sideways scroll away from whom they concern. */
+function wholeChange(row: AccessChange): ReactElement {
+  return (
+    <Stack spacing={1} sx={{ py: 1 }}>
+      <Stack direction="row">
+        {changeCell(row)}
+        <Moment at={row.at} />
+      </Stack>
+      <Stack direction="row" sx={{ alignItems: 'start' }}>
+        {personCell(row)}
+        {resourceCell(row)}
+      </Stack>
+      <div>{levelsCell(row)}</div>
+      <Cause change={row} />
+    </Stack>
+  );
+}
+
 const Col = DataTable.Col<AccessChange>;
+const TABLE = { label: 'Changes in access', empty: 'No change in access matches' };
 
 export function ChangesTable(): ReactElement {
   const zone = useZone();
+  const isPhone = useMediaQuery((theme) => theme.breakpoints.down('sm'));
+  if (isPhone) {
+    return (
+      <ListTable {...TABLE}>
+        <Col label="When and What" source="at" render={wholeChange} />
+      </ListTable>
+    );
+  }
   return (
-    <ListTable label="Changes in access" empty="No change in access matches">
+    <ListTable {...TABLE}>
       <Col
         label="When"
         source="at"
@@ -82,11 +113,7 @@ export function ChangesTable(): ReactElement {
       />
       <Col label="Person" render={personCell} />
       <Col label="Resource" width="16%" render={resourceCell} />
-      <Col
-        label="Change"
-        className="nowrap"
-        render={({ change }) => <StatusChip status={change} tone={TONES[change]} />}
-      />
+      <Col label="Change" className="nowrap" render={changeCell} />
       <Col label="Access" width="22%" render={levelsCell} />
       <Col label="Cause" width="26%" render={(change) => <Cause change={change} />} />
     </ListTable>

@@ -1,6 +1,7 @@
 import { type Attributes, attributeValues } from '../../../contracts/attributes.ts';
 import type { AuditEvent } from '../../../contracts/audit.ts';
 import type { Chart, CsvOptions } from '../../../contracts/layout.ts';
+import { listedValue } from '../../../contracts/parameter-values.ts';
 import {
   DIALECT_LABELS,
   FORMAT_LABELS,
@@ -63,20 +64,27 @@ export function fieldLabel(field: string): string {
   return FIELD_LABELS.get(field) ?? words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+const ATTRIBUTE = 'Attribute ';
+
 /** A change for each attribute that has other values, and not one for them all. */
 export function attributeChanges(before: Attributes, after: Attributes): AuditEvent['changes'] {
   const names = [...new Set([...Object.keys(before), ...Object.keys(after)])].sort();
   return names
     .map((name) => ({
-      field: `Attribute ${name}`,
+      field: ATTRIBUTE + name,
       before: attributeValues(before, name),
       after: attributeValues(after, name),
     }))
     .filter((change) => JSON.stringify(change.before) !== JSON.stringify(change.after));
 }
 
+function listed(field: string, item: unknown): string {
+  const text = inline(field, item);
+  return typeof item === 'string' ? listedValue(text) : text;
+}
+
 function inline(field: string, value: unknown): string {
-  if (Array.isArray(value)) return value.map((item) => inline(field, item)).join(', ');
+  if (Array.isArray(value)) return value.map((item) => listed(field, item)).join(', ');
   if (typeof value === 'object' && value !== null) {
     return Object.entries(value)
       .map(([name, part]) => `${fieldLabel(name)}: ${inline(name, part)}`)
@@ -93,6 +101,10 @@ export function valueText(field: string, value: unknown, zone: string): string {
   if (field === 'chart') return describeChart(value as Chart);
   if (field === 'csv') return describeCsv(value as CsvOptions);
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
-  if (Array.isArray(value)) return value.map((item) => inline(field, item)).join('\n');
+  if (Array.isArray(value)) {
+    // Other screens join these with commas, so a lone "East, West" would read as two.
+    const isValues = field.startsWith(':') || field.startsWith(ATTRIBUTE);
+    return value.map((item) => (isValues ? listed : inline)(field, item)).join('\n');
+  }
   return field === 'expiresAt' ? withMoments(inline(field, value), zone) : inline(field, value);
 }
