@@ -7,6 +7,8 @@ import { dialect } from './tables.ts';
 
 export const folderMessages = {
   nameRequired: 'Folder name is required',
+  nameIsPath:
+    'A folder name cannot hold " / ", which separates the folders of a path. Make one folder inside the other.',
   nameTaken: (name: string): string => `There is already a folder called ${name} there`,
   unknown: 'There is no such folder',
   intoItself: 'A folder cannot be moved into itself, or into one of its own folders',
@@ -72,7 +74,10 @@ export const folderIdInput = z
 /** What a report or an upload configuration may be sent with, beside its definition. */
 export const filing = z.object({ folderId: folderIdInput.optional() });
 
-const name = visibleLine(folderMessages.nameRequired, 100);
+const name = visibleLine(folderMessages.nameRequired, 100).refine(
+  (text) => !text.replaceAll(/\s/g, ' ').includes(PATH_SEPARATOR),
+  folderMessages.nameIsPath,
+);
 
 export const createFolder = z.object({ name, parentId: folderIdInput.default(null) });
 

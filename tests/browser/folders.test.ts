@@ -62,17 +62,24 @@ describe('Folders', () => {
   const folderInput = (scope: Page | Locator) =>
     scope.getByRole('combobox', { name: 'Folder', exact: true });
 
-  test('an admin moves the matches to a new folder, and is told who gains and loses', async () => {
-    const [costs] = await Promise.all(
+  test('an admin moves the matches to a new folder, and is told which grants count', async () => {
+    const [costs, , stock] = await Promise.all(
       ['Ledger costs', 'Ledger sales', 'Stock'].map((name) => report(name)),
     );
     const page = await openPage(`${server.url}/instant-reports`, AS_ADMIN);
     await expectCards(page, ['Ledger costs', 'Ledger sales', 'Stock']);
     await expectCount(page.getByRole('checkbox'), 0);
+    await choose(card(page, 'Stock'), 'Select');
+    await expectText(page, '1 selected.');
+    await expectCount(page.getByRole('checkbox'), 3);
+    await click(page, 'Select None');
 
     const move = dialog(page, 'Move to a Folder');
     await fill(page, { 'Search reports': 'ledger' });
     await click(page, 'Move All Matches');
+    await fill(move, { 'New Folder': 'Finance / Monthly' });
+    await click(move, 'Move');
+    await expectText(move, 'A folder name cannot hold " / "');
     await fill(move, { 'New Folder': 'Finance' });
     await click(move, 'Move');
     await expectText(page, 'Moved 2 instant reports to Finance.');
@@ -104,13 +111,19 @@ describe('Folders', () => {
     await expectText(move, 'Choose a folder from the list');
     await folderInput(move).fill('www');
     await page.keyboard.press('Enter');
-    await expectText(move.getByRole('list', { name: 'Would lose' }), 'Ann Ash: execute access');
+    await expectText(
+      move.getByRole('list', { name: /would cease .* keep what other grants give/ }),
+      `Ann Ash (${ann.user.email}): Can run`,
+    );
 
     // A grant that the dialog did not show stops the move once.
-    await grant(admin, bob, 'folder', odd.id, 'read');
+    await grant(admin, bob, 'folder', odd.id, 'write');
     await click(move, 'Move');
     await expectText(move, 'Nothing was moved yet');
-    await expectText(move.getByRole('list', { name: 'Would gain' }), 'Bob Birch: read access');
+    await expectText(
+      move.getByRole('list', { name: /would start .* only viewing/ }),
+      `Bob Birch (${bob.user.email}): Can author`,
+    );
     expect((await stored(costs.id)).folderId).toBe(financeId);
     await expectAccessible(page);
     await expectFitsPhone(page);
@@ -120,6 +133,18 @@ describe('Folders', () => {
     await chooseForFolder(page, 'Delete');
     await click(dialog(page, 'Delete Finance'), 'Delete');
     await expectCards(page, ['Stock']);
+
+    const parameters = [{ name: 'region', type: 'text', from: 'user.attributes.region' }];
+    await admin.ok('PUT', `/reports/instant/${stock.id}`, {
+      query: 'SELECT 1 FROM sales WHERE region IN (:region)',
+      parameters,
+    });
+    await grant(admin, ann, 'instant_report', stock.id, 'execute');
+    await choose(card(page, 'Stock'), 'Share');
+    await expectText(page.getByRole('group', { name: 'People with access' }), 'Has no region');
+    await expectAccessible(page);
+    await click(dialog(page, 'Share'), 'Close');
+
     await follow(page, ODD_NAME);
     await expectCards(page, ['Ledger costs', 'Ledger sales']);
     await expectFitsPhone(page);

@@ -76,7 +76,14 @@ describe('Groups, sharing and leavers', () => {
     await expectAccessible(page);
     await expectFitsPhone(page);
     await click(form, 'Use region');
+    await expectText(form.getByRole('group', { name: 'Chosen' }), 'ann Ledger (ann)');
     await fill(form, { Values: 'West, Coast' });
+    await click(form, 'Attributes');
+    await click(form, 'Create Group');
+    await expectText(form, /Is “West, Coast” one value or several\?[^]*Nothing was saved/);
+    expect(await groupNamed('Finance')).toBeUndefined();
+    await expectAccessible(page);
+    await click(form, 'Keep as One');
     await submit(form, 'Create Group');
     const { id, ...created } = await groupNamed('Finance');
     expect(created.memberIds).toEqual([ann.id, bob.id, cy.id]);
@@ -100,11 +107,12 @@ describe('Groups, sharing and leavers', () => {
     const user = dialog(page, 'Edit User');
     await click(user, 'Attributes');
     await expectText(user, /East[^]*From the group Finance\s+region:\s+North\s+West, Coast/);
-    await fill(user, { Values: 'South' });
+    await fill(user, { Values: 'South; Islands' });
+    await click(user, 'Split It');
     await submit(user, 'Update User');
     await submit(dialog(page, 'Success'), 'OK');
     const { attributes } = await admin.ok('GET', `/admin/users/${cy.id}`);
-    expect(attributes).toEqual({ region: ['East', 'South'] });
+    expect(attributes).toEqual({ region: ['East', 'South', 'Islands'] });
 
     await click(page, 'Clear');
     await row(page, dee.email).getByRole('checkbox').check();
@@ -158,10 +166,15 @@ describe('Groups, sharing and leavers', () => {
     await expectText(outcome, 'Paused');
     expect((await admin.ok('GET', `/reports/auto-mail/${report.id}`)).isActive).toBe(false);
     await pick(outcome, 'New Owner', 'hal Heir');
+    await click(outcome, 'OK');
+    const question = dialog(page, 'Discard Changes');
+    await expectText(question, 'You chose a new owner, but have not pressed Hand Over.');
+    await submit(question, 'Keep Editing');
     await click(outcome, 'Hand Over');
     await expectText(outcome, '1 report was handed over to hal Heir. hal Heir cannot edit Payroll');
     const { reports } = await admin.list(`/admin/users/${heir.id}/reports`);
     expect(reports).toMatchObject([{ id: report.id }]);
+    await submit(outcome, 'OK');
   });
 
   test('shares a folder with a group, whose deletion lists what its authors leave', async () => {
@@ -201,13 +214,26 @@ describe('Groups, sharing and leavers', () => {
     await submit(share, 'Share');
 
     await click(page, 'Share');
-    await expectText(share, 'Ada Author cannot author yet, having no data source');
+    await expectText(share, `Ada Author (${author.user.username}) cannot author yet`);
     await pick(share, 'People and Groups', 'analysts');
     await choose(share, 'Access', 'Can author');
     await share.getByRole('combobox', { name: 'Data Source' }).click();
     await page.getByRole('option').first().click();
     await submit(share, 'Share');
     await divertedBy(author, report);
+
+    const [{ resourceName: source }] = await grantsOf({ resourceType: 'data_source' });
+    const revoke = dialog(page, 'Revoke Access');
+    await click(page, 'Share');
+    await expectText(share, `Data sources: ${source} (through the group Analysts)`);
+    await pick(share, 'People and Groups', 'Ada');
+    await choose(share, 'Access', 'Can author');
+    await expectText(share, `(${author.user.username}): ${source} (through the group Analysts)`);
+    await click(share, 'Revoke Access');
+    await expectText(revoke, 'Its members keep what other grants give them.');
+    await expectText(revoke, `Their grants on data sources stay: ${source}.`);
+    await submit(revoke, 'Cancel');
+    await submit(share, 'Close');
 
     await admin.ok('PUT', `/reports/auto-mail/${report.id}`, { locked: true });
     await click(card(page, 'Margins'), 'More actions');
@@ -219,12 +245,25 @@ describe('Groups, sharing and leavers', () => {
     await pick(share, 'People and Groups', 'Ada');
     await grant(admin, author, 'auto_mail', report.id, 'read');
     await click(share, 'Share');
-    await expectText(share, /Nothing was shared[^]*Ada Author can view, with no expiry/);
+    await expectText(share, /Nothing was shared[^]*Ada Author \(.+@.+\) can view, with no expiry/);
     await submit(share, 'Share');
     await admin.ok('PUT', `/reports/auto-mail/${report.id}`, { locked: false });
     expect(await grantsOf({ userId: author.user.id })).toMatchObject([
       { accessLevel: 'execute', runOnly: true },
     ]);
+
+    await page.getByRole('link', { name: 'Access Control' }).click();
+    await pick(page.locator('main'), 'Filter by user', 'Ada');
+    await click(row(page, 'Margins'), 'Revoke Access');
+    await expectText(revoke, `Ada Author (${author.user.email}) of run-only access to Margins`);
+    await expectText(
+      revoke,
+      /They keep access by other grants:\s+Can run and edit, through the group Analysts/,
+    );
+    await expectAccessible(page);
+    await submit(revoke, 'Cancel');
+    await page.getByRole('note').getByRole('link', { name: 'Analysts' }).click();
+    await expectCount(row(page, 'Analysts'), 2);
 
     await page.getByRole('link', { name: 'Groups' }).click();
     await click(row(page, 'Analysts'), 'Delete');

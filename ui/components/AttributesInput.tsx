@@ -1,13 +1,41 @@
 import Add from '@mui/icons-material/Add';
 import Close from '@mui/icons-material/Close';
-import { Autocomplete, Box, Button, FormHelperText, Link, TextField } from '@mui/material';
-import type { ClipboardEvent, ReactElement, ReactNode } from 'react';
+import {
+  Autocomplete,
+  Box,
+  Button,
+  FormHelperText,
+  Link,
+  TextField,
+  useForkRef,
+} from '@mui/material';
+import {
+  type ClipboardEvent,
+  type ReactElement,
+  type ReactNode,
+  useContext,
+  useEffect,
+  useRef,
+} from 'react';
+import { useFormContext } from 'react-hook-form';
 import { ATTRIBUTE_NAME, attributeMessages } from '../../contracts/attributes.ts';
 import { useApi } from '../api/hooks.ts';
-import { type AttributeRow, newRow, spelledOtherwise } from './attribute-rows.ts';
+import {
+  type AttributeRow,
+  doubtfulValues,
+  newRow,
+  spelledOtherwise,
+  tidy,
+  withKept,
+  withSplit,
+} from './attribute-rows.ts';
 import { IconAction } from './buttons.tsx';
+import { FormChecks } from './CheckedForm.tsx';
 import { formatSome } from './format.ts';
 import { keepEnter, MoreOptions, useField } from './Inputs.tsx';
+import { SplitQuestion } from './SplitQuestion.tsx';
+
+const UNANSWERED = 'Nothing was saved: split the value that is asked about, or keep it as one.';
 
 interface RowProps {
   row: AttributeRow;
@@ -52,6 +80,12 @@ function NameInput({ row, onChange }: RowProps): ReactElement {
 }
 
 function ValuesInput({ row, onChange }: RowProps): ReactElement {
+  const field = useRef<HTMLInputElement>(null);
+  function answer(answered: AttributeRow): void {
+    onChange(answered);
+    field.current?.focus();
+  }
+
   /** The input would join the cells of a spreadsheet into one value. */
   function paste(event: ClipboardEvent): void {
     const text = event.clipboardData.getData('text').trim();
@@ -59,7 +93,7 @@ function ValuesInput({ row, onChange }: RowProps): ReactElement {
     event.preventDefault();
     onChange({ values: tidy([...row.values, ...text.split(/[\n\r\t]/)]) });
   }
-  return (
+  const chips = (
     <Autocomplete
       multiple
       freeSolo
@@ -74,14 +108,26 @@ function ValuesInput({ row, onChange }: RowProps): ReactElement {
         onChange({ values: tidy(values), typed: cause === 'createOption' ? '' : row.typed })
       }
       renderInput={(input) => (
-        <TextField {...input} label="Values" placeholder="Enter adds another" onPaste={paste} />
+        <TextField
+          {...input}
+          label="Values"
+          placeholder="Enter adds another"
+          inputRef={field}
+          onPaste={paste}
+        />
       )}
     />
   );
-}
-
-function tidy(values: string[]): string[] {
-  return [...new Set(values.map((value) => value.trim()).filter(Boolean))];
+  return (
+    <div>
+      {chips}
+      <SplitQuestion
+        values={doubtfulValues(row)}
+        onSplit={(value) => answer(withSplit(row, value))}
+        onKeep={(values) => answer(withKept(row, values))}
+      />
+    </div>
+  );
 }
 
 const ROW = {
@@ -96,6 +142,21 @@ const ROW = {
 export function AttributesInput({ children }: { children?: ReactNode }): ReactElement {
   const { value: rows, onChange, error, ref } = useField<AttributeRow[]>('attributes');
   const names = rows.map(({ name }) => name.trim()).filter(Boolean);
+
+  const addButton = useRef<HTMLButtonElement>(null);
+  const buttonRef = useForkRef(addButton, ref);
+  const { setError } = useFormContext();
+  const checks = useContext(FormChecks);
+  useEffect(() => {
+    function refuseUnanswered(): HTMLElement | null {
+      if (rows.every((row) => doubtfulValues(row).length === 0)) return null;
+      // As the field's error, it also unfolds the section.
+      setError('attributes', { message: UNANSWERED });
+      return addButton.current;
+    }
+    checks.add(refuseUnanswered);
+    return () => void checks.delete(refuseUnanswered);
+  });
 
   function rowInputs(row: AttributeRow, index: number): ReactElement {
     const change: RowProps['onChange'] = (fields) =>
@@ -122,7 +183,7 @@ export function AttributesInput({ children }: { children?: ReactNode }): ReactEl
       {rows.map(rowInputs)}
       <div>
         <Button
-          ref={ref}
+          ref={buttonRef}
           size="small"
           variant="outlined"
           startIcon={<Add />}

@@ -6,19 +6,21 @@ import { useObserved } from '../api/observable.ts';
 import { hasUnsavedInput, useUnsavedInput } from '../api/unsaved-input.ts';
 
 const TITLE = 'Discard Changes';
+const QUESTION = 'What you entered has not been saved. Do you want to discard it?';
 
 interface Props {
+  question?: string;
   onKeep: () => void;
   onDiscard: () => void;
 }
 
 /** Asks before input is thrown away. Enter and Escape both keep it. */
-export function DiscardDialog({ onKeep, onDiscard }: Props): ReactElement {
+export function DiscardDialog({ question = QUESTION, onKeep, onDiscard }: Props): ReactElement {
   return (
     <Confirm
       isOpen
       title={TITLE}
-      content="What you entered has not been saved. Do you want to discard it?"
+      content={question}
       confirm="Keep Editing"
       cancel="Discard"
       onConfirm={onKeep}

@@ -7,6 +7,8 @@ export interface AttributeRow {
   values: string[];
   /** A value that has not been confirmed with Enter. It is saved with the others. */
   typed: string;
+  /** The values that are known to be one each, whatever they hold: stored, or confirmed. */
+  whole: string[];
   /** It was added in the form, and so takes the focus. */
   isNew: boolean;
 }
@@ -14,13 +16,38 @@ export interface AttributeRow {
 let lastKey = 0;
 
 export function newRow(): AttributeRow {
-  return { key: ++lastKey, name: '', values: [], typed: '', isNew: true };
+  return { key: ++lastKey, name: '', values: [], typed: '', whole: [], isNew: true };
 }
 
 export function rowsOf(attributes: Attributes = {}): AttributeRow[] {
   return Object.entries(attributes).map(([name, values]) => {
-    return { ...newRow(), name, values, isNew: false };
+    return { ...newRow(), name, values, whole: values, isNew: false };
   });
+}
+
+export function tidy(values: string[]): string[] {
+  return [...new Set(values.map((value) => value.trim()).filter(Boolean))];
+}
+
+function valuesOf({ values, typed }: AttributeRow): string[] {
+  return tidy([...values, typed]);
+}
+
+const SEPARATOR = /[,;]/;
+
+/** The values that look like several, and have not been asked about. */
+export function doubtfulValues(row: AttributeRow): string[] {
+  const whole = new Set(row.whole);
+  return valuesOf(row).filter((value) => SEPARATOR.test(value) && !whole.has(value));
+}
+
+export function withSplit(row: AttributeRow, value: string): AttributeRow {
+  const parts = valuesOf(row).flatMap((each) => (each === value ? each.split(SEPARATOR) : each));
+  return { ...row, values: tidy(parts), typed: '' };
+}
+
+export function withKept(row: AttributeRow, kept: string[]): AttributeRow {
+  return { ...row, values: valuesOf(row), typed: '', whole: [...row.whole, ...kept] };
 }
 
 /** Rows of one name are joined. Values without a name go on, for the contract to refuse. */
@@ -28,7 +55,7 @@ export function attributesOf(rows: AttributeRow[]): Attributes {
   const joined = new Map<string, string[]>();
   for (const row of rows) {
     const name = row.name.trim();
-    const values = row.typed.trim() ? [...row.values, row.typed.trim()] : row.values;
+    const values = valuesOf(row);
     if (values.length > 0) joined.set(name, [...(joined.get(name) ?? []), ...values]);
   }
   return Object.fromEntries(joined);

@@ -5,22 +5,28 @@ import { useDataProvider } from 'react-admin';
 import { useWatch } from 'react-hook-form';
 import { formatCount, formatDateTime, formatNumber } from '../components/format.ts';
 import { ErrorState } from '../components/States.tsx';
+import { roleOf } from '../grants/share/roles.ts';
+import { holderName, isAuthorGrant } from '../grants/terms.ts';
 import { type Change, termsKey } from './access-change.ts';
 import { NOT_CHOSEN } from './folder-choice.ts';
 import { isOpen, type Items } from './items.ts';
 import { type MovePlan, movePlanQuery } from './move-plan.ts';
 
 function describe({ grant, count }: Change, itemCount: number): string {
-  const { groupName, userName, userIsActive, accessLevel, expiresAt } = grant;
-  const holder = groupName === null ? userName : `The group ${groupName}`;
+  const { userIsActive, expiresAt } = grant;
   const terms = [
-    `${accessLevel} access`,
+    roleOf('folder', grant).label,
     expiresAt && `until ${formatDateTime(expiresAt)}`,
-    count < itemCount && `to ${formatNumber(count)} of the ${formatNumber(itemCount)}`,
+    count < itemCount && `on ${formatNumber(count)} of the ${formatNumber(itemCount)}`,
   ];
-  const state = userIsActive === false ? ' (inactive)' : '';
-  return `${holder}${state}: ${terms.filter(Boolean).join(' ')}`;
+  const state = userIsActive === false ? ', inactive' : '';
+  return `${holderName(grant)}${state}: ${terms.filter(Boolean).join(' ')}`;
 }
+
+const STARTS = 'These folder grants would start to cover what is moved';
+const STARTS_FOR_AUTHORS = `${STARTS}, though “Can author” means only viewing unless the person also has a report's data source`;
+const CEASES =
+  'These folder grants would cease to cover what is moved, though people keep what other grants give them';
 
 function Changes(props: { title: string; changes: Change[]; itemCount: number }): ReactNode {
   const { title, changes, itemCount } = props;
@@ -28,7 +34,7 @@ function Changes(props: { title: string; changes: Change[]; itemCount: number })
   return (
     <div>
       <Box aria-hidden sx={{ fontWeight: 600 }}>
-        {title}
+        {title}:
       </Box>
       <Box component="ul" aria-label={title} sx={{ m: 0, pl: 2.5 }}>
         {changes.map((change) => (
@@ -55,21 +61,19 @@ function Plan({ items, plan }: { items: Items; plan: MovePlan }): ReactElement {
   const { records, gains, losses } = plan;
   const gone = items.records.length - records.length;
   const notice = openNotice(items, plan);
+  const starts = gains.some(({ grant }) => isAuthorGrant(grant)) ? STARTS_FOR_AUTHORS : STARTS;
   return (
     <>
-      <Changes title="Would gain" changes={gains} itemCount={records.length} />
-      <Changes title="Would lose" changes={losses} itemCount={records.length} />
+      <Changes title={starts} changes={gains} itemCount={records.length} />
+      <Changes title={CEASES} changes={losses} itemCount={records.length} />
       {gains.length + losses.length === 0 && <div>Nobody gains or loses access by this move.</div>}
-      {losses.length > 0 && (
-        <div>Access that they have by another grant, their own or a group's, stays.</div>
-      )}
       {notice && <div>{notice}</div>}
       {gone > 0 && <div>Left out: {formatCount(gone, 'item')} deleted in the meantime.</div>}
     </>
   );
 }
 
-/** Who would gain and lose access, if the items went to the folder that the form has. */
+/** The grants that would start and cease to cover the items, in the folder that the form has. */
 export function MoveAccess({ items }: { items: Items }): ReactElement {
   const folderId: string | null = useWatch({ name: 'folderId' });
   const isChosen = folderId !== NOT_CHOSEN;

@@ -85,7 +85,7 @@ export function MoveDialog({ items, onMoved, onClose }: Props): ReactElement {
     const shown = queryClient.getQueryData<MovePlan>(query.queryKey);
     const plan = await queryClient.fetchQuery(query);
     if (isSameChange(shown ?? NO_CHANGE, plan)) return plan;
-    throw refusal('Nothing was moved yet. Check who would now gain and lose access, then move.');
+    throw refusal('Nothing was moved yet. Check which grants would now cover it, then move.');
   }
 
   async function newFolder(name: string, parentId: string | null): Promise<Folder> {

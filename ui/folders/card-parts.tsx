@@ -43,9 +43,9 @@ export function FolderLine({ record }: { record: Filed }): ReactNode {
   );
 }
 
-/** Share and Move, for a card's menu. */
+/** Share and Move, for a card's menu. While the cards have no checkboxes, Select brings them. */
 export function useFilingEntries(record: Filed): MenuEntry[] {
-  const { type, move, share } = useFiling();
+  const { type, isSelectable, select, move, share } = useFiling();
   const { may } = useCurrentUser();
   const target = { resourceType: type, resourceId: record.id };
   return [
@@ -58,6 +58,11 @@ export function useFilingEntries(record: Filed): MenuEntry[] {
       label: 'Move',
       when: may('manageFolders'),
       onChoose: () => move({ type, records: [record] }),
+    },
+    {
+      label: 'Select',
+      when: may('manageFolders') && !isSelectable,
+      onChoose: () => select([record]),
     },
   ];
 }

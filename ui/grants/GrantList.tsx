@@ -23,6 +23,7 @@ import {
 import { PagedList } from '../lists/PagedList.tsx';
 import { GrantDialog } from './GrantDialog.tsx';
 import { GrantTable } from './GrantTable.tsx';
+import { GroupsOfUser } from './GroupsOfUser.tsx';
 import { asFilter, GranteeInput, GroupFilter } from './pickers.tsx';
 
 const LEVELS = {
@@ -92,6 +93,7 @@ export default function GrantList(): ReactElement {
         <PagedList resource="access-control" sort={{ field: 'grantedAt', order: 'DESC' }}>
           <Panel>
             <GrantFilters />
+            <GroupsOfUser />
             <GrantTable onEditingLost={leavers.check} />
           </Panel>
         </PagedList>

@@ -1,4 +1,4 @@
-import { Typography } from '@mui/material';
+import { Box, Typography } from '@mui/material';
 import { type ReactElement, useRef } from 'react';
 import { useDataProvider } from 'react-admin';
 import type { Grant } from '../../contracts/grants.ts';
@@ -7,7 +7,8 @@ import { formatCount } from '../components/format.ts';
 import type { RecordProps } from '../components/record-dialogs.tsx';
 import type { LossProps } from '../leavers/useLeaverOffer.tsx';
 import { BulkDialog } from '../lists/BulkDialog.tsx';
-import { accessInWords, givesEditing, holderName } from './terms.ts';
+import { KeptAccess, KeptSources } from './AfterRevoking.tsx';
+import { accessInWords, givesEditing, holderName, isAuthorGrant } from './terms.ts';
 
 export function RevokeDialog(props: RecordProps<Grant> & LossProps): ReactElement {
   const { record: grant, onEditingLost, onClose } = props;
@@ -26,11 +27,18 @@ export function RevokeDialog(props: RecordProps<Grant> & LossProps): ReactElemen
       }}
       onClose={onClose}
     >
-      <Typography variant="body2" sx={{ color: 'text.secondary', overflowWrap: 'anywhere' }}>
-        <strong>{holderName(grant)}</strong> {grant.expired ? 'already lost' : 'loses'}{' '}
-        {accessInWords(grant)} to <strong>{grant.resourceName}</strong>{' '}
-        {grant.expired ? 'when the grant expired' : 'at once'}.
-      </Typography>
+      <Box
+        aria-live="polite"
+        sx={{ display: 'grid', gap: 1.5, typography: 'body2', overflowWrap: 'anywhere' }}
+      >
+        <Typography variant="body2" color="textSecondary">
+          The grant to <strong>{holderName(grant)}</strong> of {accessInWords(grant)} to{' '}
+          <strong>{grant.resourceName}</strong>{' '}
+          {grant.expired ? 'has expired already' : 'ends at once'}.
+        </Typography>
+        <KeptAccess grant={grant} />
+        {isAuthorGrant(grant) && <KeptSources grant={grant} />}
+      </Box>
     </ConfirmDialog>
   );
 }
@@ -42,10 +50,16 @@ export function BulkRevokeDialog(
   const dataProvider = useDataProvider();
   // A revocation whose answer was lost may have happened too.
   const tried = useRef<Grant[]>([]);
+  const message = [
+    `Are you sure you want to revoke ${formatCount(grants.length, 'grant')}?`,
+    'People keep what other grants give them.',
+    grants.some(isAuthorGrant) &&
+      "An author's grants on data sources stay, unless they are listed here.",
+  ];
   return (
     <BulkDialog
       title="Revoke Access"
-      message={`Are you sure you want to revoke ${formatCount(grants.length, 'grant')}?`}
+      message={message.filter(Boolean).join(' ')}
       confirmLabel="Revoke"
       doneLabel="Revoked"
       destructive

@@ -22,8 +22,15 @@ export function givesEditing(grant: LevelOn): boolean {
   return grant.accessLevel !== 'read' && !isRunOnly(grant);
 }
 
-export function holderName({ groupName, userName }: Grant): string {
-  return groupName === null ? (userName ?? '') : `${groupName} (group)`;
+/** With a user's address, since two people may have one name. */
+export function holderName({ groupName, userName, userEmail }: Grant): string {
+  if (groupName !== null) return `${groupName} (group)`;
+  return userEmail ? `${userName} (${userEmail})` : (userName ?? '');
+}
+
+/** `write` on a folder, which is one half of being an author. */
+export function isAuthorGrant({ resourceType, accessLevel }: LevelOn): boolean {
+  return resourceType === 'folder' && accessLevel === 'write';
 }
 
 /** As in "run-only access". */

@@ -27,7 +27,7 @@ export function ChosenMembers({ memberIds, onRemove, onRemoveAll }: Props): Reac
         {(shown) => (
           <Stack direction="row" sx={{ gap: 0.5 }}>
             {shown.map((id) => (
-              <Chip key={id} label={<UserName id={id} />} onDelete={() => onRemove(id)} />
+              <Chip key={id} label={<UserName exact id={id} />} onDelete={() => onRemove(id)} />
             ))}
           </Stack>
         )}

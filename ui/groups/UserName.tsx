@@ -1,8 +1,9 @@
-import { useGetManyAggregate } from 'react-admin';
-import { fullName, type User } from '../../contracts/users.ts';
+import { fullName } from '../../contracts/users.ts';
+import { useMember } from './useMember.ts';
 
-/** A user's name, or their id until it has come. Those on one screen are fetched together. */
-export function UserName({ id }: { id: string }): string {
-  const [user] = useGetManyAggregate<User>('users', { ids: [id] }).data ?? [];
-  return user ? fullName(user) : id;
+/** A user's name, or their id until it has come. `exact` adds the username, which no other has. */
+export function UserName({ id, exact }: { id: string; exact?: boolean }): string {
+  const user = useMember(id);
+  if (!user) return id;
+  return exact ? `${fullName(user)} (${user.username})` : fullName(user);
 }

@@ -17,15 +17,17 @@ import { formatCount, formatNumber, formatSome } from '../components/format.ts';
 import { Rows } from '../components/Rows.tsx';
 import { ErrorState, LoadingState } from '../components/States.tsx';
 import { UserInput } from '../grants/pickers.tsx';
+import { KeepNewOwner } from './HandOverGuard.tsx';
 import { ReportInCareRow } from './ReportInCareRow.tsx';
 
 export interface Person {
   id: string;
   userName: string;
+  username: string;
 }
 
 export function personOf(user: User): Person {
-  return { id: user.id, userName: fullName(user) };
+  return { id: user.id, userName: fullName(user), username: user.username };
 }
 
 interface Handed extends HandedOver {
@@ -51,10 +53,11 @@ function Outcome({ toUserId, reports }: Handed): ReactElement {
 interface FormProps {
   from: Person;
   reports: ReportInCare[];
+  sentTo: string | undefined;
   onHanded: (handed: Handed) => void;
 }
 
-function HandOverForm({ from, reports, onHanded }: FormProps): ReactElement {
+function HandOverForm({ from, reports, sentTo, onHanded }: FormProps): ReactElement {
   const actions = useActions();
   const form = useCheckedForm({
     schema: handOver,
@@ -74,6 +77,7 @@ function HandOverForm({ from, reports, onHanded }: FormProps): ReactElement {
         </Box>
         <SubmitButton label="Hand Over" variant="outlined" sx={{ mt: 3.125 }} />
       </Stack>
+      <KeepNewOwner sentTo={sentTo} />
     </CheckedForm>
   );
 }
@@ -122,7 +126,8 @@ export function HandOver(props: Props): ReactNode {
     <Stack component="section" aria-label={`Reports of ${person.userName}`} spacing={1.5}>
       {outcome}
       <Typography variant="body2" sx={{ overflowWrap: 'anywhere' }}>
-        <strong>{person.userName}</strong> answers for {formatCount(total, 'report')}
+        <strong>{person.userName}</strong> ({person.username}) answers for{' '}
+        {formatCount(total, 'report')}
         {!withEditable && ' that they cannot edit'}.
         {reports.some(({ sender, isActive }) => sender && isActive) &&
           ' A schedule goes on until it is paused.'}
@@ -136,7 +141,12 @@ export function HandOver(props: Props): ReactNode {
         </Rows>
       </Card>
       <div>
-        <HandOverForm from={person} reports={reports} onHanded={setHanded} />
+        <HandOverForm
+          from={person}
+          reports={reports}
+          sentTo={handed?.toUserId}
+          onHanded={setHanded}
+        />
       </div>
     </Stack>
   );

@@ -10,6 +10,7 @@ import { formatCount } from '../components/format.ts';
 import { Modal } from '../components/Modal.tsx';
 import { ErrorState } from '../components/States.tsx';
 import { HandOver, personOf, useReportsInCare } from '../leavers/HandOver.tsx';
+import { HandOverGuard } from '../leavers/HandOverGuard.tsx';
 
 function describe(address: string, { changed, paused }: RecipientRemoval): string {
   const removed = `${address} was taken off ${formatCount(new Set([...changed, ...paused]).size, 'schedule')}.`;
@@ -81,7 +82,9 @@ export interface UserDialogProps {
   onClose: () => void;
 }
 
-export function OutcomeDialog(props: Outcome & { onClose: () => void }): ReactElement {
+type OutcomeProps = Outcome & { onClose: () => void };
+
+function OutcomeModal(props: OutcomeProps): ReactElement {
   const { title, message, leaver, demoted, onClose } = props;
   const hasReports = Boolean(useReportsInCare((leaver ?? demoted)?.id).data?.total);
   const ok = (
@@ -95,5 +98,13 @@ export function OutcomeDialog(props: Outcome & { onClose: () => void }): ReactEl
       {leaver && <LeftBehind user={leaver} />}
       {demoted && <HandOver person={personOf(demoted)} />}
     </Modal>
+  );
+}
+
+export function OutcomeDialog(props: OutcomeProps): ReactElement {
+  return (
+    <HandOverGuard onClose={props.onClose}>
+      {(close) => <OutcomeModal {...props} onClose={close} />}
+    </HandOverGuard>
   );
 }

@@ -8,6 +8,7 @@ import { ConfirmDialog } from '../components/ConfirmDialog.tsx';
 import { formatCount } from '../components/format.ts';
 import { personOf } from '../leavers/HandOver.tsx';
 import { HandOverDialog } from '../leavers/HandOverDialog.tsx';
+import { HandOverGuard } from '../leavers/HandOverGuard.tsx';
 import { BulkDialog } from '../lists/BulkDialog.tsx';
 import { LeftBehind, type Outcome, type UserDialogProps } from './OutcomeDialog.tsx';
 import { UserForm } from './UserForm.tsx';
@@ -23,7 +24,7 @@ export function BulkStatusDialog(props: StatusChange & { onClose: () => void }):
   const dataProvider = useDataProvider();
   const verb = isActive ? 'Activate' : 'Deactivate';
   const effect = isActive ? 'They will be able to sign in.' : 'They will be signed out at once.';
-  return (
+  const dialog = (close: () => void): ReactElement => (
     <BulkDialog
       title={`${verb} Users`}
       message={`Are you sure you want to ${verb.toLowerCase()} ${formatCount(users.length, 'user')}? ${effect}`}
@@ -40,9 +41,10 @@ export function BulkStatusDialog(props: StatusChange & { onClose: () => void }):
         })
       }
       followUp={(done) => !isActive && done.map((user) => <LeftBehind key={user.id} user={user} />)}
-      onClose={onClose}
+      onClose={close}
     />
   );
+  return <HandOverGuard onClose={onClose}>{dialog}</HandOverGuard>;
 }
 
 export interface UserAction {

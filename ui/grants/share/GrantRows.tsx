@@ -23,13 +23,17 @@ export function GrantRows({ target, grants, onEdit, onRevoke }: Props): ReactEle
 
   function row(grant: Grant): ReactElement {
     const notes = [
-      isOwn(grant) ? grant.userEmail : `From the folder ${grant.resourceName}`,
+      grant.userEmail,
+      !isOwn(grant) && `From the folder ${grant.resourceName}`,
       grant.userIsActive === false && 'Inactive',
       expiryInWords(grant),
     ];
     return (
       <Row key={grant.id}>
-        <TwoLines main={holderName(grant)} note={notes.filter(Boolean).join(' · ')} />
+        <TwoLines
+          main={grant.userName ?? holderName(grant)}
+          note={notes.filter(Boolean).join(' · ')}
+        />
         <StatusChip
           status={grant.expired ? 'expired' : 'granted'}
           label={roleOf(grant.resourceType, grant).label}

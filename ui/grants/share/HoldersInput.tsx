@@ -14,6 +14,8 @@ interface Holder {
   id: string;
   isGroup: boolean;
   name: string;
+  /** On its chip. It tells two people of one name apart. */
+  label: string;
   note: string;
 }
 
@@ -21,12 +23,14 @@ const FIRST = { pagination: { page: 1, perPage: 20 } };
 const MOST_SUGGESTED = 6;
 
 function ofGroup({ id, name, memberIds }: Group): Holder {
-  return { id, isGroup: true, name, note: `Group of ${formatCount(memberIds.length, 'member')}` };
+  const note = `Group of ${formatCount(memberIds.length, 'member')}`;
+  return { id, isGroup: true, name, label: `${name} (group)`, note };
 }
 
 function ofUser(user: User): Holder {
   const note = `${user.email}${user.isActive ? '' : ', inactive'}`;
-  return { id: user.id, isGroup: false, name: fullName(user), note };
+  const name = fullName(user);
+  return { id: user.id, isGroup: false, name, label: `${name} (${user.username})`, note };
 }
 
 interface SuggestionProps {
@@ -91,7 +95,7 @@ export function HoldersInput(): ReactElement {
       options={[...groups.records.map(ofGroup), ...users.records.map(ofUser)]}
       filterOptions={(options) => options}
       getOptionKey={({ id }) => id}
-      getOptionLabel={({ name, isGroup }) => (isGroup ? `${name} (group)` : name)}
+      getOptionLabel={({ label }) => label}
       isOptionEqualToValue={(one, other) => one.id === other.id}
       noOptionsText={noMatchesText(groups, users)}
       clearText="Remove everyone chosen"

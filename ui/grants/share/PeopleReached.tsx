@@ -1,4 +1,5 @@
-import { Alert, Card, Stack, TextField, Typography } from '@mui/material';
+import WarningAmber from '@mui/icons-material/WarningAmber';
+import { Alert, Box, Card, Stack, TextField, Typography } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { useDataProvider } from 'react-admin';
@@ -7,7 +8,6 @@ import {
   pathInWords,
   type PersonWithAccess,
   type Target,
-  type TargetType,
 } from '../../../contracts/grants.ts';
 import { formatCount, formatSome } from '../../components/format.ts';
 import { keepEnter } from '../../components/Inputs.tsx';
@@ -17,8 +17,8 @@ import { ErrorState, LoadingState } from '../../components/States.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { useMatches } from '../../components/useMatches.ts';
 import { RowsPagination } from '../../lists/PagedList.tsx';
-import { isReport, type Level } from '../terms.ts';
-import { roleOf } from './roles.ts';
+import { SourceNames } from './HeldSources.tsx';
+import { roleReached } from './roles.ts';
 
 const PEOPLE = 'shares/people';
 const PER_PAGE = 10;
@@ -37,7 +37,7 @@ export function WritersWithoutSource(props: { target: Target; grants: Grant[] })
   });
   const names = data
     .filter(({ paths }) => paths.some(({ grantId, asAuthor }) => writing.has(grantId) && !asAuthor))
-    .map(({ userName }) => userName);
+    .map(({ userName, username }) => `${userName} (${username})`);
   if (names.length === 0) return null;
   return (
     <Alert severity="warning">
@@ -47,24 +47,33 @@ export function WritersWithoutSource(props: { target: Target; grants: Grant[] })
   );
 }
 
-/** What they can in fact do, which is less than was granted on a report that only admins edit. */
-function levelOf(type: TargetType, person: PersonWithAccess): Level {
-  if (type === 'folder' && person.paths.some(({ asAuthor }) => asAuthor))
-    return { accessLevel: 'write', runOnly: false };
-  if (!isReport(type) || person.canEdit) return person;
-  const canRun = person.accessLevel === 'execute';
-  return { accessLevel: canRun ? 'execute' : 'read', runOnly: canRun };
-}
-
 function personRow({ resourceType }: Target, person: PersonWithAccess): ReactElement {
-  const { id, userName, username, paths } = person;
-  const ways = paths.map((path) => <div key={path.grantId}>{pathInWords(path)}</div>);
+  const { id, userName, username, paths, ownRowsProblem } = person;
+  const isAuthor = resourceType === 'folder' && paths.some(({ asAuthor }) => asAuthor);
+  const note = (
+    <>
+      {paths.map((path) => (
+        <div key={path.grantId}>{pathInWords(path)}</div>
+      ))}
+      {isAuthor && (
+        <div>
+          Data sources: <SourceNames userId={id} />
+        </div>
+      )}
+      {ownRowsProblem && (
+        <Box sx={{ display: 'flex', gap: 0.5, color: 'warning.main', fontWeight: 550 }}>
+          <WarningAmber titleAccess="Warning" sx={{ fontSize: 16 }} />
+          {ownRowsProblem}. This report refuses their runs.
+        </Box>
+      )}
+    </>
+  );
   return (
     <Row key={id}>
-      <TwoLines main={`${userName} (${username})`} note={ways} />
+      <TwoLines main={`${userName} (${username})`} note={note} />
       <StatusChip
-        status="granted"
-        label={roleOf(resourceType, levelOf(resourceType, person)).label}
+        status={ownRowsProblem ? 'warning' : 'granted'}
+        label={roleReached(resourceType, person).label}
       />
     </Row>
   );

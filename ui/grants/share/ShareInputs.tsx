@@ -7,6 +7,7 @@ import { formatDateTime } from '../../components/format.ts';
 import { DateTimeInput, InputRow, MoreOptions } from '../../components/Inputs.tsx';
 import { ResourceInput } from '../pickers.tsx';
 import { holderName } from '../terms.ts';
+import { HeldSources } from './HeldSources.tsx';
 import { HoldersInput } from './HoldersInput.tsx';
 import { isAuthoring, planOf, type ShareValues, sourceOf, useGrants } from './plan.ts';
 import { roleNamed, roleOf, ROLES } from './roles.ts';
@@ -66,6 +67,7 @@ export function ShareInputs(props: Props): ReactElement {
           helperText="Their SQL can read all of it, and they can use it wherever they author. Leave this empty if they have one already."
         />
       )}
+      {isAuthoring(target, role) && <HeldSources />}
       <Replacements {...props} />
       <MoreOptions summary="Expiry and reason" fields={['expiresAt', 'reason']}>
         <InputRow>

@@ -1,6 +1,6 @@
 // The levels of a grant in plain words, as sharing offers them.
-import type { TargetType } from '../../../contracts/grants.ts';
-import { isRunOnly, type Level } from '../terms.ts';
+import type { PersonWithAccess, TargetType } from '../../../contracts/grants.ts';
+import { isReport, isRunOnly, type Level } from '../terms.ts';
 
 export interface Role extends Level {
   label: string;
@@ -67,4 +67,12 @@ export function roleOf(resourceType: TargetType, level: Level): Role {
     roles.find((role) => role.accessLevel === level.accessLevel && role.runOnly === runOnly) ??
     roleNamed(resourceType, 'Can view')
   );
+}
+
+/** What they can in fact do, which is less than was granted on a report that only admins edit. */
+export function roleReached(type: TargetType, person: PersonWithAccess): Role {
+  if (type === 'folder' && person.paths.some(({ asAuthor }) => asAuthor))
+    return roleOf(type, WRITE);
+  if (!isReport(type) || person.canEdit) return roleOf(type, person);
+  return roleOf(type, person.accessLevel === 'execute' ? RUN : READ);
 }
