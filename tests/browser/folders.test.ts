@@ -163,6 +163,8 @@ describe('Folders', () => {
     await admin.ok('POST', '/folders/move', { folderId: null, items });
     await fill(page, { 'Report Name': 'Costs' });
     await click(page, 'Update Report');
+    await expectText(page, 'Someone else changed this while you were editing.');
+    await click(page, 'Update Report');
     await expectCards(page, ['Ledger sales']);
     expect(await stored(costs.id)).toMatchObject({ name: 'Costs', folderId: null });
 
