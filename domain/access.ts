@@ -51,6 +51,8 @@ export interface AccessState extends Organisation {
   emails: Map<string, string>;
   /** The ids of the active accounts that may manage users. One must always remain. */
   activeAdmins: Set<string>;
+  /** The ids of those to whom a grant makes no difference: admins, and the inactive. */
+  beyondGrants: Set<string>;
   /** By holder id, then by `resourceKey`. */
   grants: Map<string, Map<string, HeldGrant>>;
   grantsById: Map<string, HeldGrant>;
@@ -66,6 +68,7 @@ export const NO_ACCESS: AccessState = {
   usernames: Map(),
   emails: Map(),
   activeAdmins: Set(),
+  beyondGrants: Set(),
   grants: Map(),
   grantsById: Map(),
   grantees: Map(),
@@ -101,12 +104,14 @@ export function grantOf(event: Recorded<GrantEvent & { type: 'AccessGranted' }>)
 export function withAccount(state: AccessState, account: Account): AccessState {
   const { id } = account;
   const isAdmin = account.isActive && may(account, 'manageUsers');
+  const needsGrants = account.isActive && !may(account, 'seeEverything');
   return {
     ...state,
     accounts: state.accounts.set(id, account),
     usernames: state.usernames.set(identityKey(account.username), id),
     emails: state.emails.set(identityKey(account.email), id),
     activeAdmins: isAdmin ? state.activeAdmins.add(id) : state.activeAdmins,
+    beyondGrants: needsGrants ? state.beyondGrants : state.beyondGrants.add(id),
   };
 }
 
@@ -117,6 +122,7 @@ function withoutAccount(state: AccessState, account: Account): AccessState {
     usernames: state.usernames.delete(identityKey(account.username)),
     emails: state.emails.delete(identityKey(account.email)),
     activeAdmins: state.activeAdmins.delete(account.id),
+    beyondGrants: state.beyondGrants.delete(account.id),
   };
 }
 

@@ -64,7 +64,7 @@ export const reports: Projection<ReportRecord> = {
   indexes: [
     ['kind', 'deleted', 'createdAt'],
     ['kind', 'deleted', 'nameKey'],
-    ['kind', 'deleted', 'folderId', 'createdAt'],
+    ['folderId', 'createdAt'],
     ['kind', 'deleted', 'caretakerKey'],
     ['ownRows'],
     ['kind', 'deleted', 'isActive', 'scheduleKey'],

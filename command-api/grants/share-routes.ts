@@ -9,11 +9,21 @@ import {
   type Target,
   target,
 } from '../../contracts/grants.ts';
+import { fullName } from '../../contracts/users.ts';
 import { type LoadedTarget, loadTarget } from '../../core/access/resources.ts';
-import { grantsCovering, peopleReached, withAccess } from '../../core/access/sharing.ts';
+import {
+  grantsCovering,
+  liveGrantsCovering,
+  peopleHolding,
+  withAccess,
+} from '../../core/access/sharing.ts';
 import { share } from '../../core/grants/commands.ts';
+import type { HeldGrant } from '../../domain/access.ts';
+import type { Account } from '../../domain/accounts.ts';
+import type { Found } from '../../projections/engine/read-models.ts';
+import { pageOfMostPeople } from '../../projections/people-reached.ts';
 import { requires } from '../http/guards.ts';
-import { listAnswer, listQuery, pageOf, sortsBy } from '../http/lists.ts';
+import { listAnswer, type ListQuery, listQuery, pageOf, sortsBy } from '../http/lists.ts';
 import { type Asking, route, type Route } from '../http/route.ts';
 import { presentGrant } from './present.ts';
 
@@ -24,6 +34,20 @@ async function existing({ api, caller }: Asking, asked: Target): Promise<LoadedT
   const found = await loadTarget(api, caller.access, asked);
   if (!found || found.deleted) throw notFound('Resource');
   return found;
+}
+
+async function pageOfPeople(
+  { api, caller: { access } }: Asking,
+  grants: HeldGrant[],
+  query: ListQuery<unknown>,
+): Promise<Found<Account>> {
+  const { filter, page } = query;
+  const isPlain =
+    !filter.q && !filter.id && page.sort.field === 'userName' && page.sort.direction === 'asc';
+  const ofMost = isPlain && (await pageOfMostPeople(api.models, access, grants, page));
+  if (ofMost) return ofMost;
+  const all = peopleHolding(access, grants).map((each) => ({ ...each, userName: fullName(each) }));
+  return pageOf(all, query, ({ userName, username }) => [userName, username]);
 }
 
 export const shareRoutes: Route[] = [
@@ -65,9 +89,12 @@ export const shareRoutes: Route[] = [
     async handle(request) {
       const { caller, query } = request;
       const loaded = await existing(request, query);
-      const all = peopleReached(caller, query);
-      const { items, total } = pageOf(all, query, ({ userName, username }) => [userName, username]);
-      const people = items.map((person) => withAccess(caller, person, query, loaded));
+      const { items, total } = await pageOfPeople(
+        request,
+        liveGrantsCovering(caller, query),
+        query,
+      );
+      const people = items.map((account) => withAccess(caller, account, query, loaded));
       return listAnswer(request, 'people', { items: people, total });
     },
   }),

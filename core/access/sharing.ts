@@ -1,5 +1,4 @@
 // Who has access to one thing now, and through what.
-import { may } from '../../contracts/access.ts';
 import {
   abilities,
   type Access,
@@ -12,13 +11,7 @@ import {
 } from '../../contracts/access-rule.ts';
 import type { AccessPath, PersonWithAccess, Target } from '../../contracts/grants.ts';
 import { fullName } from '../../contracts/users.ts';
-import {
-  type AccessState,
-  existingAccount,
-  grantsOn,
-  type HeldGrant,
-  lookupsIn,
-} from '../../domain/access.ts';
+import { type AccessState, grantsOn, type HeldGrant, lookupsIn } from '../../domain/access.ts';
 import type { Account } from '../../domain/accounts.ts';
 import { folderPath } from '../../domain/organisation.ts';
 import { lackOf } from '../executions/own-rows.ts';
@@ -36,16 +29,12 @@ export function grantsCovering(state: AccessState, target: Target): HeldGrant[] 
 
 /** The active users, admins aside, who hold one of these grants or are in a group that does. */
 export function peopleHolding(state: AccessState, grants: HeldGrant[]): Account[] {
-  const people = new Map<string, Account>();
-  function add(userId: string): void {
-    const account = state.accounts.get(userId);
-    if (account?.isActive && !may(account, 'seeEverything')) people.set(userId, account);
-  }
-  for (const { holderId, groupId } of grants) {
-    if (groupId) state.groups.get(groupId)?.members.forEach((_, userId) => add(userId));
-    else add(holderId);
-  }
-  return [...people.values()];
+  const userIds = grants.flatMap(({ holderId, groupId }) =>
+    groupId ? [...(state.groups.get(groupId)?.members.keys() ?? [])] : [holderId],
+  );
+  return [...new Set(userIds)]
+    .filter((userId) => !state.beyondGrants.has(userId))
+    .flatMap((userId) => state.accounts.get(userId) ?? []);
 }
 
 function presentPath(state: AccessState, path: Path<HeldGrant>): AccessPath {
@@ -80,28 +69,28 @@ function accessOn(
   return unionOf(reaching.map((reach) => ({ ...reach, ...reads })));
 }
 
-export type Named = Pick<PersonWithAccess, 'id' | 'username' | 'userName'>;
-
-/** Any live grant gives some access, so the rule need be asked only of those who are shown. */
-export function peopleReached({ access, at }: Omit<Asker, 'account'>, target: Target): Named[] {
-  const live = grantsCovering(access, target).filter((grant) => !isExpired(grant, at));
-  return peopleHolding(access, live).map((account) => {
-    return { id: account.id, username: account.username, userName: fullName(account) };
-  });
+/** Any of these gives some access, so the rule need be asked only of the people who are shown. */
+export function liveGrantsCovering(
+  { access, at }: Omit<Asker, 'account'>,
+  target: Target,
+): HeldGrant[] {
+  return grantsCovering(access, target).filter((grant) => !isExpired(grant, at));
 }
 
 export function withAccess(
   { access, at }: Omit<Asker, 'account'>,
-  person: Named,
+  account: Account,
   target: Target,
   { resource, parameters }: LoadedTarget,
 ): PersonWithAccess {
-  const asker = { account: existingAccount(access, person.id), access, at };
+  const asker = { account, access, at };
   const held = accessOn(asker, target, resource);
   if (!held)
-    throw new Error(`${person.id} holds a grant on ${target.resourceId}, but has no access`);
+    throw new Error(`${account.id} holds a grant on ${target.resourceId}, but has no access`);
   return {
-    ...person,
+    id: account.id,
+    username: account.username,
+    userName: fullName(account),
     accessLevel: held.level,
     runOnly: held.runOnly,
     canEdit: resource !== null && abilities(held, resource).write,

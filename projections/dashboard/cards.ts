@@ -2,6 +2,7 @@ import { DateTime } from 'luxon';
 import type { Condition } from '../../adapters/read-store/port.ts';
 import { may } from '../../contracts/access.ts';
 import type { DashboardStats } from '../../contracts/dashboard.ts';
+import type { ReportKind } from '../../contracts/reports.ts';
 import { type Asker, grantedIds } from '../../core/access/resources.ts';
 import type { Caller } from '../../core/auth/sessions.ts';
 import { among, between, matching, NOT_DELETED } from '../engine/conditions.ts';
@@ -55,17 +56,22 @@ export async function cardsOf(
       ...where,
     ]),
   });
+  // Someone may see hundreds of reports, and few reports are inactive.
+  async function reportTally(kind: ReportKind, ids: Ids): ReturnType<typeof tally> {
+    if (!ids) return tally(reports, matching({ kind }));
+    const where = [NOT_DELETED, ...matching({ kind, isActive: false })];
+    const found = await models.group(reports, { where, by: ['id'] });
+    const inactive = new Set(found.map(({ key }) => key[0]));
+    return { total: ids.length, active: ids.filter((id) => !inactive.has(id)).length };
+  }
   const monthStart = DateTime.fromMillis(clock.now())
     .setZone(config.timeZone)
     .startOf('month')
     .toJSDate();
   const [autoMailReports, instantReports, masterUploads, accounts, newThisMonth] =
     await Promise.all([
-      tally(reports, [...matching({ kind: 'auto_mail' }), ...among('id', scope.autoMailReports)]),
-      tally(reports, [
-        ...matching({ kind: 'instant_report' }),
-        ...among('id', scope.instantReports),
-      ]),
+      reportTally('auto_mail', scope.autoMailReports),
+      reportTally('instant_report', scope.instantReports),
       tally(uploads, openOrAmong(scope.restrictedUploads)),
       tally(users, []),
       models.count(users, [

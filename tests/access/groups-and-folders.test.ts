@@ -314,6 +314,33 @@ describe('grants', () => {
       { canEdit: false, ownRowsProblem: 'Has no region' },
     ]);
   });
+
+  it('pages the people alike when a group holds most of the company', async () => {
+    const { users } = await admin.list('/admin/users', { sort: ['name', 'ASC'] });
+    const regular = users.filter(({ role, isActive }) => role === 'user' && isActive);
+    const [without, direct, inOther, ...members] = regular.map(({ id }) => id);
+    const memberIds = users
+      .map(({ id }) => id)
+      .filter((id) => ![without, direct, inOther].includes(id));
+    const most = await newGroup(admin, [], { memberIds });
+    const few = await newGroup(admin, [], { memberIds: [inOther, members[0]] });
+    const target = item(await newReport(admin, 'SELECT 1'));
+    const holders = { groupIds: [most.id, few.id], userIds: [direct, members[1]] };
+    await admin.ok('POST', '/admin/shares', { ...target, ...holders, accessLevel: 'read' });
+
+    const expected = [direct, inOther, ...members];
+    expect(memberIds.length).toBeGreaterThan(Math.max(users.length / 2, members.length + 1));
+    for (const [first, last] of [
+      [0, 0],
+      [1, 3],
+      [2, 999],
+      [500, 501],
+    ]) {
+      const page = await admin.list('/admin/shares/people', { ...target, range: [first, last] });
+      expect(page.people.map(({ id }) => id)).toEqual(expected.slice(first, last + 1));
+      expect(page.total).toBe(expected.length);
+    }
+  });
 });
 
 describe('authors', () => {

@@ -195,7 +195,7 @@ test('a backup keeps groups, folders, own rows and a signed review', async ({ on
     { createdBy: 'author', owner: 'manager' },
   ]);
 
-  const digest = '4b507efdabdbe80084955ff0d36149d1e14b4bc0ad5efbdc3723b596884daf76';
+  const digest = '2a7937c12099743deea1dd1c5bd1d0065a3fd4a141175ef0253cfb0c5eede2be';
   const [{ id }] = (await admin.list('/audit/reviews', { filter: { status: 'signed' } })).reviews;
   const review = await admin.ok('GET', `/audit/reviews/${id}`);
   expect(review).toMatchObject({ name: 'Year end', seal: { digest } });
