@@ -65,11 +65,28 @@ async function holding(
   };
 }
 
+/** `execute` on a folder never allows editing, whether or not it is marked so. */
+function runningOnly(wanted: boolean): Condition[] {
+  if (wanted) {
+    const either = matching({ runOnly: true, resourceType: 'folder' });
+    return [...matching({ accessLevel: 'execute' }), { op: 'any', of: either }];
+  }
+  const others: Condition[] = [
+    { op: 'ne', field: 'accessLevel', value: 'execute' },
+    { op: 'ne', field: 'resourceType', value: 'folder' },
+  ];
+  return [...matching({ runOnly: false }), { op: 'any', of: others }];
+}
+
 /** A page of grants, under the present names of their reports, uploads and data sources. */
 export async function findGrants(
   core: CoreWithModels,
   state: Organisation,
-  { q, ...fields }: { q?: string } & Record<string, Scalar | string[] | undefined>,
+  {
+    q,
+    runOnly,
+    ...fields
+  }: { q?: string; runOnly?: boolean } & Record<string, Scalar | string[] | undefined>,
   page: Query,
 ): Promise<Found<GrantRecord>> {
   const { models } = core;
@@ -77,6 +94,7 @@ export async function findGrants(
   const where = [
     NOT_DELETED,
     ...matching(fields),
+    ...(runOnly === undefined ? [] : runningOnly(runOnly)),
     ...(await Promise.all(wordsOf(q).map((word) => holding(models, state, sources, word)))),
   ];
   const { items, total } = await models.page(grants, { where, ...page });

@@ -3,7 +3,7 @@ import type { Condition, Query } from '../adapters/read-store/port.ts';
 import { may } from '../contracts/access.ts';
 import { isOwnRows } from '../contracts/parameters.ts';
 import { type Asker, grantedIds, loadReport } from '../core/access/resources.ts';
-import { among, matching } from './engine/conditions.ts';
+import { among, MANY_IDS, matching } from './engine/conditions.ts';
 import type { Stored } from './engine/projection.ts';
 import type { CoreWithModels, Found } from './engine/read-models.ts';
 import { type ExecutionRecord, executions } from './executions.ts';
@@ -56,6 +56,16 @@ async function findVisible<Result extends { items: Run[] }>(
   }
 }
 
+const LATEST_RUNS = 1000;
+
+function queryOf(where: Condition[], page: Query): Query {
+  const lists = where.filter((each) => each.op === 'in' && each.field === 'reportId');
+  const isBroad =
+    lists.length > 0 && lists.every((each) => each.op === 'in' && each.values.length >= MANY_IDS);
+  const isLikely = isBroad && page.sort?.field === 'startTime';
+  return { ...page, where, likelyAmong: isLikely ? LATEST_RUNS : undefined };
+}
+
 /** A page of the runs that someone may see, with their number. */
 export function pageOfExecutions(
   core: CoreWithModels,
@@ -63,7 +73,7 @@ export function pageOfExecutions(
   { where = [], ...page }: Query,
 ): Promise<Found<Run>> {
   return findVisible(core, asker, (visible) =>
-    core.models.page(executions, { where: [...where, ...visible], ...page }),
+    core.models.page(executions, queryOf([...where, ...visible], page)),
   );
 }
 
@@ -74,7 +84,7 @@ export async function findExecutions(
   { where = [], ...page }: Query,
 ): Promise<Run[]> {
   const { items } = await findVisible(core, asker, async (visible) => ({
-    items: await core.models.find(executions, { where: [...where, ...visible], ...page }),
+    items: await core.models.find(executions, queryOf([...where, ...visible], page)),
   }));
   return items;
 }

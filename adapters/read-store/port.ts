@@ -26,6 +26,11 @@ export interface Query {
   sort?: { field: string; direction: 'asc' | 'desc' };
   offset?: number;
   limit?: number;
+  /**
+   * A hint for a descending sort on a field with an index of its own: the page is likely among this
+   * many first records of the whole collection. It never changes the answer.
+   */
+  likelyAmong?: number;
 }
 
 export interface CollectionSpec {

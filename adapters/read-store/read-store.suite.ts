@@ -72,6 +72,18 @@ export function readStoreSuite(current: () => ReadStore) {
       expect([...idsOf(changed.filter(({ matches }) => matches))].sort().join('')).toBe(ids);
     });
 
+    test('gives the same page wherever it is said to be likely', async () => {
+      const sort = { field: 'total', direction: 'desc' } as const;
+      for (const where of [[], [is('eq', 'paid', false)], [is('ne', 'region', 'US')]]) {
+        for (const page of [{ limit: 1 }, { offset: 1, limit: 2 }, { limit: 6 }]) {
+          const query = { where, sort, ...page };
+          const expected = await orders.find('orders', query);
+          for (let likelyAmong = 0; likelyAmong < 8; likelyAmong++)
+            expect(await orders.find('orders', { ...query, likelyAmong })).toEqual(expected);
+        }
+      }
+    });
+
     test('gives the records past a position, up to a limit', async () => {
       const changed = (after, limit) => orders.changed('orders', { after, where: [], limit });
       expect(await changed('01', 9)).toEqual([]);

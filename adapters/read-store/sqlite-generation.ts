@@ -2,7 +2,7 @@ import { messageOf } from '../../contracts/errors.ts';
 import type { Database } from '../sqlite/database.ts';
 import { storedName } from './names.ts';
 import { GenerationDropped, type Doc, type Generation, type Query, type Scalar } from './port.ts';
-import { findSql, jsonPath, valueOf, whereSql } from './sqlite-query.ts';
+import { findNearbySql, findSql, type Sql, jsonPath, valueOf, whereSql } from './sqlite-query.ts';
 
 const IF_NEWER = `ON CONFLICT (id) DO UPDATE SET position = excluded.position, doc = excluded.doc
   WHERE excluded.position > position`;
@@ -37,8 +37,12 @@ export function sqliteGeneration(db: Database, name: string): Generation {
   }
 
   async function find<T extends Doc>(collection: string, query: Query): Promise<T[]> {
-    const { text, values } = findSql(tableOf(name, collection), query);
-    return (await rows<[string]>(text, values)).map(([json]) => JSON.parse(json) as T);
+    const table = tableOf(name, collection);
+    const run = ({ text, values }: Sql): Promise<[string][]> => rows(text, values);
+    const nearby = findNearbySql(table, query);
+    const page = nearby && (await run(nearby));
+    const found = page && page.length === query.limit ? page : await run(findSql(table, query));
+    return found.map(([json]) => JSON.parse(json) as T);
   }
 
   async function put(collection: string, docs: readonly Doc[]): Promise<void> {

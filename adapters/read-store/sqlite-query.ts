@@ -38,8 +38,7 @@ export function whereSql(where: Condition[]): Sql {
   });
 }
 
-export function findSql(table: string, { where = [], sort, offset = 0, limit = -1 }: Query): Sql {
-  const filter = whereSql(where);
+function selectSql(table: string, filter: Sql, { sort, offset = 0, limit = -1 }: Query): Sql {
   const direction = sort?.direction === 'desc' ? 'DESC' : 'ASC';
   const order = [...new Set([sort?.field ?? 'id', 'id'])]
     .map((field) => `${valueOf(field)} ${direction}`)
@@ -48,6 +47,24 @@ export function findSql(table: string, { where = [], sort, offset = 0, limit = -
     text: `SELECT json(doc) FROM ${table} WHERE ${filter.text} ORDER BY ${order} LIMIT ? OFFSET ?`,
     values: [...filter.values, limit, offset],
   };
+}
+
+export function findSql(table: string, query: Query): Sql {
+  return selectSql(table, whereSql(query.where ?? []), query);
+}
+
+/**
+ * Walks the sort's index as far as `likelyAmong`. Given hundreds of ids, SQLite would look each one up.
+ * A full page from this is the answer.
+ */
+export function findNearbySql(table: string, query: Query): Sql | null {
+  const { where = [], sort, likelyAmong } = query;
+  if (likelyAmong === undefined || sort?.direction !== 'desc') return null;
+  const field = valueOf(sort.field);
+  const bound = `SELECT ${field} FROM ${table} ORDER BY ${field} DESC LIMIT 1 OFFSET ?`;
+  const { text, values } = joined(where, 'AND');
+  const filter = { text: `${field} >= (${bound}) AND +${text}`, values: [likelyAmong, ...values] };
+  return selectSql(table, filter, query);
 }
 
 function joined(conditions: Condition[], word: 'AND' | 'OR', sqlOf = conditionSql): Sql {

@@ -115,7 +115,7 @@ interface Scope {
 }
 
 /** All that a person's live grants cover. By the access rule, any of them lets its holder see it. */
-export function grantedScope({ account, access, at }: Asker): Scope {
+function scopeOf({ account, access, at }: Asker): Scope {
   const folderIds = new Set<string>();
   const own: Scope['items'] = [];
   for (const grant of grantsHeldBy(access, account.id)) {
@@ -125,6 +125,15 @@ export function grantedScope({ account, access, at }: Asker): Scope {
     else for (const below of folderAndBelow(access, id)) folderIds.add(below);
   }
   return { folderIds, items: [...own, ...[...folderIds].flatMap((id) => itemsIn(access, id))] };
+}
+
+/** One request can ask several times, and the scope can be thousands of items. */
+const scopes = new WeakMap<Asker, Scope>();
+
+export function grantedScope(asker: Asker): Scope {
+  const scope = scopes.get(asker) ?? scopeOf(asker);
+  scopes.set(asker, scope);
+  return scope;
 }
 
 /** The ids of one type that grants let someone read, for a list's query. `null` for admins: all. */

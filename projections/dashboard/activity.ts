@@ -3,7 +3,7 @@ import type { DashboardActivity } from '../../contracts/dashboard.ts';
 import { CLOCK } from '../../contracts/limits.ts';
 import { feed, type FeedRecord } from '../audit/feed.ts';
 import { batches } from '../batches.ts';
-import { among, between, matching } from '../engine/conditions.ts';
+import { amongLatest, between, matching } from '../engine/conditions.ts';
 import type { Stored } from '../engine/projection.ts';
 import type { CoreWithModels, ReadModels } from '../engine/read-models.ts';
 import { findExecutions } from '../visible-executions.ts';
@@ -32,7 +32,7 @@ function newest(core: CoreWithModels, wanted: Condition[]): Entries {
 
 async function outcomes(core: CoreWithModels, activity: FeedRecord['activity'], ids: Ids): Entries {
   if (ids?.length === 0) return [];
-  return newest(core, [...matching({ activity }), ...among('resourceId', ids)]);
+  return newest(core, [...matching({ activity }), ...amongLatest('resourceId', ids)]);
 }
 
 /** An ended batch's position is that of its outcome, and so the id of that entry in the feed. */

@@ -4,7 +4,7 @@ import { caveatsOf, type DeliveryState } from '../../domain/deliveries.ts';
 import { isAutoMail } from '../../domain/reports.ts';
 import { deliveries } from '../deliveries/deliveries.ts';
 import { seriesById } from '../deliveries/series.ts';
-import { among, between, matching } from '../engine/conditions.ts';
+import { amongLatest, between, matching } from '../engine/conditions.ts';
 import type { CoreWithModels } from '../engine/read-models.ts';
 import { reports } from '../reports.ts';
 import type { Ids } from './cards.ts';
@@ -48,7 +48,7 @@ export async function failedDeliveries(
       where: [
         ...matching({ status: FAILURES, isVoid: false }),
         ...between('requestedAt', since, undefined),
-        ...among('reportId', reportIds),
+        ...amongLatest('reportId', reportIds),
         { op: 'ne', field: 'trigger', value: 'test' },
       ],
       sort: { field: 'requestedAt', direction: 'desc' },

@@ -40,23 +40,43 @@ async function runsOf(core: CoreWithModels, where: Condition[], first: Slot): Pr
   return runs;
 }
 
+/** The schedules of these active reports, each with the way to find its reports. */
+async function schedulesOf(
+  { models }: CoreWithModels,
+  reportIds: Ids,
+): Promise<Map<string, Condition[]>> {
+  const active = matching({ kind: 'auto_mail', deleted: false, isActive: true });
+  const by = reportIds ? ['scheduleKey', 'id'] : ['scheduleKey'];
+  const idsOf = new Map<string, string[]>();
+  for (const { key } of await models.group(reports, {
+    where: [...active, ...among('id', reportIds)],
+    by,
+  })) {
+    const [scheduleKey = '', ...id] = key.map(String);
+    if (!idsOf.has(scheduleKey)) idsOf.set(scheduleKey, []);
+    idsOf.get(scheduleKey)?.push(...id);
+  }
+  return new Map(
+    [...idsOf].map(([scheduleKey, ids]) => [
+      scheduleKey,
+      [...active, ...matching({ scheduleKey }), ...among('id', reportIds && ids)],
+    ]),
+  );
+}
+
 /** The next run of the active reports that are due soonest. */
 export async function upcomingRuns(core: CoreWithModels, reportIds: Ids): Promise<Runs> {
   if (reportIds?.length === 0) return [];
   const at = isoNow(core.clock);
-  const active = [
-    ...matching({ kind: 'auto_mail', deleted: false, isActive: true }),
-    ...among('id', reportIds),
-  ];
-  const schedules = (await core.models.group(reports, { where: active, by: ['scheduleKey'] }))
-    .map(({ key }) => ({ scheduleKey: String(key[0]), slot: nextSlot(String(key[0]), at) }))
+  const schedules = [...(await schedulesOf(core, reportIds))]
+    .map(([scheduleKey, where]) => ({ where, slot: nextSlot(scheduleKey, at) }))
     .sort((a, b) => Date.parse(a.slot.at) - Date.parse(b.slot.at));
   let runs: Runs = [];
-  for (const { scheduleKey, slot } of schedules) {
+  for (const { where, slot } of schedules) {
     // A report runs at its schedule's first slot or later, so no further schedule can come sooner.
     const last = runs[SHOWN - 1];
     if (last && last.at <= slot.at) break;
-    const more = await runsOf(core, [...active, ...matching({ scheduleKey })], slot);
+    const more = await runsOf(core, where, slot);
     runs = [...runs, ...more].sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).slice(0, SHOWN);
   }
   return runs;

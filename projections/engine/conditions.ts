@@ -28,6 +28,18 @@ export function among(field: string, ids: readonly string[] | null): Condition[]
   return [isSingle ? { op: 'eq', field, value } : { op: 'in', field, values: ids }];
 }
 
+/** Whoever may see this many reports finds some of the company's latest records among them. */
+export const MANY_IDS = 100;
+
+/**
+ * Like `among`, for the latest few records of an index on other fields. Inside `any`, a long list is
+ * checked on that index's records, where a store would otherwise look up each id.
+ */
+export function amongLatest(field: string, ids: readonly string[] | null): Condition[] {
+  const conditions = among(field, ids);
+  return ids && ids.length >= MANY_IDS ? [{ op: 'any', of: conditions }] : conditions;
+}
+
 /** Both ends count. */
 export function between(
   field: string,

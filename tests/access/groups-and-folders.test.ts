@@ -1,8 +1,11 @@
 import { beforeAll, describe, expect, it } from 'vitest';
+import { causedBy } from '../../core/journal/cause.ts';
 import { type Client, grant, newUser, withQuery } from '../harness/client.ts';
+import { embeddedCore } from '../harness/embedded-core.ts';
 import { newAutoMail } from '../harness/mail.ts';
 import { MARCH, newReport, runToEnd } from '../harness/reports.ts';
 import { type Server, startServer } from '../harness/server.ts';
+import { until } from '../harness/wait.ts';
 import { grantGroup, newFolder, newGroup, refusal, summaries } from './helpers.ts';
 
 let server: Server;
@@ -300,6 +303,10 @@ describe('grants', () => {
     ]);
     const found = await admin.list('/admin/access', { filter: { q: 'auditing quarter' } });
     expect(found.total).toBe(1);
+    for (const runOnly of [true, false]) {
+      const filter = { groupId: group.id, runOnly };
+      expect((await admin.list('/admin/access', { filter })).total).toBe(Number(runOnly));
+    }
 
     server.clock.advanceTo(expiresAt);
     expect((await ask('/admin/shares/people')).people).toMatchObject([{ accessLevel: 'write' }]);
@@ -418,4 +425,36 @@ describe('authors', () => {
     await admin.ok('DELETE', `/admin/data-sources/${source.id}`);
     expect((await admin.get(`/admin/access/${id}`)).status).toBe(404);
   });
+});
+
+it('finishes deletions that a crash cut off before their grants were revoked', async () => {
+  const [ann, kept, emptied] = [
+    await newUser(admin),
+    await newFolder(admin),
+    await newFolder(admin),
+  ];
+  const group = await newGroup(admin, [ann]);
+  const report = await newReport(admin, 'SELECT 1', { folderId: kept.id });
+  const id = [
+    (await grantGroup(admin, group, 'folder', kept.id, 'read')).id,
+    (await grant(admin, ann, 'folder', emptied.id, 'read')).id,
+  ];
+  await server.halt();
+  const { journal } = await embeddedCore(server.dataDir);
+  const deletions: any[] = [
+    { type: 'GroupDeleted', data: { groupId: group.id, groupName: group.name } },
+    { type: 'FolderDeleted', data: { folderId: emptied.id, name: emptied.name } },
+  ];
+  await journal.record('access', deletions, causedBy());
+  const data = { reportId: report.id, kind: 'instant_report', name: report.name } as const;
+  await journal.record(
+    `instant_report-${report.id}`,
+    [{ type: 'ReportDeleted', data }],
+    causedBy(),
+  );
+  await server.resume();
+
+  expect((await ann.list('/folders')).total).toBe(0);
+  await until(async () => (await admin.list('/admin/access', { filter: { id } })).total, 0);
+  await until(async () => (await admin.delete(`/folders/${kept.id}`)).status, 200);
 });

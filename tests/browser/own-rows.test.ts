@@ -74,12 +74,15 @@ describe('Own rows', () => {
     await expectText(run, 'Limited to their region: North');
     await expectAccessible(page);
     await expectFitsPhone(page);
+    await run.getByRole('combobox', { name: 'Leave out' }).fill('Elm, Oak');
+    await page.keyboard.press('Enter');
+    await click(run, 'Split It');
     // A value counts even if Enter was not pressed after it.
     await run.getByRole('combobox', { name: 'Leave out' }).fill('Acme');
     await click(run, 'Run Report');
 
     await expectText(page, 'by admin as nora');
-    await expectText(page, 'Region: North · Leave out: Elm, Acme');
+    await expectText(page, 'Region: North · Leave out: Elm, Oak, Acme');
     await page.getByRole('link', { name: 'View Results' }).click();
     await expect.poll(customers).toEqual(['Birch']);
   });

@@ -33,7 +33,7 @@ function valuesOf({ values, typed }: AttributeRow): string[] {
   return tidy([...values, typed]);
 }
 
-const SEPARATOR = /[,;]/;
+export const SEPARATOR = /[,;]/;
 
 /** The values that look like several, and have not been asked about. */
 export function doubtfulValues(row: AttributeRow): string[] {

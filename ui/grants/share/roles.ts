@@ -1,4 +1,5 @@
 // The levels of a grant in plain words, as sharing offers them.
+import { ROLE_NAMES } from '../../../contracts/grant-roles.ts';
 import type { PersonWithAccess, TargetType } from '../../../contracts/grants.ts';
 import { isReport, isRunOnly, type Level } from '../terms.ts';
 
@@ -19,10 +20,10 @@ const ADMINS_EDIT =
 const EDITING = `Editing includes its SQL, which can read all of its data source. ${ADMINS_EDIT}`;
 
 const ON_REPORT: [Role, ...Role[]] = [
-  { ...RUN, label: 'Can run', help: 'See it and run it, but not change it.' },
-  { ...READ, label: 'Can view', help: 'See it and its past runs, but not run it.' },
-  { ...WRITE, label: 'Can edit', help: `Edit and delete it, but not run it. ${EDITING}` },
-  { ...EXECUTE, label: 'Can run and edit', help: `Run, edit and delete it. ${EDITING}` },
+  { ...RUN, label: ROLE_NAMES.run, help: 'See it and run it, but not change it.' },
+  { ...READ, label: ROLE_NAMES.view, help: 'See it and its past runs, but not run it.' },
+  { ...WRITE, label: ROLE_NAMES.edit, help: `Edit and delete it, but not run it. ${EDITING}` },
+  { ...EXECUTE, label: ROLE_NAMES.runAndEdit, help: `Run, edit and delete it. ${EDITING}` },
 ];
 
 /** The first of each is the default. */
@@ -30,26 +31,30 @@ export const ROLES: Record<TargetType, [Role, ...Role[]]> = {
   auto_mail: ON_REPORT,
   instant_report: ON_REPORT,
   master_upload: [
-    { ...EXECUTE, label: 'Can upload', help: 'Upload files. Only administrators edit it.' },
-    { ...READ, label: 'Can view', help: 'See it, but not upload files.' },
+    { ...EXECUTE, label: ROLE_NAMES.upload, help: 'Upload files. Only administrators edit it.' },
+    { ...READ, label: ROLE_NAMES.view, help: 'See it, but not upload files.' },
   ],
   folder: [
     {
       ...RUN,
-      label: 'Can run',
+      label: ROLE_NAMES.run,
       help: 'Run the reports and use the uploads in this folder and below it, but not change them.',
     },
-    { ...READ, label: 'Can view', help: 'See what is in this folder and below it, and past runs.' },
+    {
+      ...READ,
+      label: ROLE_NAMES.view,
+      help: 'See what is in this folder and below it, and past runs.',
+    },
     {
       ...WRITE,
-      label: 'Can author',
+      label: ROLE_NAMES.author,
       help: 'Create, edit, run and delete reports here and below, on the data sources they are granted.',
     },
   ],
   data_source: [
     {
       ...READ,
-      label: 'Can write SQL',
+      label: ROLE_NAMES.writeSql,
       help: 'In the folders where they can author. Their SQL can read all of this data source.',
     },
   ],
@@ -65,7 +70,7 @@ export function roleOf(resourceType: TargetType, level: Level): Role {
   const roles = ROLES[resourceType];
   return (
     roles.find((role) => role.accessLevel === level.accessLevel && role.runOnly === runOnly) ??
-    roleNamed(resourceType, 'Can view')
+    roleNamed(resourceType, ROLE_NAMES.view)
   );
 }
 

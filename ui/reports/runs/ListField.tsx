@@ -1,7 +1,9 @@
-import { Autocomplete, type SxProps, TextField } from '@mui/material';
-import type { ClipboardEvent, ReactElement, Ref } from 'react';
+import { Autocomplete, Box, type SxProps, TextField } from '@mui/material';
+import { type ClipboardEvent, type ReactElement, type Ref, useState } from 'react';
 import type { GivenValue, Parameter } from '../../../contracts/parameters.ts';
+import { SEPARATOR, tidy } from '../../components/attribute-rows.ts';
 import { keepEnter } from '../../components/Inputs.tsx';
+import { SplitQuestion } from '../../components/SplitQuestion.tsx';
 
 const SHOWN_CHIPS = 12;
 
@@ -15,10 +17,6 @@ interface Props {
   error?: string;
   inputRef?: Ref<HTMLInputElement>;
   sx?: SxProps;
-}
-
-function tidy(values: (string | number)[]): string[] {
-  return [...new Set(values.map((value) => String(value).trim()).filter(Boolean))];
 }
 
 /** The values of a list as chips. They are chosen among a parameter's choices, or else typed. */
@@ -40,7 +38,14 @@ export function ListField(props: Props): ReactElement {
     onChange(tidy([...values, ...cells]));
   }
 
-  return (
+  // Those that it came with, and those that were confirmed, are one value each.
+  const [whole, setWhole] = useState(values);
+  const doubtful = values.filter((value) => SEPARATOR.test(value) && !whole.includes(value));
+  function split(value: string): void {
+    onChange(tidy(values.flatMap((each) => (each === value ? each.split(SEPARATOR) : each))));
+  }
+
+  const chips = (
     <Autocomplete
       multiple
       filterSelectedOptions
@@ -49,13 +54,12 @@ export function ListField(props: Props): ReactElement {
       autoSelect={isTyped}
       size="small"
       limitTags={SHOWN_CHIPS}
-      options={isTyped ? [] : tidy(parameter.choices ?? [])}
+      options={isTyped ? [] : tidy(parameter.choices?.map(String) ?? [])}
       value={values}
       onChange={(_, chosen) => onChange(tidy(chosen))}
       onKeyDown={keepEnter}
       clearText="Remove all values"
       noOptionsText="No further choices"
-      sx={sx}
       renderInput={(input) => (
         <TextField
           {...input}
@@ -68,5 +72,15 @@ export function ListField(props: Props): ReactElement {
         />
       )}
     />
+  );
+  return (
+    <Box sx={sx}>
+      {chips}
+      <SplitQuestion
+        values={isTyped ? doubtful : []}
+        onSplit={split}
+        onKeep={(kept) => setWhole([...whole, ...kept])}
+      />
+    </Box>
   );
 }
