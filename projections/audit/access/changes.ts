@@ -8,7 +8,7 @@ import { countPairs, eachAlone, listPairs, type Pair } from './pairs.ts';
 import type { Moment, Past } from './past.ts';
 import { peopleIn, resourcesUnder } from './reach.ts';
 import { type Scope, scopeOf, subjectsOf } from './scope.ts';
-import { newStandIns } from './stand-ins.ts';
+import { newSamples } from './samples.ts';
 import { NO_PART, type Question } from './survey.ts';
 import { type Sides, sidesOf } from './world.ts';
 
@@ -85,7 +85,7 @@ export function changesOf(past: Past, filter: ChangeFilter, pace: Pace): Changes
   const { end } = past;
   const matches = matcher(filter);
   const marks = marksOf(filter);
-  const standIns = newStandIns(past, end, marks);
+  const samples = newSamples(past, end, marks);
   const isWanted = (found: HoldingChange | null): found is HoldingChange =>
     found !== null &&
     (filter.change?.includes(found.change) ?? true) &&
@@ -128,11 +128,11 @@ export function changesOf(past: Past, filter: ChangeFilter, pace: Pace): Changes
     if (!scope) return [];
     const people =
       resourceId && !filter.userId
-        ? standIns.people(sides, resourceId, scope.holderIds())
+        ? samples.people(sides, resourceId, scope.holderIds())
         : eachAlone(peopleOf(found, scope));
     const resources =
       userId && !filter.resourceId
-        ? standIns.resources(sides, userId, scope.targetIds())
+        ? samples.resources(sides, userId, scope.targetIds())
         : eachAlone(resourcesOf(found, scope));
     return resources.size === 0 ? [] : countPairs(question, people, resources, pace);
   }

@@ -47,7 +47,7 @@ function newSorting(
 }
 
 /** Adds one of each kind, to stand for all of it that are not in `weighted` by themselves. */
-function addStandIns(
+function addSamples(
   weighted: Weighted,
   alone: Set<string>,
   { byKind, kinds }: ReturnType<Sorting>,
@@ -65,14 +65,14 @@ function addStandIns(
   }
 }
 
-export interface StandIns {
+export interface Samples {
   /** What is in or below the targets, for a moment that is about one person. */
   resources(sides: Sides, userId: string, targetIds: string[]): Weighted;
   /** The holders' people, for a moment that is about one resource. */
   people(sides: Sides, resourceId: string, holderIds: string[]): Weighted;
 }
 
-export function newStandIns(past: Past, end: Position, marks: Marks): StandIns {
+export function newSamples(past: Past, end: Position, marks: Marks): Samples {
   const sortings = new Map<string, Sorting>();
 
   function contentsOf(folderId: string): Sorting {
@@ -108,7 +108,7 @@ export function newStandIns(past: Past, end: Position, marks: Marks): StandIns {
     const weighted = eachAlone(alone);
     for (const id of targets) {
       if (past.contents.has(id))
-        addStandIns(weighted, alone, entryIn(sortings, id, () => contentsOf(id))(world));
+        addSamples(weighted, alone, entryIn(sortings, id, () => contentsOf(id))(world));
     }
     return weighted;
   }
@@ -135,7 +135,7 @@ export function newStandIns(past: Past, end: Position, marks: Marks): StandIns {
 
     const alone = new Set(peopleIn(past, [...others]));
     const weighted = eachAlone(alone);
-    addStandIns(weighted, alone, entryIn(sortings, largest, () => membersOf(largest))(sides[0]));
+    addSamples(weighted, alone, entryIn(sortings, largest, () => membersOf(largest))(sides[0]));
     return weighted;
   }
 
