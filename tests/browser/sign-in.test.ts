@@ -201,8 +201,10 @@ describeBrowser('before signing in, on an installation with a mail server', () =
     await page.reload();
     await expectText(page, 'Welcome back, Test!');
 
+    // A late request of the dashboard would end the session before the next page could say so.
+    await page.goto('about:blank');
     await admin.ok('PUT', `/admin/users/${user.id}`, { isActive: false });
-    await page.reload();
+    await page.goto(server.url);
     await expectText(page, 'Your session has ended.');
     expect(await storedKeys(page)).toEqual(['RaStore.version']);
   });
