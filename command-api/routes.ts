@@ -7,6 +7,7 @@ import { backupRoutes } from './backups/routes.ts';
 import { batchResultRoutes } from './batches/result-routes.ts';
 import { batchRoutes } from './batches/routes.ts';
 import { brandingRoutes } from './branding/routes.ts';
+import { choiceRoutes } from './choices/routes.ts';
 import { dashboardRoutes } from './dashboard/routes.ts';
 import { dataSourceRoutes } from './data-sources/routes.ts';
 import { deliveryRoutes } from './deliveries/routes.ts';
@@ -48,6 +49,7 @@ export const ALL_ROUTES: Route[] = withOpenApi([
   ...autoMailRoutes,
   ...authorRoutes,
   ...ownRowsRoutes,
+  ...choiceRoutes,
   ...previewRoutes,
   ...executionRoutes,
   ...dataSourceRoutes,

@@ -68,6 +68,7 @@ export function mayCancel(person: Person & { id: string }, startedById: string):
 const GUARDED_FIELDS = {
   locked: 'whether a report is locked',
   dataSourceId: "a report's data source",
+  maxRangeDays: "a report's longest range of dates",
   burstColumn: 'how a report is split by recipient',
 };
 

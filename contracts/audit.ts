@@ -5,6 +5,7 @@ import { instant, isoDate, version } from './fields.ts';
 import { accessLevel, accessPath, resourceType } from './grants.ts';
 import { managedUser, user } from './users.ts';
 import { storedSection } from './views.ts';
+import { resolvedValue } from './parameter-values.ts';
 
 export const auditMessages = {
   denied: "You don't have permission to access the audit trail.",
@@ -138,7 +139,7 @@ export const evidence = z.object({
   version,
   startDate: isoDate.nullable(),
   endDate: isoDate.nullable(),
-  parameters: z.record(z.string(), z.union([z.string(), z.array(z.string())])),
+  parameters: z.record(z.string(), resolvedValue),
   /** The person as whom an admin ran an own-rows report. */
   asUserId: z.string().nullable().default(null),
   asUsername: z.string().nullable().default(null),

@@ -90,7 +90,8 @@ export const autoMailInput = z.preprocess(
       const message = ownRowsMessages.notScheduled(label);
       context.addIssue({ code: 'custom', path: ['parameters'], message });
     }
-    for (const { label } of report.parameters.filter((each) => each.default === undefined)) {
+    for (const { label, optional, default: preset } of report.parameters) {
+      if (optional || preset !== undefined) continue;
       const message = `${label} needs a default, because nobody is asked when the report is due`;
       context.addIssue({ code: 'custom', path: ['parameters'], message });
     }

@@ -1,12 +1,14 @@
 import { z } from 'zod';
-import { MAX_RANGE_DAYS } from './limits.ts';
+import { invalid } from './errors.ts';
+import { DEFAULT_RANGE_DAYS, MAX_RANGE_DAYS } from './limits.ts';
 
 const DAY_MS = 86_400_000;
 
 const rangeMessages = {
   missing: 'Please select both start and end dates',
   reversed: 'Start date cannot be greater than end date',
-  tooLong: `Date range cannot exceed ${MAX_RANGE_DAYS} days`,
+  tooLong: (days: number): string => `Date range cannot exceed ${days} day${days === 1 ? '' : 's'}`,
+  badLimit: `The longest range must be a whole number of days, from 1 to ${MAX_RANGE_DAYS}`,
 };
 
 export const rangeDate = z.iso
@@ -21,19 +23,52 @@ export const rangeDate = z.iso
     params: { cause: 'must lie between the years 1000 and 9999' },
   });
 
-/** A check for any body with the two dates. Where they are optional, it wants both or neither. */
-export function checkRange(
-  { startDate, endDate }: { startDate?: string; endDate?: string },
-  context: z.RefinementCtx,
-): void {
-  const refuse = (field: string, message: string): void =>
-    context.addIssue({ code: 'custom', path: [field], message });
-  if (!startDate && !endDate) return;
-  if (!startDate || !endDate)
-    return refuse(startDate ? 'endDate' : 'startDate', rangeMessages.missing);
-  if (startDate > endDate) return refuse('startDate', rangeMessages.reversed);
+/** The dates of a request. Whether it needs them, and how far apart they may be, is the report's rule. */
+export const rangeFields = { startDate: rangeDate.optional(), endDate: rangeDate.optional() };
+export type GivenRange = { startDate?: string; endDate?: string };
+
+export const maxRangeDaysInput = z
+  .int(rangeMessages.badLimit)
+  .min(1, rangeMessages.badLimit)
+  .max(MAX_RANGE_DAYS, rangeMessages.badLimit)
+  .nullish()
+  .transform((days) => days ?? DEFAULT_RANGE_DAYS);
+
+export interface RangeRule {
+  maxRangeDays: number;
+  /** Otherwise a request gives both dates or neither. */
+  needsDates?: boolean;
+}
+
+/** What is wrong with the dates, by field. */
+export function rangeErrors(
+  { startDate, endDate }: GivenRange,
+  { maxRangeDays, needsDates }: RangeRule,
+): Record<string, string> {
+  if (!startDate && !endDate && !needsDates) return {};
+  if (!startDate || !endDate) {
+    const { missing } = rangeMessages;
+    return { ...(!startDate && { startDate: missing }), ...(!endDate && { endDate: missing }) };
+  }
+  if (startDate > endDate) return { startDate: rangeMessages.reversed };
   const days = (Date.parse(endDate) - Date.parse(startDate)) / DAY_MS;
-  if (days > MAX_RANGE_DAYS) refuse('endDate', rangeMessages.tooLong);
+  return days > maxRangeDays ? { endDate: rangeMessages.tooLong(maxRangeDays) } : {};
+}
+
+export function checkRange(range: GivenRange, rule: RangeRule): void {
+  const errors = rangeErrors(range, rule);
+  if (Object.keys(errors).length > 0) throw invalid(errors);
+}
+
+/** For a form, which knows the report: a request's schema with the rule that the server will apply. */
+export function withRangeRule<Schema extends z.ZodType<GivenRange>>(
+  schema: Schema,
+  rule: RangeRule,
+): Schema {
+  return schema.superRefine((range, context) => {
+    for (const [field, message] of Object.entries(rangeErrors(range, rule)))
+      context.addIssue({ code: 'custom', path: [field], message });
+  });
 }
 
 export function dayAfter(date: string): string {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { checkRange, rangeDate } from './date-range.ts';
+import { rangeFields } from './date-range.ts';
 import type { EventOf } from './envelope.ts';
 import { storedResult } from './executions.ts';
 import { instant, isoDate, version } from './fields.ts';
-import { resolvedParameters, resolvedValue } from './parameter-values.ts';
+import { parameterLabels, resolvedParameters, resolvedValue } from './parameter-values.ts';
 import { parameterValues } from './parameters.ts';
 import { storedSection } from './views.ts';
 
@@ -185,15 +185,12 @@ export function markSkipsForNoRows(data: unknown): unknown {
   return { ...attempt, recipients };
 }
 
-export const runRequest = z
-  .object({
-    startDate: rangeDate.optional(),
-    endDate: rangeDate.optional(),
-    parameters: parameterValues.default({}),
-    /** Of the report, as the sender saw it. If the report has changed since, nothing is sent. */
-    version: version.optional(),
-  })
-  .superRefine(checkRange);
+export const runRequest = z.object({
+  ...rangeFields,
+  parameters: parameterValues.default({}),
+  /** Of the report, as the sender saw it. If the report has changed since, nothing is sent. */
+  version: version.optional(),
+});
 
 export const delivery = z.object({
   id: z.string(),
@@ -210,6 +207,7 @@ export const delivery = z.object({
   startDate: isoDate,
   endDate: isoDate,
   parameters: z.record(z.string(), resolvedValue),
+  parameterLabels,
   status: deliveryStatus,
   ...caveats.shape,
   rowCount: z.number().int().nullable(),

@@ -12,7 +12,7 @@ import { grantEvents, withGroupFields } from './grants.ts';
 import { groupEvents } from './groups.ts';
 import { installationEvents } from './installation.ts';
 import { mailAlertEvents } from './mail-alerts.ts';
-import { reportEvents, withSections } from './report-events.ts';
+import { reportEvents, withRangeLimit, withSections } from './report-events.ts';
 import { reviewEvents } from './reviews.ts';
 import { sealEvents } from './seals.ts';
 import { uploadEvents, withReadingFields } from './uploads.ts';
@@ -56,8 +56,8 @@ export const upcasts: Partial<Record<EventType, ((data: unknown) => unknown)[]>>
   AccessGranted: [withGroupFields],
   AccessRevoked: [withGroupFields],
   DeliveryAttempted: [markSkipsForNoRows],
-  ReportCreated: [withSections],
-  ReportUpdated: [withSections],
+  ReportCreated: [withSections, withRangeLimit],
+  ReportUpdated: [withSections, withRangeLimit],
   UploadCreated: [withReadingFields],
   UploadUpdated: [withReadingFields],
   UserCreated: [withAttributes],

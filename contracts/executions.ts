@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { checkRange, rangeDate } from './date-range.ts';
+import { rangeFields } from './date-range.ts';
 import type { EventOf } from './envelope.ts';
 import { instant, isoDate, version } from './fields.ts';
 import { asUserIdInput, seenAs } from './own-rows.ts';
-import { resolvedParameters, resolvedValue } from './parameter-values.ts';
+import { parameterLabels, resolvedParameters, resolvedValue } from './parameter-values.ts';
 import { parameterValues } from './parameters.ts';
 import { storedSection } from './views.ts';
 
@@ -26,6 +26,8 @@ export type StoredRows = z.infer<typeof storedRows>;
 export const storedResult = storedRows.extend({
   warnings: z.array(z.string()),
   further: z.array(storedRows).optional(),
+  /** The labels of the values that were chosen from a query. They are data, so they are in a file. */
+  labelsFileId: z.string().optional(),
 });
 export type StoredResult = z.infer<typeof storedResult>;
 
@@ -48,8 +50,9 @@ export const executionEvents = {
   ExecutionStarted: z.object({
     ...about,
     reportVersion: version,
-    startDate: isoDate,
-    endDate: isoDate,
+    /** Both are `null` if the report uses no date, and none was given. */
+    startDate: isoDate.nullable(),
+    endDate: isoDate.nullable(),
     parameters: resolvedParameters,
     /** Only whoever started it and admins see it, whatever is edited later. */
     isPrivate: z.boolean().optional(),
@@ -66,14 +69,11 @@ export const executionEvents = {
 };
 export type ExecutionEvent = EventOf<typeof executionEvents>;
 
-export const executeRequest = z
-  .object({
-    startDate: rangeDate,
-    endDate: rangeDate,
-    parameters: parameterValues.default({}),
-    asUserId: asUserIdInput,
-  })
-  .superRefine(checkRange);
+export const executeRequest = z.object({
+  ...rangeFields,
+  parameters: parameterValues.default({}),
+  asUserId: asUserIdInput,
+});
 
 export const executionStatus = z.enum(['running', 'completed', 'failed', 'cancelled']);
 export type ExecutionStatus = z.infer<typeof executionStatus>;
@@ -92,9 +92,11 @@ export const execution = z.object({
   asUsername: z.string().nullable(),
   /** It began as a run of own rows, or as another person. */
   isPrivate: z.boolean(),
-  startDate: isoDate,
-  endDate: isoDate,
+  /** Both are `null` for a run without dates. */
+  startDate: isoDate.nullable(),
+  endDate: isoDate.nullable(),
   parameters: z.record(z.string(), resolvedValue),
+  parameterLabels,
   /** While it runs, the rows so far. */
   rowCount: z.number().int().nullable(),
   /** Empty until it has a result. `rowCount` is the first's. */

@@ -17,10 +17,11 @@ export const layoutMessages = {
   cut: `The preview has only the query's first ${counted(DOCUMENT_PREVIEW_ROWS, 'row')}, so a sum here, or a recipient's rows, may be incomplete. A run covers every row.`,
   missingColumn: (name: string): string =>
     `The layout names the column "${name}", which the query does not have.`,
-  /** These three go on with ", because …". */
+  /** These go on with ", because …". */
   noPivot: 'The rows are not pivoted',
   noSubtotals: 'There are no subtotals',
   noChart: 'There is no chart',
+  noLink: (name: string): string => `The column "${name}" has no link`,
 };
 
 const columnName = z.string().max(200);
@@ -51,6 +52,13 @@ export type Chart = z.infer<typeof chart>;
 export const totalKind = z.enum(['sum', 'avg', 'min', 'max', 'count']);
 export type TotalKind = z.infer<typeof totalKind>;
 
+/** Each cell leads to this instant report. `parameters` names the column that fills each of its own. */
+export const columnLink = z.object({
+  reportId: z.string().min(1).max(100),
+  parameters: z.record(z.string().max(63), columnName),
+});
+export type ColumnLink = z.infer<typeof columnLink>;
+
 export const columnLayout = z.object({
   name: columnName,
   label: words(200).optional(),
@@ -58,6 +66,7 @@ export const columnLayout = z.object({
   format: words(255).optional(),
   total: totalKind.optional(),
   hidden: z.boolean().optional(),
+  link: columnLink.optional(),
 });
 export type ColumnLayout = z.infer<typeof columnLayout>;
 
@@ -89,13 +98,15 @@ const columnInput = columnLayout
     label: columnLayout.shape.label.nullable(),
     format: columnLayout.shape.format.nullable(),
     total: totalKind.nullish(),
+    link: columnLink.extend({ parameters: columnLink.shape.parameters.default({}) }).nullish(),
   })
-  .transform(({ name, label, format, total, hidden }): ColumnLayout => ({
+  .transform(({ name, label, format, total, hidden, link }): ColumnLayout => ({
     name,
     ...(label?.trim() && { label: label.trim() }),
     ...(format?.trim() && { format }),
     ...(total && { total }),
     ...(hidden && { hidden }),
+    ...(link && { link }),
   }));
 
 const sectionInput = z.object({

@@ -3,7 +3,9 @@ const MB = 1024 * KB;
 
 /** Limits that no setting changes. */
 export const MIN_PASSWORD_LENGTH = 6;
-export const MAX_RANGE_DAYS = 365;
+/** A report's `maxRangeDays`: what it is by default, and the most that it can be. */
+export const DEFAULT_RANGE_DAYS = 365;
+export const MAX_RANGE_DAYS = 36_525;
 export const MAX_UPLOAD_BYTES = 10 * MB;
 export const MAX_UPLOAD_SHEETS = 10_000;
 /** Of an uploaded value, and of a message about one, where an answer or the log repeats it. */
@@ -32,6 +34,11 @@ export const MAX_CHART_POINTS = 1000;
 export const MAX_CHART_SERIES = 12;
 /** Of one attribute, and of one parameter that takes a list. */
 export const MAX_LIST_VALUES = 1000;
+/** Of a query that gives a parameter's choices. They are held in memory. */
+export const MAX_CHOICES = 100_000;
+export const MAX_CHOICES_BYTES = 16 * MB;
+/** Of the choices that match a search. */
+export const LISTED_CHOICES = 100;
 export const MAX_ATTRIBUTES = 50;
 export const MAX_ATTRIBUTE_BYTES = 100 * KB;
 export const MAX_GROUP_MEMBERS = 20_000;

@@ -1,6 +1,6 @@
 // A report with a parameter that the server fills from the person who runs it.
 import { z } from 'zod';
-import { resolvedValue } from './parameter-values.ts';
+import { filledValue } from './parameter-values.ts';
 import { attributeOf, FROM_EMAIL, type Parameter } from './parameters.ts';
 
 export const ownRowsMessages = {
@@ -30,7 +30,7 @@ export const seenAs = { asUserId: z.string().optional(), asUsername: z.string().
 
 /** What a run would be limited to now. With a `problem` it would be refused, and there are no limits. */
 export const ownValues = z.object({
-  limits: z.array(z.object({ name: z.string(), from: z.string(), value: resolvedValue })),
+  limits: z.array(z.object({ name: z.string(), from: z.string(), value: filledValue })),
   problem: z.string().nullable(),
 });
 export type OwnValues = z.infer<typeof ownValues>;

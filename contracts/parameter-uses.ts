@@ -1,8 +1,8 @@
-// Where a query may use a list, and whether it uses an own-rows parameter at all.
-import { isList, type Parameter } from './parameters.ts';
+// Which parameters a query uses, and where it may use a list.
+import { DATE_PLACEHOLDERS, isList, type Parameter } from './parameters.ts';
 import { type Placeholder, scanSql } from './placeholders.ts';
 import { tokenize } from './sql-tokens.ts';
-import type { Dialect } from './tables.ts';
+import { type Dialect, dialect as dialects } from './tables.ts';
 
 /** `IN (:name)`, or `:name IS [NOT] NULL`. */
 export type ListPlace = 'in' | 'nullTest';
@@ -10,6 +10,17 @@ export type ListPlace = 'in' | 'nullTest';
 /** After one of these a new operand starts, which it does not in `1 + :name IS NULL`. */
 const BEFORE_OPERAND =
   /^([(,]|select|distinct|where|having|on|by|and|x?or|not|case|when|then|else)$/;
+
+/** The names that any dialect would read as placeholders, for those who do not know the dialect. */
+export function placeholderNames(sql: string): Set<string> {
+  const found = dialects.options.flatMap((dialect) => scanSql(sql, dialect).placeholders);
+  return new Set(found.map(({ name }) => name));
+}
+
+export function hasDatePlaceholder(sql: string): boolean {
+  const names = placeholderNames(sql);
+  return DATE_PLACEHOLDERS.some((name) => names.has(name));
+}
 
 /** The placeholders that stand where a list can, by their index in the SQL. */
 export function listPlaces(sql: string, dialect: Dialect): Map<number, ListPlace> {
@@ -23,6 +34,21 @@ export function listPlaces(sql: string, dialect: Dialect): Map<number, ListPlace
     else if (testsNull && BEFORE_OPERAND.test(word(-1))) places.set(start, 'nullTest');
   });
   return places;
+}
+
+/** The placeholders that stand alone on one side of a comparison, by their index in the SQL. */
+export function comparedPlaces(sql: string, dialect: Dialect): Set<number> {
+  const tokens = [...tokenize(sql, dialect)];
+  const compared = tokens.filter(({ kind }, at) => {
+    if (kind !== 'placeholder') return false;
+    const word = (step: number): string => tokens[at + step]?.text.toLowerCase() ?? '';
+    const endsOperand = /^([),;]|\w+|)$/.test(word(1));
+    if (/^([=<>]|between)$/.test(word(-1))) return endsOperand;
+    if (word(-2) === 'in' && word(-1) === '(') return word(1) === ')';
+    if (word(-3) === 'between' && word(-1) === 'and') return endsOperand;
+    return /^[=<>!]$/.test(word(1)) && BEFORE_OPERAND.test(word(-1));
+  });
+  return new Set(compared.map(({ start }) => start));
 }
 
 export function misplacedListMessage(name: string): string {

@@ -24,7 +24,11 @@ export const parameter = z.object({
   label: z.string(),
   type: z.enum(['text', 'number', 'date', 'choice']),
   choices: z.array(single).max(500).optional(),
+  /** In place of `choices`: a query whose first column is the value, and whose second is its label. */
+  choicesQuery: z.string().optional(),
   default: given.optional(),
+  /** It may be left blank, and is then NULL. */
+  optional: z.boolean().optional(),
   /** The value is a list. */
   multiple: z.boolean().optional(),
   /** The server fills it from the person who runs the report: `user.attributes.region`. */
@@ -41,6 +45,10 @@ export function isOwnRows(parameters: Parameter[]): boolean {
   return parameters.some(({ from }) => from !== undefined);
 }
 
+export function choicesQueriesOf(parameters: Parameter[]): string[] {
+  return parameters.flatMap(({ choicesQuery }) => choicesQuery ?? []);
+}
+
 /** The name of the attribute that fills it, if one does. */
 export function attributeOf({ from }: Pick<Parameter, 'from'>): string | undefined {
   return from?.startsWith(FROM_ATTRIBUTE) ? from.slice(FROM_ATTRIBUTE.length) : undefined;
@@ -51,22 +59,28 @@ export function isList(declared: Pick<Parameter, 'from' | 'multiple'>): boolean 
   return declared.multiple === true || attributeOf(declared) !== undefined;
 }
 
+function problemWithText(text: string): string | null {
+  return text.includes('\0') ? 'holds a character that is not text' : null;
+}
+
 function problemWithOne(declared: Parameter, value: string | number): string | null {
   const text = String(value);
+  const takesNumbers = declared.type === 'number' || declared.choicesQuery !== undefined;
+  if (takesNumbers && typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+    return 'has too many digits for a JSON number; send it as text';
   switch (declared.type) {
     case 'number':
-      if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
-        return 'has too many digits for a JSON number; send it as text';
-      }
       return /^-?(\d+(\.\d+)?|\.\d+)$/.test(text) ? null : 'must be a number, such as 1250.5';
     case 'date':
       return isoDate.safeParse(text).success ? null : 'must be a date, as YYYY-MM-DD';
     case 'choice':
+      // Only the database knows those of a query.
+      if (declared.choicesQuery !== undefined) return problemWithText(text);
       return declared.choices?.some((choice) => String(choice) === text)
         ? null
         : `must be one of: ${declared.choices?.join(', ')}`;
     case 'text':
-      return text.includes('\0') ? 'holds a character that is not text' : null;
+      return problemWithText(text);
   }
 }
 
@@ -84,7 +98,7 @@ export function problemWith(declared: Parameter, value: GivenValue): string | nu
   return null;
 }
 
-export function listsProblem(values: (GivenValue | undefined)[]): string | null {
+export function listsProblem(values: (GivenValue | null | undefined)[]): string | null {
   const lists = values.filter((value) => Array.isArray(value));
   return new TextEncoder().encode(JSON.stringify(lists)).length > MAX_LIST_BYTES
     ? `The parameters' lists together are over the limit of ${MAX_LIST_BYTES} bytes`
@@ -105,6 +119,10 @@ function problemWithSource(declared: Parameter): string | null {
     return `${label} is filled from an email address, so it cannot be a ${type}`;
   if (declared.default !== undefined)
     return `${label} is filled from the person who runs the report, so it cannot have a default`;
+  if (declared.optional)
+    return `${label} is filled from the person who runs the report, so it cannot be left blank`;
+  if (declared.choicesQuery !== undefined)
+    return `${label} is filled from the person who runs the report, so it has no choices from a query`;
   return null;
 }
 
@@ -116,6 +134,14 @@ function defaultOf(
   if (preset === null || preset === undefined || preset === '') return {};
   if (Array.isArray(preset)) return preset.length > 0 ? { default: preset } : {};
   return { default: multiple ? [preset] : preset };
+}
+
+/** A query takes the place of a list of choices. */
+function choicesOf(
+  choices: Parameter['choices'] | null,
+  query: string | null | undefined,
+): Pick<Parameter, 'choices' | 'choicesQuery'> {
+  return query?.trim() ? { choicesQuery: query } : { choices: choices ?? [] };
 }
 
 const parameterInput = parameter
@@ -131,16 +157,23 @@ const parameterInput = parameter
       }),
     label: line('A parameter needs a label').optional(),
     choices: parameter.shape.choices.nullable(),
+    choicesQuery: z.string().nullish(),
     default: given.nullish(),
+    optional: z.boolean().nullish(),
     multiple: z.boolean().nullish(),
     from: z.string().max(100).nullish(),
   })
-  .transform(({ name, label, type, choices, default: preset, multiple, from }): Parameter => ({
+  .superRefine(({ name, label = name, type, choicesQuery }, context) => {
+    if (type !== 'choice' && choicesQuery?.trim())
+      context.addIssue(`${label} has a choicesQuery, so its type must be choice`);
+  })
+  .transform(({ name, label, type, optional, multiple, from, ...rest }): Parameter => ({
     name,
     label: label ?? name,
     type,
-    ...(type === 'choice' && { choices: choices ?? [] }),
-    ...defaultOf(preset, multiple ?? false),
+    ...(type === 'choice' && choicesOf(rest.choices, rest.choicesQuery)),
+    ...defaultOf(rest.default, multiple ?? false),
+    ...(optional && { optional }),
     ...(multiple && { multiple }),
     ...(typeof from === 'string' && { from }),
   }))

@@ -1,6 +1,6 @@
 // Previews of a query, and of a whole report that is being edited.
 import { z } from 'zod';
-import { checkRange, rangeDate } from './date-range.ts';
+import { maxRangeDaysInput, rangeFields } from './date-range.ts';
 import { queryInput } from './layout.ts';
 import { asUserIdInput } from './own-rows.ts';
 import { parametersInput, parameterValues } from './parameters.ts';
@@ -8,20 +8,19 @@ import { reportKind, rowPage } from './reports.ts';
 import { timeZone } from './time-zones.ts';
 import { sectionView } from './views.ts';
 
-export const previewRequest = z
-  .object({
-    query: queryInput,
-    reportId: z.string().max(100).optional(),
-    dataSourceId: z.string().max(100).optional(),
-    timeZone: timeZone.optional(),
-    startDate: rangeDate.optional(),
-    endDate: rangeDate.optional(),
-    parameters: parameterValues.default({}),
-    /** The parameters as the editor has them now. Without it, the report's, or typed by their values. */
-    declared: parametersInput.optional(),
-    asUserId: asUserIdInput,
-  })
-  .superRefine(checkRange);
+export const previewRequest = z.object({
+  query: queryInput,
+  reportId: z.string().max(100).optional(),
+  dataSourceId: z.string().max(100).optional(),
+  timeZone: timeZone.optional(),
+  ...rangeFields,
+  /** As the editor has it now. Without it, the report's. */
+  maxRangeDays: maxRangeDaysInput.optional(),
+  parameters: parameterValues.default({}),
+  /** The parameters as the editor has them now. Without it, the report's, or typed by their values. */
+  declared: parametersInput.optional(),
+  asUserId: asUserIdInput,
+});
 
 /** A failed preview is a 400 whose `details.position` is the error's offset in the query, from 0. */
 export const preview = rowPage.extend({ truncated: z.boolean() });
@@ -31,23 +30,20 @@ export type Preview = z.infer<typeof preview>;
  * Shows a report that is being edited as its readers would get it. Its queries run once for each
  * `runKey` and their rows are kept for a few minutes, so that a change of layout costs no query.
  */
-export const documentPreviewRequest = z
-  .object({
-    kind: reportKind,
-    reportId: z.string().max(100).optional(),
-    /** As a POST would send it. Only what the preview shows is needed, and checked. */
-    report: z.looseObject({}),
-    view: z.enum(['screen', 'mail', 'pdf']),
-    runKey: z.string().max(100),
-    /** The last full month, when left out. */
-    startDate: rangeDate.optional(),
-    endDate: rangeDate.optional(),
-    parameters: parameterValues.default({}),
-    asUserId: asUserIdInput,
-    /** Of a report that is split: whose mail or PDF. By default, the first recipient's. */
-    recipient: z.string().max(254).optional(),
-  })
-  .superRefine(checkRange);
+export const documentPreviewRequest = z.object({
+  kind: reportKind,
+  reportId: z.string().max(100).optional(),
+  /** As a POST would send it. Only what the preview shows is needed, and checked. */
+  report: z.looseObject({}),
+  view: z.enum(['screen', 'mail', 'pdf']),
+  runKey: z.string().max(100),
+  /** The last full month, when left out. */
+  ...rangeFields,
+  parameters: parameterValues.default({}),
+  asUserId: asUserIdInput,
+  /** Of a report that is split: whose mail or PDF. By default, the first recipient's. */
+  recipient: z.string().max(254).optional(),
+});
 
 /** A failed query is a 400 with `details.section`, from 0, and `details.position`. */
 export const documentPreview = z.object({

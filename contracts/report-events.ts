@@ -3,6 +3,7 @@ import { autoMailDefinition } from './auto-mail.ts';
 import { actor, type EventOf } from './envelope.ts';
 import { version } from './fields.ts';
 import { DEFAULT_CSV, plainSection } from './layout.ts';
+import { DEFAULT_RANGE_DAYS } from './limits.ts';
 import { mailChange } from './mail-alerts.ts';
 import { type ReportDefinition, reportDefinition, reportKind } from './reports.ts';
 
@@ -58,4 +59,10 @@ export function withSections(data: unknown): unknown {
     ...(event.kind === 'auto_mail' && { mailFormat: 'text' }),
   };
   return { ...event, definition: { ...event.definition, ...added } };
+}
+
+/** In version 2 of them, every report had the same longest range. */
+export function withRangeLimit(data: unknown): unknown {
+  const event = data as { definition: ReportDefinition };
+  return { ...event, definition: { ...event.definition, maxRangeDays: DEFAULT_RANGE_DAYS } };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { can } from './access.ts';
+import { maxRangeDaysInput } from './date-range.ts';
 import { instant, line, reason, version } from './fields.ts';
 import {
   chart,
@@ -11,7 +12,8 @@ import {
   sectionMessages,
   sectionsInput,
 } from './layout.ts';
-import { type Parameter, parameter, parametersInput } from './parameters.ts';
+import { hasDatePlaceholder } from './parameter-uses.ts';
+import { choicesQueriesOf, type Parameter, parameter, parametersInput } from './parameters.ts';
 import { resultColumn } from './rows.ts';
 import { unknownVariableMessage } from './templates.ts';
 import { timeZone } from './time-zones.ts';
@@ -41,6 +43,8 @@ export const reportDefinition = z.object({
   timeZone: z.string(),
   locked: z.boolean(),
   parameters: z.array(parameter),
+  /** How many days a run's dates may be apart. */
+  maxRangeDays: z.number().int(),
   chart: chart.nullable(),
   sections: z.array(section),
   /** `null` follows the setting `LOCALE`, which answers give in its place. */
@@ -53,6 +57,16 @@ export type ReportDefinition = z.infer<typeof reportDefinition>;
 
 export function queriesOf({ sections }: Pick<ReportDefinition, 'sections'>): string[] {
   return sections.map(({ query }) => query);
+}
+
+/** The queries of its sections, and those that give its parameters' choices. */
+export function allQueriesOf(report: Pick<ReportDefinition, 'sections' | 'parameters'>): string[] {
+  return [...queriesOf(report), ...choicesQueriesOf(report.parameters)];
+}
+
+/** Whether a run of it needs dates. */
+export function usesDates(report: Pick<ReportDefinition, 'sections' | 'parameters'>): boolean {
+  return allQueriesOf(report).some(hasDatePlaceholder);
 }
 
 export const instantReportFields = z.object({
@@ -75,6 +89,7 @@ export const instantReportFields = z.object({
   locale: locale.nullable().default(null),
   locked: z.boolean().default(false),
   parameters: parametersInput.default([]),
+  maxRangeDays: maxRangeDaysInput,
   csv: csvInput,
   fileName: z.preprocess(
     (typed) => (typeof typed === 'string' && typed.trim() === '' ? null : typed),

@@ -10,18 +10,29 @@ export const lineView = z.object({
   kind: z.enum(['row', 'subtotal', 'total']),
   /** Formatted. `null` is NULL, or an empty place in a pivot or in a line of totals. */
   cells,
-  /** The same cells as the database gave them. A text column has `null` here. */
+  /** The same cells as the database gave them. A text column has `null` here, unless a link passes it. */
   values: cells,
   /** The places of the cells that their format colours red. */
   red: z.array(z.number().int()),
 });
 export type LineView = z.infer<typeof lineView>;
 
+/** `parameters` has the place of the column whose value fills each of the other report's. */
+export const linkView = z.object({
+  reportId: z.string(),
+  parameters: z.record(z.string(), z.number().int()),
+});
+export type LinkView = z.infer<typeof linkView>;
+
 export const columnView = z.object({
   /** The query's column that it shows. Each of a pivot's columns has its `value`'s name. */
   name: z.string(),
+  /** Names it in a sort or a filter. It is `name`, unless several columns have that. */
+  key: z.string(),
   label: z.string(),
   type: valueType,
+  /** Only for a reader who may run that report. */
+  link: linkView.optional(),
 });
 export type ColumnView = z.infer<typeof columnView>;
 

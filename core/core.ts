@@ -4,6 +4,8 @@ import { openWarehouses, type Warehouses } from './data-sources/warehouses.ts';
 import { type RunWatch, watchRuns } from './executions/watch.ts';
 import { createJournal } from './journal/journal.ts';
 import {
+  type RecentChoices,
+  recentChoices,
   type RecentParts,
   recentParts,
   type RecentPreviews,
@@ -18,6 +20,7 @@ export interface Core extends Basics {
   warehouses: Warehouses;
   querySlots: QuerySlots;
   runWatch: RunWatch;
+  recentChoices: RecentChoices;
   recentParts: RecentParts;
   recentPreviews: RecentPreviews;
 }
@@ -30,6 +33,7 @@ export function createCore(options: CoreOptions): Core {
     ...base,
     access: followAccess(base),
     runWatch: watchRuns(base),
+    recentChoices: recentChoices(),
     recentParts: recentParts(),
     recentPreviews: recentPreviews(),
     warehouses: openWarehouses(base),

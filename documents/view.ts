@@ -23,6 +23,7 @@ import {
 import { defaultChart } from './default-chart.ts';
 import { oncePerPart, type Part } from './document.ts';
 import { formatNumber, isRed } from './excel-format.ts';
+import { type Links, linksOf } from './links.ts';
 import { openLines, type Table, tableOf, totalOf } from './table.ts';
 import { BLANK, type TotalLine } from './totals.ts';
 
@@ -39,8 +40,9 @@ function lineOf(kind: LineView['kind'], columns: Column[], values: Cell[]): Line
 }
 
 /** An empty name in a pivot would read as part of the row above. */
-function rowLineOf({ columns, keyCount }: Table, row: Cell[]): LineView {
+function rowLineOf({ columns, keyCount }: Table, { passed }: Links, row: Cell[]): LineView {
   const line = lineOf('row', columns, row);
+  for (const at of passed) line.values[at] = row[at] ?? null;
   for (let at = 0; at < (keyCount ?? 0); at++) line.cells[at] ||= BLANK;
   return line;
 }
@@ -57,11 +59,8 @@ function totalLineOf({ kind, label, cells }: TotalLine, table: Table, locale: st
 }
 
 /** Stops early rather than pass `MAX_PAGE_BYTES`, but gives the first row at any size. */
-async function linesOf(
-  table: Table,
-  { offset, limit }: PageRange,
-  locale: string,
-): Promise<LineView[]> {
+async function linesOf(part: Part, { offset, limit }: PageRange): Promise<LineView[]> {
+  const [table, links] = [await tableOf(part), await linksOf(part)];
   const end = offset + limit;
   const source = table.groupAt === null ? (await table.openRows()).chunks : await openLines(table);
   const lines: LineView[] = [];
@@ -71,7 +70,7 @@ async function linesOf(
   for await (const piece of source) {
     if ('kind' in piece) {
       if (piece.kind === 'subtotal' && passed > offset)
-        lines.push(totalLineOf(piece, table, locale));
+        lines.push(totalLineOf(piece, table, part.locale));
       continue;
     }
     const [from, to] = [Math.max(offset - passed, 0), Math.min(end - passed, piece.rows)];
@@ -81,7 +80,7 @@ async function linesOf(
       if (size > 0 && size + wanted.length > MAX_PAGE_BYTES) break;
       size += wanted.length;
       for (const row of decodeRows(wanted)) {
-        lines.push(rowLineOf(table, row));
+        lines.push(rowLineOf(table, links, row));
         // A PDF asks for thousands of rows, and other requests must not wait for them all.
         if (lines.length % rowsAtOnce === 0) await setImmediate();
       }
@@ -96,9 +95,16 @@ async function tableView(part: Part, range: PageRange): Promise<TableView> {
   const table = await tableOf(part);
   const whole = table.rowCount > 0 ? await totalOf(part) : null;
   const total = part.isCut ? null : whole;
+  const { byPlace } = await linksOf(part);
   return {
-    columns: table.columns.map(({ name, label, type }) => ({ name, label, type })),
-    lines: await linesOf(table, range, part.locale),
+    columns: table.columns.map(({ name, label, type }, at) => ({
+      name,
+      key: name,
+      label,
+      type,
+      ...(byPlace.has(at) && { link: byPlace.get(at) }),
+    })),
+    lines: await linesOf(part, range),
     total: total && totalLineOf(total, table, part.locale),
     rowCount: table.rowCount,
     note: whole && (total ? table.note : NO_TOTAL_IN_PREVIEW),
@@ -137,11 +143,11 @@ const drawnOf = oncePerPart(async (part): Promise<Drawn> => {
   const chart = hasChart ? await unlessMismatched(layoutMessages.noChart, warnings, draw) : null;
   const hasTable = show === 'table' || (show === 'chart' && !chart);
   if (!hasTable) return { chart, hasTable, warnings: [...ofColumns, ...warnings] };
-  const [table, total] = [await tableOf(part), await totalOf(part)];
+  const [table, total, links] = [await tableOf(part), await totalOf(part), await linksOf(part)];
   return {
     chart,
     hasTable,
-    warnings: [...table.warnings, ...(total?.warnings ?? []), ...warnings],
+    warnings: [...table.warnings, ...(total?.warnings ?? []), ...links.warnings, ...warnings],
   };
 });
 

@@ -1,5 +1,6 @@
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
 import type { StoredResult } from '../contracts/executions.ts';
+import { withLabels } from '../core/choices/labels.ts';
 import type { Core } from '../core/core.ts';
 import { type Asked, documentOf, partsOf } from '../core/runs/document.ts';
 import { deleteResult } from '../core/runs/results.ts';
@@ -71,7 +72,9 @@ export async function sharesOf(
 ): Promise<Share[]> {
   const { burstColumn, fileName } = definition;
   const parts = partsOf(core, definition, result);
-  const whole = await documentOf(core, askedOf(job, definition), parts);
+  const asked = askedOf(job, definition);
+  const parameters = await withLabels(core, asked.parameters, result);
+  const whole = await documentOf(core, { ...asked, parameters }, parts);
   if (burstColumn === null) {
     const hasRows = parts.some(({ rowCount }) => rowCount > 0);
     return [

@@ -1,6 +1,7 @@
 import { backupEvents } from '../contracts/backups.ts';
 import { backupDecider, type TakenBackup } from '../domain/backups.ts';
-import { evolving, folded, isOneOf, type Projection } from './engine/projection.ts';
+import { evolving, isOneOf, type Projection } from './engine/projection.ts';
+import { folded } from '../contracts/search.ts';
 
 export interface BackupRecord extends TakenBackup {
   search: string;

@@ -1,7 +1,8 @@
 import { batchEvents } from '../contracts/batches.ts';
 import { type Batch, batchDecider } from '../domain/batches.ts';
 import { matching } from './engine/conditions.ts';
-import { evolving, folded, isOneOf, type Projection } from './engine/projection.ts';
+import { evolving, isOneOf, type Projection } from './engine/projection.ts';
+import { folded } from '../contracts/search.ts';
 import type { CoreWithModels } from './engine/read-models.ts';
 
 export interface BatchRecord extends Batch {

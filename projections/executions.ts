@@ -1,7 +1,8 @@
 import { executionEvents } from '../contracts/executions.ts';
 import { ownerOf } from '../core/executions/privacy.ts';
 import { type Execution, executionDecider } from '../domain/executions.ts';
-import { evolving, folded, isOneOf, type Projection } from './engine/projection.ts';
+import { evolving, isOneOf, type Projection } from './engine/projection.ts';
+import { folded } from '../contracts/search.ts';
 
 export interface ExecutionRecord extends Execution {
   isPrivate: boolean;

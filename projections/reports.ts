@@ -6,7 +6,8 @@ import { reportKind } from '../contracts/reports.ts';
 import { scheduleFields } from '../contracts/schedule.ts';
 import { caretakersOf } from '../domain/report-care.ts';
 import { isAutoMail, type Report, reportDecider } from '../domain/reports.ts';
-import { evolving, folded, isOneOf, type Projection } from './engine/projection.ts';
+import { evolving, isOneOf, type Projection } from './engine/projection.ts';
+import { folded } from '../contracts/search.ts';
 import { type Filed, filing } from './folders.ts';
 
 export interface LastRun {
@@ -60,7 +61,7 @@ function recordOf(report: Report, last: ReportRecord | undefined): ReportRecord 
 
 export const reports: Projection<ReportRecord> = {
   name: 'reports',
-  version: 4,
+  version: 5,
   indexes: [
     ['kind', 'deleted', 'createdAt'],
     ['kind', 'deleted', 'nameKey'],

@@ -4,7 +4,8 @@ import { accessTo, grantedIds, loadUpload, resourceOf } from '../core/access/res
 import type { Caller } from '../core/auth/sessions.ts';
 import { type Upload, uploadDecider } from '../domain/uploads.ts';
 import { among, matching, NOT_DELETED } from './engine/conditions.ts';
-import { evolving, folded, isOneOf, type Projection } from './engine/projection.ts';
+import { evolving, isOneOf, type Projection } from './engine/projection.ts';
+import { folded } from '../contracts/search.ts';
 import type { CoreWithModels, Found, ReadModels } from './engine/read-models.ts';
 import { type Filed, filing } from './folders.ts';
 

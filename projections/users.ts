@@ -2,7 +2,8 @@ import type { Condition } from '../adapters/read-store/port.ts';
 import { fullName, userEvents } from '../contracts/users.ts';
 import { type Account, evolveAccount } from '../domain/accounts.ts';
 import { matching } from './engine/conditions.ts';
-import { folded, isOneOf, type Projection } from './engine/projection.ts';
+import { isOneOf, type Projection } from './engine/projection.ts';
+import { folded } from '../contracts/search.ts';
 
 export interface UserRecord extends Account {
   lastLogin: string | null;

@@ -17,7 +17,8 @@ export interface ServerConfig {
 
 /** A placeholder's value in canonical text: `-8.25`, `2026-03-04`. */
 export interface QueryValue {
-  type: 'text' | 'number' | 'date';
+  /** A `choice` is text that takes the type of what it is compared with, such as an integer or an enum. */
+  type: 'text' | 'number' | 'date' | 'datetime' | 'boolean' | 'choice';
   value: string | null;
 }
 

@@ -5,7 +5,7 @@ import { verifyOnRecord } from '../../core/seals/verify.ts';
 import { recallFrom } from '../../projections/audit/feed.ts';
 import { seals } from '../../projections/audit/seals.ts';
 import { matching } from '../../projections/engine/conditions.ts';
-import { folded } from '../../projections/engine/projection.ts';
+import { folded } from '../../contracts/search.ts';
 import { auditors } from '../http/guards.ts';
 import { listQuery } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';

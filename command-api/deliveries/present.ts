@@ -3,6 +3,7 @@ import { type Delivery, deliveryMessages } from '../../contracts/deliveries.ts';
 import { sectionsOf } from '../../contracts/executions.ts';
 import { valuesByName } from '../../contracts/parameter-values.ts';
 import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
+import { readLabels } from '../../core/choices/labels.ts';
 import { loadReach, type Series } from '../../core/deliveries/reach.ts';
 import { mayResend } from '../../core/deliveries/resend-plan.ts';
 import { readDetail } from '../../core/runs/results.ts';
@@ -59,6 +60,7 @@ export async function presentDelivery(
     startDate: delivery.startDate,
     endDate: delivery.endDate,
     parameters: valuesByName(delivery.parameters),
+    parameterLabels: await readLabels(api, result),
     status: delivery.status,
     ...caveatsOf(delivery),
     rowCount: result?.rowCount ?? null,

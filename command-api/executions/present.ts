@@ -8,6 +8,7 @@ import {
 import { LOG_RETENTION_DAYS } from '../../contracts/limits.ts';
 import { valuesByName } from '../../contracts/parameter-values.ts';
 import type { Caller } from '../../core/auth/sessions.ts';
+import { readLabels } from '../../core/choices/labels.ts';
 import type { Core } from '../../core/core.ts';
 import { rowsSoFar } from '../../core/executions/watch.ts';
 import { readDetail } from '../../core/runs/results.ts';
@@ -42,6 +43,7 @@ export async function presentExecution(
     asUsername: execution.asUsername ?? null,
     isPrivate: execution.isPrivate ?? false,
     parameters: valuesByName(execution.parameters),
+    parameterLabels: await readLabels(core, result),
     rowCount: status === 'running' ? await rowsSoFar(core, id) : (result?.rowCount ?? null),
     sections: sectionsOf(result, execution.reportName),
     warnings: result?.warnings ?? [],

@@ -7,6 +7,7 @@ import { resourceOf } from '../../core/access/resources.ts';
 import { cancelExecution, loadExecution, startExecution } from '../../core/executions/commands.ts';
 import { maySeeExecution } from '../../core/executions/privacy.ts';
 import { definitionAt } from '../../core/reports/versions.ts';
+import { periodOf } from '../../core/runs/query-request.ts';
 import type { Execution } from '../../domain/executions.ts';
 import { between, matching, searching } from '../../projections/engine/conditions.ts';
 import { pageOfExecutions } from '../../projections/visible-executions.ts';
@@ -46,14 +47,15 @@ const onOwnExecution: Guard<Execution> = {
 };
 
 async function runOf(api: Api, execution: Execution): Promise<FinishedRun> {
-  const { id, reportId, reportName, result, status, parameters } = execution;
+  const { id, reportId, reportName, result, status, startTime } = execution;
   if (!result) throw conflict('no_result', `This run has no result: it is ${status}.`);
   const resource = { resourceId: reportId, resourceName: reportName };
+  const definition = await definitionAt(api, 'instant_report', execution);
   return {
     about: { resourceType: 'instant_report', ...resource, source: 'execution', sourceId: id },
-    definition: await definitionAt(api, 'instant_report', execution),
-    period: execution,
-    parameters,
+    definition,
+    period: periodOf(execution, startTime, definition.timeZone),
+    parameters: execution.parameters,
     result,
     usualName: `report_${id}`,
   };

@@ -2,7 +2,7 @@ import type { Context } from 'koa';
 import { z } from 'zod';
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from '../../contracts/limits.ts';
 import type { Page } from '../../projections/engine/conditions.ts';
-import { folded, wordsOf } from '../../projections/engine/projection.ts';
+import { folded, wordsOf } from '../../contracts/search.ts';
 import type { Found } from '../../projections/engine/read-models.ts';
 
 /** A filter's value, or a list of them. */

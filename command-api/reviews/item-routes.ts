@@ -12,7 +12,7 @@ import {
 import { decideItemsOf } from '../../core/reviews/commands.ts';
 import { isToRevoke } from '../../domain/review-decisions.ts';
 import { isPending } from '../../domain/review-state.ts';
-import { folded, wordsOf } from '../../projections/engine/projection.ts';
+import { folded, wordsOf } from '../../contracts/search.ts';
 import type { Found } from '../../projections/engine/read-models.ts';
 import { listAnswer, listQuery, sortsBy } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';

@@ -2,6 +2,7 @@ import type { Readable } from 'node:stream';
 import { z } from 'zod';
 import { filesOf } from '../../contracts/executions.ts';
 import { documentFormat } from '../../contracts/layout.ts';
+import { withLabels } from '../../core/choices/labels.ts';
 import { documentOf, recentPartsOf } from '../../core/runs/document.ts';
 import { openVisible } from '../../documents/columns.ts';
 import type { Part } from '../../documents/document.ts';
@@ -36,7 +37,12 @@ export async function downloadAnswer(
   const { definition, result } = run;
   const file = format === 'csv' ? sectionFile(run, section) : undefined;
   await prepareToRead(request, filesOf(result));
-  const document = await documentOf(api, run, await narrow(recentPartsOf(api, definition, result)));
+  const asked = { ...run, parameters: await withLabels(api, run.parameters, result) };
+  const document = await documentOf(
+    api,
+    asked,
+    await narrow(recentPartsOf(api, definition, result)),
+  );
   const { base, csv } = await fileNamesOf(document, definition.fileName, run.usualName);
 
   if (format === 'pdf') {

@@ -6,6 +6,7 @@ import { MAX_PAGE_BYTES } from '../../contracts/limits.ts';
 import { resultPage } from '../../contracts/reports.ts';
 import { parse } from '../../contracts/validation.ts';
 import { chartView, sectionView } from '../../contracts/views.ts';
+import { withOpenLinks } from '../../core/reports/links.ts';
 import { recentPartsOf } from '../../core/runs/document.ts';
 import { rowPageOf, sectionPageOf } from '../../core/runs/pages.ts';
 import { chartOf } from '../../documents/chart-view.ts';
@@ -63,7 +64,10 @@ export function resultRoutes<Subject>({ path, noun, allow, runOf }: RunKind<Subj
       allow,
       query: z.object({ range }),
       answer: sectionView,
-      handle: async (request) => sectionPageOf(await handOut(request), request.query.range),
+      async handle(request) {
+        const view = await sectionPageOf(await handOut(request), request.query.range);
+        return withOpenLinks(request.api, request.caller, view);
+      },
     }),
 
     route(`GET ${path}/sections/:section/chart`, {

@@ -2,6 +2,7 @@
 import { checkGuardedFields, may } from '../../contracts/access.ts';
 import { isExpired, mayQuery, mayWriteIn } from '../../contracts/access-rule.ts';
 import { forbidden } from '../../contracts/errors.ts';
+import { DEFAULT_RANGE_DAYS } from '../../contracts/limits.ts';
 import { reportMessages } from '../../contracts/reports.ts';
 import { grantsHeldBy, lookupsIn } from '../../domain/access.ts';
 import { folderAndBelow } from '../../domain/organisation.ts';
@@ -40,7 +41,7 @@ export function mayWriteOn(asker: Asker, dataSourceId: string): boolean {
 export function checkMayCreate(asker: Asker, draft: Draft, folderId: string | null): void {
   const { account, access, at } = asker;
   if (may(account, 'createReports')) return;
-  const { dataSourceId, locked, csv, parameters } = draft.definition;
+  const { dataSourceId, locked, csv, parameters, maxRangeDays } = draft.definition;
   const lookups = lookupsIn(access);
   if (folderId === null || !mayWriteIn(account.id, folderId, lookups, at))
     throw forbidden(reportMessages.notTheirFolder);
@@ -51,6 +52,7 @@ export function checkMayCreate(asker: Asker, draft: Draft, folderId: string | nu
     csv,
     parameters,
     ...(locked && { locked }),
+    ...(maxRangeDays !== DEFAULT_RANGE_DAYS && { maxRangeDays }),
     ...(burstColumn && { burstColumn }),
   });
 }

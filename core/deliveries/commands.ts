@@ -1,12 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import type { Person } from '../../contracts/access.ts';
-import { deliveryMessages, type runRequest } from '../../contracts/deliveries.ts';
+import { checkRange } from '../../contracts/date-range.ts';
+import {
+  deliveryMessages,
+  type DeliveryRequest,
+  type runRequest,
+} from '../../contracts/deliveries.ts';
 import { busy, CHANGED_SINCE_CHECK, conflict, invalid } from '../../contracts/errors.ts';
-import { resolvedValueOf, valuesByName } from '../../contracts/parameter-values.ts';
+import { defaultValueOf, valuesByName } from '../../contracts/parameter-values.ts';
 import type { ParameterValues } from '../../contracts/parameters.ts';
 import { resendMessages, type ResendPlan, type ResendRequest } from '../../contracts/resend.ts';
-import { type Period, periodEndedBy, type Slot } from '../../contracts/schedule.ts';
+import { periodEndedBy } from '../../contracts/schedule.ts';
 import type { Account } from '../../domain/accounts.ts';
 import {
   type DeliveryCommand,
@@ -15,7 +20,8 @@ import {
   deliveryStream,
 } from '../../domain/deliveries.ts';
 import { type AutoMail, checkActive } from '../../domain/reports.ts';
-import { type Clock, isoNow } from '../clock/clock.ts';
+import { checkAsked } from '../choices/check.ts';
+import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
 import type { Cause } from '../journal/cause.ts';
 import { loadVersions } from '../reports/versions.ts';
@@ -27,16 +33,6 @@ import { type DeliveryOfReport, planResend, type ResendSubject } from './resend-
 function checkAsShown({ version }: AutoMail, shown: number | undefined): void {
   if (shown === undefined || shown === version) return;
   throw conflict('stale_version', deliveryMessages.reportChanged);
-}
-
-/** Now, for the dates given or else for the period that has just ended. */
-function slotNow(
-  clock: Clock,
-  { definition }: AutoMail,
-  { startDate, endDate }: Partial<Period>,
-): Slot {
-  const at = isoNow(clock);
-  return { at, ...(startDate && endDate ? { startDate, endDate } : periodEndedBy(definition, at)) };
 }
 
 /** Who asks for a delivery. */
@@ -69,17 +65,37 @@ async function startDelivery(
 
 type RunRequest = z.infer<typeof runRequest>;
 
+/** A delivery for now: for the dates given, or else for the period that has just ended. */
+async function requestNow(
+  core: Core,
+  { account }: Sender,
+  report: AutoMail,
+  run: RunRequest & Pick<DeliveryRequest, 'deliveryId' | 'trigger'>,
+): Promise<DeliveryRequest> {
+  const { definition } = report;
+  const { startDate, endDate } = run;
+  checkAsShown(report, run.version);
+  checkRange(run, definition);
+  const at = isoNow(core.clock);
+  const period = startDate && endDate ? { startDate, endDate } : periodEndedBy(definition, at);
+  const request = requestFor(report, run, { at, ...period }, run.parameters);
+  await checkAsked(core, account.id, { definition, period, parameters: request.parameters });
+  return request;
+}
+
 export function sendNow(
   core: Core,
   sender: Sender,
   report: AutoMail,
   run: RunRequest,
 ): Promise<DeliveryState> {
-  return startDelivery(core, sender, (deliveryId) => {
+  return startDelivery(core, sender, async (deliveryId) => {
     checkActive(report);
-    checkAsShown(report, run.version);
-    const origin = { deliveryId, trigger: 'manual' } as const;
-    const request = requestFor(report, origin, slotNow(core.clock, report, run), run.parameters);
+    const request = await requestNow(core, sender, report, {
+      ...run,
+      deliveryId,
+      trigger: 'manual',
+    });
     return { type: 'Request', request };
   });
 }
@@ -91,12 +107,10 @@ export function sendTest(
   report: AutoMail,
   run: RunRequest,
 ): Promise<DeliveryState> {
-  return startDelivery(core, sender, (deliveryId) => {
-    checkAsShown(report, run.version);
+  return startDelivery(core, sender, async (deliveryId) => {
+    const request = await requestNow(core, sender, report, { ...run, deliveryId, trigger: 'test' });
     const recipients = [sender.account.email];
     checkRecipients(core.config, { recipients });
-    const origin = { deliveryId, trigger: 'test' } as const;
-    const request = requestFor(report, origin, slotNow(core.clock, report, run), run.parameters);
     return { type: 'Request', request: { ...request, recipients } };
   });
 }
@@ -118,9 +132,7 @@ function choose(candidates: Candidates, asked: string[] | undefined): Candidates
 /** The values that the run was given in place of its defaults, which may have been mended since. */
 async function givenValues(core: Core, { delivery }: DeliveryOfReport): Promise<ParameterValues> {
   const declared = (await loadVersions(core, delivery)).asked?.definition.parameters ?? [];
-  const defaults = new Map(
-    declared.map((each) => [each.name, resolvedValueOf(each, each.default ?? '')]),
-  );
+  const defaults = new Map(declared.map((each) => [each.name, defaultValueOf(each)]));
   return valuesByName(
     delivery.parameters.filter(({ name, value }) => !isDeepStrictEqual(value, defaults.get(name))),
   );

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
-import { Refusal } from '../../contracts/errors.ts';
+import { checkRange } from '../../contracts/date-range.ts';
 import type { executeRequest } from '../../contracts/executions.ts';
 import { isId } from '../../contracts/fields.ts';
 import { type ResolvedParameters, resolveParameters } from '../../contracts/parameter-values.ts';
 import { isOwnRows } from '../../contracts/parameters.ts';
-import type { ReportDefinition } from '../../contracts/reports.ts';
+import { type ReportDefinition, usesDates } from '../../contracts/reports.ts';
 import {
   type Execution,
   type ExecutionCommand,
@@ -12,15 +12,17 @@ import {
   executionStream,
 } from '../../domain/executions.ts';
 import { checkActive, type Report } from '../../domain/reports.ts';
-import { Denied } from '../access/authorise.ts';
-import { type Asker, resourceOf } from '../access/resources.ts';
+import type { Asker } from '../access/resources.ts';
+import { checkAsked } from '../choices/check.ts';
+import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
 import { type Cause, causedBy } from '../journal/cause.ts';
+import { periodOf, type RunValue } from '../runs/query-request.ts';
 import { deleteResult, storeDetail } from '../runs/results.ts';
 import { failureOf, runReport } from '../runs/run-report.ts';
 import type { Release } from '../runtime/quota.ts';
 import { pause, persistently } from '../runtime/tasks.ts';
-import { checkMaySeeAs, ownValuesOf, type Viewer, viewerOf } from './own-rows.ts';
+import { checkMaySeeAs, ownValuesFor, viewerOf } from './own-rows.ts';
 import { BEAT_MS, SILENCE_MS } from './watch.ts';
 
 async function outcomeOf(
@@ -48,7 +50,7 @@ export async function carryOut(
   definition: ReportDefinition,
   at?: string,
 ): Promise<void> {
-  const { id, startDate, endDate, parameters, startedById: userId } = execution;
+  const { id, startTime, parameters, startedById: userId } = execution;
   const { tasks, journal } = core;
   const ended = new AbortController();
   tasks.overdue.addEventListener('abort', () => ended.abort(), { signal: ended.signal });
@@ -60,7 +62,7 @@ export async function carryOut(
     const onRows = (rows: number): void => void (progress.rows = rows);
     const run = {
       definition,
-      period: { startDate, endDate },
+      period: periodOf(execution, startTime, definition.timeZone),
       parameters,
       fileId,
       userId,
@@ -82,30 +84,29 @@ export async function loadExecution({ journal }: Core, id: string): Promise<Exec
   return isId(id) ? journal.load(executionStream(id), executionDecider) : null;
 }
 
-function ownValuesFor(viewer: Viewer, report: Report): ResolvedParameters {
-  const { limits, problem } = ownValuesOf(viewer, report.definition.parameters, report);
-  if (problem) throw new Denied(new Refusal(403, 'own_rows', problem), resourceOf(report));
-  return limits;
-}
-
 /** Starts a run, which goes on in the background. A repeat gets the first, whatever changed since. */
 export async function startExecution(
   core: Core,
   asker: Asker,
   report: Report,
-  { startDate, endDate, parameters: values, asUserId }: z.infer<typeof executeRequest>,
+  request: z.infer<typeof executeRequest>,
   cause: Cause,
 ): Promise<Execution> {
   const { id: reportId, version: reportVersion, definition } = report;
+  const { startDate = null, endDate = null, asUserId } = request;
   const executionId = cause.commandId;
   // A repeat answers with the run, so it too needs the right to see another person's rows.
   checkMaySeeAs(asker, asUserId);
   let release: Release | undefined;
-  function prepare(): ExecutionCommand {
+  let checked: RunValue[] = [];
+  async function prepare(): Promise<ExecutionCommand> {
+    checkRange(request, { ...definition, needsDates: usesDates(definition) });
     checkActive(report);
     const viewer = viewerOf(asker, asUserId);
     const own = (): ResolvedParameters => ownValuesFor(viewer, report);
-    const parameters = resolveParameters(definition.parameters, values, own);
+    const parameters = resolveParameters(definition.parameters, request.parameters, own);
+    const period = periodOf(request, isoNow(core.clock), definition.timeZone);
+    checked = await checkAsked(core, cause.actor.id, { definition, period, parameters });
     const isPrivate = isOwnRows(definition.parameters) || viewer.as !== undefined;
     const privacy = isPrivate && { isPrivate, ...viewer.as };
     release = core.querySlots.takePlace(cause.actor.id);
@@ -123,7 +124,7 @@ export async function startExecution(
       cause,
     );
     if (!state) throw new Error('Starting an execution left none');
-    if (!repeated) running = carryOut(core, state, definition);
+    if (!repeated) running = carryOut(core, { ...state, parameters: checked }, definition);
     return state;
   } finally {
     core.tasks.run('Running a report', () => running.finally(release));

@@ -1,9 +1,13 @@
 // Fills a report's own-rows parameters from the person who runs it, or whom an admin runs it as.
 import { may } from '../../contracts/access.ts';
 import { attributeValues } from '../../contracts/attributes.ts';
-import { forbidden, invalid } from '../../contracts/errors.ts';
+import { forbidden, invalid, Refusal } from '../../contracts/errors.ts';
 import { ownRowsMessages, type OwnValues, sourceName } from '../../contracts/own-rows.ts';
-import { type ResolvedValue, resolvedValueOf } from '../../contracts/parameter-values.ts';
+import {
+  type FilledValue,
+  type ResolvedParameters,
+  resolvedValueOf,
+} from '../../contracts/parameter-values.ts';
 import {
   attributeOf,
   FROM_EMAIL,
@@ -14,6 +18,7 @@ import {
 import { attributesOf } from '../../domain/access.ts';
 import type { Account } from '../../domain/accounts.ts';
 import type { Report } from '../../domain/reports.ts';
+import { Denied } from '../access/authorise.ts';
 import { abilitiesOn, type Asker, resourceOf } from '../access/resources.ts';
 
 /** The person whose rows a run or a preview gives. */
@@ -41,7 +46,7 @@ function provedEmail({ email, emailProof }: Account): string | null {
   return emailProof ? email : null;
 }
 
-function valueOf({ account, access }: Viewer, declared: Parameter): ResolvedValue | null {
+function valueOf({ account, access }: Viewer, declared: Parameter): FilledValue | null {
   const attribute = attributeOf(declared);
   if (attribute === undefined)
     return declared.from === FROM_EMAIL ? provedEmail(account) : account.username;
@@ -113,4 +118,11 @@ export function ownValuesOf(
   }
   const tooLarge = listsProblem(limits.map(({ value }) => value));
   return tooLarge ? refused(tooLarge) : { limits, problem: null };
+}
+
+/** The same for a run, which is refused without them. */
+export function ownValuesFor(viewer: Viewer, report: Report): ResolvedParameters {
+  const { limits, problem } = ownValuesOf(viewer, report.definition.parameters, report);
+  if (problem) throw new Denied(new Refusal(403, 'own_rows', problem), resourceOf(report));
+  return limits;
 }

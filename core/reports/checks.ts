@@ -1,4 +1,5 @@
 // The rules for a report's sections that need a setting or a library, and so are not in the contract.
+import { usableBy } from '../../contracts/choices.ts';
 import { invalid, Refusal } from '../../contracts/errors.ts';
 import { type Section, sectionName } from '../../contracts/layout.ts';
 import { MAX_LAYOUT_BYTES } from '../../contracts/limits.ts';
@@ -8,8 +9,10 @@ import {
   misplacedLists,
   unusedOwnRows,
 } from '../../contracts/parameter-uses.ts';
-import { isList, isOwnRows } from '../../contracts/parameters.ts';
+import { DATE_PLACEHOLDERS, type Parameter } from '../../contracts/parameters.ts';
+import { scanSql } from '../../contracts/placeholders.ts';
 import { queriesOf, type ReportDefinition } from '../../contracts/reports.ts';
+import type { Dialect } from '../../contracts/tables.ts';
 import { isFormat } from '../../documents/excel-format.ts';
 import type { Core } from '../core.ts';
 import { defaultDialect, loadDataSource } from '../data-sources/warehouses.ts';
@@ -38,12 +41,35 @@ export function checkLayouts(sections: Section[]): void {
   }
 }
 
+/** Choices are listed before the later parameters have values, so they cannot use those. */
+function checkChoicesQueries(parameters: Parameter[], dialect: Dialect): void {
+  for (const declared of parameters) {
+    const { label, choicesQuery: sql } = declared;
+    if (sql === undefined) continue;
+    const usable = [
+      ...DATE_PLACEHOLDERS,
+      ...usableBy(declared, parameters).map(({ name }) => name),
+    ];
+    const unknown = scanSql(sql, dialect).placeholders.find(({ name }) => !usable.includes(name));
+    if (unknown) {
+      const message = `The choices of ${label} cannot use :${unknown.name}. They can use the dates, and the parameters above ${label}`;
+      throw invalid({ parameters: message });
+    }
+    const [misplaced] = misplacedLists(sql, dialect, parameters);
+    if (misplaced)
+      throw invalid({
+        parameters: `The choices of ${label}: ${misplacedListMessage(misplaced.name)}`,
+      });
+  }
+}
+
 /** A list must stand where one can, and an own-rows parameter must limit at least one query. */
 export async function checkParameterUses(core: Core, definition: ReportDefinition): Promise<void> {
   const { parameters, dataSourceId } = definition;
-  if (!parameters.some(isList) && !isOwnRows(parameters)) return;
+  if (parameters.length === 0) return;
   const source = await loadDataSource(core, dataSourceId);
   const dialect = source?.definition.dialect ?? defaultDialect(core.config);
+  checkChoicesQueries(parameters, dialect);
   const queries = queriesOf(definition);
   for (const [section, query] of queries.entries()) {
     const [misplaced] = misplacedLists(query, dialect, parameters);

@@ -5,8 +5,8 @@ import type { RecipientRemoval } from '../../contracts/auto-mail.ts';
 import { invalid, notFound } from '../../contracts/errors.ts';
 import { filing } from '../../contracts/folders.ts';
 import {
+  allQueriesOf,
   DEFAULT_DATA_SOURCE,
-  queriesOf,
   type ReportDefinition,
   type ReportKind,
   reportMessages,
@@ -37,6 +37,7 @@ import { forgetResource } from '../grants/commands.ts';
 import type { Cause } from '../journal/cause.ts';
 import type { Prepared } from '../journal/stream.ts';
 import { checkLayouts, checkParameterUses, checkQuerySize } from './checks.ts';
+import { checkLinks } from './links.ts';
 
 /**
  * The rules that depend on settings or on another stream. Only what changes is checked, so that a
@@ -48,8 +49,8 @@ async function checkAgainstSettings(
   changed: string[],
   stored?: ReportDefinition,
 ): Promise<void> {
-  const queries = queriesOf(definition);
-  if (!stored || !isDeepStrictEqual(queries, queriesOf(stored))) checkQuerySize(core, queries);
+  const queries = allQueriesOf(definition);
+  if (!stored || !isDeepStrictEqual(queries, allQueriesOf(stored))) checkQuerySize(core, queries);
   if (changed.includes('sections')) checkLayouts(definition.sections);
   if (kind === 'auto_mail' && changed.some((field) => /^mail(To|Cc|Bcc)$/.test(field))) {
     const { mailTo, mailCc, mailBcc } = definition;
@@ -104,6 +105,7 @@ export async function createReport(
     checkMayCreate(asker, draft, folderId);
     placeOf(asker.access, folderId);
     await checkAgainstSettings(core, draft, Object.keys(draft.definition));
+    await checkLinks(core, asker, draft.definition.sections);
     return { type: 'Create', id, ...draft, watch: watchOf(core, asker, kind) };
   }
   const report = await execute(core, { kind, id }, prepare, cause);
@@ -133,6 +135,7 @@ export async function editReport(
       changed.filter((field) => mayChoose || field !== 'dataSourceId'),
       report.definition,
     );
+    await checkLinks(core, asker, draft.definition.sections, report.definition.sections);
     return { type: 'Edit', ...edit, fields, by, watch: watchOf(core, asker, report.kind) };
   }
   const { folderId } = parse(filing, edit.fields);

@@ -1,12 +1,13 @@
 // Shows a report that is being edited as its readers would get it.
 import type { z } from 'zod';
 import { type MailDraft, mailDraft } from '../../contracts/auto-mail.ts';
+import { checkRange } from '../../contracts/date-range.ts';
 import { invalid } from '../../contracts/errors.ts';
 import { PREVIEW_ROWS } from '../../contracts/limits.ts';
 import { ownRowsMessages } from '../../contracts/own-rows.ts';
 import type { DocumentPreview, documentPreviewRequest } from '../../contracts/previews.ts';
-import { queriesOf, type ReportDefinition } from '../../contracts/reports.ts';
-import { periodEndedBy, SCHEDULE_DEFAULTS } from '../../contracts/schedule.ts';
+import { allQueriesOf, type ReportDefinition, usesDates } from '../../contracts/reports.ts';
+import { type Period, periodEndedBy, SCHEDULE_DEFAULTS } from '../../contracts/schedule.ts';
 import { parse } from '../../contracts/validation.ts';
 import type { Document } from '../../documents/document.ts';
 import { fileNameWarnings } from '../../documents/file-names.ts';
@@ -17,13 +18,13 @@ import type { Caller } from '../auth/sessions.ts';
 import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
 import type { Cause } from '../journal/cause.ts';
-import { documentOf } from '../runs/document.ts';
 import { sectionPageOf } from '../runs/pages.ts';
+import { periodOf } from '../runs/query-request.ts';
 import { splitOf } from '../runs/split.ts';
 import { checkLayouts, checkQuerySize } from './checks.ts';
 import { mailPreviewOf } from './mail-preview.ts';
 import { authorise, type Previewing, previewValues } from './preview.ts';
-import { previewParts } from './preview-rows.ts';
+import { previewedDocument } from './preview-rows.ts';
 
 const PDF_PAGES = 4;
 
@@ -35,18 +36,40 @@ function draftOf(
   { kind, report: draft }: Request,
   saved: Report | null,
 ): ReportDefinition {
-  const { dataSourceId, timeZone = core.config.timeZone, parameters } = saved?.definition ?? {};
+  const {
+    dataSourceId,
+    timeZone = core.config.timeZone,
+    parameters,
+    maxRangeDays,
+  } = saved?.definition ?? {};
   const name = typeof draft.name === 'string' && draft.name.trim() ? draft.name : 'New report';
-  const whole = { dataSourceId, parameters, ...draft, name, timeZone: draft.timeZone || undefined };
+  const whole = {
+    dataSourceId,
+    parameters,
+    maxRangeDays,
+    ...draft,
+    name,
+    timeZone: draft.timeZone || undefined,
+  };
   // A stored zone may be one that is no longer offered.
   const input = whole.timeZone === timeZone ? { ...whole, timeZone: undefined } : whole;
   const { definition } = parseReport('instant_report', input, timeZone);
-  checkQuerySize(core, queriesOf(definition));
+  checkQuerySize(core, allQueriesOf(definition));
   checkLayouts(definition.sections);
   const own = definition.parameters.find(({ from }) => from !== undefined);
   if (own && kind === 'auto_mail')
     throw invalid({ parameters: ownRowsMessages.notScheduled(own.label) });
   return definition;
+}
+
+/** The last full month, unless dates are given or its runs will have none. */
+function periodFor(core: Core, request: Request, definition: ReportDefinition): Period {
+  const { timeZone } = definition;
+  const now = isoNow(core.clock);
+  checkRange(request, definition);
+  if (request.startDate || (request.kind === 'instant_report' && !usesDates(definition)))
+    return periodOf(request, now, timeZone);
+  return periodEndedBy({ ...SCHEDULE_DEFAULTS, schedule: 'Monthly', timeZone }, now);
 }
 
 /** A split report's mail and PDF are one recipient's. */
@@ -89,7 +112,7 @@ export async function previewDocument(
   request: Request,
   cause: Cause,
 ): Promise<DocumentPreview> {
-  const { reportId, startDate, endDate } = request;
+  const { reportId } = request;
   const { dataSourceId } = request.report;
   const target = {
     reportId,
@@ -97,18 +120,11 @@ export async function previewDocument(
   };
   const report = await authorise(core, caller, target);
   const definition = draftOf(core, request, report);
-  const monthly = {
-    ...SCHEDULE_DEFAULTS,
-    schedule: 'Monthly',
-    timeZone: definition.timeZone,
-  } as const;
-  const period =
-    startDate && endDate ? { startDate, endDate } : periodEndedBy(monthly, isoNow(core.clock));
+  const period = periodFor(core, request, definition);
   const { parameters, as } = previewValues(caller, request, definition.parameters, report);
   const asked = { definition, period, parameters };
 
-  const parts = await previewParts(core, caller, { ...request, asked, report, as }, cause);
-  const document = await documentOf(core, asked, parts);
+  const document = await previewedDocument(core, caller, { ...request, asked, report, as }, cause);
   const { warnings = [], ...drawn } = await draw(core, request, definition, document);
   return {
     startDate: period.startDate,

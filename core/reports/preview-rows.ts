@@ -1,21 +1,23 @@
 // The rows behind the preview of a whole report. They are kept, so that a change of layout costs no query.
 import { createHash } from 'node:crypto';
 import { DOCUMENT_PREVIEW_ROWS } from '../../contracts/limits.ts';
-import { queriesOf, type ReportDefinition } from '../../contracts/reports.ts';
+import { allQueriesOf, queriesOf, type ReportDefinition } from '../../contracts/reports.ts';
 import type { RowChunk, RowStream } from '../../contracts/rows.ts';
-import type { Part } from '../../documents/document.ts';
+import type { Document, Part } from '../../documents/document.ts';
 import type { Report } from '../../domain/reports.ts';
 import { streamOf } from '../../sheets/row-file/held.ts';
 import { afterLines, asBuffer } from '../../sheets/row-file/lines.ts';
 import { QueryError } from '../../warehouse/errors.ts';
 import type { Caller } from '../auth/sessions.ts';
+import { checkChosen } from '../choices/check.ts';
 import type { Core } from '../core.ts';
 import type { Viewer } from '../executions/own-rows.ts';
 import type { Cause } from '../journal/cause.ts';
-import { type Asked, partsFrom } from '../runs/document.ts';
-import type { PreviewRows } from '../runs/recent.ts';
+import { type Asked, documentOf, partsFrom } from '../runs/document.ts';
+import { queryFailed } from '../runs/query-request.ts';
+import type { PreviewRows, RecentPreview } from '../runs/recent.ts';
 import { inSection } from '../runs/run-report.ts';
-import { firstRowsRequest, type Previewing, queryFailed, runRecorded } from './preview.ts';
+import { firstRowsRequest, type Previewing, runRecorded } from './preview.ts';
 
 async function firstRowsOf({ columns, chunks }: RowStream): Promise<PreviewRows> {
   const kept: RowChunk[] = [];
@@ -30,15 +32,16 @@ async function firstRowsOf({ columns, chunks }: RowStream): Promise<PreviewRows>
   return { columns, chunks: kept, isCut: passed > DOCUMENT_PREVIEW_ROWS };
 }
 
-async function queryRows(core: Core, asked: Asked, signal: AbortSignal): Promise<PreviewRows[]> {
+async function queryRows(core: Core, asked: Asked, signal: AbortSignal): Promise<RecentPreview> {
   const { definition } = asked;
+  const parameters = await checkChosen(core, { ...asked, signal });
   const warehouse = await core.warehouses.open(definition.dataSourceId);
-  const request = firstRowsRequest(core, { ...asked, signal }, DOCUMENT_PREVIEW_ROWS);
+  const request = firstRowsRequest(core, { ...asked, parameters, signal }, DOCUMENT_PREVIEW_ROWS);
   const sections: PreviewRows[] = [];
   try {
     for await (const stream of warehouse.queries({ ...request, sqls: queriesOf(definition) }))
       sections.push(await firstRowsOf(stream));
-    return sections;
+    return { sections, parameters };
   } catch (error) {
     const named = inSection(error, definition, sections.length);
     throw named instanceof QueryError ? queryFailed(named, sections.length) : error;
@@ -52,7 +55,7 @@ function keyOf({ account }: Caller, { runKey, as, asked: whole }: PreviewOf): st
   const types = parameters.map(({ type }) => type);
   // Two people may have the same values, and a look at each one's rows goes on record.
   const people = [account.id, as?.asUserId];
-  const facts = [people, runKey, dataSourceId, timeZone, queriesOf(definition), types, asked];
+  const facts = [people, runKey, dataSourceId, timeZone, allQueriesOf(definition), types, asked];
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex');
 }
 
@@ -79,22 +82,25 @@ export interface PreviewOf extends Previewing, Pick<Viewer, 'as'> {
 }
 
 /** The queries run once for each `runKey`, and the audit trail records them when they do. */
-export async function previewParts(
+export async function previewedDocument(
   core: Core,
   caller: Caller,
   preview: PreviewOf,
   cause: Cause,
-): Promise<Part[]> {
+): Promise<Document> {
   const { asked } = preview;
   const { definition } = asked;
   const key = keyOf(caller, preview);
-  const run = { ...preview, queries: queriesOf(definition), dataSourceId: definition.dataSourceId };
-  let sections = core.recentPreviews.get(key);
-  if (!sections) {
-    sections = await runRecorded(core, caller, run, cause, () =>
-      queryRows(core, asked, run.signal),
-    );
-    core.recentPreviews.set(key, sections, { size: sizeOf(sections) });
+  const run = {
+    ...preview,
+    queries: allQueriesOf(definition),
+    dataSourceId: definition.dataSourceId,
+  };
+  let rows = core.recentPreviews.get(key);
+  if (!rows) {
+    rows = await runRecorded(core, caller, run, cause, () => queryRows(core, asked, run.signal));
+    core.recentPreviews.set(key, rows, { size: sizeOf(rows.sections) });
   }
-  return partsOf(core, definition, sections);
+  const { parameters, sections } = rows;
+  return documentOf(core, { ...asked, parameters }, partsOf(core, definition, sections));
 }

@@ -1,10 +1,15 @@
 import { DateTime } from 'luxon';
 import type { z } from 'zod';
 import { checkGuardedFields } from '../../contracts/access.ts';
-import { forbidden, invalid, Refusal } from '../../contracts/errors.ts';
-import { MAX_PAGE_BYTES, PREVIEW_ROWS } from '../../contracts/limits.ts';
+import { checkRange } from '../../contracts/date-range.ts';
+import { forbidden, invalid, type Refusal } from '../../contracts/errors.ts';
+import { DEFAULT_RANGE_DAYS, MAX_PAGE_BYTES, PREVIEW_ROWS } from '../../contracts/limits.ts';
 import { type ResolvedParameters, resolveParameters } from '../../contracts/parameter-values.ts';
-import type { Parameter, ParameterValues } from '../../contracts/parameters.ts';
+import {
+  choicesQueriesOf,
+  type Parameter,
+  type ParameterValues,
+} from '../../contracts/parameters.ts';
 import type { Preview, previewRequest } from '../../contracts/previews.ts';
 import { DEFAULT_DATA_SOURCE, reportMessages } from '../../contracts/reports.ts';
 import type { Period } from '../../contracts/schedule.ts';
@@ -17,12 +22,13 @@ import { mayCreateReports, mayWriteOn } from '../access/authors.ts';
 import { loadReport } from '../access/resources.ts';
 import { recordActivity } from '../activity.ts';
 import type { Caller } from '../auth/sessions.ts';
+import { checkChosen } from '../choices/check.ts';
 import type { Clock } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
 import { checkMaySeeAs, ownValuesOf, type Viewer, viewerOf } from '../executions/own-rows.ts';
 import type { Cause } from '../journal/cause.ts';
 import { rowPageOf } from '../runs/pages.ts';
-import { queryRequest, type ReportQuery } from '../runs/run-report.ts';
+import { queryFailed, queryRequest, type ReportQuery } from '../runs/query-request.ts';
 import { checkQuerySize } from './checks.ts';
 
 export interface Previewing {
@@ -104,13 +110,6 @@ export function previewValues(
   return { parameters, as: viewer.as };
 }
 
-export function queryFailed({ message, position }: QueryError, section?: number): Refusal {
-  return new Refusal(400, 'query_failed', message, {
-    errors: { query: message },
-    details: { position, section },
-  });
-}
-
 function queryOf(
   core: Core,
   caller: Caller,
@@ -119,6 +118,8 @@ function queryOf(
 ): ReportQuery & Pick<Viewer, 'as'> {
   const saved = report?.definition;
   const { startDate, endDate, signal } = request;
+  const maxRangeDays = request.maxRangeDays ?? saved?.maxRangeDays ?? DEFAULT_RANGE_DAYS;
+  checkRange(request, { maxRangeDays });
   const timeZone = request.timeZone ?? saved?.timeZone ?? core.config.timeZone;
   const dataSourceId = request.dataSourceId ?? saved?.dataSourceId ?? DEFAULT_DATA_SOURCE;
   const parameters = request.declared ?? inferred(saved?.parameters ?? [], request.parameters);
@@ -142,7 +143,8 @@ export function firstRowsRequest(core: Core, query: ReportQuery, shown: number):
 
 async function firstRows(core: Core, query: ReportQuery, sql: string): Promise<Preview> {
   const warehouse = await core.warehouses.open(query.definition.dataSourceId);
-  const stream = await warehouse.query({ ...firstRowsRequest(core, query, PREVIEW_ROWS), sql });
+  const checked = { ...query, parameters: await checkChosen(core, query) };
+  const stream = await warehouse.query({ ...firstRowsRequest(core, checked, PREVIEW_ROWS), sql });
   const { columns, rows } = await rowPageOf(stream, { offset: 0, limit: PREVIEW_ROWS + 1 }, 0);
   const shown = rows.slice(0, PREVIEW_ROWS);
   return { columns, rows: shown, total: shown.length, truncated: rows.length > PREVIEW_ROWS };
@@ -193,9 +195,9 @@ export async function previewQuery(
   cause: Cause,
 ): Promise<Preview> {
   const report = await authorise(core, caller, request);
-  const queries = [request.query];
-  checkQuerySize(core, queries);
   const query = queryOf(core, caller, request, report);
+  const queries = [request.query, ...choicesQueriesOf(query.definition.parameters)];
+  checkQuerySize(core, queries);
   const { dataSourceId } = query.definition;
   const run = { ...request, report, queries, dataSourceId, as: query.as };
   return runRecorded(core, caller, run, cause, () => firstRows(core, query, request.query));

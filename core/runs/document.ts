@@ -3,19 +3,21 @@ import { DEFAULT_BRANDING } from '../../contracts/branding.ts';
 import { filesOf, type StoredResult } from '../../contracts/executions.ts';
 import { sectionName } from '../../contracts/layout.ts';
 import { MAX_PIVOT_BYTES } from '../../contracts/limits.ts';
-import { type ResolvedParameters, valueText } from '../../contracts/parameter-values.ts';
+import { valueText } from '../../contracts/parameter-values.ts';
 import type { ReportDefinition } from '../../contracts/reports.ts';
 import type { Period } from '../../contracts/schedule.ts';
 import type { Document, Part } from '../../documents/document.ts';
 import { loadBranding } from '../branding/branding.ts';
 import type { Core } from '../core.ts';
+import type { RunValue } from './query-request.ts';
 import { resultOpener } from './results.ts';
 
 /** What a run was asked for. */
 export interface Asked {
   definition: ReportDefinition;
+  /** Of a run without dates, the day on which it ran. */
   period: Period;
-  parameters: ResolvedParameters;
+  parameters: RunValue[];
 }
 
 export function partsFrom(
@@ -67,10 +69,10 @@ export function unbrandedDocument(
     description: definition.description,
     locale: definition.locale ?? core.config.locale,
     period: { startDate: period.startDate, endDate: period.endDate },
-    parameters: asked.parameters.map(({ name, value }) => ({
+    parameters: asked.parameters.map(({ name, value, label }) => ({
       name,
       label: labels.get(name) ?? name,
-      value: valueText(value),
+      value: valueText(label ?? value),
     })),
     branding: DEFAULT_BRANDING,
     parts,

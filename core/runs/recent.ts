@@ -1,7 +1,9 @@
-// What each process keeps in memory for a few minutes, to spare work. Losing it changes no answer.
+// What each process keeps in memory for a few minutes, to spare work.
 import { LRUCache } from 'lru-cache';
 import type { Part } from '../../documents/document.ts';
 import type { HeldRows } from '../../sheets/row-file/held.ts';
+import type { Choices } from '../choices/load.ts';
+import type { RunValue } from './query-request.ts';
 
 const BOUNDS = { maxSize: 64 * 1024 ** 2, ttl: 10 * 60_000, ttlAutopurge: true };
 
@@ -17,9 +19,22 @@ export interface PreviewRows extends HeldRows {
   isCut: boolean;
 }
 
-/** Each section's rows, so that a change of layout in the editor costs no query. */
-export type RecentPreviews = LRUCache<string, PreviewRows[]>;
+export interface RecentPreview {
+  sections: PreviewRows[];
+  /** With their labels. */
+  parameters: RunValue[];
+}
+
+/** So that a change of layout in the editor costs no query. */
+export type RecentPreviews = LRUCache<string, RecentPreview>;
 
 export function recentPreviews(): RecentPreviews {
   return new LRUCache(BOUNDS);
+}
+
+/** So that typing in a list of choices costs no query. A run is checked against the database. */
+export type RecentChoices = LRUCache<string, Choices>;
+
+export function recentChoices(): RecentChoices {
+  return new LRUCache({ ...BOUNDS, ttl: 60_000 });
 }

@@ -45,6 +45,7 @@ export function resultOpener(core: Files, result: StoredRows): () => Promise<Row
 
 export async function deleteResult({ files }: Files, result: StoredResult): Promise<void> {
   for (const { fileId } of filesOf(result)) await files.delete(fileId);
+  if (result.labelsFileId) await files.delete(result.labelsFileId);
 }
 
 /** Keeps a database's error text, which can quote data, with the run's files. */

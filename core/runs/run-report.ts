@@ -1,28 +1,20 @@
-import { dayAfter } from '../../contracts/date-range.ts';
 import { messageWithCause, Refusal, Unavailable } from '../../contracts/errors.ts';
 import type { StoredResult, StoredRows } from '../../contracts/executions.ts';
 import { hasNoLayout, sectionName } from '../../contracts/layout.ts';
-import type { ResolvedParameters } from '../../contracts/parameter-values.ts';
 import { queriesOf, type ReportDefinition } from '../../contracts/reports.ts';
 import type { RowStream } from '../../contracts/rows.ts';
-import type { Period } from '../../contracts/schedule.ts';
 import { sheetWarningsOf, warningsOf } from '../../documents/warnings.ts';
 import type { FailureCause } from '../../domain/executions.ts';
 import { writeRowFile } from '../../sheets/row-file/write.ts';
 import { QueryError } from '../../warehouse/errors.ts';
-import type { QuerySettings } from '../../warehouse/port.ts';
 import { shortenMessage } from '../../warehouse/shorten.ts';
+import { checkChosen } from '../choices/check.ts';
+import { storeLabels } from '../choices/labels.ts';
 import type { Core } from '../core.ts';
 import { type Asked, partsOf, unbrandedDocument } from './document.ts';
+import { queryRequest } from './query-request.ts';
 
 const WIDE_ROW_BYTES = 1024 * 1024;
-
-export interface ReportQuery {
-  definition: Pick<ReportDefinition, 'dataSourceId' | 'timeZone' | 'parameters'>;
-  period: Period;
-  parameters: ResolvedParameters;
-  signal: AbortSignal;
-}
 
 export interface Run extends Asked {
   signal: AbortSignal;
@@ -39,26 +31,6 @@ export interface Failure {
   detail: string;
   /** The database refused the query for a reason that may pass, such as a deadlock. */
   isTransient?: boolean;
-}
-
-export function queryRequest({ config }: Pick<Core, 'config'>, query: ReportQuery): QuerySettings {
-  const { definition, period, parameters, signal } = query;
-  const values: QuerySettings['values'] = {
-    start_date: { type: 'date', value: period.startDate },
-    end_date: { type: 'date', value: period.endDate },
-    end_date_exclusive: { type: 'date', value: dayAfter(period.endDate) },
-  };
-  for (const { name, value } of parameters) {
-    const declared = definition.parameters.find((each) => each.name === name)?.type;
-    const type = declared === 'number' || declared === 'date' ? declared : 'text';
-    values[name] = Array.isArray(value) ? { type, list: value } : { type, value };
-  }
-  return {
-    values,
-    timeZone: definition.timeZone,
-    limits: config.limits,
-    signal,
-  };
 }
 
 /** An error of one of several queries, which says whose it is. */
@@ -141,8 +113,13 @@ export async function runReport(core: Core, run: Run): Promise<StoredResult> {
   const origin = { userId: run.userId, dataSourceId: run.definition.dataSourceId };
   const written: Written[] = [];
   try {
-    await core.querySlots.run(origin, run.signal, () => writeSections(core, run, written));
-    return await resultOf(core, run, written);
+    const checked = await core.querySlots.run(origin, run.signal, async () => {
+      const ready = { ...run, parameters: await checkChosen(core, run) };
+      await writeSections(core, ready, written);
+      return ready;
+    });
+    const result = await resultOf(core, checked, written);
+    return { ...result, ...(await storeLabels(core, `${run.fileId}.labels`, checked.parameters)) };
   } catch (error) {
     // Cleanup removes what a store that is away keeps now.
     await Promise.allSettled(written.map(({ fileId }) => core.files.delete(fileId)));

@@ -4,7 +4,8 @@ import { outboxShareOf } from '../../contracts/deliveries.ts';
 import type { RecordedEvent } from '../../contracts/events.ts';
 import { filesOf, type StoredResult } from '../../contracts/executions.ts';
 import { valuesByName } from '../../contracts/parameter-values.ts';
-import { type Change, folded, type Projection } from '../engine/projection.ts';
+import type { Change, Projection } from '../engine/projection.ts';
+import { folded } from '../../contracts/search.ts';
 
 export interface EvidenceRecord extends Evidence {
   /** The position of its first event. */

@@ -1,5 +1,6 @@
 import type { AuditSubject } from '../../contracts/audit.ts';
-import { type Change, folded, type Projection } from '../engine/projection.ts';
+import type { Change, Projection } from '../engine/projection.ts';
+import { folded } from '../../contracts/search.ts';
 
 export interface SubjectRecord extends AuditSubject {
   /** The name in lower case, also to sort by. */

@@ -8,7 +8,8 @@ import {
   tellsWhoHadRows,
 } from '../../domain/deliveries.ts';
 import { matching } from '../engine/conditions.ts';
-import { evolving, folded, isOneOf, type Projection } from '../engine/projection.ts';
+import { evolving, isOneOf, type Projection } from '../engine/projection.ts';
+import { folded } from '../../contracts/search.ts';
 import type { ReadModels } from '../engine/read-models.ts';
 
 export interface DeliveryRecord extends DeliveryState {

@@ -1,5 +1,5 @@
 import type { Condition, Query, Scalar } from '../../adapters/read-store/port.ts';
-import { wordsOf } from './projection.ts';
+import { wordsOf } from '../../contracts/search.ts';
 
 export const NOT_DELETED: Condition = { op: 'eq', field: 'deleted', value: false };
 

@@ -34,19 +34,6 @@ export function isOneOf<Schemas extends Record<string, z.ZodType>>(
   return Object.hasOwn(schemas, event.type);
 }
 
-const BEYOND_ASCII = /[\u0080-\uffff]/;
-
-/** The field that `q` searches, and the form in which it and names to sort by are stored. */
-export function folded(...texts: (string | null | undefined)[]): string {
-  const text = texts.filter(Boolean).join('\n');
-  return (BEYOND_ASCII.test(text) ? text.normalize('NFKC') : text).toLowerCase();
-}
-
-/** The words of a search, in the form of the text that they are looked for in. */
-export function wordsOf(q: string | undefined): string[] {
-  return folded(q).split(/\s+/).filter(Boolean);
-}
-
 /**
  * The change that keeps an aggregate's state as a record. `recordOf` adds the fields that lists
  * filter and sort by.

@@ -8,7 +8,8 @@ import {
   reviewStream,
 } from '../../domain/review-state.ts';
 import { sourceNames } from '../data-sources.ts';
-import { evolving, folded, isOneOf, type Projection } from '../engine/projection.ts';
+import { evolving, isOneOf, type Projection } from '../engine/projection.ts';
+import { folded } from '../../contracts/search.ts';
 import type { CoreWithModels } from '../engine/read-models.ts';
 import { reports } from '../reports.ts';
 import { uploads } from '../uploads.ts';

@@ -15,7 +15,12 @@ export function formatDate(value: string, zone?: string): string {
   return new Date(value).toLocaleDateString(undefined, { ...day, timeZone });
 }
 
-export function formatPeriod({ startDate, endDate }: Period): string {
+/** A run without dates has `null` for both. */
+export type RunDates = Record<keyof Period, string | null>;
+
+/** Empty for a run without dates. */
+export function formatPeriod({ startDate, endDate }: RunDates): string {
+  if (!startDate || !endDate) return '';
   if (startDate === endDate) return formatDate(startDate);
   return `${formatDate(startDate)} – ${formatDate(endDate)}`;
 }

@@ -1,4 +1,5 @@
 import type pg from 'pg';
+import { comparedPlaces } from '../../contracts/parameter-uses.ts';
 import type { RowChunk, RowStream } from '../../contracts/rows.ts';
 import { tokenize } from '../../contracts/sql-tokens.ts';
 import { unnamedZoneMessage } from '../../contracts/time-zones.ts';
@@ -24,7 +25,14 @@ import { isMoney, resultColumnOf, withMoneyAsNumbers } from './result-columns.ts
 const CURSOR = 'almanac';
 /** Only a query can follow this, and the extended protocol takes only one statement. */
 const DECLARE = `DECLARE ${CURSOR} NO SCROLL CURSOR FOR `;
-const CASTS = { text: 'text', number: 'numeric', date: 'date' };
+const CASTS = {
+  text: 'text',
+  choice: 'text',
+  number: 'numeric',
+  date: 'date',
+  datetime: 'timestamp',
+  boolean: 'boolean',
+};
 
 /** A connection in a read-only transaction, which is never committed: closing it rolls back. */
 export interface Session {
@@ -55,12 +63,15 @@ export function bind(request: QueryRequest): BoundStatement {
   const values: (string | null)[] = [];
   // A value keeps its number, since GROUP BY takes only the same marker for the same value.
   const numbers = new Map<string, number>();
-  const statement = bindStatement(request, 'postgres', (name, { type, value }, _start, item) => {
-    const key = `${name} ${item}`;
+  const compared = comparedPlaces(request.sql, 'postgres');
+  const statement = bindStatement(request, 'postgres', (name, { type, value }, start, item) => {
+    // Without a cast, text takes the type of its column, which may be an integer, enum or uuid.
+    const isUntyped =
+      (type === 'choice' && compared.has(start)) || (type === 'text' && item !== undefined);
+    const key = `${name} ${item} ${isUntyped}`;
     const number = numbers.get(key) ?? values.push(value);
     numbers.set(key, number);
-    // A list's text takes the type of the column before IN, which may be an integer, enum or uuid.
-    return type === 'text' && item !== undefined ? `$${number}` : `($${number}::${CASTS[type]})`;
+    return isUntyped ? `$${number}` : `($${number}::${CASTS[type]})`;
   });
   return { ...statement, values };
 }

@@ -22,14 +22,24 @@ const MAX_LISTED_VALUES = 20_000;
 
 const FORMS = {
   text: /^[^\0]*$/,
+  choice: /^[^\0]*$/,
+  boolean: /^(true|false)$/,
+  datetime: /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?$/,
   number: /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?$/i,
   date: /^\d{4}-\d\d-\d\d$/,
 };
 
+/** MySQL and SQLite keep booleans as numbers, and convert text to what it is compared with. */
+function plainValue({ type, value }: QueryValue): QueryValue {
+  if (type === 'boolean')
+    return { type: 'number', value: value && String(Number(value === 'true')) };
+  return { type: type === 'datetime' || type === 'choice' ? 'text' : type, value };
+}
+
 export function bindStatement(
   { sql, values }: Pick<QueryRequest, 'sql' | 'values'>,
   dialect: Dialect,
-  bind: Binder,
+  binder: Binder,
 ): Statement {
   const { placeholders, end, secondStatement } = scanSql(sql, dialect);
   if (secondStatement !== undefined) throw new QueryError('sql', ONLY_READS, secondStatement);
@@ -39,13 +49,16 @@ export function bindStatement(
     throw new QueryError('sql', 'The query holds a NUL character', sql.indexOf('\0'));
   }
 
+  const bind: Binder = (name, value, ...place) =>
+    binder(name, dialect === 'postgres' ? value : plainValue(value), ...place);
   const places = listPlaces(sql, dialect);
   let listed = 0;
   function bindList(name: string, { type, list }: QueryList, start: number): string {
     const place = places.get(start);
     if (!place) throw new QueryError('sql', misplacedListMessage(name), start);
     const [first = null] = list;
-    if (place === 'nullTest' || first === null) return bind(name, { type, value: first }, start);
+    if (place === 'nullTest') return bind(name, { type, value: first }, start);
+    if (first === null) return bind(name, { type, value: null }, start, 0);
     listed += list.length;
     if (listed > MAX_LISTED_VALUES) {
       const message = `The query uses more than ${MAX_LISTED_VALUES} values of lists, counting each use`;

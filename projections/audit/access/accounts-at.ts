@@ -1,7 +1,7 @@
 import type { AuditUser } from '../../../contracts/audit.ts';
 import type { Role } from '../../../contracts/users.ts';
 import type { Account } from '../../../domain/accounts.ts';
-import { wordsOf } from '../../engine/projection.ts';
+import { wordsOf } from '../../../contracts/search.ts';
 import { textOf } from './filter.ts';
 import { type Listing, listingOf } from './listing.ts';
 import { countWhile } from './timeline.ts';

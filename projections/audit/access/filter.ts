@@ -2,7 +2,7 @@ import { foldersAbove } from '../../../contracts/access-rule.ts';
 import type { AccessLevel, ResourceType } from '../../../contracts/grants.ts';
 import { fullName } from '../../../contracts/users.ts';
 import type { Account } from '../../../domain/accounts.ts';
-import { folded, wordsOf } from '../../engine/projection.ts';
+import { folded, wordsOf } from '../../../contracts/search.ts';
 import type { Holding } from './holding.ts';
 import type { World } from './world.ts';
 

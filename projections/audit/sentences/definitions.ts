@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { DataSourceEvent } from '../../../contracts/data-sources.ts';
 import { DEFAULT_CSV, plainSection, type Section } from '../../../contracts/layout.ts';
+import { DEFAULT_RANGE_DAYS } from '../../../contracts/limits.ts';
 import { type MailAlertEvent, mailChangeInWords } from '../../../contracts/mail-alerts.ts';
 import type { Parameter } from '../../../contracts/parameters.ts';
 import type { ReportEvent } from '../../../contracts/report-events.ts';
@@ -42,6 +43,7 @@ function withoutUsual(definition: ReportDefinition): object {
     description: '',
     sections: [plainSection(definition.query, definition.chart)],
     csv: DEFAULT_CSV,
+    maxRangeDays: DEFAULT_RANGE_DAYS,
     mailFormat: 'text',
   };
   return Object.fromEntries(

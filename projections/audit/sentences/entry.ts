@@ -82,6 +82,7 @@ const FIELD_NAMES: Record<string, string> = {
   burstColumn: 'column to split by',
   quarterStartMonth: 'month that quarters start in',
   locked: 'lock',
+  maxRangeDays: 'longest range',
   restricted: 'restriction',
   isAuditor: 'auditor mark',
   dataSourceId: 'data source',

@@ -1,7 +1,11 @@
 import type { BatchEvent } from '../../../contracts/batches.ts';
 import { type DeliveryEvent, OUTBOX_PHRASES } from '../../../contracts/deliveries.ts';
 import { type ExecutionEvent, filesOf, type StoredResult } from '../../../contracts/executions.ts';
-import type { ResolvedParameters, ResolvedValue } from '../../../contracts/parameter-values.ts';
+import {
+  ALL,
+  type ResolvedParameters,
+  type ResolvedValue,
+} from '../../../contracts/parameter-values.ts';
 import {
   counted,
   type Entry,
@@ -29,7 +33,7 @@ function told(before: string, resource: NamedResource, after = ''): Entry {
 }
 
 function given(parameters: ResolvedParameters): Record<string, ResolvedValue> {
-  return Object.fromEntries(parameters.map(({ name, value }) => [`:${name}`, value]));
+  return Object.fromEntries(parameters.map(({ name, value }) => [`:${name}`, value ?? ALL]));
 }
 
 function rowsOf(result: StoredResult): string {
@@ -96,8 +100,9 @@ export const runSentences: Sentences<
 > = {
   ExecutionStarted({ data }, who) {
     const as = data.asUsername ? ` as ${data.asUsername}` : '';
+    const dates = data.startDate ? ` for ${data.startDate} to ${data.endDate}` : '';
     return {
-      ...told(`${who} ran`, instant(data), `${as} for ${data.startDate} to ${data.endDate}`),
+      ...told(`${who} ran`, instant(data), as + dates),
       changes: settings(given(data.parameters)),
       userId: data.asUserId,
     };

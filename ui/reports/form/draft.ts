@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { type AutoMailDefinition, autoMailInput } from '../../../contracts/auto-mail.ts';
 import { DEFAULT_CSV, hasNoLayout, plainSection } from '../../../contracts/layout.ts';
+import { DEFAULT_RANGE_DAYS } from '../../../contracts/limits.ts';
 import {
   DEFAULT_DATA_SOURCE,
   type InstantReport,
@@ -34,6 +35,7 @@ export function blankDefinition(timeZone: string): ReportDefinition {
     timeZone,
     locked: false,
     parameters: [],
+    maxRangeDays: DEFAULT_RANGE_DAYS,
     chart: null,
     description: '',
     sections: [plainSection('')],

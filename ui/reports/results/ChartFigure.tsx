@@ -17,8 +17,8 @@ function nameOf({ type, series, xLabel }: ChartView): string {
 function numbersOf({ xLabel, labels, series }: ChartView): TableView {
   return {
     columns: [
-      { name: xLabel, label: xLabel, type: 'text' },
-      ...series.map(({ name }) => ({ name, label: name, type: 'decimal' as const })),
+      { name: xLabel, key: xLabel, label: xLabel, type: 'text' },
+      ...series.map(({ name }) => ({ name, key: name, label: name, type: 'decimal' as const })),
     ],
     lines: labels.map((label, at) => ({
       kind: 'row',

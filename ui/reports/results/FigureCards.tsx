@@ -29,7 +29,7 @@ export function FigureCards({ figures, columns, isExact, headerAction }: Props):
             <Typography variant="body2" sx={{ color: 'text.secondary', fontWeight: 500 }}>
               {label}
             </Typography>
-            {headerAction?.({ name, label, type: columns[at]?.type ?? 'text' })}
+            {headerAction?.({ name, key: name, label, type: columns[at]?.type ?? 'text' })}
           </Box>
           <Typography
             title={value === text ? undefined : (value ?? undefined)}

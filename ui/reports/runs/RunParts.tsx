@@ -1,8 +1,12 @@
 import { Alert, type AlertProps, AlertTitle, Box } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'react-admin';
-import type { Period } from '../../../contracts/schedule.ts';
-import { formatCount, formatDateTime, formatPeriod } from '../../components/format.ts';
+import {
+  formatCount,
+  formatDateTime,
+  formatPeriod,
+  type RunDates,
+} from '../../components/format.ts';
 import { TwoLines } from '../../components/Rows.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { MONOSPACE } from '../../theme/palette.ts';
@@ -16,7 +20,7 @@ const ONE_LINE = {
 };
 
 interface NameProps {
-  run: Period & { reportName: string };
+  run: RunDates & { reportName: string };
   to: string;
   /** Follows the period. */
   note?: string;

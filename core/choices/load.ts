@@ -1,0 +1,94 @@
+// Runs the query that gives a parameter's choices.
+import { Decimal } from 'decimal.js';
+import type { Choice } from '../../contracts/choices.ts';
+import { counted } from '../../contracts/counted.ts';
+import { MAX_CHOICES, MAX_CHOICES_BYTES } from '../../contracts/limits.ts';
+import type { Parameter } from '../../contracts/parameters.ts';
+import { decodeRows, type RowStream, type ValueType } from '../../contracts/rows.ts';
+import { shorten } from '../../contracts/shorten.ts';
+import { QueryError } from '../../warehouse/errors.ts';
+import type { QueryValue } from '../../warehouse/port.ts';
+import type { Core } from '../core.ts';
+import { queryRequest, type ReportQuery } from '../runs/query-request.ts';
+
+const MAX_LABEL_LENGTH = 200;
+const NUMBER = /^-?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?$/i;
+
+const BOUND_AS: Record<ValueType, QueryValue['type']> = {
+  text: 'choice',
+  integer: 'number',
+  decimal: 'number',
+  date: 'date',
+  datetime: 'datetime',
+  boolean: 'boolean',
+};
+
+export interface Choices {
+  /** The type that the placeholder takes. */
+  type: QueryValue['type'];
+  /** In the query's order. Look one up with `findChoice`. */
+  byKey: Map<string, Choice>;
+}
+
+/** 10.5 and 10.50 are one number. */
+function keyOf(type: Choices['type'], value: string): string {
+  return type === 'number' && NUMBER.test(value) ? new Decimal(value).toString() : value;
+}
+
+export function findChoice({ type, byKey }: Choices, value: string): Choice | undefined {
+  return byKey.get(keyOf(type, value));
+}
+
+/** NULL and empty text cannot be told from a field left blank. A repeated value keeps its first label. */
+async function choicesIn({ columns, chunks }: RowStream): Promise<Choices> {
+  const type = BOUND_AS[columns[0]?.type ?? 'text'];
+  const byKey = new Map<string, Choice>();
+  let rows = 0;
+  for await (const chunk of chunks) {
+    rows += chunk.rows;
+    if (rows > MAX_CHOICES) {
+      const message = `The query gives more than the limit of ${counted(MAX_CHOICES, 'row')}. Use DISTINCT, or narrow it by an earlier parameter`;
+      throw new QueryError('row_limit', message);
+    }
+    for (const [value, label] of decodeRows(chunk.bytes)) {
+      if (!value) continue;
+      const key = keyOf(type, value);
+      if (!byKey.has(key))
+        byKey.set(key, { value, label: shorten(label || value, MAX_LABEL_LENGTH) });
+    }
+  }
+  return { type, byKey };
+}
+
+/** `query` has the checked values that the choices may use. `firstRows` is enough to learn the type. */
+export async function loadChoices(
+  core: Core,
+  query: ReportQuery,
+  { label, choicesQuery: sql = '' }: Parameter,
+  firstRows = MAX_CHOICES + 1,
+): Promise<Choices> {
+  const warehouse = await core.warehouses.open(query.definition.dataSourceId);
+  const request = queryRequest(core, query);
+  const limits = {
+    ...request.limits,
+    maxQueryRows: firstRows,
+    maxResultBytes: MAX_CHOICES_BYTES,
+    resultLimitOrigin: 'for choices',
+  };
+  try {
+    const choices = await choicesIn(await warehouse.query({ ...request, sql, limits, firstRows }));
+    // It stores them as text in any of several forms, so one that was read back may match nothing.
+    if (choices.type === 'datetime' && warehouse.dialect === 'sqlite')
+      throw new QueryError(
+        'sql',
+        'On SQLite, give timestamps as text: CAST(… AS TEXT), or date(…)',
+      );
+    return choices;
+  } catch (error) {
+    if (!(error instanceof QueryError)) throw error;
+    throw new QueryError(
+      error.kind,
+      `The choices of ${label} could not be listed. ${error.message}`,
+    );
+  }
+}
