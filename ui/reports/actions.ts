@@ -1,3 +1,4 @@
+import type { ChoiceList, ChoicesRequest } from '../../contracts/choices.ts';
 import type { Delivery } from '../../contracts/deliveries.ts';
 import type { Execution } from '../../contracts/executions.ts';
 import type { DocumentPreview } from '../../contracts/previews.ts';
@@ -19,6 +20,16 @@ export const reportActions = {
   /** `run` mails the report's recipients, and `test` only the person who asks. */
   sendAutoMail: (id: string, action: 'run' | 'test', body: object): Promise<Delivery> =>
     request('POST', `${apiPath('auto-mail', id)}/${action}`, body),
+
+  /** A POST, since the values that the choices depend on may be too long for an address. */
+  listChoices: (
+    resource: string,
+    id: string,
+    name: string,
+    body: ChoicesRequest,
+    signal: AbortSignal,
+  ): Promise<ChoiceList> =>
+    request('POST', `${apiPath(resource, id)}/choices/${name}`, body, { signal, isSlow: true }),
 
   executeReport: (id: string, body: object): Promise<Execution> =>
     request('POST', `${apiPath('instant-reports', id)}/execute`, body),

@@ -76,7 +76,7 @@ export function RunNowDialog({ report: opened, action, onStarted, onClose }: Pro
       success={isOutbox ? inOutbox : success}
       onClose={onClose}
     >
-      <RangeInputs timeZone={report.timeZone} />
+      <RangeInputs report={report} />
       <Facts facts={action === 'test' ? [['Mail To', user.email]] : audience} />
       <OutboxNotice />
     </FormDialog>

@@ -23,7 +23,7 @@ function presetOf(declared: Parameter): ResolvedValue | null {
 
 interface RunProps {
   report: InstantReport;
-  onStarted: (execution: Execution) => void;
+  onStarted?: (execution: Execution) => void;
   onClose: () => void;
 }
 
@@ -39,10 +39,10 @@ export function RunDialog({ report, onStarted, onClose }: RunProps): ReactElemen
       submitLabel="Run Report"
       schema={executeRequest}
       defaultValues={blank}
-      onSubmit={async (body) => onStarted(await executeReport(report.id, body))}
+      onSubmit={(body) => executeReport(report.id, body).then(onStarted)}
       onClose={onClose}
     >
-      <RangeInputs timeZone={report.timeZone} />
+      <RangeInputs report={report} />
       {asked.length > 0 && (
         <Box
           sx={{ display: 'grid', gap: 2, gridTemplateColumns: { sm: 'repeat(2, minmax(0, 1fr))' } }}
