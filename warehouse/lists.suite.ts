@@ -125,7 +125,8 @@ export function listsSuite(dialect: Dialect, subject: () => Subject) {
     expect(await ids(optional, { r: texts('West', 'East') })).toBe('10 20');
     expect(await ids(optional, { r: texts() })).toBe('0 10 20 30');
     expect(await ids(`${from} :r IS NOT NULL`, { r: texts() })).toBe('');
-    expect(await ids(`${from} id IN (:n)`, { n: { type: 'number', list: [] } })).toBe('');
+    for (const type of ['number', 'text'] as const)
+      expect(await ids(`${from} id IN (:n)`, { n: { type, list: [] } })).toBe('');
   });
 
   it('gives a list to each query of a snapshot', async () => {

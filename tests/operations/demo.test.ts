@@ -33,14 +33,15 @@ function demoOn(warehouseUrl: () => Promise<string | undefined>) {
       lists.map((path) => admin.list(path)),
     );
     expect([users, grants, instant, autoMail, uploads].map(({ total }) => total)).toEqual([
-      3, 3, 3, 3, 2,
+      3, 3, 4, 3, 2,
     ]);
     expect(
       (await (await signIn(server.url, 'user', 'user123')).list('/reports/instant')).total,
     ).toBe(2);
-    for (const { query } of [...instant.reports, ...autoMail.reports]) {
+    for (const { query, parameters } of [...instant.reports, ...autoMail.reports]) {
       const { rows } = await admin.ok('POST', '/reports/preview', {
         query,
+        declared: parameters,
         startDate: daysAgo(0),
         endDate: daysAgo(0),
       });
@@ -70,6 +71,15 @@ function demoOn(warehouseUrl: () => Promise<string | undefined>) {
     expect([trend.chart.labels.length, pivot.table.columns.length]).toEqual([12, 14]);
     expect(Number(pivot.table.total.values[12])).toBe(revenue);
     expect(Number(detail.table.total.values[5])).toBe(revenue);
+
+    const [region, customers, , , , spent] = detail.table.lines[0].values;
+    const orders = await runToEnd(admin, detail.table.columns[1].link.reportId, {
+      startDate: firstOfMonth,
+      endDate: daysAgo(0),
+      parameters: { region, customers },
+    });
+    const { totals } = await admin.ok('GET', `/reports/executions/${orders.id}/rows`);
+    expect(Number(totals.amount)).toBe(Number(spent));
   });
 
   it('takes the sample files, and reports on their rows', async () => {

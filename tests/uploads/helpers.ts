@@ -10,9 +10,9 @@ import type { Server } from '../harness/server.ts';
 /** Runs SQL behind the server's back, and gives the rows with each value as text. */
 export type Sql = (text: string) => Promise<(string | null)[][]>;
 
-export function sqliteOf(server: Pick<Server, 'dataDir'>): Sql {
+export function sqliteOf(server: Pick<Server, 'dataDir'>, file = 'warehouse.sqlite'): Sql {
   return async (text) => {
-    const database = new Database(join(server.dataDir, 'warehouse.sqlite'), { timeout: 30_000 });
+    const database = new Database(join(server.dataDir, file), { timeout: 30_000 });
     try {
       if (!/^select/i.test(text)) return database.exec(text) && [];
       const rows = database.prepare(text).raw().safeIntegers().all() as unknown[][];
