@@ -5,6 +5,7 @@ import { type UploadDefinition, uploadInput } from '../../contracts/uploads.ts';
 
 export const CUSTOMER_ANALYSIS = {
   name: 'Customer Analysis',
+  description: 'Every customer with their orders and revenue, the largest first.',
   query: `SELECT c.name AS customer, c.region,
        COUNT(o.order_number) AS orders,
        ROUND(COALESCE(SUM(o.amount), 0), 2) AS revenue,
@@ -18,6 +19,7 @@ ORDER BY revenue DESC, customer`,
 
 export const PRODUCT_PERFORMANCE = {
   name: 'Product Performance',
+  description: 'Units and revenue of each product, with a chart.',
   query: `SELECT p.sku, p.name AS product, p.category,
        COALESCE(SUM(o.quantity), 0) AS units,
        ROUND(COALESCE(SUM(o.amount), 0), 2) AS revenue
@@ -27,6 +29,51 @@ LEFT JOIN orders o ON o.sku = p.sku
 GROUP BY p.sku, p.name, p.category
 ORDER BY revenue DESC, p.sku`,
   chart: { type: 'bar', x: 'product', y: ['revenue'] },
+};
+
+export const CUSTOMER_ORDERS = {
+  name: 'Customer Orders',
+  description: 'Each order of a region, or of some of its customers.',
+  parameters: [
+    {
+      name: 'region',
+      label: 'Region',
+      type: 'choice',
+      choicesQuery: 'SELECT DISTINCT region FROM customers ORDER BY region',
+      optional: true,
+    },
+    {
+      name: 'customers',
+      label: 'Customers',
+      type: 'choice',
+      choicesQuery: `SELECT name FROM customers
+WHERE :region IS NULL OR region = :region
+ORDER BY name`,
+      optional: true,
+      multiple: true,
+    },
+  ],
+  sections: [
+    {
+      query: `SELECT o.order_number, o.order_date, c.name AS customer, p.name AS product,
+       o.quantity, o.amount
+FROM orders o
+JOIN customers c ON c.customer_code = o.customer_code
+JOIN products p ON p.sku = o.sku
+WHERE o.order_date BETWEEN :start_date AND :end_date
+  AND (:region IS NULL OR c.region = :region)
+  AND (:customers IS NULL OR c.name IN (:customers))
+ORDER BY o.order_number`,
+      columns: [
+        { name: 'order_number', label: 'Order' },
+        { name: 'order_date', label: 'Date', format: 'd mmm yyyy' },
+        { name: 'customer', label: 'Customer' },
+        { name: 'product', label: 'Product' },
+        { name: 'quantity', label: 'Units', total: 'sum' },
+        { name: 'amount', label: 'Amount', format: '"$"#,##0.00', total: 'sum' },
+      ],
+    },
+  ],
 };
 
 export const PAYROLL = {

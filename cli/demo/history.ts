@@ -6,6 +6,7 @@ import type { Core } from '../../core/core.ts';
 import type { CreateUser } from '../../domain/users.ts';
 import {
   CUSTOMER_ANALYSIS,
+  CUSTOMER_ORDERS,
   CUSTOMER_UPLOAD,
   MONTHLY_SALES,
   PAYROLL,
@@ -13,7 +14,7 @@ import {
   PRODUCT_UPLOAD,
   WEEKLY_INVENTORY,
 } from './definitions.ts';
-import { MAILED_MONTH_END_PACK, MONTH_END_PACK } from './month-end-pack.ts';
+import { MAILED_MONTH_END_PACK, monthEndPack } from './month-end-pack.ts';
 import { type Moment, moment } from './moment.ts';
 
 const FIRST_NAMES = { admin: 'Alex', user: 'Uma', auditor: 'Avery', contractor: 'Casey' };
@@ -47,8 +48,8 @@ function lastYearEnd(today: DateTime): DateTime {
 
 /**
  * Months in the life of a made-up company, for the audit screens to replay. Its year ends on
- * 31 March, when a contractor runs Payroll. It leaves three users, three grants, three reports
- * of each kind and two upload configurations.
+ * 31 March, when a contractor runs Payroll. It leaves three users, three grants, four instant
+ * reports, three auto-mail reports and two upload configurations.
  */
 export async function playHistory(core: Core): Promise<void> {
   const today = DateTime.fromMillis(core.clock.now())
@@ -137,7 +138,8 @@ export async function playHistory(core: Core): Promise<void> {
     'P-117,Cinnamon Syrup,Pantry,7.45,48',
   ]);
   await after(0.98, admin).nameCompany('Example Coffee Company');
-  await after(0.98, admin).createReport('instant_report', MONTH_END_PACK);
+  const orders = await after(0.98, admin).createReport('instant_report', CUSTOMER_ORDERS);
+  await after(0.98, admin).createReport('instant_report', monthEndPack(orders.id));
   await after(0.99, admin).runAndDownload(products);
   await on(today.minus({ days: 1 }), user).runAndDownload(customers);
 

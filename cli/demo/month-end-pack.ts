@@ -85,13 +85,20 @@ ORDER BY c.region, revenue DESC`,
   groupBy: 'region',
 };
 
-export const MONTH_END_PACK = {
+const MONTH_END_PACK = {
   name: 'Month-End Pack',
   description:
     'Sales for the board: the headlines, twelve months by region and category, and every customer.',
   fileName: 'Month-End Pack {{period}}',
   sections: [headlines, trend, categories, customers],
 };
+
+/** On screen, each customer's name leads to their orders. */
+export function monthEndPack(ordersReportId: string): object {
+  const link = { reportId: ordersReportId, parameters: { region: 'region', customers: 'customer' } };
+  const columns = customers.columns.map((each) => (each.name === 'customer' ? { ...each, link } : each));
+  return { ...MONTH_END_PACK, sections: [headlines, trend, categories, { ...customers, columns }] };
+}
 
 export const MAILED_MONTH_END_PACK = {
   ...MONTH_END_PACK,

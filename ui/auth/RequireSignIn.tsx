@@ -52,7 +52,7 @@ export function RequireSignIn({ children }: { children: ReactNode }): ReactEleme
   const user = useObserved(session)?.user;
   const isEnded = useObserved(hasEnded);
   const isReachable = useObserved(reachable);
-  const { pathname, search } = useLocation();
+  const { pathname, search, hash } = useLocation();
   const isChecked = useSessionCheck(user, user !== undefined && !isEnded);
 
   // What the account may see and do can have changed with it.
@@ -72,7 +72,7 @@ export function RequireSignIn({ children }: { children: ReactNode }): ReactEleme
   if (!user) {
     // A link to one record, as in a mail, is followed after the sign-in. Signing out forgets it.
     const isLinkToRecord = !isShown && /^\/[^/]+\/./.test(pathname);
-    return <Navigate to="/login" replace state={isLinkToRecord ? pathname + search : null} />;
+    return <Navigate to="/login" replace state={isLinkToRecord ? pathname + search + hash : null} />;
   }
   if (!isShown) return <LoadingState height="100dvh" />;
   return (
