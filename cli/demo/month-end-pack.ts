@@ -95,8 +95,13 @@ const MONTH_END_PACK = {
 
 /** On screen, each customer's name leads to their orders. */
 export function monthEndPack(ordersReportId: string): object {
-  const link = { reportId: ordersReportId, parameters: { region: 'region', customers: 'customer' } };
-  const columns = customers.columns.map((each) => (each.name === 'customer' ? { ...each, link } : each));
+  const link = {
+    reportId: ordersReportId,
+    parameters: { region: 'region', customers: 'customer' },
+  };
+  const columns = customers.columns.map((each) =>
+    each.name === 'customer' ? { ...each, link } : each,
+  );
   return { ...MONTH_END_PACK, sections: [headlines, trend, categories, { ...customers, columns }] };
 }
 

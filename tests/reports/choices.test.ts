@@ -2,7 +2,15 @@ import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { refusal } from '../access/helpers.ts';
 import { type Client, grant, newUser, withQuery } from '../harness/client.ts';
 import { testClock } from '../harness/clock.ts';
-import { clockIn, deliveryWhen, newAddress, newAutoMail, PATIENTLY, resend, runNow } from '../harness/mail.ts';
+import {
+  clockIn,
+  deliveryWhen,
+  newAddress,
+  newAutoMail,
+  PATIENTLY,
+  resend,
+  runNow,
+} from '../harness/mail.ts';
 import { pdfText } from '../harness/pdf.ts';
 import { csvRows, MARCH, newReport, runToEnd } from '../harness/reports.ts';
 import { type Server, startServer } from '../harness/server.ts';
@@ -55,7 +63,11 @@ const valuesOf = async (...asked: Parameters<typeof choicesOf>) =>
 const execute = (client: Client, { id }, parameters: object) =>
   client.post(`/reports/instant/${id}/execute`, { parameters });
 const firstColumn = async ({ downloadUrl, errorDetail }) =>
-  errorDetail ?? csvRows((await admin.get(downloadUrl)).bytes).slice(1).flat().join(' ');
+  errorDetail ??
+  csvRows((await admin.get(downloadUrl)).bytes)
+    .slice(1)
+    .flat()
+    .join(' ');
 const idsOf = async ({ id }, parameters: object) =>
   firstColumn(await runToEnd(admin, id, { parameters }));
 
@@ -77,7 +89,9 @@ function onDatabase(dialect: string, open?: () => Promise<[url: string, sql: Sql
   it('narrows a choice by an earlier one, and takes blank for all', async () => {
     const report = await reportOn(SALES, REGION, CUSTOMERS);
     expect(await valuesOf(admin, report, 'region')).toEqual(['East', 'West']);
-    expect((await choicesOf(admin, report, 'customers', { parameters: { region: 'West' } })).body).toEqual({
+    expect(
+      (await choicesOf(admin, report, 'customers', { parameters: { region: 'West' } })).body,
+    ).toEqual({
       choices: [
         { value: '1', label: 'Alder Café' },
         { value: '2', label: 'O\'Neil, "Sons"' },
@@ -106,10 +120,14 @@ function onDatabase(dialect: string, open?: () => Promise<[url: string, sql: Sql
       ...(dialect === 'sqlite' ? [] : [['stamp', '2024-03-01 09:30:00', '1']]),
     ];
     // No column is beside the placeholder, so only its own type can make it match.
-    const tests = cases.map(([name]) => `(:${name} IS NULL OR coalesce(:${name}, ${name}) = ${name})`);
+    const tests = cases.map(
+      ([name]) => `(:${name} IS NULL OR coalesce(:${name}, ${name}) = ${name})`,
+    );
     const report = await reportOn(
       `SELECT id FROM sales WHERE ${tests.join(' AND ')} ORDER BY id`,
-      ...cases.map(([name]) => choice(String(name), `SELECT ${name} FROM sales`, { optional: true })),
+      ...cases.map(([name]) =>
+        choice(String(name), `SELECT ${name} FROM sales`, { optional: true }),
+      ),
     );
     for (const [name, value, ids] of cases)
       expect(await idsOf(report, { [name]: value }), String(name)).toBe(ids);
@@ -141,8 +159,14 @@ function onDatabase(dialect: string, open?: () => Promise<[url: string, sql: Sql
     );
     const parameters = { names: names.slice(100), least: 100 };
     expect(await idsOf(report, parameters)).toBe('1000 599500');
-    const listed = await admin.ok('POST', `/reports/instant/${report.id}/choices/least`, { parameters });
-    expect([listed.total, listed.choices.length, listed.choices[0].value]).toEqual([1000, 100, '100']);
+    const listed = await admin.ok('POST', `/reports/instant/${report.id}/choices/least`, {
+      parameters,
+    });
+    expect([listed.total, listed.choices.length, listed.choices[0].value]).toEqual([
+      1000,
+      100,
+      '100',
+    ]);
   });
 
   if (dialect !== 'postgres') return;
@@ -181,7 +205,9 @@ describe('SQLite', () => onDatabase('sqlite'));
 (await describeWith('mariadb'))('MariaDB', () =>
   onDatabase('mysql', opened(newMariaDbDatabase, mariaDbAt)),
 );
-(await describeWith('mysql'))('MySQL', () => onDatabase('mysql', opened(newMySqlDatabase, mariaDbAt)));
+(await describeWith('mysql'))('MySQL', () =>
+  onDatabase('mysql', opened(newMySqlDatabase, mariaDbAt)),
+);
 
 describe('listing', () => {
   const series = (count: number) =>
@@ -189,14 +215,16 @@ describe('listing', () => {
   const reportWith = (...parameters: object[]) => newReport(admin, 'SELECT 1', { parameters });
 
   it('searches labels and values, puts the best match first, and names what is chosen', async () => {
-    const report = await reportWith(choice('shop', `${series(300)} ORDER BY n DESC`, { multiple: true }));
-    const { body } = await choicesOf(admin, report, 'shop', { q: 'SHOP 29', parameters: { shop: [7, 999] } });
-    expect([body.total, body.choices[0], body.choices[1].value, body.choices.at(-1).value]).toEqual([
-      13,
-      { value: '29', label: 'Shop 29' },
-      '299',
-      '129',
-    ]);
+    const report = await reportWith(
+      choice('shop', `${series(300)} ORDER BY n DESC`, { multiple: true }),
+    );
+    const { body } = await choicesOf(admin, report, 'shop', {
+      q: 'SHOP 29',
+      parameters: { shop: [7, 999] },
+    });
+    expect([body.total, body.choices[0], body.choices[1].value, body.choices.at(-1).value]).toEqual(
+      [13, { value: '29', label: 'Shop 29' }, '299', '129'],
+    );
     expect(body.chosen).toEqual([{ value: '7', label: 'Shop 7' }]);
     expect(await valuesOf(admin, report, 'shop', { q: '%' })).toEqual([]);
   });
@@ -220,7 +248,10 @@ describe('listing', () => {
     const ask = (query) => choicesOf(admin, report, 'customer', query);
     expect(refusal(await ask(dates))).toEqual([400, 'Year is required']);
     const parameters = { fy: 2025, other: 'half-typed' };
-    expect(refusal(await ask({ parameters }))).toEqual([400, 'Please select both start and end dates']);
+    expect(refusal(await ask({ parameters }))).toEqual([
+      400,
+      'Please select both start and end dates',
+    ]);
     expect((await ask({ ...dates, parameters })).body.total).toBe(1);
   });
 
@@ -259,13 +290,19 @@ it("offers only what lies within a person's own rows, and runs nothing else", as
   ];
   const query = 'SELECT id FROM sales WHERE id = :customer AND region IN (:mine)';
   const report = await newReport(admin, query, { parameters });
-  const [wendy, nobody] = [await newUser(admin, { attributes: { region: ['West'] } }), await newUser(admin)];
+  const [wendy, nobody] = [
+    await newUser(admin, { attributes: { region: ['West'] } }),
+    await newUser(admin),
+  ];
   for (const user of [wendy, nobody])
     await grant(admin, user, 'instant_report', report.id, 'execute', { runOnly: true });
 
   expect(await valuesOf(admin, report, 'region', { asUserId: wendy.user.id })).toEqual(['West']);
   expect(await valuesOf(wendy, report, 'region', { q: 'st' })).toEqual(['West']);
-  expect(await valuesOf(wendy, report, 'customer', { parameters: { region: 'West' } })).toEqual(['1', '2']);
+  expect(await valuesOf(wendy, report, 'customer', { parameters: { region: 'West' } })).toEqual([
+    '1',
+    '2',
+  ]);
   const statuses = await Promise.all([
     choicesOf(wendy, report, 'customer', { parameters: { region: 'East' } }),
     choicesOf(wendy, report, 'region', { parameters: { mine: ['East'] } }),
@@ -287,7 +324,11 @@ it('refuses to save choices that could not be listed', async () => {
     [[{ ...own, choicesQuery: 'SELECT 1' }], 'so it has no choices from a query'],
     [[choice('shop', `SELECT '${'x'.repeat(102_400)}'`)], 'over the limit of 102400 bytes'],
   ] as const) {
-    const { body } = await admin.post('/reports/instant', { name: 'A', query: 'SELECT 1', parameters });
+    const { body } = await admin.post('/reports/instant', {
+      name: 'A',
+      query: 'SELECT 1',
+      parameters,
+    });
     expect(body.message).toContain(message);
   }
 });
@@ -297,7 +338,9 @@ it('takes its default when an optional parameter is left out, and NULL when it i
     { name: 'word', type: 'text', optional: true, default: 'x' },
     { name: 'least', type: 'number', optional: true },
   ];
-  const report = await newReport(admin, "SELECT coalesce(:word, 'none') || coalesce(:least, '-')", { parameters });
+  const report = await newReport(admin, "SELECT coalesce(:word, 'none') || coalesce(:least, '-')", {
+    parameters,
+  });
   const run = await runToEnd(admin, report.id, { parameters: { word: null } });
   expect([run.parameters, await firstColumn(run)]).toEqual([{ word: null, least: null }, 'none-']);
   expect(await idsOf(report, { word: '', least: 0 })).toBe('none0');
@@ -324,7 +367,10 @@ describePdf('labels', () => {
     const pdf = await admin.get(run.pdfUrl);
     expect(pdf.headers.get('content-disposition')).toContain('For Birch, Alder Caf');
     expect(await pdfText(pdf.bytes)).toMatch(/Region:?\s+All[^]*Customers:?\s+Birch, Alder Café/);
-    const log = await sqliteOf({ dataDir: server.dataDir }, 'events.sqlite')('SELECT * FROM events');
+    const log = await sqliteOf(
+      { dataDir: server.dataDir },
+      'events.sqlite',
+    )('SELECT * FROM events');
     expect(log.join()).toContain(run.id);
     expect(log.join()).not.toContain('Alder');
   });
@@ -337,7 +383,11 @@ describe('mail', () => {
   it('is sent with the values of Run Now, and resent with them', async () => {
     const [first, second] = [newAddress(), newAddress()];
     const mailSubject = '{{parameters.region}}: {{parameters.customers}}';
-    const fields = { query: SALES, parameters: [REGION, { ...CUSTOMERS, default: [1] }], mailSubject };
+    const fields = {
+      query: SALES,
+      parameters: [REGION, { ...CUSTOMERS, default: [1] }],
+      mailSubject,
+    };
     const report = await newAutoMail(admin, { ...fields, mailTo: [first] });
     const path = `/reports/auto-mail/${report.id}`;
     expect((await admin.get(`${path}/choices/customers?q=bir`)).body.total).toBe(1);
@@ -345,7 +395,10 @@ describe('mail', () => {
     expect(wrong.body.errors).toHaveProperty(['parameters.customers']);
 
     const sent = await runNow(admin, report, { parameters: { customers: [3] } });
-    expect([sent.parameterLabels, await firstColumn(sent)]).toEqual([{ customers: ['Birch'] }, '3']);
+    expect([sent.parameterLabels, await firstColumn(sent)]).toEqual([
+      { customers: ['Birch'] },
+      '3',
+    ]);
     await admin.ok('PUT', path, { mailTo: [first, second] });
     await resend(admin, sent, { recipients: [second] });
     expect([await subjectTo(first), await subjectTo(second)]).toEqual(['All: Birch', 'All: Birch']);
@@ -354,7 +407,10 @@ describe('mail', () => {
   it('follows its schedule with the defaults, and fails once they are no longer choices', async () => {
     await sqlite("CREATE TABLE branches (name text); INSERT INTO branches VALUES ('Leeds')");
     const scheduled = (branch: string) => {
-      const parameters = [choice('branch', 'SELECT name FROM branches', { default: branch }), REGION];
+      const parameters = [
+        choice('branch', 'SELECT name FROM branches', { default: branch }),
+        REGION,
+      ];
       const query = "SELECT :branch || coalesce(:region, ', everywhere')";
       return newAutoMail(admin, { query, parameters, scheduleTime: clockIn(30) });
     };
@@ -362,7 +418,8 @@ describe('mail', () => {
     clock.advanceTo(reports[1].nextRun);
     const [sent, failed] = await Promise.all(
       reports.map(async ({ id: reportId }) => {
-        const due = async () => (await admin.list('/reports/deliveries', { filter: { reportId } })).deliveries[0];
+        const due = async () =>
+          (await admin.list('/reports/deliveries', { filter: { reportId } })).deliveries[0];
         return deliveryWhen(admin, (await vi.waitUntil(due, PATIENTLY)).id);
       }),
     );

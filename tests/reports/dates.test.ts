@@ -54,7 +54,9 @@ it('takes a longer range once an admin allows it', async () => {
     ]);
   const thrice = (answer) => [answer, answer, answer];
   expect(report.maxRangeDays).toBe(365);
-  expect((await ask(TWO_YEARS)).map(refusal)).toEqual(thrice([400, 'Date range cannot exceed 365 days']));
+  expect((await ask(TWO_YEARS)).map(refusal)).toEqual(
+    thrice([400, 'Date range cannot exceed 365 days']),
+  );
 
   await admin.ok('PUT', `/reports/instant/${report.id}`, { maxRangeDays: 730 });
   await admin.ok('PUT', `/reports/auto-mail/${mail.id}`, { maxRangeDays: 730 });
@@ -75,5 +77,7 @@ it('lets only admins change the longest range', async () => {
   ]);
   expect((await editor.ok('PUT', path, { name: 'B', maxRangeDays: 400 })).maxRangeDays).toBe(400);
   for (const maxRangeDays of [0, 1.5, 36_526, '400'])
-    expect((await admin.put(path, { maxRangeDays })).body.errors.maxRangeDays).toMatch(/1 to 36525/);
+    expect((await admin.put(path, { maxRangeDays })).body.errors.maxRangeDays).toMatch(
+      /1 to 36525/,
+    );
 });

@@ -27,7 +27,8 @@ const linked = (parameters: object, reportId = target.id) => ({
 });
 const reportWith = (columns: object[], more = {}) =>
   newReport(admin, query, { sections: [{ query, columns, ...more }] });
-const viewOf = (client: Client, run) => client.ok('GET', `/reports/executions/${run.id}/sections/0`);
+const viewOf = (client: Client, run) =>
+  client.ok('GET', `/reports/executions/${run.id}/sections/0`);
 
 it("gives a row's raw values, to those who may run the other report", async () => {
   const column = { ...linked({ area: 'region', customer: 'code' }), format: '#,##0' };
@@ -56,7 +57,9 @@ it("passes no hidden column and none of a pivot's sums, and says so", async () =
     [[linked({ customer: 'amount' })], { pivot }, '"amount" does not name the pivot\'s rows'],
   ] as const) {
     const run = await runToEnd(admin, (await reportWith([...columns], more)).id);
-    expect(run.warnings.join()).toContain(`The column "code" has no link, because the column ${cause}`);
+    expect(run.warnings.join()).toContain(
+      `The column "code" has no link, because the column ${cause}`,
+    );
     expect((await viewOf(admin, run)).table.columns.filter(({ link }) => link)).toEqual([]);
   }
 });
@@ -68,7 +71,10 @@ it('refuses a link that could not work, but not an edit beside one that stopped 
     [linked({ me: 'code' }), 'Seller is filled from the person who runs "Orders"'],
     [linked({ start_date: 'code' }), 'it must pass both start_date and end_date, or neither'],
   ] as const) {
-    const { body } = await admin.post('/reports/instant', { name: 'A', sections: [{ query, columns: [column] }] });
+    const { body } = await admin.post('/reports/instant', {
+      name: 'A',
+      sections: [{ query, columns: [column] }],
+    });
     expect(body.message).toBe(`The link of "code" cannot be saved: ${cause}`);
   }
   const gone = await newReport(admin, 'SELECT 1');

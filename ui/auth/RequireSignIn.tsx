@@ -72,7 +72,9 @@ export function RequireSignIn({ children }: { children: ReactNode }): ReactEleme
   if (!user) {
     // A link to one record, as in a mail, is followed after the sign-in. Signing out forgets it.
     const isLinkToRecord = !isShown && /^\/[^/]+\/./.test(pathname);
-    return <Navigate to="/login" replace state={isLinkToRecord ? pathname + search + hash : null} />;
+    return (
+      <Navigate to="/login" replace state={isLinkToRecord ? pathname + search + hash : null} />
+    );
   }
   if (!isShown) return <LoadingState height="100dvh" />;
   return (
