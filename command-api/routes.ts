@@ -12,6 +12,7 @@ import { dashboardRoutes } from './dashboard/routes.ts';
 import { dataSourceRoutes } from './data-sources/routes.ts';
 import { deliveryRoutes } from './deliveries/routes.ts';
 import { executionRoutes } from './executions/routes.ts';
+import { favouriteRoutes } from './favourites/routes.ts';
 import { folderRoutes } from './folders/routes.ts';
 import { grantRoutes } from './grants/routes.ts';
 import { shareRoutes } from './grants/share-routes.ts';
@@ -39,6 +40,7 @@ export const ALL_ROUTES: Route[] = withOpenApi([
   ...leaverRoutes,
   ...groupRoutes,
   ...folderRoutes,
+  ...favouriteRoutes,
   ...grantRoutes,
   ...shareRoutes,
   ...reviewRoutes,

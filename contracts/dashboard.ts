@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { healthStatus } from './administration.ts';
 import { caveats, deliveryStatus } from './deliveries.ts';
+import { execution } from './executions.ts';
 import { instant } from './fields.ts';
+import { resourceType } from './grants.ts';
 import { slot } from './schedule.ts';
 
 const tally = z.object({ total: z.number(), active: z.number() });
@@ -45,5 +47,16 @@ export const dashboard = z.object({
     }),
   ),
   upcomingRuns: z.array(slot.extend(ofReport)),
+  favourites: z.array(
+    z.object({
+      id: z.string(),
+      resourceType,
+      name: z.string(),
+      description: z.string(),
+      isActive: z.boolean(),
+    }),
+  ),
+  /** Completed runs, one for each report. Empty for admins. */
+  latestResults: z.array(execution),
 });
 export type Dashboard = z.infer<typeof dashboard>;

@@ -7,6 +7,7 @@ import { dataSourceEvents } from './data-sources.ts';
 import { deliveryEvents, markSkipsForNoRows } from './deliveries.ts';
 import type { EventOf, Recorded } from './envelope.ts';
 import { executionEvents } from './executions.ts';
+import { favouriteEvents } from './favourites.ts';
 import { folderEvents } from './folders.ts';
 import { grantEvents, withGroupFields } from './grants.ts';
 import { groupEvents } from './groups.ts';
@@ -42,6 +43,7 @@ export const eventSchemas = {
   ...sealEvents,
   ...clockEvents,
   ...brandingEvents,
+  ...favouriteEvents,
 };
 
 export type DomainEvent = EventOf<typeof eventSchemas>;

@@ -142,6 +142,8 @@ export const recordFields = {
   createdAt: instant,
   updatedAt: instant,
   can,
+  /** Whether it is one of the caller's own favourites. */
+  favourite: z.boolean(),
 };
 
 /** The owner is whoever created the report, until it is handed over. They are told when it fails. */

@@ -5,6 +5,7 @@ import { seals } from './audit/seals.ts';
 import { subjects } from './audit/subjects.ts';
 import { backups } from './backups.ts';
 import { batches } from './batches.ts';
+import { lastRuns } from './catalogue/last-runs.ts';
 import { clockRecord } from './clock.ts';
 import { dataSources } from './data-sources.ts';
 import { deliveries } from './deliveries/deliveries.ts';
@@ -32,6 +33,7 @@ export const ALL_PROJECTIONS: Projection[] = [
   uploads,
   batches,
   executions,
+  lastRuns,
   dataSources,
   backups,
   deliveries,

@@ -6,6 +6,7 @@ import { reportKind } from '../contracts/reports.ts';
 import { scheduleFields } from '../contracts/schedule.ts';
 import { caretakersOf } from '../domain/report-care.ts';
 import { isAutoMail, type Report, reportDecider } from '../domain/reports.ts';
+import type { Ranked } from './catalogue/ranking.ts';
 import { evolving, isOneOf, type Projection } from './engine/projection.ts';
 import { folded } from '../contracts/search.ts';
 import { type Filed, filing } from './folders.ts';
@@ -20,6 +21,7 @@ export interface LastRun {
 /** Both kinds of report. The fields beside `Report`'s are there to be filtered and sorted by. */
 export type ReportRecord = Report &
   Filed &
+  Ranked &
   LastRun & {
     dataSourceId: string;
     ownRows: boolean;
@@ -30,7 +32,6 @@ export type ReportRecord = Report &
     /** Who answers for it: as a list, and as one text that reports can be grouped by. */
     caretakerIds: string[];
     caretakerKey: string;
-    nameKey: string;
     search: string;
   };
 
@@ -55,13 +56,14 @@ function recordOf(report: Report, last: ReportRecord | undefined): ReportRecord 
     recipients,
     scheduleKey: mail && JSON.stringify(mail, Object.keys(scheduleFields.shape)),
     nameKey: folded(name),
+    summaryKey: folded(name, description),
     search,
   };
 }
 
 export const reports: Projection<ReportRecord> = {
   name: 'reports',
-  version: 5,
+  version: 6,
   indexes: [
     ['kind', 'deleted', 'createdAt'],
     ['kind', 'deleted', 'nameKey'],

@@ -1,8 +1,10 @@
-import type { Condition, Query } from '../adapters/read-store/port.ts';
+import type { Condition } from '../adapters/read-store/port.ts';
 import { uploadEvents } from '../contracts/uploads.ts';
 import { accessTo, grantedIds, loadUpload, resourceOf } from '../core/access/resources.ts';
 import type { Caller } from '../core/auth/sessions.ts';
 import { type Upload, uploadDecider } from '../domain/uploads.ts';
+import { type CatalogueQuery, searchedPage } from './catalogue/lists.ts';
+import type { Ranked } from './catalogue/ranking.ts';
 import { among, matching, NOT_DELETED } from './engine/conditions.ts';
 import { evolving, isOneOf, type Projection } from './engine/projection.ts';
 import { folded } from '../contracts/search.ts';
@@ -10,13 +12,12 @@ import type { CoreWithModels, Found, ReadModels } from './engine/read-models.ts'
 import { type Filed, filing } from './folders.ts';
 
 /** The fields beside `Upload`'s are there to be filtered and sorted by. */
-export interface UploadRecord extends Upload, Filed {
+export interface UploadRecord extends Upload, Filed, Ranked {
   isActive: boolean;
   restricted: boolean;
   mode: string;
   tableName: string;
   dataSourceId: string;
-  nameKey: string;
   search: string;
 }
 
@@ -31,13 +32,14 @@ function recordOf(upload: Upload, before: UploadRecord | undefined): UploadRecor
     tableName,
     dataSourceId,
     nameKey: folded(name),
+    summaryKey: folded(name, tableName),
     search: folded(name, tableName),
   };
 }
 
 export const uploads: Projection<UploadRecord> = {
   name: 'uploads',
-  version: 3,
+  version: 4,
   indexes: [
     ['deleted', 'createdAt'],
     ['deleted', 'nameKey'],
@@ -65,17 +67,17 @@ export async function firstOfEachTable(
 export async function visibleUploads(
   core: CoreWithModels,
   caller: Caller,
-  query: Query,
+  query: CatalogueQuery,
 ): Promise<Found<Upload>> {
   const where = [NOT_DELETED, ...(query.where ?? [])];
   const granted = grantedIds(caller, 'master_upload');
-  if (!granted) return core.models.page(uploads, { ...query, where });
+  if (!granted) return searchedPage(core.models, uploads, { ...query, where });
 
   const allowed: Condition = {
     op: 'any',
     of: [...matching({ restricted: false }), ...among('id', granted)],
   };
-  const page = await core.models.page(uploads, { ...query, where: [...where, allowed] });
+  const page = await searchedPage(core.models, uploads, { ...query, where: [...where, allowed] });
   // The read model may not know yet that one of them has been restricted.
   const current = await Promise.all(page.items.map(({ id }) => loadUpload(core, id)));
   const items = current.filter(

@@ -24,6 +24,8 @@ function conditionOf(condition: Condition): Document {
       return condition.of.length > 0 ? { $or: condition.of.map(conditionOf) } : NOTHING;
     case 'in':
       return { [keyOf(condition.field)]: { $in: condition.values } };
+    case 'notIn':
+      return { [keyOf(condition.field)]: { $nin: condition.values } };
     case 'has':
       return { [keyOf(condition.field)]: { $eq: condition.value } };
     case 'contains':

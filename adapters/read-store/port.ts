@@ -11,7 +11,7 @@ export type Scalar = string | number | boolean | null;
 /** Conditions name top-level fields. A missing field equals `null`. Values are never operators. */
 export type Condition =
   | { op: 'eq' | 'ne' | 'gt' | 'gte' | 'lt' | 'lte'; field: string; value: Scalar }
-  | { op: 'in'; field: string; values: readonly (string | number)[] }
+  | { op: 'in' | 'notIn'; field: string; values: readonly (string | number)[] }
   /** The field is a list that holds the value. */
   | { op: 'has'; field: string; value: string }
   /** The field's text holds this text, literally and in the same letter case. */

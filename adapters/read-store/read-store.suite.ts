@@ -52,6 +52,8 @@ export function readStoreSuite(current: () => ReadStore) {
       [is('gte', 'region', null), ''],
       [{ op: 'in', field: 'total', values: [2.5, 100] }, 'bc'],
       [{ op: 'in', field: 'id', values: [] }, ''],
+      [{ op: 'notIn', field: 'total', values: [2.5, 100] }, 'ade'],
+      [{ op: 'notIn', field: 'id', values: [] }, 'abcde'],
       [is('has', 'tags', 'x'), 'a'],
       [is('has', 'tags', '$y'), 'a'],
       [is('contains', 'name', '.*'), 'b'],

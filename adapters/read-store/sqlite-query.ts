@@ -85,6 +85,10 @@ function conditionSql(condition: Condition): Sql {
         text: `${valueOf(condition.field)} IN (SELECT value FROM json_each(?))`,
         values: [JSON.stringify(condition.values)],
       };
+    case 'notIn': {
+      const { text, values } = conditionSql({ ...condition, op: 'in' });
+      return { text: `(${text}) IS NOT TRUE`, values };
+    }
     case 'has':
       return {
         text: `EXISTS (SELECT 1 FROM json_each(doc, ${jsonPath(condition.field)}) WHERE value = ?)`,

@@ -3,7 +3,10 @@ import { recentCheck } from '../../projections/administration/health/check.ts';
 import { latestActivity } from '../../projections/dashboard/activity.ts';
 import { cardsOf, scopeOf } from '../../projections/dashboard/cards.ts';
 import { failedDeliveries } from '../../projections/dashboard/failed-deliveries.ts';
+import { visibleFavourites } from '../../projections/dashboard/favourites.ts';
+import { latestResults } from '../../projections/dashboard/latest-results.ts';
 import { upcomingRuns } from '../../projections/dashboard/upcoming-runs.ts';
+import { presentExecution } from '../executions/present.ts';
 import { requires, signedIn } from '../http/guards.ts';
 import { route, type Route } from '../http/route.ts';
 
@@ -14,14 +17,26 @@ export const dashboardRoutes: Route[] = [
     answer: dashboard,
     async handle({ api, caller }): Promise<Dashboard> {
       const scope = scopeOf(caller);
-      const [stats, activity, { status }, failed, upcoming] = await Promise.all([
+      const [stats, activity, { status }, failed, upcoming, favourites, runs] = await Promise.all([
         cardsOf(api, scope),
         latestActivity(api, scope),
         recentCheck(api),
         failedDeliveries(api, scope.autoMailReports),
         upcomingRuns(api, scope.autoMailReports),
+        visibleFavourites(api, caller),
+        latestResults(api, scope),
       ]);
-      return { stats, activity, status, failedDeliveries: failed, upcomingRuns: upcoming };
+      const results = await Promise.all(runs.map((run) => presentExecution(api, caller, run)));
+      return {
+        stats,
+        activity,
+        status,
+        failedDeliveries: failed,
+        upcomingRuns: upcoming,
+        favourites,
+        // The rows of an old run may have been cleaned up.
+        latestResults: results.filter(({ downloadUrl }) => downloadUrl !== null),
+      };
     },
   }),
 

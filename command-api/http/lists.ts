@@ -51,6 +51,8 @@ export function sortsBy(...fields: string[]): Record<string, string> {
 export interface ListQuery<Filter> {
   filter: Partial<Filter & { q: string; id: string[] }>;
   page: Page;
+  /** The request has a `sort`. Otherwise `page` has the list's default. */
+  isSortChosen?: boolean;
 }
 
 /**
@@ -85,6 +87,7 @@ export function listQuery<
       return {
         ...more,
         filter,
+        isSortChosen: sort !== undefined,
         page: { ...window, sort: { field: sorts[name], direction: direction.toLowerCase() } },
       };
     });

@@ -5,7 +5,9 @@ import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
 import { withPresentAccess } from '../../core/auth/sessions.ts';
 import { isoNow } from '../../core/clock/clock.ts';
 import { nextRunOf } from '../../core/deliveries/slots.ts';
+import { favouritesOf } from '../../core/favourites/stream.ts';
 import { caveatsOf, type DeliveryState } from '../../domain/deliveries.ts';
+import type { Favourites } from '../../domain/favourites.ts';
 import { folderOf } from '../../domain/organisation.ts';
 import { type AutoMail, isAutoMail, type Report } from '../../domain/reports.ts';
 import { deliveries } from '../../projections/deliveries/deliveries.ts';
@@ -26,6 +28,7 @@ async function present(
   { api, caller }: Asking,
   report: Known,
   last: DeliveryState | undefined,
+  favourites: Favourites,
 ): Promise<AnyReport> {
   const { id, definition, isActive, version, ownerId, createdBy, createdAt, updatedAt } = report;
   const { lastRun = null, lastStatus = null } = report;
@@ -44,6 +47,7 @@ async function present(
     createdAt,
     updatedAt,
     can,
+    favourite: favourites.has(id),
   };
   if (!isAutoMail(report)) return common;
   const lastDelivery = last ? { id: last.id, ...caveatsOf(last) } : null;
@@ -61,8 +65,14 @@ async function lastDeliveries(
 }
 
 export async function presentReports(asking: Asking, known: Known[]): Promise<AnyReport[]> {
-  const last = await lastDeliveries(asking.api, known);
-  return Promise.all(known.map((report) => present(asking, report, last.get(report.id))));
+  const { api, caller } = asking;
+  const [last, favourites] = await Promise.all([
+    lastDeliveries(api, known),
+    favouritesOf(api, caller),
+  ]);
+  return Promise.all(
+    known.map((report) => present(asking, report, last.get(report.id), favourites)),
+  );
 }
 
 /** A report from the log, with its last run, which only the read model knows. */
@@ -73,7 +83,7 @@ export async function presentLoaded(asking: Asking, report: Report): Promise<Any
   const { lastRun, lastStatus, lastDeliveryId } = record ?? {};
   const known = { ...report, lastRun, lastStatus, lastDeliveryId };
   const last = await lastDeliveries(asking.api, [known]);
-  return present(asking, known, last.get(report.id));
+  return present(asking, known, last.get(report.id), await favouritesOf(asking.api, asking.caller));
 }
 
 /** The command may have put it in a folder, which also decides what the caller may do with it. */

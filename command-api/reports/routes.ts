@@ -12,12 +12,12 @@ import {
   type ReportKind,
 } from '../../contracts/reports.ts';
 import { DEFAULTED_FIELDS } from '../../contracts/schedule.ts';
-import { grantedIds } from '../../core/access/resources.ts';
 import { schemaOf } from '../../core/data-sources/inspect.ts';
 import { createReport, deleteReport, editReport } from '../../core/reports/commands.ts';
 import { versionsOf } from '../../core/reports/versions.ts';
-import { among, matching, searching } from '../../projections/engine/conditions.ts';
-import { reports, sentTo } from '../../projections/reports.ts';
+import { byFavourite, visibleReports } from '../../projections/catalogue/lists.ts';
+import { matching } from '../../projections/engine/conditions.ts';
+import { sentTo } from '../../projections/reports.ts';
 import { onReport, signedIn } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery, pageOf, sortsBy } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
@@ -41,6 +41,8 @@ const reportList = listQuery({
     createdBy: filterText,
     ownerId: filterText,
     folderId: folderIdInput,
+    favourite: z.boolean(),
+    recentlyRun: z.literal(true),
   },
   sorts: { ...sortsBy('createdAt', 'updatedAt', 'isActive', 'lastRun'), name: 'nameKey' },
 });
@@ -54,14 +56,16 @@ function routesOf({ kind, path, noun, input, record, version }: Kind): Route[] {
       answer: listOf('reports', record),
       async handle(request) {
         const { api, caller, query } = request;
-        const { q, recipient, ...fields } = query.filter;
-        const where = [
-          ...matching({ kind, deleted: false, ...fields }),
-          ...among('id', grantedIds(caller, kind)),
-          ...searching(q),
-        ];
+        const { q, recipient, favourite, recentlyRun, ...fields } = query.filter;
+        const where = [...matching(fields), ...(await byFavourite(api, caller, favourite))];
         if (recipient) where.push(sentTo(recipient));
-        const { items, total } = await api.models.page(reports, { where, ...query.page });
+        const { items, total } = await visibleReports(api, caller, kind, {
+          ...query.page,
+          isSortChosen: query.isSortChosen,
+          where,
+          q,
+          recentlyRun,
+        });
         return listAnswer(request, 'reports', {
           items: await presentReports(request, items),
           total,

@@ -15,11 +15,13 @@ import {
 } from '../../contracts/uploads.ts';
 import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
 import { withPresentAccess } from '../../core/auth/sessions.ts';
+import { favouritesOf } from '../../core/favourites/stream.ts';
 import { createUpload, deleteUpload, editUpload } from '../../core/uploads/commands.ts';
 import { shownRules } from '../../core/uploads/rules.ts';
 import { folderOf } from '../../domain/organisation.ts';
 import type { Upload } from '../../domain/uploads.ts';
-import { matching, searching } from '../../projections/engine/conditions.ts';
+import { byFavourite } from '../../projections/catalogue/lists.ts';
+import { matching } from '../../projections/engine/conditions.ts';
 import { firstOfEachTable, visibleUploads } from '../../projections/uploads.ts';
 import { onUpload, requires, signedIn } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery, oneOrMany, sortsBy } from '../http/lists.ts';
@@ -41,6 +43,7 @@ async function presenterFor(
 ): Promise<(upload: Upload) => UploadAnswer> {
   const tables = uploads.map(({ definition }) => definition.tableName);
   const firsts = await firstOfEachTable(api.models, tables).catch(() => null);
+  const favourites = await favouritesOf(api, caller);
   return (upload) => {
     const { columns, validationRules } = upload.definition;
     return exposed(uploadAnswer, {
@@ -51,6 +54,7 @@ async function presenterFor(
       validationRules: shownRules(validationRules, columns),
       sampleFileUrl: sampleFileUrl(upload, firsts),
       can: abilitiesOn(caller, resourceOf(upload)),
+      favourite: favourites.has(upload.id),
     });
   };
 }
@@ -86,6 +90,7 @@ export const uploadRoutes: Route[] = [
         dataSourceId: oneOrMany(filterText),
         createdBy: filterText,
         folderId: folderIdInput,
+        favourite: z.boolean(),
       },
       sorts: {
         ...sortsBy(
@@ -102,11 +107,13 @@ export const uploadRoutes: Route[] = [
     }),
     answer: listOf('uploads', upload),
     async handle(request) {
-      const { q, ...fields } = request.query.filter;
-      const where = [...matching(fields), ...searching(q)];
-      const { items, total } = await visibleUploads(request.api, request.caller, {
-        where,
-        ...request.query.page,
+      const { api, caller, query } = request;
+      const { q, favourite, ...fields } = query.filter;
+      const { items, total } = await visibleUploads(api, caller, {
+        ...query.page,
+        isSortChosen: query.isSortChosen,
+        where: [...matching(fields), ...(await byFavourite(api, caller, favourite))],
+        q,
       });
       const present = await presenterFor(request, items);
       return listAnswer(request, 'uploads', { items: items.map(present), total });

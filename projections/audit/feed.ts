@@ -11,6 +11,7 @@ import { accountSentences } from './sentences/accounts.ts';
 import { activitySentences } from './sentences/activity.ts';
 import { definitionSentences } from './sentences/definitions.ts';
 import type { Entry, Sentences } from './sentences/entry.ts';
+import { favouriteSentences } from './sentences/favourites.ts';
 import { grantSentences } from './sentences/grants.ts';
 import { organisationSentences } from './sentences/organisation.ts';
 import { reviewSentences } from './sentences/reviews.ts';
@@ -26,6 +27,7 @@ const SENTENCES: Sentences<EventType> = {
   ...definitionSentences,
   ...runSentences,
   ...systemSentences,
+  ...favouriteSentences,
 };
 
 const NOT_PEOPLE = new Map([

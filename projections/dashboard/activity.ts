@@ -21,7 +21,7 @@ const SYSTEM_EVENTS = [
 ];
 
 /** What a clock that was ahead has dated in the future would hide all that is really new. */
-function untilNow({ clock }: CoreWithModels, field: string): Condition[] {
+export function untilNow({ clock }: CoreWithModels, field: string): Condition[] {
   return between(field, undefined, new Date(clock.now() + CLOCK.toleranceMs).toISOString());
 }
 

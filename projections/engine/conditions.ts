@@ -14,9 +14,9 @@ export function matching(
   });
 }
 
-/** The record's `search` field holds every word of `q`. */
-export function searching(q: string | undefined): Condition[] {
-  return wordsOf(q).map((value) => ({ op: 'contains', field: 'search', value }));
+/** The field holds every word of `q`. */
+export function searching(q: string | undefined, field = 'search'): Condition[] {
+  return wordsOf(q).map((value) => ({ op: 'contains', field, value }));
 }
 
 /** The field is one of the ids that the caller may see. `null` means all. */

@@ -7,6 +7,7 @@ import { batchActions } from '../batches/actions.ts';
 import { brandingActions } from '../branding/actions.ts';
 import { dataSourceActions } from '../data-sources/actions.ts';
 import { deliveryActions } from '../deliveries/actions.ts';
+import { favouriteActions } from '../favourites/actions.ts';
 import { folderActions } from '../folders/actions.ts';
 import { grantActions } from '../grants/actions.ts';
 import { reportActions } from '../reports/actions.ts';
@@ -60,6 +61,7 @@ const actions = {
   ...userActions,
   ...grantActions,
   ...folderActions,
+  ...favouriteActions,
   ...dataSourceActions,
   ...administrationActions,
   ...brandingActions,

@@ -70,6 +70,7 @@ type NoBearingOnAccess =
   | 'SealCompleted'
   | 'ClockJumped'
   | 'BrandingChanged'
+  | `Favourite${'Added' | 'Removed'}`
   | 'DataSourceAdded'
   | 'DataSourceUpdated'
   | 'DataSourceRemoved'

@@ -101,6 +101,11 @@ export const EVENT_KINDS = {
     tone: 'info',
     types: ['BatchStarted', 'BatchFinished', 'BatchInterrupted'],
   },
+  favourites: {
+    label: 'Favourites',
+    tone: 'neutral',
+    types: ['FavouriteAdded', 'FavouriteRemoved'],
+  },
   branding: { label: 'Branding', tone: 'neutral', types: ['BrandingChanged'] },
   backups: {
     label: 'Backups',
