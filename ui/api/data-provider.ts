@@ -13,6 +13,7 @@ import { grantActions } from '../grants/actions.ts';
 import { reportActions } from '../reports/actions.ts';
 import { reviewActions } from '../reviews/actions.ts';
 import { userActions } from '../users/actions.ts';
+import { withAutomaticSort } from './automatic-sort.ts';
 import { download, streamDownload } from './download.ts';
 import { type Method, request, withQuery } from './request.ts';
 import { apiPath, definitionOf } from './resources.ts';
@@ -43,7 +44,9 @@ const records: DataProvider = {
   ...simpleRestProvider('', httpClient),
   /** `meta` is added to the query string, such as the audit's `{ at }`. */
   getList(resource, { meta = {}, ...params }) {
-    const withMeta = simpleRestProvider('', (url) => httpClient(withQuery(url, meta)));
+    const withMeta = simpleRestProvider('', (url) =>
+      httpClient(withQuery(withAutomaticSort(url, params), meta)),
+    );
     return withMeta.getList(resource, params);
   },
   /** `meta` is the query string, such as `{ reason }`. */

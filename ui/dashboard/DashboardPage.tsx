@@ -21,6 +21,7 @@ import { useMayCreateReports } from '../folders/useAuthoring.ts';
 import { LeaversPanel } from '../leavers/LeaversPanel.tsx';
 import { ReviewsPanel } from '../reviews/ReviewsPanel.tsx';
 import { FailedDeliveries, SystemStatus, UpcomingRuns } from './panels.tsx';
+import { PersonalPanels } from './PersonalPanels.tsx';
 
 const ICONS = {
   automail: <ScheduleSendOutlined />,
@@ -115,8 +116,9 @@ export default function DashboardPage(): ReactElement {
         actions={<RefreshButton />}
       />
       <Loaded query={query}>
-        {({ stats, activity, status, failedDeliveries, upcomingRuns }) => (
+        {({ stats, activity, status, failedDeliveries, upcomingRuns, ...own }) => (
           <Stack spacing={2}>
+            <PersonalPanels {...own} stats={stats} />
             <DashboardCards stats={stats} />
             <Columns
               wide={

@@ -3,6 +3,7 @@ import { Alert, Box, Breadcrumbs, Stack, Typography } from '@mui/material';
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import { useListContext } from 'react-admin';
 import { useCurrentUser } from '../auth/useCurrentUser.ts';
+import { viewOf } from '../catalogue/views.ts';
 import { formatCount } from '../components/format.ts';
 import { useFiling } from './filing-context.ts';
 import { FolderActions } from './FolderActions.tsx';
@@ -83,7 +84,7 @@ function Scope(): ReactNode {
   );
 }
 
-/** Where the list is, and the folders to go on to. Shows nothing while there are no folders. */
+/** Where the list is, and the folders to go on to. Shows nothing while there are no folders, or in a view of them all. */
 export function FolderBar(): ReactNode {
   const { tree, folder, isMissing, isSearching } = useFiling();
   const { filterValues } = useListContext();
@@ -94,6 +95,7 @@ export function FolderBar(): ReactNode {
       that you may see.
     </Alert>
   );
+  if (viewOf(filterValues) !== 'all') return null;
   if (tree.all.length === 0) return missing;
 
   const search = String(filterValues.q ?? '').trim();

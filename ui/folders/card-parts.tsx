@@ -24,7 +24,7 @@ export function SelectBox({ record }: { record: Filed }): ReactNode {
 }
 
 /** Names the card's folder, unless that is the one which the list shows. */
-export function FolderLine({ record }: { record: Filed }): ReactNode {
+export function FolderLine({ record, inRow }: { record: Filed; inRow?: boolean }): ReactNode {
   const { tree, showsAll } = useFiling();
   const folder = tree.byId.get(record.folderId ?? '');
   if (!showsAll || !folder) return null;
@@ -33,7 +33,13 @@ export function FolderLine({ record }: { record: Filed }): ReactNode {
       folderId={folder.id}
       title={folder.path}
       variant="caption"
-      sx={{ display: 'flex', width: 'fit-content', gap: 0.5, maxWidth: '100%', pt: 0.5 }}
+      sx={{
+        display: 'flex',
+        width: 'fit-content',
+        gap: 0.5,
+        maxWidth: '100%',
+        pt: inRow ? 0 : 0.5,
+      }}
     >
       <FolderOutlined titleAccess="In the folder" sx={{ fontSize: 15, mt: '1px' }} />
       <Typography component="span" variant="inherit" noWrap>

@@ -3,29 +3,19 @@ import EditOutlined from '@mui/icons-material/EditOutlined';
 import LockOutlined from '@mui/icons-material/LockOutlined';
 import { Box, Card, Typography } from '@mui/material';
 import { type ReactElement, type ReactNode, useId } from 'react';
-import { useNavigate } from 'react-router';
 import { isOwnRows } from '../../contracts/parameters.ts';
-import type { InstantReport, ReportKind } from '../../contracts/reports.ts';
-import { useCurrentUser } from '../auth/useCurrentUser.ts';
+import type { InstantReport } from '../../contracts/reports.ts';
 import { IconAction } from '../components/buttons.tsx';
 import { formatDate } from '../components/format.ts';
 import { StatusChip } from '../components/StatusChip.tsx';
-import { FolderLine, SelectBox, useFilingEntries } from '../folders/card-parts.tsx';
-import { CardMenu, type MenuEntry } from './CardMenu.tsx';
-import { useMayCopy } from './useMayCopy.ts';
+import { FavouriteButton } from '../favourites/FavouriteButton.tsx';
+import { FolderLine, SelectBox } from '../folders/card-parts.tsx';
+import { CardMenu } from './CardMenu.tsx';
+import { type ItemProps, ReportName, useReportMenu } from './report-parts.tsx';
 
-export type CardDialog = 'run' | 'test' | 'edit' | 'delete' | 'duplicate' | 'versions';
-
-export interface CardProps<Report = InstantReport> {
-  report: Report;
-  onOpen: (dialog: CardDialog) => void;
-}
-
-interface Props extends CardProps {
-  kind: ReportKind;
-  /** The buttons and menu entries of this kind of report. */
+interface Props extends ItemProps {
+  /** The buttons of this kind of report. */
   actions: ReactNode;
-  menu: MenuEntry[];
   children: ReactNode;
 }
 
@@ -33,12 +23,11 @@ const ROW = { display: 'flex', alignItems: 'center' };
 const FACTS = { ...ROW, flexWrap: 'wrap', columnGap: 1.5, overflowWrap: 'anywhere' };
 const DESCRIPTION = {
   mb: 1.5,
-  color: 'text.secondary',
   overflowWrap: 'anywhere',
   overflow: 'hidden',
   display: '-webkit-box',
   WebkitBoxOrient: 'vertical',
-  WebkitLineClamp: 2,
+  WebkitLineClamp: 3,
 };
 
 function State({ report }: { report: InstantReport }): ReactElement {
@@ -67,23 +56,10 @@ function State({ report }: { report: InstantReport }): ReactElement {
   );
 }
 
-export function ReportCard({ kind, report, onOpen, actions, menu, children }: Props): ReactElement {
-  const { may } = useCurrentUser();
-  const navigate = useNavigate();
+export function ReportCard({ actions, children, ...item }: Props): ReactElement {
+  const { kind, report, onOpen } = item;
   const titleId = useId();
-  const mayCopy = useMayCopy(report);
-  const filingEntries = useFilingEntries(report);
-  const entries: MenuEntry[] = [
-    ...menu,
-    ...filingEntries,
-    { label: 'Duplicate', when: mayCopy, onChoose: () => onOpen('duplicate') },
-    { label: 'Versions', onChoose: () => onOpen('versions') },
-    {
-      label: 'Audit History',
-      when: may('readAudit'),
-      onChoose: () => navigate(`/audit/history/${kind}/${report.id}`),
-    },
-  ];
+  const entries = useReportMenu(item);
   return (
     <Card
       component="article"
@@ -94,12 +70,15 @@ export function ReportCard({ kind, report, onOpen, actions, menu, children }: Pr
         <SelectBox record={report} />
         <Box sx={{ flex: 1, minWidth: 0 }}>
           <Typography variant="h2" id={titleId} sx={{ mb: 0.25, overflowWrap: 'anywhere' }}>
-            {report.name}
+            <ReportName kind={kind} report={report} />
           </Typography>
           <State report={report} />
           <FolderLine record={report} />
         </Box>
-        <CardMenu entries={entries} />
+        <Box sx={ROW}>
+          <FavouriteButton record={report} />
+          <CardMenu entries={entries} />
+        </Box>
       </Box>
       <Box sx={{ flex: 1, px: 2, py: 1.75 }}>
         {report.description && (

@@ -1,29 +1,30 @@
 import { Box, Card } from '@mui/material';
 import { type ComponentType, type ReactElement, type ReactNode, useState } from 'react';
-import { SortButton } from 'react-admin';
 import type { InstantReport, ReportKind } from '../../contracts/reports.ts';
 import { LIVE_REFRESH_MS } from '../api/hooks.ts';
+import { PER_PAGE, useLayout } from '../catalogue/LayoutSwitcher.tsx';
+import { ReportFilters } from '../catalogue/ReportFilters.tsx';
+import { UNCHOSEN } from '../catalogue/SortMenu.tsx';
+import { EmptyView } from '../catalogue/ViewSwitcher.tsx';
 import { DeleteDialog } from '../components/record-dialogs.tsx';
 import { EmptyState } from '../components/States.tsx';
 import { EmptyFolder } from '../folders/EmptyFolder.tsx';
 import { FiledList } from '../folders/FiledList.tsx';
 import { useMayCreateReports } from '../folders/useAuthoring.ts';
-import { FilterBar, PresetFilter, SearchFilter } from '../lists/filters.tsx';
 import { ListContent } from '../lists/PagedList.tsx';
 import { useOpenEditor } from './editor/open-editor.ts';
 import { needsEditor } from './form/draft.ts';
 import type { ReportFormProps } from './form/ReportDialog.tsx';
 import { RESOURCES } from './kinds.ts';
-import type { CardDialog, CardProps } from './ReportCard.tsx';
+import type { CardDialog, CardProps } from './report-parts.tsx';
 import { VersionsDialog } from './versions/VersionsDialog.tsx';
 
-const STATES = { 'Active only': { isActive: true }, 'Inactive only': { isActive: false } };
-const SORTS = ['createdAt', 'updatedAt', 'name'];
 const GRID = {
   display: 'grid',
   gap: 2,
   gridTemplateColumns: 'repeat(auto-fill, minmax(min(100%, 340px), 1fr))',
 };
+const ROWS = { m: 0, p: 0, '& > li + li': { borderTop: 1, borderColor: 'divider' } };
 
 type Dialogs = Partial<Record<CardDialog, ReactNode>>;
 
@@ -43,7 +44,7 @@ interface Props<Report> {
   runDialogs: (shown: { report: Report; onClose: () => void }) => Dialogs;
 }
 
-/** The reports of one kind that the user may see, newest first, and the dialogs that they open. */
+/** The reports of one kind that the user may see, as cards or rows, and the dialogs that they open. */
 export function ReportCards<Report extends InstantReport>(props: Props<Report>): ReactElement {
   const { kind, icon, invitation, card: KindCard, form: Form, runDialogs } = props;
   // A dialog is held here, since its card can leave the list while it is open.
@@ -74,6 +75,7 @@ export function ReportCards<Report extends InstantReport>(props: Props<Report>):
     else setOpen({ dialog, report });
   }
 
+  const [layout] = useLayout();
   const mayCreate = useMayCreateReports();
   const nothing = (title: string, description: string): ReactElement => (
     <Card>
@@ -84,36 +86,35 @@ export function ReportCards<Report extends InstantReport>(props: Props<Report>):
     'No reports yet',
     mayCreate ? invitation : 'Ask an administrator for access to a report.',
   );
-  const filters = (
-    <FilterBar bare>
-      <SearchFilter label="Search reports" />
-      <PresetFilter label="Show" all="All reports" presets={STATES} />
-      <SortButton fields={SORTS} sx={{ ml: 'auto' }} />
-    </FilterBar>
-  );
+  const noMatch = nothing('No reports match', 'Try other words, or another filter.');
   return (
     <FiledList
       type={kind}
-      filters={filters}
-      sort={{ field: 'createdAt', order: 'DESC' }}
-      perPage={12}
+      filters={<ReportFilters />}
+      sort={UNCHOSEN}
+      perPage={PER_PAGE[layout]}
       queryOptions={{ refetchInterval: LIVE_REFRESH_MS }}
     >
       <ListContent<Report>
         empty={<EmptyFolder otherwise={none} />}
-        noMatch={nothing('No reports match', 'Try other words, or another filter.')}
+        noMatch={<EmptyView otherwise={noMatch} />}
       >
-        {(reports) => (
-          <Box sx={GRID}>
-            {reports.map((report) => (
-              <KindCard
-                key={report.id}
-                report={report}
-                onOpen={(dialog) => openFor(report, dialog)}
-              />
-            ))}
-          </Box>
-        )}
+        {(reports) => {
+          const items = reports.map((report) => (
+            <KindCard
+              key={report.id}
+              report={report}
+              layout={layout}
+              onOpen={(dialog) => openFor(report, dialog)}
+            />
+          ));
+          if (layout === 'cards') return <Box sx={GRID}>{items}</Box>;
+          return (
+            <Card component="ul" aria-label="Reports" sx={ROWS}>
+              {items}
+            </Card>
+          );
+        }}
       </ListContent>
       {open && dialogsFor(open.report)[open.dialog]}
     </FiledList>

@@ -8,6 +8,7 @@ import { type Upload, uploadMessages } from '../../contracts/uploads.ts';
 import { IconAction } from '../components/buttons.tsx';
 import { IconTile } from '../components/IconTile.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
+import { FavouriteButton } from '../favourites/FavouriteButton.tsx';
 import { FolderLine, SelectBox, useFilingEntries } from '../folders/card-parts.tsx';
 import { useFiling } from '../folders/filing-context.ts';
 import { CardMenu } from '../reports/CardMenu.tsx';
@@ -116,11 +117,10 @@ export function UploadCard({ upload, onAction }: Props): ReactElement {
         />
         {upload.restricted && <StatusChip status="restricted" tone="secondary" />}
         {!upload.isActive && <StatusChip status="inactive" />}
-        {entries.some(({ when }) => when) && (
-          <Box sx={{ ml: 'auto', mr: -0.5, my: -0.5 }}>
-            <CardMenu entries={entries} />
-          </Box>
-        )}
+        <Box sx={{ ml: 'auto', mr: -0.5, my: -0.5 }}>
+          <FavouriteButton record={upload} />
+          {entries.some(({ when }) => when) && <CardMenu entries={entries} />}
+        </Box>
       </Stack>
       <MappingList columns={upload.columns} />
       {obstacle && (

@@ -2,8 +2,11 @@ import TableChartOutlined from '@mui/icons-material/TableChartOutlined';
 import { Box, Card, Stack, Typography } from '@mui/material';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { useCanAccess, useListContext } from 'react-admin';
+import { useSearchParams } from 'react-router';
 import type { Upload } from '../../contracts/uploads.ts';
+import { AUTOMATIC } from '../api/automatic-sort.ts';
 import { BatchList } from '../batches/BatchList.tsx';
+import { EmptyView, ViewSwitcher } from '../catalogue/ViewSwitcher.tsx';
 import { PageHeader } from '../components/PageHeader.tsx';
 import { CreateAction, DeleteDialog, type RecordProps } from '../components/record-dialogs.tsx';
 import { EmptyState } from '../components/States.tsx';
@@ -48,14 +51,15 @@ const CARD_GRID = {
 
 /** A few cards in no folder need no search. Once it is there it stays, however few it finds. */
 function UploadSearch(): ReactNode {
-  const { total = 0 } = useListContext();
+  const { total = 0, filterValues } = useListContext();
   const { tree } = useFiling();
-  const [isShown, setShown] = useState(false);
+  const [isShown, setShown] = useState(Boolean(filterValues.q));
   if (!isShown && (total >= SEARCH_FROM || tree.all.length > 0)) setShown(true);
   if (!isShown) return null;
   return (
     <FilterBar bare>
       <SearchFilter label="Search uploads" />
+      <ViewSwitcher />
     </FilterBar>
   );
 }
@@ -79,7 +83,7 @@ function UploadCards(): ReactElement {
   );
   return (
     <div>
-      <ListContent<Upload> empty={<EmptyFolder otherwise={none} />}>
+      <ListContent<Upload> empty={<EmptyView otherwise={<EmptyFolder otherwise={none} />} />}>
         {(uploads) => (
           <Box sx={CARD_GRID}>
             {uploads.map((upload) => (
@@ -103,6 +107,8 @@ function UploadCards(): ReactElement {
 }
 
 export default function UploadList(): ReactElement {
+  // A favourite's link on the dashboard starts the search.
+  const wanted = useSearchParams()[0].get('find');
   return (
     <>
       <PageHeader
@@ -124,7 +130,8 @@ export default function UploadList(): ReactElement {
         <FiledList
           type="master_upload"
           filters={<UploadSearch />}
-          sort={{ field: 'createdAt', order: 'ASC' }}
+          sort={{ field: AUTOMATIC, order: 'ASC' }}
+          filterDefaultValues={wanted ? { q: wanted } : undefined}
           perPage={24}
           disableSyncWithLocation
         >

@@ -12,8 +12,10 @@ import { formatDateTime } from '../../components/format.ts';
 import { DELIVERIES } from '../../deliveries/deliveries.ts';
 import { DeliveryChip } from '../../deliveries/DeliveryChip.tsx';
 import { DeliveryOutcome } from '../../deliveries/DeliveryOutcome.tsx';
-import { type CardProps, ReportCard } from '../ReportCard.tsx';
+import type { CardProps } from '../report-parts.tsx';
+import { ReportCard } from '../ReportCard.tsx';
 import { ReportCards } from '../ReportCards.tsx';
+import { ReportRow } from '../ReportRow.tsx';
 import { ReportsFrame } from '../ReportsFrame.tsx';
 import { useWatchedRuns } from '../runs/useWatchedRuns.ts';
 import { AutoMailDialog } from './AutoMailDialog.tsx';
@@ -72,12 +74,13 @@ function Summary({ report }: { report: AutoMailReport }): ReactElement {
   );
 }
 
-function AutoMailCard({ report, onOpen }: CardProps<AutoMailReport>): ReactElement {
+function AutoMailCard({ report, layout, onOpen }: CardProps<AutoMailReport>): ReactElement {
   const { id, isActive, can } = report;
   const navigate = useNavigate();
   const { setAutoMailActive } = useActions();
   const toggle = useCommand(() => setAutoMailActive(id, !isActive));
   const canRun = isActive && can.execute;
+  const toggleLabel = isActive ? 'Pause' : 'Activate';
 
   const actions = (canRun || can.write) && (
     <>
@@ -93,7 +96,7 @@ function AutoMailCard({ report, onOpen }: CardProps<AutoMailReport>): ReactEleme
       )}
       {can.write && (
         <Button size="small" variant="outlined" onClick={() => toggle.run()}>
-          {isActive ? 'Pause' : 'Activate'}
+          {toggleLabel}
         </Button>
       )}
     </>
@@ -102,8 +105,19 @@ function AutoMailCard({ report, onOpen }: CardProps<AutoMailReport>): ReactEleme
     { label: 'Deliveries', onChoose: () => navigate(deliveriesOf(report)) },
     { label: 'Send a Test to Me', when: can.execute, onChoose: () => onOpen('test') },
   ];
+  const item = { kind: 'auto_mail', report, onOpen } as const;
+  if (layout === 'list') {
+    return (
+      <ReportRow
+        {...item}
+        menu={[{ label: toggleLabel, when: can.write, onChoose: () => toggle.run() }, ...menu]}
+        run={{ label: 'Run Now', when: canRun, onChoose: () => onOpen('run') }}
+        note={describeSchedule(report)}
+      />
+    );
+  }
   return (
-    <ReportCard kind="auto_mail" report={report} onOpen={onOpen} actions={actions} menu={menu}>
+    <ReportCard {...item} actions={actions} menu={menu}>
       <Summary report={report} />
     </ReportCard>
   );

@@ -1,10 +1,9 @@
 import PlayArrowRounded from '@mui/icons-material/PlayArrowRounded';
 import QueryStats from '@mui/icons-material/QueryStats';
-import { Button, Paper } from '@mui/material';
+import { Box, Button } from '@mui/material';
 import type { ReactElement } from 'react';
 import { useNotify } from 'react-admin';
 import { useNavigate } from 'react-router';
-import type { Execution } from '../../../contracts/executions.ts';
 import { sectionName } from '../../../contracts/layout.ts';
 import { isOwnRows } from '../../../contracts/parameters.ts';
 import {
@@ -12,21 +11,31 @@ import {
   reportDefinition,
   reportMessages,
 } from '../../../contracts/reports.ts';
-import { CodeBlock } from '../../components/CodeBlock.tsx';
 import { RecentExecutions } from '../../executions/ExecutionList.tsx';
-import { EXECUTIONS } from '../../executions/executions.ts';
-import { RunningQueries, RunOutcome } from '../../executions/RunNews.tsx';
+import { RunningQueries } from '../../executions/RunNews.tsx';
 import { useMayCreateReports } from '../../folders/useAuthoring.ts';
+import { MONOSPACE } from '../../theme/palette.ts';
 import { useOpenEditor } from '../editor/open-editor.ts';
 import { needsEditor, scheduled } from '../form/draft.ts';
-import { type CardProps, ReportCard } from '../ReportCard.tsx';
+import type { CardProps } from '../report-parts.tsx';
+import { ReportCard } from '../ReportCard.tsx';
 import { ReportCards } from '../ReportCards.tsx';
+import { ReportRow } from '../ReportRow.tsx';
 import { ReportsFrame } from '../ReportsFrame.tsx';
-import { useWatchedRuns } from '../runs/useWatchedRuns.ts';
 import { InstantReportDialog } from './InstantReportDialog.tsx';
 import { RunDialog } from './RunDialog.tsx';
 
 const PREVIEW_LENGTH = 100;
+const QUIET = {
+  m: 0,
+  pl: 1.25,
+  borderLeft: 2,
+  borderColor: 'divider',
+  typography: 'caption',
+  color: 'text.secondary',
+  whiteSpace: 'normal',
+  overflowWrap: 'anywhere',
+};
 
 function previewOf(query: string): string {
   const characters = [...query];
@@ -36,23 +45,18 @@ function previewOf(query: string): string {
 
 /** The first of several queries says less about a report than its sections' titles do. */
 function Contents({ report }: { report: InstantReport }): ReactElement {
-  if (report.sections.length > 1) {
-    const titles = report.sections.map((_, index) => sectionName(report, index));
+  if (report.sections.length === 1) {
     return (
-      <Paper variant="inset" sx={{ typography: 'body2', overflowWrap: 'anywhere' }}>
-        {previewOf(titles.join(' · '))}
-      </Paper>
+      <Box component="pre" sx={{ ...QUIET, fontFamily: MONOSPACE, fontSize: 11.5 }}>
+        {previewOf(report.query)}
+      </Box>
     );
   }
-  return (
-    <CodeBlock>
-      <span style={{ whiteSpace: 'normal' }}>{previewOf(report.query)}</span>
-    </CodeBlock>
-  );
+  const titles = report.sections.map((_, index) => sectionName(report, index));
+  return <Box sx={QUIET}>{previewOf(titles.join(' · '))}</Box>;
 }
 
-function InstantCard(props: CardProps): ReactElement {
-  const { report, onOpen } = props;
+function InstantCard({ report, layout, onOpen }: CardProps): ReactElement {
   const mayCreate = useMayCreateReports();
   const notify = useNotify();
   const navigate = useNavigate();
@@ -94,20 +98,21 @@ function InstantCard(props: CardProps): ReactElement {
       onChoose: schedule,
     },
   ];
+  const item = { kind: 'instant_report', report, onOpen, menu } as const;
+  if (layout === 'list')
+    return (
+      <ReportRow {...item} run={{ label: 'Run Report', when: report.can.execute, onChoose: run }} />
+    );
   return (
-    <ReportCard kind="instant_report" {...props} actions={runButton} menu={menu}>
+    <ReportCard {...item} actions={runButton}>
       <Contents report={report} />
     </ReportCard>
   );
 }
 
 export default function InstantReportList(): ReactElement {
-  const runs = useWatchedRuns<Execution>(EXECUTIONS);
   return (
     <ReportsFrame hasFolders kind="instant_report">
-      {runs.ended.map((run) => (
-        <RunOutcome key={run.id} execution={run} onClose={() => runs.forget(run)} />
-      ))}
       <RunningQueries />
       <ReportCards<InstantReport>
         kind="instant_report"
@@ -115,7 +120,7 @@ export default function InstantReportList(): ReactElement {
         invitation="Create a report from a SQL query, then run it for any date range."
         card={InstantCard}
         form={InstantReportDialog}
-        runDialogs={(shown) => ({ run: <RunDialog {...shown} onStarted={runs.watch} /> })}
+        runDialogs={(shown) => ({ run: <RunDialog {...shown} /> })}
       />
       <RecentExecutions />
     </ReportsFrame>
