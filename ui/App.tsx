@@ -38,7 +38,7 @@ const admin = (
     loginPage={LoginPage}
     authCallbackPage={false}
     accessDenied={AccessDeniedPage}
-    catchAll={NotFoundPage}
+    catchAll={() => <NotFoundPage />}
     error={CrashPage}
     disableTelemetry
   >

@@ -59,6 +59,7 @@ export const SCREENS: Screen[] = [
     resource: 'instant-reports',
     menu: { label: 'Instant Reports', Icon: BoltOutlined },
     Page: onDemand(() => import('./reports/instant/InstantReportList.tsx')),
+    RecordPage: onDemand(() => import('./reports/page/ReportPage.tsx')),
     EditorPage: ReportEditorPage,
   },
   {

@@ -2,13 +2,13 @@ import { Chip, Stack, Typography } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { DataTable } from 'react-admin';
 import type { Evidence } from '../../contracts/audit.ts';
-import { valueText as parameterText } from '../../contracts/parameter-values.ts';
 import { formatCount, formatNumber } from '../components/format.ts';
 import { TwoLines } from '../components/Rows.tsx';
 import { DeliveryChip } from '../deliveries/DeliveryChip.tsx';
 import { SelectFilter } from '../lists/filters.tsx';
 import { ListTable } from '../lists/tables.tsx';
 import { describeRows } from '../reports/runs/row-counts.ts';
+import { valueTexts } from '../reports/runs/run-values.ts';
 import { AuditPanel } from './AuditPanel.tsx';
 import { Digest, Moment, resourceCell } from './cells.tsx';
 import { fieldLabel, valueText } from './events/change-text.ts';
@@ -31,15 +31,25 @@ function whatCell(row: Evidence): ReactElement {
   return resourceCell(row, `${KINDS[row.kind]} · version ${row.version}`);
 }
 
+/** Evidence has the values that were bound, so a label only stands beside them. */
+function valuesOf(row: Evidence): string[] {
+  const labels = new Map(valueTexts(row));
+  return valueTexts({ parameters: row.parameters }).map(([name, text]) => {
+    const label = labels.get(name);
+    return label === text ? `${name} = ${text}` : `${name} = ${text} (${label})`;
+  });
+}
+
 function Parameters({ row }: { row: Evidence }): ReactElement {
   const { kind, startDate, endDate, parameters } = row;
   const zone = useZone();
   // A report's parameters keep the names that its author gave them.
-  const others = Object.entries(parameters).map(([name, value]) =>
+  const others =
     kind === 'batch'
-      ? `${fieldLabel(name)}: ${valueText(name, value, zone)}`
-      : `${name} = ${parameterText(value)}`,
-  );
+      ? Object.entries(parameters).map(
+          ([name, value]) => `${fieldLabel(name)}: ${valueText(name, value, zone)}`,
+        )
+      : valuesOf(row);
   const dates = (
     <span style={{ fontWeight: 400, whiteSpace: 'nowrap' }}>
       {startDate && `${startDate} to ${endDate}`}

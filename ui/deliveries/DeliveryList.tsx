@@ -7,6 +7,7 @@ import { Downloads } from '../reports/runs/Downloads.tsx';
 import { countRows } from '../reports/runs/row-counts.ts';
 import { RunHistory } from '../reports/runs/RunHistory.tsx';
 import { RunName, RunStatus, RunTime } from '../reports/runs/RunParts.tsx';
+import { ValuesLine } from '../reports/runs/ValuesLine.tsx';
 import { originOf, pageOf, reachedOf, refreshInterval, TRIGGERS } from './deliveries.ts';
 import { DeliveryChip } from './DeliveryChip.tsx';
 
@@ -43,7 +44,9 @@ export default function DeliveryList(): ReactElement {
       <Col
         label="Report"
         source="reportName"
-        render={(run) => <RunName run={run} to={pageOf(run)} />}
+        render={(run) => (
+          <RunName run={run} to={pageOf(run)} detail={<ValuesLine kind="auto_mail" run={run} />} />
+        )}
       />
       <Col
         label="Status"

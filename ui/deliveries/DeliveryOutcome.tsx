@@ -7,9 +7,12 @@ import {
   type DeliveryStatus,
   OUTBOX_PHRASES,
 } from '../../contracts/deliveries.ts';
-import { formatPeriod } from '../components/format.ts';
 import { allRowsOf } from '../reports/runs/row-counts.ts';
+import { describeRun } from '../reports/runs/run-values.ts';
+import { useDeclared } from '../reports/runs/ValuesLine.tsx';
 import { pageOf, reachedOf } from './deliveries.ts';
+
+const VALUE_LENGTH = 40;
 
 const SEVERITIES: Partial<Record<DeliveryStatus, AlertColor>> = {
   sent: 'success',
@@ -56,10 +59,11 @@ interface Props {
 /** The banner that tells how a delivery started by hand went. */
 export function DeliveryOutcome({ delivery, onClose }: Props): ReactElement {
   const { hasUnmatchedRows, unmatchedRows } = delivery;
+  const declared = useDeclared({ kind: 'auto_mail', run: delivery });
   return (
     <Alert severity={severityOf(delivery)} onClose={onClose}>
-      <strong>{delivery.reportName}</strong>, {formatPeriod(delivery)}. {newsOf(delivery)}{' '}
-      {hasUnmatchedRows && `${deliveryMessages.unmatched(unmatchedRows)} `}
+      <strong>{delivery.reportName}</strong>, {describeRun(delivery, declared, VALUE_LENGTH)}.{' '}
+      {newsOf(delivery)} {hasUnmatchedRows && `${deliveryMessages.unmatched(unmatchedRows)} `}
       <Link to={pageOf(delivery)} underline="always">
         View delivery
       </Link>

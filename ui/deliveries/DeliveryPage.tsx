@@ -18,6 +18,7 @@ import { Downloads } from '../reports/runs/Downloads.tsx';
 import { countRows } from '../reports/runs/row-counts.ts';
 import { labelledValues } from '../reports/runs/run-values.ts';
 import { Facts, RunProblems } from '../reports/runs/RunParts.tsx';
+import { useDeclared } from '../reports/runs/ValuesLine.tsx';
 import { DELIVERIES, originOf, pageOf, refreshInterval } from './deliveries.ts';
 import { DeliveryChip } from './DeliveryChip.tsx';
 import { Recipients, Resends, WhoHasIt } from './RecipientTables.tsx';
@@ -26,6 +27,7 @@ import { ResendDialog } from './ResendDialog.tsx';
 function Details({ delivery }: { delivery: Delivery }): ReactElement {
   const path = apiPath(DELIVERIES, delivery.id);
   const { status, trigger, rowCount, unmatchedRows, retryAt, finishedAt, resendOf } = delivery;
+  const declared = useDeclared({ kind: 'auto_mail', run: delivery });
   const original = resendOf && <Link to={pageOf({ id: resendOf })}>An earlier delivery</Link>;
   return (
     <Stack spacing={2} useFlexGap>
@@ -39,7 +41,7 @@ function Details({ delivery }: { delivery: Delivery }): ReactElement {
           facts={[
             ['Status', <DeliveryChip of={delivery} />],
             ['Period', formatPeriod(delivery)],
-            ...labelledValues(delivery),
+            ...labelledValues(delivery, declared),
             ['Rows', rowCount !== null && countRows(delivery)],
             ['Trigger', originOf(delivery)],
             ['Resend of', original],

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { DataTable, Link, useListController } from 'react-admin';
 import type { Execution, ExecutionStatus } from '../../contracts/executions.ts';
+import { withQuery } from '../api/request.ts';
 import { Panel } from '../components/Panel.tsx';
 import { EmptyState, Loaded } from '../components/States.tsx';
 import { SelectFilter } from '../lists/filters.tsx';
@@ -8,14 +9,12 @@ import { listSettings } from '../lists/PagedList.tsx';
 import { PlainTable } from '../lists/tables.tsx';
 import { Downloads } from '../reports/runs/Downloads.tsx';
 import { describeRows } from '../reports/runs/row-counts.ts';
-import { labelledValues } from '../reports/runs/run-values.ts';
 import { RunHistory } from '../reports/runs/RunHistory.tsx';
 import { RunName, RunStatus, RunTime } from '../reports/runs/RunParts.tsx';
+import { ValuesLine } from '../reports/runs/ValuesLine.tsx';
 import { durationOf, EXECUTIONS, LIVE_EXECUTIONS, pageOf, starterOf } from './executions.ts';
 
 const Col = DataTable.Col<Execution>;
-
-const VALUE_LENGTH = 40;
 
 const STATUSES: Record<ExecutionStatus, string> = {
   running: 'Running',
@@ -25,12 +24,7 @@ const STATUSES: Record<ExecutionStatus, string> = {
 };
 
 function rowsOf(run: Execution): string {
-  return run.status === 'completed' ? `, ${describeRows(run)}` : '';
-}
-
-function valuesOf(run: Execution): string {
-  const values = labelledValues(run, [], VALUE_LENGTH);
-  return values.map(([label, text]) => `${label}: ${text}`).join(' · ');
+  return run.status === 'completed' ? describeRows(run) : '';
 }
 
 function executionColumns({ disableSort = false } = {}): ReactElement {
@@ -41,7 +35,12 @@ function executionColumns({ disableSort = false } = {}): ReactElement {
         source="reportName"
         disableSort={disableSort}
         render={(run) => (
-          <RunName run={run} to={pageOf(run)} note={rowsOf(run)} detail={valuesOf(run)} />
+          <RunName
+            run={run}
+            to={pageOf(run)}
+            note={rowsOf(run)}
+            detail={<ValuesLine kind="instant_report" run={run} />}
+          />
         )}
       />
       <Col
@@ -83,12 +82,14 @@ export default function ExecutionList(): ReactElement {
 const TITLE = 'Recent Executions';
 const SHOWN = 5;
 
-export function RecentExecutions(): ReactElement {
+/** Those of one report, or of all. */
+export function RecentExecutions({ reportId }: { reportId?: string }): ReactElement {
+  const filter = reportId ? { reportId } : undefined;
   const list = useListController(
-    listSettings({ ...LIVE_EXECUTIONS, perPage: SHOWN, disableSyncWithLocation: true }),
+    listSettings({ ...LIVE_EXECUTIONS, filter, perPage: SHOWN, disableSyncWithLocation: true }),
   );
   const viewAll = (list.total ?? 0) > SHOWN && (
-    <Link to={`/${EXECUTIONS}`} variant="body2">
+    <Link to={withQuery(`/${EXECUTIONS}`, { reportId })} variant="body2">
       View all
     </Link>
   );

@@ -1,9 +1,9 @@
-import { Alert, Stack } from '@mui/material';
-import type { ReactElement } from 'react';
+import { Alert, Button, Stack } from '@mui/material';
+import type { ReactElement, ReactNode } from 'react';
 import { useGetOne } from 'react-admin';
-import { useParams } from 'react-router';
+import { Link, useParams } from 'react-router';
 import type { Execution } from '../../contracts/executions.ts';
-import type { InstantReport } from '../../contracts/reports.ts';
+import { type InstantReport, usesDates } from '../../contracts/reports.ts';
 import { apiPath } from '../api/resources.ts';
 import { formatDateTime, formatPeriod } from '../components/format.ts';
 import { PageHeader } from '../components/PageHeader.tsx';
@@ -11,6 +11,7 @@ import { Panel } from '../components/Panel.tsx';
 import { Loaded } from '../components/States.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { RESOURCES } from '../reports/kinds.ts';
+import { reportAddress } from '../reports/page/address.ts';
 import { StoredResult } from '../reports/results/StoredResult.tsx';
 import { Downloads } from '../reports/runs/Downloads.tsx';
 import { countRows } from '../reports/runs/row-counts.ts';
@@ -56,6 +57,28 @@ function Details({ execution }: { execution: Execution }): ReactElement {
   );
 }
 
+/** Leads to the report's page, which runs it again with this run's values. */
+function OpenReport({ execution }: { execution: Execution }): ReactNode {
+  const { reportId: id } = execution;
+  const report = useGetOne<InstantReport>(RESOURCES.instant_report, { id }).data;
+  if (!report) return null;
+  const canRun = report.can.execute && report.isActive;
+  // A value whose parameter is gone stays in, so that the page says that it no longer applies.
+  const parameters = Object.entries(execution.parameters).filter(
+    ([name]) => report.parameters.find((each) => each.name === name)?.from === undefined,
+  );
+  const { startDate, endDate } = execution;
+  const values = {
+    ...(usesDates(report) && { startDate, endDate }),
+    parameters: Object.fromEntries(parameters),
+  };
+  return (
+    <Button variant="contained" component={Link} to={reportAddress(id, canRun ? values : {})}>
+      {canRun ? 'Open with These Values' : 'Open Report'}
+    </Button>
+  );
+}
+
 export default function ExecutionPage(): ReactElement {
   const { id = '' } = useParams();
   const query = useGetOne<Execution>(
@@ -63,12 +86,18 @@ export default function ExecutionPage(): ReactElement {
     { id },
     { refetchInterval: ({ state }) => (state.data ? refreshInterval([state.data]) : false) },
   );
+  const actions = query.data && (
+    <>
+      <Downloads run={query.data} variant="outlined" size="medium" />
+      <OpenReport execution={query.data} />
+    </>
+  );
   return (
     <>
       <PageHeader
         title={query.data?.reportName ?? 'Execution'}
         back={{ to: '/instant-reports', label: 'Instant Reports' }}
-        actions={query.data && <Downloads run={query.data} variant="outlined" size="medium" />}
+        actions={actions}
       />
       <Loaded query={query}>{(execution) => <Details execution={execution} />}</Loaded>
     </>

@@ -12,6 +12,7 @@ import { listSettings, RowsPagination } from '../lists/PagedList.tsx';
 import { Downloads } from '../reports/runs/Downloads.tsx';
 import { describeRows } from '../reports/runs/row-counts.ts';
 import { RunProblems } from '../reports/runs/RunParts.tsx';
+import { ValuesLine } from '../reports/runs/ValuesLine.tsx';
 import { LIVE_EXECUTIONS, pageOf, starterOf, wholeSeconds } from './executions.ts';
 
 export function RunningQuery({ execution }: { execution: Execution }): ReactElement {
@@ -24,14 +25,18 @@ export function RunningQuery({ execution }: { execution: Execution }): ReactElem
     return () => clearInterval(timer);
   }, []);
 
+  const period = formatPeriod(execution);
+  const note = (
+    <>
+      {period ? `${period}, started` : 'Started'} by {starterOf(execution)}
+      <ValuesLine kind="instant_report" run={execution} />
+    </>
+  );
   return (
     <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 1.5 }}>
       <CircularProgress size={18} aria-label="Running" />
       <Box sx={{ flex: '1 1 220px' }}>
-        <TwoLines
-          main={reportName}
-          note={`${formatPeriod(execution)}, started by ${starterOf(execution)}`}
-        />
+        <TwoLines main={reportName} note={note} />
       </Box>
       <Box
         sx={{ typography: 'body2', color: 'text.secondary', fontVariantNumeric: 'tabular-nums' }}

@@ -44,16 +44,9 @@ function NoticePage(props: Props): ReactElement {
   );
 }
 
-export function NotFoundPage(): ReactElement {
-  const message = 'There is nothing at this address.';
-  return (
-    <NoticePage
-      title="Page Not Found"
-      message={message}
-      icon={<SearchOffOutlined />}
-      tone="neutral"
-    />
-  );
+export function NotFoundPage(props: { title?: string; message?: string }): ReactElement {
+  const { title = 'Page Not Found', message = 'There is nothing at this address.' } = props;
+  return <NoticePage title={title} message={message} icon={<SearchOffOutlined />} tone="neutral" />;
 }
 
 export function AccessDeniedPage(props: { message?: string }): ReactElement {

@@ -1,8 +1,11 @@
 import { type ReactElement, useState } from 'react';
 import { useDataProvider } from 'react-admin';
 import type { AutoMailReport } from '../../../contracts/auto-mail.ts';
+import { withRangeRule } from '../../../contracts/date-range.ts';
 import { type Delivery, runRequest } from '../../../contracts/deliveries.ts';
+import { usesDates } from '../../../contracts/reports.ts';
 import { periodEndedBy } from '../../../contracts/schedule.ts';
+import { variablesIn } from '../../../contracts/templates.ts';
 import { ApiError } from '../../api/api-error.ts';
 import { useActions } from '../../api/data-provider.ts';
 import { useConfig } from '../../api/hooks.ts';
@@ -10,7 +13,9 @@ import { refreshAll } from '../../api/query-client.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
 import { RESOURCES } from '../kinds.ts';
-import { RangeInputs } from '../runs/RunInputs.tsx';
+import { useSavedChoices } from '../runs/ChoiceInput.tsx';
+import { defaultsOf, type Values } from '../runs/run-form.ts';
+import { RangeInputs, ValueGrid } from '../runs/RunInputs.tsx';
 import { Facts } from '../runs/RunParts.tsx';
 import { OutboxNotice } from './OutboxNotice.tsx';
 
@@ -30,6 +35,23 @@ const WORDS = {
   },
 };
 
+const DATE_VARIABLES = ['period', 'start_date', 'end_date'];
+
+/** Whether the dates make a difference to the rows, the mail or the name of its files. */
+function asksForDates(report: AutoMailReport): boolean {
+  const variables = [report.mailSubject, report.mailBody, report.fileName ?? ''].flatMap(
+    variablesIn,
+  );
+  return usesDates(report) || variables.some((name) => DATE_VARIABLES.includes(name));
+}
+
+/** The form's values, for the report as it is now. Its parameters may have changed meanwhile. */
+function requestOf(report: AutoMailReport, form: { parameters: Values }): object {
+  const names = new Set(report.parameters.map(({ name }) => name));
+  const given = Object.entries(form.parameters).filter(([name]) => names.has(name));
+  return { ...(asksForDates(report) && form), parameters: Object.fromEntries(given) };
+}
+
 interface Props {
   report: AutoMailReport;
   action: keyof typeof WORDS;
@@ -37,13 +59,14 @@ interface Props {
   onClose: () => void;
 }
 
-/** Shows the dates and the recipients before any mail goes out, and again if the report changed. */
+/** Shows the dates, the values and the recipients before any mail goes out, and again if the report changed. */
 export function RunNowDialog({ report: opened, action, onStarted, onClose }: Props): ReactElement {
   const { sendAutoMail } = useActions();
   const { getOne } = useDataProvider();
   const { user } = useCurrentUser();
   const isOutbox = useConfig()?.mail === 'outbox';
   const [report, setReport] = useState(opened);
+  const choices = useSavedChoices('auto_mail', report);
   const { success, inOutbox, ...words } = WORDS[action];
   const { mailTo, mailCc, mailBcc, burstColumn } = report;
   const audience: [string, string | null][] = [
@@ -70,13 +93,18 @@ export function RunNowDialog({ report: opened, action, onStarted, onClose }: Pro
     <FormDialog
       {...words}
       subtitle={report.name}
-      schema={runRequest}
-      defaultValues={periodEndedBy(opened, new Date().toISOString())}
+      schema={withRangeRule(runRequest, report)}
+      defaultValues={{
+        ...periodEndedBy(opened, new Date().toISOString()),
+        parameters: defaultsOf(opened),
+      }}
+      toInput={(form: { parameters: Values }) => requestOf(report, form)}
       onSubmit={start}
       success={isOutbox ? inOutbox : success}
       onClose={onClose}
     >
-      <RangeInputs report={report} />
+      {asksForDates(report) && <RangeInputs report={report} />}
+      <ValueGrid choices={choices} />
       <Facts facts={action === 'test' ? [['Mail To', user.email]] : audience} />
       <OutboxNotice />
     </FormDialog>

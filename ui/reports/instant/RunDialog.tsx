@@ -1,25 +1,21 @@
-import { Box } from '@mui/material';
 import type { ReactElement } from 'react';
-import { executeRequest, type Execution } from '../../../contracts/executions.ts';
-import { sectionName } from '../../../contracts/layout.ts';
-import { resolvedValueOf, type ResolvedValue } from '../../../contracts/parameter-values.ts';
-import { isOwnRows, type Parameter } from '../../../contracts/parameters.ts';
-import type { InstantReport } from '../../../contracts/reports.ts';
-import type { Period } from '../../../contracts/schedule.ts';
+import type { Execution } from '../../../contracts/executions.ts';
+import { isOwnRows } from '../../../contracts/parameters.ts';
+import { type InstantReport, usesDates } from '../../../contracts/reports.ts';
 import { useActions } from '../../api/data-provider.ts';
-import { CodeBlock } from '../../components/CodeBlock.tsx';
 import { FormDialog } from '../../components/FormDialog.tsx';
+import { useShowRun } from '../page/shown-run.ts';
+import { useSavedChoices } from '../runs/ChoiceInput.tsx';
 import { OwnRowsInputs } from '../runs/OwnRowsInputs.tsx';
-import { RangeInputs, ValueInput } from '../runs/RunInputs.tsx';
-
-type Values = Period & {
-  parameters: Record<string, ResolvedValue | null>;
-  asUserId: string | null;
-};
-
-function presetOf(declared: Parameter): ResolvedValue | null {
-  return declared.default === undefined ? null : resolvedValueOf(declared, declared.default);
-}
+import { Queries } from '../runs/Queries.tsx';
+import {
+  blankForm,
+  type ExecuteBody,
+  requestOf,
+  type RunForm,
+  runSchema,
+} from '../runs/run-form.ts';
+import { RangeInputs, ValueGrid } from '../runs/RunInputs.tsx';
 
 interface RunProps {
   report: InstantReport;
@@ -27,44 +23,28 @@ interface RunProps {
   onClose: () => void;
 }
 
-export function RunDialog({ report, onStarted, onClose }: RunProps): ReactElement {
-  const asked = report.parameters.filter(({ from }) => from === undefined);
-  const parameters = Object.fromEntries(asked.map((each) => [each.name, presetOf(each)]));
-  const blank: Values = { startDate: '', endDate: '', parameters, asUserId: null };
+/** Starts a run, and leads to the report's page, which shows it. */
+export function RunDialog({ report, onClose }: RunProps): ReactElement {
   const { executeReport } = useActions();
+  const choices = useSavedChoices('instant_report', report);
+  const showRun = useShowRun(report);
   return (
-    <FormDialog
+    <FormDialog<RunForm, ExecuteBody>
       title="Run Report"
       subtitle={report.name}
       submitLabel="Run Report"
-      schema={executeRequest}
-      defaultValues={blank}
-      onSubmit={(body) => executeReport(report.id, body).then(onStarted)}
+      schema={runSchema(report)}
+      defaultValues={blankForm(report)}
+      toInput={(values) => requestOf(report, values)}
+      onSubmit={async (body, { period }) =>
+        showRun(await executeReport(report.id, body), { period, isFromDialog: true })
+      }
       onClose={onClose}
     >
-      <RangeInputs report={report} />
-      {asked.length > 0 && (
-        <Box
-          sx={{ display: 'grid', gap: 2, gridTemplateColumns: { sm: 'repeat(2, minmax(0, 1fr))' } }}
-        >
-          {asked.map((each) => (
-            <ValueInput
-              key={each.name}
-              parameter={each}
-              blankIsDefault={each.type !== 'text' && !each.multiple}
-            />
-          ))}
-        </Box>
-      )}
+      {usesDates(report) && <RangeInputs report={report} />}
+      <ValueGrid choices={choices} />
       {isOwnRows(report.parameters) && <OwnRowsInputs reportId={report.id} />}
-      {report.sections.map(({ query }, index, { length }) => (
-        <div key={index}>
-          <Box sx={{ mb: 0.75, fontSize: 13, fontWeight: 550 }}>
-            {length > 1 ? sectionName(report, index) : 'Query'}
-          </Box>
-          <CodeBlock>{query}</CodeBlock>
-        </div>
-      ))}
+      <Queries report={report} />
     </FormDialog>
   );
 }

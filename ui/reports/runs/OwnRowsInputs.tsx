@@ -2,7 +2,7 @@
 import { Alert, Box } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import type { AutocompleteInputProps } from 'react-admin';
-import { useWatch } from 'react-hook-form';
+import { useFormContext, useWatch } from 'react-hook-form';
 import { type OwnValues, sourceName } from '../../../contracts/own-rows.ts';
 import { valueText } from '../../../contracts/parameter-values.ts';
 import { useApi } from '../../api/hooks.ts';
@@ -50,11 +50,17 @@ function Limits({ reportId }: { reportId: string }): ReactNode {
 /** Says to which rows the run will be limited, and lets an admin choose whose. */
 export function OwnRowsInputs({ reportId }: { reportId: string }): ReactElement {
   const { may } = useCurrentUser();
+  const { getValues } = useFormContext();
   return (
     <>
       <Limits reportId={reportId} />
       {may('seeOthersRows') && (
-        <MoreOptions label="Run As" summary="See it as another person would" fields={['asUserId']}>
+        <MoreOptions
+          label="Run As"
+          summary="See it as another person would"
+          fields={['asUserId']}
+          startOpen={Boolean(getValues('asUserId'))}
+        >
           <AsUserInput
             label="Person"
             helperText="The run stays yours, and the audit trail records whom you chose."

@@ -12,33 +12,29 @@ import { StatusChip } from '../../components/StatusChip.tsx';
 import { MONOSPACE } from '../../theme/palette.ts';
 
 const NOTE_WIDTH = { minWidth: 130, maxWidth: 260 };
-const ONE_LINE = {
-  maxWidth: 320,
-  overflow: 'hidden',
-  textOverflow: 'ellipsis',
-  whiteSpace: 'nowrap',
-};
 
 interface NameProps {
   run: RunDates & { reportName: string };
   to: string;
   /** Follows the period. */
   note?: string;
-  /** A further line, which is cut to fit. */
-  detail?: string;
+  /** A further line. */
+  detail?: ReactNode;
 }
 
 /** An execution or a delivery in a table: a link with its report's name, and its period. */
 export function RunName({ run, to, note, detail }: NameProps): ReactElement {
   const link = <Link to={to}>{run.reportName}</Link>;
-  const period = (
+  const period = formatPeriod(run);
+  const lines = (
     <>
-      <span className="nowrap">{formatPeriod(run)}</span>
+      <span className="nowrap">{period}</span>
+      {period && note && ', '}
       {note}
-      {detail && <Box sx={ONE_LINE}>{detail}</Box>}
+      {detail}
     </>
   );
-  return <TwoLines main={link} note={period} />;
+  return <TwoLines main={link} note={lines} />;
 }
 
 interface StatusProps {

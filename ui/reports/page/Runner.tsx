@@ -1,0 +1,129 @@
+import { Alert, AlertTitle, Card } from '@mui/material';
+import { type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type Control, useWatch } from 'react-hook-form';
+import { useLocation } from 'react-router';
+import type { Execution } from '../../../contracts/executions.ts';
+import type { InstantReport } from '../../../contracts/reports.ts';
+import { useCurrentUser } from '../../auth/useCurrentUser.ts';
+import { useCheckedForm } from '../../components/CheckedForm.tsx';
+import { EmptyState, LoadingState } from '../../components/States.tsx';
+import { datesOf } from '../runs/presets.ts';
+import { type ExecuteBody, requestOf, type RunForm, runSchema } from '../runs/run-form.ts';
+import { Controls } from './Controls.tsx';
+import { CurrentRun } from './CurrentRun.tsx';
+import { isRunOf } from './is-run-of.ts';
+import { type Asked, readAddress } from './read-address.ts';
+import { useShownRun, useShowRun } from './shown-run.ts';
+import type { StartRun } from './useStartRun.ts';
+
+const SHOWN_PROBLEMS = 5;
+
+function NotRun({ asked: { problems, missing } }: { asked: Asked }): ReactElement {
+  if (problems.length > 0) {
+    return (
+      <Alert severity="error" sx={{ overflowWrap: 'anywhere' }}>
+        <AlertTitle>This link cannot be run as it is</AlertTitle>
+        {problems.slice(0, SHOWN_PROBLEMS).map((problem) => (
+          <div key={problem}>{problem}</div>
+        ))}
+        Check the values above, then press Run.
+      </Alert>
+    );
+  }
+  const needed = new Intl.ListFormat('en').format(missing);
+  return (
+    <Card>
+      <EmptyState
+        title={needed ? `Choose ${needed}, then press Run` : 'The report has not run'}
+        description="The result will be shown here."
+      />
+    </Card>
+  );
+}
+
+interface OutdatedProps {
+  report: InstantReport;
+  run: Execution;
+  control: Control<RunForm> | undefined;
+}
+
+/** Keeps a result from passing for that of the values in the controls. */
+function Outdated({ report, run, control }: OutdatedProps): ReactNode {
+  const { user } = useCurrentUser();
+  const form = useWatch({ control }) as RunForm;
+  const asUserId = form.asUserId === user.id ? null : form.asUserId;
+  if (isRunOf(run, { ...form, asUserId }, report)) return null;
+  return (
+    <Alert severity="warning" role="status">
+      This result is not for the values above. Press Run to update it.
+    </Alert>
+  );
+}
+
+interface Props {
+  report: InstantReport;
+  start: StartRun;
+}
+
+/** The controls and the run, for one visit. It runs at once if the address has all that it needs. */
+export function Runner({ report, start }: Props): ReactElement {
+  const location = useLocation();
+  const shown = useShownRun();
+  const showRun = useShowRun(report);
+  const [asked] = useState(() => readAddress(location, report));
+  const isWhole = asked.problems.length === 0 && asked.missing.length === 0;
+  const isOpening = useRef(isWhole && !shown);
+  const isHere = useRef(true);
+
+  const form = useCheckedForm<RunForm, ExecuteBody>({
+    defaultValues: { ...asked.form, asUserId: shown?.asUserId ?? null },
+    schema: runSchema(report),
+    toInput: (values) => requestOf(report, values),
+    async onSubmit(body, values) {
+      const { period } = values;
+      // The days of a preset move on while the page stays open.
+      if (period) {
+        const { startDate, endDate } = datesOf(period, report.timeZone);
+        form.props.formControl?.setValue('startDate', startDate);
+        form.props.formControl?.setValue('endDate', endDate);
+      }
+      const isAsAddressed = isOpening.current;
+      isOpening.current = false;
+      const run = await start(body, shown?.id);
+      if (isHere.current) showRun(run, { period, isAsAddressed });
+    },
+  });
+
+  const [open] = useState(() => form.submit);
+  const hasOpened = useRef(false);
+  useEffect(() => {
+    isHere.current = true;
+    if (isOpening.current && !hasOpened.current) {
+      window.scrollTo(0, 0);
+      open();
+    }
+    hasOpened.current = true;
+    return () => void (isHere.current = false);
+  }, [open]);
+
+  const control = form.props.formControl?.control;
+  return (
+    <>
+      <Controls report={report} form={form} />
+      {asked.hasIdlePeriod && (
+        <Alert severity="info">
+          This report uses no dates, so the link's period does not apply.
+        </Alert>
+      )}
+      {shown && (
+        <CurrentRun
+          key={shown.id}
+          {...{ report, shown }}
+          notice={(run) => <Outdated {...{ report, run, control }} />}
+          onRunAgain={form.submit}
+        />
+      )}
+      {!shown && (form.isSubmitting ? <LoadingState /> : <NotRun asked={asked} />)}
+    </>
+  );
+}

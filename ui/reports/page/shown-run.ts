@@ -1,0 +1,51 @@
+// The run that a report's page shows is named in its history entry, and not in its address. So a
+// reload and Back find it again, and a copied link does not.
+import { useLocation, useNavigate } from 'react-router';
+import type { Execution } from '../../../contracts/executions.ts';
+import type { InstantReport } from '../../../contracts/reports.ts';
+import { useCurrentUser } from '../../auth/useCurrentUser.ts';
+import type { PeriodName } from '../runs/presets.ts';
+import { askedValuesOf } from '../runs/run-form.ts';
+import { reportAddress } from './address.ts';
+
+export interface ShownRun {
+  id: string;
+  /** Who started it. The history outlives their sign-in. */
+  userId: string;
+  asUserId: string | null;
+  /** It was started in the Run dialog. */
+  isFromDialog?: boolean;
+}
+
+export function useShownRun(): ShownRun | undefined {
+  const { user } = useCurrentUser();
+  const shown: ShownRun | undefined = useLocation().state?.shownRun;
+  return shown?.userId === user.id ? shown : undefined;
+}
+
+interface Showing {
+  period: PeriodName | null;
+  isFromDialog?: boolean;
+  /** The run is the one that the address asked for, which therefore stays as it is. */
+  isAsAddressed?: boolean;
+}
+
+/** Goes to the report's page with a run that has just started. On that page it keeps the sort and filters. */
+export function useShowRun(report: InstantReport): (run: Execution, how: Showing) => void {
+  const { user } = useCurrentUser();
+  const navigate = useNavigate();
+  return (run, { period, isFromDialog, isAsAddressed }) => {
+    // The grid may have changed the address while the run was starting.
+    const { pathname, search, hash } = window.location;
+    const here = pathname + search + hash;
+    const values = { ...run, period, parameters: askedValuesOf(report, run) };
+    const to = isAsAddressed ? here : reportAddress(report.id, values, isFromDialog ? '' : search);
+    const shownRun: ShownRun = {
+      id: run.id,
+      userId: user.id,
+      asUserId: run.asUserId,
+      isFromDialog,
+    };
+    void navigate(to, { replace: to === here, state: { shownRun, keepsInput: true } });
+  };
+}
