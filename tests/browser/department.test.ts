@@ -91,7 +91,6 @@ describe('A department', () => {
       await expectText(run, `Limited to your region: ${region}`);
       await fill(run, MARCH);
       await click(run, 'Run Report');
-      await own.getByRole('link', { name: 'View Results' }).click();
       await expect.poll(() => own.locator('tbody tr').allInnerTexts()).toEqual(customers);
       const { bytes } = await downloadFrom(own.getByRole('button', { name: 'CSV' }));
       expect(csvRows(bytes).flat()).toEqual(['customer', ...customers]);
@@ -101,9 +100,11 @@ describe('A department', () => {
     const other = await runAs(south, 'South', ['Cedar']);
 
     await other.goto(northern.url());
+    await expect.poll(() => other.locator('tbody tr').allInnerTexts()).toEqual(['Cedar']);
+    await other.goto(await northern.getByRole('link', { name: 'Details' }).getAttribute('href'));
     await expectText(other, 'not found');
     await other.goto('/instant-reports/executions');
-    await expectCount(other.locator('tbody tr'), 1);
-    await expectText(other.locator('tbody tr'), 'South');
+    await expectCount(other.locator('tbody tr'), 2);
+    await expectCount(other.locator('tbody tr', { hasText: 'South' }), 2);
   });
 });

@@ -38,7 +38,7 @@ describe('What is half typed', () => {
 
   const open = (path: string) => openPage(`${server.url}${path}`, AS_ADMIN);
   const withParameters = (name: string, since = '2025-01-01') =>
-    newReport(admin, 'SELECT :since AS since, :least AS least', {
+    newReport(admin, 'SELECT :since AS since, :least AS least, :end_date AS until', {
       name,
       parameters: [
         { name: 'since', label: 'Since', type: 'date', default: since },

@@ -49,10 +49,15 @@ describe('Instant Reports', () => {
     admin.ok('POST', '/reports/instant', { name, query, ...more });
   const stored = (id: string) => admin.ok('GET', `/reports/instant/${id}`);
 
-  async function runForMarch(page: Page, name: string) {
+  async function runFromCard(page: Page, name: string, values = {}) {
     await click(card(page, name), 'Run Report');
-    await fill(dialog(page, 'Run Report'), MARCH);
+    await fill(dialog(page, 'Run Report'), values);
     await click(dialog(page, 'Run Report'), 'Run Report');
+  }
+
+  async function backToList(page: Page) {
+    await region(page, 'Controls').waitFor();
+    await page.goBack();
   }
 
   test('an admin creates a report by keyboard, runs it and downloads both files', async () => {
@@ -98,6 +103,8 @@ describe('Instant Reports', () => {
     await page.keyboard.press('Enter');
 
     await expectText(page, GENERATED);
+    expect(page.url()).toMatch(/\?startDate=2025-03-01&endDate=2025-03-31$/);
+    await backToList(page);
     const recent = region(page, 'Recent Executions');
     await run.waitFor({ state: 'detached' });
     await expectText(recent.locator('[data-tone=success]'), 'Completed');
@@ -128,7 +135,7 @@ describe('Instant Reports', () => {
       const execution = (await (await route.fetch()).json()) as object;
       await route.fulfill({ json: { ...execution, rowCount: 100_001 } });
     });
-    await page.getByRole('link', { name: 'View Results' }).click();
+    await recent.getByRole('link', { name: 'March sales' }).click();
     await expectText(page, '100,001');
     const started = page.waitForEvent('download');
     expect(await downloadFrom(page.getByRole('button', { name: 'CSV' }))).toEqual(csv);
@@ -200,7 +207,7 @@ describe('Instant Reports', () => {
     const parameters = [{ name: 'last', label: 'Last number', type: 'number' }];
     const { id } = await create('Counting', query, { parameters });
     const page = await open();
-    await runForMarch(page, 'Counting');
+    await runFromCard(page, 'Counting');
     await expectText(dialog(page, 'Run Report'), 'Last number is required');
     await fill(page, { 'Last number': '1250' });
     await page.keyboard.press('Enter');
@@ -208,8 +215,10 @@ describe('Instant Reports', () => {
       .getByRole('alert')
       .filter({ hasText: 'Column "gap" has 1 value longer than 32,767 characters.' });
     await expectText(warning, 'the CSV file has all of it');
-    await expectText(region(page, 'Recent Executions'), /Counting[^]*Completed\s+2 warnings/);
-    await page.getByRole('link', { name: 'View Results' }).click();
+    await backToList(page);
+    const recent = region(page, 'Recent Executions');
+    await expectText(recent, /Counting\s+1,250 rows\s+Last number: 1250\s+Completed\s+2 warnings/);
+    await recent.getByRole('link', { name: 'Counting' }).click();
 
     const firstRow = () =>
       region(page, 'Result rows').locator('tbody tr:first-child td').allInnerTexts();
@@ -258,9 +267,8 @@ describe('Instant Reports', () => {
     ];
     await admin.ok('PUT', `/reports/instant/${id}`, { sections, parameters: [], fileName: 'Pack' });
     await page.goto(`${server.url}/instant-reports`);
-    await runForMarch(page, 'Counting');
-    await expectText(region(page, 'Recent Executions'), '5,008 rows in 4 sections');
-    await page.getByRole('link', { name: 'View Results' }).click();
+    await runFromCard(page, 'Counting');
+    await expectText(region(page, 'Result'), '5,008 rows in 4 sections');
     const figure = page.getByRole('group', { name: 'Net' });
     await expectText(figure.getByTitle('-1234.567'), '-1,234.57 €');
 
@@ -322,7 +330,8 @@ describe('Instant Reports', () => {
     const endless = await create('Endless', `${COUNTING}) SELECT max(i) FROM n`);
     const broken = await create('Broken', 'SELECT * FROM no_such_table');
     const page = await open();
-    await runForMarch(page, 'Endless');
+    await runFromCard(page, 'Endless');
+    await backToList(page);
     const running = region(page, 'Running Queries');
     await expectText(running, /Endless[^]*[1-9]\d*s elapsed, 0 rows so far/);
     const newest = region(page, 'Recent Executions').locator('tbody tr').first();
@@ -339,8 +348,9 @@ describe('Instant Reports', () => {
         .poll(() => admin.ok('GET', `/reports/executions/${id}`))
         .toMatchObject({ status: 'failed' });
     }
-    await runForMarch(page, 'Broken');
+    await runFromCard(page, 'Broken');
     await expectText(page, /Query execution failed\s+no such table: no_such_table/);
+    await backToList(page);
     const latest = region(page, 'Recent Executions').getByRole('table').getByRole('link');
     await expect.poll(() => latest.allInnerTexts()).toEqual(Array(5).fill('Broken'));
     await expectText(newest.locator('[data-tone=error]'), 'Failed');
@@ -476,8 +486,9 @@ describe('Instant Reports', () => {
 
     const denied = (action: string) =>
       `You do not have permission to ${action} this report. Please contact your administrator.`;
-    await runForMarch(page, 'locked');
+    await runFromCard(page, 'locked', MARCH);
     await expectText(page, GENERATED);
+    await backToList(page);
 
     await click(card(page, 'write'), 'Edit');
     const form = dialog(page, 'Edit Instant Report');

@@ -8,10 +8,9 @@ import {
   expectAccessible,
   expectFitsPhone,
   expectText,
-  fill,
   openPage,
 } from './harness.ts';
-import { AS_ADMIN, card, cellsOf, MARCH, region, startServerWithSales } from './report-screens.ts';
+import { AS_ADMIN, card, cellsOf, region, startServerWithSales } from './report-screens.ts';
 
 const describe = await describeWith('chromium');
 
@@ -66,7 +65,6 @@ describe('Own rows', () => {
 
     await click(card(page, 'Customers'), 'Run Report');
     const run = dialog(page, 'Run Report');
-    await fill(run, MARCH);
     await expectText(run, 'and you have none');
     await click(run, 'Run As');
     await run.getByRole('combobox', { name: 'Person' }).fill('nora');
@@ -83,7 +81,12 @@ describe('Own rows', () => {
 
     await expectText(page, 'by admin as nora');
     await expectText(page, 'Region: North · Leave out: Elm, Oak, Acme');
-    await page.getByRole('link', { name: 'View Results' }).click();
     await expect.poll(customers).toEqual(['Birch']);
+
+    // The page goes on running it as her.
+    await expectText(region(page, 'Controls'), 'Limited to their region: North');
+    await page.getByRole('combobox', { name: 'Leave out' }).press('Backspace');
+    await click(page, 'Run');
+    await expect.poll(customers).toEqual(['Acme', 'Birch']);
   });
 });

@@ -42,10 +42,11 @@ export async function choose(reportCard: Locator, entry: string): Promise<void> 
   await reportCard.page().getByRole('menuitem', { name: entry, exact: true }).click();
 }
 
-/** The names of a card's buttons, in order. */
+/** The names of a card's buttons, in order, without the star that every card has. */
 export async function buttonsOf(reportCard: Locator): Promise<string[]> {
   const outline = await reportCard.ariaSnapshot();
-  return [...outline.matchAll(/button "([^"]+)"/g)].map(([, name]) => name ?? '');
+  const names = [...outline.matchAll(/button "([^"]+)"/g)].map(([, name]) => name ?? '');
+  return names.filter((name) => name !== 'Favourite');
 }
 
 /** The text of a table's cells, row by row, with the heading first. */

@@ -129,9 +129,7 @@ test('the main job: sign in, upload a workbook with a bad row, report on it, dow
   await click(card(page, 'Invoices booked'), 'Run Report');
   await fill(dialog(page, 'Run Report'), { 'Start Date': '2025-03-01', 'End Date': '2025-03-31' });
   await click(dialog(page, 'Run Report'), 'Run Report');
-  const run = page
-    .getByRole('table', { name: 'Recent Executions' })
-    .getByRole('row', { name: /Invoices booked/ });
+  const run = page.getByRole('region', { name: 'Result', exact: true });
   expect((await downloadFrom(button(run, 'CSV'))).bytes.toString()).toBe(
     '\uFEFFcode,booked,amount\r\n00501,2025-03-04,1234.56\r\n"Zoë, Ltd",2025-03-31,-0.07\r\n',
   );

@@ -34,7 +34,11 @@ export function PageHeader({ title, subtitle, actions, back }: Props): ReactElem
         <Typography variant="h1">{title}</Typography>
         {subtitle && <Box sx={{ mt: 0.5, color: 'text.secondary' }}>{subtitle}</Box>}
       </Box>
-      {actions && <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 1 }}>{actions}</Box>}
+      {actions && (
+        <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 1 }}>
+          {actions}
+        </Box>
+      )}
     </Box>
   );
 }

@@ -11,14 +11,17 @@ import type { QueryCause, ResendPlan } from '../../contracts/resend.ts';
 import { ApiError } from '../api/api-error.ts';
 import { useActions } from '../api/data-provider.ts';
 import { useConfig } from '../api/hooks.ts';
-import { formatPeriod } from '../components/format.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
 import { OutboxNotice } from '../reports/auto-mail/OutboxNotice.tsx';
+import { describeRun } from '../reports/runs/run-values.ts';
+import { useDeclared } from '../reports/runs/ValuesLine.tsx';
 import { pageOf } from './deliveries.ts';
 
 const chosen = z.object({ recipients: z.array(z.string()).min(1, autoMailMessages.noRecipient) });
 type Chosen = z.infer<typeof chosen>;
 type Candidate = ResendPlan['recipients'][number];
+
+const VALUE_LENGTH = 40;
 
 const NOTES: Partial<Record<Candidate['state'], string>> = {
   sent: 'already has it',
@@ -69,6 +72,7 @@ interface Props {
 export function ResendDialog({ delivery, plan: opened, onClose }: Props): ReactElement {
   const actions = useActions();
   const navigate = useNavigate();
+  const declared = useDeclared({ kind: 'auto_mail', run: delivery });
   const isOutbox = useConfig()?.mail === 'outbox';
   const [plan, setPlan] = useState(opened);
   const choices = plan.recipients.map((each) => ({ id: each.address, name: labelOf(each) }));
@@ -94,7 +98,7 @@ export function ResendDialog({ delivery, plan: opened, onClose }: Props): ReactE
   return (
     <FormDialog
       title="Resend"
-      subtitle={`${delivery.reportName}, ${formatPeriod(delivery)}`}
+      subtitle={`${delivery.reportName}, ${describeRun(delivery, declared, VALUE_LENGTH)}`}
       submitLabel="Resend"
       schema={chosen}
       defaultValues={{ recipients: suggested.map(({ address }) => address) }}

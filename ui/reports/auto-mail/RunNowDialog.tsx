@@ -47,8 +47,7 @@ function asksForDates(report: AutoMailReport): boolean {
 
 /** The form's values, for the report as it is now. Its parameters may have changed meanwhile. */
 function requestOf(report: AutoMailReport, form: { parameters: Values }): object {
-  const names = new Set(report.parameters.map(({ name }) => name));
-  const given = Object.entries(form.parameters).filter(([name]) => names.has(name));
+  const given = report.parameters.map(({ name }) => [name, form.parameters[name] ?? null]);
   return { ...(asksForDates(report) && form), parameters: Object.fromEntries(given) };
 }
 

@@ -5,6 +5,7 @@ import type { ReactElement } from 'react';
 import { Link } from 'react-admin';
 import type { InstantReport } from '../../../contracts/reports.ts';
 import { PageHeader } from '../../components/PageHeader.tsx';
+import { FavouriteButton } from '../../favourites/FavouriteButton.tsx';
 import { folderAddress } from '../../folders/items.ts';
 import { useFolderTree } from '../../folders/useFolders.ts';
 import { useOpenEditor } from '../editor/open-editor.ts';
@@ -29,6 +30,7 @@ export function ReportHeader({ report }: { report: InstantReport }): ReactElemen
   );
   const actions = (
     <>
+      <FavouriteButton record={report} />
       <CopyLink />
       {report.can.write && (
         <Button

@@ -1,5 +1,12 @@
 import { Alert, AlertTitle, Card } from '@mui/material';
-import { type ReactElement, type ReactNode, useEffect, useRef, useState } from 'react';
+import {
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+} from 'react';
 import { type Control, useWatch } from 'react-hook-form';
 import { useLocation } from 'react-router';
 import type { Execution } from '../../../contracts/executions.ts';
@@ -72,7 +79,7 @@ export function Runner({ report, start }: Props): ReactElement {
   const showRun = useShowRun(report);
   const [asked] = useState(() => readAddress(location, report));
   const isWhole = asked.problems.length === 0 && asked.missing.length === 0;
-  const isOpening = useRef(isWhole && !shown);
+  const [isOpening, setOpening] = useState(isWhole && !shown);
   const isHere = useRef(true);
 
   const form = useCheckedForm<RunForm, ExecuteBody>({
@@ -87,25 +94,25 @@ export function Runner({ report, start }: Props): ReactElement {
         form.props.formControl?.setValue('startDate', startDate);
         form.props.formControl?.setValue('endDate', endDate);
       }
-      const isAsAddressed = isOpening.current;
-      isOpening.current = false;
       const run = await start(body, shown?.id);
-      if (isHere.current) showRun(run, { period, isAsAddressed });
+      if (isHere.current) showRun(run, { period, isAsAddressed: isOpening });
     },
   });
 
-  const [open] = useState(() => form.submit);
-  const hasOpened = useRef(false);
+  const open = useEffectEvent(async () => {
+    window.scrollTo(0, 0);
+    await form.props.formControl?.handleSubmit(form.save)();
+    setOpening(false);
+  });
+  useEffect(() => {
+    if (isOpening) void open();
+  }, [isOpening]);
   useEffect(() => {
     isHere.current = true;
-    if (isOpening.current && !hasOpened.current) {
-      window.scrollTo(0, 0);
-      open();
-    }
-    hasOpened.current = true;
     return () => void (isHere.current = false);
-  }, [open]);
+  }, []);
 
+  const isStarting = isOpening || form.isSubmitting;
   const control = form.props.formControl?.control;
   return (
     <>
@@ -115,7 +122,8 @@ export function Runner({ report, start }: Props): ReactElement {
           This report uses no dates, so the link's period does not apply.
         </Alert>
       )}
-      {shown && (
+      {isStarting && <LoadingState />}
+      {!isStarting && shown && (
         <CurrentRun
           key={shown.id}
           {...{ report, shown }}
@@ -123,7 +131,7 @@ export function Runner({ report, start }: Props): ReactElement {
           onRunAgain={form.submit}
         />
       )}
-      {!shown && (form.isSubmitting ? <LoadingState /> : <NotRun asked={asked} />)}
+      {!isStarting && !shown && <NotRun asked={asked} />}
     </>
   );
 }

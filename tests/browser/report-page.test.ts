@@ -1,0 +1,232 @@
+import type { Locator, Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { reportAddress } from '../../ui/reports/page/address.ts';
+import { type Client, grant, newUser } from '../harness/client.ts';
+import { newAutoMail } from '../harness/mail.ts';
+import { newReport, runToEnd } from '../harness/reports.ts';
+import type { Server } from '../harness/server.ts';
+import { describeWith } from '../stack/skip.ts';
+import {
+  click,
+  dialog,
+  expectAccessible,
+  expectCount,
+  expectFitsPhone,
+  expectText,
+  fill,
+  openPage,
+} from './harness.ts';
+import {
+  AS_ADMIN,
+  asUser,
+  card,
+  region,
+  SALES_QUERY,
+  startServerWithSales,
+} from './report-screens.ts';
+
+const describe = await describeWith('chromium');
+
+const COUNTING = 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n';
+const BY_CUSTOMER = `SELECT customer FROM sales
+  WHERE region = :region AND (:ids IS NULL OR rowid IN (:ids)) ORDER BY 1`;
+const PARAMETERS = [
+  {
+    name: 'region',
+    label: 'Region',
+    type: 'choice',
+    choicesQuery: 'SELECT DISTINCT region FROM sales ORDER BY 1',
+  },
+  {
+    name: 'ids',
+    label: 'Customers',
+    type: 'choice',
+    choicesQuery: 'SELECT rowid, customer FROM sales WHERE region = :region ORDER BY 2',
+    multiple: true,
+    optional: true,
+  },
+];
+
+async function pick(scope: Locator, label: string, choice: string): Promise<void> {
+  const input = scope.getByRole('combobox', { name: label });
+  await input.fill(choice);
+  await scope.page().getByRole('option', { name: choice, exact: true }).click();
+  await input.blur();
+}
+
+async function expectRows(page: Page, rows: string[]): Promise<void> {
+  const shown = region(page, 'Result').locator('tbody tr');
+  await expect.poll(() => shown.allInnerTexts()).toEqual(rows);
+}
+
+describe("A report's page", () => {
+  let server: Server;
+  let admin: Client;
+  beforeAll(async () => {
+    server = await startServerWithSales();
+    admin = await server.admin();
+  });
+  afterAll(() => server.stop());
+
+  const runsOf = async (reportId: string) =>
+    (await admin.list('/reports/executions', { filter: { reportId } })).executions;
+
+  test('asks for choices, runs in place, and comes back without another query', async () => {
+    const { id } = await newReport(admin, BY_CUSTOMER, {
+      name: 'Customers',
+      description: 'Who bought from us, by region.',
+      parameters: PARAMETERS,
+    });
+    const user = await newUser(admin);
+    await grant(admin, user, 'instant_report', id, 'execute', { runOnly: true });
+    const page = await openPage(server.url + reportAddress(id), asUser(user));
+    const controls = region(page, 'Controls');
+    await expectText(page, 'Choose Region, then press Run');
+    await expectText(controls, 'Choose Region first.');
+    await expectCount(page.getByLabel('Start Date'), 0);
+    await expectCount(page.getByRole('button', { name: 'Edit' }), 0);
+
+    await pick(controls, 'Region', 'North');
+    await pick(controls, 'Customers', 'Acme');
+    await pick(controls, 'Customers', 'Elm');
+    await controls.getByRole('combobox', { name: 'Customers' }).press('Enter');
+    await expectRows(page, ['Acme', 'Elm']);
+    await expectText(region(page, 'Result'), 'Region: North · Customers: Acme, Elm');
+    const link = page.url();
+    expect(new URL(link).search).toBe('?p.region=North&p.ids=1&p.ids=5');
+    await expectAccessible(page);
+    await expectFitsPhone(page);
+
+    await pick(controls, 'Region', 'South');
+    await expectText(controls, /Removed: Acme, Elm are not among the choices.*now reads "All"/);
+    await expectText(page, 'This result is not for the values above.');
+    await expectAccessible(page);
+    await click(page, 'Run');
+    await expectRows(page, ['Cedar']);
+    await expectText(region(page, 'Result'), 'Region: South · Customers: All');
+
+    await page.goBack();
+    await expectRows(page, ['Acme', 'Elm']);
+    await page.reload();
+    await expectRows(page, ['Acme', 'Elm']);
+    await expectText(controls, /Acme\s+Elm/);
+    await expectText(region(page, 'Result'), /Ran \w+ \d+, \d{4}/);
+    expect(await page.locator('body').innerText()).not.toContain('not for the values above');
+    expect(await runsOf(id)).toHaveLength(2);
+
+    // Plain HTTP has no `navigator.clipboard`.
+    await page.evaluate(`Object.defineProperty(navigator, 'clipboard', { value: undefined })`);
+    await click(page, 'Copy Link');
+    await expectText(page, 'Link copied.');
+    await controls.getByRole('combobox', { name: 'Customers' }).press('Control+V');
+    expect(await controls.getByRole('combobox', { name: 'Customers' }).inputValue()).toBe(link);
+    await page.keyboard.press('Escape');
+
+    await page.getByRole('link', { name: 'Details' }).click();
+    await expectText(page.locator('dl'), /Customers\s+Acme, Elm/);
+    await page.getByRole('link', { name: 'Open with These Values' }).click();
+    await expectRows(page, ['Acme', 'Elm']);
+    expect([page.url(), (await runsOf(id)).length]).toEqual([link, 3]);
+
+    await page.goto(reportAddress(id, { parameters: { region: 'South', ids: ['1'] } }));
+    await expectText(controls, 'Customers has the value "1", which is not among its choices');
+    await page.goto(`${reportAddress(id)}?p.region=South&p.colour=red`);
+    await expectText(page, 'This report has no parameter "colour".');
+    expect(await runsOf(id)).toHaveLength(3);
+  });
+
+  test('keeps a period relative, and the sort, and takes 1,000 values', async () => {
+    const choicesQuery = `${COUNTING} WHERE i < 1200) SELECT 'customer number ' || i FROM n`;
+    const query = `SELECT :start_date AS day WHERE :names IS NULL OR 'customer number 1000' IN (:names)`;
+    const { id } = await newReport(admin, query, {
+      name: 'Days',
+      parameters: [{ ...PARAMETERS[1], name: 'names', choicesQuery }],
+    });
+    const page = await openPage(`${server.url}/instant-reports`, AS_ADMIN);
+    await click(card(page, 'Days'), 'Run Report');
+    const form = dialog(page, 'Run Report');
+    await click(form, 'Last quarter');
+    await form.getByRole('combobox', { name: 'Customers' }).click();
+    await expectText(page, 'The first 100 of 1,200. Type to find others.');
+    await pick(form, 'Customers', 'customer number 1000');
+    await click(form, 'Run Report');
+    await expectText(page, 'Report generated successfully! Download options are ready.');
+    expect(new URL(page.url()).search).toBe(
+      '?period=previous_quarter&p.names=customer+number+1000',
+    );
+
+    const names = Array.from({ length: 1000 }, (_, at) => `customer number ${at + 1}`);
+    await page.goto(reportAddress(id, { parameters: { names } }, 'sort=["day","DESC"]'));
+    await expectText(region(page, 'Result'), /and 99\d more[^]*1 row/);
+    expect(await page.getByLabel('Period', { exact: true }).inputValue()).toBe('previous_month');
+    await fill(page, { 'Start Date': '2025-03-01', 'End Date': '2025-03-02' });
+    await page.keyboard.press('Enter');
+    await expectText(region(page, 'Result'), 'Mar 1, 2025 – Mar 2, 2025');
+    expect(Object.fromEntries(new URL(page.url()).searchParams)).toEqual({
+      startDate: '2025-03-01',
+      endDate: '2025-03-02',
+      more: '1000',
+      sort: '["day","DESC"]',
+    });
+    await region(page, 'Result').getByRole('button', { name: 'day', exact: true }).click();
+    await page.reload();
+    await expectText(region(page, 'Result'), /Mar 1, 2025 – Mar 2, 2025.*and 99\d more/);
+    const counts = (await runsOf(id)).map(({ parameters }) => parameters.names.length);
+    expect(counts).toEqual([1000, 1000, 1]);
+  });
+
+  test('cancels the run that another replaces', async () => {
+    const { id } = await newReport(admin, `${COUNTING} WHERE i < :last) SELECT max(i) FROM n`, {
+      parameters: [{ name: 'last', label: 'Last', type: 'number', default: '1000000000000' }],
+    });
+    const page = await openPage(server.url + reportAddress(id), AS_ADMIN);
+    await expectText(page, 'rows so far');
+    await fill(page, { Last: '7' });
+    await page.keyboard.press('Enter');
+    await expectRows(page, ['7']);
+    await page.goBack();
+    await expectText(page, 'The run of A report was cancelled.');
+    await click(page, 'Run Again');
+    await click(page, 'Cancel');
+    const statuses = async () => (await runsOf(id)).map(({ status }) => status);
+    await expect.poll(statuses).toEqual(['cancelled', 'completed', 'cancelled']);
+  });
+
+  test('shows the latest result to someone who cannot run it, and says why', async () => {
+    const { id } = await newReport(admin, SALES_QUERY);
+    await runToEnd(admin, id);
+    const reader = await newUser(admin);
+    await grant(admin, reader, 'instant_report', id, 'read');
+    const link = reportAddress(id, { period: 'this_year' });
+    const page = await openPage(server.url + link, asUser(reader));
+    await expectText(page, /but not run it.*The values in the link were not applied/);
+    await expectText(region(page, 'Result'), /Mar 1, 2025 – Mar 31, 2025[^]*Acme/);
+
+    await grant(admin, reader, 'instant_report', id, 'execute', { runOnly: true });
+    await admin.ok('PUT', `/reports/instant/${id}`, { isActive: false });
+    await page.reload();
+    await expectText(page, 'This report is inactive, so it cannot be run.');
+    await admin.ok('DELETE', `/reports/instant/${id}`);
+    await page.reload();
+    await expectText(page, 'Report Not Found');
+  });
+
+  test('Run Now asks for values, and for no dates that nothing uses', async () => {
+    await newAutoMail(admin, {
+      name: 'Mailed',
+      query: BY_CUSTOMER,
+      mailSubject: 'Customers',
+      mailBody: 'Attached.',
+      parameters: [{ ...PARAMETERS[0], default: 'North' }, PARAMETERS[1]],
+    });
+    const page = await openPage(`${server.url}/auto-mail`, AS_ADMIN);
+    await click(card(page, 'Mailed'), 'Run Now');
+    const form = dialog(page, 'Run Now');
+    await pick(form, 'Customers', 'Birch');
+    await expectCount(form.getByLabel('Start Date'), 0);
+    await click(form, 'Run Now');
+    await page.getByRole('link', { name: 'View delivery' }).waitFor();
+    await page.getByRole('tab', { name: 'Delivery History' }).click();
+    await expectText(page.getByRole('table'), 'Region: North · Customers: Birch');
+  });
+});
