@@ -21,6 +21,7 @@ export async function openCore(
   return {
     core,
     async close() {
+      await core.arrangements.close();
       await core.warehouses.close();
       await close();
     },

@@ -44,6 +44,8 @@ export const activityEvents = {
     format: z.enum(['csv', 'xlsx', 'pdf', 'rows', 'original', 'rejected']),
     /** The name of the one section that was given, of a report that has several. */
     section: z.string().optional(),
+    /** The file had only the rows that matched a filter. Its values may be data, so they are left out. */
+    filtered: z.boolean().optional(),
   }),
   AuditExported: z.object({
     view: z.string(),

@@ -68,6 +68,7 @@ export const DEFAULT_LIMITS = {
   maxQuerySeconds: 600,
   maxQueryRows: 5_000_000,
   maxResultBytes: 2048 * MB,
+  maxGridBytes: 8192 * MB,
   maxConcurrentQueries: 8,
   maxWaitingRuns: 200,
   maxPdfRows: 5000,

@@ -27,7 +27,10 @@ export type LinkView = z.infer<typeof linkView>;
 export const columnView = z.object({
   /** The query's column that it shows. Each of a pivot's columns has its `value`'s name. */
   name: z.string(),
-  /** Names it in a sort or a filter. It is `name`, unless several columns have that. */
+  /**
+   * Names it in a sort or a filter. It is `name`, but `id#2` for the second of two `id`s, and
+   * `amount:Jan 2026` in a pivot.
+   */
   key: z.string(),
   label: z.string(),
   type: valueType,
@@ -40,11 +43,11 @@ export const tableView = z.object({
   columns: z.array(columnView),
   /** The rows that were asked for, each group's last one followed by its subtotal. */
   lines: z.array(lineView),
-  /** Over every row, and not only over `lines`. */
+  /** Over every row that matches, and not only over `lines`. */
   total: lineView.nullable(),
-  /** All the table's rows. A pivot has fewer than its query gave. */
+  /** All the table's rows that match. A pivot has fewer than its query gave. */
   rowCount: z.number().int(),
-  /** Names the totals that are not sums, or says why there is no total. */
+  /** Names the totals that are not sums, or says why there is no total or no subtotals. */
   note: z.string().nullable(),
 });
 export type TableView = z.infer<typeof tableView>;

@@ -2,6 +2,7 @@ import { type AccessStream, followAccess } from './access/stream.ts';
 import type { Basics, CoreOptions } from './basics.ts';
 import { openWarehouses, type Warehouses } from './data-sources/warehouses.ts';
 import { type RunWatch, watchRuns } from './executions/watch.ts';
+import { type Arrangements, openArrangements } from './grid/arrangements.ts';
 import { createJournal } from './journal/journal.ts';
 import {
   type RecentChoices,
@@ -10,6 +11,8 @@ import {
   recentParts,
   type RecentPreviews,
   recentPreviews,
+  type RecentViewings,
+  recentViewings,
 } from './runs/recent.ts';
 import { querySlots, type QuerySlots } from './runs/slots.ts';
 import { createTasks } from './runtime/tasks.ts';
@@ -17,12 +20,14 @@ import { createTasks } from './runtime/tasks.ts';
 /** What every role is given. Functions take the part of it that they need. */
 export interface Core extends Basics {
   access: AccessStream;
+  arrangements: Arrangements;
   warehouses: Warehouses;
   querySlots: QuerySlots;
   runWatch: RunWatch;
   recentChoices: RecentChoices;
   recentParts: RecentParts;
   recentPreviews: RecentPreviews;
+  recentViewings: RecentViewings;
 }
 
 export function createCore(options: CoreOptions): Core {
@@ -32,10 +37,12 @@ export function createCore(options: CoreOptions): Core {
   return {
     ...base,
     access: followAccess(base),
+    arrangements: openArrangements(base),
     runWatch: watchRuns(base),
     recentChoices: recentChoices(),
     recentParts: recentParts(),
     recentPreviews: recentPreviews(),
+    recentViewings: recentViewings(),
     warehouses: openWarehouses(base),
   };
 }

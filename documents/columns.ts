@@ -15,7 +15,7 @@ import {
 } from '../contracts/rows.ts';
 import { columnsNamed, withoutColumns } from '../sheets/row-file/columns.ts';
 import { afterLines, asBuffer } from '../sheets/row-file/lines.ts';
-import { defaultFormats, isLabel, wordsOf } from './default-format.ts';
+import { defaultFormats, isLabel, type Spread, spreadOf, wordsOf } from './default-format.ts';
 import { oncePerPart, type Part } from './document.ts';
 import { formatNumber, formatTime, isFormat, isPercent, suits } from './excel-format.ts';
 
@@ -23,7 +23,8 @@ const SAMPLE_ROWS = 200;
 const SAMPLE_BYTES = 1024 * 1024;
 const RATIO_NAME = /\b(pct|percent\w*|ratio|avg|average|mean)\b/;
 
-export interface Column extends ResultColumn {
+/** What is known of a column, in a form that can be sent to another thread. */
+export interface ColumnFacts extends ResultColumn {
   label: string;
   /** The layout's, if it suits the column's type. */
   format?: string;
@@ -34,6 +35,11 @@ export interface Column extends ResultColumn {
   isRatio: boolean;
   /** Its first rows all have the same value. */
   isConstant: boolean;
+  /** Of its first values, if it holds numbers and has no format. */
+  spread: Spread;
+}
+
+export interface Column extends ColumnFacts {
   /** A value as a reader sees it. */
   show(cell: string): string;
   /** Values with one key are one group, heading or point. Days that `mmm yyyy` shows alike are so. */
@@ -52,8 +58,9 @@ export function hiddenPlaces({ columns: layouts }: Section, columns: ResultColum
 }
 
 /** The rows without their hidden columns, and otherwise as the query gave them. */
-export async function openVisible({ open, section }: Part): Promise<RowStream> {
+export async function openVisible({ open, section, isArranged }: Part): Promise<RowStream> {
   const stream = await open();
+  if (isArranged) return stream;
   return withoutColumns(stream, hiddenPlaces(section, stream.columns));
 }
 
@@ -82,14 +89,7 @@ function columnOf(
 ): Column {
   const isSummed = total === 'sum' || total === 'avg' || section.pivot?.value === column.name;
   const isMeasure = isNumeric(column) && (isSummed || !isLabel(column, sample));
-  let show = (cell: string): string => cell;
-  if (isNumeric(column)) {
-    const patternFor = format ? () => format : defaultFormats(column, sample, isMeasure);
-    // `007` is a code, which a format would turn into 7.
-    show = (cell) => (/^0\d/.test(cell) ? cell : formatNumber(patternFor(cell), cell, locale));
-  }
-  if (isTime(column) && format) show = (cell) => formatTime(format, cell, locale);
-  return {
+  const facts = {
     ...column,
     label: label ?? column.name,
     format,
@@ -97,8 +97,28 @@ function columnOf(
     isMeasure,
     isRatio: isPercent(format) || total === 'avg' || RATIO_NAME.test(wordsOf(column.name)),
     isConstant: new Set(sample).size <= 1,
+    spread: spreadOf(isNumeric(column) && !format ? sample : []),
+  };
+  return columnFrom(facts, locale);
+}
+
+export function factsOf({ show: _show, keyOf: _keyOf, ...facts }: Column): ColumnFacts {
+  return facts;
+}
+
+export function columnFrom(facts: ColumnFacts, locale: string): Column {
+  const { format, spread, isMeasure } = facts;
+  let show = (cell: string): string => cell;
+  if (isNumeric(facts)) {
+    const patternFor = format ? () => format : defaultFormats(facts, spread, isMeasure);
+    // `007` is a code, which a format would turn into 7.
+    show = (cell) => (/^0\d/.test(cell) ? cell : formatNumber(patternFor(cell), cell, locale));
+  }
+  if (isTime(facts) && format) show = (cell) => formatTime(format, cell, locale);
+  return {
+    ...facts,
     show,
-    keyOf: isTime(column) && format ? (cell) => cell && show(cell) : (cell) => cell || null,
+    keyOf: isTime(facts) && format ? (cell) => cell && show(cell) : (cell) => cell || null,
   };
 }
 

@@ -61,7 +61,8 @@ export function usualDecimals({ scale }: ResultColumn, spread: Spread): number {
   return Math.max(written <= 6 ? written : needed, 2);
 }
 
-function spreadOf(numbers: string[]): Spread {
+export function spreadOf(sample: string[]): Spread {
+  const numbers = sample.filter(isNumber);
   const most = (of: (cell: string) => number): number => Math.max(0, ...numbers.map(of));
   return {
     written: most(writtenDecimals),
@@ -70,14 +71,13 @@ function spreadOf(numbers: string[]): Spread {
   };
 }
 
-/** Chooses a format for each value of a column, from the column's first values. */
+/** Chooses a format for each value of a column, from the spread of its first values. */
 export function defaultFormats(
   column: ResultColumn,
-  sample: string[],
+  spread: Spread,
   isGrouped: boolean,
 ): (cell: string) => string {
   const whole = isGrouped ? '#,##0' : '0';
-  const spread = spreadOf(sample.filter(isNumber));
   const usual = usualDecimals(column, spread);
 
   return (cell) => {

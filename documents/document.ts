@@ -12,6 +12,10 @@ export interface Part {
   rowCount: number;
   /** The query has further rows, which a preview did not fetch. */
   isCut?: boolean;
+  /** Its rows are those that a sort or a filter gave, and have no hidden columns. */
+  isArranged?: boolean;
+  /** Tells the reader of a file how its rows were filtered. */
+  filterNotes?: string[];
   /** The rows as the query gave them, hidden columns included. It can be called again. */
   open(): Promise<RowStream>;
 }
@@ -28,10 +32,17 @@ export interface Document {
   parts: Part[];
 }
 
+export interface PerPart<T> {
+  (part: Part): Promise<T>;
+  /** For a part of which the answer is known already. */
+  preset(part: Part, value: T): void;
+}
+
 /** Computes something once for each part, however many views ask for it. A failure is not kept. */
-export function oncePerPart<T>(compute: (part: Part) => Promise<T>): (part: Part) => Promise<T> {
+export function oncePerPart<T>(compute: (part: Part) => Promise<T>): PerPart<T> {
   const known = new WeakMap<Part, Promise<T>>();
-  return (part) => {
+  const preset = (part: Part, value: T): void => void known.set(part, Promise.resolve(value));
+  const once = (part: Part): Promise<T> => {
     let result = known.get(part);
     if (!result) {
       result = compute(part);
@@ -40,6 +51,7 @@ export function oncePerPart<T>(compute: (part: Part) => Promise<T>): (part: Part
     }
     return result;
   };
+  return Object.assign(once, { preset });
 }
 
 /** Names the section in a warning, if the report has several. */

@@ -42,6 +42,17 @@ interface Places {
   keys: number[];
 }
 
+/** Rows with the same key meet in one row of the pivot. `places` are of the columns that name it. */
+export function pivotRowKey(columns: Column[], places: number[], cells: Cell[]): string {
+  return JSON.stringify(places.map((at) => columns[at]?.keyOf(cells[at] ?? null)));
+}
+
+/** The places of the columns that name a pivot's rows. */
+export function namingPlaces(columns: Column[], pivot: Pivot): number[] {
+  const spent = [placeOf(columns, pivot.across), placeOf(columns, pivot.value)];
+  return [...columns.keys()].filter((at) => !spent.includes(at));
+}
+
 function checkSize(axis: Axis, rows: number, keyBytes: number, { name }: Column): void {
   if (axis.size() > MAX_PIVOT_COLUMNS)
     throw new LayoutMismatch(`"${name}" has more than ${counted(MAX_PIVOT_COLUMNS, 'value')}`);
@@ -63,7 +74,7 @@ async function sumRows(
   for await (const { bytes } of (await openVisible(part)).chunks) {
     forEachRow(bytes, [...columns.keys()], (cells) => {
       const keys = places.keys.map((at) => cells[at] ?? null);
-      const key = JSON.stringify(places.keys.map((at) => columns[at]?.keyOf(cells[at] ?? null)));
+      const key = pivotRowKey(columns, places.keys, cells);
       const heading = cells[places.across] ?? null;
       let row = rows.get(key);
       let tick = axis.find(heading);
@@ -102,7 +113,7 @@ function together(rows: PivotRow[], keyColumns: Column[], groupBy: string | null
 /** One row for each combination of the other visible columns. Throws `LayoutMismatch`. */
 export async function pivotOf(part: Part, columns: Column[], pivot: Pivot): Promise<Pivoted> {
   const [across, value] = [placeOf(columns, pivot.across), placeOf(columns, pivot.value)];
-  const keys = [...columns.keys()].filter((at) => at !== across && at !== value);
+  const keys = namingPlaces(columns, pivot);
   const axis = axisOf(columns[across] as Column, part.locale);
   const summed = await sumRows(part, columns, { across, value, keys }, axis);
 

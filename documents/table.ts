@@ -28,11 +28,19 @@ export interface Table {
   warnings: string[];
   /** The rows alone. */
   openRows(): Promise<RowStream>;
+  /** Of a table with an index: its rows and subtotals, from shortly before this row on. */
+  linesFrom?(row: number): LaterLines;
+}
+
+export interface LaterLines {
+  /** How many rows come before them. */
+  skipped: number;
+  lines: AsyncIterable<RowChunk | TotalLine>;
 }
 
 const TOTAL_WORDS = { avg: 'average', min: 'least', max: 'greatest', count: 'number of values' };
 
-function noteOn(columns: Column[]): string | null {
+export function noteOn(columns: Column[]): string | null {
   const others = columns.flatMap(({ label, total }) =>
     total && total !== 'sum' ? [`${label} is the ${TOTAL_WORDS[total]}`] : [],
   );
@@ -43,6 +51,15 @@ function groupPlace(columns: Column[], keyCount: number, name: string): number {
   const place = placeOf(columns.slice(0, keyCount), name);
   if (!columns.some(({ total }) => total)) throw new LayoutMismatch('no column has a total');
   return place;
+}
+
+export function labelPlace({
+  columns,
+  keyCount,
+  groupAt,
+}: Pick<Table, 'columns' | 'keyCount' | 'groupAt'>): number | null {
+  const isFree = (at: number): boolean => at < (keyCount ?? Infinity) && !columns[at]?.total;
+  return [...(groupAt === null ? [] : [groupAt]), ...columns.keys()].find(isFree) ?? null;
 }
 
 export const tableOf = oncePerPart(async (part): Promise<Table> => {
@@ -60,13 +77,12 @@ export const tableOf = oncePerPart(async (part): Promise<Table> => {
       : await unlessMismatched(layoutMessages.noSubtotals, warnings, () =>
           groupPlace(columns, keyCount, groupBy),
         );
-  const isFree = (at: number): boolean => at < keyCount && !columns[at]?.total;
   return {
     columns,
     rowCount: pivoted?.rows.length ?? (columns.length > 0 ? part.rowCount : 0),
     keyCount: pivoted?.keyCount ?? null,
     groupAt,
-    labelAt: [...(groupAt === null ? [] : [groupAt]), ...columns.keys()].find(isFree) ?? null,
+    labelAt: labelPlace({ columns, keyCount, groupAt }),
     note: noteOn(columns),
     warnings,
     openRows: async () => (pivoted ? rowStreamFrom(columns, pivoted.rows) : openVisible(part)),

@@ -13,6 +13,7 @@ import type {
 import { afterLines, asBuffer } from '../sheets/row-file/lines.ts';
 import { type PageRange, readPage } from '../sheets/row-file/page.ts';
 import { chartOf } from './chart-view.ts';
+import { columnKeys } from './column-keys.ts';
 import {
   type Column,
   columnsOf,
@@ -24,7 +25,7 @@ import { defaultChart } from './default-chart.ts';
 import { oncePerPart, type Part } from './document.ts';
 import { formatNumber, isRed } from './excel-format.ts';
 import { type Links, linksOf } from './links.ts';
-import { openLines, type Table, tableOf, totalOf } from './table.ts';
+import { type LaterLines, openLines, type Table, tableOf, totalOf } from './table.ts';
 import { BLANK, type TotalLine } from './totals.ts';
 
 const CELLS_AT_ONCE = 1000;
@@ -58,14 +59,20 @@ function totalLineOf({ kind, label, cells }: TotalLine, table: Table, locale: st
   return line;
 }
 
+async function linesFrom(table: Table, row: number): Promise<LaterLines> {
+  if (table.linesFrom) return table.linesFrom(row);
+  const lines = table.groupAt === null ? (await table.openRows()).chunks : await openLines(table);
+  return { skipped: 0, lines };
+}
+
 /** Stops early rather than pass `MAX_PAGE_BYTES`, but gives the first row at any size. */
 async function linesOf(part: Part, { offset, limit }: PageRange): Promise<LineView[]> {
   const [table, links] = [await tableOf(part), await linksOf(part)];
   const end = offset + limit;
-  const source = table.groupAt === null ? (await table.openRows()).chunks : await openLines(table);
+  const { skipped, lines: source } = await linesFrom(table, offset);
   const lines: LineView[] = [];
   const rowsAtOnce = Math.ceil(CELLS_AT_ONCE / table.columns.length);
-  let passed = 0;
+  let passed = skipped;
   let size = 0;
   for await (const piece of source) {
     if ('kind' in piece) {
@@ -96,10 +103,11 @@ async function tableView(part: Part, range: PageRange): Promise<TableView> {
   const whole = table.rowCount > 0 ? await totalOf(part) : null;
   const total = part.isCut ? null : whole;
   const { byPlace } = await linksOf(part);
+  const keys = columnKeys(table);
   return {
     columns: table.columns.map(({ name, label, type }, at) => ({
       name,
-      key: name,
+      key: keys[at] as string,
       label,
       type,
       ...(byPlace.has(at) && { link: byPlace.get(at) }),
@@ -130,9 +138,10 @@ interface Drawn {
   warnings: string[];
 }
 
-const drawnOf = oncePerPart(async (part): Promise<Drawn> => {
+/** The section's own chart, and whether it shows a table. */
+export const shapeOf = oncePerPart(async (part): Promise<Drawn> => {
   const { show, chart: wanted } = part.section;
-  const { visible, warnings: ofColumns } = await columnsOf(part);
+  const { visible } = await columnsOf(part);
   const warnings = part.isCut ? [layoutMessages.cut] : [];
   const hasChart = part.rowCount > 0 && (show === 'chart' || (show === 'table' && wanted !== null));
   const draw = (): Promise<ChartView> => {
@@ -141,7 +150,12 @@ const drawnOf = oncePerPart(async (part): Promise<Drawn> => {
     return chartOf(part, definition);
   };
   const chart = hasChart ? await unlessMismatched(layoutMessages.noChart, warnings, draw) : null;
-  const hasTable = show === 'table' || (show === 'chart' && !chart);
+  return { chart, hasTable: show === 'table' || (show === 'chart' && !chart), warnings };
+});
+
+const drawnOf = oncePerPart(async (part): Promise<Drawn> => {
+  const { warnings: ofColumns } = await columnsOf(part);
+  const { chart, hasTable, warnings } = await shapeOf(part);
   if (!hasTable) return { chart, hasTable, warnings: [...ofColumns, ...warnings] };
   const [table, total, links] = [await tableOf(part), await totalOf(part), await linksOf(part)];
   return {

@@ -57,9 +57,10 @@ export const deliveryResultRoutes: Route[] = [
       const run = await runOf(api, subject);
       if (!recipient) return downloadAnswer(request, run);
       const column = columnFor(subject.delivery, run.definition, recipient);
-      return downloadAnswer(request, run, async (parts) =>
-        (await splitOf(parts, column, [recipient])).partsFor(recipient),
-      );
+      return downloadAnswer(request, run, {
+        owner: addressKey(recipient),
+        of: async (parts) => (await splitOf(parts, column, [recipient])).partsFor(recipient),
+      });
     },
   }),
 

@@ -3,16 +3,27 @@ import { z } from 'zod';
 import { filesOf } from '../../contracts/executions.ts';
 import { documentFormat } from '../../contracts/layout.ts';
 import { withLabels } from '../../core/choices/labels.ts';
+import { arrangerFor } from '../../core/grid/sections.ts';
 import { documentOf, recentPartsOf } from '../../core/runs/document.ts';
 import { openVisible } from '../../documents/columns.ts';
 import type { Part } from '../../documents/document.ts';
 import { fileNamesOf } from '../../documents/file-names.ts';
+import { arrangedPart, rowsShown } from '../../documents/grid/parts.ts';
+import { isFiltered } from '../../documents/grid/plan.ts';
 import { pdfOf } from '../../documents/pdf/pdf.ts';
 import { workbookOf } from '../../documents/workbook.ts';
 import { CSV_CONTENT_TYPE, toCsv, XLSX_CONTENT_TYPE } from '../../sheets/export/index.ts';
 import { fileAnswer, untilClientLeaves } from '../http/downloads.ts';
+import { DOWNLOAD_BYTES } from '../http/memory.ts';
 import type { Request } from '../http/route.ts';
-import { type FinishedRun, prepareToRead, recordHandOut, sectionFile } from './hand-out.ts';
+import { arrangeFor, gridQuery } from './grid.ts';
+import {
+  checkNotExpired,
+  type FinishedRun,
+  prepareToRead,
+  recordDownload,
+  sectionFile,
+} from './hand-out.ts';
 
 /** Counts from 0. */
 export const sectionNumber = z
@@ -22,28 +33,59 @@ export const sectionNumber = z
 
 export const downloadQuery = z.object({
   format: documentFormat.default('csv'),
-  /** Applies to CSV. A workbook and a PDF have every section. */
+  /** The one that a CSV file has, and that is sorted and filtered. Other files have every section. */
   section: sectionNumber.default(0),
+  ...gridQuery,
 });
 
-/** Answers with a run's file. `narrow` can reduce it to one recipient's rows. */
-export async function downloadAnswer(
-  request: Request<unknown, unknown, z.infer<typeof downloadQuery>>,
+type DownloadRequest = Request<unknown, unknown, z.infer<typeof downloadQuery>>;
+
+/** One recipient's rows of a run. */
+export interface Share {
+  owner: string;
+  of(parts: Part[]): Promise<Part[]>;
+}
+
+/** The parts, with the section that was asked for sorted and filtered. */
+async function partsToGive(
+  request: DownloadRequest,
   run: FinishedRun,
-  narrow: (parts: Part[]) => Promise<Part[]> | Part[] = (parts) => parts,
+  parts: Part[],
+  owner?: string,
+): Promise<Part[]> {
+  const { api, ctx, query } = request;
+  const { format, section, sort } = query;
+  if (!sort && !isFiltered(query)) return parts;
+  const rows = { file: sectionFile(run, section), part: parts[section] as Part, owner };
+  const arrange = format === 'csv' ? rowsShown : arrangedPart;
+  // A download that waits for its rows takes no room from those under way.
+  api.memory.count(ctx, 'maxHeldDownloadBytes', 0);
+  const arranged = await arrangeFor(request, rows, (reading) =>
+    arrange(rows.part, query, arrangerFor(api, reading)),
+  );
+  await api.memory.reserve(ctx, 'maxHeldDownloadBytes', DOWNLOAD_BYTES);
+  await prepareToRead(request, filesOf(run.result));
+  return parts.with(section, arranged);
+}
+
+/** Answers with a run's file, or with a share of it. */
+export async function downloadAnswer(
+  request: DownloadRequest,
+  run: FinishedRun,
+  share?: Share,
 ): Promise<Buffer | Readable> {
   const { api, ctx } = request;
   const { format, section } = request.query;
   const { definition, result } = run;
   const file = format === 'csv' ? sectionFile(run, section) : undefined;
+  await checkNotExpired(request, filesOf(result));
   await prepareToRead(request, filesOf(result));
   const asked = { ...run, parameters: await withLabels(api, run.parameters, result) };
-  const document = await documentOf(
-    api,
-    asked,
-    await narrow(recentPartsOf(api, definition, result)),
-  );
-  const { base, csv } = await fileNamesOf(document, definition.fileName, run.usualName);
+  const all = recentPartsOf(api, definition, result);
+  const whole = await documentOf(api, asked, share ? await share.of(all) : all);
+  const { base, csv } = await fileNamesOf(whole, definition.fileName, run.usualName);
+  const document = { ...whole, parts: await partsToGive(request, run, whole.parts, share?.owner) };
+  const given = { format, file, filtered: isFiltered(request.query) };
 
   if (format === 'pdf') {
     const options = { maxRows: api.config.limits.maxPdfRows, signal: untilClientLeaves(ctx) };
@@ -51,10 +93,10 @@ export async function downloadAnswer(
     const { bytes: content } = await pdfOf(document, options);
     // It may have waited long behind other documents.
     await request.authoriseAgain();
-    await recordHandOut(request, run, format);
+    await recordDownload(request, run, given);
     return fileAnswer(ctx, { fileName: `${base}.pdf`, contentType: 'application/pdf', content });
   }
-  await recordHandOut(request, run, format, file);
+  await recordDownload(request, run, given);
   if (format === 'xlsx') {
     const content = workbookOf(document);
     return fileAnswer(ctx, { fileName: `${base}.xlsx`, contentType: XLSX_CONTENT_TYPE, content });

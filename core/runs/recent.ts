@@ -38,3 +38,10 @@ export type RecentChoices = LRUCache<string, Choices>;
 export function recentChoices(): RecentChoices {
   return new LRUCache({ ...BOUNDS, ttl: 60_000 });
 }
+
+/** When each person's reading of each row file was last put on record. */
+export type RecentViewings = LRUCache<string, { at: number; recorded: Promise<void> }>;
+
+export function recentViewings(): RecentViewings {
+  return new LRUCache({ max: 10_000 });
+}

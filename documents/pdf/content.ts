@@ -106,7 +106,7 @@ async function sectionContent(part: Part): Promise<SectionContent> {
   const { title, warnings, figures, chart, table } = view;
   return {
     title,
-    warnings,
+    warnings: [...(part.filterNotes ? [part.filterNotes.join(' ')] : []), ...warnings],
     figures: view.rowCount > 0 && figures?.length ? figures : null,
     chart,
     table: table?.rowCount ? await tableContent(part, table) : null,

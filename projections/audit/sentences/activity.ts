@@ -76,8 +76,11 @@ export const activitySentences: Sentences<ActivityEvent['type']> = {
     };
   },
 
-  FileDownloaded: ({ data: { source, sourceId, format, section, ...resource } }, who) => ({
-    summary: `${who} ${DOWNLOADS[format]} of ${SOURCES[source]} of ${named(resource)}`,
+  FileDownloaded: (
+    { data: { source, sourceId, format, section, filtered, ...resource } },
+    who,
+  ) => ({
+    summary: `${who} ${DOWNLOADS[format]} of ${SOURCES[source]} of ${named(resource)}${filtered ? ', filtered' : ''}`,
     changes: settings({ [`${source}Id`]: sourceId, ...(section && { section }) }),
     resource,
   }),
