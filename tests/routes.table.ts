@@ -2,74 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type Client, userFields } from './harness/client.ts';
 import { autoMailFields } from './harness/mail.ts';
 import { MARCH } from './harness/reports.ts';
-
-/**
- * `read`, `write`, `execute` and `runOnly` hold that grant on one resource of each type. Those are in
- * a folder, and the rest hold grants only on the folder above it:
- * - `member` has `execute`, through a group that `formerMember` has left;
- * - `author` has `write`, and a grant on the data source, which `halfAuthor` lacks.
- */
-export const CALLERS = [
-  'anonymous',
-  'deactivated',
-  'noGrant',
-  'formerMember',
-  'auditor',
-  'read',
-  'halfAuthor',
-  'write',
-  'member',
-  'runOnly',
-  'execute',
-  'author',
-  'admin',
-] as const;
-export type Caller = (typeof CALLERS)[number];
-
-const SIGNED_IN = CALLERS.slice(2);
-const READERS = CALLERS.slice(CALLERS.indexOf('read'));
-const EDITORS: Caller[] = ['write', 'execute', 'author', 'admin'];
-const UPLOADERS: Caller[] = ['member', 'runOnly', 'execute', 'admin'];
-
-interface Rule {
-  allowed: readonly Caller[];
-  /** Who gets 403 when not allowed. Any other signed-in caller gets 404, as if it did not exist. */
-  told: readonly Caller[];
-}
-
-const RULES = {
-  anyone: { allowed: CALLERS, told: [] },
-  signedIn: { allowed: SIGNED_IN, told: [] },
-  auditors: { allowed: ['auditor', 'admin'], told: SIGNED_IN },
-  admins: { allowed: ['admin'], told: SIGNED_IN },
-  authors: { allowed: ['author', 'admin'], told: SIGNED_IN },
-  editors: { allowed: EDITORS, told: SIGNED_IN },
-  read: { allowed: READERS, told: [] },
-  write: { allowed: EDITORS, told: READERS },
-  execute: { allowed: [...UPLOADERS, 'author'], told: READERS },
-  upload: { allowed: UPLOADERS, told: READERS },
-  readersButOnlyAdmins: { allowed: ['admin'], told: READERS },
-  /** The run was started, and the batch uploaded, by `execute`. */
-  starter: { allowed: ['execute', 'admin'], told: READERS },
-  /** The run is `execute`'s, of a report that gives own rows. */
-  ownRun: { allowed: ['execute', 'admin'], told: [] },
-  /** `read` is the reviewer, and the auditor opened the review. */
-  reviewList: { allowed: ['auditor', 'read', 'admin'], told: SIGNED_IN },
-  reviewReaders: { allowed: ['auditor', 'read', 'admin'], told: [] },
-  reviewOpeners: { allowed: ['auditor', 'admin'], told: ['read'] },
-  reviewer: { allowed: ['read'], told: ['auditor', 'admin'] },
-  uploader: { allowed: ['execute', 'admin'], told: [] },
-} satisfies Record<string, Rule>;
-
-export function expectedOf(name: keyof typeof RULES, success: number): Record<string, number> {
-  const { allowed, told }: Rule = RULES[name];
-  function statusOf(caller: Caller): number {
-    if (allowed.includes(caller)) return success;
-    if (!SIGNED_IN.includes(caller)) return 401;
-    return told.includes(caller) ? 403 : 404;
-  }
-  return Object.fromEntries(CALLERS.map((caller) => [caller, statusOf(caller)]));
-}
+import type { Caller, RuleName } from './routes.callers.ts';
 
 export interface Call {
   id?: string;
@@ -81,7 +14,7 @@ export interface Call {
 
 /** `world` is built in routes.test.ts. Its `new…` functions make something that a call may use up. */
 type Prepare = (world: any, caller: Caller) => Call | Promise<Call>;
-type Row = [rule: keyof typeof RULES, success: number, prepare?: Prepare];
+type Row = [rule: RuleName, success: number, prepare?: Prepare];
 
 export function csvForm(text: string): FormData {
   const form = new FormData();
@@ -121,6 +54,8 @@ function reportRows(
     [`DELETE ${path}/{id}`]: ['write', 200, onNew(maker)],
     [`GET ${path}/{id}/versions`]: ['read', 200, on(name)],
     [`GET ${path}/{id}/schema`]: ['write', 200, on(name)],
+    [`GET ${path}/{id}/choices/{name}`]: ['execute', 200, on(name, { query: '?q=we' })],
+    [`POST ${path}/{id}/choices/{name}`]: ['execute', 200, on(name, { body: { q: 'we' } })],
   };
 }
 
@@ -210,6 +145,8 @@ export const TABLE: Record<string, Row> = {
       },
     }),
   ],
+  'PUT /api/favourites/{id}': ['read', 200, on('instant')],
+  'DELETE /api/favourites/{id}': ['read', 200, on('upload')],
   'GET /api/authoring': ['signedIn', 200],
   'GET /api/authoring/data-sources/{id}/schema': ['authors', 200, () => ({ id: 'default' })],
 

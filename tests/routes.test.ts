@@ -15,7 +15,8 @@ import {
 import { autoMailFields } from './harness/mail.ts';
 import { MARCH, newReport, runToEnd } from './harness/reports.ts';
 import { type Server, startServer } from './harness/server.ts';
-import { type Caller, CALLERS, csvForm, expectedOf, TABLE } from './routes.table.ts';
+import { type Caller, CALLERS, expectedOf } from './routes.callers.ts';
+import { csvForm, TABLE } from './routes.table.ts';
 import { freePort } from './stack/ports.ts';
 
 const routeOf = new Map(
@@ -23,6 +24,11 @@ const routeOf = new Map(
 );
 const ajv = addFormats(new Ajv2020({ strict: false }));
 const validators = new Map();
+
+const WITH_CHOICE = {
+  query: 'SELECT 1 AS n WHERE :region IS NOT NULL',
+  parameters: [{ name: 'region', type: 'choice', choices: ['East', 'West'], default: 'West' }],
+};
 
 let server: Server;
 let clients: Record<Caller, Client>;
@@ -60,13 +66,10 @@ async function buildWorld() {
     await expect.poll(find).toBeDefined();
     return find();
   }
-  const newInstant = async (query = 'SELECT 1 AS n') =>
-    shared('instant_report', await newReport(admin, query));
+  const newInstant = async (query?: string) =>
+    shared('instant_report', await newReport(admin, query, query ? {} : WITH_CHOICE));
   const newAutoMail = async () =>
-    shared(
-      'auto_mail',
-      await admin.ok('POST', '/reports/auto-mail', autoMailFields({ query: 'SELECT 1 AS n' })),
-    );
+    shared('auto_mail', await admin.ok('POST', '/reports/auto-mail', autoMailFields(WITH_CHOICE)));
   const newAccount = () => admin.ok('POST', '/admin/users', userFields());
   const [instant, autoMail, user] = [await newInstant(), await newAutoMail(), await newAccount()];
 
@@ -205,7 +208,7 @@ it('has every route in the table and in a valid OpenAPI 3.1 document', async () 
 
 it.each(Object.entries(TABLE))('%s', async (name, [rule, success, prepare]) => {
   world ??= await buildWorld();
-  const [method, path] = name.replace('{section}', '0').split(' ');
+  const [method, path] = name.replace('{section}', '0').replace('{name}', 'region').split(' ');
   const statuses = {};
   for (const caller of CALLERS) {
     const { id, query = '', body, as = clients[caller] } = (await prepare?.(world, caller)) ?? {};
@@ -266,7 +269,7 @@ it('answers odd ids, filters and bodies with a 4xx, never a fault', async () => 
     },
   ];
   for (const [name, [, , prepare]] of Object.entries(TABLE)) {
-    const [method, path] = name.split(' ');
+    const [method, path] = name.replace('{name}', 'region').split(' ');
     for (const id of path.includes('{id}') ? ids : []) {
       expect([400, 404], `${name} ${id}`).toContain(
         (await clients.admin.send(method, path.replace('{id}', id))).status,

@@ -202,3 +202,22 @@ test('a backup keeps groups, folders, own rows and a signed review', async ({ on
   expect(review.items.map(({ outcome }) => outcome).join()).toBe('kept,kept,kept,revoked,kept');
   expect(await admin.ok('POST', '/audit/verify', { digest })).toMatchObject({ intact: true });
 });
+
+test('a backup keeps favourites, and a run without dates with its labels', async ({
+  onTestFinished,
+}) => {
+  const env = { SECRET_KEY, DATA_DIR: newPath('data') };
+  await almanac(['restore', join(FIXTURES, 'backup-with-favourites.tar.gz')], env);
+  const server = await startServer({ env });
+  onTestFinished(() => server.stop());
+  const manager = await signIn(server.url, 'manager', USER_PASSWORD);
+  expect((await manager.ok('GET', '/dashboard')).favourites).toMatchObject([
+    { name: 'Budget', resourceType: 'master_upload' },
+    { name: 'By year', resourceType: 'instant_report' },
+  ]);
+  const recent = await manager.list('/reports/instant', { filter: { recentlyRun: true } });
+  expect(recent.reports).toMatchObject([{ name: 'By year', favourite: true }]);
+  expect((await manager.list('/reports/executions')).executions).toMatchObject([
+    { startDate: null, parameters: { note: null }, parameterLabels: { year: 'Last year' } },
+  ]);
+});
