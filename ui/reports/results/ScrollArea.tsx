@@ -1,8 +1,8 @@
 import { Box, TableContainer } from '@mui/material';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import { type ReactElement, type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
 
 const SHADE = 'rgba(15, 23, 42, 0.35)';
-const FRAME = { maxHeight: 480, border: 1, borderColor: 'divider', borderRadius: 1 };
+const FRAME = { border: 1, borderColor: 'divider', borderRadius: 1 };
 const MORE_AT_RIGHT = {
   content: '""',
   position: 'absolute',
@@ -19,11 +19,16 @@ const MORE_AT_LEFT = {
 
 interface Props {
   label: string;
+  maxHeight?: number | string;
+  /** For a table that scrolls the area by keyboard itself, and so takes the focus in its place. */
+  steeredBy?: RefObject<HTMLDivElement | null>;
   children: ReactNode;
 }
 
 /** Shades the side on which a table goes on, since many systems hide their scroll bars. */
-export function ScrollArea({ label, children }: Props): ReactElement {
+export function ScrollArea({ label, maxHeight = 480, steeredBy, children }: Props): ReactElement {
+  const ownRef = useRef<HTMLDivElement>(null);
+  const areaRef = steeredBy ?? ownRef;
   const [hasMoreAtLeft, setMoreAtLeft] = useState(false);
   const [hasMoreAtRight, setMoreAtRight] = useState(false);
 
@@ -31,22 +36,23 @@ export function ScrollArea({ label, children }: Props): ReactElement {
     setMoreAtLeft(scrollLeft > 1);
     setMoreAtRight(scrollLeft + clientWidth < scrollWidth - 1);
   }
-  function followSize(area: HTMLElement | null): (() => void) | undefined {
+  useEffect(() => {
+    const area = areaRef.current;
     if (!area) return undefined;
     const observer = new ResizeObserver(() => measure(area));
     for (const each of [area, ...area.children]) observer.observe(each);
     return () => observer.disconnect();
-  }
+  }, [areaRef]);
 
   return (
     <Box sx={[{ position: 'relative' }, hasMoreAtRight && { '&::after': MORE_AT_RIGHT }]}>
       <TableContainer
-        ref={followSize}
+        ref={areaRef}
         role="region"
         aria-label={label}
-        tabIndex={0}
+        tabIndex={steeredBy ? undefined : 0}
         onScroll={({ currentTarget }) => measure(currentTarget)}
-        sx={[FRAME, hasMoreAtLeft && MORE_AT_LEFT]}
+        sx={[FRAME, { maxHeight }, hasMoreAtLeft && MORE_AT_LEFT]}
       >
         {children}
       </TableContainer>

@@ -1,5 +1,6 @@
 import { Box, FormControlLabel, Stack, Switch, Typography } from '@mui/material';
 import { type ReactElement, type ReactNode, useState } from 'react';
+import { isNumeric } from '../../../contracts/rows.ts';
 import { rowsIn, type SectionView } from '../../../contracts/views.ts';
 import { formatCount } from '../../components/format.ts';
 import { Warnings } from '../../components/States.tsx';
@@ -32,22 +33,31 @@ function noteOn({ table, figures, rowCount }: SectionView): string {
     .join(' ');
 }
 
+export interface TableLook {
+  label: string;
+  showsNull: boolean;
+  isExact: boolean;
+}
+
 interface Props {
   view: SectionView;
   /** Is drawn in each column's header, and on each figure's card. */
   headerAction?: HeaderAction;
   /** Stands below the table. */
   pagination?: ReactNode;
-  /** A new page scrolls the table back to its top. */
-  page?: number;
+  /** Draws the table, in place of a `SectionTable` of the view's lines. */
+  drawTable?: (look: TableLook) => ReactNode;
 }
 
 /** Draws one section. The server has done all summing and formatting. */
-export function SectionBody({ view, headerAction, pagination, page }: Props): ReactElement {
+export function SectionBody({ view, headerAction, pagination, drawTable }: Props): ReactElement {
   const { title, figures, chart, table } = view;
   const [isExact, setExact] = useState(false);
   const note = noteOn(view);
-  const exactSwitch = (isExact || hasFormatted(view)) && (
+  const look = { label: title ? `Rows of ${title}` : 'Result rows', showsNull: view.isPlain, isExact };
+  // A format may change a number further down.
+  const hasUnseen = drawTable && table && rowsIn(table) < table.rowCount && table.columns.some(isNumeric);
+  const exactSwitch = (isExact || hasUnseen || hasFormatted(view)) && (
     <FormControlLabel
       label="Exact values"
       control={<Switch size="small" checked={isExact} onChange={(_, on) => setExact(on)} />}
@@ -67,16 +77,8 @@ export function SectionBody({ view, headerAction, pagination, page }: Props): Re
         />
       )}
       {chart && <ChartFigure chart={chart} />}
-      {table && (
-        <SectionTable
-          key={page}
-          table={table}
-          label={title ? `Rows of ${title}` : 'Result rows'}
-          showsNull={view.isPlain}
-          isExact={isExact}
-          headerAction={headerAction}
-        />
-      )}
+      {drawTable?.(look)}
+      {!drawTable && table && <SectionTable table={table} {...look} headerAction={headerAction} />}
       {(note || exactSwitch || pagination) && (
         <Box
           sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', columnGap: 2, my: -0.5 }}

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { useGetOne } from 'react-admin';
 import type { InstantReport, ReportKind } from '../../../contracts/reports.ts';
 import { RESOURCES } from '../kinds.ts';
-import type { Run } from './chart-choice.ts';
+import type { FinishedRun } from './chart-choice.ts';
 import { Dashboard } from './Dashboard.tsx';
 import { StoredSection } from './StoredSection.tsx';
 
@@ -10,10 +10,10 @@ interface Props {
   /** The execution or delivery, below /api. */
   path: string;
   kind: ReportKind;
-  run: Run;
+  run: FinishedRun;
 }
 
-/** The sections of a finished run. Each loads, fails and turns its pages on its own. */
+/** The sections of a finished run. Each loads, fails, sorts and filters on its own. */
 export function StoredResult({ path, kind, run }: Props): ReactElement {
   const resource = RESOURCES[kind];
   const report = useGetOne<InstantReport>(resource, { id: run.reportId }).data;

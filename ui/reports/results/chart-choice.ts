@@ -7,6 +7,9 @@ import type { SectionView } from '../../../contracts/views.ts';
 
 /** An execution or a delivery. */
 export type Run = Pick<Execution, 'reportId' | 'reportVersion' | 'sections' | 'warnings'>;
+/** With the period that its links pass on, and its files. */
+export type FinishedRun = Run &
+  Pick<Execution, 'startDate' | 'endDate' | 'downloadUrl' | 'excelUrl' | 'pdfUrl'>;
 export type Chartable = Pick<SectionView, 'columns' | 'defaultChart'>;
 
 export function fits({ x, y, series = x }: Chart, columns: ResultColumn[]): boolean {

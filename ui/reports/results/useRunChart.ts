@@ -4,13 +4,13 @@ import type { Chart } from '../../../contracts/layout.ts';
 import type { InstantReport } from '../../../contracts/reports.ts';
 import type { SectionView } from '../../../contracts/views.ts';
 import { useCommand } from '../../api/hooks.ts';
-import { fits, isSameChart, placeInReport, type Run } from './chart-choice.ts';
+import { type FinishedRun, fits, isSameChart, placeInReport } from './chart-choice.ts';
 
 export interface SectionOfRun {
   /** The report's resource, and the report as it is now, if it still exists. */
   resource: string;
   report: InstantReport | undefined;
-  run: Run;
+  run: FinishedRun;
   index: number;
 }
 

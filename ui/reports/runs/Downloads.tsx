@@ -7,7 +7,7 @@ import { DownloadButton, type DownloadProps, useDownload } from '../../component
 import { allRowsOf, type Counted } from './row-counts.ts';
 
 /** A larger result is streamed to disk by the browser, and not held by the page. */
-const MAX_FETCHED_ROWS = 100_000;
+export const MAX_FETCHED_ROWS = 100_000;
 
 type MenuProps = DownloadProps & Pick<Counted, 'sections'>;
 

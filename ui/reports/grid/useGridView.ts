@@ -1,0 +1,50 @@
+import { useState } from 'react';
+import type { GridQuery } from '../../../contracts/grid.ts';
+import type { SectionView } from '../../../contracts/views.ts';
+import { isRefusal } from '../../api/api-error.ts';
+import { addressOf, useFirstPage } from './pages.ts';
+import type { GridAddress } from './useGridQuery.ts';
+
+export interface GridProblem {
+  message: string;
+  remedy: string;
+  onRemedy: () => unknown;
+}
+
+export interface GridView {
+  /** The section as the address sorts and filters it. Null while it is on its way, or cannot be had. */
+  current: SectionView | null;
+  /** The last one that was shown, and its query. */
+  last: { view: SectionView; query: GridQuery };
+  problem: GridProblem | null;
+}
+
+/** `whole` is the section with no sort and no filter. */
+export function useGridView(path: string, whole: SectionView, address: GridAddress): GridView {
+  const { query, damaged, setQuery } = address;
+  const isReadable = damaged.length === 0;
+  const { data, error, refetch } = useFirstPage({ path, query }, isReadable);
+  const current = (isReadable && data) || null;
+  const [last, setLast] = useState({ view: whole, query: {} as GridQuery });
+  const isNew = current !== last.view || addressOf({ path, query }) !== addressOf({ path, query: last.query });
+  if (current && isNew) setLast({ view: current, query });
+
+  function problemOf(): GridProblem | null {
+    if (!isReadable) {
+      return {
+        message: `The ${damaged.join(' and the ')} in this link cannot be read. It may have been cut off when it was copied.`,
+        remedy: damaged.length > 1 ? 'Remove Them' : 'Remove It',
+        onRemedy: () => setQuery(query),
+      };
+    }
+    if (!error || current) return null;
+    if (!isRefusal(error) || error.status === 429)
+      return { message: error.message, remedy: 'Retry', onRemedy: refetch };
+    return {
+      message: `The rows cannot be sorted or filtered like this. ${error.message}`,
+      remedy: last.query.sort || last.query.filter ? 'Undo' : 'Show All Rows',
+      onRemedy: () => setQuery(last.query),
+    };
+  }
+  return { current, last, problem: problemOf() };
+}
