@@ -32,7 +32,13 @@ interface Props {
 }
 
 /** Sets one column's condition, with the inputs that its type needs. */
-export function FilterPopover({ opening, columns, filter, onChange, onClose }: Props): ReactElement {
+export function FilterPopover({
+  opening,
+  columns,
+  filter,
+  onChange,
+  onClose,
+}: Props): ReactElement {
   const [chosen, choose] = useState(opening.key);
   const { key, type } = columns.find((each) => each.key === chosen) ?? columns[0];
   const held = conditionOn(filter, key);

@@ -30,7 +30,9 @@ interface Props {
 function titleOf(line: LineView, { type }: ColumnView, at: number): string | undefined {
   const value = exactValue(line, at) ?? '';
   const mayBeCut = type === 'text' && value.length > SHORT_TEXT;
-  return mayBeCut || (value && value !== line.cells[at]) ? value.slice(0, LONGEST_TITLE) : undefined;
+  return mayBeCut || (value && value !== line.cells[at])
+    ? value.slice(0, LONGEST_TITLE)
+    : undefined;
 }
 
 /** Plain elements, because thousands of cells are drawn in a second of scrolling. */

@@ -4,7 +4,13 @@ import { Box, Button, Chip, Typography } from '@mui/material';
 import { type ReactElement, type ReactNode, useRef } from 'react';
 import type { GridFilter, GridQuery } from '../../../contracts/grid.ts';
 import type { ColumnView } from '../../../contracts/views.ts';
-import { conditionsOf, conditionText, isNarrowing, withCondition, withSearch } from './conditions.ts';
+import {
+  conditionsOf,
+  conditionText,
+  isNarrowing,
+  withCondition,
+  withSearch,
+} from './conditions.ts';
 import type { FilterOpening } from './FilterPopover.tsx';
 import { SearchBox } from './SearchBox.tsx';
 
@@ -52,7 +58,11 @@ export function GridToolbar(props: Props): ReactElement {
         )}
         {/* Any sort or filter brings the sums with it. */}
         {offersSums && !sort && !isNarrowing(filter) && (
-          <Button size="small" startIcon={<Functions />} onClick={() => onChange(filter ? undefined : {})}>
+          <Button
+            size="small"
+            startIcon={<Functions />}
+            onClick={() => onChange(filter ? undefined : {})}
+          >
             {filter ? 'Hide Sums' : 'Show Sums'}
           </Button>
         )}

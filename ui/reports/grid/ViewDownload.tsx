@@ -49,7 +49,10 @@ export function ViewDownload({ run, section, query, rowCount }: Props): ReactEle
         onClose={() => setAnchor(null)}
         slotProps={{ list: { 'aria-label': 'Format of this view' } }}
       >
-        <ListSubheader role="presentation" sx={{ typography: 'caption', py: 0.5, bgcolor: 'transparent' }}>
+        <ListSubheader
+          role="presentation"
+          sx={{ typography: 'caption', py: 0.5, bgcolor: 'transparent' }}
+        >
           {formatCount(rowCount ?? 0, 'row')}, as shown here
         </ListSubheader>
         {files.map(

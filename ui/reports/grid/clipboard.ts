@@ -39,7 +39,10 @@ function dayNumber(value: string): number | null {
 
 // `mso-` and `x:` are for Excel, `sd` is for LibreOffice, and `data-sheets-` for Google Sheets.
 function textCell(value: string): string {
-  const content = escaped(value).replace(/\r\n|[\r\n]/g, '<br style="mso-data-placement:same-cell">');
+  const content = escaped(value).replace(
+    /\r\n|[\r\n]/g,
+    '<br style="mso-data-placement:same-cell">',
+  );
   const forSheets = escaped(JSON.stringify({ 1: 2, 2: value }));
   const style = `mso-number-format:'\\@';white-space:pre-wrap`;
   return `<td style="${style}" sdnum="1033;0;@" data-sheets-value="${forSheets}">${content}</td>`;

@@ -31,7 +31,11 @@ function rowRange({ top, bottom }: Bounds, rowCount: number): [number, number] {
   return [Math.floor(top), Math.min(Math.floor(bottom), rowCount - 1)];
 }
 
-export function holdsAll(held: ReadonlyMap<Place, LineView>, bounds: Bounds, rows: number): boolean {
+export function holdsAll(
+  held: ReadonlyMap<Place, LineView>,
+  bounds: Bounds,
+  rows: number,
+): boolean {
   const [first, last] = rowRange(bounds, rows);
   for (let row = first; row <= last; row++) if (!held.has(row)) return false;
   return true;
@@ -49,7 +53,9 @@ function collector(table: TableView, { top, bottom, left, right, hasHeadings }: 
       const cells = columns.map((column, at) => cellOf(line, column, left + at));
       for (const { value } of cells) characters += value?.length ?? 0;
       if (characters > MOST.characters)
-        throw new Error(`At most ${formatNumber(MOST.characters)} characters can be copied. ${INSTEAD}`);
+        throw new Error(
+          `At most ${formatNumber(MOST.characters)} characters can be copied. ${INSTEAD}`,
+        );
       rows.push(cells);
     }
   }

@@ -1,9 +1,5 @@
 // Fetches a section of a stored result, page by page.
-import {
-  useQueries,
-  useQuery,
-  type UseQueryResult,
-} from '@tanstack/react-query';
+import { useQueries, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import type { GridQuery } from '../../../contracts/grid.ts';
 import { DEFAULT_PAGE_SIZE } from '../../../contracts/limits.ts';
@@ -44,7 +40,10 @@ function fetchPage(source: Source, page: number, signal: AbortSignal): Promise<S
 }
 
 /** The section with its first rows. */
-export function useFirstPage(source: Source, enabled = true): UseQueryResult<SectionView, ApiError> {
+export function useFirstPage(
+  source: Source,
+  enabled = true,
+): UseQueryResult<SectionView, ApiError> {
   return useQuery<SectionView, ApiError>({
     queryKey: ['section', addressOf(source)],
     queryFn: ({ signal }) => fetchPage(source, 0, signal),

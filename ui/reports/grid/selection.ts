@@ -28,7 +28,13 @@ export function boundsOf(
   size: { rowCount: number; columnCount: number },
 ): Bounds {
   if (isAll)
-    return { top: 0, bottom: size.rowCount, left: 0, right: size.columnCount - 1, hasHeadings: true };
+    return {
+      top: 0,
+      bottom: size.rowCount,
+      left: 0,
+      right: size.columnCount - 1,
+      hasHeadings: true,
+    };
   return {
     top: Math.min(anchor.place, active.place),
     bottom: Math.max(anchor.place, active.place),

@@ -48,7 +48,8 @@ export function useCopy(
     fetching.current = new AbortController();
     const { signal } = fetching.current;
     try {
-      if (holdsAll(held, bounds, table.rowCount)) return write(clipOf(heldCells(held, table, bounds)));
+      if (holdsAll(held, bounds, table.rowCount))
+        return write(clipOf(heldCells(held, table, bounds)));
       setState({ status: 'fetching' });
       const cells = await fetchedCells(source, table, bounds, signal);
       signal.throwIfAborted();

@@ -1,9 +1,11 @@
 import { useState } from 'react';
 import type { GridQuery } from '../../../contracts/grid.ts';
 import type { SectionView } from '../../../contracts/views.ts';
-import { isRefusal } from '../../api/api-error.ts';
 import { addressOf, useFirstPage } from './pages.ts';
 import type { GridAddress } from './useGridQuery.ts';
+
+/** The statuses which say that the query itself is wrong or too large. */
+const QUERY_REFUSALS = [400, 413, 414, 422, 431];
 
 export interface GridProblem {
   message: string;
@@ -26,7 +28,8 @@ export function useGridView(path: string, whole: SectionView, address: GridAddre
   const { data, error, refetch } = useFirstPage({ path, query }, isReadable);
   const current = (isReadable && data) || null;
   const [last, setLast] = useState({ view: whole, query: {} as GridQuery });
-  const isNew = current !== last.view || addressOf({ path, query }) !== addressOf({ path, query: last.query });
+  const isNew =
+    current !== last.view || addressOf({ path, query }) !== addressOf({ path, query: last.query });
   if (current && isNew) setLast({ view: current, query });
 
   function problemOf(): GridProblem | null {
@@ -38,7 +41,7 @@ export function useGridView(path: string, whole: SectionView, address: GridAddre
       };
     }
     if (!error || current) return null;
-    if (!isRefusal(error) || error.status === 429)
+    if (!QUERY_REFUSALS.includes(error.status))
       return { message: error.message, remedy: 'Retry', onRemedy: refetch };
     return {
       message: `The rows cannot be sorted or filtered like this. ${error.message}`,

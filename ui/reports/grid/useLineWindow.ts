@@ -2,7 +2,13 @@ import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef } fr
 import { flushSync } from 'react-dom';
 import { DEFAULT_PAGE_SIZE } from '../../../contracts/limits.ts';
 import { lineAt, placeAt, type Subtotals } from './lines.ts';
-import { LINE_HEIGHT, MAX_DRAWN_HEIGHT, type Offsets, scrollFor, topAfter } from './scroll-scale.ts';
+import {
+  LINE_HEIGHT,
+  MAX_DRAWN_HEIGHT,
+  type Offsets,
+  scrollFor,
+  topAfter,
+} from './scroll-scale.ts';
 import { useStateOf } from './useStateOf.ts';
 
 /** The area may be no higher than this many lines. */

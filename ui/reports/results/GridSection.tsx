@@ -79,7 +79,12 @@ export function GridSection(props: Props): ReactElement {
           offersSums={whole.table?.total === null && whole.measures.length > 0}
           download={
             (query.sort || isFiltered) && (
-              <ViewDownload run={run} section={index} query={query} rowCount={current && rowCountOf(current)} />
+              <ViewDownload
+                run={run}
+                section={index}
+                query={query}
+                rowCount={current && rowCountOf(current)}
+              />
             )
           }
           onChange={setFilter}
@@ -87,7 +92,11 @@ export function GridSection(props: Props): ReactElement {
         />
       )}
       {problem && (
-        <Problem remedy={problem.remedy} onRemedy={problem.onRemedy} sx={{ overflowWrap: 'anywhere' }}>
+        <Problem
+          remedy={problem.remedy}
+          onRemedy={problem.onRemedy}
+          sx={{ overflowWrap: 'anywhere' }}
+        >
           {problem.message}
         </Problem>
       )}

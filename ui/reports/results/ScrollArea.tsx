@@ -1,5 +1,12 @@
 import { Box, TableContainer } from '@mui/material';
-import { type ReactElement, type ReactNode, type RefObject, useEffect, useRef, useState } from 'react';
+import {
+  type ReactElement,
+  type ReactNode,
+  type RefObject,
+  useEffect,
+  useRef,
+  useState,
+} from 'react';
 
 const SHADE = 'rgba(15, 23, 42, 0.35)';
 const FRAME = { border: 1, borderColor: 'divider', borderRadius: 1 };

@@ -54,9 +54,14 @@ export function SectionBody({ view, headerAction, pagination, drawTable }: Props
   const { title, figures, chart, table } = view;
   const [isExact, setExact] = useState(false);
   const note = noteOn(view);
-  const look = { label: title ? `Rows of ${title}` : 'Result rows', showsNull: view.isPlain, isExact };
+  const look = {
+    label: title ? `Rows of ${title}` : 'Result rows',
+    showsNull: view.isPlain,
+    isExact,
+  };
   // A format may change a number further down.
-  const hasUnseen = drawTable && table && rowsIn(table) < table.rowCount && table.columns.some(isNumeric);
+  const hasUnseen =
+    drawTable && table && rowsIn(table) < table.rowCount && table.columns.some(isNumeric);
   const exactSwitch = (isExact || hasUnseen || hasFormatted(view)) && (
     <FormControlLabel
       label="Exact values"

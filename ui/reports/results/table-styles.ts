@@ -30,8 +30,10 @@ export const PINNED = {
 };
 
 /** A first column of short names can stay in sight and still leave a phone room for the others. */
-export function hasRowNames({ columns: [first], lines }: Pick<TableView, 'columns' | 'lines'>): boolean {
+export function hasRowNames({
+  columns: [first],
+  lines,
+}: Pick<TableView, 'columns' | 'lines'>): boolean {
   const names = [first?.label, ...lines.map(({ cells }) => cells[0])];
   return first?.type === 'text' && names.every((name) => (name ?? '').length <= MAX_PINNED_LENGTH);
 }
-
