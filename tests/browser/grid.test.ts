@@ -1,10 +1,15 @@
+import { execFile } from 'node:child_process';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import Papa from 'papaparse';
 import type { Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Client } from '../harness/client.ts';
-import { converted } from '../harness/libreoffice.ts';
 import { csvRows, newReport, runToEnd, xlsxRows } from '../harness/reports.ts';
-import type { Server } from '../harness/server.ts';
+import { type Server, temporaryFolder } from '../harness/server.ts';
+import { requireProgram } from '../stack/programs.ts';
 import { describeWith } from '../stack/skip.ts';
 import {
   click,
@@ -34,7 +39,7 @@ const AWKWARD = [
   'a\tb',
   '"quoted" <b>&amp;',
   '1-2',
-  '  Zoë  😀',
+  'Zoë  😀 ',
   '2025-03-01',
 ];
 
@@ -53,6 +58,17 @@ async function pasted(page: Page): Promise<{ text: string; html: string }> {
 
 function tabbed(text: string): string[][] {
   return Papa.parse<string[]>(text, { delimiter: '\t', newline: '\n' }).data;
+}
+
+async function readByLibreOffice(html: string): Promise<unknown[][]> {
+  const folder = temporaryFolder();
+  await writeFile(join(folder, 'pasted.html'), html);
+  await promisify(execFile)(await requireProgram('libreoffice'), [
+    `-env:UserInstallation=${pathToFileURL(join(folder, 'profile'))}`,
+    ...['--headless', '--infilter=HTML (StarCalc)', '--convert-to', 'xlsx', '--outdir', folder],
+    join(folder, 'pasted.html'),
+  ]);
+  return xlsxRows(await readFile(join(folder, 'pasted.xlsx')));
 }
 
 describe('The grid', () => {
@@ -169,8 +185,8 @@ describe('The grid', () => {
     await expect.poll(() => area.locator('.awaited').count()).toBe(0);
     const middle = cell(page, String((await drawnIds())[25]));
     const topOf = async () => (await middle.boundingBox())?.y ?? NaN;
-    const before = await topOf();
     await area.hover();
+    const before = await topOf();
     await page.mouse.wheel(0, 96);
     await expect.poll(topOf).toBe(before - 96);
     expect(await area.locator('tbody tr').count()).toBeLessThan(100);
@@ -218,8 +234,7 @@ describe('The grid', () => {
         headings,
         ...AWKWARD.map((note) => [note, '-1234.5678', '9007199254740993', '2025-03-01']),
       ]);
-      const [workbook] = await converted([Buffer.from(html)], 'xlsx');
-      expect(await xlsxRows(workbook as Buffer)).toEqual([
+      expect(await readByLibreOffice(html)).toEqual([
         headings,
         ...AWKWARD.map((note) => [note, -1234.5678, '9007199254740993', 45_717]),
       ]);

@@ -37,12 +37,19 @@ function dayNumber(value: string): number | null {
   return TIME.test(value) && date.toJSON() === instant ? date.getTime() / DAY_MS + EPOCH_DAY : null;
 }
 
+/** HTML would make one space of any run of blanks. */
+function withBlanksKept(html: string): string {
+  return html
+    .replace(/\t| {2,}|^ | $/gm, (blanks) => {
+      const references = blanks.replaceAll('\t', '&#9;').replaceAll(' ', '&#32;');
+      return `<span style="mso-spacerun:yes">${references}</span>`;
+    })
+    .replace(/\r\n|[\r\n]/g, '<br style="mso-data-placement:same-cell">');
+}
+
 // `mso-` and `x:` are for Excel, `sd` is for LibreOffice, and `data-sheets-` for Google Sheets.
 function textCell(value: string): string {
-  const content = escaped(value).replace(
-    /\r\n|[\r\n]/g,
-    '<br style="mso-data-placement:same-cell">',
-  );
+  const content = withBlanksKept(escaped(value));
   const forSheets = escaped(JSON.stringify({ 1: 2, 2: value }));
   const style = `mso-number-format:'\\@';white-space:pre-wrap`;
   return `<td style="${style}" sdnum="1033;0;@" data-sheets-value="${forSheets}">${content}</td>`;
