@@ -94,7 +94,10 @@ describe('The grid', () => {
       parameters: [{ name: 'who', label: 'Who', type: 'text' }],
     });
     const query = `SELECT customer, amount, paid_at FROM sales WHERE sold_on >= :start_date`;
-    const link = (dates = {}) => ({ reportId: target.id, parameters: { who: 'customer', ...dates } });
+    const link = (dates = {}) => ({
+      reportId: target.id,
+      parameters: { who: 'customer', ...dates },
+    });
     const columns = [
       { name: 'customer', link: link() },
       { name: 'amount', link: link({ start_date: 'paid_at', end_date: 'paid_at' }) },
@@ -169,7 +172,9 @@ describe('The grid', () => {
   });
 
   test('scrolls to any of many rows, and copies rows that it has not loaded', async () => {
-    const sections = [{ query: NUMBERS, groupBy: 'lot', columns: [{ name: 'amount', total: 'sum' }] }];
+    const sections = [
+      { query: NUMBERS, groupBy: 'lot', columns: [{ name: 'amount', total: 'sum' }] },
+    ];
     const page = await openResult(NUMBERS, { sections });
     const area = region(page, 'Result rows');
     await expectText(page, '150,000 rows');
@@ -178,7 +183,8 @@ describe('The grid', () => {
       const [head, box, foot] = await Promise.all(parts.map((each) => each.boundingBox()));
       return head!.y + head!.height <= box!.y + 1 && box!.y + box!.height <= foot!.y + 1;
     };
-    const drawnIds = async () => (await gridLines(page)).map(([, id]) => Number(id)).filter(Boolean);
+    const drawnIds = async () =>
+      (await gridLines(page)).map(([, id]) => Number(id)).filter(Boolean);
 
     await area.evaluate((element) => element.scrollTo(0, element.scrollHeight / 2));
     await expect.poll(async () => (await drawnIds())[0]).toBeCloseTo(MANY / 2, -3);
@@ -236,7 +242,8 @@ describe('The grid', () => {
       ]);
       expect(await readByLibreOffice(html)).toEqual([
         headings,
-        ...AWKWARD.map((note) => [note, -1234.5678, '9007199254740993', 45_717]),
+        // LibreOffice makes a space of a tab in a cell.
+        ...AWKWARD.map((note) => [note.replace('\t', ' '), -1234.5678, '9007199254740993', 45_717]),
       ]);
     });
   });
