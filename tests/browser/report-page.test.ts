@@ -175,7 +175,7 @@ describe("A report's page", () => {
     expect(counts).toEqual([1000, 1000, 1]);
   });
 
-  test('cancels the run that another replaces', async () => {
+  test('cancels the run that another replaces, and says when a result is gone', async () => {
     const { id } = await newReport(admin, `${COUNTING} WHERE i < :last) SELECT max(i) FROM n`, {
       parameters: [{ name: 'last', label: 'Last', type: 'number', default: '1000000000000' }],
     });
@@ -184,6 +184,12 @@ describe("A report's page", () => {
     await fill(page, { Last: '7' });
     await page.keyboard.press('Enter');
     await expectRows(page, ['7']);
+
+    const [latest] = await runsOf(id);
+    const cleanedUp = { json: { ...latest, downloadUrl: null } };
+    await page.route(`**/executions/${latest.id}`, (route) => route.fulfill(cleanedUp));
+    await page.reload();
+    await expectText(page, 'This result is no longer stored.');
     await page.goBack();
     await expectText(page, 'The run of A report was cancelled.');
     await click(page, 'Run Again');

@@ -31,15 +31,6 @@ function whatCell(row: Evidence): ReactElement {
   return resourceCell(row, `${KINDS[row.kind]} · version ${row.version}`);
 }
 
-/** Evidence has the values that were bound, so a label only stands beside them. */
-function valuesOf(row: Evidence): string[] {
-  const labels = new Map(valueTexts(row));
-  return valueTexts({ parameters: row.parameters }).map(([name, text]) => {
-    const label = labels.get(name);
-    return label === text ? `${name} = ${text}` : `${name} = ${text} (${label})`;
-  });
-}
-
 function Parameters({ row }: { row: Evidence }): ReactElement {
   const { kind, startDate, endDate, parameters } = row;
   const zone = useZone();
@@ -49,7 +40,7 @@ function Parameters({ row }: { row: Evidence }): ReactElement {
       ? Object.entries(parameters).map(
           ([name, value]) => `${fieldLabel(name)}: ${valueText(name, value, zone)}`,
         )
-      : valuesOf(row);
+      : valueTexts(row).map(([name, text]) => `${name} = ${text}`);
   const dates = (
     <span style={{ fontWeight: 400, whiteSpace: 'nowrap' }}>
       {startDate && `${startDate} to ${endDate}`}

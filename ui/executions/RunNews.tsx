@@ -1,7 +1,6 @@
-import { Alert, AlertTitle, Box, Button, CircularProgress, Divider, Stack } from '@mui/material';
+import { Box, Button, CircularProgress, Divider, Stack } from '@mui/material';
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
 import { useListController } from 'react-admin';
-import { Link } from 'react-router';
 import type { Execution } from '../../contracts/executions.ts';
 import { useActions } from '../api/data-provider.ts';
 import { useCommand } from '../api/hooks.ts';
@@ -9,11 +8,8 @@ import { formatCount, formatPeriod } from '../components/format.ts';
 import { Panel } from '../components/Panel.tsx';
 import { TwoLines } from '../components/Rows.tsx';
 import { listSettings, RowsPagination } from '../lists/PagedList.tsx';
-import { Downloads } from '../reports/runs/Downloads.tsx';
-import { describeRows } from '../reports/runs/row-counts.ts';
-import { RunProblems } from '../reports/runs/RunParts.tsx';
 import { ValuesLine } from '../reports/runs/ValuesLine.tsx';
-import { LIVE_EXECUTIONS, pageOf, starterOf, wholeSeconds } from './executions.ts';
+import { LIVE_EXECUTIONS, starterOf, wholeSeconds } from './executions.ts';
 
 export function RunningQuery({ execution }: { execution: Execution }): ReactElement {
   const { id, reportName, startTime, rowCount, canCancel } = execution;
@@ -74,42 +70,5 @@ export function RunningQueries(): ReactNode {
       </Stack>
       <RowsPagination {...list} total={list.total ?? 0} />
     </Panel>
-  );
-}
-
-function reveal(banner: HTMLElement | null): void {
-  banner?.scrollIntoView({ block: 'nearest' });
-}
-
-interface Props {
-  execution: Execution;
-  onClose: () => void;
-}
-
-/** The banner that tells how a run ended. */
-export function RunOutcome({ execution, onClose }: Props): ReactElement {
-  const { status, reportName, asUsername } = execution;
-  return (
-    <Stack ref={reveal} spacing={1} sx={{ scrollMarginTop: 80 }}>
-      {status === 'completed' && (
-        <Alert severity="success" onClose={onClose}>
-          <AlertTitle>Report generated successfully! Download options are ready.</AlertTitle>
-          {reportName}
-          {asUsername && ` as ${asUsername}`}, {formatPeriod(execution)}: {describeRows(execution)}
-          <Box sx={{ display: 'flex', flexWrap: 'wrap', gap: 1, mt: 1.25, p: 0.5, ml: -0.5 }}>
-            <Button size="small" variant="contained" component={Link} to={pageOf(execution)}>
-              View Results
-            </Button>
-            <Downloads run={execution} variant="outlined" />
-          </Box>
-        </Alert>
-      )}
-      {status === 'cancelled' && (
-        <Alert severity="warning" onClose={onClose}>
-          The run of {reportName} was cancelled.
-        </Alert>
-      )}
-      <RunProblems run={execution} onClose={onClose} />
-    </Stack>
   );
 }

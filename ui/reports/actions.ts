@@ -1,13 +1,16 @@
 import type { ChoiceList, ChoicesRequest } from '../../contracts/choices.ts';
 import type { Delivery } from '../../contracts/deliveries.ts';
 import type { Execution } from '../../contracts/executions.ts';
-import type { DocumentPreview } from '../../contracts/previews.ts';
+import type { DocumentPreview, Preview } from '../../contracts/previews.ts';
 import type { SchedulePreview } from '../../contracts/schedule.ts';
 import { request } from '../api/request.ts';
 import { apiPath } from '../api/resources.ts';
 
 /** The data provider's methods for reports and their executions. */
 export const reportActions = {
+  previewQuery: (body: object, signal: AbortSignal): Promise<Preview> =>
+    request('POST', '/reports/preview', body, { signal, isSlow: true }),
+
   previewDocument: (body: object, signal: AbortSignal): Promise<DocumentPreview> =>
     request('POST', '/reports/document-preview', body, { signal, isSlow: true }),
 

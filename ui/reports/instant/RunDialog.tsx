@@ -1,5 +1,4 @@
 import type { ReactElement } from 'react';
-import type { Execution } from '../../../contracts/executions.ts';
 import { isOwnRows } from '../../../contracts/parameters.ts';
 import { type InstantReport, usesDates } from '../../../contracts/reports.ts';
 import { useActions } from '../../api/data-provider.ts';
@@ -19,7 +18,6 @@ import { RangeInputs, ValueGrid } from '../runs/RunInputs.tsx';
 
 interface RunProps {
   report: InstantReport;
-  onStarted?: (execution: Execution) => void;
   onClose: () => void;
 }
 

@@ -20,6 +20,8 @@ const INPUTS = {
     maxWidth: { sm: 360 },
   },
 };
+/** On a phone the period has a line of its own, so that the two dates share the next. */
+const DATED_INPUTS = { ...INPUTS, '& > :first-of-type': { flexBasis: { xs: '100%', sm: 140 } } };
 /** The height of an input's label, which stands above it. */
 const LABEL_HEIGHT = '24px';
 
@@ -40,7 +42,7 @@ export function Controls({ report, form }: Props): ReactElement {
         <Stack spacing={1.5}>
           <Box sx={ROW}>
             {hasInputs ? (
-              <Box sx={INPUTS}>
+              <Box sx={isDated ? DATED_INPUTS : INPUTS}>
                 {isDated && <PeriodInputs report={report} />}
                 <ValueInputs choices={choices} />
               </Box>

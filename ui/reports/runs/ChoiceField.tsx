@@ -1,12 +1,6 @@
+import { Autocomplete, Box, type SxProps, TextField } from '@mui/material';
 import {
-  Autocomplete,
-  Box,
-  Paper,
-  type PaperProps,
-  type SxProps,
-  TextField,
-} from '@mui/material';
-import {
+  type ComponentProps,
   createContext,
   type KeyboardEvent,
   type ReactElement,
@@ -26,21 +20,24 @@ const SHOWN_CHIPS = 4;
 const NAMED = 3;
 const MAX_SEARCH_LENGTH = 300;
 const FOOT = { px: 2, py: 1, borderTop: 1, borderColor: 'divider', color: 'text.secondary' };
-const CHIPS = { '& .MuiAutocomplete-inputRoot': { maxHeight: 200, overflowY: 'auto' } };
+const CHIPS = {
+  '& .MuiAutocomplete-inputRoot': { maxHeight: 200, overflowY: 'auto' },
+  '&& .MuiAutocomplete-inputRoot .MuiAutocomplete-input': { minWidth: 16 },
+};
 
 const Footnote = createContext('');
 
-function ChoicesPaper({ children, ...paper }: PaperProps): ReactElement {
+function WithFootnote({ children, ...paper }: ComponentProps<'div'>): ReactElement {
   const note = useContext(Footnote);
   return (
-    <Paper {...paper}>
+    <div {...paper}>
       {children}
       {note && (
         <Box role="status" sx={{ ...FOOT, typography: 'caption' }}>
           {note}
         </Box>
       )}
-    </Paper>
+    </div>
   );
 }
 
@@ -113,6 +110,8 @@ export function ChoiceField(props: Props): ReactElement {
   }
 
   const failure = source.waiting === undefined ? error?.message : undefined;
+  // A chip waits for its label, since its value may be an id that means nothing to the reader.
+  const isAwaited = multiple && !verdict && !error && source.waiting === undefined;
   const problem = wrong.length > 0 ? `${notAmong(wrong)}.` : failure;
   const outcome = values.length === 0 && blank ? ` This now reads "${blank}".` : '';
   const news = dropped.length > 0 && `Removed: ${notAmong(dropped)} any more.${outcome}`;
@@ -128,7 +127,7 @@ export function ChoiceField(props: Props): ReactElement {
         limitTags={SHOWN_CHIPS}
         options={matches.map(({ value }) => value)}
         filterOptions={(all) => all}
-        getOptionLabel={labelOf}
+        getOptionLabel={(value) => labels.get(value) ?? (isAwaited ? '…' : value)}
         getOptionKey={(value) => value}
         value={multiple ? values : (values[0] ?? null)}
         onChange={(_, chosen) => change([chosen ?? []].flat())}
@@ -144,7 +143,7 @@ export function ChoiceField(props: Props): ReactElement {
         onKeyDown={guardEnter}
         clearText={multiple ? 'Remove all values' : 'Clear'}
         noOptionsText={source.waiting ?? failure ?? (isCurrent ? 'No matches' : 'Searching…')}
-        slots={{ paper: ChoicesPaper }}
+        slotProps={{ paper: { component: WithFootnote } }}
         sx={sx}
         renderInput={(input) => (
           <TextField

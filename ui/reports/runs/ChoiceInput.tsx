@@ -1,5 +1,5 @@
 // A parameter whose choices come from a query, in a form that holds the values which they depend on.
-import { type ReactElement, useMemo } from 'react';
+import { type ReactElement, useEffect, useMemo } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import {
   type ChoiceList,
@@ -97,6 +97,10 @@ export function ChoiceInput({ parameter, choices, blank }: Props): ReactElement 
   const request = requestFor(needs, form);
   const waiting = waitingFor(needs, form);
 
+  const key = JSON.stringify([choices.key, request, waiting]);
+  // A value that was refused may be among the new choices.
+  useEffect(() => clearErrors(`parameters.${name}`), [clearErrors, name, key]);
+
   function load(q: string, chosen: string[], signal: AbortSignal): Promise<ChoiceList> {
     const parameters = { ...request.parameters, ...(chosen.length > 0 && { [name]: chosen }) };
     return choices.load(name, { ...request, q, parameters }, signal);
@@ -107,7 +111,7 @@ export function ChoiceInput({ parameter, choices, blank }: Props): ReactElement 
       {...field}
       {...{ label, multiple, blank }}
       inputRef={ref}
-      source={{ key: JSON.stringify([choices.key, request, waiting]), waiting, load }}
+      source={{ key, waiting, load }}
       onChange={(value) => {
         clearErrors(`parameters.${name}`);
         onChange(value);

@@ -63,16 +63,16 @@ export function RunTime({ at, origin }: { at: string; origin: string }): ReactEl
   return <TwoLines main={<span className="nowrap">{formatDateTime(at)}</span>} note={origin} />;
 }
 
-interface ProblemsProps extends Pick<AlertProps, 'severity' | 'onClose'> {
+interface ProblemsProps extends Pick<AlertProps, 'severity'> {
   run: { error: string | null; errorDetail: string | null; warnings: string[] };
 }
 
 /** Why a run failed, in the database's or mail server's own words, and what it warned of. */
-export function RunProblems({ run, severity = 'error', onClose }: ProblemsProps): ReactElement {
+export function RunProblems({ run, severity = 'error' }: ProblemsProps): ReactElement {
   return (
     <>
       {run.error && (
-        <Alert severity={severity} onClose={onClose}>
+        <Alert severity={severity}>
           <AlertTitle sx={{ mb: run.errorDetail ? 0.5 : 0 }}>{run.error}</AlertTitle>
           <span style={{ fontFamily: MONOSPACE, whiteSpace: 'pre-wrap' }}>{run.errorDetail}</span>
         </Alert>
