@@ -1,13 +1,16 @@
 import { type Attributes, attributeValues } from '../../../contracts/attributes.ts';
 import type { AuditEvent } from '../../../contracts/audit.ts';
+import { counted } from '../../../contracts/counted.ts';
 import type { Chart, CsvOptions } from '../../../contracts/layout.ts';
 import { listedValue } from '../../../contracts/parameter-values.ts';
+import { parameter } from '../../../contracts/parameters.ts';
 import {
   DIALECT_LABELS,
   FORMAT_LABELS,
   MAIL_FORMAT_LABELS,
   ROLE_LABELS,
 } from '../../components/labels.ts';
+import { describeParameters } from '../../reports/versions/parameter-changes.ts';
 import { describeChart, describeCsv } from '../../reports/versions/section-changes.ts';
 import {
   DATE_ORDER_LABELS,
@@ -28,6 +31,7 @@ const FIELD_LABELS = new Map([
   ['dataSourceId', 'Data source'],
   ['expiresAt', 'Expires'],
   ['csv', 'CSV options'],
+  ['maxRangeDays', 'Longest date range'],
   ['mailCc', 'CC'],
   ['mailBcc', 'BCC'],
   ['burstColumn', 'Split by column'],
@@ -100,6 +104,9 @@ export function valueText(field: string, value: unknown, zone: string): string {
   if (value === null || value === undefined) return '';
   if (field === 'chart') return describeChart(value as Chart);
   if (field === 'csv') return describeCsv(value as CsvOptions);
+  if (field === 'maxRangeDays') return counted(Number(value), 'day');
+  const declared = field === 'parameters' && parameter.array().safeParse(value).data;
+  if (declared) return describeParameters(declared);
   if (typeof value === 'boolean') return value ? 'Yes' : 'No';
   if (Array.isArray(value)) {
     // Other screens join these with commas, so a lone "East, West" would read as two.

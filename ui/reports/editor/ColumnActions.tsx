@@ -1,4 +1,5 @@
 import FunctionsOutlined from '@mui/icons-material/FunctionsOutlined';
+import LinkOutlined from '@mui/icons-material/LinkOutlined';
 import PivotTableChartOutlined from '@mui/icons-material/PivotTableChartOutlined';
 import VisibilityOffOutlined from '@mui/icons-material/VisibilityOffOutlined';
 import { Box, Button } from '@mui/material';
@@ -7,11 +8,13 @@ import type { Section } from '../../../contracts/layout.ts';
 import type { SectionView } from '../../../contracts/views.ts';
 import {
   amountOf,
+  layoutOf,
   type SectionChange,
   withColumn,
   withNewPivot,
   withSubtotals,
 } from './layout-edits.ts';
+import { linkableColumns } from './link-edits.ts';
 
 const ACTION = { justifyContent: 'flex-start', color: 'text.primary', fontWeight: 450 };
 
@@ -55,14 +58,28 @@ interface Props {
   view: SectionView;
   name: string;
   onChoose: (change: SectionChange) => void;
+  onLink: () => void;
 }
 
-/** The entries of a column's menu that rearrange its section. */
-export function ColumnActions({ section, view, name, onChoose }: Props): ReactNode {
+/** The entries of a column's menu that rearrange its section, or link it. */
+export function ColumnActions({ section, view, name, onChoose, onLink }: Props): ReactNode {
   const actions = actionsFor(section, view, name);
-  if (actions.length === 0) return null;
+  const isLinked = layoutOf(section, view, name)?.link !== undefined;
+  const offersLink = isLinked || linkableColumns(section, view).includes(name);
+  if (actions.length === 0 && !offersLink) return null;
   return (
     <Box sx={{ display: 'grid', p: 0.75, borderTop: 1, borderColor: 'divider' }}>
+      {offersLink && (
+        <Button
+          size="small"
+          startIcon={<LinkOutlined />}
+          aria-haspopup="dialog"
+          onClick={onLink}
+          sx={ACTION}
+        >
+          {isLinked ? 'Edit Link' : 'Link to a Report'}
+        </Button>
+      )}
       {actions.map(({ label, icon, change }) => (
         <Button
           key={label}

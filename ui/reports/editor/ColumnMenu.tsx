@@ -1,5 +1,5 @@
 import { Box, Popover, type PopoverActions, TextField } from '@mui/material';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { ColumnLayout, Section, TotalKind } from '../../../contracts/layout.ts';
 import type { ResultColumn } from '../../../contracts/rows.ts';
 import type { SectionView } from '../../../contracts/views.ts';
@@ -7,6 +7,8 @@ import { Choice } from '../../components/Choice.tsx';
 import { ColumnActions } from './ColumnActions.tsx';
 import { FormatInputs } from './FormatInputs.tsx';
 import { layoutOf, totalsFor, withColumn } from './layout-edits.ts';
+import { linkableColumns } from './link-edits.ts';
+import { LinkDialog } from './LinkDialog.tsx';
 import type { LivePreview } from './useLivePreview.ts';
 import type { Sections } from './useSections.ts';
 
@@ -60,14 +62,25 @@ interface Props {
 export function ColumnMenu({ chosen, sections, preview, onClose }: Props): ReactNode {
   const { key, name, position } = chosen;
   const popover = useRef<PopoverActions>(null);
+  const [isLinking, setLinking] = useState(false);
   const section = sections.list.find((each) => each.key === key);
   const view = preview.viewOf(key);
   const column = view?.columns.find((each) => each.name === name);
   if (!section || !view || !column) return null;
 
-  const { label = '', format, total } = layoutOf(section, view, name) ?? {};
+  const { label = '', format, total, link } = layoutOf(section, view, name) ?? {};
   const set = (change: Omit<ColumnLayout, 'name'>): void =>
     sections.change(key, withColumn(section, view, name, change));
+  if (isLinking) {
+    return (
+      <LinkDialog
+        {...{ name, link, onClose }}
+        columns={linkableColumns(section, view)}
+        onChange={(chosenLink) => set({ link: chosenLink })}
+      />
+    );
+  }
+
   const totals = totalLabels(section, column);
   const hasTotals = section.show === 'table' && (total || Object.keys(totals).length > 0);
   const { failure } = preview.drawings.screen;
@@ -123,6 +136,7 @@ export function ColumnMenu({ chosen, sections, preview, onClose }: Props): React
       </Box>
       <ColumnActions
         {...{ section, view, name }}
+        onLink={() => setLinking(true)}
         onChoose={(change) => {
           sections.change(key, change);
           onClose();

@@ -1,3 +1,4 @@
+import LinkOutlined from '@mui/icons-material/LinkOutlined';
 import VisibilityOffOutlined from '@mui/icons-material/VisibilityOffOutlined';
 import { Box, Chip, FormHelperText } from '@mui/material';
 import type { ReactElement } from 'react';
@@ -13,6 +14,7 @@ import { Labelled } from './Labelled.tsx';
 import {
   amountOf,
   hiddenColumns,
+  layoutOf,
   type SectionChange,
   withColumn,
   withNewPivot,
@@ -52,6 +54,10 @@ export function HiddenChips({ section, view, onChange }: LayoutProps): ReactElem
   ));
 }
 
+export const LINK_MARK = (
+  <LinkOutlined titleAccess="Links to a report" sx={{ fontSize: 16, color: 'text.secondary' }} />
+);
+
 /** Reaches the columns that have no header in the preview, as in a chart, a pivot or the mail. */
 function ColumnChips(props: LayoutProps & { openColumn: OpenColumn }): ReactElement {
   const { section, view, openColumn } = props;
@@ -62,6 +68,7 @@ function ColumnChips(props: LayoutProps & { openColumn: OpenColumn }): ReactElem
           <Chip
             key={name}
             label={name}
+            icon={layoutOf(section, view, name)?.link && LINK_MARK}
             aria-haspopup="dialog"
             onClick={({ currentTarget }) => openColumn(section.key, name, currentTarget)}
           />

@@ -11,7 +11,7 @@ import { SectionBody } from '../results/SectionBody.tsx';
 import type { KeyedSection } from '../sql/usePreview.ts';
 import type { OpenColumn } from './ColumnMenu.tsx';
 import { hiddenColumns, remedyFor, type SectionChange } from './layout-edits.ts';
-import { HiddenChips } from './LayoutInputs.tsx';
+import { HiddenChips, LINK_MARK } from './LayoutInputs.tsx';
 import type { LivePreview } from './useLivePreview.ts';
 import { type Sections, titleOf } from './useSections.ts';
 
@@ -23,15 +23,18 @@ interface RowsProps {
 
 /** Is drawn again only for a new view, and not for each key that is typed beside it. */
 const Rows = memo(function Rows({ sectionKey, view, openColumn }: RowsProps): ReactElement {
-  const menuButton = ({ name, label }: ColumnView): ReactElement => (
-    <IconButton
-      aria-label={`Format ${label}`}
-      aria-haspopup="dialog"
-      onClick={({ currentTarget }) => openColumn(sectionKey, name, currentTarget)}
-      sx={{ p: '3px', my: -0.5, mr: -1 }}
-    >
-      <ExpandMore sx={{ fontSize: 18 }} />
-    </IconButton>
+  const menuButton = ({ name, label, link }: ColumnView): ReactElement => (
+    <>
+      {link && LINK_MARK}
+      <IconButton
+        aria-label={`Format ${label}`}
+        aria-haspopup="dialog"
+        onClick={({ currentTarget }) => openColumn(sectionKey, name, currentTarget)}
+        sx={{ p: '3px', my: -0.5, mr: -1 }}
+      >
+        <ExpandMore sx={{ fontSize: 18 }} />
+      </IconButton>
+    </>
   );
   const { table } = view;
   const reach = table && rowsIn(table) < table.rowCount && (

@@ -3,7 +3,7 @@ import { Alert, Box, Button, FormControlLabel, Switch, TextField } from '@mui/ma
 import type { FocusEvent, ReactElement, ReactNode } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import { MAX_SECTIONS } from '../../../contracts/limits.ts';
-import { newParameter } from '../form/ParametersInput.tsx';
+import { newParameter } from '../form/parameter-drafts.ts';
 import { SqlInput, type Tables } from '../sql/SqlInput.tsx';
 import { hasRun, type KeyedSection } from '../sql/usePreview.ts';
 import type { OpenColumn } from './ColumnMenu.tsx';

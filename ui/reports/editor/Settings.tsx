@@ -6,7 +6,7 @@ import { TextInput } from 'react-admin';
 import { useFormState, useWatch } from 'react-hook-form';
 import { autoMailFields } from '../../../contracts/auto-mail.ts';
 import type { Parameter } from '../../../contracts/parameters.ts';
-import type { ReportKind } from '../../../contracts/reports.ts';
+import { queriesOf, type ReportDefinition, type ReportKind } from '../../../contracts/reports.ts';
 import { type Schedule, scheduleFields } from '../../../contracts/schedule.ts';
 import { useField } from '../../components/Inputs.tsx';
 import { AddressInputs, MailOptions, MessageInputs } from '../auto-mail/MailInputs.tsx';
@@ -17,9 +17,11 @@ import {
   InstantOptions,
   LocaleInput,
   LockedInput,
+  MaxRangeInput,
   ReasonInput,
 } from '../form/inputs.tsx';
-import { newParameter, ParametersInput } from '../form/ParametersInput.tsx';
+import { newParameter } from '../form/parameter-drafts.ts';
+import { ParametersInput } from '../form/ParametersInput.tsx';
 import { FileInputs } from './FileInputs.tsx';
 import { Fold } from './Fold.tsx';
 
@@ -28,7 +30,7 @@ const MAIL_FIELDS = [
   ...['attachments', 'skipWhenEmpty', 'burstColumn'],
 ];
 const SCHEDULE_FIELDS = scheduleFields.keyof().options;
-const OTHER_FIELDS = ['description', 'dataSourceId', 'locale', 'locked', 'reason'];
+const OTHER_FIELDS = ['description', 'dataSourceId', 'locale', 'maxRangeDays', 'locked', 'reason'];
 
 interface GroupProps {
   title: string;
@@ -55,14 +57,15 @@ function Group({ fields, count = 0, onOpen, ...fold }: GroupProps): ReactElement
   return <Fold {...fold} isOpen={isOpen} onToggle={toggle} />;
 }
 
-function ParametersGroup({ kind, reportId }: Pick<Props, 'kind' | 'reportId'>): ReactElement {
+function ParametersGroup(): ReactElement {
   const field = useField<Parameter[]>('parameters');
   const { value, onChange } = field;
+  const sections = useWatch<ReportDefinition, 'sections'>({ name: 'sections' });
   const summary =
     value.map(({ name, from }) => `:${name}${from ? ' (own rows)' : ''}`).join(', ') || 'None';
   return (
     <Group title="Parameters" summary={summary} fields={['parameters']} count={value.length}>
-      <ParametersInput {...{ field, kind, reportId }} />
+      <ParametersInput field={field} queries={queriesOf({ sections })} />
       <Button
         size="small"
         startIcon={<Add />}
@@ -115,7 +118,7 @@ export const Settings = memo(function Settings(props: Props): ReactElement {
       <Typography variant="h2">Settings</Typography>
       {isMailed && <MailGroup onOpen={() => onMailOpened('mail')} />}
       {isMailed && <ScheduleGroup reportId={reportId} />}
-      <ParametersGroup kind={kind} reportId={reportId} />
+      <ParametersGroup />
       <Group title="Files" summary="File name and CSV options" fields={['fileName', 'csv']}>
         <FileInputs />
       </Group>
@@ -134,6 +137,7 @@ export const Settings = memo(function Settings(props: Props): ReactElement {
         <DataSourceInput />
         <LocaleInput />
         {!isMailed && <InstantOptions />}
+        <MaxRangeInput />
         <LockedInput />
         {reportId && <ReasonInput />}
       </Group>

@@ -6,6 +6,7 @@ import type { ReportKind } from '../../../contracts/reports.ts';
 import { NameInput } from '../form/inputs.tsx';
 import { PlaceInputs } from '../form/new-report.tsx';
 import { isRunShortcut, useTables } from '../sql/SqlInput.tsx';
+import { DraftingContext } from '../sql/useDraftChoices.ts';
 import { type ChosenColumn, ColumnMenu, menuPosition, type OpenColumn } from './ColumnMenu.tsx';
 import { PreviewPane } from './PreviewPane.tsx';
 import { SectionList } from './SectionList.tsx';
@@ -63,24 +64,27 @@ export function Workbench(props: Props): ReactElement {
   }, [submitCount]);
 
   function runOnShortcut(event: KeyboardEvent): void {
-    if (!isRunShortcut(event)) return;
+    // In a query of choices, the shortcut tries that query.
+    if (!isRunShortcut(event) || (event.target as Element).closest('[data-runs-itself]')) return;
     event.preventDefault();
     event.stopPropagation();
     preview.start();
   }
 
   return (
-    <Box sx={SIDES} onKeyDownCapture={runOnShortcut}>
-      <Stack ref={inputs} spacing={2} useFlexGap sx={INPUTS}>
-        <NameInput autoFocus={!reportId} />
-        {!reportId && <PlaceInputs />}
-        <SectionList {...{ sections, preview, tables, openColumn }} />
-        <Settings kind={kind} reportId={reportId} onMailOpened={preview.setView} />
-      </Stack>
-      <PreviewPane {...{ kind, sections, preview, openColumn }} />
-      {chosen && (
-        <ColumnMenu {...{ chosen, sections, preview }} onClose={() => setChosen(undefined)} />
-      )}
-    </Box>
+    <DraftingContext value={preview.drafting}>
+      <Box sx={SIDES} onKeyDownCapture={runOnShortcut}>
+        <Stack ref={inputs} spacing={2} useFlexGap sx={INPUTS}>
+          <NameInput autoFocus={!reportId} />
+          {!reportId && <PlaceInputs />}
+          <SectionList {...{ sections, preview, tables, openColumn }} />
+          <Settings kind={kind} reportId={reportId} onMailOpened={preview.setView} />
+        </Stack>
+        <PreviewPane {...{ kind, sections, preview, openColumn }} />
+        {chosen && (
+          <ColumnMenu {...{ chosen, sections, preview }} onClose={() => setChosen(undefined)} />
+        )}
+      </Box>
+    </DraftingContext>
   );
 }

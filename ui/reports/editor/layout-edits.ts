@@ -31,12 +31,13 @@ export function withColumn(
   change: Omit<ColumnLayout, 'name'>,
 ): Pick<Section, 'columns'> {
   const before = layoutOf(section, view, name);
-  const { label, format, total, hidden } = { ...before, ...change };
+  const { label, format, total, hidden, link } = { ...before, ...change };
   const said = {
     ...(label && { label }),
     ...(format && { format }),
     ...(total && { total }),
     ...(hidden && { hidden }),
+    ...(link && { link }),
   };
   const entries = Object.keys(said).length > 0 ? [{ name, ...said }] : [];
   const at = before ? section.columns.indexOf(before) : section.columns.length;
@@ -106,9 +107,16 @@ export interface Remedy {
 
 /** Takes out of the layout what one of the server's warnings is about. */
 export function remedyFor(warning: string, section: Section): Remedy | undefined {
-  const { missingColumn, noPivot, noSubtotals, noChart } = layoutMessages;
+  const { missingColumn, noPivot, noSubtotals, noChart, noLink } = layoutMessages;
   const columns = section.columns.filter(({ name }) => missingColumn(name) !== warning);
   if (columns.length < section.columns.length) return { label: 'Remove', change: { columns } };
+  const linked = section.columns.find(({ name }) => warning.startsWith(`${noLink(name)},`));
+  if (linked) {
+    const change = withColumn(section, { columns: [], defaultChart: null }, linked.name, {
+      link: undefined,
+    });
+    return { label: 'Remove Link', change };
+  }
   if (warning.startsWith(noPivot)) return { label: 'Remove Pivot', change: { pivot: null } };
   if (warning.startsWith(noSubtotals))
     return { label: 'Remove Subtotals', change: { groupBy: null } };

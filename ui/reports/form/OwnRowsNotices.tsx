@@ -4,13 +4,13 @@ import type { ReactElement, ReactNode } from 'react';
 import { useWatch } from 'react-hook-form';
 import { sectionName } from '../../../contracts/layout.ts';
 import type { SqlWriter } from '../../../contracts/own-rows.ts';
-import { unusedOwnRows } from '../../../contracts/parameter-uses.ts';
 import type { Parameter } from '../../../contracts/parameters.ts';
 import type { ReportDefinition } from '../../../contracts/reports.ts';
 import { useApi } from '../../api/hooks.ts';
 import { apiPath } from '../../api/resources.ts';
 import { formatCount } from '../../components/format.ts';
 import { Problem } from '../../components/States.tsx';
+import { unlimitedBy } from '../sql/parameter-warnings.ts';
 import { useDataSources } from './inputs.tsx';
 
 const SHOWN_WRITERS = 100;
@@ -23,7 +23,7 @@ function OpenSections({ parameters }: { parameters: Parameter[] }): ReactNode {
   const dialect = useDataSources().find(({ id }) => id === dataSourceId)?.dialect;
   if (!dialect || sections.length < 2) return null;
   const open = sections.flatMap(({ query }, index) => {
-    const unused = unusedOwnRows(query, dialect, parameters).map(({ name }) => `:${name}`);
+    const unused = unlimitedBy(query, dialect, parameters).map(({ name }) => `:${name}`);
     const title = sectionName({ name: '', sections }, index).trim();
     return query.trim() && unused.length > 0
       ? `${title} is not limited by ${unused.join(', ')}.`

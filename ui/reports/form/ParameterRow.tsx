@@ -1,40 +1,38 @@
-import ChevronRight from '@mui/icons-material/ChevronRight';
+import ArrowDownward from '@mui/icons-material/ArrowDownward';
+import ArrowUpward from '@mui/icons-material/ArrowUpward';
 import Close from '@mui/icons-material/Close';
-import ExpandMore from '@mui/icons-material/ExpandMore';
-import {
-  Box,
-  Button,
-  FormControlLabel,
-  FormHelperText,
-  Paper,
-  Switch,
-  TextField,
-  type TextFieldProps,
-} from '@mui/material';
-import { type ReactElement, useState } from 'react';
-import { isList, type Parameter } from '../../../contracts/parameters.ts';
+import { Box, FormHelperText, Paper, TextField, type TextFieldProps } from '@mui/material';
+import type { ReactElement } from 'react';
+import type { Parameter } from '../../../contracts/parameters.ts';
 import { IconAction } from '../../components/buttons.tsx';
 import { DateTimeField } from '../../components/DateTimeField.tsx';
 import { ListField } from '../runs/ListField.tsx';
-import { SourceInputs } from './SourceInputs.tsx';
+import { DraftChoiceField } from '../sql/DraftChoiceField.tsx';
+import { ChoicesInputs, type ChoicesProps } from './ChoicesInputs.tsx';
+import { hasChoicesQuery } from './parameter-drafts.ts';
+import { ParameterOptions } from './ParameterOptions.tsx';
 
 const TYPES = { text: 'Text', number: 'Number', date: 'Date', choice: 'Choice' };
 const ROW = { display: 'flex', alignItems: 'flex-start', gap: 1, containerType: 'inline-size' };
 const COLUMNS = { '@': 'repeat(2, minmax(0, 1fr))', '@560': 'repeat(4, minmax(0, 1fr))' };
 const WHOLE_WIDTH = { gridColumn: '1 / -1' };
-const OPTIONS = {
-  display: 'grid',
-  gap: 1.5,
-  mt: 1,
-  gridTemplateColumns: { '@': 'minmax(0, 1fr)', '@560': 'repeat(2, minmax(0, 1fr))' },
-};
 
-interface Props {
-  parameter: Parameter;
-  onChange: (change: Partial<Parameter>) => void;
-}
-
-function DefaultInput({ parameter, onChange }: Props): ReactElement {
+function DefaultInput({
+  parameter,
+  onChange,
+}: Pick<Props, 'parameter' | 'onChange'>): ReactElement {
+  if (hasChoicesQuery(parameter)) {
+    return (
+      <DraftChoiceField
+        label="Default"
+        purpose="default"
+        parameter={parameter}
+        value={parameter.default}
+        onChange={(value) => onChange({ default: value ?? undefined })}
+        sx={WHOLE_WIDTH}
+      />
+    );
+  }
   if (parameter.multiple) {
     return (
       <ListField
@@ -55,74 +53,38 @@ function DefaultInput({ parameter, onChange }: Props): ReactElement {
   );
 }
 
-function usageOf(parameter: Parameter): string {
-  const { name, from } = parameter;
-  const usage = isList(parameter) ? `IN (:${name})` : `= :${name}`;
-  const own = from
-    ? ' Each run is then private to who ran it and to admins, and only admins can change the report.'
-    : '';
-  return `Use it in a condition, as ${usage}.${own}`;
+function scheduleNote({ optional, default: preset }: Parameter): string {
+  if ([preset ?? []].flat().length > 0) return 'The schedule sends the report with this default.';
+  return optional
+    ? 'Without a default, the schedule sends the report for all.'
+    : 'The schedule sends the report with the default. Give one, or let blank mean all.';
 }
 
-/** Folded away at first, unless one of them is set. */
-function Options({ mayFill, ...props }: Props & { mayFill: boolean }): ReactElement {
-  const { parameter, onChange } = props;
-  const { multiple = false, from } = parameter;
-  const isSet = multiple || from !== undefined;
-  const [isUnfolded, setUnfolded] = useState<boolean>();
-  const isOpen = isUnfolded ?? isSet;
-
-  function setMultiple(isOn: boolean): void {
-    const presets = [parameter.default ?? []].flat();
-    onChange({ multiple: isOn || undefined, default: isOn ? presets : presets[0] });
-  }
-
-  return (
-    <Box sx={WHOLE_WIDTH}>
-      <Button
-        size="small"
-        aria-expanded={isOpen}
-        startIcon={isOpen ? <ExpandMore /> : <ChevronRight />}
-        onClick={() => setUnfolded(!isOpen)}
-        sx={{ ml: -1 }}
-      >
-        {mayFill ? 'Lists and Own Rows' : 'Lists'}
-      </Button>
-      {isOpen && (
-        // Clearing an option must not fold away the input that has the focus.
-        <Box sx={OPTIONS} onFocus={() => setUnfolded(true)}>
-          {(mayFill || from !== undefined) && <SourceInputs {...props} />}
-          {from === undefined && (
-            <FormControlLabel
-              label="Several values"
-              control={
-                <Switch size="small" checked={multiple} onChange={(_, isOn) => setMultiple(isOn)} />
-              }
-              sx={{ ...WHOLE_WIDTH, ml: -0.5, gap: 0.75 }}
-            />
-          )}
-          {isSet && (
-            <FormHelperText sx={{ ...WHOLE_WIDTH, mt: -0.5 }}>{usageOf(parameter)}</FormHelperText>
-          )}
-        </Box>
-      )}
-    </Box>
-  );
-}
-
-interface RowProps extends Props {
-  number: number;
+interface Props extends ChoicesProps {
+  isLast: boolean;
+  /** It is an auto-mail report's, so nobody is asked for it when that is due. */
+  isScheduled: boolean;
+  isUnused: boolean;
   /** Offers to fill it from the person who runs the report. */
   mayFill: boolean;
+  onMove: (to: number) => void;
   onRemove: () => void;
 }
 
-export function ParameterRow({ number, mayFill, onRemove, ...props }: RowProps): ReactElement {
-  const { parameter, onChange } = props;
+export function ParameterRow(props: Props): ReactElement {
+  const { parameter, index, isLast, mayFill, onChange, onDeclare, onMove, onRemove } = props;
+  const number = index + 1;
   const bound = (key: 'name' | 'label' | 'type'): Pick<TextFieldProps, 'value' | 'onChange'> => ({
     value: parameter[key],
     onChange: ({ target }) => onChange({ [key]: target.value }),
   });
+  const preset = parameter.from === undefined && <DefaultInput {...{ parameter, onChange }} />;
+  // A query comes before the default that is chosen from it.
+  const isQuery = hasChoicesQuery(parameter);
+  const notes = [
+    props.isScheduled && scheduleNote(parameter),
+    props.isUnused && `No query uses :${parameter.name} yet.`,
+  ].filter(Boolean);
   return (
     <Paper variant="inset" role="group" aria-label={`Parameter ${number}`} sx={ROW}>
       <Box sx={{ flex: 1, display: 'grid', gap: 1.5, gridTemplateColumns: COLUMNS }}>
@@ -140,25 +102,30 @@ export function ParameterRow({ number, mayFill, onRemove, ...props }: RowProps):
             </option>
           ))}
         </TextField>
-        {parameter.from === undefined && <DefaultInput {...props} />}
+        {!isQuery && preset}
         {parameter.type === 'choice' && (
-          <TextField
-            multiline
-            minRows={2}
-            maxRows={6}
-            label="Choices"
-            helperText="One on each line."
-            value={parameter.choices?.join('\n') ?? ''}
-            onChange={({ target }) => onChange({ choices: target.value.split('\n') })}
-            sx={WHOLE_WIDTH}
-          />
+          <ChoicesInputs {...{ parameter, index, onChange, onDeclare }} />
         )}
-        <Options {...props} mayFill={mayFill} />
+        {isQuery && preset}
+        {notes.length > 0 && (
+          <FormHelperText sx={{ ...WHOLE_WIDTH, mt: -0.5 }}>{notes.join(' ')}</FormHelperText>
+        )}
+        <ParameterOptions {...{ parameter, mayFill, onChange }} />
       </Box>
-      <Box sx={{ pt: 3.5 }}>
+      <Box sx={{ display: 'grid', pt: 3.5 }}>
         <IconAction label={`Remove parameter ${number}`} onClick={onRemove}>
           <Close />
         </IconAction>
+        {index > 0 && (
+          <IconAction label={`Move parameter ${number} up`} onClick={() => onMove(index - 1)}>
+            <ArrowUpward data-move="up" />
+          </IconAction>
+        )}
+        {!isLast && (
+          <IconAction label={`Move parameter ${number} down`} onClick={() => onMove(index + 1)}>
+            <ArrowDownward data-move="down" />
+          </IconAction>
+        )}
       </Box>
     </Paper>
   );

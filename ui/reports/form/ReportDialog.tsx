@@ -21,7 +21,7 @@ import {
   savingOf,
   valuesOf,
 } from './draft.ts';
-import { DataSourceInput, LockedInput, NameInput, ReasonInput } from './inputs.tsx';
+import { DataSourceInput, LockedInput, MaxRangeInput, NameInput, ReasonInput } from './inputs.tsx';
 import { PlaceInputs, useNewDraft } from './new-report.tsx';
 
 export interface ReportFormProps<Definition> {
@@ -101,8 +101,9 @@ function ReportForm(props: Props): ReactElement {
       </InputRow>
       {!editing && <PlaceInputs />}
       {children}
-      <MoreOptions {...options} fields={[...options.fields, 'locked', 'reason']}>
+      <MoreOptions {...options} fields={[...options.fields, 'maxRangeDays', 'locked', 'reason']}>
         {options.children}
+        <MaxRangeInput />
         <LockedInput />
         {editing && <ReasonInput />}
       </MoreOptions>

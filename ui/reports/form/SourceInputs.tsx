@@ -57,7 +57,7 @@ export function SourceInputs({ parameter, onChange }: Props): ReactElement {
 
   function choose(source: string | undefined): void {
     const from = source === FROM_ATTRIBUTE ? source + parameter.name : source;
-    onChange({ from, default: undefined, multiple: undefined });
+    onChange({ from, default: undefined, multiple: undefined, optional: undefined });
   }
 
   return (

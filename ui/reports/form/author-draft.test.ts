@@ -14,6 +14,7 @@ const BLANK = {
   dataSourceId: 'default',
   sections: [plainSection('')],
   locked: false,
+  maxRangeDays: 365,
   csv: DEFAULT_CSV,
 };
 
@@ -38,7 +39,15 @@ test('the data source is never one that is not theirs, nor another for a written
   expect(start(['sales'], ['crm'], copy).dataSourceId).toBe(NOT_CHOSEN);
 });
 
-test('a copy drops the lock and has the formula guard', () => {
-  const guarded = { locked: true, csv: { ...DEFAULT_CSV, formulaGuard: false } };
-  expect(start(['sales'], ['default'], guarded)).toMatchObject({ locked: false, csv: DEFAULT_CSV });
+test('a copy drops the lock and a longer range, and has the formula guard', () => {
+  const guarded = {
+    locked: true,
+    maxRangeDays: 3650,
+    csv: { ...DEFAULT_CSV, formulaGuard: false },
+  };
+  expect(start(['sales'], ['default'], guarded)).toMatchObject({
+    locked: false,
+    maxRangeDays: 365,
+    csv: DEFAULT_CSV,
+  });
 });

@@ -1,10 +1,14 @@
 // What an author who is no admin starts a new report with.
 import type { Authoring, Folder } from '../../../contracts/folders.ts';
+import { DEFAULT_RANGE_DAYS } from '../../../contracts/limits.ts';
 import type { ReportDefinition } from '../../../contracts/reports.ts';
 import { NOT_CHOSEN } from '../../folders/folder-choice.ts';
 import { soleRoot, type Tree } from '../../folders/tree.ts';
 
-type Start = Pick<ReportDefinition, 'dataSourceId' | 'sections' | 'locked' | 'csv'> & {
+type Start = Pick<
+  ReportDefinition,
+  'dataSourceId' | 'sections' | 'locked' | 'maxRangeDays' | 'csv'
+> & {
   folderId: string | null;
 };
 
@@ -34,6 +38,7 @@ export function forAuthor<Draft extends Start>(
     dataSourceId: sourceFor(draft, authoring),
     // A copy cannot keep what only admins may set.
     locked: false,
+    maxRangeDays: DEFAULT_RANGE_DAYS,
     csv: { ...draft.csv, formulaGuard: true },
   };
 }

@@ -13,7 +13,7 @@ import {
 import { SCHEDULE_DEFAULTS } from '../../../contracts/schedule.ts';
 import { changedZone } from '../../../contracts/time-zones.ts';
 import { chosenFolder } from '../../folders/folder-choice.ts';
-import { tidyParameters } from './ParametersInput.tsx';
+import { tidyParameters } from './parameter-drafts.ts';
 
 const ADDRESS_FIELDS = ['mailTo', 'mailCc', 'mailBcc'] as const;
 type AddressField = (typeof ADDRESS_FIELDS)[number];

@@ -3,7 +3,7 @@ import { BooleanInput, SelectInput, TextInput, useGetList } from 'react-admin';
 import { useFormContext, useWatch } from 'react-hook-form';
 import type { DataSource } from '../../../contracts/data-sources.ts';
 import { locale } from '../../../contracts/layout.ts';
-import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
+import { DEFAULT_RANGE_DAYS, MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
 import { storedZoneWarning } from '../../../contracts/time-zones.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 
@@ -74,6 +74,26 @@ export function InstantOptions(): ReactElement {
         helperText="An inactive report cannot be run."
       />
     </>
+  );
+}
+
+/** Other text stays text, which the contract refuses. A number input would give it as empty. */
+function parseDays(text: string): number | string | null {
+  if (text.trim() === '') return null;
+  return /^\d{1,9}$/.test(text.trim()) ? Number(text) : text;
+}
+
+export function MaxRangeInput(): ReactNode {
+  if (!useCurrentUser().may('changeGuardedReports')) return null;
+  return (
+    <TextInput
+      source="maxRangeDays"
+      label="Longest Date Range"
+      parse={parseDays}
+      autoComplete="off"
+      inputMode="numeric"
+      helperText={`How many days a run's dates may be apart. Leave it empty for ${DEFAULT_RANGE_DAYS}.`}
+    />
   );
 }
 

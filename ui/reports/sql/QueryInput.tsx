@@ -7,9 +7,11 @@ import { plainSection } from '../../../contracts/layout.ts';
 import type { Parameter } from '../../../contracts/parameters.ts';
 import type { ReportDefinition, ReportKind } from '../../../contracts/reports.ts';
 import { useField } from '../../components/Inputs.tsx';
-import { newParameter, ParametersInput } from '../form/ParametersInput.tsx';
+import { newParameter } from '../form/parameter-drafts.ts';
+import { ParametersInput } from '../form/ParametersInput.tsx';
 import { PreviewPanel } from './PreviewPanel.tsx';
 import { isRunShortcut, SqlInput, useTables } from './SqlInput.tsx';
+import { DraftingContext } from './useDraftChoices.ts';
 import { pictureOf, useDrawing } from './useDrawing.ts';
 import { usePreview } from './usePreview.ts';
 
@@ -56,14 +58,14 @@ export function QueryInput(props: { kind: ReportKind; reportId?: string }): Reac
     </>
   );
   return (
-    <>
+    <DraftingContext value={preview.drafting}>
       <Box
         sx={{ display: 'grid', gap: 2 }}
         onKeyDownCapture={(event) => isRunShortcut(event) && run(event)}
       >
         <SqlInput {...{ query, tables, failure, actions }} onDeclare={declare} />
       </Box>
-      <ParametersInput field={parameters} kind={kind} reportId={reportId} />
+      <ParametersInput field={parameters} queries={[query.value]} />
       {isOpen && (
         <PreviewPanel
           preview={preview}
@@ -75,6 +77,6 @@ export function QueryInput(props: { kind: ReportKind; reportId?: string }): Reac
           onClose={close}
         />
       )}
-    </>
+    </DraftingContext>
   );
 }

@@ -18,7 +18,7 @@ const INKS = {
   dark: { keyword: '#93c5fd', text: '#86efac', number: '#fdba74', placeholder: '#d8b4fe' },
 };
 
-function editorTheme({ palette }: Theme): Extension {
+function editorTheme({ palette }: Theme, minHeight: number): Extension {
   const ink = INKS[palette.mode];
   const highlights = HighlightStyle.define([
     { tag: [tags.keyword, tags.typeName], color: ink.keyword },
@@ -30,7 +30,7 @@ function editorTheme({ palette }: Theme): Extension {
     '&': { fontSize: '13px', color: palette.text.primary },
     '&.cm-focused': { outline: 'none' },
     '.cm-scroller': { fontFamily: MONOSPACE, lineHeight: '1.6' },
-    '.cm-content': { padding: '8px 0', minHeight: '168px' },
+    '.cm-content': { padding: '8px 0', minHeight: `${minHeight}px` },
     '.cm-gutters': { background: 'transparent', border: 'none', color: palette.text.secondary },
     '.cm-lineNumbers .cm-gutterElement': { paddingLeft: '10px' },
     '.cm-placeholder': { color: palette.text.secondary, fontStyle: 'italic' },
@@ -50,6 +50,11 @@ function editorTheme({ palette }: Theme): Extension {
 }
 
 interface Props {
+  label: string;
+  /** Is shown while it is empty. */
+  example: string;
+  /** In pixels. */
+  minHeight: number;
   value: string;
   onChange: (value: string) => void;
   schema: DatabaseSchema;
@@ -72,9 +77,10 @@ const SETUP = {
 
 export default function SqlEditor(props: Props): ReactElement {
   const { value, onChange, schema, placeholders, marks, describedBy, invalid, showTables } = props;
+  const { label, example, minHeight } = props;
   const theme = useTheme();
   const [view, setView] = useState<EditorView>();
-  const look = useMemo(() => editorTheme(theme), [theme]);
+  const look = useMemo(() => editorTheme(theme, minHeight), [theme, minHeight]);
   const language = useMemo(() => sqlLanguage(schema, placeholders), [schema, placeholders]);
   const extensions = useMemo(
     () => [
@@ -83,14 +89,14 @@ export default function SqlEditor(props: Props): ReactElement {
       linter(null),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({
-        'aria-label': 'SQL Query',
+        'aria-label': label,
         'aria-required': 'true',
         'aria-invalid': String(invalid),
         'aria-describedby': describedBy,
         tabindex: '0',
       }),
     ],
-    [language, invalid, describedBy],
+    [language, label, invalid, describedBy],
   );
 
   // A new handler would reconfigure the editor, and so close its completions, on every key.
@@ -137,7 +143,7 @@ export default function SqlEditor(props: Props): ReactElement {
         basicSetup={SETUP}
         indentWithTab={false}
         maxHeight="380px"
-        placeholder="For example: SELECT * FROM orders WHERE order_date BETWEEN :start_date AND :end_date"
+        placeholder={`For example: ${example}`}
       />
       {showTables && <TableBrowser schema={schema} onInsert={insert} />}
     </Box>

@@ -11,6 +11,7 @@ import {
   useState,
 } from 'react';
 import { useWatch } from 'react-hook-form';
+import { usableBy } from '../../../contracts/choices.ts';
 import type { DatabaseSchema } from '../../../contracts/data-sources.ts';
 import { DATE_PLACEHOLDERS } from '../../../contracts/parameters.ts';
 import type { ReportDefinition, ReportKind } from '../../../contracts/reports.ts';
@@ -20,6 +21,7 @@ import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import type { Field } from '../../components/Inputs.tsx';
 import { onDemand } from '../../components/onDemand.tsx';
 import { LoadingState, Problem } from '../../components/States.tsx';
+import { tidyParameters } from '../form/parameter-drafts.ts';
 import { RESOURCES } from '../kinds.ts';
 import type { PreviewFailure } from './preview-failure.ts';
 import { type QueryWarning, queryWarnings, withoutCharacter } from './query-warnings.ts';
@@ -27,7 +29,18 @@ import { useSettled } from './useSettled.ts';
 
 const SqlEditor = onDemand(() => import('./SqlEditor.tsx'));
 
-const HINT = 'Use :start_date and :end_date for the date range. Ctrl+Enter shows a preview.';
+const OF_SECTION = {
+  label: 'SQL Query',
+  hint: 'To ask for dates, use :start_date and :end_date. Ctrl+Enter shows a preview.',
+  example: 'SELECT * FROM orders WHERE order_date BETWEEN :start_date AND :end_date',
+  minHeight: 168,
+};
+const OF_CHOICES = {
+  label: 'Choices Query',
+  hint: 'The first column is the value, and a second is its label. It can use the dates, and the parameters above this one.',
+  example: 'SELECT id, name FROM customers ORDER BY name',
+  minHeight: 80,
+};
 const TYPING_PAUSE_MS = 500;
 
 /** Lets the editor work while the tables are loading, or the database is down. */
@@ -60,6 +73,8 @@ export function isRunShortcut({ key, ctrlKey, metaKey }: KeyboardEvent): boolean
 interface Props {
   query: Omit<Field<string>, 'ref'> & Partial<Pick<Field<string>, 'ref'>>;
   tables: Tables;
+  /** The place of the parameter whose choices it gives. Without one, it is a section's. */
+  choicesAt?: number;
   /** Why the latest preview of this query failed. */
   failure?: PreviewFailure;
   /** Further buttons, after Tables. */
@@ -69,20 +84,27 @@ interface Props {
 }
 
 /** One query of the report form around it, with completion, its tables and its warnings. */
-export function SqlInput({ query, tables, failure, actions, onDeclare }: Props): ReactElement {
+export function SqlInput(props: Props): ReactElement {
+  const { query, tables, choicesAt, failure, actions, onDeclare } = props;
   const { schema } = tables;
-  const parameters = useWatch<ReportDefinition, 'parameters'>({ name: 'parameters' });
+  const drafts = useWatch<ReportDefinition, 'parameters'>({ name: 'parameters' });
+  const parameters = useMemo(() => tidyParameters(drafts), [drafts]);
+  const choicesOf = choicesAt === undefined ? undefined : parameters[choicesAt];
+  const { hint, ...look } = choicesAt === undefined ? OF_SECTION : OF_CHOICES;
   const [showTables, setShowTables] = useState(false);
   const helpId = useId();
 
+  // A new list would reconfigure the editor, and each key in a query of choices gives new parameters.
+  const usable = choicesOf ? usableBy(choicesOf, parameters) : parameters;
+  const names = usable.map(({ name }) => name).join('\n');
   const placeholders = useMemo(
-    () => [...DATE_PLACEHOLDERS, ...parameters.map(({ name }) => name).filter(Boolean)],
-    [parameters],
+    () => [...DATE_PLACEHOLDERS, ...names.split('\n').filter(Boolean)],
+    [names],
   );
   const settled = useSettled(query.value, TYPING_PAUSE_MS);
   const warnings = useMemo(
-    () => queryWarnings(settled, schema, placeholders, parameters),
-    [settled, schema, placeholders, parameters],
+    () => queryWarnings(settled, schema, placeholders, parameters, choicesOf),
+    [settled, schema, placeholders, parameters, choicesOf],
   );
   const distinct = new Map(warnings.map((warning) => [warning.message, warning]));
 
@@ -105,7 +127,7 @@ export function SqlInput({ query, tables, failure, actions, onDeclare }: Props):
       <Box ref={focusEditor} sx={{ containerType: 'inline-size' }}>
         <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', mb: 0.5 }}>
           <Box aria-hidden sx={{ mr: 'auto', fontSize: 13, fontWeight: 550 }}>
-            SQL Query
+            {look.label}
           </Box>
           <div>
             <Button
@@ -119,8 +141,9 @@ export function SqlInput({ query, tables, failure, actions, onDeclare }: Props):
             {actions}
           </div>
         </Box>
-        <Suspense fallback={<LoadingState height={170} />}>
+        <Suspense fallback={<LoadingState height={look.minHeight + 2} />}>
           <SqlEditor
+            {...look}
             {...{ schema, placeholders, marks, showTables }}
             value={query.value}
             onChange={query.onChange}
@@ -129,10 +152,10 @@ export function SqlInput({ query, tables, failure, actions, onDeclare }: Props):
           />
         </Suspense>
         <FormHelperText id={helpId} error={query.error !== undefined}>
-          {query.error ?? HINT}
+          {query.error ?? hint}
         </FormHelperText>
       </Box>
-      {tables.error && (
+      {tables.error && !choicesOf && (
         <Alert severity="warning">The tables could not be listed. {tables.error.message}</Alert>
       )}
       {[...distinct.values()].map((warning) => (

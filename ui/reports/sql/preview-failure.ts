@@ -39,6 +39,16 @@ function wordAt(query: string, offset: number): { from: number; to: number } {
   return { from, to: from + word.length };
 }
 
+/** Why the preview of a query that was sent alone failed. */
+export function failureOfQuery({ message, details }: ApiError, query: string): PreviewFailure {
+  const { position } = details;
+  return {
+    message,
+    query,
+    ...(typeof position === 'number' && { place: wordAt(query, position) }),
+  };
+}
+
 /** Traces a refused preview to its cause. `sections` are the ones that were sent. */
 export function failureOf(error: ApiError, sections: KeyedSection[]): PreviewFailure {
   const refused = sectionErrorIn(error.message);

@@ -1,14 +1,10 @@
 import type { DatabaseSchema } from '../../../contracts/data-sources.ts';
-import {
-  misplacedListMessage,
-  misplacedLists,
-  unusedOwnRows,
-} from '../../../contracts/parameter-uses.ts';
 import type { Parameter } from '../../../contracts/parameters.ts';
 import { scanSql, unknownPlaceholderMessage } from '../../../contracts/placeholders.ts';
 import { oddCharacters } from '../../../contracts/sql-characters.ts';
 import { type SqlToken, tokenize } from '../../../contracts/sql-tokens.ts';
 import type { Dialect, Table } from '../../../contracts/tables.ts';
+import { parameterWarnings } from './parameter-warnings.ts';
 
 export interface QueryWarning {
   from: number;
@@ -105,45 +101,35 @@ export function withoutCharacter(query: string, dialect: Dialect, character: str
   );
 }
 
-function parameterWarnings(
-  query: string,
-  dialect: Dialect,
-  parameters: Parameter[],
-): QueryWarning[] {
-  const [first] = tokenize(query, dialect);
-  if (!first) return [];
-  const misplaced = misplacedLists(query, dialect, parameters).map(({ name, start, end }) => ({
-    from: start,
-    to: end,
-    message: misplacedListMessage(name),
-  }));
-  const unused = unusedOwnRows(query, dialect, parameters).map(({ name }) => ({
-    from: first.start,
-    to: first.end,
-    message: `This query is not limited by :${name}, so it can show anyone's rows.`,
-  }));
-  return [...misplaced, ...unused];
+/** A placeholder that a query of choices cannot use, although the report has its parameter. */
+function tooLateMessage(name: string, { name: own, label }: Parameter): string {
+  return name === own
+    ? `The choices of ${label} cannot use :${name} itself.`
+    : `Choices can use only the parameters above them. Move :${name} above :${own}.`;
 }
 
-/** What can be told about a query without running it. `known` are the placeholders' names. */
+/**
+ * What can be told about a query without running it. `known` are the names of the placeholders that
+ * it may use. `choicesOf` is the parameter whose choices it gives, if it is not a section's.
+ */
 export function queryWarnings(
   query: string,
   schema: DatabaseSchema,
   known: readonly string[],
   parameters: Parameter[] = [],
+  choicesOf?: Parameter,
 ): QueryWarning[] {
   const unknown = scanSql(query, schema.dialect)
     .placeholders.filter(({ name }) => !known.includes(name))
-    .map(({ name, start, end }) => ({
-      from: start,
-      to: end,
-      message: unknownPlaceholderMessage(name, known),
-      undeclared: name,
-    }));
+    .map(({ name, start: from, end: to }) =>
+      choicesOf && parameters.some((each) => each.name === name)
+        ? { from, to, message: tooLateMessage(name, choicesOf) }
+        : { from, to, message: unknownPlaceholderMessage(name, known), undeclared: name },
+    );
   return [
     ...characterWarnings(query, schema.dialect),
     ...unknown,
-    ...parameterWarnings(query, schema.dialect, parameters),
+    ...parameterWarnings(query, schema.dialect, parameters, choicesOf),
     ...lastDayWarnings(query, schema),
   ];
 }

@@ -1,24 +1,29 @@
-import { useContext, useState } from 'react';
+import { useContext, useEffect, useMemo, useRef, useState } from 'react';
 import { useEvent } from 'react-admin';
 import { useForm, useFormContext, type UseFormReturn, useWatch } from 'react-hook-form';
 import type { z } from 'zod';
+import { rangeErrors, withRangeRule } from '../../../contracts/date-range.ts';
 import type { Section } from '../../../contracts/layout.ts';
-import type { ResolvedValue } from '../../../contracts/parameter-values.ts';
+import { defaultValueOf, type ResolvedValue } from '../../../contracts/parameter-values.ts';
 import { isOwnRows, type Parameter } from '../../../contracts/parameters.ts';
 import { documentPreviewRequest } from '../../../contracts/previews.ts';
-import type { ReportDefinition, ReportKind } from '../../../contracts/reports.ts';
+import { type ReportDefinition, type ReportKind, usesDates } from '../../../contracts/reports.ts';
 import type { Period } from '../../../contracts/schedule.ts';
 import { FormChecks, type FormHandle, useCheckedForm } from '../../components/CheckedForm.tsx';
-import { tidyParameters } from '../form/ParametersInput.tsx';
+import { tidyParameters } from '../form/parameter-drafts.ts';
 import { lastMonth } from '../runs/presets.ts';
+import {
+  completeParameters,
+  type PreviewValues,
+  rangeLimitOf,
+  sentValue,
+  withinLimit,
+} from './preview-values.ts';
+import type { Drafting } from './useDraftChoices.ts';
 
 /** The key stays with a section when it is moved, and is not saved. */
 export type KeyedSection = Section & { key: number };
 
-type Values = Period & {
-  parameters: Record<string, ResolvedValue | undefined>;
-  asUserId: string | null;
-};
 type Body = z.infer<typeof documentPreviewRequest>;
 
 /** All that decides the rows, as it was when the preview was started. */
@@ -32,8 +37,11 @@ export interface Run {
 
 export interface Previewing {
   /** The dates and values to try the queries with. They are not saved with the report. */
-  form: FormHandle<Values>;
-  methods: UseFormReturn<Values>;
+  form: FormHandle<PreviewValues>;
+  methods: UseFormReturn<PreviewValues>;
+  /** For the `DraftingContext` around the inputs of the report and of the preview. */
+  drafting: Drafting;
+  needsDates: boolean;
   run: Run | null;
   /** A query, the dates or a value has changed since the run. */
   isStale: boolean;
@@ -47,10 +55,21 @@ export function hasRun(run: Run | null, { key, query }: KeyedSection): boolean {
   return run?.queries.get(key) === query;
 }
 
-/** What was typed may be from before the parameter was changed. `null` asks for the default. */
-function sentValue(declared: Parameter, typed: ResolvedValue | undefined): ResolvedValue | null {
-  if (declared.from !== undefined || !typed?.length) return null;
-  return declared.multiple ? typed : String(typed);
+/** A blank input of an optional parameter is "All", so its default has to stand in the input. */
+function useOptionalDefaults(
+  drafts: Parameter[],
+  { setValue }: UseFormReturn<PreviewValues>,
+): void {
+  const shown = useRef(new Map<string, ResolvedValue>());
+  useEffect(() => {
+    for (const declared of completeParameters(drafts)) {
+      const preset = declared.optional ? defaultValueOf(declared) : null;
+      const last = shown.current.get(declared.name) ?? null;
+      if (JSON.stringify(preset) === JSON.stringify(last)) continue;
+      shown.current.set(declared.name, preset);
+      setValue(`parameters.${declared.name}`, preset);
+    }
+  }, [drafts, setValue]);
 }
 
 /** Decides which SQL a preview of the report form around it runs. `useDrawing` fetches the result. */
@@ -60,29 +79,43 @@ export function usePreview(
   sectionsNow: () => KeyedSection[],
 ): Previewing {
   const report = useFormContext<ReportDefinition>();
+  const [drafts, typedLimit] = useWatch<ReportDefinition, ['parameters', 'maxRangeDays']>({
+    name: ['parameters', 'maxRangeDays'],
+  });
   const [run, setRun] = useState<Run | null>(null);
+  const maxRangeDays = rangeLimitOf(typedLimit);
+  const needsDates = usesDates({ sections: sectionsNow(), parameters: tidyParameters(drafts) });
 
-  function requestFor(values: Values): object {
+  /** A mail tells of its schedule's period even if no query uses it. */
+  function datesFor({ startDate, endDate }: PreviewValues): Partial<Period> {
+    const errors = rangeErrors({ startDate, endDate }, { maxRangeDays, needsDates: true });
+    const isMailed = kind === 'auto_mail' && Object.keys(errors).length === 0;
+    return needsDates || isMailed ? { startDate, endDate } : {};
+  }
+
+  function requestFor(values: PreviewValues): object {
     const { dataSourceId, timeZone, parameters } = report.getValues();
-    const typed = new Map(Object.entries(values.parameters));
     return {
       kind,
       reportId,
       view: 'screen',
       runKey: '',
-      report: { dataSourceId, timeZone, parameters: tidyParameters(parameters) },
-      startDate: values.startDate,
-      endDate: values.endDate,
+      report: { dataSourceId, timeZone, maxRangeDays, parameters: tidyParameters(parameters) },
+      ...datesFor(values),
       parameters: Object.fromEntries(
-        parameters.map((each) => [each.name, sentValue(each, typed.get(each.name))]),
+        parameters.map((each) => [each.name, sentValue(each, values)]),
       ),
       asUserId: (isOwnRows(parameters) && values.asUserId) || null,
     };
   }
 
-  const form = useCheckedForm<Values, Body>({
-    schema: documentPreviewRequest,
-    defaultValues: { ...lastMonth(report.getValues('timeZone')), parameters: {}, asUserId: null },
+  const form = useCheckedForm<PreviewValues, Body>({
+    schema: withRangeRule(documentPreviewRequest, { maxRangeDays, needsDates }),
+    defaultValues: {
+      ...withinLimit(lastMonth(report.getValues('timeZone')), maxRangeDays),
+      parameters: {},
+      asUserId: null,
+    },
     toInput: requestFor,
     alsoChecks: useContext(FormChecks),
     onSubmit: (body, values) =>
@@ -94,11 +127,17 @@ export function usePreview(
   });
 
   // It sits inside the report's form, and HTML allows no `Form` within another.
-  const methods = useForm<Values>(form.props);
+  const methods = useForm<PreviewValues>(form.props);
   useWatch({ control: methods.control });
+  useOptionalDefaults(drafts, methods);
+  const drafting = useMemo(
+    () => ({ kind, reportId, report: report.control, preview: methods.control }),
+    [kind, reportId, report.control, methods.control],
+  );
 
   const isStale =
     run?.typed !== JSON.stringify(requestFor(methods.getValues())) ||
     !sectionsNow().every((section) => hasRun(run, section));
-  return { form, methods, run, isStale, start: useEvent(form.submit), stop: () => setRun(null) };
+  const start = useEvent(form.submit);
+  return { form, methods, drafting, needsDates, run, isStale, start, stop: () => setRun(null) };
 }

@@ -19,6 +19,7 @@ import {
   type ReportKind,
 } from '../../../contracts/reports.ts';
 import { useSave } from '../../api/hooks.ts';
+import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { formatDateTime } from '../../components/format.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
 import { ViewDialog } from '../../components/record-dialogs.tsx';
@@ -31,6 +32,7 @@ import { ReasonInput, useDataSources } from '../form/inputs.tsx';
 import { RESOURCES } from '../kinds.ts';
 import { changesBetween } from './changes.ts';
 import type { Change } from './section-changes.ts';
+import { useLinkedNames } from './useLinkedNames.ts';
 
 const DEFINITIONS = { instant_report: reportDefinition, auto_mail: autoMailDefinition };
 
@@ -104,11 +106,16 @@ interface Props {
 
 type RestoreProps = Props & { entry: Version };
 
-/** Saves an earlier definition as a new version. The lock is a permission, and stays as it is. */
+/**
+ * Saves an earlier definition as a new version. The lock is a permission, and stays as it is. So
+ * does the longest range, for someone who may not change it.
+ */
 function RestoreDialog({ kind, report, entry, onClose }: RestoreProps): ReactElement {
   const save = useSave(RESOURCES[kind], report);
-  const restored = { ...DEFINITIONS[kind].parse(entry), locked: report.locked };
-  const changes = changesBetween(report, restored, useDataSources());
+  const { maxRangeDays } = useCurrentUser().may('changeGuardedReports') ? entry : report;
+  const restored = { ...DEFINITIONS[kind].parse(entry), locked: report.locked, maxRangeDays };
+  const linked = useLinkedNames([...report.sections, ...entry.sections]);
+  const changes = changesBetween(report, restored, useDataSources(), linked);
   return (
     <FormDialog
       title={`Restore Version ${entry.version}`}
@@ -144,11 +151,12 @@ export function VersionsDialog({ kind, report: opened, onClose }: Props): ReactE
   );
   const { total = 0 } = list;
   const sources = useDataSources();
+  const linked = useLinkedNames(list.data?.flatMap(({ sections }) => sections) ?? []);
   const [restoring, setRestoring] = useState<Version>();
 
   function show(entry: Version, index: number, all: Version[]): ReactElement {
     const rank = (list.page - 1) * list.perPage + index;
-    const changes = changesBetween(all[index + 1], entry, sources);
+    const changes = changesBetween(all[index + 1], entry, sources, linked);
     return (
       <VersionEntry
         key={entry.id}

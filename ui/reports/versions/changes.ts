@@ -1,11 +1,13 @@
 import type { AutoMailDefinition } from '../../../contracts/auto-mail.ts';
+import { counted } from '../../../contracts/counted.ts';
 import type { DataSource } from '../../../contracts/data-sources.ts';
 import { DEFAULT_CSV } from '../../../contracts/layout.ts';
-import type { Parameter } from '../../../contracts/parameters.ts';
+import { DEFAULT_RANGE_DAYS } from '../../../contracts/limits.ts';
 import { DEFAULT_DATA_SOURCE, type ReportDefinition } from '../../../contracts/reports.ts';
 import { FORMAT_LABELS, MAIL_FORMAT_LABELS } from '../../components/labels.ts';
 import { describeSchedule } from '../auto-mail/schedule-wording.ts';
-import { type Change, describeCsv, sectionChanges } from './section-changes.ts';
+import { parameterChanges } from './parameter-changes.ts';
+import { type Change, describeCsv, type ReportNames, sectionChanges } from './section-changes.ts';
 
 type Definition = ReportDefinition | AutoMailDefinition;
 
@@ -13,23 +15,11 @@ type Definition = ReportDefinition | AutoMailDefinition;
 const USUAL: Record<string, string> = {
   'CSV Options': describeCsv(DEFAULT_CSV),
   'Mail Format': MAIL_FORMAT_LABELS.text,
+  'Longest Date Range': counted(DEFAULT_RANGE_DAYS, 'day'),
 };
 
 function yesOrNo(flag: boolean): string {
   return flag ? 'Yes' : 'No';
-}
-
-function describeParameter(declared: Parameter): string {
-  const { name, label, type, choices, default: preset, multiple, from } = declared;
-  const offered = choices ? ` of ${choices.join(' | ')}` : '';
-  const facts = [
-    `${label} (:${name})`,
-    type + offered,
-    multiple && 'several values',
-    from && `filled from ${from}`,
-    preset !== undefined && `default ${[preset].flat().join(' | ')}`,
-  ];
-  return facts.filter(Boolean).join(', ');
 }
 
 function mailTexts(report: AutoMailDefinition): Record<string, string> {
@@ -52,10 +42,10 @@ function textsOf(report: Definition): Record<string, string> {
   return {
     'Report Name': report.name,
     Description: report.description,
-    Parameters: report.parameters.map(describeParameter).join('\n'),
     ...('mailTo' in report && mailTexts(report)),
     'Data Source': report.dataSourceId,
     'Time Zone': report.timeZone,
+    'Longest Date Range': counted(report.maxRangeDays, 'day'),
     Locale: report.locale ?? '',
     'File Name': report.fileName ?? '',
     'CSV Options': describeCsv(report.csv),
@@ -74,6 +64,7 @@ export function changesBetween(
   earlier: Definition | undefined,
   later: Definition,
   sources: DataSource[],
+  linked?: ReportNames,
 ): Change[] {
   const old = earlier ? textsOf(earlier) : USUAL;
   const named = (id: string): string => id && sourceName(id, sources);
@@ -87,5 +78,10 @@ export function changesBetween(
     );
   // As in the form, the queries follow the name.
   const place = fields.filter(({ label }) => ['Report Name', 'Description'].includes(label)).length;
-  return fields.toSpliced(place, 0, ...sectionChanges(earlier?.sections ?? [], later.sections));
+  return fields.toSpliced(
+    place,
+    0,
+    ...sectionChanges(earlier?.sections ?? [], later.sections, linked),
+    ...parameterChanges(earlier?.parameters ?? [], later.parameters),
+  );
 }

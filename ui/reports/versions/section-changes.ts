@@ -1,5 +1,11 @@
 // What changed between two lists of sections, in words. The Versions dialog and the audit show it.
-import type { Chart, ColumnLayout, CsvOptions, Section } from '../../../contracts/layout.ts';
+import type {
+  Chart,
+  ColumnLayout,
+  ColumnLink,
+  CsvOptions,
+  Section,
+} from '../../../contracts/layout.ts';
 import { CHART_TYPES } from '../../components/labels.ts';
 
 export interface Change {
@@ -7,6 +13,9 @@ export interface Change {
   before: string;
   after: string;
 }
+
+/** By id. A report that is not among them is told by its id. */
+export type ReportNames = ReadonlyMap<string, string>;
 
 const SHOWN = { table: '', figures: 'Shown as headline figures', chart: 'Shown as a chart alone' };
 const TOTALS = { sum: 'sum', avg: 'average', min: 'least', max: 'greatest', count: 'count' };
@@ -27,21 +36,38 @@ export function describeCsv({ separator, decimalMark, bom, formulaGuard }: CsvOp
   ].join('\n');
 }
 
-function describeColumn({ name, label, format, total, hidden }: ColumnLayout): string[] {
+export function linkedIds(sections: Section[]): string[] {
+  const columns = sections.flatMap((section) => section.columns);
+  return [...new Set(columns.flatMap(({ link }) => link?.reportId ?? []))];
+}
+
+function describeLink({ reportId, parameters }: ColumnLink, names: ReportNames): string {
+  const name = names.get(reportId);
+  const hasTwin = [...names].some(([id, other]) => other === name && id !== reportId);
+  const named = hasTwin ? `"${name}" (${reportId})` : `"${name}"`;
+  const passed = Object.entries(parameters).map(([to, column]) => `${column} as :${to}`);
+  const passing = passed.length > 0 ? `, passing ${passed.sort().join(', ')}` : '';
+  return `links to the report ${name === undefined ? reportId : named}${passing}`;
+}
+
+function describeColumn(column: ColumnLayout, names: ReportNames): string[] {
+  const { name, label, format, total, hidden, link } = column;
   const facts = [
     label && `is labelled "${label}"`,
     format && `has the format ${format}`,
     total && `has the ${TOTALS[total]} as its total`,
     hidden && 'is hidden',
+    link && describeLink(link, names),
   ];
   return facts.flatMap((fact) => (fact ? `${name} ${fact}` : []));
 }
 
 /** A line for each fact, so that a diff of two layouts marks just what changed. */
-function describeLayout({ show, columns, groupBy, pivot, shared }: Section): string {
+function describeLayout(section: Section, names: ReportNames): string {
+  const { show, columns, groupBy, pivot, shared } = section;
   const lines = [
     SHOWN[show],
-    ...columns.flatMap(describeColumn),
+    ...columns.flatMap((column) => describeColumn(column, names)),
     groupBy !== null && `A subtotal for each ${groupBy}`,
     pivot && `A column for each ${pivot.across}, with the sum of ${pivot.value}`,
     shared && 'Every recipient gets all its rows',
@@ -97,7 +123,12 @@ function nameOf({ title }: Section, at: number): string {
 }
 
 /** `name` is null for a report's only section, whose fields are named as in the simple form. */
-function edits(old: Section | undefined, now: Section | undefined, name: string | null): Change[] {
+function edits(
+  old: Section | undefined,
+  now: Section | undefined,
+  name: string | null,
+  names: ReportNames,
+): Change[] {
   const change = (label: string, textOf: (section: Section) => string): Change => ({
     label,
     before: old ? textOf(old) : '',
@@ -109,13 +140,17 @@ function edits(old: Section | undefined, now: Section | undefined, name: string 
   return [
     ...(isTitleNews ? [change(name ? `Title${of}` : 'Section Title', ({ title }) => title)] : []),
     change(name ? sqlLabel : 'SQL Query', ({ query }) => query),
-    withoutSameLines(change(`Layout${of}`, describeLayout)),
+    withoutSameLines(change(`Layout${of}`, (section) => describeLayout(section, names))),
     change(`Chart${of}`, ({ chart }) => describeChart(chart)),
   ];
 }
 
 /** An added or a removed section comes with its SQL and layout. `earlier` is empty for a new report. */
-export function sectionChanges(earlier: Section[], later: Section[]): Change[] {
+export function sectionChanges(
+  earlier: Section[],
+  later: Section[],
+  names: ReportNames = new Map(),
+): Change[] {
   const origins = originsOf(earlier, later);
   const isAlone = earlier.length <= 1 && later.length === 1;
   const now = later.map((section, at) => ({
@@ -126,9 +161,11 @@ export function sectionChanges(earlier: Section[], later: Section[]): Change[] {
   const kept = now.filter(({ was }) => was >= 0);
   const listed = (all: typeof kept): string => all.map(({ name }) => name).join('\n');
   const changes = [
-    ...now.flatMap(({ section, name, was }) => edits(earlier[was], section, isAlone ? null : name)),
+    ...now.flatMap(({ section, name, was }) =>
+      edits(earlier[was], section, isAlone ? null : name, names),
+    ),
     ...earlier.flatMap((old, was) =>
-      origins.includes(was) ? [] : edits(old, undefined, nameOf(old, was)),
+      origins.includes(was) ? [] : edits(old, undefined, nameOf(old, was), names),
     ),
     {
       label: 'Order of sections',
