@@ -24,7 +24,7 @@ const NOT_PASSED: Record<LinkInput['otherwise'], string> = {
   asked: 'None: ask the reader',
   default: 'None: use its default',
   all: 'None: all',
-  period: 'None',
+  period: 'None: keep the period',
 };
 const COLUMNS = { xs: 'minmax(0, 1fr)', sm: 'repeat(2, minmax(0, 1fr))' };
 

@@ -1,10 +1,13 @@
 import { Autocomplete, TextField } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import type { InstantReport } from '../../../contracts/reports.ts';
+import { AUTOMATIC } from '../../api/automatic-sort.ts';
 import { TwoLines } from '../../components/Rows.tsx';
 import { noMatchesText, useMatches } from '../../components/useMatches.ts';
 import { useFolderTree } from '../../folders/useFolders.ts';
 import { RESOURCES } from '../kinds.ts';
+
+const BEST_FIRST = { sort: { field: AUTOMATIC, order: 'DESC' } } as const;
 
 interface Props {
   value: InstantReport | null;
@@ -15,7 +18,7 @@ interface Props {
 /** Searches the instant reports that this person may run. */
 export function LinkTargetInput({ value, error, onChange }: Props): ReactElement {
   const [text, setText] = useState('');
-  const matches = useMatches<InstantReport>(RESOURCES.instant_report, text);
+  const matches = useMatches<InstantReport>(RESOURCES.instant_report, text, BEST_FIRST);
   const { byId } = useFolderTree();
   const hint = matches.total > matches.records.length && 'Type to find those that are not listed.';
   return (
