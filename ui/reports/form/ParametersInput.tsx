@@ -10,8 +10,6 @@ import { OwnRowsNotices } from './OwnRowsNotices.tsx';
 import { newParameter, tidyParameters } from './parameter-drafts.ts';
 import { ParameterRow } from './ParameterRow.tsx';
 
-export { newParameter };
-
 const ROWS = { gap: 1, gridTemplateColumns: 'minmax(0, 1fr)' };
 
 interface Row {

@@ -1,10 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { createContext, useContext } from 'react';
 import { type Control, useWatch } from 'react-hook-form';
-import type { Preview } from '../../../contracts/previews.ts';
 import type { ReportDefinition, ReportKind } from '../../../contracts/reports.ts';
 import { ApiError } from '../../api/api-error.ts';
-import { request } from '../../api/request.ts';
+import { useActions } from '../../api/data-provider.ts';
 import {
   choicesIn,
   type ChoicesPreview,
@@ -42,6 +41,7 @@ export interface FetchedChoices {
 
 /** Runs a parameter's query only when `load` is called, since each run is in the audit trail. */
 export function useDraftChoices(name: string, purpose: Purpose): FetchedChoices {
+  const { previewQuery } = useActions();
   const { reportId, report, preview } = useDrafting();
   const [dataSourceId, timeZone, maxRangeDays, parameters] = useWatch({
     control: report,
@@ -54,10 +54,7 @@ export function useDraftChoices(name: string, purpose: Purpose): FetchedChoices 
   async function run(signal: AbortSignal): Promise<DraftChoices> {
     const lack = lackOf(asked);
     if (lack) throw new ApiError(400, { message: lack });
-    const body = { ...asked, reportId };
-    return choicesIn(
-      await request<Preview>('POST', '/reports/preview', body, { signal, isSlow: true }),
-    );
+    return choicesIn(await previewQuery({ ...asked, reportId }, signal));
   }
   const { data, error, isFetching, refetch } = useQuery<DraftChoices, ApiError>({
     queryKey: ['draft-choices', reportId, asked],
