@@ -142,6 +142,7 @@ describe('The grid', () => {
     expect(await sales.innerText()).not.toMatch(/1,511|5 rows/);
     await request.continue();
     await expectText(sales, '3 of 5 rows');
+    await expectText(page, /Unfiltered:\s+CSV/);
     // The last day counts whole.
     await filterBy(sales, 'paid_at', { To: '2025-03-31' });
     await expect.poll(customers).toEqual(['Cedar', 'Acme']);
@@ -156,8 +157,10 @@ describe('The grid', () => {
     const { searchParams, hash } = new URL(page.url());
     expect([...searchParams.keys(), hash]).toEqual(['keep', 'filter', 'sort', 'sort.1', '#end']);
     expect(await page.evaluate('history.length')).toBe(history);
-    await page.reload();
+    // A relative period is passed on as it is.
+    await page.goto(page.url().replace('keep=1', 'period=previous_month'));
     await expect.poll(customers).toEqual(['Acme']);
+    expect(await linkOf('Acme')).toBe(`${targetPage}?period=previous_month&p.who=Acme`);
     await cell(sales, '2025-03-02 09:00:00').click();
     await expectAccessible(page);
     await expectFitsPhone(page);
@@ -186,6 +189,10 @@ describe('The grid', () => {
     const drawnIds = async () =>
       (await gridLines(page)).map(([, id]) => Number(id)).filter(Boolean);
 
+    const total = area.locator('tfoot td').first();
+    await expect
+      .poll(async () => (await total.boundingBox())?.y)
+      .toBeLessThan(page.viewportSize()!.height);
     await area.evaluate((element) => element.scrollTo(0, element.scrollHeight / 2));
     await expect.poll(async () => (await drawnIds())[0]).toBeCloseTo(MANY / 2, -3);
     await expect.poll(() => area.locator('.awaited').count()).toBe(0);

@@ -15,6 +15,7 @@ import {
 import { conditionOn, withCondition } from './conditions.ts';
 import { useStateOf } from './useStateOf.ts';
 
+const ONLY_NULL = 'Finds NULL. For a text of no characters, choose Equals and type nothing.';
 const NATIVE = { select: { native: true } };
 
 /** What opened it. Without a `key`, it starts with the first column. */
@@ -99,6 +100,7 @@ export function FilterPopover({
           select
           label="Condition"
           value={draft.test}
+          helperText={type === 'text' && draft.test === 'empty' && ONLY_NULL}
           onChange={({ target }) => setDraft({ ...draft, test: target.value as Test })}
           slotProps={NATIVE}
         >

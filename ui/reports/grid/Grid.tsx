@@ -28,6 +28,7 @@ import { useCopy } from './useCopy.ts';
 import { MOST_IN_SIGHT, useLineWindow } from './useLineWindow.ts';
 import { isShortcut, useSelection } from './useSelection.ts';
 import { useStateOf } from './useStateOf.ts';
+import { useTotalInWindow } from './useTotalInWindow.ts';
 import { useLongestTexts } from './widths.ts';
 
 const NO_SUBTOTALS: Subtotals = [];
@@ -77,6 +78,8 @@ export function Grid(props: Props): ReactElement {
   const selectable = { ...size, columnCount: columns.length, hasTotal: total !== null };
   const { active, bounds, selectAll, handlers } = useSelection(areaRef, selectable, drawn);
   const copying = useCopy(source, table, lines, bounds);
+
+  useTotalInWindow(areaRef, props.isTall && total !== null);
 
   const activeLine = active && lines.get(active.place);
   const activeText = active && activeLine ? exactValue(activeLine, active.column) : null;

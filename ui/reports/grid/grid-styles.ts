@@ -16,14 +16,21 @@ const BARE_BUTTON = {
 };
 
 const HEAD = {
-  '& th > div': { display: 'flex', position: 'relative', gap: 0.25 },
+  '& th > div': { display: 'flex' },
   '& th.right > div, & th.right .sort': { flexDirection: 'row-reverse' },
   '& th button': { ...BARE_BUTTON, '&:hover': { color: 'text.primary' } },
   '& th svg': { fontSize: 14 },
-  '& th .sort': { flex: 1, gap: 0.25, '& svg': { opacity: 0 } },
+  '& th .sort': { gap: 0.25, '& svg': { opacity: 0 } },
+  // A click anywhere in the header sorts.
+  '& th .sort::before': { content: '""', position: 'absolute', inset: 0 },
   '& th .sort:is(:hover, :focus-visible) svg': { opacity: 0.5 },
   '& th[aria-sort] button.sort': { color: 'text.primary', '& svg': { opacity: 1 } },
-  '& th .filter': { px: 0.25, opacity: 0, '@media (hover: none)': { display: 'none' } },
+  '& th .filter': {
+    position: 'relative',
+    px: 0.25,
+    opacity: 0,
+    '@media (hover: none)': { display: 'none' },
+  },
   '& th:hover .filter': { opacity: 1 },
   '& th button.filtered': { opacity: 1, color: 'primary.main' },
   '& th::after': {
@@ -62,6 +69,7 @@ export function gridStyles({ palette }: Theme): object {
       cursor: 'cell',
     },
     '& tbody td': { borderBottom: 1, borderColor: 'divider' },
+    '@media screen': { '&& .total td': { bottom: 'var(--cut-off, 0px)' } },
     '& td.right': { textAlign: 'right' },
     '& td a': { color: 'primary.main', textUnderlineOffset: 2 },
     '& td.red a': { color: 'inherit' },

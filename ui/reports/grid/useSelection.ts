@@ -63,6 +63,7 @@ export function useSelection(
   function selectAll(): void {
     const active = selection?.active ?? firstInSight();
     setSelection({ anchor: active, active, isAll: true });
+    areaRef.current?.querySelector('table')?.focus({ preventScroll: true });
   }
   function move([lines, columns]: [number, number], isExtending: boolean): void {
     const from = selection?.active ?? firstInSight();
@@ -73,7 +74,9 @@ export function useSelection(
     const column = within(from.column + columns, columnCount - 1);
     select({ place: placeAt(subtotals, line), column }, isExtending);
     reveal(Math.min(line, lastInBody));
-    if (areaRef.current) revealColumn(areaRef.current, column);
+    if (!areaRef.current) return;
+    revealColumn(areaRef.current, column);
+    areaRef.current.scrollIntoView({ block: 'nearest' });
   }
 
   function onFocus({ target, currentTarget }: FocusEvent<HTMLElement>): void {

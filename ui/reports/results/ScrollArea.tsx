@@ -9,7 +9,8 @@ import {
 } from 'react';
 
 const SHADE = 'rgba(15, 23, 42, 0.35)';
-const FRAME = { border: 1, borderColor: 'divider', borderRadius: 1 };
+/** The margin leaves room for the top bar. */
+const FRAME = { scrollMarginTop: 64, border: 1, borderColor: 'divider', borderRadius: 1 };
 const MORE_AT_RIGHT = {
   content: '""',
   position: 'absolute',

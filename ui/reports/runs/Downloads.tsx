@@ -1,9 +1,12 @@
-import { Box, Button, type ButtonProps, Menu, MenuItem } from '@mui/material';
+import { Box, Button, type ButtonProps, Menu, MenuItem, Typography } from '@mui/material';
 import { type ReactElement, type ReactNode, useState } from 'react';
+import { useLocation } from 'react-router';
 import type { Execution } from '../../../contracts/executions.ts';
 import { useActions } from '../../api/data-provider.ts';
 import { withQuery } from '../../api/request.ts';
 import { DownloadButton, type DownloadProps, useDownload } from '../../components/buttons.tsx';
+import { readQuery } from '../grid/address.ts';
+import { isNarrowing } from '../grid/conditions.ts';
 import { allRowsOf, type Counted } from './row-counts.ts';
 
 /** A larger result is streamed to disk by the browser, and not held by the page. */
@@ -44,6 +47,17 @@ function CsvMenu({ path, start, sections, ...button }: MenuProps): ReactElement 
   );
 }
 
+/** Says that these files ignore the filters of the tables on the same page. */
+function WholeNote({ sections }: Pick<Counted, 'sections'>): ReactNode {
+  const { search } = useLocation();
+  if (!sections.some((_, at) => isNarrowing(readQuery(search, at).query.filter))) return null;
+  return (
+    <Typography variant="caption" sx={{ alignSelf: 'center', color: 'text.secondary' }}>
+      Unfiltered:
+    </Typography>
+  );
+}
+
 interface Props extends Pick<ButtonProps, 'variant' | 'size'> {
   run: Counted & Pick<Execution, 'downloadUrl' | 'excelUrl' | 'pdfUrl'>;
   /** Shown when there are no files. */
@@ -57,7 +71,8 @@ export function Downloads({ run, none, size = 'small', variant }: Props): ReactN
   const start = allRowsOf(run) > MAX_FETCHED_ROWS ? streamDownload : undefined;
   const csv = { path: downloadUrl, start, size, variant, children: 'CSV' };
   return (
-    <Box sx={{ display: 'inline-flex', gap: variant ? 1 : 0 }}>
+    <Box sx={{ display: 'inline-flex', ...(variant && { flexWrap: 'wrap', gap: 1 }) }}>
+      {variant && <WholeNote sections={sections} />}
       {sections.length > 1 ? <CsvMenu {...csv} sections={sections} /> : <DownloadButton {...csv} />}
       <DownloadButton path={excelUrl} start={start} size={size} variant={variant}>
         Excel
