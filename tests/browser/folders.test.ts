@@ -270,6 +270,7 @@ describe('Folders', () => {
     await fill(dialog(page, 'Run Report'), MARCH);
     await click(dialog(page, 'Run Report'), 'Run Report');
     await expectText(page, 'Report generated successfully!');
+    await page.goBack();
 
     await choose(card(page, 'Northern sales'), 'Schedule by Mail');
     const mail = dialog(page, 'Create Auto Mail Report');

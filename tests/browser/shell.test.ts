@@ -38,7 +38,7 @@ describeBrowser('the frame and the dashboard', () => {
     const admin = await server.admin();
     const card = (name: string) => page.getByRole('group', { name });
     await expectText(card('Auto Mail Reports'), /\b3\s+2 active/);
-    await expectText(card('Instant Reports'), /\b3\s+3 active/);
+    await expectText(card('Instant Reports'), /\b4\s+4 active/);
     await expectText(card('Master Uploads'), /\b2\s+2 active/);
     await expectText(card('Active Users'), /\b3\s+\+\d this month/);
     const sizes = await Promise.all(

@@ -29,7 +29,7 @@ export function ReportFilters(): ReactElement {
   return (
     <FilterBar bare>
       <SearchFilter label="Search reports" />
-      <PresetFilter label="Show" all="All reports" presets={STATES} />
+      <PresetFilter label="Show" all="Any status" presets={STATES} />
       {hasMany && <ViewSwitcher hasRuns />}
       <Stack direction="row" sx={{ ml: 'auto' }}>
         <SortMenu />

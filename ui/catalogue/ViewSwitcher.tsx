@@ -5,6 +5,7 @@ import type { ReactElement } from 'react';
 import { useListContext } from 'react-admin';
 import { EmptyState } from '../components/States.tsx';
 import { Switcher } from '../components/Switcher.tsx';
+import { UNCHOSEN } from './SortMenu.tsx';
 import { inView, type View, viewOf } from './views.ts';
 
 const LABELS = { all: 'All', favourites: 'Favourites' };
@@ -23,14 +24,19 @@ const EMPTY = {
 };
 
 export function ViewSwitcher({ hasRuns = false }: { hasRuns?: boolean }): ReactElement {
-  const { filterValues, setFilters } = useListContext();
+  const { filterValues, setFilters, setSort } = useListContext();
   const labels = hasRuns ? { ...LABELS, recent: 'Recently run' } : LABELS;
+
+  function choose(view: View): void {
+    setFilters(inView(filterValues, view));
+    if (view === 'recent') setSort(UNCHOSEN);
+  }
   return (
     <Switcher<View>
       label="View"
       labels={labels as Record<View, string>}
       value={viewOf(filterValues)}
-      onChange={(view) => setFilters(inView(filterValues, view))}
+      onChange={choose}
     />
   );
 }

@@ -7,6 +7,9 @@ import { useNotify } from 'react-admin';
 import { useActions } from '../api/data-provider.ts';
 import { ITEM_RESOURCES } from '../folders/items.ts';
 
+/** Stands out from the light paper and from the dark. */
+const GOLD = '#c98500';
+
 /** The lists, the record and the dashboard. A result on the same page need not load again. */
 function showsStarOf(id: string, { queryKey: [source, path] }: Query): boolean {
   if (source === 'api') return path === '/dashboard' || String(path).endsWith(id);
@@ -40,7 +43,7 @@ export function FavouriteButton({ record: { id, favourite } }: Props): ReactElem
       onClick={() => mutate(!isOn)}
     >
       {isOn ? (
-        <StarRounded fontSize="small" color="warning" />
+        <StarRounded fontSize="small" sx={{ color: GOLD }} />
       ) : (
         <StarBorderRounded fontSize="small" />
       )}

@@ -42,7 +42,7 @@ export function ReportRow({ run, note, ...item }: Props): ReactElement {
   const description = report.description || note;
   return (
     <Box component="li" aria-labelledby={nameId} sx={ROW}>
-      <Box sx={{ display: 'flex', pl: 1, pt: 0.375, '&:empty': { display: 'none' } }}>
+      <Box sx={{ display: 'flex', pl: 1, '&:empty': { display: 'none' } }}>
         <SelectBox record={report} />
       </Box>
       <FavouriteButton record={report} />

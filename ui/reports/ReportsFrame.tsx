@@ -21,7 +21,7 @@ const PAGES = {
   },
   instant_report: {
     title: 'Instant Reports',
-    subtitle: 'Run a saved query for any date range, and take it away as CSV, Excel or PDF.',
+    subtitle: 'Open a report, choose what it covers, and take it away as CSV, Excel or PDF.',
     history: { to: '/instant-reports/executions', label: 'Execution History' },
   },
 };
