@@ -28,6 +28,7 @@ import {
   SALES_QUERY,
   startServerWithSales,
 } from './report-screens.ts';
+import { goToLastRow } from './tables.ts';
 
 const describe = await describeWith('chromium');
 
@@ -227,9 +228,8 @@ describe('Instant Reports', () => {
     await expect.poll(firstRow).toEqual(['1', '9007199254740993', 'NULL']);
     await expectCount(warning, 1);
     await expectText(page.locator('dl'), /Last number\s+1250/);
-    await click(page, 'Next page');
-    await expect.poll(firstRow).toEqual(['101', '9007199254741093', 'NULL']);
-    await expectText(page, '101–200 of 1,250');
+    await goToLastRow(page);
+    await expectText(region(page, 'Result rows'), /1250\s+9007199254742242/);
 
     await click(page, 'Line');
     await page.getByLabel('Horizontal axis').selectOption('i');
@@ -289,8 +289,8 @@ describe('Instant Reports', () => {
     expect(await cellsIn('tbody tr:nth-child(1)')).toEqual(['North', '', '1.00 €']);
     expect(await cellsIn('tbody tr:nth-child(3)')).toEqual(['North total', '', '3.00 €']);
     expect(await cellsIn('tfoot')).toEqual(total);
-    await click(lines, 'Next page');
-    await expect.poll(() => cellsIn('tbody tr:nth-child(1)')).toEqual(['South', '', '101.00 €']);
+    await goToLastRow(lines);
+    await expectText(lines, /South\s+5,001\.00 €/);
     expect(await cellsIn('tfoot')).toEqual(total);
     await expectText(lines, 'The total is over all 5,001 rows');
 

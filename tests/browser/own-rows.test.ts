@@ -47,9 +47,9 @@ describe('Own rows', () => {
     const customers = async () => (await cellsOf(region(page, 'Rows of Detail'))).flat().slice(1);
     await expect.poll(customers).toEqual(['Cedar']);
     await group('Parameters').getByRole('button', { expanded: false }).first().click();
-    await click(group('Parameter 1'), 'Lists and Own Rows');
+    await click(group('Parameter 1'), 'Options');
     await page.getByLabel('Filled From').selectOption({ label: "The person's attribute" });
-    await click(group('Parameter 2'), 'Lists and Own Rows');
+    await click(group('Parameter 2'), 'Options');
     await group('Parameter 2').getByLabel('Several values').check();
     await expectText(group('Parameters'), 'Company is not limited by :region.');
     await expectText(group('Parameters'), 'Ed Itor (ed) may edit "Stock"');

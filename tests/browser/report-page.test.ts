@@ -24,6 +24,7 @@ import {
   SALES_QUERY,
   startServerWithSales,
 } from './report-screens.ts';
+import { sortBy } from './tables.ts';
 
 const describe = await describeWith('chromium');
 
@@ -168,11 +169,30 @@ describe("A report's page", () => {
       more: '1000',
       sort: '["day","DESC"]',
     });
-    await region(page, 'Result').getByRole('button', { name: 'day', exact: true }).click();
+    await sortBy(page, 'day');
+    await expect.poll(() => page.url()).not.toContain('DESC');
     await page.reload();
     await expectText(region(page, 'Result'), /Mar 1, 2025 – Mar 2, 2025.*and 99\d more/);
     const counts = (await runsOf(id)).map(({ parameters }) => parameters.names.length);
     expect(counts).toEqual([1000, 1000, 1]);
+  });
+
+  test('drills through to itself, and Back shows the first run again', async () => {
+    const query = 'SELECT DISTINCT region FROM sales WHERE :region IS NULL OR region = :region';
+    const { id } = await newReport(admin, query, {
+      parameters: [{ ...PARAMETERS[0], optional: true }],
+    });
+    const columns = [{ name: 'region', link: { reportId: id, parameters: { region: 'region' } } }];
+    await admin.ok('PUT', `/reports/instant/${id}`, { sections: [{ query, columns }] });
+    const page = await openPage(server.url + reportAddress(id), AS_ADMIN);
+    const chosen = () => page.getByRole('combobox', { name: 'Region' }).inputValue();
+    await page.getByRole('link', { name: 'South' }).click();
+    await expectRows(page, ['South']);
+    expect(await chosen()).toBe('South');
+    await page.goBack();
+    await expectRows(page, ['North', 'South', 'West']);
+    expect(await chosen()).toBe('');
+    expect(await runsOf(id)).toHaveLength(2);
   });
 
   test('cancels the run that another replaces, and says when a result is gone', async () => {

@@ -5,6 +5,7 @@ import {
 } from '../../../contracts/parameter-values.ts';
 import type { Parameter } from '../../../contracts/parameters.ts';
 import { formatPeriod, type RunDates } from '../../components/format.ts';
+import { newParameter } from '../form/parameter-drafts.ts';
 
 export interface RunValues {
   parameters: Record<string, ResolvedValue>;
@@ -20,11 +21,6 @@ export function valueTexts(run: RunValues, length?: number): [name: string, text
   ]);
 }
 
-function inWords(name: string): string {
-  const words = name.replaceAll('_', ' ').trim();
-  return words.charAt(0).toUpperCase() + words.slice(1);
-}
-
 /** A run's values by label. Its report may have lost a parameter since, or have been deleted. */
 export function labelledValues(
   run: RunValues,
@@ -32,7 +28,7 @@ export function labelledValues(
   length?: number,
 ): [label: string, text: string][] {
   return valueTexts(run, length).map(([name, text]) => [
-    declared.find((each) => each.name === name)?.label ?? inWords(name),
+    (declared.find((each) => each.name === name) ?? newParameter(name)).label,
     text,
   ]);
 }
