@@ -12,6 +12,7 @@ const SECTIONS: Record<string, () => Promise<Figure[]>> = {
   memory: async () => (await import('./transfer/memory.ts')).measureMemory(),
   upload: async () => (await import('./transfer/uploads.ts')).measureUploads(),
   busy: async () => (await import('./transfer/busy.ts')).measureBusy(),
+  grid: async () => (await import('./grid.ts')).measureGrid(),
   pdf: async () => (await import('./pdf.ts')).measurePdf(),
   scale: async () => (await import('./scale/scale.ts')).measureEmbedded('full'),
   'scale-services': async () => (await import('./scale/scale.ts')).measureOnServices('full'),

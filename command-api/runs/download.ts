@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { filesOf } from '../../contracts/executions.ts';
 import { documentFormat } from '../../contracts/layout.ts';
 import { withLabels } from '../../core/choices/labels.ts';
-import { arrangerFor } from '../../core/grid/sections.ts';
+import { arrangerFor, type Reading } from '../../core/grid/sections.ts';
 import { documentOf, recentPartsOf } from '../../core/runs/document.ts';
 import { openVisible } from '../../documents/columns.ts';
 import type { Part } from '../../documents/document.ts';
@@ -33,7 +33,7 @@ export const sectionNumber = z
 
 export const downloadQuery = z.object({
   format: documentFormat.default('csv'),
-  /** The one that a CSV file has, and that is sorted and filtered. Other files have every section. */
+  /** A workbook and a PDF have every section, unless there is a sort or a filter. */
   section: sectionNumber.default(0),
   ...gridQuery,
 });
@@ -46,26 +46,22 @@ export interface Share {
   of(parts: Part[]): Promise<Part[]>;
 }
 
-/** The parts, with the section that was asked for sorted and filtered. */
-async function partsToGive(
+async function sortedAndFiltered(
   request: DownloadRequest,
-  run: FinishedRun,
-  parts: Part[],
-  owner?: string,
-): Promise<Part[]> {
+  rows: Pick<Reading, 'part' | 'file' | 'owner'>,
+): Promise<Part> {
   const { api, ctx, query } = request;
-  const { format, section, sort } = query;
-  if (!sort && !isFiltered(query)) return parts;
-  const rows = { file: sectionFile(run, section), part: parts[section] as Part, owner };
-  const arrange = format === 'csv' ? rowsShown : arrangedPart;
+  const addsSums = query.format === 'pdf';
+  if (!query.sort && !isFiltered(query) && !addsSums) return rows.part;
+  const arrange = query.format === 'csv' ? rowsShown : arrangedPart;
   // A download that waits for its rows takes no room from those under way.
   api.memory.count(ctx, 'maxHeldDownloadBytes', 0);
   const arranged = await arrangeFor(request, rows, (reading) =>
     arrange(rows.part, query, arrangerFor(api, reading)),
   );
   await api.memory.reserve(ctx, 'maxHeldDownloadBytes', DOWNLOAD_BYTES);
-  await prepareToRead(request, filesOf(run.result));
-  return parts.with(section, arranged);
+  await prepareToRead(request, [rows.file]);
+  return arranged;
 }
 
 /** Answers with a run's file, or with a share of it. */
@@ -75,16 +71,18 @@ export async function downloadAnswer(
   share?: Share,
 ): Promise<Buffer | Readable> {
   const { api, ctx } = request;
-  const { format, section } = request.query;
+  const { format, section, sort, filter } = request.query;
   const { definition, result } = run;
-  const file = format === 'csv' ? sectionFile(run, section) : undefined;
+  const file = format === 'csv' || sort || filter ? sectionFile(run, section) : undefined;
   await checkNotExpired(request, filesOf(result));
   await prepareToRead(request, filesOf(result));
   const asked = { ...run, parameters: await withLabels(api, run.parameters, result) };
   const all = recentPartsOf(api, definition, result);
   const whole = await documentOf(api, asked, share ? await share.of(all) : all);
   const { base, csv } = await fileNamesOf(whole, definition.fileName, run.usualName);
-  const document = { ...whole, parts: await partsToGive(request, run, whole.parts, share?.owner) };
+  const name = file ? csv[section] : base;
+  const rows = file && { part: whole.parts[section] as Part, file, owner: share?.owner };
+  const document = rows ? { ...whole, parts: [await sortedAndFiltered(request, rows)] } : whole;
   const given = { format, file, filtered: isFiltered(request.query) };
 
   if (format === 'pdf') {
@@ -94,16 +92,16 @@ export async function downloadAnswer(
     // It may have waited long behind other documents.
     await request.authoriseAgain();
     await recordDownload(request, run, given);
-    return fileAnswer(ctx, { fileName: `${base}.pdf`, contentType: 'application/pdf', content });
+    return fileAnswer(ctx, { fileName: `${name}.pdf`, contentType: 'application/pdf', content });
   }
   await recordDownload(request, run, given);
   if (format === 'xlsx') {
     const content = workbookOf(document);
-    return fileAnswer(ctx, { fileName: `${base}.xlsx`, contentType: XLSX_CONTENT_TYPE, content });
+    return fileAnswer(ctx, { fileName: `${name}.xlsx`, contentType: XLSX_CONTENT_TYPE, content });
   }
-  const content = toCsv(await openVisible(document.parts[section] as Part), definition.csv);
+  const content = toCsv(await openVisible(document.parts[0] as Part), definition.csv);
   return fileAnswer(ctx, {
-    fileName: `${csv[section]}.csv`,
+    fileName: `${name}.csv`,
     contentType: CSV_CONTENT_TYPE,
     content,
   });

@@ -6,7 +6,7 @@ import { pivotRowKey } from '../pivot.ts';
 import { listsWithTotals } from '../totals.ts';
 import { type Arrangement, type Index, inSmallChunks, writeBlocks } from './blocks.ts';
 import { checksOf, matching, type RowCheck } from './filter.ts';
-import { orderOf } from './order.ts';
+import { orderOf, reversed } from './order.ts';
 import type { Plan } from './plan.ts';
 import { memoryScratch, type Scratch } from './scratch.ts';
 import { sorted, type Sorting } from './sort.ts';
@@ -19,24 +19,20 @@ interface Steps {
 function sortingOf(columns: Column[], { sort, locale }: Plan): Sorting | null {
   if (!sort) return null;
   const { at, isDescending } = sort;
-  const { keyOf, compare } = orderOf(columns[at] as Column, locale);
-  return {
-    places: [at],
-    keyOf: (cells) => (typeof cells[at] === 'string' ? keyOf(cells[at]) : null),
-    compare: isDescending ? (one, other) => compare(other, one) : compare,
-  };
+  const order = orderOf(columns[at] as Column, locale);
+  const cellOf = (cells: Cell[]): Cell => cells[at] ?? null;
+  return { ...(isDescending ? reversed(order) : order), places: [at], cellOf };
 }
 
 function stepsOf(columns: Column[], plan: Plan): Steps {
   if (!plan.behind) return { checks: checksOf(columns, plan), sorting: sortingOf(columns, plan) };
   const { places, rowKeys, isOrdered } = plan.behind;
-  const ranks = new Map(rowKeys.map((key, rank) => [key, String(rank)]));
-  const rankOf = (cells: Cell[]): string | null =>
-    ranks.get(pivotRowKey(columns, places, cells)) ?? null;
-  const compare = (one: string, other: string): number => Number(one) - Number(other);
+  const numbers = new Map(rowKeys.map((key, number) => [key, String(number)]));
+  const cellOf = (cells: Cell[]): Cell => numbers.get(pivotRowKey(columns, places, cells)) ?? null;
+  const order = orderOf({ type: 'integer' }, plan.locale);
   return {
-    checks: [{ places, holds: (cells) => rankOf(cells) !== null }],
-    sorting: isOrdered ? { places, keyOf: rankOf, compare } : null,
+    checks: [{ places, holds: (cells) => cellOf(cells) !== null }],
+    sorting: isOrdered ? { ...order, places, cellOf } : null,
   };
 }
 

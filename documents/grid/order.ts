@@ -1,7 +1,13 @@
-// Puts a column's values in order, exactly. Each value gets a key, which is quick to compare.
+// Puts a column's values in order, exactly. Each value has a key, and keys can be compared.
 import { isNumeric, isTime, type ResultColumn } from '../../contracts/rows.ts';
+import { isNumber } from '../numbers.ts';
 
 export interface Order {
+  /**
+   * A quick first guess. Of two values, the one with the lower rank is the lower. If the ranks are
+   * equal, or one is NaN, only the keys tell.
+   */
+  rankOf(cell: string): number;
   keyOf(cell: string): string;
   compare(one: string, other: string): number;
 }
@@ -26,6 +32,8 @@ const SPECIAL_KEYS = new Map([
 
 const NUMBER = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d{1,6}))?$/i;
 const TIME = /^(\d{4,6})-(\d\d-\d\d)(?:[ T](\d\d:\d\d)(:\d\d)?(?:\.(\d+))?)?( BC)?$/;
+const USUAL_TIME = /^\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d(?:\.\d+)?)?$/;
+const TIME_DIGITS = [0, 1, 2, 3, 5, 6, 8, 9, 11, 12, 14, 15, 17, 18];
 /** Added to an exponent or a year, to make it positive. */
 const BIAS = 2 ** 23;
 const DIGIT_ZERO = 0x30;
@@ -67,6 +75,24 @@ function timeKey(cell: string): string {
   return start + day + minute + second + withoutLastZeros(fraction);
 }
 
+/** Rounding keeps the order of numbers, though it makes close ones equal. */
+function numberRank(cell: string): number {
+  return isNumber(cell) ? Number(cell) : NaN;
+}
+
+/** The digits of the day and the second. */
+function timeRank(cell: string): number {
+  if (!USUAL_TIME.test(cell)) return NaN;
+  let rank = 0;
+  for (const at of TIME_DIGITS)
+    rank = rank * 10 + (at < cell.length ? cell.charCodeAt(at) - DIGIT_ZERO : 0);
+  return rank;
+}
+
+function noRank(): number {
+  return 0;
+}
+
 /** Follows the key of every instant of this day, and precedes the next day's. */
 export function endOfDayKey(day: string): string {
   return `${timeKey(day).slice(0, -'00:00:00'.length)}~`;
@@ -97,15 +123,20 @@ function byKeys(one: string, other: string): number {
   return one[0] === NEGATIVE && other[0] === NEGATIVE ? -order : order;
 }
 
-export function orderOf(column: ResultColumn, locale: string): Order {
-  if (isNumeric(column)) return { keyOf: numberKey, compare: byKeys };
-  if (isTime(column)) return { keyOf: timeKey, compare: byKeys };
-  if (column.type === 'boolean') return { keyOf: booleanKey, compare: byKeys };
+export function reversed({ rankOf, keyOf, compare }: Order): Order {
+  return { rankOf: (cell) => -rankOf(cell), keyOf, compare: (one, other) => compare(other, one) };
+}
+
+export function orderOf(column: Omit<ResultColumn, 'name'>, locale: string): Order {
+  if (isNumeric(column)) return { rankOf: numberRank, keyOf: numberKey, compare: byKeys };
+  if (isTime(column)) return { rankOf: timeRank, keyOf: timeKey, compare: byKeys };
+  if (column.type === 'boolean') return { rankOf: noRank, keyOf: booleanKey, compare: byKeys };
   // `localeCompare` takes half the time of an `Intl.Collator`.
   const byAlphabet = (one: string, other: string): number =>
-    one === other ? 0 : one.localeCompare(other, locale) || byCodeUnits(one, other);
-  if (!column.holdsNumbers) return { keyOf: (cell) => cell, compare: byAlphabet };
+    one.localeCompare(other, locale) || byCodeUnits(one, other);
+  if (!column.holdsNumbers) return { rankOf: noRank, keyOf: (cell) => cell, compare: byAlphabet };
   return {
+    rankOf: noRank,
     keyOf: (cell) => (NUMBER.test(cell) ? numberKey(cell) : STRAY + cell),
     compare: (one, other) => (isStray(one) && isStray(other) ? byAlphabet : byKeys)(one, other),
   };

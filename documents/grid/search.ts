@@ -10,15 +10,18 @@ type Finder = (cell: string) => boolean;
 
 const MOST_REMEMBERED = 20_000;
 const NUMBER_SAMPLES = ['1234567.5', '-1234567.5', '0'];
+const EXTREME_SAMPLES = ['1.5e-20', '1.5e+30'];
 /** Every month and every day of the week, before and after noon. */
 const TIME_SAMPLES = [
   ...Array.from({ length: 12 }, (_, at) => `2023-${String(at + 1).padStart(2, '0')}-01 01:00:00.5`),
   ...Array.from({ length: 7 }, (_, at) => `2023-01-0${at + 1} 13:00:00`),
 ];
 /** Such a value may be shown with an exponent, in a column whose others are not. */
-const TINY = /e-|^-?0\.0{9}/i;
+const EXTREME = /e|^-?0\.0{9}/i;
 /** A format with one of these shows digits that the value does not have. */
 const ADDS_DIGITS = /[1-9/]|e[+-]|general|"[^"]*0/i;
+/** The end of `[$€-407]`. */
+const LOCALE_TAG = /-[\da-f]+\]/gi;
 
 /** Whether the column's format can write each of the text's letters and signs. */
 function canBeWritten({ format, show }: Column, samples: string[], text: string): boolean {
@@ -29,7 +32,7 @@ function canBeWritten({ format, show }: Column, samples: string[], text: string)
 /** Whether a number has the text's digits, or has them once it is rounded or padded with zeros. */
 function digitFinder({ format = '' }: Column, text: string): Finder {
   const digits = text.replace(/\D/g, '').replace(/^0+|0+$/g, '');
-  if (digits === '' || ADDS_DIGITS.test(format)) return () => true;
+  if (digits === '' || ADDS_DIGITS.test(format.replace(LOCALE_TAG, ''))) return () => true;
   const last = Number(digits.at(-1));
   const pattern = `${digits.slice(0, -1)}(?:${last}|${last - 1}[5-9])`;
   const wanted = new RegExp(pattern);
@@ -57,10 +60,10 @@ function shownFinder(column: Column, text: string): Finder | null {
     return remembering(find, (cell) => (showsOnlyDay ? cell.replace(/ [\d:.]+$/, '') : cell));
   }
   if (!isNumeric(column)) return null;
-  const samples = format ? NUMBER_SAMPLES : [...NUMBER_SAMPLES, '1.5e-20'];
-  if (!canBeWritten(column, samples, text)) return null;
+  if (!canBeWritten(column, [...NUMBER_SAMPLES, ...EXTREME_SAMPLES], text)) return null;
+  const isUsual = format !== undefined || canBeWritten(column, NUMBER_SAMPLES, text);
   const [hasDigits, isShown] = [digitFinder(column, text), remembering(find)];
-  return (cell) => (hasDigits(cell) || TINY.test(cell)) && isShown(cell);
+  return (cell) => ((isUsual && hasDigits(cell)) || EXTREME.test(cell)) && isShown(cell);
 }
 
 /** Whether a value holds the text, whatever its case. */

@@ -3,17 +3,20 @@ import { Refusal } from '../../contracts/errors.ts';
 import type { Cell, RowChunk } from '../../contracts/rows.ts';
 import { forEachRow } from '../../sheets/row-file/columns.ts';
 import { asBuffer } from '../../sheets/row-file/lines.ts';
+import type { Order } from './order.ts';
 import type { Extent, Scratch } from './scratch.ts';
 
-export interface Sorting {
-  /** The places of the cells that `keyOf` reads. */
+export interface Sorting extends Order {
+  /** The places of the cells that `cellOf` reads. */
   places: number[];
-  /** A row without a key comes last. */
-  keyOf(cells: Cell[]): string | null;
-  compare(one: string, other: string): number;
+  /** A row without a value comes last. */
+  cellOf(cells: Cell[]): Cell;
 }
 
 interface Row {
+  value: Cell;
+  rank: number;
+  /** Worked out only if the rank does not settle its place. */
   key: string | null;
   bytes: Buffer;
   start: number;
@@ -32,17 +35,29 @@ interface Cursor {
 const MB = 1024 * 1024;
 const RUN_BYTES = 16 * MB;
 /** About what a `Row` and its key take. */
-const ROW_BYTES = 100;
+const ROW_BYTES = 120;
 const CHUNK_BYTES = 64 * 1024;
 /** A merge holds a chunk of every run, and a chunk holds at least one row. */
 const MOST_MERGED_BYTES = 256 * MB;
 
-function rowsOf(chunk: Uint8Array, { places, keyOf }: Sorting, rows: Row[] = []): Row[] {
+function rowsOf(chunk: Uint8Array, { places, cellOf, rankOf }: Sorting, rows: Row[] = []): Row[] {
   const bytes = asBuffer(chunk);
   forEachRow(bytes, places, (cells, start, end) => {
-    rows.push({ key: keyOf(cells), bytes, start, end });
+    const value = cellOf(cells);
+    rows.push({ value, rank: value === null ? 0 : rankOf(value), key: null, bytes, start, end });
   });
   return rows;
+}
+
+function comparerOf({ keyOf, compare }: Sorting): Compare {
+  return (one, other) => {
+    if (one.value === null || other.value === null)
+      return Number(one.value === null) - Number(other.value === null);
+    if (one.rank < other.rank) return -1;
+    if (one.rank > other.rank) return 1;
+    if (one.value === other.value) return 0;
+    return compare((one.key ??= keyOf(one.value)), (other.key ??= keyOf(other.value)));
+  };
 }
 
 function* chunksOf(rows: Iterable<Row>): Generator<RowChunk> {
@@ -103,10 +118,7 @@ export async function* sorted(
   scratch: Scratch,
   runBytes = RUN_BYTES,
 ): AsyncGenerator<RowChunk> {
-  const compare: Compare = ({ key: one }, { key: other }) =>
-    one === null || other === null
-      ? Number(one === null) - Number(other === null)
-      : sorting.compare(one, other);
+  const compare = comparerOf(sorting);
   const runs: Extent[][] = [];
   let held: Row[] = [];
   let heldBytes = 0;

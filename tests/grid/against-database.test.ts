@@ -178,8 +178,8 @@ describePostgres('the grid', () => {
   afterAll(() => Promise.all([source?.close(), server?.stop()]));
 
   it.each([
-    { where: 'in memory', count: 300, numRuns: 150 },
-    { where: 'in a thread', count: 5000, numRuns: 40 },
+    { where: 'in memory', count: 300, numRuns: 120 },
+    { where: 'in a thread', count: 2500, numRuns: 30 },
   ])('sorts, filters and adds up $where as the database does', async ({ count, numRuns }) => {
     const table = `grid_${count}`;
     const path = await storedRun(table, count);

@@ -214,9 +214,9 @@ describe('a download', () => {
 
     const bytes = await file({ ...query, format: 'xlsx' });
     const { worksheets } = await new ExcelJS.Workbook().xlsx.load(bytes as any);
-    expect(worksheets.map(({ name }) => name)).toEqual(['All', 'Sales', 'Filter']);
-    expect(worksheets[1]?.getCell('D5').result).toBe(304);
-    expect(worksheets[2]?.getColumn(1).values.slice(1)).toEqual([
+    expect(worksheets.map(({ name }) => name)).toEqual(['Sales', 'Filter']);
+    expect(worksheets[0]?.getCell('D5').result).toBe(304);
+    expect(worksheets[1]?.getColumn(1).values.slice(1)).toEqual([
       'Sales',
       'Filtered: 3 of 5 rows.',
       'The search is "e".',
