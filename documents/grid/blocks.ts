@@ -62,7 +62,9 @@ export async function writeBlocks(
     index.blocks.push({
       skipped: index.rowCount,
       rows,
-      content: scratch.append(Buffer.concat(pieces)),
+      content: scratch.append(
+        pieces.length === 1 ? (pieces[0] as Uint8Array) : Buffer.concat(pieces),
+      ),
       subtotals:
         subtotals.length > 0 ? scratch.append(Buffer.from(JSON.stringify(subtotals))) : null,
     });
