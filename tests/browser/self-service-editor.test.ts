@@ -137,7 +137,7 @@ describe('Building a self-service report', () => {
     await choose(card(page, 'Customers'), 'Schedule by Mail');
     const mailing = dialog(page, 'Create Auto Mail Report');
     await expectText(mailing, 'The schedule sends the report with this default.');
-    await fill(mailing, { 'Mail To': 'cfo@example.com' });
+    await fill(mailing, { 'Mail From': 'reports@example.com', 'Mail To': 'cfo@example.com' });
     await click(mailing, 'Create Report');
     await expectText(page, /^Report created successfully!/m);
 
