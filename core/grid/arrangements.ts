@@ -50,8 +50,13 @@ const MOST_COPIES = 200;
 const KEPT_MS = 10 * 60_000;
 const SWEEP_MS = 30_000;
 
+/** Each letter typed in a search box may abandon a request, so the log must not take it for a fault. */
 function stopped(): Refusal {
-  return new Refusal(503, 'unavailable', 'The sort or filter was stopped. Please try again.');
+  return new Refusal(
+    408,
+    'abandoned',
+    'The sort or filter was stopped, since nobody waits for it.',
+  );
 }
 
 export function openArrangements({
