@@ -19,6 +19,8 @@ import { type FinishedRun, isSameChart } from './chart-choice.ts';
 import { SectionBody, type TableLook } from './SectionBody.tsx';
 import type { RunChart } from './useRunChart.ts';
 
+const NO_SUMS = 'No column holds amounts. Ids, years and ratios are not added up.';
+
 interface Props {
   path: string;
   run: FinishedRun;
@@ -119,9 +121,11 @@ export function GridSection(props: Props): ReactElement {
   // The page has the run's warnings at its top, and among them those of the layout.
   const isUntold = (warning: string): boolean =>
     !run.warnings.some((told) => told.endsWith(warning));
+  const table = current?.table ?? null;
+  const lacksSums = table && query.filter && !isFiltered && !table.total && table.rowCount > 0;
   const view = {
     ...shown,
-    table: current?.table ?? null,
+    table: lacksSums ? { ...table, note: table.note ?? NO_SUMS } : table,
     figures: current?.figures ?? null,
     chart: problem ? null : isOwnChart ? shown.chart : otherChart,
     warnings: shown.warnings.filter(isUntold),
