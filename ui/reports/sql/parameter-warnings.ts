@@ -10,7 +10,13 @@ import {
 import { isList, type Parameter } from '../../../contracts/parameters.ts';
 import { type SqlToken, tokenize } from '../../../contracts/sql-tokens.ts';
 import type { Dialect } from '../../../contracts/tables.ts';
-import type { QueryWarning } from './query-warnings.ts';
+
+/** A warning about a stretch of a query. */
+export interface Mark {
+  from: number;
+  to: number;
+  message: string;
+}
 
 const CONDITION = /^(where|on|having)$/;
 const OTHER_CLAUSE = /^(select|from|join|group|order|limit|union|intersect|except|window)$/;
@@ -71,7 +77,7 @@ export function conditionFor(declared: Parameter): string {
 }
 
 /** A blank is NULL, which equals nothing. A test for it covers its condition, and those inside that. */
-function blankWarnings(sql: string, dialect: Dialect, parameters: Parameter[]): QueryWarning[] {
+function blankWarnings(sql: string, dialect: Dialect, parameters: Parameter[]): Mark[] {
   const optional = parameters.filter((each) => each.optional);
   if (optional.length === 0) return [];
   const uses = usesInConditions(sql, dialect);
@@ -133,7 +139,7 @@ export function parameterWarnings(
   dialect: Dialect,
   all: Parameter[],
   choicesOf?: Parameter,
-): QueryWarning[] {
+): Mark[] {
   const [first] = tokenize(sql, dialect);
   if (!first) return [];
   const parameters = choicesOf ? usableBy(choicesOf, all) : all;

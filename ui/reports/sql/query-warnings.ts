@@ -4,12 +4,9 @@ import { scanSql, unknownPlaceholderMessage } from '../../../contracts/placehold
 import { oddCharacters } from '../../../contracts/sql-characters.ts';
 import { type SqlToken, tokenize } from '../../../contracts/sql-tokens.ts';
 import type { Dialect, Table } from '../../../contracts/tables.ts';
-import { parameterWarnings } from './parameter-warnings.ts';
+import { type Mark, parameterWarnings } from './parameter-warnings.ts';
 
-export interface QueryWarning {
-  from: number;
-  to: number;
-  message: string;
+export interface QueryWarning extends Mark {
   /** The name of a placeholder that lacks its parameter. */
   undeclared?: string;
   /** A pasted character that `withoutCharacter` can replace. */
