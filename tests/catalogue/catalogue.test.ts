@@ -264,15 +264,13 @@ for (const [where, describeIt, stores] of [
 
       const own = await runToEnd(reader, ownRows.id);
       for (const { id } of [...shared, shared[5]]) await runToEnd(admin, id);
-      await expect
-        .poll(latest)
-        .toMatchObject([
-          ...[6, 5, 4, 3, 2].map((number) => ({
-            reportName: `Shared ${number}`,
-            startedBy: 'admin',
-          })),
-          { id: own.id, parameters: { me: reader.user.username } },
-        ]);
+      await expect.poll(latest).toMatchObject([
+        ...[6, 5, 4, 3, 2].map((number) => ({
+          reportName: `Shared ${number}`,
+          startedBy: 'admin',
+        })),
+        { id: own.id, parameters: { me: reader.user.username } },
+      ]);
     });
   });
 }
