@@ -221,5 +221,9 @@ describe('Building a self-service report', () => {
       sections: [{ columns }],
       maxRangeDays: 900,
     });
+
+    const history = await openPage(`${server.url}/audit/history/instant_report/${id}`, AS_ADMIN);
+    await expectText(history, 'customer links to the report "Detail"');
+    await expectText(history, '365 days → 900 days');
   });
 });

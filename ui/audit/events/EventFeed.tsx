@@ -11,7 +11,7 @@ import { Facts } from '../../components/Facts.tsx';
 import { StatusChip } from '../../components/StatusChip.tsx';
 import { TextDiff } from '../../components/TextDiff.tsx';
 import { ListContent } from '../../lists/PagedList.tsx';
-import { sectionChanges } from '../../reports/versions/section-changes.ts';
+import { type ReportNames, sectionChanges } from '../../reports/versions/section-changes.ts';
 import { NEWEST_FIRST } from '../AuditPanel.tsx';
 import { SubjectLink } from '../cells.tsx';
 import { isSubjectType } from '../subjects.ts';
@@ -19,6 +19,7 @@ import { formatMoment, withMoments } from '../time.ts';
 import { useZone, useZonedPath } from '../zone.ts';
 import { attributeChanges, fieldLabel, valueText } from './change-text.ts';
 import { kindOf } from './kinds.ts';
+import { useAuditedNames } from './useAuditedNames.ts';
 
 type Change = AuditEvent['changes'][number];
 
@@ -73,7 +74,7 @@ const CHANGES_BOX = {
 };
 
 /** A field's value before and after an event. SQL and lists are compared line by line. */
-function factsOf(changes: Change[]): [string, ReactNode][] {
+function factsOf(changes: Change[], linked: ReportNames): [string, ReactNode][] {
   // `query` and `chart` repeat the first section's.
   const repeated = changes.some(({ field }) => field === 'sections') ? ['query', 'chart'] : [];
   return changes.flatMap((change): [string, ReactNode][] => {
@@ -84,7 +85,7 @@ function factsOf(changes: Change[]): [string, ReactNode][] {
       return each.map((one) => [one.field, <ChangedValue change={one} />]);
     }
     if (field !== 'sections') return [[fieldLabel(field), <ChangedValue change={change} />]];
-    const edits = sectionChanges((before ?? []) as Section[], after as Section[]);
+    const edits = sectionChanges((before ?? []) as Section[], after as Section[], linked);
     return edits.map(({ label, ...texts }) => [label, <TextDiff {...texts} />]);
   });
 }
@@ -110,6 +111,7 @@ function EventItem({ event, inHistory = false }: Props): ReactElement {
   const { resourceType, resourceId, groupId, changes } = event;
   const evidence = evidencePath(event);
   const kind = kindOf(event.type);
+  const linked = useAuditedNames(unfolded ? changes : []);
   return (
     <Box
       component="li"
@@ -169,7 +171,7 @@ function EventItem({ event, inHistory = false }: Props): ReactElement {
             </Link>
           )}
         </Stack>
-        {unfolded && changes.length > 0 && <Facts facts={factsOf(changes)} sx={CHANGES_BOX} />}
+        {unfolded && changes.length > 0 && <Facts facts={factsOf(changes, linked)} sx={CHANGES_BOX} />}
       </Box>
     </Box>
   );
