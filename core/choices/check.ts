@@ -6,7 +6,8 @@ import { shorten } from '../../contracts/shorten.ts';
 import { QueryError } from '../../warehouse/errors.ts';
 import type { Core } from '../core.ts';
 import { queryFailed, type ReportQuery, type RunValue } from '../runs/query-request.ts';
-import { type Choices, findChoice, loadChoices } from './load.ts';
+import { loadChoices } from './load.ts';
+import { type Choices, findChoice } from './choices.ts';
 
 function checked({ name, label }: Parameter, value: RunValue['value'], choices: Choices): RunValue {
   const { type } = choices;

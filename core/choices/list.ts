@@ -19,7 +19,8 @@ import type { Core } from '../core.ts';
 import { ownValuesFor, viewerOf } from '../executions/own-rows.ts';
 import { periodOf, type ReportQuery } from '../runs/query-request.ts';
 import { checkChosen, inTurn, narrowedFor } from './check.ts';
-import { type Choices, findChoice, loadChoices } from './load.ts';
+import { loadChoices } from './load.ts';
+import { type Choices, findChoice } from './choices.ts';
 
 /** What a choice takes in memory beside its text. */
 const CHOICE_BYTES = 200;

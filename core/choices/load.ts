@@ -1,5 +1,4 @@
 // Runs the query that gives a parameter's choices.
-import { Decimal } from 'decimal.js';
 import type { Choice } from '../../contracts/choices.ts';
 import { counted } from '../../contracts/counted.ts';
 import { MAX_CHOICES, MAX_CHOICES_BYTES } from '../../contracts/limits.ts';
@@ -10,9 +9,9 @@ import { QueryError } from '../../warehouse/errors.ts';
 import type { QueryValue } from '../../warehouse/port.ts';
 import type { Core } from '../core.ts';
 import { queryRequest, type ReportQuery } from '../runs/query-request.ts';
+import { type Choices, keyOf } from './choices.ts';
 
 const MAX_LABEL_LENGTH = 200;
-const NUMBER = /^-?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?$/i;
 
 const BOUND_AS: Record<ValueType, QueryValue['type']> = {
   text: 'choice',
@@ -22,22 +21,6 @@ const BOUND_AS: Record<ValueType, QueryValue['type']> = {
   datetime: 'datetime',
   boolean: 'boolean',
 };
-
-export interface Choices {
-  /** The type that the placeholder takes. */
-  type: QueryValue['type'];
-  /** In the query's order. Look one up with `findChoice`. */
-  byKey: Map<string, Choice>;
-}
-
-/** 10.5 and 10.50 are one number. */
-function keyOf(type: Choices['type'], value: string): string {
-  return type === 'number' && NUMBER.test(value) ? new Decimal(value).toString() : value;
-}
-
-export function findChoice({ type, byKey }: Choices, value: string): Choice | undefined {
-  return byKey.get(keyOf(type, value));
-}
 
 /** NULL and empty text cannot be told from a field left blank. A repeated value keeps its first label. */
 async function choicesIn({ columns, chunks }: RowStream): Promise<Choices> {

@@ -8,7 +8,7 @@ import type { ReportDefinition } from '../../contracts/reports.ts';
 import type { Period } from '../../contracts/schedule.ts';
 import type { QueryError } from '../../warehouse/errors.ts';
 import type { QuerySettings, QueryValue } from '../../warehouse/port.ts';
-import type { Core } from '../core.ts';
+import type { Basics } from '../basics.ts';
 
 /** One that was chosen from a query gets its `type`, and any `label`, when it has been checked. */
 export interface RunValue {
@@ -36,7 +36,10 @@ export function periodOf(
   return { startDate: day, endDate: day };
 }
 
-export function queryRequest({ config }: Pick<Core, 'config'>, query: ReportQuery): QuerySettings {
+export function queryRequest(
+  { config }: Pick<Basics, 'config'>,
+  query: ReportQuery,
+): QuerySettings {
   const { definition, period, parameters, signal } = query;
   const values: QuerySettings['values'] = {
     start_date: { type: 'date', value: period.startDate },

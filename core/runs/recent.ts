@@ -2,7 +2,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Part } from '../../documents/document.ts';
 import type { HeldRows } from '../../sheets/row-file/held.ts';
-import type { Choices } from '../choices/load.ts';
+import type { Choices } from '../choices/choices.ts';
 import type { RunValue } from './query-request.ts';
 
 const BOUNDS = { maxSize: 64 * 1024 ** 2, ttl: 10 * 60_000, ttlAutopurge: true };

@@ -6,7 +6,7 @@ import { newReport } from '../harness/reports.ts';
 import { type Server, startServer } from '../harness/server.ts';
 import { describeWith } from '../stack/skip.ts';
 import { sqliteOf } from '../uploads/helpers.ts';
-import { click, expectCount, expectText, openPage, signIn } from './harness.ts';
+import { click, expectCount, expectText, fill, openPage, signIn } from './harness.ts';
 import { asUser, region } from './report-screens.ts';
 import { filterBy, gridLines, sortBy } from './tables.ts';
 
@@ -67,7 +67,10 @@ describe('A manager who may only run reports', () => {
     });
     const others = (from: number) =>
       Array.from({ length: 99 }, (_, at) =>
-        newReport(admin, 'SELECT 1 AS customer_sales', { name: `Annual customer sales ${from + at}`, folderId }),
+        newReport(admin, 'SELECT 1 AS customer_sales', {
+          name: `Annual customer sales ${from + at}`,
+          folderId,
+        }),
       );
     await Promise.all(others(1));
     const link = { reportId: orders.id, parameters: { customer: 'id', product: 'product' } };
@@ -77,7 +80,10 @@ describe('A manager who may only run reports', () => {
       sections: [{ query: SALES, columns }],
       parameters: [
         choice('region', 'Region', 'SELECT DISTINCT region FROM customers'),
-        choice('customers', 'Customers', `${CUSTOMERS} WHERE region = :region`, { multiple: true, optional: true }),
+        choice('customers', 'Customers', `${CUSTOMERS} WHERE region = :region`, {
+          multiple: true,
+          optional: true,
+        }),
       ],
       folderId,
     });
@@ -88,7 +94,7 @@ describe('A manager who may only run reports', () => {
   test('finds one among 200, narrows it, drills through, and shares the view', async () => {
     expect((await manager.list('/reports/instant')).total).toBe(200);
     const page = await openPage(`${server.url}/instant-reports`, asUser(manager));
-    await page.getByRole('searchbox').or(page.getByLabel(/^Search/)).first().fill('customer sales');
+    await fill(page, { 'Search reports': 'customer sales' });
     const first = page.getByRole('article').first().getByRole('link').first();
     await expect.poll(() => first.innerText()).toBe('Customer sales');
     await first.click();
