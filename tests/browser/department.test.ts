@@ -99,10 +99,10 @@ describe('A department', () => {
     const northern = await runAs(north, 'North', ['Acme', 'Birch']);
     const other = await runAs(south, 'South', ['Cedar']);
 
-    await other.goto(northern.url());
-    await expect.poll(() => other.locator('tbody tr').allInnerTexts()).toEqual(['Cedar']);
     await other.goto(await northern.getByRole('link', { name: 'Details' }).getAttribute('href'));
     await expectText(other, 'not found');
+    await other.goto(northern.url());
+    await expect.poll(() => other.locator('tbody tr').allInnerTexts()).toEqual(['Cedar']);
     await other.goto('/instant-reports/executions');
     await expectCount(other.locator('tbody tr'), 2);
     await expectCount(other.locator('tbody tr', { hasText: 'South' }), 2);

@@ -1,6 +1,5 @@
-import { Autocomplete, Box, type SxProps, TextField } from '@mui/material';
+import { Autocomplete, Box, Paper, type PaperProps, type SxProps, TextField } from '@mui/material';
 import {
-  type ComponentProps,
   createContext,
   type KeyboardEvent,
   type ReactElement,
@@ -27,17 +26,17 @@ const CHIPS = {
 
 const Footnote = createContext('');
 
-function WithFootnote({ children, ...paper }: ComponentProps<'div'>): ReactElement {
+function WithFootnote({ children, ...paper }: PaperProps): ReactElement {
   const note = useContext(Footnote);
   return (
-    <div {...paper}>
+    <Paper {...paper}>
       {children}
       {note && (
         <Box role="status" sx={{ ...FOOT, typography: 'caption' }}>
           {note}
         </Box>
       )}
-    </div>
+    </Paper>
   );
 }
 
