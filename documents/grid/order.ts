@@ -1,13 +1,16 @@
 // Puts a column's values in order, exactly. Each value has a key, and keys can be compared.
 import { isNumeric, isTime, type ResultColumn } from '../../contracts/rows.ts';
 import { isNumber } from '../numbers.ts';
+import { type Guess, textGuess } from './presort.ts';
 
 export interface Order {
   /**
-   * A quick first guess. Of two values, the one with the lower rank is the lower. If the ranks are
+   * Quicker than a key. Of two values, the one with the lower rank is the lower. If the ranks are
    * equal, or one is NaN, only the keys tell.
    */
   rankOf(cell: string): number;
+  /** Stands in for the rank in a presort of these values. It may be wrong. */
+  guessFor?(values: string[]): Guess;
   keyOf(cell: string): string;
   compare(one: string, other: string): number;
 }
@@ -123,8 +126,17 @@ function byKeys(one: string, other: string): number {
   return one[0] === NEGATIVE && other[0] === NEGATIVE ? -order : order;
 }
 
-export function reversed({ rankOf, keyOf, compare }: Order): Order {
-  return { rankOf: (cell) => -rankOf(cell), keyOf, compare: (one, other) => compare(other, one) };
+function negated(guess: Guess): Guess {
+  return (cell) => -guess(cell);
+}
+
+export function reversed({ rankOf, guessFor, keyOf, compare }: Order): Order {
+  return {
+    rankOf: negated(rankOf),
+    guessFor: guessFor && ((values) => negated(guessFor(values))),
+    keyOf,
+    compare: (one, other) => compare(other, one),
+  };
 }
 
 export function orderOf(column: Omit<ResultColumn, 'name'>, locale: string): Order {
@@ -134,7 +146,8 @@ export function orderOf(column: Omit<ResultColumn, 'name'>, locale: string): Ord
   // `localeCompare` takes half the time of an `Intl.Collator`.
   const byAlphabet = (one: string, other: string): number =>
     one.localeCompare(other, locale) || byCodeUnits(one, other);
-  if (!column.holdsNumbers) return { rankOf: noRank, keyOf: (cell) => cell, compare: byAlphabet };
+  if (!column.holdsNumbers)
+    return { rankOf: noRank, guessFor: textGuess, keyOf: (cell) => cell, compare: byAlphabet };
   return {
     rankOf: noRank,
     keyOf: (cell) => (NUMBER.test(cell) ? numberKey(cell) : STRAY + cell),

@@ -4,6 +4,7 @@ import type { Cell, RowChunk } from '../../contracts/rows.ts';
 import { forEachRow } from '../../sheets/row-file/columns.ts';
 import { asBuffer } from '../../sheets/row-file/lines.ts';
 import type { Order } from './order.ts';
+import { presorted } from './presort.ts';
 import type { Extent, Scratch } from './scratch.ts';
 
 export interface Sorting extends Order {
@@ -14,6 +15,8 @@ export interface Sorting extends Order {
 }
 
 interface Row {
+  /** Its place in its run, before the sort. */
+  at: number;
   value: Cell;
   rank: number;
   /** Worked out only if the rank does not settle its place. */
@@ -44,7 +47,8 @@ function rowsOf(chunk: Uint8Array, { places, cellOf, rankOf }: Sorting, rows: Ro
   const bytes = asBuffer(chunk);
   forEachRow(bytes, places, (cells, start, end) => {
     const value = cellOf(cells);
-    rows.push({ value, rank: value === null ? 0 : rankOf(value), key: null, bytes, start, end });
+    const rank = value === null ? 0 : rankOf(value);
+    rows.push({ at: rows.length, value, rank, key: null, bytes, start, end });
   });
   return rows;
 }
@@ -119,6 +123,9 @@ export async function* sorted(
   runBytes = RUN_BYTES,
 ): AsyncGenerator<RowChunk> {
   const compare = comparerOf(sorting);
+  const { rankOf, guessFor = () => rankOf } = sorting;
+  const inOrder = (rows: Row[]): Row[] =>
+    presorted(rows, guessFor).sort((one, other) => compare(one, other) || one.at - other.at);
   const runs: Extent[][] = [];
   let held: Row[] = [];
   let heldBytes = 0;
@@ -126,7 +133,7 @@ export async function* sorted(
     rowsOf(bytes, sorting, held);
     heldBytes += bytes.length + rows * ROW_BYTES;
     if (heldBytes < runBytes) continue;
-    runs.push(Array.from(chunksOf(held.sort(compare)), (chunk) => scratch.append(chunk.bytes)));
+    runs.push(Array.from(chunksOf(inOrder(held)), (chunk) => scratch.append(chunk.bytes)));
     checkMergeFits(runs);
     [held, heldBytes] = [[], 0];
   }
@@ -134,5 +141,5 @@ export async function* sorted(
   function* readRun(run: Extent[]): Generator<Row> {
     for (const extent of run) yield* rowsOf(scratch.read(extent), sorting);
   }
-  yield* chunksOf(merged([...runs.map(readRun), held.sort(compare).values()], compare));
+  yield* chunksOf(merged([...runs.map(readRun), inOrder(held).values()], compare));
 }
