@@ -102,7 +102,7 @@ describe('A manager who may only run reports', () => {
     await pick(page, 'Region', 'we', 'West');
     await region(page, 'Controls').getByRole('combobox', { name: 'Customers' }).click();
     await expect
-      .poll(() => page.getByRole('option').allInnerTexts())
+      .poll(() => page.getByRole('listbox').getByRole('option').allInnerTexts())
       .toEqual(['Alder Café', "O'Neil & Sons", 'Cedar']);
     await pick(page, 'Customers', 'café', 'Alder Café');
     await pick(page, 'Customers', "o'n", "O'Neil & Sons");
