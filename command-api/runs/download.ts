@@ -80,10 +80,11 @@ export async function downloadAnswer(
   const all = recentPartsOf(api, definition, result);
   const whole = await documentOf(api, asked, share ? await share.of(all) : all);
   const { base, csv } = await fileNamesOf(whole, definition.fileName, run.usualName);
-  const name = file ? csv[section] : base;
   const rows = file && { part: whole.parts[section] as Part, file, owner: share?.owner };
   const document = rows ? { ...whole, parts: [await sortedAndFiltered(request, rows)] } : whole;
   const given = { format, file, filtered: isFiltered(request.query) };
+  // A part must not pass for the whole, and a CSV file has no other place to say so.
+  const name = (file ? csv[section] : base) + (given.filtered ? '_filtered' : '');
 
   if (format === 'pdf') {
     const options = { maxRows: api.config.limits.maxPdfRows, signal: untilClientLeaves(ctx) };
