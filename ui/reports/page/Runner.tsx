@@ -95,7 +95,7 @@ export function Runner({ report, start }: Props): ReactElement {
         form.props.formControl?.setValue('endDate', endDate);
       }
       const run = await start(body, shown?.id);
-      if (isHere.current) showRun(run, { period, isAsAddressed: isOpening });
+      if (isHere.current) showRun(run, { period, isOpening });
     },
   });
 

@@ -26,26 +26,26 @@ export function useShownRun(): ShownRun | undefined {
 interface Showing {
   period: PeriodName | null;
   isFromDialog?: boolean;
-  /** The run is the one that the address asked for, which therefore stays as it is. */
-  isAsAddressed?: boolean;
+  /** The page ran as it opened. Its address gains the defaults that it took, and no further entry. */
+  isOpening?: boolean;
 }
 
 /** Goes to the report's page with a run that has just started. On that page it keeps the sort and filters. */
 export function useShowRun(report: InstantReport): (run: Execution, how: Showing) => void {
   const { user } = useCurrentUser();
   const navigate = useNavigate();
-  return (run, { period, isFromDialog, isAsAddressed }) => {
+  return (run, { period, isFromDialog, isOpening }) => {
     // The grid may have changed the address while the run was starting.
     const { pathname, search, hash } = window.location;
     const here = pathname + search + hash;
     const values = { ...run, period, parameters: askedValuesOf(report, run) };
-    const to = isAsAddressed ? here : reportAddress(report.id, values, isFromDialog ? '' : search);
+    const to = reportAddress(report.id, values, isFromDialog ? '' : search);
     const shownRun: ShownRun = {
       id: run.id,
       userId: user.id,
       asUserId: run.asUserId,
       isFromDialog,
     };
-    void navigate(to, { replace: to === here, state: { shownRun, keepsInput: true } });
+    void navigate(to, { replace: isOpening || to === here, state: { shownRun, keepsInput: true } });
   };
 }

@@ -21,7 +21,7 @@ const MAX_SEARCH_LENGTH = 300;
 const FOOT = { px: 2, py: 1, borderTop: 1, borderColor: 'divider', color: 'text.secondary' };
 const CHIPS = {
   '& .MuiAutocomplete-inputRoot': { maxHeight: 200, overflowY: 'auto' },
-  '&& .MuiAutocomplete-inputRoot .MuiAutocomplete-input': { minWidth: 16 },
+  '&& .MuiAutocomplete-inputRoot .MuiAutocomplete-input': { minWidth: 8, px: 0.5 },
 };
 
 const Footnote = createContext('');
