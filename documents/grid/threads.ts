@@ -78,7 +78,9 @@ export function gridThreads(): GridThreads {
   }
 
   return {
-    async run({ columns, chunks }, job, signal) {
+    async run({ columns: given, chunks }, job, signal) {
+      // A pivot's columns have functions, which cannot be sent to a thread.
+      const columns = given.map(({ name, type }) => ({ name, type }));
       const source = chunks[Symbol.asyncIterator]();
       let worker = [...idle.keys()].at(-1);
       try {
