@@ -24,8 +24,8 @@ export const rangeDate = z.iso
   });
 
 /** The dates of a request. Whether it needs them, and how far apart they may be, is the report's rule. */
-export const rangeFields = { startDate: rangeDate.optional(), endDate: rangeDate.optional() };
-export type GivenRange = { startDate?: string; endDate?: string };
+export const rangeFields = { startDate: rangeDate.nullish(), endDate: rangeDate.nullish() };
+export type GivenRange = { startDate?: string | null; endDate?: string | null };
 
 export const maxRangeDaysInput = z
   .int(rangeMessages.badLimit)

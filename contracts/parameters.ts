@@ -15,7 +15,9 @@ export const FROM_EMAIL = 'user.email';
 export const FROM_USERNAME = 'user.username';
 export const FROM_ATTRIBUTE = 'user.attributes.';
 
-const single = z.union([z.string().max(1000), z.number()]);
+export const MAX_VALUE_LENGTH = 1000;
+
+const single = z.union([z.string().max(MAX_VALUE_LENGTH), z.number()]);
 const given = z.union([single, z.array(single)]);
 export type GivenValue = z.infer<typeof given>;
 

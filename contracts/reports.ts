@@ -64,6 +64,11 @@ export function allQueriesOf(report: Pick<ReportDefinition, 'sections' | 'parame
   return [...queriesOf(report), ...choicesQueriesOf(report.parameters)];
 }
 
+/** Whether it is an auto-mail report in which each recipient gets only their own rows. */
+export function isSplit(report: object): boolean {
+  return 'burstColumn' in report && report.burstColumn !== null;
+}
+
 /** Whether a run of it needs dates. */
 export function usesDates(report: Pick<ReportDefinition, 'sections' | 'parameters'>): boolean {
   return allQueriesOf(report).some(hasDatePlaceholder);

@@ -11,7 +11,10 @@ export const resultColumn = z.object({
   /** Set on a text column of which the database gave some values as numbers, as SQLite can. */
   holdsNumbers: z.boolean().optional(),
 });
-export type ResultColumn = z.infer<typeof resultColumn>;
+export type ResultColumn = z.infer<typeof resultColumn> & {
+  /** Only on the first column of a query of choices: the database's own type, to bind its values as. */
+  sqlType?: string;
+};
 
 export function isNumeric({ type }: Pick<ResultColumn, 'type'>): boolean {
   return type === 'integer' || type === 'decimal';

@@ -9,6 +9,7 @@ import type { ReportContent, ReportEvent } from '../contracts/report-events.ts';
 import {
   editedQueries,
   instantReportInput,
+  isSplit,
   type ReportDefinition,
   type ReportKind,
   reportMessages,
@@ -70,10 +71,9 @@ export function isAutoMail(report: Report): report is AutoMail {
 }
 
 /** Whether the report is locked, is split by recipient, gives own rows, or has its formula guard off. */
-export function adminsEdit({ kind, definition }: ReportContent): boolean {
-  const isSplit = kind === 'auto_mail' && definition.burstColumn !== null;
+export function adminsEdit({ definition }: ReportContent): boolean {
   const { locked, parameters, csv } = definition;
-  return locked || isSplit || isOwnRows(parameters) || !csv.formulaGuard;
+  return locked || isSplit(definition) || isOwnRows(parameters) || !csv.formulaGuard;
 }
 
 export function checkActive({ isActive }: Report): void {

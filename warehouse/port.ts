@@ -18,13 +18,14 @@ export interface ServerConfig {
 /** A placeholder's value in canonical text: `-8.25`, `2026-03-04`. */
 export interface QueryValue {
   /** A `choice` is text that takes the type of what it is compared with, such as an integer or an enum. */
-  type: 'text' | 'number' | 'date' | 'datetime' | 'boolean' | 'choice';
+  type: 'text' | 'number' | 'date' | 'boolean' | 'choice';
   value: string | null;
+  /** With a value that a query of choices gave: its column's `sqlType`, if that has one. */
+  sqlType?: string;
 }
 
 /** For `IN (:name)`, where each value is bound on its own, and `:name IS NULL`. Empty, it is NULL. */
-export interface QueryList {
-  type: QueryValue['type'];
+export interface QueryList extends Omit<QueryValue, 'value'> {
   list: readonly string[];
 }
 
@@ -44,6 +45,11 @@ export interface QueryRequest {
   signal?: AbortSignal;
   /** Ends the result quietly after this many rows, as a preview wants. */
   firstRows?: number;
+  /**
+   * The first column's values will be bound again, and must then find their own rows. A column
+   * whose values would not is refused.
+   */
+  forChoices?: boolean;
 }
 
 /** What the queries of one snapshot have in common. */

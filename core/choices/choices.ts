@@ -5,9 +5,8 @@ import type { QueryValue } from '../../warehouse/port.ts';
 
 const NUMBER = /^-?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?$/i;
 
-export interface Choices {
-  /** The type that the placeholder takes. */
-  type: QueryValue['type'];
+/** `type` and `sqlType` are what the placeholder takes. */
+export interface Choices extends Omit<QueryValue, 'value'> {
   /** In the query's order. Look one up with `findChoice`. */
   byKey: Map<string, Choice>;
 }

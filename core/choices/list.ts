@@ -7,12 +7,12 @@ import {
   needsOf,
 } from '../../contracts/choices.ts';
 import { checkRange } from '../../contracts/date-range.ts';
-import { notFound } from '../../contracts/errors.ts';
+import { invalid, notFound } from '../../contracts/errors.ts';
 import { LISTED_CHOICES } from '../../contracts/limits.ts';
 import { resolveParameters } from '../../contracts/parameter-values.ts';
-import type { Parameter } from '../../contracts/parameters.ts';
+import { type Parameter, problemWith } from '../../contracts/parameters.ts';
 import { folded, wordsOf } from '../../contracts/search.ts';
-import type { Report } from '../../domain/reports.ts';
+import { checkActive, type Report } from '../../domain/reports.ts';
 import type { Asker } from '../access/resources.ts';
 import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
@@ -58,8 +58,9 @@ function queryFor(
   const read = definition.parameters.filter(
     (each) => each.from !== undefined || needed.includes(each),
   );
-  const given = Object.entries(request.parameters).filter(([name]) =>
-    read.some((each) => each.name === name),
+  const unread = definition.parameters.filter((each) => !read.includes(each));
+  const given = Object.entries(request.parameters).filter(
+    ([name]) => !unread.some((each) => each.name === name),
   );
   const viewer = viewerOf(asker, request.asUserId);
   return {
@@ -101,21 +102,26 @@ export async function listChoices(
   const declared = report.definition.parameters.find((each) => each.name === name);
   if (declared?.type !== 'choice' || declared.from !== undefined)
     throw notFound('Parameter with choices');
+  // A paused auto-mail report can still be tested.
+  if (report.kind === 'instant_report') checkActive(report);
+  const own = [new Map(Object.entries(request.parameters)).get(name) ?? []].flat();
+  const problem =
+    declared.choicesQuery && own.map((each) => problemWith(declared, each)).find(Boolean);
+  if (problem) throw invalid({ [`parameters.${name}`]: `${declared.label} ${problem}` });
   const query = { ...queryFor(core, asker, { report, declared }, request), signal };
   const load = keeping(request.q !== '');
   const choices =
     declared.choicesQuery === undefined
       ? fixedChoices(declared)
-      : await inTurn(core, asker.account.id, query, async () => {
+      : await inTurn(core, asker.account, query, async () => {
           // An earlier value that is not theirs to choose must not list what lies behind it.
           const parameters = await checkChosen(core, query, load);
           return load(core, narrowedFor(declared, { ...query, parameters }), declared);
         });
   const found = matching(choices, request.q);
-  const own = new Map(Object.entries(request.parameters)).get(name) ?? [];
   return {
     choices: found.slice(0, LISTED_CHOICES),
     total: found.length,
-    chosen: [own].flat().flatMap((value) => findChoice(choices, String(value)) ?? []),
+    chosen: own.flatMap((value) => findChoice(choices, String(value)) ?? []),
   };
 }

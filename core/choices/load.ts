@@ -2,7 +2,7 @@
 import type { Choice } from '../../contracts/choices.ts';
 import { counted } from '../../contracts/counted.ts';
 import { MAX_CHOICES, MAX_CHOICES_BYTES } from '../../contracts/limits.ts';
-import type { Parameter } from '../../contracts/parameters.ts';
+import { MAX_VALUE_LENGTH, type Parameter } from '../../contracts/parameters.ts';
 import { decodeRows, type RowStream, type ValueType } from '../../contracts/rows.ts';
 import { shorten } from '../../contracts/shorten.ts';
 import { QueryError } from '../../warehouse/errors.ts';
@@ -18,7 +18,7 @@ const BOUND_AS: Record<ValueType, QueryValue['type']> = {
   integer: 'number',
   decimal: 'number',
   date: 'date',
-  datetime: 'datetime',
+  datetime: 'choice',
   boolean: 'boolean',
 };
 
@@ -35,12 +35,16 @@ async function choicesIn({ columns, chunks }: RowStream): Promise<Choices> {
     }
     for (const [value, label] of decodeRows(chunk.bytes)) {
       if (!value) continue;
+      if (value.length > MAX_VALUE_LENGTH) {
+        const message = `A value is longer than the limit of ${counted(MAX_VALUE_LENGTH, 'character')}`;
+        throw new QueryError('size_limit', message);
+      }
       const key = keyOf(type, value);
       if (!byKey.has(key))
         byKey.set(key, { value, label: shorten(label || value, MAX_LABEL_LENGTH) });
     }
   }
-  return { type, byKey };
+  return { type, sqlType: columns[0]?.sqlType, byKey };
 }
 
 /** `query` has the checked values that the choices may use. `firstRows` is enough to learn the type. */
@@ -59,14 +63,9 @@ export async function loadChoices(
     resultLimitOrigin: 'for choices',
   };
   try {
-    const choices = await choicesIn(await warehouse.query({ ...request, sql, limits, firstRows }));
-    // It stores them as text in any of several forms, so one that was read back may match nothing.
-    if (choices.type === 'datetime' && warehouse.dialect === 'sqlite')
-      throw new QueryError(
-        'sql',
-        'On SQLite, give timestamps as text: CAST(… AS TEXT), or date(…)',
-      );
-    return choices;
+    return await choicesIn(
+      await warehouse.query({ ...request, sql, limits, firstRows, forChoices: true }),
+    );
   } catch (error) {
     if (!(error instanceof QueryError)) throw error;
     throw new QueryError(

@@ -79,7 +79,7 @@ async function requestNow(
   const at = isoNow(core.clock);
   const period = startDate && endDate ? { startDate, endDate } : periodEndedBy(definition, at);
   const request = requestFor(report, run, { at, ...period }, run.parameters);
-  await checkAsked(core, account.id, { definition, period, parameters: request.parameters });
+  await checkAsked(core, account, { definition, period, parameters: request.parameters });
   return request;
 }
 

@@ -106,7 +106,7 @@ export async function startExecution(
     const own = (): ResolvedParameters => ownValuesFor(viewer, report);
     const parameters = resolveParameters(definition.parameters, request.parameters, own);
     const period = periodOf(request, isoNow(core.clock), definition.timeZone);
-    checked = await checkAsked(core, cause.actor.id, { definition, period, parameters });
+    checked = await checkAsked(core, asker.account, { definition, period, parameters });
     const isPrivate = isOwnRows(definition.parameters) || viewer.as !== undefined;
     const privacy = isPrivate && { isPrivate, ...viewer.as };
     release = core.querySlots.takePlace(cause.actor.id);

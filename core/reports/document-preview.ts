@@ -122,7 +122,11 @@ export async function previewDocument(
   const definition = draftOf(core, request, report);
   const period = periodFor(core, request, definition);
   const { parameters, as } = previewValues(caller, request, definition.parameters, report);
-  const asked = { definition, period, parameters };
+  const { burstColumn } = parse(
+    mailDraft.pick({ burstColumn: true }),
+    request.kind === 'auto_mail' ? request.report : {},
+  );
+  const asked = { definition: { ...definition, burstColumn }, period, parameters };
 
   const document = await previewedDocument(core, caller, { ...request, asked, report, as }, cause);
   const { warnings = [], ...drawn } = await draw(core, request, definition, document);

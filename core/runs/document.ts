@@ -4,7 +4,7 @@ import { filesOf, type StoredResult } from '../../contracts/executions.ts';
 import { sectionName } from '../../contracts/layout.ts';
 import { MAX_PIVOT_BYTES } from '../../contracts/limits.ts';
 import { valueText } from '../../contracts/parameter-values.ts';
-import type { ReportDefinition } from '../../contracts/reports.ts';
+import { isSplit, type ReportDefinition } from '../../contracts/reports.ts';
 import type { Period } from '../../contracts/schedule.ts';
 import type { Document, Part } from '../../documents/document.ts';
 import { loadBranding } from '../branding/branding.ts';
@@ -56,6 +56,13 @@ export function recentPartsOf(
   });
 }
 
+/** A split report's lists from a query are only counted, since they may name other recipients' data. */
+function shownValue(definition: ReportDefinition, { name, value, label }: RunValue): string {
+  const isChosen = definition.parameters.some((each) => each.name === name && each.choicesQuery);
+  const isHidden = isSplit(definition) && isChosen && Array.isArray(value) && value.length > 1;
+  return isHidden ? `${value.length} chosen` : valueText(label ?? value);
+}
+
 /** Enough for a run's warnings, which must not depend on the log being there. */
 export function unbrandedDocument(
   core: Pick<Core, 'config'>,
@@ -69,10 +76,10 @@ export function unbrandedDocument(
     description: definition.description,
     locale: definition.locale ?? core.config.locale,
     period: { startDate: period.startDate, endDate: period.endDate },
-    parameters: asked.parameters.map(({ name, value, label }) => ({
-      name,
-      label: labels.get(name) ?? name,
-      value: valueText(label ?? value),
+    parameters: asked.parameters.map((each) => ({
+      name: each.name,
+      label: labels.get(each.name) ?? each.name,
+      value: shownValue(definition, each),
     })),
     branding: DEFAULT_BRANDING,
     parts,

@@ -1,6 +1,6 @@
 // What a report's queries are given: the values of their placeholders, their zone and their limits.
 import { DateTime } from 'luxon';
-import { dayAfter } from '../../contracts/date-range.ts';
+import { dayAfter, type GivenRange } from '../../contracts/date-range.ts';
 import { Refusal } from '../../contracts/errors.ts';
 import type { FilledValue, ResolvedValue } from '../../contracts/parameter-values.ts';
 import { isList } from '../../contracts/parameters.ts';
@@ -15,6 +15,7 @@ export interface RunValue {
   name: string;
   value: ResolvedValue;
   type?: QueryValue['type'];
+  sqlType?: string;
   label?: FilledValue;
 }
 
@@ -26,11 +27,7 @@ export interface ReportQuery {
 }
 
 /** A run without dates is dated, in its documents, by the day of the instant `at`. */
-export function periodOf(
-  { startDate, endDate }: Partial<Record<keyof Period, string | null>>,
-  at: string,
-  zone: string,
-): Period {
+export function periodOf({ startDate, endDate }: GivenRange, at: string, zone: string): Period {
   if (startDate && endDate) return { startDate, endDate };
   const day = DateTime.fromISO(at, { zone }).toFormat('yyyy-MM-dd');
   return { startDate: day, endDate: day };
@@ -46,11 +43,13 @@ export function queryRequest(
     end_date: { type: 'date', value: period.endDate },
     end_date_exclusive: { type: 'date', value: dayAfter(period.endDate) },
   };
-  for (const { name, value, type: found } of parameters) {
+  for (const { name, value, type: found, sqlType } of parameters) {
     const declared = definition.parameters.find((each) => each.name === name);
     const type = found ?? declared?.type ?? 'text';
     const given = value === null && declared && isList(declared) ? [] : value;
-    values[name] = Array.isArray(given) ? { type, list: given } : { type, value: given };
+    values[name] = Array.isArray(given)
+      ? { type, sqlType, list: given }
+      : { type, sqlType, value: given };
   }
   return { values, timeZone: definition.timeZone, limits: config.limits, signal };
 }

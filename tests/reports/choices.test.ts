@@ -44,6 +44,47 @@ const CUSTOMERS = choice(
 const SALES = `SELECT id FROM sales WHERE (:region IS NULL OR region = :region)
   AND (:customers IS NULL OR id IN (:customers)) ORDER BY id`;
 
+/** Each is a type and its values. */
+const ODD_COLUMNS = {
+  postgres: {
+    found: [
+      ['real', '0.1', '1.1'],
+      ['money', '1250.5', '0.3'],
+      ['char(5)', "'a'", "'abc'"],
+      ['numeric', "'NaN'", '1.50'],
+      ['date', "'0044-03-15 BC'", "'infinity'"],
+      ['bytea', "'\\x00ff'"],
+    ],
+    refused: [],
+  },
+  mysql: {
+    found: [
+      ['double', '0.1', '1e-20'],
+      ['datetime(3)', "'2026-07-01 10:00:00'", "'2026-07-01 11:00:00.5'"],
+      ['char(5)', "'007'", "'7'"],
+    ],
+    refused: [
+      ['float', '0.1'],
+      ['float(10,2)', '10.1'],
+      ['timestamp NULL', "'2026-07-01 10:00:00'"],
+      ['varbinary(4)', "x'00ff'"],
+    ],
+  },
+  sqlite: {
+    found: [
+      ['decimal(5,2)', '10', '0.1 + 0.2'],
+      ['', "'All'", "'007'", '2025', '2.5'],
+      ['date', "'2026-01-03'", "'2026-01-03 00:00:00'"],
+      ['datetime', "'2026-01-03 10:00'", "'2026-01-03T10:00:00Z'"],
+      ['boolean', "'false'", "'true'"],
+    ],
+    refused: [
+      ['blob', "x'00ff'"],
+      ['', '1', "'1'"],
+    ],
+  },
+};
+
 const clock = testClock();
 let server: Server;
 let admin: Client;
@@ -117,7 +158,7 @@ function onDatabase(dialect: string, open?: () => Promise<[url: string, sql: Sql
       ['rate', 1.5, '1 3'],
       ['paid', 'true', '1 3'],
       ['customer', 'O\'Neil, "Sons"', '2'],
-      ...(dialect === 'sqlite' ? [] : [['stamp', '2024-03-01 09:30:00', '1']]),
+      ...(dialect === 'mysql' ? [] : [['stamp', '2024-03-01 09:30:00', '1']]),
     ];
     // No column is beside the placeholder, so only its own type can make it match.
     const tests = cases.map(
@@ -169,7 +210,49 @@ function onDatabase(dialect: string, open?: () => Promise<[url: string, sql: Sql
     ]);
   });
 
+  it('finds the row of each value that it offers, or refuses the column', async () => {
+    const { found, refused } = ODD_COLUMNS[dialect];
+    for (const [type, ...values] of [...found, ...refused]) {
+      const table = newName();
+      await sql(`CREATE TABLE ${table} (n integer, c ${type})`);
+      await sql(
+        `INSERT INTO ${table} VALUES ${values.map((value, n) => `(${n}, ${value})`).join()}`,
+      );
+      const offered = `SELECT c FROM ${table} ORDER BY n`;
+      const report = await reportOn(
+        `SELECT n FROM ${table} WHERE c = :one UNION ALL SELECT 10 + n FROM ${table} WHERE c IN (:some) ORDER BY 1`,
+        choice('one', offered),
+        choice('some', offered, { multiple: true }),
+      );
+      if (refused.some(([each, first]) => each === type && first === values[0])) {
+        const { body } = await choicesOf(admin, report, 'one');
+        expect(body.message, type).toMatch(/Choices cannot be|stored as text/);
+        continue;
+      }
+      const some = await valuesOf(admin, report, 'one');
+      const all = values.map((_, n) => 10 + n);
+      expect(await idsOf(report, { one: some.at(-1), some }), type).toBe(
+        [values.length - 1, ...all].join(' '),
+      );
+    }
+  });
+
   if (dialect !== 'postgres') return;
+  it('binds an integer as one, and refuses a time that occurs twice', async () => {
+    const night =
+      "SELECT unnest('{2026-10-25 00:30Z, 2026-10-25 01:30Z, 2026-10-25 02:30Z}'::timestamptz[])";
+    const report = await newReport(admin, "SELECT make_date(:fy, 1, 1), :at AT TIME ZONE 'UTC'", {
+      dataSourceId,
+      timeZone: 'Europe/Berlin',
+      parameters: [choice('fy', 'SELECT fy FROM sales'), choice('at', night)],
+    });
+    expect(await idsOf(report, { fy: '2025.0', at: '2026-10-25 03:30:00' })).toBe(
+      '2025-01-01 2026-10-25 02:30:00',
+    );
+    const { body } = await execute(admin, report, { fy: 2025, at: '2026-10-25 02:30:00' });
+    expect(body.message).toContain('occurs twice in Europe/Berlin');
+  });
+
   it('compares a choice with an enum, a uuid or a month', async () => {
     const id = '3f2b8c1e-0000-4000-8000-000000000001';
     await sql(`CREATE TYPE state AS ENUM ('open', 'won');
@@ -235,6 +318,10 @@ describe('listing', () => {
     expect(await valuesOf(admin, report, 'size')).toEqual(['S', '10']);
     for (const name of ['note', 'other', '__proto__'])
       expect((await choicesOf(admin, report, name)).status).toBe(404);
+    const mistyped = await choicesOf(admin, report, 'size', { parameters: { nte: 'a' } });
+    expect(refusal(mistyped)).toEqual([400, 'This report has no parameter nte']);
+    await admin.ok('PUT', `/reports/instant/${report.id}`, { isActive: false });
+    expect((await choicesOf(admin, report, 'size')).status).toBe(409);
   });
 
   it('wants the dates and values that the choices use, and no others', async () => {
@@ -259,7 +346,7 @@ describe('listing', () => {
     for (const [query, cause] of [
       ['SELECT nothing_here FROM sales', 'syntax error|no such column'],
       ['DELETE FROM sales RETURNING id', 'only read'],
-      ['SELECT stamp FROM sales', 'give timestamps as text'],
+      ["SELECT printf('%1001s', 'x')", 'longer than the limit of 1,000 characters'],
       [series(100_001), 'more than the limit of 100,000 rows'],
     ]) {
       const report = await reportWith(choice('shop', query));
@@ -402,6 +489,31 @@ describe('mail', () => {
     await admin.ok('PUT', path, { mailTo: [first, second] });
     await resend(admin, sent, { recipients: [second] });
     expect([await subjectTo(first), await subjectTo(second)]).toEqual(['All: Birch', 'All: Birch']);
+  });
+
+  it("keeps a split report's other customers from its recipients and its runners", async () => {
+    const address = newAddress();
+    const report = await newAutoMail(admin, {
+      query: `SELECT '${address}' AS rep WHERE 1 IN (:customers)`,
+      parameters: [REGION, { ...CUSTOMERS, default: [1, 3] }],
+      mailTo: [address],
+      mailSubject: 'Customers: {{parameters.customers}}',
+      burstColumn: 'rep',
+    });
+    await runNow(admin, report);
+    expect(await subjectTo(address)).toBe('Customers: 2 chosen');
+
+    const runner = await newUser(admin);
+    await grant(admin, runner, 'auto_mail', report.id, 'execute', { runOnly: true });
+    const path = `/reports/auto-mail/${report.id}`;
+    const choicesQuery = "SELECT json_extract('{}', customer) FROM sales";
+    await admin.ok('PUT', path, { parameters: [{ ...CUSTOMERS, choicesQuery }] });
+    expect((await admin.get(`${path}/choices/customers`)).body.message).toContain('Alder');
+    for (const answer of [runner.get(`${path}/choices/customers`), runner.post(`${path}/run`, {})])
+      expect(refusal(await answer)).toEqual([
+        400,
+        'The choices could not be listed. An administrator can see why.',
+      ]);
   });
 
   it('follows its schedule with the defaults, and fails once they are no longer choices', async () => {

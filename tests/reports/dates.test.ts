@@ -28,6 +28,7 @@ it('runs a report that uses no date without any, and dates its files by the day 
     'admin ran the instant report "Stock"',
   );
 
+  expect((await execute(report, { startDate: null, endDate: null })).status).toBe(202);
   expect((await execute(report, MARCH)).body).toMatchObject(MARCH);
   expect((await execute(report, { startDate: MARCH.startDate })).body.errors).toEqual({
     endDate: MISSING,

@@ -4,6 +4,7 @@ import { QueryError } from '../errors.ts';
 import type { QueryRequest } from '../port.ts';
 import type { Account } from '../url.ts';
 import { settleBooleans } from './booleans.ts';
+import { checkFitForChoices } from './choices.ts';
 import { connect, disconnect, drop, productOf, run, withConnection } from './connection.ts';
 import type { Connection, Product } from './connection.ts';
 import { misreadList } from './misread-lists.ts';
@@ -112,6 +113,8 @@ export async function runStatement(
     session.isRunning &&= !(error instanceof QueryError);
     throw fail(error);
   }
+
+  if (request.forChoices) checkFitForChoices(result.fields[0]);
 
   async function* checked(): AsyncGenerator<RowChunk> {
     yield* shorten(result.chunks);

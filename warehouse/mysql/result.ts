@@ -9,6 +9,7 @@ import type { Connection } from './connection.ts';
 export interface Result extends RowStream {
   /** The columns that may be booleans. One is dropped as soon as it shows another number. */
   booleans: Set<number>;
+  fields: mysql.FieldPacket[];
 }
 
 /** Turns a running statement's events into chunks, and pauses the socket while nobody reads. */
@@ -47,7 +48,7 @@ export function streamResult(
           fail(error);
         }
       });
-      resolve({ columns: fields.map(resultColumnOf), chunks, booleans });
+      resolve({ columns: fields.map(resultColumnOf), chunks, booleans, fields });
     });
     command.on('end', () => {
       connection.off('error', fail);

@@ -20,7 +20,7 @@ import {
   settingsSql,
 } from './connection.ts';
 import { readCursor } from './cursor.ts';
-import { isMoney, resultColumnOf, withMoneyAsNumbers } from './result-columns.ts';
+import { choiceTypeOf, isMoney, resultColumnOf, withMoneyAsNumbers } from './result-columns.ts';
 
 const CURSOR = 'almanac';
 /** Only a query can follow this, and the extended protocol takes only one statement. */
@@ -30,7 +30,6 @@ const CASTS = {
   choice: 'text',
   number: 'numeric',
   date: 'date',
-  datetime: 'timestamp',
   boolean: 'boolean',
 };
 
@@ -52,7 +51,7 @@ export async function startQuery(
 ): Promise<RowStream> {
   const statement = bind(request);
   const session = await openSession(account, request, scope, 'BEGIN READ ONLY');
-  return runStatement(session, statement, request.firstRows);
+  return runStatement(session, statement, request);
 }
 
 export function bind(request: QueryRequest): BoundStatement {
@@ -64,14 +63,15 @@ export function bind(request: QueryRequest): BoundStatement {
   // A value keeps its number, since GROUP BY takes only the same marker for the same value.
   const numbers = new Map<string, number>();
   const compared = comparedPlaces(request.sql, 'postgres');
-  const statement = bindStatement(request, 'postgres', (name, { type, value }, start, item) => {
+  const statement = bindStatement(request, 'postgres', (name, given, start, item) => {
+    const { type, value, sqlType } = given;
     // Without a cast, text takes the type of its column, which may be an integer, enum or uuid.
-    const isUntyped =
-      (type === 'choice' && compared.has(start)) || (type === 'text' && item !== undefined);
+    const adapts = type === 'choice' ? compared.has(start) : type === 'text' && item !== undefined;
+    const isUntyped = adapts && !sqlType;
     const key = `${name} ${item} ${isUntyped}`;
     const number = numbers.get(key) ?? values.push(value);
     numbers.set(key, number);
-    return isUntyped ? `$${number}` : `($${number}::${CASTS[type]})`;
+    return isUntyped ? `$${number}` : `($${number}::${sqlType ?? CASTS[type]})`;
   });
   return { ...statement, values };
 }
@@ -118,7 +118,7 @@ export async function command({ client }: Session, sql: string): Promise<pg.Quer
 export async function runStatement(
   session: Session,
   statement: BoundStatement,
-  firstRows: number | undefined,
+  { firstRows, forChoices }: QuerySettings,
 ): Promise<RowStream> {
   const { client } = session;
 
@@ -142,11 +142,14 @@ export async function runStatement(
   try {
     session.isRunning = true;
     let fields = await openCursor(statement.text);
+    const sqlType = forChoices && fields[0] ? await choiceTypeOf(client, fields[0]) : undefined;
     if (fields.some(isMoney)) {
       await client.query(`CLOSE ${CURSOR}`);
       fields = await openCursor(withMoneyAsNumbers(statement.text, fields));
     }
-    return { columns: fields.map(resultColumnOf), chunks: chunks(fields) };
+    const columns = fields.map(resultColumnOf);
+    if (columns[0] && sqlType) columns[0].sqlType = sqlType;
+    return { columns, chunks: chunks(fields) };
   } catch (error) {
     throw translate(error, statement);
   } finally {

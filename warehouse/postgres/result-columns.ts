@@ -1,5 +1,6 @@
 import pg from 'pg';
 import type { ResultColumn, ValueType } from '../../contracts/rows.ts';
+import type { Client } from './connection.ts';
 import { numericFacts } from './types.ts';
 
 const TYPE = pg.types.builtins;
@@ -22,6 +23,21 @@ export function resultColumnOf({ name, dataTypeID, dataTypeModifier }: pg.FieldD
   const type = VALUE_TYPES.get(dataTypeID) ?? 'text';
   const scale = dataTypeID === TYPE.NUMERIC ? numericFacts(dataTypeModifier).scale : undefined;
   return scale === undefined || scale < 0 ? { name, type } : { name, type, scale };
+}
+
+/** What a value of this column is cast to. Plain text is not, so that it can meet any column. */
+export async function choiceTypeOf(
+  client: Client,
+  { dataTypeID }: pg.FieldDef,
+): Promise<string | undefined> {
+  if (dataTypeID === TYPE.TEXT || dataTypeID === TYPE.VARCHAR) return undefined;
+  // It was read as a plain number, and `lc_monetary` may have another decimal mark.
+  if (dataTypeID === TYPE.MONEY) return 'numeric::money';
+  // With -1 it names the type of any length: `bpchar`, where `character` would cut to one letter.
+  const { rows } = await client.query('SELECT pg_catalog.format_type($1, -1) AS name', [
+    dataTypeID,
+  ]);
+  return rows[0].name;
 }
 
 const MONEY_ARRAY = 791;

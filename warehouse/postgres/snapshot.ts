@@ -43,7 +43,7 @@ export async function beginSnapshot(
   return {
     async query(sql) {
       const statement = bind({ ...settings, sql });
-      const { columns, chunks } = await runStatement(session, statement, settings.firstRows);
+      const { columns, chunks } = await runStatement(session, statement, settings);
       return { columns, chunks: thenUndo(chunks) };
     },
   };

@@ -24,16 +24,16 @@ const FORMS = {
   text: /^[^\0]*$/,
   choice: /^[^\0]*$/,
   boolean: /^(true|false)$/,
-  datetime: /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?$/,
   number: /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d{1,3})?$/i,
   date: /^\d{4}-\d\d-\d\d$/,
 };
 
 /** MySQL and SQLite keep booleans as numbers, and convert text to what it is compared with. */
-function plainValue({ type, value }: QueryValue): QueryValue {
+function plainValue(given: QueryValue): QueryValue {
+  const { type, value } = given;
   if (type === 'boolean')
     return { type: 'number', value: value && String(Number(value === 'true')) };
-  return { type: type === 'datetime' || type === 'choice' ? 'text' : type, value };
+  return type === 'choice' ? { ...given, type: 'text' } : given;
 }
 
 export function bindStatement(
@@ -53,18 +53,18 @@ export function bindStatement(
     binder(name, dialect === 'postgres' ? value : plainValue(value), ...place);
   const places = listPlaces(sql, dialect);
   let listed = 0;
-  function bindList(name: string, { type, list }: QueryList, start: number): string {
+  function bindList(name: string, { list, ...typed }: QueryList, start: number): string {
     const place = places.get(start);
     if (!place) throw new QueryError('sql', misplacedListMessage(name), start);
     const [first = null] = list;
-    if (place === 'nullTest') return bind(name, { type, value: first }, start);
-    if (first === null) return bind(name, { type, value: null }, start, 0);
+    if (place === 'nullTest') return bind(name, { ...typed, value: first }, start);
+    if (first === null) return bind(name, { ...typed, value: null }, start, 0);
     listed += list.length;
     if (listed > MAX_LISTED_VALUES) {
       const message = `The query uses more than ${MAX_LISTED_VALUES} values of lists, counting each use`;
       throw new QueryError('sql', message, start);
     }
-    return list.map((value, item) => bind(name, { type, value }, start, item)).join(',');
+    return list.map((value, item) => bind(name, { ...typed, value }, start, item)).join(',');
   }
 
   /** Where each marker, and each stretch of untouched SQL, starts in both texts. */
@@ -101,7 +101,9 @@ function valueOf(
     throw new QueryError('sql', unknownPlaceholderMessage(name, Object.keys(values)), position);
   }
   const texts = 'list' in given ? given.list : [given.value];
-  if (texts.some((text) => text !== null && !FORMS[given.type].test(text))) {
+  // What the database gave under a type of its own, such as `infinity`, it can read again.
+  const form = FORMS[given.sqlType ? 'text' : given.type];
+  if (texts.some((text) => text !== null && !form.test(text))) {
     throw new QueryError('sql', `The value of :${name} is not a valid ${given.type}`, position);
   }
   return given;

@@ -7,6 +7,7 @@ import { type Child, startChild } from '../../processes/child-process.ts';
 import type { ChildPool } from '../../processes/pool.ts';
 import { bindStatement } from '../query/statement.ts';
 import type { Stored } from './cells.ts';
+import { isWrittenNumber, MIXED } from './choices.ts';
 import type { Order, Reply } from './child.ts';
 import type { ReadJob } from './read.ts';
 
@@ -73,8 +74,8 @@ function jobOf(file: string, request: QueryRequest): ReadJob {
   if (/^(pragma|explain)$/i.test(first?.text ?? '')) {
     throw new QueryError('sql', ONLY_READS, first?.start);
   }
-  const { timeZone, limits, firstRows } = request;
-  return { file, sql, values: Object.fromEntries(values), timeZone, limits, firstRows };
+  const { timeZone, limits, firstRows, forChoices } = request;
+  return { file, sql, values: Object.fromEntries(values), timeZone, limits, firstRows, forChoices };
 }
 
 async function ask(session: Session, order: Order, sql: string): Promise<Reply> {
@@ -107,8 +108,9 @@ async function runJob(session: Session, job: ReadJob, written: string): Promise<
   return { columns: 'columns' in reply ? reply.columns : [], chunks: chunks() };
 }
 
-function toStored({ type, value }: QueryValue): Stored {
-  if (value === null || type !== 'number') return value;
+function toStored({ type, value, sqlType }: QueryValue): Stored {
+  if (value === null) return null;
+  if (type !== 'number' && !(sqlType === MIXED && isWrittenNumber(value))) return value;
   const whole = /^[+-]?\d+$/.test(value) ? BigInt(value) : undefined;
   return whole !== undefined && BigInt.asIntN(64, whole) === whole ? whole : Number(value);
 }

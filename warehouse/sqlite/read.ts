@@ -7,13 +7,17 @@ import { createChunker } from '../query/chunker.ts';
 import { checkColumnNames, checkResultSize } from '../query/limits.ts';
 import { createSpool } from '../query/spool.ts';
 import { cellWriter, type Stored } from './cells.ts';
+import { choiceColumn } from './choices.ts';
 import type { Connection } from './connection.ts';
 import { fitsBoolean, inferType } from './infer.ts';
 import { readDeclaredType } from './types.ts';
 
 const MIXED_BY_UNION: ValueType[] = ['integer', 'decimal', 'text'];
 
-export interface ReadJob extends Pick<QueryRequest, 'timeZone' | 'limits' | 'firstRows'> {
+export interface ReadJob extends Pick<
+  QueryRequest,
+  'timeZone' | 'limits' | 'firstRows' | 'forChoices'
+> {
   file: string;
   sql: string;
   values: Record<string, Stored>;
@@ -46,6 +50,8 @@ export function* read(job: ReadJob, snapshot?: Connection): Generator<ReadStep, 
       if (!known || booleans.has(index)) return inferType();
       return isUnion && MIXED_BY_UNION.includes(known.type) ? inferType(known.type) : undefined;
     });
+    const choices = job.forChoices ? choiceColumn() : undefined;
+    if (choices) writers[0] = choices.write;
     const unsettled = inferences.flatMap((inference, index) => (inference ? [index] : []));
 
     function* encode(): Generator<RowChunk> {
@@ -69,10 +75,14 @@ export function* read(job: ReadJob, snapshot?: Connection): Generator<ReadStep, 
     }
 
     // The type of an expression or a boolean is known only after its last value.
-    if (unsettled.length > 0) for (const chunk of encode()) spool.add(chunk);
-    const chunks = unsettled.length > 0 ? spool.replay() : encode();
+    const isSpooled = unsettled.length > 0 || choices !== undefined;
+    if (isSpooled) for (const chunk of encode()) spool.add(chunk);
+    const chunks = isSpooled ? spool.replay() : encode();
+    // A choice that is stored as the word `true` is bound as that word.
+    if (choices && choices.type().type !== 'decimal') booleans.delete(0);
     const columns = described.map(({ name }, index): ResultColumn => {
       if (booleans.has(index)) return { name, type: 'boolean' };
+      if (choices && index === 0) return { name, ...choices.type() };
       const found = inferences[index]?.result() ?? { type: declared[index]?.type ?? 'text' };
       const scale = found.type === 'decimal' ? declared[index]?.scale : undefined;
       return { name, ...found, ...(scale !== undefined && { scale }) };
