@@ -14,6 +14,7 @@ import {
   expectFitsPhone,
   expectText,
   fill,
+  holdNext,
   openPage,
 } from './harness.ts';
 import {
@@ -48,9 +49,9 @@ const PARAMETERS = [
   },
 ];
 
-async function pick(scope: Locator, label: string, choice: string): Promise<void> {
+async function pick(scope: Locator, label: string, typed: string, choice = typed): Promise<void> {
   const input = scope.getByRole('combobox', { name: label });
-  await input.fill(choice);
+  await input.fill(typed);
   await scope.page().getByRole('option', { name: choice, exact: true }).click();
   await input.blur();
 }
@@ -105,6 +106,7 @@ describe("A report's page", () => {
     await click(page, 'Run');
     await expectRows(page, ['Cedar']);
     await expectText(region(page, 'Result'), 'Region: South · Customers: All');
+    expect(await controls.innerText()).not.toContain('Removed');
 
     await page.goBack();
     await expectRows(page, ['Acme', 'Elm']);
@@ -134,6 +136,52 @@ describe("A report's page", () => {
     await page.goto(`${reportAddress(id)}?p.region=South&p.colour=red`);
     await expectText(page, 'This report has no parameter "colour".');
     expect(await runsOf(id)).toHaveLength(3);
+  });
+
+  test('takes a choice that was only typed, or says why not, and waits for slow choices', async () => {
+    const choicesQuery = `SELECT rowid, iif(rowid < 3, 'Lee, Ann', customer) FROM sales
+      WHERE region = :region`;
+    const sizes = { type: 'choice', choices: ['Small', 'Smaller'], multiple: true, optional: true };
+    const { id } = await newReport(
+      admin,
+      `SELECT * FROM (${BY_CUSTOMER}) WHERE :sizes IS NULL OR 'Small' IN (:sizes)`,
+      {
+        parameters: [
+          PARAMETERS[0],
+          { ...PARAMETERS[1], choicesQuery },
+          { name: 'sizes', label: 'Sizes', ...sizes },
+        ],
+      },
+    );
+    const page = await openPage(server.url + reportAddress(id), AS_ADMIN);
+    const controls = region(page, 'Controls');
+    const input = (name: string) => controls.getByRole('combobox', { name });
+    await input('Region').fill('nor');
+    await page.keyboard.press('Enter');
+    await expect.poll(() => input('Region').inputValue()).toBe('North');
+
+    await input('Customers').fill('lee');
+    await input('Sizes').fill('huge');
+    await click(page, 'Run');
+    await expectText(controls, /Several choices match "lee"[^]*No choice matches "huge"/);
+    expect(await input('Customers').inputValue()).toBe('lee');
+    await pick(controls, 'Customers', 'lee,', 'Lee, Ann (2)');
+    await expectText(controls, 'Lee, Ann (2)');
+    await input('Sizes').fill('small');
+    await input('Customers').fill('elm');
+    await click(page, 'Run');
+    await expectRows(page, ['Birch', 'Elm']);
+    await expectText(region(page, 'Result'), 'Sizes: Small');
+
+    const held = await holdNext(page, '**/choices/ids*');
+    await input('Region').fill('South');
+    await click(page, 'Run');
+    await (await held()).continue();
+    await expectText(controls, /Removed: "Lee, Ann \(2\)", Elm are not.*"All". Nothing was run/);
+    expect(await controls.innerText()).not.toContain('has the value');
+    expect(await runsOf(id)).toHaveLength(1);
+    await click(page, 'Run');
+    await expectRows(page, ['Cedar']);
   });
 
   test('keeps a period relative, and the sort, and takes 1,000 values', async () => {
@@ -248,8 +296,9 @@ describe("A report's page", () => {
     const page = await openPage(`${server.url}/auto-mail`, AS_ADMIN);
     await click(card(page, 'Mailed'), 'Run Now');
     const form = dialog(page, 'Run Now');
-    await pick(form, 'Customers', 'Birch');
+    await form.getByRole('combobox', { name: 'Customers' }).fill('Birch');
     await expectCount(form.getByLabel('Start Date'), 0);
+    await page.keyboard.press('Escape');
     await click(form, 'Run Now');
     await page.getByRole('link', { name: 'View delivery' }).waitFor();
     await page.getByRole('tab', { name: 'Delivery History' }).click();

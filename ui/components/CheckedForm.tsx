@@ -1,5 +1,12 @@
 import { Alert, type AlertProps } from '@mui/material';
-import { createContext, type ReactElement, type ReactNode, useRef, useState } from 'react';
+import {
+  createContext,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useRef,
+  useState,
+} from 'react';
 import { Form, SaveButton, type SaveButtonProps, useNotify } from 'react-admin';
 import {
   createFormControl,
@@ -20,6 +27,11 @@ type InputChecks = Set<() => HTMLElement | null>;
 
 /** The checks that the inputs of the form around have added. */
 export const FormChecks = createContext<InputChecks>(new Set());
+
+/** One promise for each input whose value may yet change. It leaves the set as it is settled. */
+type InputWaits = Set<Promise<void>>;
+
+export const FormWaits = createContext<InputWaits>(new Set());
 
 export interface FormOptions<Values extends FieldValues, Body> {
   /** Read once, when the form opens. */
@@ -44,6 +56,7 @@ export interface FormHandle<Values extends FieldValues> {
   /** For react-admin's `Form`, or for `useForm`. */
   props: Pick<UseFormProps<Values>, 'formControl' | 'defaultValues' | 'resolver'>;
   checks: InputChecks;
+  waits: InputWaits;
   /** Checks the values, and sends them if they pass. */
   save: (values: Values) => Promise<void>;
   /** Does what a submit button does, for a button outside the form. */
@@ -70,6 +83,7 @@ export function useCheckedForm<Values extends FieldValues, Body>(
   const [defaultValues] = useState(options.defaultValues);
   const [{ formControl }] = useState(() => createFormControl<Values>({ defaultValues }));
   const [checks] = useState<InputChecks>(() => new Set());
+  const [waits] = useState<InputWaits>(() => new Set());
   const [problem, setProblem] = useState<string | null>(null);
   const [isSubmitting, setSubmitting] = useState(false);
 
@@ -91,7 +105,22 @@ export function useCheckedForm<Values extends FieldValues, Body>(
     else setProblem(summary ?? unplaced ?? null);
   }
 
+  const isOpen = useRef(true);
+  useEffect(() => {
+    isOpen.current = true;
+    return () => void (isOpen.current = false);
+  }, []);
+
   async function save(values: Values): Promise<void> {
+    if (waits.size === 0) return send(values);
+    setSubmitting(true);
+    // One input's new value may set the next one to work.
+    while (waits.size > 0) await Promise.all(waits);
+    setSubmitting(false);
+    if (isOpen.current) await send(formControl.getValues());
+  }
+
+  async function send(values: Values): Promise<void> {
     const { names = [], fields } = inputs.current ?? {};
     const shown = names.filter((name) => get(fields, `${name}.mount`));
     setProblem(null);
@@ -116,6 +145,7 @@ export function useCheckedForm<Values extends FieldValues, Body>(
   return {
     props: { formControl, defaultValues, resolver },
     checks,
+    waits,
     save,
     submit: () => void (isSubmitting || formControl.handleSubmit(save)()),
     isSubmitting,
@@ -137,17 +167,19 @@ export function CheckedForm<Values extends FieldValues>(props: Props<Values>): R
   const { form, children } = props;
   return (
     <FormChecks value={form.checks}>
-      <Form
-        {...(form.props as object)}
-        noValidate
-        disableInvalidFormNotification
-        record={NO_RECORD}
-        onSubmit={(values: FieldValues) =>
-          form.isSubmitting ? undefined : form.save(values as Values)
-        }
-      >
-        {children}
-      </Form>
+      <FormWaits value={form.waits}>
+        <Form
+          {...(form.props as object)}
+          noValidate
+          disableInvalidFormNotification
+          record={NO_RECORD}
+          onSubmit={(values: FieldValues) =>
+            form.isSubmitting ? undefined : form.save(values as Values)
+          }
+        >
+          {children}
+        </Form>
+      </FormWaits>
     </FormChecks>
   );
 }

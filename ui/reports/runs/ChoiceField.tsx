@@ -1,27 +1,36 @@
-import { Autocomplete, Box, Paper, type PaperProps, type SxProps, TextField } from '@mui/material';
+import { Autocomplete, Box, Paper, type PaperProps, TextField, useForkRef } from '@mui/material';
 import {
   createContext,
   type KeyboardEvent,
   type ReactElement,
-  type Ref,
   useContext,
   useEffect,
   useEffectEvent,
   useMemo,
+  useRef,
   useState,
 } from 'react';
+import { useFormState } from 'react-hook-form';
 import type { Choice } from '../../../contracts/choices.ts';
-import type { GivenValue } from '../../../contracts/parameters.ts';
-import { formatNumber, formatSome } from '../../components/format.ts';
+import { valueText } from '../../../contracts/parameter-values.ts';
+import { useFormCheck, useFormWait } from '../../components/form-checks.ts';
+import { formatNumber } from '../../components/format.ts';
+import { distinctLabels, withNamesakes } from './choice-labels.ts';
 import { type ChoiceSource, useChoices, type Verdict } from './useChoices.ts';
+import { useTypedChoice } from './useTypedChoice.ts';
+import type { ValueFieldProps } from './value-field.ts';
 
 const SHOWN_CHIPS = 4;
-const NAMED = 3;
+const NAMED_LENGTH = 60;
 const MAX_SEARCH_LENGTH = 300;
 const FOOT = { px: 2, py: 1, borderTop: 1, borderColor: 'divider', color: 'text.secondary' };
 const CHIPS = {
   '& .MuiAutocomplete-inputRoot': { maxHeight: 200, overflowY: 'auto' },
   '&& .MuiAutocomplete-inputRoot .MuiAutocomplete-input': { minWidth: 8, px: 0.5 },
+};
+const TYPING = {
+  ...CHIPS,
+  '&& .MuiAutocomplete-inputRoot .MuiAutocomplete-input': { minWidth: 80, px: 0.5 },
 };
 
 const Footnote = createContext('');
@@ -41,21 +50,12 @@ function WithFootnote({ children, ...paper }: PaperProps): ReactElement {
 }
 
 function notAmong(names: string[]): string {
-  return `${formatSome(names, NAMED)} ${names.length === 1 ? 'is' : 'are'} not among the choices`;
+  return `${valueText(names, NAMED_LENGTH)} ${names.length === 1 ? 'is' : 'are'} not among the choices`;
 }
 
-interface Props {
-  label: string;
+interface Props extends ValueFieldProps {
   source: ChoiceSource;
   multiple?: boolean;
-  value: GivenValue | null | undefined;
-  /** Gives a list if `multiple`, and otherwise one value or `null`. */
-  onChange: (value: string | string[] | null) => void;
-  /** Says what no value means. */
-  blank?: string;
-  error?: string;
-  inputRef?: Ref<HTMLInputElement>;
-  sx?: SxProps;
 }
 
 /**
@@ -64,7 +64,7 @@ interface Props {
  */
 export function ChoiceField(props: Props): ReactElement {
   const { label, source, multiple = false, blank, inputRef, sx } = props;
-  // Autocomplete clears what is being typed whenever it is given another array.
+  // Autocomplete moves its highlight whenever it is given another array.
   const written = JSON.stringify([props.value ?? []].flat().map(String).filter(Boolean));
   const values = useMemo(() => JSON.parse(written) as string[], [written]);
   const [text, setText] = useState('');
@@ -73,15 +73,16 @@ export function ChoiceField(props: Props): ReactElement {
 
   // A value keeps its label after it has left the matches, or the choices.
   const [known, setKnown] = useState<Choice[]>([]);
-  const labels = new Map(
-    [...known, ...(verdict?.found ?? []), ...matches].map((each) => [each.value, each.label]),
-  );
+  const seen = [...known, ...(verdict?.found ?? []), ...matches];
+  const labels = distinctLabels(seen);
   const labelOf = (value: string): string => labels.get(value) ?? value;
   const [dropped, setDropped] = useState<string[]>([]);
+  const [isHeldBack, setHeldBack] = useState(false);
 
   function change(next: string[], lost: string[] = []): void {
-    setKnown(next.map((value) => ({ value, label: labelOf(value) })));
+    setKnown(withNamesakes(next, seen));
     setDropped(lost.map(labelOf));
+    setHeldBack(false);
     props.onChange(multiple ? next : (next[0] ?? null));
   }
 
@@ -91,30 +92,62 @@ export function ChoiceField(props: Props): ReactElement {
 
   const unknown = new Set(verdict?.unknown);
   const wrong = values.filter((value) => unknown.has(value));
-  const follow = useEffectEvent(({ found }: Verdict) => {
+  const [followed, setFollowed] = useState<Verdict>();
+  const { isSubmitting } = useFormState();
+  const isDropUnseen = useRef(false);
+  const follow = useEffectEvent((latest: Verdict) => {
+    setFollowed(latest);
+    if (!hasChanged || wrong.length === 0) return setKnown(withNamesakes(values, seen));
+    isDropUnseen.current = isSubmitting;
     const kept = values.filter((value) => !unknown.has(value));
-    if (hasChanged && wrong.length > 0) change(kept, wrong);
-    else setKnown([...known, ...found]);
+    change(kept, wrong);
   });
   useEffect(() => {
     if (verdict) follow(verdict);
   }, [verdict]);
 
+  const failure = source.waiting === undefined ? error?.message : undefined;
+  const hindrance = source.waiting ?? failure;
+  const typed = useTypedChoice({
+    text,
+    matches: hindrance === undefined ? (isCurrent ? matches : undefined) : [],
+    onTake(value) {
+      setText('');
+      if (!multiple) setOpen(false);
+      change(multiple ? [...new Set([...values, value])] : [value]);
+    },
+  });
+  const ref = useForkRef(typed.input, inputRef);
+
+  const isFollowed = verdict !== undefined && verdict === followed;
+  useFormWait(hasChanged && values.length > 0 && !isFollowed && hindrance === undefined);
+  // Nothing is sent with fewer values than were on show when it was asked for.
+  useFormCheck(() => {
+    const isUnseen = isDropUnseen.current && dropped.length > 0;
+    isDropUnseen.current = false;
+    if (!isUnseen) setDropped([]);
+    setHeldBack(isUnseen);
+    return isUnseen ? typed.input.current : null;
+  });
+
   /** With the list open, Enter picks a match of what was typed. It never sends the form. */
   function guardEnter(event: KeyboardEvent & { defaultMuiPrevented?: boolean }): void {
-    if (event.key !== 'Enter' || !isOpen) return;
+    if (event.key !== 'Enter') return;
+    const picksFromList = isOpen && isCurrent && matches.length > 0;
+    if (!picksFromList) typed.take();
+    if (!isOpen) return;
     event.preventDefault();
     event.stopPropagation();
-    event.defaultMuiPrevented = !isCurrent;
+    event.defaultMuiPrevented = !picksFromList;
   }
 
-  const failure = source.waiting === undefined ? error?.message : undefined;
   // A chip waits for its label, since its value may be an id that means nothing to the reader.
-  const isAwaited = multiple && !verdict && !error && source.waiting === undefined;
-  const problem = wrong.length > 0 ? `${notAmong(wrong)}.` : failure;
+  const isAwaited = multiple && !verdict && hindrance === undefined;
+  const untaken = typed.problem && (hindrance ?? typed.problem);
+  const stray = wrong.length > 0 ? `${notAmong(wrong)}.` : undefined;
+  const problem = untaken ?? props.error ?? stray ?? failure;
   const outcome = values.length === 0 && blank ? ` This now reads "${blank}".` : '';
   const news = dropped.length > 0 && `Removed: ${notAmong(dropped)} any more.${outcome}`;
-  const isWrong = !news && (props.error ?? problem) !== undefined;
   const more = `The first ${matches.length} of ${formatNumber(total)}. Type to find others.`;
   return (
     <Footnote value={total > matches.length ? more : ''}>
@@ -130,18 +163,25 @@ export function ChoiceField(props: Props): ReactElement {
         getOptionKey={(value) => value}
         value={multiple ? values : (values[0] ?? null)}
         onChange={(_, chosen) => change([chosen ?? []].flat())}
-        onInputChange={(_, typed, reason) =>
-          setText(reason === 'input' ? typed.slice(0, MAX_SEARCH_LENGTH) : '')
-        }
+        clearOnBlur={false}
+        inputValue={text || (multiple ? '' : labelOf(values[0] ?? ''))}
+        onInputChange={(_, next, reason) => {
+          if (reason === 'input') setText(next.slice(0, MAX_SEARCH_LENGTH));
+          else if (reason !== 'reset') setText('');
+        }}
+        onBlur={() => (text.trim() === '' ? setText('') : typed.take())}
         open={isOpen}
         onOpen={() => {
           setOpen(true);
           if (failure) retry();
         }}
-        onClose={() => setOpen(false)}
+        onClose={(_, reason) => {
+          setOpen(false);
+          if (reason === 'selectOption') setText('');
+        }}
         onKeyDown={guardEnter}
         clearText={multiple ? 'Remove all values' : 'Clear'}
-        noOptionsText={source.waiting ?? failure ?? (isCurrent ? 'No matches' : 'Searching…')}
+        noOptionsText={hindrance ?? (isCurrent ? 'No matches' : 'Searching…')}
         slotProps={{ paper: { component: WithFootnote } }}
         sx={sx}
         renderInput={(input) => (
@@ -149,16 +189,16 @@ export function ChoiceField(props: Props): ReactElement {
             {...input}
             label={label}
             placeholder={values.length === 0 ? (blank ?? 'Choose…') : undefined}
-            inputRef={inputRef}
-            error={isWrong}
-            sx={CHIPS}
+            inputRef={ref}
+            error={problem !== undefined}
+            sx={text === '' ? CHIPS : TYPING}
             helperText={
-              news ? (
+              news && problem === undefined ? (
                 <Box component="span" role="alert" sx={{ color: 'warning.main' }}>
-                  {news} {props.error}
+                  {news} {isHeldBack && 'Nothing was run. Check this, and run it again.'}
                 </Box>
               ) : (
-                (props.error ?? problem ?? source.waiting)
+                (problem ?? source.waiting)
               )
             }
           />

@@ -1,27 +1,21 @@
-import { Autocomplete, Box, type SxProps, TextField } from '@mui/material';
-import { type ClipboardEvent, type ReactElement, type Ref, useState } from 'react';
-import type { GivenValue, Parameter } from '../../../contracts/parameters.ts';
+import { Autocomplete, Box, TextField, useForkRef } from '@mui/material';
+import { type ClipboardEvent, type ReactElement, type KeyboardEvent, useState } from 'react';
+import type { Parameter } from '../../../contracts/parameters.ts';
 import { SEPARATOR, tidy } from '../../components/attribute-rows.ts';
 import { keepEnter } from '../../components/Inputs.tsx';
 import { SplitQuestion } from '../../components/SplitQuestion.tsx';
+import { useTypedChoice } from './useTypedChoice.ts';
+import type { ValueFieldProps } from './value-field.ts';
 
 const SHOWN_CHIPS = 12;
 
-interface Props {
-  label: string;
+interface Props extends ValueFieldProps<string[]> {
   parameter: Parameter;
-  value: GivenValue | null | undefined;
-  onChange: (values: string[]) => void;
-  /** Says what no value means. */
-  blank?: string;
-  error?: string;
-  inputRef?: Ref<HTMLInputElement>;
-  sx?: SxProps;
 }
 
 /** The values of a list as chips. They are chosen among a parameter's choices, or else typed. */
 export function ListField(props: Props): ReactElement {
-  const { label, parameter, onChange, blank, error, inputRef, sx } = props;
+  const { label, parameter, onChange, blank, inputRef, sx } = props;
   const values = [props.value ?? []].flat().map(String);
   const isTyped = parameter.type !== 'choice';
   const hint =
@@ -45,6 +39,26 @@ export function ListField(props: Props): ReactElement {
     onChange(tidy(values.flatMap((each) => (each === value ? each.split(SEPARATOR) : each))));
   }
 
+  const choices = isTyped ? [] : tidy(parameter.choices?.map(String) ?? []);
+  const [text, setText] = useState('');
+  const matches = choices.filter((each) => each.toLowerCase().includes(text.trim().toLowerCase()));
+  const typed = useTypedChoice({
+    text: isTyped ? '' : text,
+    matches: matches.map((value) => ({ value, label: value })),
+    onTake(value) {
+      setText('');
+      onChange(tidy([...values, value]));
+    },
+  });
+  const ref = useForkRef(typed.input, inputRef);
+  const error = typed.problem ?? props.error;
+
+  function takeOnEnter(event: KeyboardEvent): void {
+    keepEnter(event);
+    const isHighlighted = (event.target as HTMLElement).hasAttribute('aria-activedescendant');
+    if (event.key === 'Enter' && !isHighlighted) typed.take();
+  }
+
   const chips = (
     <Autocomplete
       multiple
@@ -54,10 +68,14 @@ export function ListField(props: Props): ReactElement {
       autoSelect={isTyped}
       size="small"
       limitTags={SHOWN_CHIPS}
-      options={isTyped ? [] : tidy(parameter.choices?.map(String) ?? [])}
+      options={choices}
       value={values}
       onChange={(_, chosen) => onChange(tidy(chosen))}
-      onKeyDown={keepEnter}
+      clearOnBlur={false}
+      inputValue={text}
+      onInputChange={(_, next, reason) => reason !== 'reset' && setText(next)}
+      onBlur={typed.take}
+      onKeyDown={takeOnEnter}
       clearText="Remove all values"
       noOptionsText="No further choices"
       renderInput={(input) => (
@@ -65,7 +83,7 @@ export function ListField(props: Props): ReactElement {
           {...input}
           label={label}
           placeholder={values.length === 0 ? blank : undefined}
-          inputRef={inputRef}
+          inputRef={ref}
           onPaste={paste}
           error={error !== undefined}
           helperText={error ?? (isTyped && hint)}

@@ -1,9 +1,10 @@
-import { Autocomplete, Box, createFilterOptions, type SxProps, TextField } from '@mui/material';
-import { type KeyboardEvent, type ReactElement, type ReactNode, type Ref, useState } from 'react';
+import { Autocomplete, Box, createFilterOptions, TextField } from '@mui/material';
+import { type KeyboardEvent, type ReactElement, type ReactNode, useState } from 'react';
 import type { Choice } from '../../../contracts/choices.ts';
 import { PREVIEW_ROWS } from '../../../contracts/limits.ts';
 import { valueText } from '../../../contracts/parameter-values.ts';
-import type { GivenValue, Parameter } from '../../../contracts/parameters.ts';
+import type { Parameter } from '../../../contracts/parameters.ts';
+import type { ValueFieldProps } from '../runs/value-field.ts';
 import { type DraftChoices, type Purpose, strayValues, valueTyped } from './draft-choices.ts';
 import { useDraftChoices } from './useDraftChoices.ts';
 
@@ -21,18 +22,9 @@ function noteOn(found: DraftChoices, values: string[]): ReactNode {
   );
 }
 
-interface Props {
-  label: string;
+interface Props extends ValueFieldProps {
   parameter: Parameter;
   purpose: Purpose;
-  value: GivenValue | null | undefined;
-  /** Gives a list if the parameter takes one. */
-  onChange: (value: string | string[] | null) => void;
-  /** Says what no value means. */
-  blank?: string;
-  error?: string;
-  inputRef?: Ref<HTMLInputElement>;
-  sx?: SxProps;
 }
 
 /** Lists a draft's first choices once it is opened. Any other value can be typed. */
