@@ -13,11 +13,15 @@ export const gridSort = z.tuple([
 ]);
 export type GridSort = z.infer<typeof gridSort>;
 
-/** A value that the cell must equal (`null` for NULL), a text that it must hold, or a range with its ends. */
+/**
+ * A value that the cell must equal (`null` for NULL), a text that it must hold, or a range with its
+ * ends. `empty` is NULL or a text of no characters.
+ */
 export const condition = z.union([
   bound,
   z.boolean(),
   z.null(),
+  z.strictObject({ empty: z.literal(true) }),
   z.strictObject({ contains: z.string().max(1000) }),
   z.strictObject({ min: bound.optional(), max: bound.optional() }),
 ]);

@@ -34,6 +34,8 @@ export const columnView = z.object({
   key: z.string(),
   label: z.string(),
   type: valueType,
+  /** Set if it shows 0.5 as 50%. */
+  isPercent: z.literal(true).optional(),
   /** Only for a reader who may run that report. */
   link: linkView.optional(),
 });
@@ -89,6 +91,8 @@ export const sectionView = z.object({
   /** May be empty. */
   title: z.string(),
   show: section.shape.show,
+  /** The report's, whose marks the numbers are shown with. */
+  locale: z.string(),
   /** The query's columns that are not hidden, and its number of rows. */
   columns: z.array(resultColumn),
   rowCount: z.number().int(),

@@ -23,7 +23,7 @@ import {
 } from './columns.ts';
 import { defaultChart } from './default-chart.ts';
 import { oncePerPart, type Part } from './document.ts';
-import { formatNumber, isRed } from './excel-format.ts';
+import { formatNumber, isPercent, isRed } from './excel-format.ts';
 import { type Links, linksOf } from './links.ts';
 import { type LaterLines, openLines, type Table, tableOf, totalOf } from './table.ts';
 import { BLANK, type TotalLine } from './totals.ts';
@@ -105,11 +105,12 @@ async function tableView(part: Part, range: PageRange): Promise<TableView> {
   const { byPlace } = await linksOf(part);
   const keys = columnKeys(table);
   return {
-    columns: table.columns.map(({ name, label, type }, at) => ({
+    columns: table.columns.map(({ name, label, type, format }, at) => ({
       name,
       key: keys[at] as string,
       label,
       type,
+      ...(isPercent(format) && { isPercent: true as const }),
       ...(byPlace.has(at) && { link: byPlace.get(at) }),
     })),
     lines: await linesOf(part, range),
@@ -173,6 +174,7 @@ export async function viewOf(part: Part, range: PageRange): Promise<SectionView>
   return {
     title: section.title,
     show: section.show,
+    locale: part.locale,
     columns: visible.map(({ name, type, scale }) => ({ name, type, scale })),
     rowCount,
     measures: visible.filter(({ isMeasure }) => isMeasure).map(({ name }) => name),

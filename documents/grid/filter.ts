@@ -13,6 +13,7 @@ export interface RowCheck {
 
 function valueCheck(column: Column, test: Test, locale: string): (cell: string) => boolean {
   if (test.kind === 'null') return () => false;
+  if (test.kind === 'empty') return (cell) => cell === '';
   if (test.kind === 'contains') return containing(column, test.text);
   const { keyOf, compare } = orderOf(column, locale);
   if (test.kind === 'equals') return (cell) => keyOf(cell) === test.key;
@@ -27,11 +28,12 @@ function valueCheck(column: Column, test: Test, locale: string): (cell: string) 
 export function checksOf(columns: Column[], { tests, locale }: Plan): RowCheck[] {
   return tests.map((test) => {
     const holds = valueCheck(columns[test.at] as Column, test, locale);
+    const takesNull = test.kind === 'null' || test.kind === 'empty';
     return {
       places: [test.at],
       holds(cells) {
         const cell = cells[test.at] ?? null;
-        return cell === null ? test.kind === 'null' : holds(cell);
+        return cell === null ? takesNull : holds(cell);
       },
     };
   });

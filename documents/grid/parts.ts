@@ -24,10 +24,19 @@ export interface Arranged {
   arrangement: Arrangement;
 }
 
-const NEVER_SUMMED = /\b(rate|rank)\b/;
+const NEVER_SUMMED =
+  /\b(rate|rank|max|maximum|min|minimum|largest|smallest|highest|lowest|median|distinct|unique)\b/;
+const SUMS_LABEL = 'Plain sums';
+const SUMS_NOTE = 'The report defines no totals, so these are plain sums of the columns.';
 
 function isAmount({ name, isMeasure, isRatio }: Column): boolean {
-  return isMeasure && !isRatio && !NEVER_SUMMED.test(wordsOf(name));
+  const words = wordsOf(name);
+  const isUnitPrice = /\bprices?\b/.test(words) && !/\b(total|sum)\b/.test(words);
+  return isMeasure && !isRatio && !isUnitPrice && !NEVER_SUMMED.test(words);
+}
+
+async function hasOwnTotal(part: Part): Promise<boolean> {
+  return (await columnsOf(part)).visible.some(({ total }) => total);
 }
 
 /** The query's visible columns, without a pivot or subtotals. */
@@ -44,15 +53,14 @@ async function flatTable(part: Part): Promise<Table> {
   };
 }
 
-/** If the layout has no total, a sort or a filter sums the amounts. */
-async function withSums(part: Part, table: Table, { sort, filter }: GridQuery): Promise<Table> {
-  const { visible } = await columnsOf(part);
-  if (!(sort ?? filter) || visible.some(({ total }) => total)) return table;
+/** Sums the amounts, if the layout has no total. */
+async function withSums(part: Part, table: Table): Promise<Table> {
+  if (await hasOwnTotal(part)) return table;
   const columns = table.columns.map((column, at): Column => {
     const isSummed = at >= (table.keyCount ?? 0) && isAmount(column);
     return isSummed ? { ...column, total: 'sum' } : column;
   });
-  return { ...table, columns };
+  return { ...table, columns, note: SUMS_NOTE };
 }
 
 async function carriedOut(
@@ -103,7 +111,9 @@ async function partFrom(whole: Part, { table, arrangement }: Arranged): Promise<
   const part = { ...whole, rowCount: table.rowCount, isArranged: true, open: table.openRows };
   columnsOf.preset(part, await columnsOf(whole));
   tableOf.preset(part, table);
-  totalOf.preset(part, arrangement.total);
+  const { total } = arrangement;
+  const isOwn = await hasOwnTotal(whole);
+  totalOf.preset(part, total && !isOwn ? { ...total, label: SUMS_LABEL } : total);
   return part;
 }
 
@@ -113,12 +123,15 @@ export async function arrangedRows(
   query: GridQuery,
   arranger: Arranger,
 ): Promise<Arranged> {
-  return carriedOut(part, await withSums(part, await flatTable(part), query), query, arranger);
+  const flat = await flatTable(part);
+  const table = (query.sort ?? query.filter) ? await withSums(part, flat) : flat;
+  return carriedOut(part, table, query, arranger);
 }
 
 async function shownTable(part: Part, query: GridQuery): Promise<Table> {
   const hasTable = part.section.show === 'table' || (await shapeOf(part)).hasTable;
-  return withSums(part, await (hasTable ? tableOf(part) : flatTable(part)), query);
+  const table = await (hasTable ? tableOf(part) : flatTable(part));
+  return query.filter ? withSums(part, table) : table;
 }
 
 async function rowKeysOf({ columns, keyCount, openRows }: Table): Promise<string[]> {
@@ -156,7 +169,7 @@ export async function arrangedPart(
   const shown = await carriedOut(whole, table, query, arranger);
   const part = await partFrom(whole, shown);
   if (isFiltered(query))
-    part.filterNotes = filterNotes(shown.table, table.rowCount, query.filter ?? {});
+    part.filterNotes = filterNotes(shown.table, table.rowCount, query.filter ?? {}, whole.locale);
   const shape = await shapeOf(whole);
   if (shape.hasTable) linksOf.preset(part, await linksOf(whole));
   const isRedrawn = shape.chart !== null && isFiltered(query);

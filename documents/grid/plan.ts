@@ -13,6 +13,7 @@ import { endOfDayKey, isComparable, isStray, orderOf } from './order.ts';
 /** A condition on the column at a place. `from` and `to` are keys of its `Order`. */
 export type Test = { at: number } & (
   | { kind: 'null' }
+  | { kind: 'empty' }
   | { kind: 'contains'; text: string }
   | { kind: 'equals'; key: string }
   | { kind: 'range'; from: string | null; to: string | null }
@@ -91,6 +92,7 @@ function rangeTest(
 function testOf(column: Column, at: number, condition: Condition, locale: string): Test {
   if (condition === null) return { at, kind: 'null' };
   if (typeof condition === 'object') {
+    if ('empty' in condition) return { at, kind: 'empty' };
     if ('contains' in condition) return { at, kind: 'contains', text: condition.contains };
     return rangeTest(column, at, [condition.min, condition.max], locale);
   }
@@ -100,7 +102,7 @@ function testOf(column: Column, at: number, condition: Condition, locale: string
 
 /** An empty box of a form asks for nothing. */
 export function isBlank(condition: Condition): boolean {
-  if (condition === null || typeof condition !== 'object') return false;
+  if (condition === null || typeof condition !== 'object' || 'empty' in condition) return false;
   if ('contains' in condition) return condition.contains === '';
   return condition.min === undefined && condition.max === undefined;
 }

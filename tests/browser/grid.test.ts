@@ -13,6 +13,7 @@ import { requireProgram } from '../stack/programs.ts';
 import { describeWith } from '../stack/skip.ts';
 import {
   click,
+  dialog,
   downloadFrom,
   expectAccessible,
   expectCount,
@@ -128,7 +129,7 @@ describe('The grid', () => {
     await expectCount(page.getByRole('searchbox'), 0);
     await click(sales, 'Search and filter');
     await click(sales, 'Show Sums');
-    await expect.poll(() => gridLines(sales, 'tfoot')).toEqual([['Total', '1,511.59', '']]);
+    await expect.poll(() => gridLines(sales, 'tfoot')).toEqual([['Plain sums', '1,511.59', '']]);
     await expectCount(sales.locator('tfoot a'), 0);
     await sortBy(sales, 'amount');
     await expect.poll(customers).toEqual(['Delta', 'Birch', 'Acme', 'Cedar', 'Elm']);
@@ -146,7 +147,7 @@ describe('The grid', () => {
     // The last day counts whole.
     await filterBy(sales, 'paid_at', { To: '2025-03-31' });
     await expect.poll(customers).toEqual(['Cedar', 'Acme']);
-    await expect.poll(() => gridLines(sales, 'tfoot')).toEqual([['Total', '420.80', '']]);
+    await expect.poll(() => gridLines(sales, 'tfoot')).toEqual([['Plain sums', '420.80', '']]);
     await click(sales, 'Download This View');
     const csv = await downloadFrom(page.getByRole('menuitem', { name: 'CSV' }));
     expect(csvRows(csv.bytes).map(([name]) => name)).toEqual(['customer', 'Cedar', 'Acme']);
@@ -168,10 +169,54 @@ describe('The grid', () => {
     await expectCount(sales.getByRole('button', { name: 'paid_at up to' }), 0);
 
     await page.goto(page.url().replace('%22amount%22%3A', '%22gone%22%3A').replace('#end', ''));
-    await expectText(sales.getByRole('alert'), /cannot be sorted or filtered like this.*gone/);
+    await expectText(sales.getByRole('alert'), 'No rows are shown, because the filter is on "gone"');
     await expectCount(sales.getByRole('grid'), 0);
-    await click(sales, 'Show All Rows');
-    await expect.poll(customers).toHaveLength(5);
+    await click(sales, 'Remove That Filter');
+    await expect.poll(customers).toEqual(['Acme']);
+
+    await page.goto(`${page.url().split('?')[0]}?sort=["amount:Aug 2026","ASC"]`);
+    await expectText(sales, 'The sort by "Aug 2026" was dropped');
+    await expect.poll(customers).toEqual(['Acme', 'Birch', 'Cedar', 'Delta', 'Elm']);
+  });
+
+  test('reads numbers as the columns show them, and cuts none off', async () => {
+    const more = Array.from({ length: 8 }, (_, at) => `day AS d${at}, net * 1111 AS n${at}`);
+    const query = `WITH t (note, net, share, day) AS (VALUES ('a', 1004.61, 0.5, '2031-06-20'),
+      ('', 2.5, 0.011, '2031-06-21'), (NULL, 1.25, 0.75, '2031-06-22'))
+      SELECT note, net, share, ${more} FROM t`;
+    const columns = [
+      { name: 'net', format: '#,##0.00 "€"' },
+      { name: 'share', format: '0.0%' },
+    ];
+    const page = await openResult(query, { locale: 'de-DE', sections: [{ query, columns }] });
+    const nets = async () => (await gridLines(page)).map(([, net]) => net);
+    await sortBy(page, 'net');
+    await expect.poll(nets).toEqual(['1,25 €', '2,50 €', '1.004,61 €']);
+    await expectCount(page.locator('tfoot'), 0);
+    const cut = `[...document.querySelectorAll('[role=grid] td:not(:first-child)')].filter((td) => {
+      const [range, style] = [new Range(), getComputedStyle(td)];
+      range.selectNodeContents(td);
+      const padding = parseFloat(style.paddingLeft) + parseFloat(style.paddingRight);
+      return range.getBoundingClientRect().width + padding > td.getBoundingClientRect().width;
+    }).map((td) => td.textContent)`;
+    expect(await page.evaluate(cut)).toEqual([]);
+
+    await filterBy(page, 'net', { From: '1.5' });
+    const form = dialog(page, 'Filter');
+    await expectText(form, 'In this report "," marks decimals and "." separates thousands.');
+    await expectText(form, /^Like 1\.234,56$/);
+    await fill(form, { From: '1.000' });
+    await click(form, 'Apply');
+    await expect.poll(nets).toEqual(['1.004,61 €']);
+    await expectText(page, 'net from 1000');
+    await click(page, 'Clear Filters');
+
+    await filterBy(page, 'share', { From: '1,1', To: '50%' });
+    await expect.poll(nets).toEqual(['2,50 €', '1.004,61 €']);
+    await expectText(page, 'share from 1,1% to 50%');
+    await click(page, 'Clear Filters');
+    await filterBy(page, 'note', {}, 'Is empty');
+    await expect.poll(nets).toEqual(['1,25 €', '2,50 €']);
   });
 
   test('scrolls to any of many rows, and copies rows that it has not loaded', async () => {

@@ -66,12 +66,32 @@ describe('a section', () => {
       'West Ezra 2026 4.00 5',
       'West Émile 2025 300.00 3',
       'West apple 2026 4',
-      'Total 304.00',
+      'Plain sums 304.00',
     ]);
     expect(west).toMatchObject({ rowCount: 5, table: { rowCount: 3 } });
     expect(west.measures).toEqual((await view()).measures);
     const none = await view({ filter: { q: 'nobody' } });
     expect(none.table).toMatchObject({ rowCount: 0, lines: [], total: null });
+  });
+
+  it('adds no sums for a sort alone, and none of extremes or prices', async () => {
+    const { view, rows } = await run({
+      query: `SELECT region, amount, amount AS max_amount, amount AS largestSale,
+        amount AS unit_price, amount AS total_price FROM (${SALES})`,
+    });
+    const sort = ['amount', 'ASC'];
+    expect((await view({ sort })).table).toMatchObject({ total: null, note: null });
+    expect((await rows({ sort })).totals).toEqual({ amount: '1574.75', total_price: '1574.75' });
+    const { total, note } = (await view({ sort, filter: {} })).table;
+    expect(total.cells).toEqual(['Plain sums', '1,574.75', null, null, null, '1,574.75']);
+    expect(note).toMatch(/defines no totals/);
+  });
+
+  it('finds empty text with NULL, or NULL alone', async () => {
+    const { rows } = await run({ query: "SELECT 'a' AS t UNION ALL VALUES (''), (NULL)" });
+    const found = async (t: unknown) => (await rows({ filter: { where: { t } } })).rows;
+    expect(await found({ empty: true })).toEqual([[''], [null]]);
+    expect(await found(null)).toEqual([[null]]);
   });
 
   it('searches what is stored and what is shown, but no hidden column', async () => {
@@ -227,6 +247,23 @@ describe('a download', () => {
     const events = await downloadsOf(report.id, 3);
     expect(events.filter(({ summary }: any) => summary.endsWith(', filtered'))).toHaveLength(2);
     expect(JSON.stringify(events)).not.toContain('West');
+  });
+
+  it("writes a filter's numbers as the report does", async () => {
+    const query = 'SELECT 1004.61 AS net, 0.505 AS share';
+    const report = await admin.ok('POST', '/reports/instant', {
+      name: 'Umsatz',
+      locale: 'de-DE',
+      sections: [{ query, columns: [{ name: 'share', format: '0.0%' }] }],
+    });
+    const path = `/reports/executions/${(await runToEnd(admin, report.id)).id}/download`;
+    const filter = { where: { net: { min: '1.000', max: '2000.5' }, share: '0.505' } };
+    const { bytes } = await admin.get(withQuery(path, { format: 'xlsx', filter }));
+    const { worksheets } = await new ExcelJS.Workbook().xlsx.load(bytes as any);
+    expect(worksheets[1]?.getColumn(1).values.slice(-2)).toEqual([
+      'net is from 1 to 2000,5.',
+      'share is 50,5%.',
+    ]);
   });
 
   it('keeps a plain workbook plain when it is only sorted', async () => {

@@ -1,21 +1,20 @@
 import { Box, Button, Popover, Stack, TextField } from '@mui/material';
 import { type ReactElement, type SyntheticEvent, useState } from 'react';
 import type { GridFilter } from '../../../contracts/grid.ts';
+import { exampleOf } from '../../../contracts/number-notation.ts';
 import { isTime } from '../../../contracts/rows.ts';
 import type { ColumnView } from '../../../contracts/views.ts';
 import {
-  conditionOf,
   type DraftErrors,
   draftOf,
-  errorsOf,
+  outcomeOf,
   type Test,
   TESTS,
   testsFor,
 } from './condition-draft.ts';
-import { conditionOn, withCondition } from './conditions.ts';
+import { conditionOn, notationOf, withCondition } from './conditions.ts';
 import { useStateOf } from './useStateOf.ts';
 
-const ONLY_NULL = 'Finds NULL. For a text of no characters, choose Equals and type nothing.';
 const NATIVE = { select: { native: true } };
 
 /** What opened it. Without a `key`, it starts with the first column. */
@@ -27,6 +26,7 @@ export interface FilterOpening {
 interface Props {
   opening: FilterOpening;
   columns: [ColumnView, ...ColumnView[]];
+  locale: string;
   filter: GridFilter | undefined;
   onChange: (filter: GridFilter | undefined) => void;
   onClose: () => void;
@@ -36,14 +36,18 @@ interface Props {
 export function FilterPopover({
   opening,
   columns,
+  locale,
   filter,
   onChange,
   onClose,
 }: Props): ReactElement {
   const [chosen, choose] = useState(opening.key);
-  const { key, type } = columns.find((each) => each.key === chosen) ?? columns[0];
+  const column = columns.find((each) => each.key === chosen) ?? columns[0];
+  const { key, type } = column;
+  const notation = notationOf(column, locale);
+  const hint = notation && `Like ${exampleOf(notation)}`;
   const held = conditionOn(filter, key);
-  const [draft, setDraft] = useStateOf(key, draftOf(type, held));
+  const [draft, setDraft] = useStateOf(key, draftOf({ type, notation }, held));
   const [errors, setErrors] = useStateOf<DraftErrors>(draft, {});
 
   function finish(changed: GridFilter | undefined): void {
@@ -53,9 +57,9 @@ export function FilterPopover({
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
     event.stopPropagation();
-    const found = errorsOf(type, draft);
-    if (Object.values(found).some(Boolean)) setErrors(found);
-    else finish(withCondition(filter, key, conditionOf(type, draft)));
+    const outcome = outcomeOf({ type, notation }, draft);
+    if ('errors' in outcome) setErrors(outcome.errors);
+    else finish(withCondition(filter, key, outcome.condition));
   }
   const field = (name: keyof DraftErrors, label: string): ReactElement => (
     <TextField
@@ -66,7 +70,7 @@ export function FilterPopover({
       autoComplete="off"
       value={draft[name]}
       error={Boolean(errors[name])}
-      helperText={errors[name]}
+      helperText={errors[name] ?? hint}
       onChange={({ target }) => setDraft({ ...draft, [name]: target.value })}
       slotProps={{ inputLabel: { shrink: true } }}
     />
@@ -90,9 +94,9 @@ export function FilterPopover({
           onChange={({ target }) => choose(target.value)}
           slotProps={NATIVE}
         >
-          {columns.map((column, at) => (
-            <option key={at} value={column.key}>
-              {column.label}
+          {columns.map((each, at) => (
+            <option key={at} value={each.key}>
+              {each.label}
             </option>
           ))}
         </TextField>
@@ -100,7 +104,6 @@ export function FilterPopover({
           select
           label="Condition"
           value={draft.test}
-          helperText={type === 'text' && draft.test === 'empty' && ONLY_NULL}
           onChange={({ target }) => setDraft({ ...draft, test: target.value as Test })}
           slotProps={NATIVE}
         >

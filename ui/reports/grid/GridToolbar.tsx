@@ -2,22 +2,25 @@ import FilterList from '@mui/icons-material/FilterList';
 import Functions from '@mui/icons-material/Functions';
 import { Box, Button, Chip, Typography } from '@mui/material';
 import { type ReactElement, type ReactNode, useRef } from 'react';
-import type { GridFilter, GridQuery } from '../../../contracts/grid.ts';
+import type { Condition, GridFilter, GridQuery } from '../../../contracts/grid.ts';
 import type { ColumnView } from '../../../contracts/views.ts';
 import {
   conditionsOf,
   conditionText,
   isNarrowing,
+  notationOf,
   withCondition,
   withSearch,
 } from './conditions.ts';
 import type { FilterOpening } from './FilterPopover.tsx';
+import { headingOf } from './missing-columns.ts';
 import { SearchBox } from './SearchBox.tsx';
 
 const ROW = { display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 1 };
 
 interface Props {
-  columns: Pick<ColumnView, 'key' | 'label'>[];
+  columns: ColumnView[];
+  locale: string;
   query: GridQuery;
   /** Says how many rows match. */
   count: string;
@@ -31,11 +34,15 @@ interface Props {
 
 /** The search and the filters of a table, above it. */
 export function GridToolbar(props: Props): ReactElement {
-  const { columns, query, count, offersSums, download, onChange, onOpenFilter } = props;
-  const { sort, filter } = query;
+  const { columns, locale, query, count, offersSums, download, onChange, onOpenFilter } = props;
+  const { filter } = query;
   const filterButton = useRef<HTMLButtonElement>(null);
   const conditions = conditionsOf(filter);
-  const labelOf = (key: string): string => columns.find((each) => each.key === key)?.label ?? key;
+  function chipText(key: string, condition: Condition): string {
+    const column = columns.find((each) => each.key === key);
+    const text = conditionText(condition, notationOf(column, locale));
+    return `${column?.label ?? headingOf(key)} ${text}`;
+  }
   /** The focus would be lost with the chip or the button that goes. */
   function remove(left: GridFilter | undefined): void {
     filterButton.current?.focus();
@@ -56,8 +63,8 @@ export function GridToolbar(props: Props): ReactElement {
             Filter
           </Button>
         )}
-        {/* Any sort or filter brings the sums with it. */}
-        {offersSums && !sort && !isNarrowing(filter) && (
+        {/* Any filter brings the sums with it. */}
+        {offersSums && !isNarrowing(filter) && (
           <Button
             size="small"
             startIcon={<Functions />}
@@ -78,7 +85,7 @@ export function GridToolbar(props: Props): ReactElement {
           {conditions.map(([key, condition]) => (
             <Chip
               key={key}
-              label={`${labelOf(key)} ${conditionText(condition)}`}
+              label={chipText(key, condition)}
               aria-description="Enter changes this filter, and Delete removes it."
               onClick={({ currentTarget }) => onOpenFilter?.({ anchor: currentTarget, key })}
               onDelete={() => remove(withCondition(filter, key))}

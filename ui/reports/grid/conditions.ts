@@ -1,5 +1,8 @@
 // Edits of a filter, and the words for its conditions.
 import type { Condition, GridFilter } from '../../../contracts/grid.ts';
+import { type Notation, writeNumber } from '../../../contracts/number-notation.ts';
+import { isNumeric } from '../../../contracts/rows.ts';
+import type { ColumnView } from '../../../contracts/views.ts';
 
 export function conditionsOf(filter: GridFilter | undefined): [key: string, Condition][] {
   return Object.entries(filter?.where ?? {});
@@ -35,13 +38,26 @@ export function withCondition(
   return filterOf(filter?.q, [...where]);
 }
 
+/** Null unless the column holds numbers. */
+export function notationOf(column: ColumnView | undefined, locale: string): Notation | null {
+  return column && isNumeric(column) ? { locale, isPercent: column.isPercent } : null;
+}
+
+export function valueText(value: string | number, notation: Notation | null): string {
+  return notation ? writeNumber(value, notation) : String(value);
+}
+
 /** Follows the column's label: `contains "north"`, `from 10 to 20`. */
-export function conditionText(condition: Condition): string {
-  if (condition === null) return 'is empty';
-  if (typeof condition === 'string') return `is "${condition}"`;
-  if (typeof condition !== 'object') return `is ${condition}`;
+export function conditionText(condition: Condition, notation: Notation | null): string {
+  if (condition === null) return 'has no value';
+  if (typeof condition === 'boolean') return `is ${condition}`;
+  if (typeof condition !== 'object')
+    return notation ? `is ${writeNumber(condition, notation)}` : `is "${condition}"`;
+  if ('empty' in condition) return 'is empty';
   if ('contains' in condition) return `contains "${condition.contains}"`;
-  const { min, max } = condition;
+  const [min, max] = [condition.min, condition.max].map((end) =>
+    end === undefined ? end : valueText(end, notation),
+  );
   if (min === undefined) return max === undefined ? 'has no limits' : `up to ${max}`;
   return max === undefined ? `from ${min}` : `from ${min} to ${max}`;
 }

@@ -33,7 +33,8 @@ const HEAD = {
   },
   '& th:hover .filter': { opacity: 1 },
   '& th button.filtered': { opacity: 1, color: 'primary.main' },
-  '& th::after': {
+  // Either weight may be the wider: the rows' or the total's.
+  '& th::before, & th::after': {
     content: 'attr(data-longest)',
     display: 'block',
     height: 0,
@@ -41,10 +42,12 @@ const HEAD = {
     visibility: 'hidden',
     whiteSpace: 'pre',
     typography: 'body2',
-    fontWeight: 700,
+    // A column's width is rounded, and a text's is not.
+    pr: '2px',
   },
+  '& th::after': { fontWeight: 700 },
   // Later rows may hold longer texts.
-  '& th.text::after': { maxWidth: WIDEST_TEXT, pr: 2 },
+  '& th.text::before, & th.text::after': { maxWidth: WIDEST_TEXT, pr: 2 },
 };
 
 export function gridStyles({ palette }: Theme): object {
@@ -68,6 +71,8 @@ export function gridStyles({ palette }: Theme): object {
       fontVariantNumeric: 'tabular-nums',
       cursor: 'cell',
     },
+    // A number or a date that is cut off reads as another.
+    '&& td.whole': { maxWidth: 'none' },
     '& tbody td': { borderBottom: 1, borderColor: 'divider' },
     '@media screen': { '&& .total td': { bottom: 'var(--cut-off, 0px)' } },
     '& td.right': { textAlign: 'right' },

@@ -1,6 +1,8 @@
 import { useState } from 'react';
 import type { GridQuery } from '../../../contracts/grid.ts';
 import type { SectionView } from '../../../contracts/views.ts';
+import { withCondition } from './conditions.ts';
+import { headingOf, missingFrom } from './missing-columns.ts';
 import { addressOf, useFirstPage } from './pages.ts';
 import type { GridAddress } from './useGridQuery.ts';
 
@@ -14,6 +16,10 @@ export interface GridProblem {
 }
 
 export interface GridView {
+  /** The address's, without a sort by a column that this run lacks. */
+  query: GridQuery;
+  /** Says so if the sort was dropped. */
+  note: string | null;
   /** The section as the address sorts and filters it. Null while it is on its way, or cannot be had. */
   current: SectionView | null;
   /** The last one that was shown, and its query. */
@@ -23,10 +29,17 @@ export interface GridView {
 
 /** `whole` is the section with no sort and no filter. */
 export function useGridView(path: string, whole: SectionView, address: GridAddress): GridView {
-  const { query, damaged, setQuery } = address;
+  const { damaged, setQuery } = address;
+  const { sortKey, filterKeys } = missingFrom(whole.table, address.query);
+  const query = sortKey === undefined ? address.query : { filter: address.query.filter };
+  const note =
+    sortKey === undefined
+      ? null
+      : `The sort by "${headingOf(sortKey)}" was dropped, because this result has no such column.`;
   const isReadable = damaged.length === 0;
-  const { data, error, refetch } = useFirstPage({ path, query }, isReadable);
-  const current = (isReadable && data) || null;
+  const isUsable = isReadable && filterKeys.length === 0;
+  const { data, error, refetch } = useFirstPage({ path, query }, isUsable);
+  const current = (isUsable && data) || null;
   const [last, setLast] = useState({ view: whole, query: {} as GridQuery });
   const isNew =
     current !== last.view || addressOf({ path, query }) !== addressOf({ path, query: last.query });
@@ -40,6 +53,14 @@ export function useGridView(path: string, whole: SectionView, address: GridAddre
         onRemedy: () => setQuery(query),
       };
     }
+    const [lost] = filterKeys;
+    if (lost !== undefined) {
+      return {
+        message: `No rows are shown, because the filter is on "${headingOf(lost)}", and this result has no such column.`,
+        remedy: 'Remove That Filter',
+        onRemedy: () => setQuery({ ...query, filter: withCondition(query.filter, lost) }),
+      };
+    }
     if (!error || current) return null;
     if (!QUERY_REFUSALS.includes(error.status))
       return { message: error.message, remedy: 'Retry', onRemedy: refetch };
@@ -49,5 +70,5 @@ export function useGridView(path: string, whole: SectionView, address: GridAddre
       onRemedy: () => setQuery(last.query),
     };
   }
-  return { current, last, problem: problemOf() };
+  return { query, note, current, last, problem: problemOf() };
 }

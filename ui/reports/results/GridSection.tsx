@@ -1,4 +1,4 @@
-import { Box } from '@mui/material';
+import { Box, Typography } from '@mui/material';
 import { keepPreviousData } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { GridFilter, GridSort } from '../../../contracts/grid.ts';
@@ -19,7 +19,7 @@ import { type FinishedRun, isSameChart } from './chart-choice.ts';
 import { SectionBody, type TableLook } from './SectionBody.tsx';
 import type { RunChart } from './useRunChart.ts';
 
-const NO_SUMS = 'No column holds amounts. Ids, years and ratios are not added up.';
+const NO_SUMS = 'No column holds amounts. Ids, years, prices, ratios and extremes are not added up.';
 
 interface Props {
   path: string;
@@ -45,8 +45,8 @@ function countText(whole: SectionView, current: SectionView, isFiltered: boolean
 /** A stored section's chart and table, as the address sorts and filters them. */
 export function GridSection(props: Props): ReactElement {
   const { path, run, index, whole, address, choice } = props;
-  const { query, setQuery } = address;
-  const { current, last, problem } = useGridView(path, whole, address);
+  const { setQuery } = address;
+  const { query, note, current, last, problem } = useGridView(path, whole, address);
   const period = useLinkPeriod(run);
   const [opening, setOpening] = useState<FilterOpening | null>(null);
   const isFiltered = isNarrowing(query.filter);
@@ -76,6 +76,7 @@ export function GridSection(props: Props): ReactElement {
       {(props.showsControls || isFiltered) && (
         <GridToolbar
           columns={outline?.columns ?? []}
+          locale={whole.locale}
           query={query}
           count={current ? countText(whole, current, isFiltered) : waiting}
           offersSums={whole.table?.total === null && whole.measures.length > 0}
@@ -92,6 +93,11 @@ export function GridSection(props: Props): ReactElement {
           onChange={setFilter}
           onOpenFilter={firstColumn && setOpening}
         />
+      )}
+      {note && (
+        <Typography role="note" variant="body2" sx={{ color: 'text.secondary', overflowWrap: 'anywhere' }}>
+          {note}
+        </Typography>
       )}
       {problem && (
         <Problem
@@ -146,6 +152,7 @@ export function GridSection(props: Props): ReactElement {
         <FilterPopover
           opening={opening}
           columns={[firstColumn, ...otherColumns]}
+          locale={whole.locale}
           filter={query.filter}
           onChange={setFilter}
           onClose={() => setOpening(null)}
