@@ -24,7 +24,12 @@ function conditionText(column: Column, condition: Condition, locale: string): st
 }
 
 /** `table` has the rows that match, of `wholeCount`. */
-export function filterNotes(table: Table, wholeCount: number, { q, where }: GridFilter, locale: string): string[] {
+export function filterNotes(
+  table: Table,
+  wholeCount: number,
+  { q, where }: GridFilter,
+  locale: string,
+): string[] {
   const keys = columnKeys(table);
   const conditions = Object.entries(where ?? {})
     .filter(([, condition]) => !isBlank(condition))

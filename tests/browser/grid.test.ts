@@ -169,7 +169,10 @@ describe('The grid', () => {
     await expectCount(sales.getByRole('button', { name: 'paid_at up to' }), 0);
 
     await page.goto(page.url().replace('%22amount%22%3A', '%22gone%22%3A').replace('#end', ''));
-    await expectText(sales.getByRole('alert'), 'No rows are shown, because the filter is on "gone"');
+    await expectText(
+      sales.getByRole('alert'),
+      'No rows are shown, because the filter is on "gone"',
+    );
     await expectCount(sales.getByRole('grid'), 0);
     await click(sales, 'Remove That Filter');
     await expect.poll(customers).toEqual(['Acme']);
@@ -204,7 +207,7 @@ describe('The grid', () => {
     await filterBy(page, 'net', { From: '1.5' });
     const form = dialog(page, 'Filter');
     await expectText(form, 'In this report "," marks decimals and "." separates thousands.');
-    await expectText(form, /^Like 1\.234,56$/);
+    await expectText(form, 'Like 1.234,56');
     await fill(form, { From: '1.000' });
     await click(form, 'Apply');
     await expect.poll(nets).toEqual(['1.004,61 €']);
@@ -217,11 +220,20 @@ describe('The grid', () => {
     await click(page, 'Clear Filters');
     await filterBy(page, 'note', {}, 'Is empty');
     await expect.poll(nets).toEqual(['1,25 €', '2,50 €']);
+
+    await page.setViewportSize({ width: 375, height: 800 });
+    await page.getByRole('combobox', { name: 'Chart', exact: true }).selectOption('Line');
+    await expectCount(page.locator('figure'), 1);
+    await expectFitsPhone(page);
   });
 
   test('scrolls to any of many rows, and copies rows that it has not loaded', async () => {
+    const target = await newReport(admin, 'SELECT :lot AS picked', {
+      parameters: [{ name: 'lot', type: 'text' }],
+    });
+    const link = { reportId: target.id, parameters: { lot: 'lot' } };
     const sections = [
-      { query: NUMBERS, groupBy: 'lot', columns: [{ name: 'amount', total: 'sum' }] },
+      { query: NUMBERS, groupBy: 'lot', columns: [{ name: 'amount', total: 'sum', link }] },
     ];
     const page = await openResult(NUMBERS, { sections });
     const area = region(page, 'Result rows');
@@ -248,6 +260,11 @@ describe('The grid', () => {
     await page.mouse.wheel(0, 96);
     await expect.poll(topOf).toBe(before - 96);
     expect(await area.locator('tbody tr').count()).toBeLessThan(100);
+
+    await area.locator('tr', { has: middle }).getByRole('link').click();
+    await expectText(page, 'picked');
+    await page.goBack();
+    await expect.poll(() => isInSight(middle)).toBe(true);
 
     await goToLastRow(page);
     await expect.poll(() => isInSight(cell(page, '150000'))).toBe(true);

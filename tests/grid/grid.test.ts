@@ -279,6 +279,13 @@ describe('a download', () => {
       expect(text).toMatch(/apple.*Émile.*Ezra.*Total +304\.00/s);
       expect(text).not.toContain('Zebra');
     });
+
+    it('has plain sums with a filter, and none with a sort alone', async () => {
+      const { file } = await run({ query: SALES });
+      const sorted = { format: 'pdf', sort: ['amount', 'ASC'] };
+      expect(await pdfText(await file(sorted))).not.toMatch(/sums|1,574/);
+      expect(await pdfText(await file({ ...sorted, filter: WEST }))).toMatch(/Plain sums +304\.00/);
+    });
   });
 
   it("of a split delivery has only the recipient's rows", async () => {

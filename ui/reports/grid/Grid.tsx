@@ -25,6 +25,7 @@ import { addressOf, type Source, useLines } from './pages.ts';
 import { LINE_HEIGHT } from './scroll-scale.ts';
 import { SelectionBar } from './SelectionBar.tsx';
 import { useCopy } from './useCopy.ts';
+import { useKeptPlace } from './useKeptPlace.ts';
 import { MOST_IN_SIGHT, useLineWindow } from './useLineWindow.ts';
 import { isShortcut, useSelection } from './useSelection.ts';
 import { useStateOf } from './useStateOf.ts';
@@ -63,6 +64,7 @@ export function Grid(props: Props): ReactElement {
   const [subtotals, setSubtotals] = useStateOf(owner, NO_SUBTOTALS);
   const size = { source: owner, rowCount, subtotals };
   const drawn = useLineWindow(areaRef, size);
+  const keepPlace = useKeptPlace(areaRef, size, drawn);
   const ends: [Place, Place] = [placeAt(subtotals, drawn.start), placeAt(subtotals, drawn.end)];
   const { lines, error, retry } = useLines(source, table, ends);
   useLayoutEffect(
@@ -139,6 +141,7 @@ export function Grid(props: Props): ReactElement {
           aria-activedescendant={isActiveDrawn ? activeId : undefined}
           {...handlers}
           onKeyDown={onKeyDown}
+          onClickCapture={({ target }) => (target as Element).closest('a') && keepPlace()}
           sx={[CELLS, gridStyles, hasRowNames(table ?? outline) && PINNED]}
         >
           <GridHead query={source.query} {...{ columns, longest, onSort, onFilter }} />

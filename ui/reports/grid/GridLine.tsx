@@ -62,7 +62,12 @@ export const GridLine = memo(function GridLine(props: Props): ReactElement {
     <tr className={line?.kind ?? 'awaited'} aria-rowindex={number} data-place={place}>
       {columns.map((column, at) => {
         const isActive = at === props.activeColumn;
-        const classes = [alignOf(column), column.type !== 'text' && 'whole', line?.red.includes(at) && 'red', isActive && 'active'];
+        const classes = [
+          alignOf(column),
+          column.type !== 'text' && 'whole',
+          line?.red.includes(at) && 'red',
+          isActive && 'active',
+        ];
         return (
           <td
             key={at}

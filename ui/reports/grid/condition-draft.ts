@@ -1,6 +1,11 @@
 // A column's condition while it is typed.
 import type { Condition } from '../../../contracts/grid.ts';
-import { isGreater, type Notation, readNumber, type ReadNumber } from '../../../contracts/number-notation.ts';
+import {
+  isGreater,
+  type Notation,
+  readNumber,
+  type ReadNumber,
+} from '../../../contracts/number-notation.ts';
 import type { ValueType } from '../../../contracts/rows.ts';
 import { valueText } from './conditions.ts';
 

@@ -27,6 +27,8 @@ export interface LineWindow {
   below: number;
   /** Scrolls as little as brings the line into sight. */
   reveal: (line: number) => void;
+  /** Scrolls the line to the top. */
+  startAt: (line: number) => void;
   /** The lines that are whole between the head and the total. */
   inSight: () => { first: number; count: number };
 }
@@ -118,6 +120,9 @@ export function useLineWindow(
     const least = (wanted + 1) * LINE_HEIGHT - bodyHeightOf(area);
     moveTo(area, Math.min(Math.max(position.current.top, least), wanted * LINE_HEIGHT));
   }
+  function startAt(first: number): void {
+    if (areaRef.current) moveTo(areaRef.current, first * LINE_HEIGHT);
+  }
   function inSight(): { first: number; count: number } {
     const height = areaRef.current ? bodyHeightOf(areaRef.current) : 0;
     return {
@@ -128,11 +133,11 @@ export function useLineWindow(
 
   // A short table is drawn whole, so that the browser can find in it and print it.
   if (rowCount <= DEFAULT_PAGE_SIZE)
-    return { start: 0, end: lineCount, above: 0, below: 0, reveal, inSight };
+    return { start: 0, end: lineCount, above: 0, below: 0, reveal, startAt, inSight };
   const start = Math.max(0, line - SPARE, Math.ceil(lead / LINE_HEIGHT));
   const fitting = Math.floor((drawnHeight + lead) / LINE_HEIGHT);
   const end = Math.min(lineCount, line + STRIDE + MOST_IN_SIGHT + SPARE, fitting + 1);
   const above = start * LINE_HEIGHT - lead;
   const below = Math.max(0, drawnHeight - above - (end - start) * LINE_HEIGHT);
-  return { start, end, above, below, reveal, inSight };
+  return { start, end, above, below, reveal, startAt, inSight };
 }

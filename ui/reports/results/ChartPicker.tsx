@@ -1,4 +1,4 @@
-import { Box, Button, Chip, TextField } from '@mui/material';
+import { Box, Button, Chip, TextField, useMediaQuery } from '@mui/material';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { type Chart, chart as chartSchema } from '../../../contracts/layout.ts';
 import { isNumeric, type ResultColumn } from '../../../contracts/rows.ts';
@@ -109,10 +109,19 @@ interface Props {
 
 /** Shows nothing for a result without numbers. */
 export function ChartPicker({ view, chart, isRequired, onChange }: Props): ReactNode {
+  const isPhone = useMediaQuery((theme) => theme.breakpoints.down('sm'));
   const base = chartFor(view, chart);
   if (!base) return null;
   const all = { none: 'No chart', ...CHART_TYPES };
   const shown = isRequired || chart ? base : null;
+  type Choice = keyof typeof all;
+  const labels = (isRequired ? CHART_TYPES : all) as typeof all;
+  const choice = {
+    label: 'Chart',
+    value: shown?.type ?? 'none',
+    onChange: (type: string) =>
+      onChange(type === 'none' ? null : { ...base, type: type as Chart['type'] }),
+  } as const;
   return (
     <Box sx={{ display: 'flex', flexWrap: 'wrap', alignItems: 'center', gap: 1.5 }}>
       <Box
@@ -123,12 +132,11 @@ export function ChartPicker({ view, chart, isRequired, onChange }: Props): React
           '& > *': { flexWrap: 'wrap' },
         }}
       >
-        <Switcher<keyof typeof all>
-          label="Chart"
-          labels={(isRequired ? CHART_TYPES : all) as typeof all}
-          value={shown?.type ?? 'none'}
-          onChange={(type) => onChange(type === 'none' ? null : { ...base, type })}
-        />
+        {isPhone ? (
+          <ColumnSelect {...choice} options={Object.entries(labels)} />
+        ) : (
+          <Switcher<Choice> {...choice} labels={labels} />
+        )}
       </Box>
       {shown && <Axes columns={view.columns} chart={shown} onChange={onChange} />}
     </Box>

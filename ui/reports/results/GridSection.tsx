@@ -19,7 +19,8 @@ import { type FinishedRun, isSameChart } from './chart-choice.ts';
 import { SectionBody, type TableLook } from './SectionBody.tsx';
 import type { RunChart } from './useRunChart.ts';
 
-const NO_SUMS = 'No column holds amounts. Ids, years, prices, ratios and extremes are not added up.';
+const NO_SUMS =
+  'No column holds amounts. Ids, years, prices, ratios and extremes are not added up.';
 
 interface Props {
   path: string;
@@ -95,7 +96,11 @@ export function GridSection(props: Props): ReactElement {
         />
       )}
       {note && (
-        <Typography role="note" variant="body2" sx={{ color: 'text.secondary', overflowWrap: 'anywhere' }}>
+        <Typography
+          role="note"
+          variant="body2"
+          sx={{ color: 'text.secondary', overflowWrap: 'anywhere' }}
+        >
           {note}
         </Typography>
       )}
