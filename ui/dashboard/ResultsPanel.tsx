@@ -11,12 +11,14 @@ import { EmptyState } from '../components/States.tsx';
 import { pageOf, starterOf } from '../executions/executions.ts';
 import { describeRows } from '../reports/runs/row-counts.ts';
 import { describeRun } from '../reports/runs/run-values.ts';
+import { useDeclared } from '../reports/runs/ValuesLine.tsx';
 
 const VALUE_LENGTH = 40;
 
 function ResultRow({ run }: { run: Execution }): ReactElement {
   const { user } = useCurrentUser();
-  const facts = [describeRun(run, [], VALUE_LENGTH), describeRows(run)].filter(Boolean);
+  const declared = useDeclared({ kind: 'instant_report', run });
+  const facts = [describeRun(run, declared, VALUE_LENGTH), describeRows(run)].filter(Boolean);
   const starter = run.startedBy === user.username && !run.asUsername ? 'you' : starterOf(run);
   return (
     <Row to={pageOf(run)}>
