@@ -94,6 +94,11 @@ export function useCheckedForm<Values extends FieldValues, Body>(
     return { values, errors: {} };
   };
 
+  function shownInputs(): string[] {
+    const { names = [], fields } = inputs.current ?? {};
+    return names.filter((name) => get(fields, `${name}.mount`));
+  }
+
   function showErrors(shown: string[], errors: Record<string, string>, summary?: string): void {
     const placed = shown.filter((field) => field in errors);
     placed.forEach((field, index) => {
@@ -121,8 +126,7 @@ export function useCheckedForm<Values extends FieldValues, Body>(
   }
 
   async function send(values: Values): Promise<void> {
-    const { names = [], fields } = inputs.current ?? {};
-    const shown = names.filter((name) => get(fields, `${name}.mount`));
+    const shown = shownInputs();
     setProblem(null);
     const checked = check(schema, toInput ? toInput(values) : values);
     if (checked.errors) showErrors(shown, checked.errors);
@@ -136,7 +140,10 @@ export function useCheckedForm<Values extends FieldValues, Body>(
     } catch (error) {
       const errors = error instanceof ApiError ? error.errors : {};
       const message = failureMessage(error, failure);
-      showErrors(shown, errors, Object.values(errors).includes(message) ? undefined : message);
+      const summary = Object.values(errors).includes(message) ? undefined : message;
+      // A form that was sent as it opened did not know its inputs yet.
+      if (shown.length === 0) await formControl.trigger();
+      showErrors(shown.length === 0 ? shownInputs() : shown, errors, summary);
     } finally {
       setSubmitting(false);
     }

@@ -62,7 +62,9 @@ export function Controls({ report, form }: Props): ReactElement {
               Run
             </Button>
           </Box>
-          {isOwnRows(report.parameters) && <OwnRowsInputs reportId={report.id} />}
+          {isOwnRows(report.parameters) && (
+            <OwnRowsInputs reportId={report.id} shownProblem={form.problem} />
+          )}
           <FormProblem problem={form.problem} />
         </Stack>
       </CheckedForm>

@@ -15,6 +15,7 @@ import {
   problemWith,
 } from '../../../contracts/parameters.ts';
 import type { ReportKind } from '../../../contracts/reports.ts';
+import { isRefusal } from '../../api/api-error.ts';
 import { useActions } from '../../api/data-provider.ts';
 import { useField } from '../../components/Inputs.tsx';
 import { RESOURCES } from '../kinds.ts';
@@ -79,6 +80,14 @@ function requestFor(needs: Needs, form: FormValues): Omit<ChoicesRequest, 'q'> {
   };
 }
 
+/** A refusal that is about something else in the form is shown there, and not repeated here. */
+function inBrief(error: unknown, needs: Needs): unknown {
+  if (!isRefusal(error)) return error;
+  if (error.code === 'own_rows') return new Error('The choices cannot be listed.');
+  const wrong = needs.parameters.find(({ name }) => `parameters.${name}` in error.errors);
+  return wrong ? new Error(`Correct ${wrong.label} first.`) : error;
+}
+
 interface Props {
   parameter: Parameter;
   choices: ReportChoices;
@@ -101,9 +110,13 @@ export function ChoiceInput({ parameter, choices, blank }: Props): ReactElement 
   // A value that was refused may be among the new choices.
   useEffect(() => clearErrors(`parameters.${name}`), [clearErrors, name, key]);
 
-  function load(q: string, chosen: string[], signal: AbortSignal): Promise<ChoiceList> {
+  async function load(q: string, chosen: string[], signal: AbortSignal): Promise<ChoiceList> {
     const parameters = { ...request.parameters, ...(chosen.length > 0 && { [name]: chosen }) };
-    return choices.load(name, { ...request, q, parameters }, signal);
+    try {
+      return await choices.load(name, { ...request, q, parameters }, signal);
+    } catch (error) {
+      throw inBrief(error, needs);
+    }
   }
 
   return (

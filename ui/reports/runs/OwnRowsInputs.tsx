@@ -21,7 +21,13 @@ export function AsUserInput(props: AutocompleteInputProps): ReactElement {
   return <UserInput {...props} source="asUserId" among={ACTIVE} />;
 }
 
-function Limits({ reportId }: { reportId: string }): ReactNode {
+interface Props {
+  reportId: string;
+  /** What the form already says, which is not said again. */
+  shownProblem?: string | null;
+}
+
+function Limits({ reportId, shownProblem }: Props): ReactNode {
   const asUserId = useWatch<{ asUserId: string | null }, 'asUserId'>({ name: 'asUserId' });
   const query = asUserId ? `?asUserId=${encodeURIComponent(asUserId)}` : '';
   const path = `${apiPath(RESOURCES.instant_report, reportId)}/own-rows${query}`;
@@ -33,7 +39,8 @@ function Limits({ reportId }: { reportId: string }): ReactNode {
       </Problem>
     );
   }
-  if (data?.problem) return <Alert severity="warning">{data.problem}</Alert>;
+  if (data?.problem)
+    return data.problem !== shownProblem && <Alert severity="warning">{data.problem}</Alert>;
   return (
     <Alert severity="info" role="status" sx={{ overflowWrap: 'anywhere' }}>
       {!data && 'This report gives each person their own rows.'}
@@ -48,12 +55,12 @@ function Limits({ reportId }: { reportId: string }): ReactNode {
 }
 
 /** Says to which rows the run will be limited, and lets an admin choose whose. */
-export function OwnRowsInputs({ reportId }: { reportId: string }): ReactElement {
+export function OwnRowsInputs(props: Props): ReactElement {
   const { may } = useCurrentUser();
   const { getValues } = useFormContext();
   return (
     <>
-      <Limits reportId={reportId} />
+      <Limits {...props} />
       {may('seeOthersRows') && (
         <MoreOptions
           label="Run As"
