@@ -62,7 +62,7 @@ describe('The catalogue', () => {
     });
     byRegion = await newReport(admin, 'SELECT customer FROM sales WHERE region = :region', {
       name: 'Sales by region',
-      parameters: [{ name: 'region', type: 'text' }],
+      parameters: [{ name: 'region', label: 'Area', type: 'text' }],
       folderId: finance.id,
     });
     for (let number = 10; number < 65; number++)
@@ -105,9 +105,15 @@ describe('The catalogue', () => {
     await click(page, 'Recently run');
     await expectFirst(cards, ['Sales', 'Sales by region']);
 
+    const catalogue = page.url();
+    await name.click();
+    await expectText(page, /Ran \w+ \d+/);
+    await page.getByRole('main').getByRole('link', { name: 'Instant Reports' }).last().click();
+    await expect.poll(() => page.url()).toBe(catalogue);
+
     await page.getByRole('link', { name: 'Dashboard' }).click();
     await expectText(region(page, 'Favourites'), /Sales\s+What each customer bought/);
-    await expectText(region(page, 'Latest Results'), /Sales by region\s.*Region: North · 3 rows/);
+    await expectText(region(page, 'Latest Results'), /Sales by region\s.*Area: North · 3 rows/);
     await expectAccessible(page);
     await expectFitsPhone(page);
   });

@@ -103,6 +103,8 @@ describe("A report's page", () => {
     await expectText(controls, /Removed: Acme, Elm are not among the choices.*now reads "All"/);
     await expectText(page, 'This result is not for the values above.');
     await expectAccessible(page);
+    await click(page, 'Copy Link');
+    await expectText(page, 'Link copied. It lacks your changes to the controls.');
     await click(page, 'Run');
     await expectRows(page, ['Cedar']);
     await expectText(region(page, 'Result'), 'Region: South · Customers: All');
@@ -120,7 +122,7 @@ describe("A report's page", () => {
     // Plain HTTP has no `navigator.clipboard`.
     await page.evaluate(`Object.defineProperty(navigator, 'clipboard', { value: undefined })`);
     await click(page, 'Copy Link');
-    await expectText(page, 'Link copied.');
+    await expectText(page, 'Link copied. It runs the report afresh');
     await controls.getByRole('combobox', { name: 'Customers' }).press('Control+V');
     expect(await controls.getByRole('combobox', { name: 'Customers' }).inputValue()).toBe(link);
     await page.keyboard.press('Escape');
@@ -207,6 +209,7 @@ describe("A report's page", () => {
     const names = Array.from({ length: 1000 }, (_, at) => `customer number ${at + 1}`);
     await page.goto(reportAddress(id, { parameters: { names } }, 'sort=["day","DESC"]'));
     await expectText(region(page, 'Result'), /and 99\d more[^]*1 row/);
+    expect(new URL(page.url()).searchParams.get('period')).toBe('previous_month');
     expect(await page.getByLabel('Period', { exact: true }).inputValue()).toBe('previous_month');
     await fill(page, { 'Start Date': '2025-03-01', 'End Date': '2025-03-02' });
     await page.keyboard.press('Enter');
@@ -241,6 +244,44 @@ describe("A report's page", () => {
     await expectRows(page, ['North', 'South', 'West']);
     expect(await chosen()).toBe('');
     expect(await runsOf(id)).toHaveLength(2);
+  });
+
+  test('drills through with the period that it opened with', async () => {
+    const query = 'SELECT :start_date AS day, :n AS n';
+    const { id } = await newReport(admin, query, {
+      parameters: [{ name: 'n', type: 'text', default: 'one' }],
+    });
+    const columns = [{ name: 'n', link: { reportId: id, parameters: { n: 'day' } } }];
+    await admin.ok('PUT', `/reports/instant/${id}`, { sections: [{ query, columns }] });
+    const page = await openPage(server.url + reportAddress(id), AS_ADMIN);
+    const href = await page.getByRole('link', { name: 'one', exact: true }).getAttribute('href');
+    expect(href).toContain('?period=previous_month&p.n=');
+    expect(new URL(page.url()).search).toBe('?period=previous_month&p.n=one');
+    await page.goBack();
+    expect(page.url()).toBe('about:blank');
+  });
+
+  test("says once why a colleague cannot run another's link", async () => {
+    const own = { name: 'region', type: 'text', from: 'user.attributes.region' };
+    const choicesQuery = 'SELECT rowid, customer FROM sales WHERE region IN (:region)';
+    const query = 'SELECT customer FROM sales WHERE region IN (:region) AND rowid IN (:ids)';
+    const { id } = await newReport(admin, query, {
+      parameters: [own, { ...PARAMETERS[1], choicesQuery, optional: false }],
+    });
+    const link = server.url + reportAddress(id, { parameters: { ids: ['1'] } });
+    const cases = [
+      [{}, /cannot be listed/, /you have none/g],
+      [{ region: ['South'] }, /has the value "1"/, /not among/g],
+    ] as const;
+    for (const [attributes, atField, refusal] of cases) {
+      const user = await newUser(admin, { attributes });
+      await grant(admin, user, 'instant_report', id, 'execute', { runOnly: true });
+      const page = await openPage(link, asUser(user));
+      await expectText(page, 'The report has not run');
+      await expectText(page.locator('.MuiAutocomplete-root'), atField);
+      await page.waitForLoadState('networkidle');
+      expect((await page.locator('body').innerText()).match(refusal)).toHaveLength(1);
+    }
   });
 
   test('cancels the run that another replaces, and says when a result is gone', async () => {

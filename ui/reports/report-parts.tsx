@@ -8,6 +8,7 @@ import type { Layout } from '../catalogue/LayoutSwitcher.tsx';
 import { useFilingEntries } from '../folders/card-parts.tsx';
 import type { MenuEntry } from './CardMenu.tsx';
 import { reportAddress } from './page/address.ts';
+import { useCatalogueAddress } from './page/way-back.ts';
 import { useMayCopy } from './useMayCopy.ts';
 
 export type CardDialog = 'run' | 'test' | 'edit' | 'delete' | 'duplicate' | 'versions';
@@ -26,9 +27,15 @@ export interface ItemProps extends Omit<CardProps, 'layout'> {
 
 /** An instant report's name leads to its page. */
 export function ReportName({ kind, report }: Pick<ItemProps, 'kind' | 'report'>): ReactNode {
+  const catalogue = useCatalogueAddress();
   if (kind !== 'instant_report') return report.name;
   return (
-    <Link component={RouterLink} to={reportAddress(report.id)} sx={{ fontWeight: 'inherit' }}>
+    <Link
+      component={RouterLink}
+      to={reportAddress(report.id)}
+      state={{ catalogue }}
+      sx={{ fontWeight: 'inherit' }}
+    >
       {report.name}
     </Link>
   );

@@ -4,6 +4,9 @@ import { type ReactElement, useState } from 'react';
 import { useNotify } from 'react-admin';
 import { ViewDialog } from '../../components/record-dialogs.tsx';
 
+const COPIED = 'Link copied. It runs the report afresh for whoever opens it.';
+const LEFT_OUT = 'It lacks your changes to the controls. Press Run first to include them.';
+
 /** The older way, which also works on plain HTTP. */
 function copyByCommand(text: string): boolean {
   function fill(event: ClipboardEvent): void {
@@ -27,14 +30,15 @@ async function copy(text: string): Promise<boolean> {
 }
 
 /** Copies the page's address. Where the browser allows no copying, it shows it. */
-export function CopyLink(): ReactElement {
+export function CopyLink({ hasUnrunChanges }: { hasUnrunChanges: () => boolean }): ReactElement {
   const notify = useNotify();
   const [refused, setRefused] = useState<string>();
 
   async function copyAddress(): Promise<void> {
     const { href } = window.location;
     if (!(await copy(href))) return setRefused(href);
-    notify('Link copied. It runs the report afresh for whoever opens it.', { type: 'success' });
+    if (hasUnrunChanges()) notify(`Link copied. ${LEFT_OUT}`, { type: 'warning' });
+    else notify(COPIED, { type: 'success' });
   }
 
   return (
@@ -48,7 +52,12 @@ export function CopyLink(): ReactElement {
             fullWidth
             label="Link"
             value={refused}
-            helperText="This browser did not allow copying. Select the link and copy it."
+            helperText={
+              <>
+                This browser did not allow copying. Select the link and copy it.{' '}
+                {hasUnrunChanges() && LEFT_OUT}
+              </>
+            }
             onFocus={({ target }) => target.select()}
             slotProps={{ htmlInput: { readOnly: true } }}
           />

@@ -10,11 +10,17 @@ import { folderAddress } from '../../folders/items.ts';
 import { useFolderTree } from '../../folders/useFolders.ts';
 import { useOpenEditor } from '../editor/open-editor.ts';
 import { CopyLink } from './CopyLink.tsx';
+import { useWayBack } from './way-back.ts';
 
-export const BACK = { to: '/instant-reports', label: 'Instant Reports' };
 const FOLDER = { display: 'flex', width: 'fit-content', alignItems: 'center', gap: 0.5, mt: 0.5 };
 
-export function ReportHeader({ report }: { report: InstantReport }): ReactElement {
+interface Props {
+  report: InstantReport;
+  hasUnrunChanges: () => boolean;
+}
+
+export function ReportHeader({ report, hasUnrunChanges }: Props): ReactElement {
+  const back = useWayBack();
   const openEditor = useOpenEditor('instant_report');
   const folder = useFolderTree().byId.get(report.folderId ?? '');
   const subtitle = (report.description || folder) && (
@@ -31,7 +37,7 @@ export function ReportHeader({ report }: { report: InstantReport }): ReactElemen
   const actions = (
     <>
       <FavouriteButton record={report} />
-      <CopyLink />
+      <CopyLink hasUnrunChanges={hasUnrunChanges} />
       {report.can.write && (
         <Button
           variant="outlined"
@@ -43,5 +49,5 @@ export function ReportHeader({ report }: { report: InstantReport }): ReactElemen
       )}
     </>
   );
-  return <PageHeader title={report.name} back={BACK} {...{ subtitle, actions }} />;
+  return <PageHeader title={report.name} {...{ back, subtitle, actions }} />;
 }

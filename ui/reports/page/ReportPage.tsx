@@ -1,5 +1,5 @@
 import { Stack } from '@mui/material';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, useRef, useState } from 'react';
 import { useGetOne } from 'react-admin';
 import { useLocation, useNavigationType, useParams } from 'react-router';
 import { type InstantReport, usesDates } from '../../../contracts/reports.ts';
@@ -10,10 +10,11 @@ import { AccessDeniedPage, NotFoundPage } from '../../layout/Notices.tsx';
 import { RESOURCES } from '../kinds.ts';
 import { LatestResult } from './LatestResult.tsx';
 import { ReportFolds } from './ReportFolds.tsx';
-import { BACK, ReportHeader } from './ReportHeader.tsx';
-import { Runner } from './Runner.tsx';
+import { ReportHeader } from './ReportHeader.tsx';
+import { Runner, type RunnerHandle } from './Runner.tsx';
 import { useShownRun } from './shown-run.ts';
 import { useStartRun } from './useStartRun.ts';
+import { useWayBack } from './way-back.ts';
 
 const GONE =
   'This report does not exist, has been deleted, or is not shared with you. Ask whoever sent the link, or an administrator.';
@@ -34,14 +35,16 @@ function useVisit(): number {
 function Contents({ report }: { report: InstantReport }): ReactElement {
   const visit = useVisit();
   const start = useStartRun(report.id);
+  const runner = useRef<RunnerHandle>(null);
+  const hasUnrunChanges = (): boolean => runner.current?.hasUnrunChanges() ?? false;
   // The controls start afresh from the address at each visit, and if an edit has changed them.
   const controls = JSON.stringify([visit, report.parameters, usesDates(report)]);
   return (
     <>
-      <ReportHeader report={report} />
+      <ReportHeader {...{ report, hasUnrunChanges }} />
       <Stack spacing={2} useFlexGap>
         {report.can.execute && report.isActive ? (
-          <Runner key={controls} report={report} start={start} />
+          <Runner key={controls} ref={runner} report={report} start={start} />
         ) : (
           <LatestResult report={report} />
         )}
@@ -52,6 +55,7 @@ function Contents({ report }: { report: InstantReport }): ReactElement {
 }
 
 function Report({ id }: { id: string }): ReactElement {
+  const back = useWayBack();
   const { data, error, refetch, isFetchedAfterMount } = useGetOne<InstantReport>(
     RESOURCES.instant_report,
     { id },
@@ -64,7 +68,7 @@ function Report({ id }: { id: string }): ReactElement {
   if (data) return <Contents report={data} />;
   return (
     <>
-      <PageHeader title="Report" back={BACK} />
+      <PageHeader title="Report" back={back} />
       {error ? <ErrorState error={error} onRetry={refetch} /> : <LoadingState />}
     </>
   );

@@ -2,8 +2,10 @@ import { Alert, AlertTitle, Card } from '@mui/material';
 import {
   type ReactElement,
   type ReactNode,
+  type Ref,
   useEffect,
   useEffectEvent,
+  useImperativeHandle,
   useRef,
   useState,
 } from 'react';
@@ -16,6 +18,7 @@ import { useCheckedForm } from '../../components/CheckedForm.tsx';
 import { EmptyState, LoadingState } from '../../components/States.tsx';
 import { datesOf } from '../runs/presets.ts';
 import { type ExecuteBody, requestOf, type RunForm, runSchema } from '../runs/run-form.ts';
+import { reportAddress } from './address.ts';
 import { Controls } from './Controls.tsx';
 import { CurrentRun } from './CurrentRun.tsx';
 import { isRunOf } from './is-run-of.ts';
@@ -67,13 +70,19 @@ function Outdated({ report, run, control }: OutdatedProps): ReactNode {
   );
 }
 
+export interface RunnerHandle {
+  /** Whether the controls hold values that the address does not have yet. */
+  hasUnrunChanges: () => boolean;
+}
+
 interface Props {
+  ref: Ref<RunnerHandle>;
   report: InstantReport;
   start: StartRun;
 }
 
 /** The controls and the run, for one visit. It runs at once if the address has all that it needs. */
-export function Runner({ report, start }: Props): ReactElement {
+export function Runner({ ref, report, start }: Props): ReactElement {
   const location = useLocation();
   const shown = useShownRun();
   const showRun = useShowRun(report);
@@ -81,6 +90,8 @@ export function Runner({ report, start }: Props): ReactElement {
   const isWhole = asked.problems.length === 0 && asked.missing.length === 0;
   const [isOpening, setOpening] = useState(isWhole && !shown);
   const isHere = useRef(true);
+  const addressOf = (values?: RunForm): string => reportAddress(report.id, values);
+  const lastRun = useRef<string>(undefined);
 
   const form = useCheckedForm<RunForm, ExecuteBody>({
     defaultValues: { ...asked.form, asUserId: shown?.asUserId ?? null },
@@ -95,9 +106,15 @@ export function Runner({ report, start }: Props): ReactElement {
         form.props.formControl?.setValue('endDate', endDate);
       }
       const run = await start(body, shown?.id);
+      lastRun.current = addressOf(values);
       if (isHere.current) showRun(run, { period, isOpening });
     },
   });
+
+  useImperativeHandle(ref, () => ({
+    hasUnrunChanges: () =>
+      addressOf(form.props.formControl?.getValues()) !== (lastRun.current ?? addressOf(asked.form)),
+  }));
 
   const open = useEffectEvent(async () => {
     window.scrollTo(0, 0);

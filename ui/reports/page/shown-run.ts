@@ -7,6 +7,7 @@ import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import type { PeriodName } from '../runs/presets.ts';
 import { askedValuesOf } from '../runs/run-form.ts';
 import { reportAddress } from './address.ts';
+import { useCatalogueAddress } from './way-back.ts';
 
 export interface ShownRun {
   id: string;
@@ -34,6 +35,7 @@ interface Showing {
 export function useShowRun(report: InstantReport): (run: Execution, how: Showing) => void {
   const { user } = useCurrentUser();
   const navigate = useNavigate();
+  const catalogue = useCatalogueAddress();
   return (run, { period, isFromDialog, isOpening }) => {
     // The grid may have changed the address while the run was starting.
     const { pathname, search, hash } = window.location;
@@ -46,6 +48,7 @@ export function useShowRun(report: InstantReport): (run: Execution, how: Showing
       asUserId: run.asUserId,
       isFromDialog,
     };
-    void navigate(to, { replace: isOpening || to === here, state: { shownRun, keepsInput: true } });
+    const state = { shownRun, catalogue, keepsInput: true };
+    void navigate(to, { replace: isOpening || to === here, state });
   };
 }
