@@ -183,10 +183,10 @@ describe('The grid', () => {
   });
 
   test('reads numbers as the columns show them, and cuts none off', async () => {
-    const more = Array.from({ length: 8 }, (_, at) => `day AS d${at}, net * 1111 AS n${at}`);
-    const query = `WITH t (note, net, share, day) AS (VALUES ('a', 1004.61, 0.5, '2031-06-20'),
-      ('', 2.5, 0.011, '2031-06-21'), (NULL, 1.25, 0.75, '2031-06-22'))
-      SELECT note, net, share, ${more} FROM t`;
+    const more = Array.from({ length: 8 }, (_, at) => `sold_on AS d${at}, net * 1111 AS n${at}`);
+    const query = `WITH t (note, net, share) AS
+      (VALUES ('a', 1004.61, 0.5), ('', 2.5, 0.011), (NULL, 1.25, 0.75))
+      SELECT note, net, share, ${more} FROM t, sales WHERE customer = 'Acme'`;
     const columns = [
       { name: 'net', format: '#,##0.00 "€"' },
       { name: 'share', format: '0.0%' },
@@ -196,6 +196,8 @@ describe('The grid', () => {
     await sortBy(page, 'net');
     await expect.poll(nets).toEqual(['1,25 €', '2,50 €', '1.004,61 €']);
     await expectCount(page.locator('tfoot'), 0);
+    // Without hinting, as on most screens, a digit is no whole number of pixels wide.
+    await page.evaluate(`document.body.style.textRendering = 'geometricPrecision'`);
     const cut = `[...document.querySelectorAll('[role=grid] td:not(:first-child)')].filter((td) => {
       const [range, style] = [new Range(), getComputedStyle(td)];
       range.selectNodeContents(td);
