@@ -27,14 +27,15 @@ interface Case {
   hasSubtotals?: boolean;
 }
 
+/** An empty filter makes the server add up the amounts too. */
 const BY_NUMBER: Case = {
   work: 'sort by a number',
-  query: { sort: ['amount', 'DESC'] },
+  query: { sort: ['amount', 'DESC'], filter: {} },
   order: 'amount DESC',
 };
 const BY_TEXT: Case = {
   work: 'sort by a text that differs in every row',
-  query: { sort: ['remark', 'ASC'] },
+  query: { sort: ['remark', 'ASC'], filter: {} },
   order: 'remark COLLATE "en-x-icu"',
 };
 const CASES: Case[] = [

@@ -20,7 +20,7 @@ function withoutTotals(table: Table): Table {
 async function shownTable(part: Part): Promise<Table> {
   const { section } = part;
   if (part.isArranged) {
-    // A sheet has only the totals of its layout, and not the sums that a sort or a filter adds.
+    // A sheet has only the totals of its layout, and not the sums that a filter adds.
     const hasTotals = (await columnsOf(part)).visible.some(({ total }) => total);
     const table = await tableOf(part);
     return section.show === 'table' && hasTotals ? table : withoutTotals(table);
