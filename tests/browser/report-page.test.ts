@@ -127,7 +127,8 @@ describe("A report's page", () => {
     expect(await controls.getByRole('combobox', { name: 'Customers' }).inputValue()).toBe(link);
     await page.keyboard.press('Escape');
 
-    await page.getByRole('link', { name: 'Details' }).click();
+    // The text that is left behind gets an error, which must not move the link from under a click.
+    await page.getByRole('link', { name: 'Details' }).click({ delay: 1000 });
     await expectText(page.locator('dl'), /Customers\s+Acme, Elm/);
     await page.getByRole('link', { name: 'Open with These Values' }).click();
     await expectRows(page, ['Acme', 'Elm']);
@@ -337,12 +338,24 @@ describe("A report's page", () => {
     const page = await openPage(`${server.url}/auto-mail`, AS_ADMIN);
     await click(card(page, 'Mailed'), 'Run Now');
     const form = dialog(page, 'Run Now');
-    await form.getByRole('combobox', { name: 'Customers' }).fill('Birch');
+    const customers = form.getByRole('combobox', { name: 'Customers' });
+    // Closing the dialog while it waits for a search sends nothing.
+    await page.route('**/choices/ids*', () => undefined);
+    await customers.fill('Acme');
+    await page.keyboard.press('Escape');
+    await click(form, 'Run Now');
+    await click(form, 'Cancel');
+    await form.waitFor({ state: 'detached' });
+    await page.unroute('**/choices/ids*');
+
+    await click(card(page, 'Mailed'), 'Run Now');
+    await customers.fill('Birch');
     await expectCount(form.getByLabel('Start Date'), 0);
     await page.keyboard.press('Escape');
     await click(form, 'Run Now');
     await page.getByRole('link', { name: 'View delivery' }).waitFor();
     await page.getByRole('tab', { name: 'Delivery History' }).click();
     await expectText(page.getByRole('table'), 'Region: North · Customers: Birch');
+    await expectCount(page.getByRole('table').locator('tbody tr'), 1);
   });
 });

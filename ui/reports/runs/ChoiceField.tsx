@@ -1,9 +1,7 @@
-import { Autocomplete, Box, Paper, type PaperProps, TextField, useForkRef } from '@mui/material';
+import { Autocomplete, Box, TextField, useForkRef } from '@mui/material';
 import {
-  createContext,
   type KeyboardEvent,
   type ReactElement,
-  useContext,
   useEffect,
   useEffectEvent,
   useMemo,
@@ -16,6 +14,7 @@ import { valueText } from '../../../contracts/parameter-values.ts';
 import { useFormCheck, useFormWait } from '../../components/form-checks.ts';
 import { formatNumber } from '../../components/format.ts';
 import { distinctLabels, withNamesakes } from './choice-labels.ts';
+import { Footnote, WithFootnote } from './Footnote.tsx';
 import { type ChoiceSource, useChoices, type Verdict } from './useChoices.ts';
 import { useTypedChoice } from './useTypedChoice.ts';
 import type { ValueFieldProps } from './value-field.ts';
@@ -23,7 +22,6 @@ import type { ValueFieldProps } from './value-field.ts';
 const SHOWN_CHIPS = 4;
 const NAMED_LENGTH = 60;
 const MAX_SEARCH_LENGTH = 300;
-const FOOT = { px: 2, py: 1, borderTop: 1, borderColor: 'divider', color: 'text.secondary' };
 const CHIPS = {
   '& .MuiAutocomplete-inputRoot': { maxHeight: 200, overflowY: 'auto' },
   '&& .MuiAutocomplete-inputRoot .MuiAutocomplete-input': { minWidth: 8, px: 0.5 },
@@ -32,22 +30,6 @@ const TYPING = {
   ...CHIPS,
   '&& .MuiAutocomplete-inputRoot .MuiAutocomplete-input': { minWidth: 80, px: 0.5 },
 };
-
-const Footnote = createContext('');
-
-function WithFootnote({ children, ...paper }: PaperProps): ReactElement {
-  const note = useContext(Footnote);
-  return (
-    <Paper {...paper}>
-      {children}
-      {note && (
-        <Box role="status" sx={{ ...FOOT, typography: 'caption' }}>
-          {note}
-        </Box>
-      )}
-    </Paper>
-  );
-}
 
 function notAmong(names: string[]): string {
   return `${valueText(names, NAMED_LENGTH)} ${names.length === 1 ? 'is' : 'are'} not among the choices`;
@@ -169,7 +151,7 @@ export function ChoiceField(props: Props): ReactElement {
           if (reason === 'input') setText(next.slice(0, MAX_SEARCH_LENGTH));
           else if (reason !== 'reset') setText('');
         }}
-        onBlur={() => (text.trim() === '' ? setText('') : typed.take())}
+        onBlur={() => (text.trim() === '' ? setText('') : typed.leave())}
         open={isOpen}
         onOpen={() => {
           setOpen(true);

@@ -74,7 +74,7 @@ export function ListField(props: Props): ReactElement {
       clearOnBlur={false}
       inputValue={text}
       onInputChange={(_, next, reason) => reason !== 'reset' && setText(next)}
-      onBlur={typed.take}
+      onBlur={typed.leave}
       onKeyDown={takeOnEnter}
       clearText="Remove all values"
       noOptionsText="No further choices"

@@ -28,8 +28,10 @@ interface Typing {
 }
 
 interface TypedChoice {
-  /** For Enter, and for when the focus goes. */
+  /** For Enter. */
   take: () => void;
+  /** For when the focus goes. */
+  leave: () => void;
   problem: string | undefined;
   input: RefObject<HTMLInputElement | null>;
 }
@@ -41,6 +43,12 @@ export function useTypedChoice({ text, matches, onTake }: Typing): TypedChoice {
   const [finished, setFinished] = useState('');
   if (finished !== '' && finished !== typed) setFinished('');
   const take = (): void => setFinished(typed);
+
+  /** A message or a chip that appears during a click would move what is being clicked. */
+  function leave(): void {
+    if (!document.documentElement.matches(':active')) return take();
+    addEventListener('mouseup', take, { once: true, capture: true });
+  }
 
   const isFinished = typed !== '' && finished === typed;
   const found = isFinished ? matches : undefined;
@@ -56,5 +64,5 @@ export function useTypedChoice({ text, matches, onTake }: Typing): TypedChoice {
     take();
     return typed === '' ? null : input.current;
   });
-  return { take, problem, input };
+  return { take, leave, problem, input };
 }
