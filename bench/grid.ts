@@ -27,20 +27,26 @@ interface Case {
   hasSubtotals?: boolean;
 }
 
-/** An empty filter makes the server add up the amounts too. */
 const BY_NUMBER: Case = {
   work: 'sort by a number',
-  query: { sort: ['amount', 'DESC'], filter: {} },
+  query: { sort: ['amount', 'DESC'] },
   order: 'amount DESC',
 };
 const BY_TEXT: Case = {
   work: 'sort by a text that differs in every row',
-  query: { sort: ['remark', 'ASC'], filter: {} },
+  query: { sort: ['remark', 'ASC'] },
   order: 'remark COLLATE "en-x-icu"',
 };
 const CASES: Case[] = [
   BY_NUMBER,
   BY_TEXT,
+  // An empty filter makes the server add up the amounts too.
+  {
+    ...BY_NUMBER,
+    work: 'sort by a number, with two sums',
+    query: { ...BY_NUMBER.query, filter: {} },
+  },
+  { ...BY_TEXT, work: 'sort by that text, with two sums', query: { ...BY_TEXT.query, filter: {} } },
   {
     work: 'search for two words',
     query: { filter: { q: 'ZÜRICH sku-12' } },
@@ -75,7 +81,7 @@ function pageOf(
 async function checkPage(
   { psql }: Sales,
   tableName: string,
-  { order, where = 'true' }: Case,
+  { query, order, where = 'true', hasSubtotals }: Case,
   offset: number,
   { table }: SectionView,
 ): Promise<void> {
@@ -85,8 +91,9 @@ async function checkPage(
   );
   const rows = table?.lines.filter(({ kind }) => kind === 'row');
   assert.equal(rows?.map(({ values }) => values[0]).join('\n'), ids);
-  const totals = `${table?.rowCount}|${table?.total?.values[AMOUNT_AT]}`;
-  assert.equal(totals, await psql(`SELECT count(*), sum(amount) ${matches}`));
+  const totals = `${table?.rowCount}|${table?.total?.values[AMOUNT_AT] ?? ''}`;
+  const sum = query.filter || hasSubtotals ? 'sum(amount)' : 'NULL';
+  assert.equal(totals, await psql(`SELECT count(*), ${sum} ${matches}`));
 }
 
 function under(work: string, ms: number, mostMs: number): Figure {

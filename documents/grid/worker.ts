@@ -30,11 +30,13 @@ async function ask<T>(reply: Reply): Promise<T> {
   return (await once(port, 'message'))[0] as T;
 }
 
+/** Asks for the next chunk before it works on this one, so that it seldom waits. */
 async function* givenRows(): AsyncGenerator<RowChunk> {
-  for (;;) {
-    const chunk = await ask<RowChunk | null>({ wants: 'rows' });
-    if (!chunk) return;
+  let chunk = await ask<RowChunk | null>({ wants: 'rows' });
+  while (chunk) {
+    const next = ask<RowChunk | null>({ wants: 'rows' });
     yield chunk;
+    chunk = await next;
   }
 }
 
