@@ -49,7 +49,7 @@ export async function pageOfIds<T>(
   return { items: shown.flatMap((id) => byId.get(id) ?? []), total: ids.length };
 }
 
-/** A page of what `where` and the search `q` find: the best match first, and equals by name. */
+/** A page of what `where` and the search `q` find: the best match first, and equals in the list's usual order. */
 export async function pageByBestMatch<T extends Ranked>(
   models: ReadModels,
   projection: Projection<T>,
@@ -57,16 +57,19 @@ export async function pageByBestMatch<T extends Ranked>(
   { where = [], ...page }: Query,
 ): Promise<Found<Stored<T>>> {
   const [matches, inSummary] = await Promise.all([
-    models.group(projection, { where: [...where, ...searching(q)], by: ['id', 'nameKey'] }),
+    models.group(projection, {
+      where: [...where, ...searching(q)],
+      by: ['id', 'nameKey', 'createdAt'],
+    }),
     idsMatching(models, projection, [...where, ...searching(q, 'summaryKey')]),
   ]);
   const words = wordsOf(q);
   const ids = matches
     .map(({ key }) => {
-      const [id = '', nameKey = ''] = key.map(String);
-      return { id, nameKey, rank: rankOf(words, nameKey, inSummary.has(id)) };
+      const [id = '', nameKey = '', createdAt = ''] = key.map(String);
+      return { id, createdAt, rank: rankOf(words, nameKey, inSummary.has(id)) };
     })
-    .sort((a, b) => a.rank - b.rank || compare(a.nameKey, b.nameKey) || compare(a.id, b.id))
+    .sort((a, b) => a.rank - b.rank || compare(a.createdAt, b.createdAt) || compare(a.id, b.id))
     .map(({ id }) => id);
   return pageOfIds(models, projection, ids, page);
 }

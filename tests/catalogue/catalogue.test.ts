@@ -186,7 +186,9 @@ for (const [where, describeIt, stores] of [
         ['Net margin', { description: 'As a share of säles' }],
         ['A ledger', { query: 'SELECT 1 AS "net säles"' }],
       ];
-      const ranked = best.map(([name]) => name);
+      const newestFirst = best.map(([name]) => name);
+      // Of two that match equally well, the older comes first.
+      const ranked = [0, 2, 1, 4, 3, 6, 5, 7].map((at) => newestFirst[at]);
       for (const [name, more] of best.toReversed()) await report(name, { folderId, ...more });
       await report('Net of tax', { folderId });
       await report('Net säles');
@@ -200,7 +202,7 @@ for (const [where, describeIt, stores] of [
         });
       }
       const byAge = { sort: ['createdAt', 'ASC'] };
-      expect(await names(reader, INSTANT, { q }, byAge)).toEqual(ranked.toReversed());
+      expect(await names(reader, INSTANT, { q }, byAge)).toEqual(newestFirst.toReversed());
       expect((await names(reader, INSTANT, { q: ' ' }))[0]).toBe('A ledger');
       expect(await names(admin, INSTANT, { q, folderId: null })).toEqual(['Net säles']);
 
