@@ -147,6 +147,7 @@ describe('as a regular user', () => {
     await expectText(card(page, 'fees'), /Table: fees[^]*Booked\s+→ booked/);
     await expectCount(page.getByRole('button', { name: /^(Create Upload|Edit|Delete)$/ }), 0);
     expect(await card(page, 'fees').getByRole('button').allInnerTexts()).toEqual([
+      '', // The star.
       'CSV Template',
       'Excel Template',
       'Upload Data',
