@@ -53,7 +53,7 @@ export const totalKind = z.enum(['sum', 'avg', 'min', 'max', 'count']);
 export type TotalKind = z.infer<typeof totalKind>;
 
 /** Each cell leads to this instant report. `parameters` names the column that fills each of its own. */
-export const columnLink = z.object({
+const columnLink = z.object({
   reportId: z.string().min(1).max(100),
   parameters: z.record(z.string().max(63), columnName),
 });

@@ -18,7 +18,7 @@ export const lineView = z.object({
 export type LineView = z.infer<typeof lineView>;
 
 /** `parameters` has the place of the column whose value fills each of the other report's. */
-export const linkView = z.object({
+const linkView = z.object({
   reportId: z.string(),
   parameters: z.record(z.string(), z.number().int()),
 });

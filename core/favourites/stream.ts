@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { FavouriteEvent } from '../../contracts/favourites.ts';
 import { type Favourites, favouritesDecider, favouritesStream } from '../../domain/favourites.ts';
 import type { Asker } from '../access/resources.ts';
@@ -10,18 +11,15 @@ type Log = Pick<Core, 'journal'>;
 
 const MOST_KEPT_OPEN = 500;
 
-/** By user, the least recently used first. Every list asks, and then reads only what is new. */
-const keptOpen = new WeakMap<Journal, Map<string, FavouritesStream>>();
+/** By user. Every list asks, and then reads only what is new. */
+const keptOpen = new WeakMap<Journal, LRUCache<string, FavouritesStream>>();
 
 export function streamOf({ journal }: Log, { account }: Asker): FavouritesStream {
-  const streams = keptOpen.get(journal) ?? new Map<string, FavouritesStream>();
+  const streams = keptOpen.get(journal) ?? new LRUCache({ max: MOST_KEPT_OPEN });
   keptOpen.set(journal, streams);
   const stream =
     streams.get(account.id) ?? journal.open(favouritesStream(account.id), favouritesDecider);
-  streams.delete(account.id);
   streams.set(account.id, stream);
-  const [oldest] = streams.keys();
-  if (oldest && streams.size > MOST_KEPT_OPEN) streams.delete(oldest);
   return stream;
 }
 

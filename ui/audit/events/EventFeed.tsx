@@ -171,7 +171,9 @@ function EventItem({ event, inHistory = false }: Props): ReactElement {
             </Link>
           )}
         </Stack>
-        {unfolded && changes.length > 0 && <Facts facts={factsOf(changes, linked)} sx={CHANGES_BOX} />}
+        {unfolded && changes.length > 0 && (
+          <Facts facts={factsOf(changes, linked)} sx={CHANGES_BOX} />
+        )}
       </Box>
     </Box>
   );
