@@ -158,7 +158,13 @@ export function watchClock(core: CoreWithModels): () => ClockHistory | null {
     if (!(await models.built())) return;
     const isCurrent = await models.reached(await core.log.end(), PROJECTION_WAIT_MS);
     history = await clockHistory(models);
-    if (!isCurrent || (await recordUntold(history))) return;
+    if (!isCurrent) return;
+    if (await recordUntold(history)) {
+      // A machine that is ahead takes up its slots in one burst. Were each tick of it recorded, the
+      // hour's records could be used up before its last delivery.
+      last.checked = core.clock.uptime();
+      return;
+    }
     for (const correction of history.corrections) {
       if (correction.was !== 'ahead' || mended.has(correction.position)) continue;
       if (correction.position > history.toldUpTo || !answersFor(correction.latest)) continue;
