@@ -1,5 +1,6 @@
 // A section's sort and filter, as they stand in the page's address.
 import { gridFilter, type GridQuery, gridSort } from '../../../contracts/grid.ts';
+import { parsed } from '../../../contracts/validation.ts';
 
 const PARTS = { sort: gridSort, filter: gridFilter };
 type Part = keyof typeof PARTS;
@@ -14,13 +15,9 @@ function nameOf(part: Part, section: number): string {
   return section === 0 ? part : `${part}.${section}`;
 }
 
-function fromJson(text: string): unknown {
-  try {
-    // A schema would drop this key in silence, and with it a condition.
-    return text.includes('"__proto__":') ? undefined : JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+function readPart(part: Part, text: string): unknown {
+  // A schema would drop this key in silence, and with it a condition.
+  return text.includes('"__proto__":') ? undefined : parsed<unknown>(PARTS[part], text);
 }
 
 export function readQuery(search: string, section: number): AddressedQuery {
@@ -29,8 +26,8 @@ export function readQuery(search: string, section: number): AddressedQuery {
   for (const part of ['sort', 'filter'] as const) {
     const [text, twin] = parameters.getAll(nameOf(part, section));
     if (text === undefined) continue;
-    const { success, data } = PARTS[part].safeParse(fromJson(text));
-    if (success && twin === undefined) Object.assign(found.query, { [part]: data });
+    const data = readPart(part, text);
+    if (data !== undefined && twin === undefined) Object.assign(found.query, { [part]: data });
     else found.damaged.push(part);
   }
   return found;

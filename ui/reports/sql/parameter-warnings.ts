@@ -7,7 +7,7 @@ import {
   placeholderNames,
   unusedOwnRows,
 } from '../../../contracts/parameter-uses.ts';
-import { isList, type Parameter } from '../../../contracts/parameters.ts';
+import { choicesQueriesOf, isList, type Parameter } from '../../../contracts/parameters.ts';
 import { type SqlToken, tokenize } from '../../../contracts/sql-tokens.ts';
 import type { Dialect } from '../../../contracts/tables.ts';
 
@@ -156,6 +156,6 @@ export function parameterWarnings(
 
 /** The names that the sections' queries use, or the choices of any parameter. */
 export function usedNames(queries: string[], parameters: Parameter[]): Set<string> {
-  const all = [...queries, ...parameters.flatMap(({ choicesQuery }) => choicesQuery ?? [])];
+  const all = [...queries, ...choicesQueriesOf(parameters)];
   return new Set(all.flatMap((sql) => [...placeholderNames(sql)]));
 }
