@@ -21,6 +21,8 @@ const PERMISSIONS = {
   /** Make, rename and delete folders, and move things between them. */
   manageFolders: 'Admins',
   manageDataSources: 'Admins',
+  manageCalendars: 'Admins',
+  manageDestinations: 'Admins',
   manageBranding: 'Admins',
   /** The Database Admin screen: health, statistics, logs, cleanup and backups. */
   administer: 'Admins',
@@ -28,7 +30,7 @@ const PERMISSIONS = {
   readAudit: 'Admins and auditors',
   /** Anywhere, and on any data source. Authors create them where their grants allow. */
   createReports: 'Admins',
-  /** Lock a report, choose its data source, split it by recipient, or change one that is so. */
+  /** Lock a report, choose its data source, split it, give it a destination, or change one that is so. */
   changeGuardedReports: 'Admins',
   configureUploads: 'Admins',
   /** See and use every report and upload without a grant, deleted reports included. */
@@ -64,12 +66,18 @@ export function mayCancel(person: Person & { id: string }, startedById: string):
   return person.id === startedById || may(person, 'cancelOthersExecutions');
 }
 
+const SPLIT = 'how a report is split by recipient';
+
 /** The fields of a report that need `changeGuardedReports`, in the words of a refusal. */
 const GUARDED_FIELDS = {
   locked: 'whether a report is locked',
   dataSourceId: "a report's data source",
   maxRangeDays: "a report's longest range of dates",
-  burstColumn: 'how a report is split by recipient',
+  burstColumn: SPLIT,
+  burstRecipients: SPLIT,
+  burstKeyColumn: SPLIT,
+  burstCcColumn: SPLIT,
+  destinations: "a report's destinations",
 };
 
 type Changed = { csv?: CsvOptions; parameters?: Parameter[] } & object;

@@ -36,10 +36,17 @@ export const activityEvents = {
     resource: z.object(resource).nullable(),
     ...seenAs,
   }),
+  /** The report's queries ran, to tell who would get it. `showsMails` is false for a mere count. */
+  ReportRehearsed: z.object({
+    ...resource,
+    startDate: z.string(),
+    endDate: z.string(),
+    showsMails: z.boolean(),
+  }),
   /** Someone was given a run's rows, as a file or (`rows`) on screen, or a batch's file. */
   FileDownloaded: z.object({
     ...resource,
-    source: z.enum(['execution', 'delivery', 'batch']),
+    source: z.enum(['execution', 'delivery', 'rehearsal', 'batch']),
     sourceId: z.string(),
     format: z.enum(['csv', 'xlsx', 'pdf', 'rows', 'original', 'rejected']),
     /** The name of the one section that was given, of a report that has several. */

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { addressesInput, addressMessages, senderInput } from './addresses.ts';
 import { caveats } from './deliveries.ts';
+import { reportDestination, reportDestinationsInput } from './destinations.ts';
 import { instant, line, text } from './fields.ts';
-import { documentFormat } from './layout.ts';
+import { documentFormat, queryInput } from './layout.ts';
+import { MAX_REPORT_GROUPS, MAX_WAIT_HOURS } from './limits.ts';
 import { ownRowsMessages } from './own-rows.ts';
 import {
   checkTemplates,
@@ -12,13 +14,15 @@ import {
   versionFields,
   withFirstQuery,
 } from './reports.ts';
-import { frequency, scheduleFields, withDayDefaults } from './schedule.ts';
+import { scheduleFields, storedSchedule, withDayDefaults } from './schedule.ts';
+import { isFromData, NOT_SPLIT, splitDefinition, splitFields, splitMessages } from './splits.ts';
 
 export const autoMailMessages = {
   ...addressMessages,
   subjectRequired: 'Mail subject is required',
   bodyRequired: 'Mail body is required',
-  burstWithCopies: 'CC and BCC cannot be used when each recipient gets only their own rows',
+  waitHours: `Hours to wait must be more than 0, and at most ${MAX_WAIT_HOURS}`,
+  unknownGroup: 'There is no such group',
 };
 
 /** What a plain list, such as one of the audit's, can be had as. */
@@ -32,28 +36,52 @@ export const autoMailDefinition = reportDefinition.extend({
   mailTo: z.array(z.string()),
   mailCc: z.array(z.string()),
   mailBcc: z.array(z.string()),
+  /** Those who are their active members when a delivery is requested are in Mail To. */
+  mailGroupIds: z.array(z.string()),
   mailSubject: z.string(),
   mailBody: z.string(),
   mailFormat,
   attachments: z.array(documentFormat),
   skipWhenEmpty: z.boolean(),
-  /** Each address in `mailTo` gets only the rows whose value in this column is that address. */
-  burstColumn: z.string().nullable(),
-  schedule: frequency,
-  scheduleTime: z.string(),
-  dayOfWeek: z.number().int(),
-  dayOfMonth: z.number().int(),
-  quarterStartMonth: z.number().int(),
+  /** A scheduled result that equals the last one sent is skipped. */
+  onlyWhenChanged: z.boolean(),
+  /** A scheduled delivery waits until the query's first cell is true, for at most `hours`. */
+  waitUntil: z.object({ query: z.string(), hours: z.number() }).nullable(),
+  destinations: z.array(reportDestination),
+  ...splitDefinition.shape,
+  ...storedSchedule.shape,
 });
 export type AutoMailDefinition = z.infer<typeof autoMailDefinition>;
+
+/** A report that goes by mail to those who are listed, whenever it is due. */
+export const USUAL_DELIVERY = {
+  ...NOT_SPLIT,
+  mailGroupIds: [],
+  onlyWhenChanged: false,
+  waitUntil: null,
+  destinations: [],
+} satisfies Partial<AutoMailDefinition>;
+
+const waitInput = z.object({
+  query: queryInput,
+  hours: z
+    .number(autoMailMessages.waitHours)
+    .positive(autoMailMessages.waitHours)
+    .max(MAX_WAIT_HOURS, autoMailMessages.waitHours),
+});
 
 export const autoMailFields = z.object({
   ...scheduleFields.shape,
   ...instantReportFields.shape,
   mailFrom: senderInput,
-  mailTo: addressesInput('Mail To').refine((list) => list.length > 0, autoMailMessages.noRecipient),
+  mailTo: addressesInput('Mail To').default([]),
   mailCc: addressesInput('CC').default([]),
   mailBcc: addressesInput('BCC').default([]),
+  mailGroupIds: z
+    .array(z.string().max(100))
+    .max(MAX_REPORT_GROUPS)
+    .transform((ids) => [...new Set(ids)])
+    .default([]),
   mailSubject: line(autoMailMessages.subjectRequired, 500),
   mailBody: text(autoMailMessages.bodyRequired, 20_000),
   mailFormat: mailFormat.default('text'),
@@ -62,30 +90,59 @@ export const autoMailFields = z.object({
     .transform((formats) => [...new Set(formats)])
     .default(['csv', 'xlsx']),
   skipWhenEmpty: z.boolean().default(false),
-  burstColumn: z
-    .string()
-    .trim()
-    .max(200)
-    .nullish()
-    .transform((name) => name || null),
+  onlyWhenChanged: z.boolean().default(false),
+  waitUntil: waitInput.nullable().default(null),
+  destinations: reportDestinationsInput,
+  ...splitFields.shape,
 });
+
+type Fields = z.infer<typeof autoMailFields>;
+
+/** Whether it goes anywhere but to the addresses in Mail To and their copies. */
+export function hasOtherAudience(
+  report: Partial<
+    Pick<Fields, 'burstRecipients' | 'burstColumn' | 'mailGroupIds' | 'destinations'>
+  >,
+): boolean {
+  // Among listed recipients, it is the list that says whose files there are.
+  if (report.burstColumn || isFromData(report)) return isFromData(report);
+  return Boolean(report.mailGroupIds?.length || report.destinations?.length);
+}
+
+function checkSplit(report: Fields, context: z.RefinementCtx): void {
+  const refuse = (field: keyof Fields, message: string): void =>
+    context.addIssue({ code: 'custom', path: [field], message });
+  if (isFromData(report)) {
+    if (!report.burstColumn) refuse('burstColumn', splitMessages.needsColumn);
+    if (report.mailTo.length > 0) refuse('mailTo', splitMessages.withMailTo);
+  } else {
+    if (report.burstKeyColumn) refuse('burstKeyColumn', splitMessages.needsData);
+    if (report.burstCcColumn) refuse('burstCcColumn', splitMessages.needsData);
+  }
+  if (!report.burstColumn) return;
+  if (report.mailCc.length > 0) refuse('mailCc', splitMessages.withCopies);
+  if (report.mailBcc.length > 0) refuse('mailBcc', splitMessages.withCopies);
+  if (report.mailGroupIds.length > 0) refuse('mailGroupIds', splitMessages.withGroups);
+}
+
+const withAudience = autoMailFields.refine(
+  (report) => report.mailTo.length > 0 || hasOtherAudience(report),
+  {
+    path: ['mailTo'],
+    error: autoMailMessages.noRecipient,
+    // It is told together with the faults of the other fields.
+    when: ({ value }) => Array.isArray((value as Partial<Fields> | undefined)?.mailTo),
+  },
+);
 
 /** A whole report. An edit is laid over the stored report, and the result is checked with this. */
 export const autoMailInput = z.preprocess(
   (input) => withDayDefaults(withFirstQuery(input)),
-  autoMailFields.superRefine((report, context) => {
+  withAudience.superRefine((report, context) => {
     checkTemplates(report, ['fileName'], context);
     if (report.mailFormat === 'markdown')
       checkTemplates(report, ['mailSubject', 'mailBody'], context);
-    for (const field of ['mailCc', 'mailBcc'] as const) {
-      if (report.burstColumn && report[field].length > 0) {
-        context.addIssue({
-          code: 'custom',
-          path: [field],
-          message: autoMailMessages.burstWithCopies,
-        });
-      }
-    }
+    checkSplit(report, context);
     for (const { label } of report.parameters.filter(({ from }) => from !== undefined)) {
       const message = ownRowsMessages.notScheduled(label);
       context.addIssue({ code: 'custom', path: ['parameters'], message });
@@ -99,18 +156,21 @@ export const autoMailInput = z.preprocess(
 );
 
 /** What a preview needs of a mail that is still being written. */
-export const mailDraft = autoMailFields
-  .pick({ mailFormat: true, attachments: true, burstColumn: true })
-  .extend({
-    mailTo: addressesInput('Mail To').catch([]),
-    mailSubject: z.string().max(500).default(''),
-    mailBody: z.string().max(20_000).default(''),
-  });
+export const mailDraft = autoMailFields.pick({ mailFormat: true, attachments: true }).extend({
+  ...splitFields.shape,
+  mailTo: addressesInput('Mail To').catch([]),
+  mailSubject: z.string().max(500).default(''),
+  mailBody: z.string().max(20_000).default(''),
+});
 
 export type MailDraft = z.infer<typeof mailDraft>;
 
 export const autoMailReport = autoMailDefinition.extend({
   ...reportFields,
+  /** Those of `mailGroupIds`. One that was deleted has no name. Only active members are counted. */
+  mailGroups: z.array(
+    z.object({ id: z.string(), name: z.string().nullable(), memberCount: z.number().int() }),
+  ),
   lastRun: instant.nullable(),
   /** The status of the latest delivery. */
   lastStatus: z.string().nullable(),
@@ -128,13 +188,16 @@ export const removeRecipient = z.object({ address: line('An address is required'
 export const recipientRemoval = z.object({
   changed: z.array(z.string()),
   paused: z.array(z.string()),
+  /** Their recipients come from the data or from groups, so they may still go to the address. */
+  notChanged: z.array(z.string()),
 });
 export type RecipientRemoval = z.infer<typeof recipientRemoval>;
 
 export function recipientsOf(
   report: Pick<AutoMailDefinition, 'mailTo' | 'mailCc' | 'mailBcc'>,
 ): string[] {
-  const addresses = [...report.mailTo, ...report.mailCc, ...report.mailBcc];
-  const keys = addresses.map((address) => address.toLowerCase());
-  return addresses.filter((address, index) => keys.indexOf(address.toLowerCase()) === index);
+  const byKey = new Map<string, string>();
+  for (const address of [...report.mailTo, ...report.mailCc, ...report.mailBcc])
+    if (!byKey.has(address.toLowerCase())) byKey.set(address.toLowerCase(), address);
+  return [...byKey.values()];
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { healthStatus } from './administration.ts';
 import { caveats, deliveryStatus } from './deliveries.ts';
 import { execution } from './executions.ts';
-import { instant } from './fields.ts';
+import { instant, isoDate } from './fields.ts';
 import { resourceType } from './grants.ts';
 import { slot } from './schedule.ts';
 
@@ -46,6 +46,19 @@ export const dashboard = z.object({
       error: z.string().nullable(),
     }),
   ),
+  /** The first five to reach their deadline, of `waitingCount`. */
+  waitingDeliveries: z.array(
+    z.object({
+      ...ofReport,
+      id: z.string(),
+      scheduledFor: instant,
+      startDate: isoDate,
+      endDate: isoDate,
+      waitDeadline: instant,
+      canSendNow: z.boolean(),
+    }),
+  ),
+  waitingCount: z.number().int(),
   upcomingRuns: z.array(slot.extend(ofReport)),
   favourites: z.array(
     z.object({

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { markSkipsForNoRows } from './deliveries.ts';
+import { markSkipsForNoRows } from './delivery-events.ts';
 
 it('tells a released skip for want of rows from any other', () => {
   const idle = { address: 'a@x.org', status: 'skipped', error: 'There were no rows to send' };

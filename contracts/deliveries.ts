@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import { rangeFields } from './date-range.ts';
-import type { EventOf } from './envelope.ts';
-import { storedResult } from './executions.ts';
 import { instant, isoDate, version } from './fields.ts';
-import { parameterLabels, resolvedParameters, resolvedValue } from './parameter-values.ts';
+import { parameterLabels, resolvedValue } from './parameter-values.ts';
 import { parameterValues } from './parameters.ts';
+import { mailCounts } from './splits.ts';
 import { storedSection } from './views.ts';
 
 /** `test` goes to whoever asked, and to nobody else. */
@@ -13,6 +12,7 @@ export type DeliveryTrigger = z.infer<typeof deliveryTrigger>;
 
 export const deliveryStatus = z.enum([
   'queued',
+  'waiting',
   'running',
   'retrying',
   'sent',
@@ -23,7 +23,7 @@ export const deliveryStatus = z.enum([
 ]);
 export type DeliveryStatus = z.infer<typeof deliveryStatus>;
 
-const recipientStatus = z.enum(['queued', 'retrying', 'sent', 'failed', 'skipped']);
+export const recipientStatus = z.enum(['queued', 'retrying', 'sent', 'failed', 'skipped']);
 
 const recipient = z.object({
   address: z.string(),
@@ -31,8 +31,23 @@ const recipient = z.object({
   error: z.string().nullable(),
 });
 
+/** One address of one mail. */
+export const deliveryRecipient = recipient.extend({
+  id: z.string(),
+  outbox: z.boolean(),
+  /** These four are for recipients from the data. `mail` is the mail's place, from 0. */
+  mail: z.number().int().nullable(),
+  key: z.string().nullable(),
+  isCopy: z.boolean(),
+  /** Of the mail's first section. */
+  rowCount: z.number().int().nullable(),
+  /** This delivery did not reach it, and another of the same mail did. */
+  reachedOtherwise: z.boolean(),
+});
+export type DeliveryRecipient = z.infer<typeof deliveryRecipient>;
+
 /** What one attempt came to for one address. `noRows` marks a skip for want of rows. */
-const outcome = recipient.extend({ noRows: z.boolean().optional() });
+export const outcome = recipient.extend({ noRows: z.boolean().optional() });
 export type Outcome = z.infer<typeof outcome>;
 
 /** How many of a delivery's mails were kept in the outbox for want of a mail server. */
@@ -60,14 +75,24 @@ export const reach = z.object({
    * `removed` never got the mail, and is no longer on the report. `maybe_owed` may be the correction
    * of such an address. `new` joined the report since, and is not due the mail.
    */
-  state: z.enum(['sent', 'outbox', 'under_way', 'owed', 'maybe_owed', 'no_rows', 'removed', 'new']),
+  state: z.enum([
+    'sent',
+    'outbox',
+    'under_way',
+    'owed',
+    'maybe_owed',
+    'no_rows',
+    'unchanged',
+    'removed',
+    'new',
+  ]),
   /** The delivery that brought this about. `null` if none was meant for the address yet. */
   deliveryId: z.string().nullable(),
 });
 export type Reach = z.infer<typeof reach>;
 
 /** `changed`: the report was paused or rescheduled before the slot had been taken up. */
-const missCause = z.enum(['downtime', 'restore', 'changed']);
+export const missCause = z.enum(['downtime', 'restore', 'changed']);
 export type MissCause = z.infer<typeof missCause>;
 
 export const deliveryMessages = {
@@ -98,6 +123,22 @@ export const deliveryMessages = {
     `The mail did not reach ${count} of ${total} ${total === 1 ? 'recipient' : 'recipients'}`,
   gaveUp: (error: string): string => `${error}. Almanac stopped trying after a day`,
   burstIsForAdmins: 'Only an administrator can see the rows of a delivery split by recipient.',
+  testIsForAdmins: 'Only an administrator can test a report whose recipients come from the data.',
+  unchanged: 'The result is the same as the last one that went out',
+  noMembers: 'The report has no recipient: its groups have no active member',
+  tooManyMembers: (most: number): string =>
+    `With the members of its groups, the report has more than ${most} recipients (MAX_MAIL_RECIPIENTS)`,
+  noSplitColumn: 'The result needs exactly one column of each name that the report is split by',
+  audienceChanged: 'The recipients changed since this was shown. Check them, and confirm again.',
+  dataChanged: 'The recipients in the data changed after they were confirmed, so nothing was sent',
+  paused: 'The report was paused before all its mails had gone out',
+  copyWithoutMail: 'A copy is not sent when the mail itself may go to nobody',
+  destinationRemoved: 'No longer a destination of this report',
+  destinationsUnreached: (names: string[]): string =>
+    `The report did not reach ${names.map((name) => `"${name}"`).join(', ')}`,
+  waitRanOut: 'What the report waits for was still not true at its deadline',
+  waitFailed: 'The query that the report waits for failed',
+  notWaiting: 'This delivery is no longer waiting.',
   reportChanged: 'The report was changed since this was shown. Check it, and confirm again.',
 };
 
@@ -107,90 +148,17 @@ export function outboxShareOf({ sent, kept }: { sent: boolean; kept: boolean }):
   return sent ? 'some' : 'all';
 }
 
-const about = { deliveryId: z.string(), reportId: z.string(), reportName: z.string() };
-
-export const deliveryEvents = {
-  /** The mail is made from the report as it was at `reportVersion`. */
-  DeliveryRequested: z.object({
-    ...about,
-    reportVersion: version,
-    trigger: deliveryTrigger,
-    scheduledFor: instant,
-    startDate: isoDate,
-    endDate: isoDate,
-    parameters: resolvedParameters,
-    recipients: z.array(z.string()),
-    /** Split by recipient, so that only admins may see its rows and files. */
-    burst: z.boolean(),
-    /** A mail without rows is not sent. */
-    skipsEmpty: z.boolean(),
-    resendOf: z.string().nullable(),
-  }),
-  /** A mailer took the delivery. It must still hold this claim before each send. */
-  DeliveryClaimed: z.object({ ...about, claimId: z.string() }),
-  /** The query ran. Every attempt from here on sends these rows. */
-  DeliveryResultStored: z.object({
-    ...about,
-    result: storedResult,
-    unmatchedRows: z.number().int().nullable(),
-  }),
-  /** What the mail server said to one mail, or why these recipients get none. */
-  DeliveryAttempted: z.object({
-    ...about,
-    recipients: z.array(outcome),
-    /** There was no mail server, so the mail was kept in the outbox. */
-    outbox: z.boolean().optional(),
-  }),
-  /** The cause, which can quote data, is in the file `detailFileId`. */
-  DeliveryRetryScheduled: z.object({
-    ...about,
-    retryAt: instant,
-    error: z.string(),
-    detailFileId: z.string().nullable(),
-  }),
-  DeliveryFinished: z.object({
-    ...about,
-    trigger: deliveryTrigger,
-    status: deliveryStatus.extract(['sent', 'partial', 'skipped', 'failed']),
-    error: z.string().nullable(),
-    detailFileId: z.string().nullable(),
-    /** The ids of the users who are owed a mail about this outcome. */
-    notify: z.array(z.string()),
-    /** The first release recorded neither of these two here. */
-    outbox: outboxShare.optional(),
-    unmatchedRows: z.number().int().nullable().optional(),
-  }),
-  /** A mail about the outcome is no longer owed: it was `sent`, or never can be. */
-  DeliveryNoticeClosed: z.object({ ...about, userId: z.string(), sent: z.boolean() }),
-  /** It will not go out unless someone sends it by hand. */
-  DeliveryMissed: z.object({ ...about, cause: missCause }),
-  /** It was requested while the clock was ahead. Its slot is free for another delivery. */
-  DeliveryVoided: z.object({
-    ...about,
-    scheduledFor: instant,
-    requestedAt: instant,
-    /** It had not ended, and so nothing more of it is sent. */
-    wasUnderWay: z.boolean(),
-  }),
-};
-export type DeliveryEvent = EventOf<typeof deliveryEvents>;
-export type DeliveryRequest = z.infer<typeof deliveryEvents.DeliveryRequested>;
-
-/** Version 1 of `DeliveryAttempted` marked a skip for want of rows only by these words. */
-export function markSkipsForNoRows(data: unknown): unknown {
-  const attempt = data as z.infer<typeof deliveryEvents.DeliveryAttempted>;
-  const recipients = attempt.recipients.map((each) =>
-    each.error === 'There were no rows to send' ? { ...each, noRows: true } : each,
-  );
-  return { ...attempt, recipients };
-}
-
 export const runRequest = z.object({
   ...rangeFields,
   parameters: parameterValues.default({}),
   /** Of the report, as the sender saw it. If the report has changed since, nothing is sent. */
   version: version.optional(),
+  /** From the audience or the rehearsal that the sender saw. If it no longer holds, nothing is sent. */
+  confirm: z.string().max(100).optional(),
 });
+
+/** Ends the wait of a delivery. It keeps its dates. */
+export const sendNowRequest = runRequest.pick({ version: true, confirm: true });
 
 export const delivery = z.object({
   id: z.string(),
@@ -215,6 +183,26 @@ export const delivery = z.object({
   sections: z.array(storedSection),
   /** Of a delivery split by recipient: the rows that went to nobody. */
   unmatchedRows: z.number().int().nullable(),
+  /** Its recipients come from the data. They are counted here, and listed for admins by their own route. */
+  fromData: z.boolean(),
+  /** Of such a delivery, once its rows are split. */
+  counts: mailCounts.nullable(),
+  /** It was skipped, because its result equals the last one sent. */
+  isUnchanged: z.boolean(),
+  /** When it fails, if it is still `waiting` by then. */
+  waitDeadline: instant.nullable(),
+  /** Who ended its wait with Send Now. */
+  releasedBy: z.string().nullable(),
+  destinations: z.array(
+    z.object({
+      destinationId: z.string(),
+      name: z.string(),
+      status: recipientStatus,
+      error: z.string().nullable(),
+      /** For admins: the destination's own words. */
+      errorDetail: z.string().nullable(),
+    }),
+  ),
   /** Empty for all but admins if it would tell who had rows. */
   recipients: z.array(recipient.extend({ outbox: z.boolean() })),
   /** Its resends, and theirs, oldest first. */
@@ -235,5 +223,6 @@ export const delivery = z.object({
   excelUrl: z.string().nullable(),
   pdfUrl: z.string().nullable(),
   canResend: z.boolean(),
+  canSendNow: z.boolean(),
 });
 export type Delivery = z.infer<typeof delivery>;

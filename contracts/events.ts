@@ -4,7 +4,7 @@ import { batchEvents } from './batches.ts';
 import { brandingEvents } from './branding.ts';
 import { clockEvents } from './clock.ts';
 import { dataSourceEvents } from './data-sources.ts';
-import { deliveryEvents, markSkipsForNoRows } from './deliveries.ts';
+import { deliveryEvents, markSkipsForNoRows, splitMailEvents } from './delivery-events.ts';
 import type { EventOf, Recorded } from './envelope.ts';
 import { executionEvents } from './executions.ts';
 import { favouriteEvents } from './favourites.ts';
@@ -13,7 +13,7 @@ import { grantEvents, withGroupFields } from './grants.ts';
 import { groupEvents } from './groups.ts';
 import { installationEvents } from './installation.ts';
 import { mailAlertEvents } from './mail-alerts.ts';
-import { reportEvents, withRangeLimit, withSections } from './report-events.ts';
+import { reportEvents, withRangeLimit, withSections, withUsualDelivery } from './report-events.ts';
 import { reviewEvents } from './reviews.ts';
 import { sealEvents } from './seals.ts';
 import { uploadEvents, withReadingFields } from './uploads.ts';
@@ -37,6 +37,7 @@ export const eventSchemas = {
   ...mailAlertEvents,
   ...executionEvents,
   ...deliveryEvents,
+  ...splitMailEvents,
   ...uploadEvents,
   ...batchEvents,
   ...backupEvents,
@@ -58,8 +59,8 @@ export const upcasts: Partial<Record<EventType, ((data: unknown) => unknown)[]>>
   AccessGranted: [withGroupFields],
   AccessRevoked: [withGroupFields],
   DeliveryAttempted: [markSkipsForNoRows],
-  ReportCreated: [withSections, withRangeLimit],
-  ReportUpdated: [withSections, withRangeLimit],
+  ReportCreated: [withSections, withRangeLimit, withUsualDelivery],
+  ReportUpdated: [withSections, withRangeLimit, withUsualDelivery],
   UploadCreated: [withReadingFields],
   UploadUpdated: [withReadingFields],
   UserCreated: [withAttributes],

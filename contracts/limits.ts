@@ -42,6 +42,15 @@ export const LISTED_CHOICES = 100;
 export const MAX_ATTRIBUTES = 50;
 export const MAX_ATTRIBUTE_BYTES = 100 * KB;
 export const MAX_GROUP_MEMBERS = 20_000;
+export const MAX_REPORT_GROUPS = 50;
+export const MAX_REPORT_DESTINATIONS = 10;
+/** Of one cell that gives a mail's recipients or its copies, and of one that gives its key. */
+export const MAX_CELL_ADDRESSES = 50;
+export const MAX_KEY_LENGTH = 500;
+/** Of the keys whose rows go to nobody. Their rows are all counted. */
+export const LISTED_UNMATCHED_KEYS = 1000;
+export const MAX_CHOSEN_RECIPIENTS = 1000;
+export const MAX_WAIT_HOURS = 31 * 24;
 export const MAX_FOLDER_DEPTH = 10;
 /** These three bound a change to what one append holds, so that it is made whole or not at all. */
 export const MAX_MEMBER_CHANGES = 1000;
@@ -75,6 +84,8 @@ export const DEFAULT_LIMITS = {
   maxLogLines: 1_000_000,
   maxMailBytes: 20 * MB,
   maxMailRecipients: 500,
+  maxBurstMails: 20_000,
+  waitPollSeconds: 300,
   maxFailedSignIns: 10,
   maxFailedUsernames: 50,
   maxWaitingPasswords: 400,

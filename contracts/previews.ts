@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { maxRangeDaysInput, rangeFields } from './date-range.ts';
 import { queryInput } from './layout.ts';
+import { MAX_KEY_LENGTH } from './limits.ts';
 import { asUserIdInput } from './own-rows.ts';
 import { parametersInput, parameterValues } from './parameters.ts';
 import { reportKind, rowPage } from './reports.ts';
@@ -41,8 +42,8 @@ export const documentPreviewRequest = z.object({
   ...rangeFields,
   parameters: parameterValues.default({}),
   asUserId: asUserIdInput,
-  /** Of a report that is split: whose mail or PDF. By default, the first recipient's. */
-  recipient: z.string().max(254).optional(),
+  /** Of a report that is split: whose mail or PDF, by address or key. By default, the first. */
+  recipient: z.string().max(MAX_KEY_LENGTH).optional(),
 });
 
 /** A failed query is a 400 with `details.section`, from 0, and `details.position`. */

@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { autoMailDefinition } from './auto-mail.ts';
+import { autoMailDefinition, USUAL_DELIVERY } from './auto-mail.ts';
 import { actor, type EventOf } from './envelope.ts';
 import { version } from './fields.ts';
 import { DEFAULT_CSV, plainSection } from './layout.ts';
 import { DEFAULT_RANGE_DAYS } from './limits.ts';
 import { mailChange } from './mail-alerts.ts';
 import { type ReportDefinition, reportDefinition, reportKind } from './reports.ts';
+import { USUAL_TIMING } from './schedule.ts';
 
 /** The kind decides which schema the definition must meet, so neither can pass for the other. */
 const instant = z.object({ kind: z.literal('instant_report'), definition: reportDefinition });
@@ -65,4 +66,11 @@ export function withSections(data: unknown): unknown {
 export function withRangeLimit(data: unknown): unknown {
   const event = data as { definition: ReportDefinition };
   return { ...event, definition: { ...event.definition, maxRangeDays: DEFAULT_RANGE_DAYS } };
+}
+
+/** In version 3 of them, a schedule had no calendar, and went only to its listed addresses. */
+export function withUsualDelivery(data: unknown): unknown {
+  const event = data as { kind: string; definition: ReportDefinition };
+  if (event.kind !== 'auto_mail') return event;
+  return { ...event, definition: { ...USUAL_TIMING, ...USUAL_DELIVERY, ...event.definition } };
 }

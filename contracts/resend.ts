@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { reach } from './deliveries.ts';
 import { version } from './fields.ts';
+import { MAX_CHOSEN_RECIPIENTS, MAX_REPORT_DESTINATIONS } from './limits.ts';
 
 export const resendMessages = {
   reportDeleted: 'The report was deleted, so its mail cannot be resent.',
@@ -10,6 +11,13 @@ export const resendMessages = {
   strangers: (addresses: string[]): string =>
     `A resend goes only to addresses that are on the report. Not among them: ${addresses.join(', ')}`,
   changed: 'The report or its mail changed since this was shown. Check it, and confirm again.',
+  nobodyOwed: 'Everyone has this mail. Choose whom to send it to again.',
+  notRecipients: (names: string[]): string =>
+    `Not recipients of this delivery: ${names.join(', ')}`,
+  otherDestinations: 'A resend goes only to destinations that are on the report',
+  chosenNeedRows:
+    'Chosen recipients get the rows that were stored, and those can no longer be sent.',
+  listGone: 'The list of those who have this mail is past its retention time. Use Run Now.',
   forAdmins: 'Only an administrator can resend a mail that goes only to those who have rows.',
 };
 
@@ -48,6 +56,27 @@ export const resendPlan = z.object({
       queryCause: queryCause.nullable(),
     }),
   ),
+  /** Those on the report. `new` ones were added since. */
+  destinations: z.array(
+    z.object({
+      destinationId: z.string(),
+      name: z.string(),
+      state: reach.shape.state,
+      isDefault: z.boolean(),
+      queryCause: queryCause.nullable(),
+    }),
+  ),
+  /** Set if the recipients come from the data. `recipients` is then empty. */
+  fromData: z
+    .object({
+      /** How many addresses in the latest rows lack the mail. `null` if no rows were split. */
+      owed: z.number().int().nullable(),
+      /** With one, a resend goes to everyone in a new query's rows who lacks the mail. */
+      queryCause: queryCause.nullable(),
+      /** Whether recipients of this delivery can be chosen. They get its stored rows. */
+      canChoose: z.boolean(),
+    })
+    .nullable(),
   /** Today's split, which a new query follows. */
   burstColumn: z.string().nullable(),
   /** A resend that sends this back is refused if any of the above has changed. */
@@ -57,6 +86,12 @@ export type ResendPlan = z.infer<typeof resendPlan>;
 
 export const resendRequest = z.object({
   recipients: z.array(z.string().trim().max(254)).min(1).optional(),
+  /** For recipients from the data: some of this delivery's, by their ids. */
+  recipientIds: z.array(z.string().max(20)).min(1).max(MAX_CHOSEN_RECIPIENTS).optional(),
+  /** For them too: runs the query again, to find addresses that were corrected in the data. */
+  queryAgain: z.boolean().optional(),
+  /** If any of the three lists is given, the resend goes to nothing but what they name. */
+  destinationIds: z.array(z.string().max(100)).max(MAX_REPORT_DESTINATIONS).optional(),
   version: version.optional(),
   confirm: z.string().max(100).optional(),
 });

@@ -19,11 +19,35 @@ export const scheduleFields = z.object({
   dayOfMonth: z.number().int().min(1).max(31),
   /** Quarterly. Quarters start in this month and every third month after. */
   quarterStartMonth: z.number().int().min(1).max(3),
+  /** Hourly. */
+  hours: z.array(z.number().int().min(0).max(23)),
+  /** Hourly and Daily. */
+  daysOfWeek: z.array(z.number().int().min(1).max(7)),
+  /** Monthly and Quarterly, in place of `dayOfMonth`. A negative one counts from the end. */
+  workingDay: z.number().int().nullable(),
+  calendarId: z.string().nullable(),
+  /** `null` is the frequency's own. */
+  period: z.string().nullable(),
   timeZone,
 });
 export type Schedule = z.infer<typeof scheduleFields>;
 
+/** As a report's events hold it. */
+export const storedSchedule = scheduleFields
+  .omit({ timeZone: true })
+  .extend({ scheduleTime: z.string() });
+
+/** What the first release's schedules did not have. */
+export const USUAL_TIMING = {
+  hours: Array.from({ length: 24 }, (_, hour) => hour),
+  daysOfWeek: [1, 2, 3, 4, 5, 6, 7],
+  workingDay: null,
+  calendarId: null,
+  period: null,
+};
+
 export const SCHEDULE_DEFAULTS = {
+  ...USUAL_TIMING,
   scheduleTime: '09:00',
   dayOfWeek: 1,
   dayOfMonth: 1,
@@ -36,6 +60,11 @@ export const DEFAULTED_FIELDS = {
   dayOfWeek: true,
   dayOfMonth: true,
   quarterStartMonth: true,
+  hours: true,
+  daysOfWeek: true,
+  workingDay: true,
+  calendarId: true,
+  period: true,
 } as const;
 
 type DayField = 'dayOfWeek' | 'dayOfMonth' | 'quarterStartMonth';
@@ -52,7 +81,7 @@ export const FIELDS_IN_USE: Record<Frequency, DayField[]> = {
 /** Puts the defaults in place of day fields that are empty or that the schedule does not use. */
 export function withDayDefaults(input: unknown): unknown {
   if (typeof input !== 'object' || input === null) return input;
-  const fields: Record<string, unknown> = { ...input };
+  const fields: Record<string, unknown> = { ...USUAL_TIMING, ...input };
   const chosen = frequency.safeParse(fields.schedule);
   for (const field of DAY_FIELDS) {
     const inUse = chosen.success && FIELDS_IN_USE[chosen.data].includes(field);

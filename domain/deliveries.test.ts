@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import type { DeliveryEvent, DeliveryRequest, Outcome } from '../contracts/deliveries.ts';
+import type { Outcome } from '../contracts/deliveries.ts';
+import type { DeliveryEvent, DeliveryRequest } from '../contracts/delivery-events.ts';
 import type { Recorded } from '../contracts/envelope.ts';
 import {
   type DeliveryCommand,

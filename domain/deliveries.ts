@@ -1,13 +1,12 @@
 import {
   type Caveats,
-  type DeliveryEvent,
   deliveryMessages,
-  type DeliveryRequest,
   type DeliveryStatus,
   type MissCause,
   outboxShareOf,
   type Outcome,
 } from '../contracts/deliveries.ts';
+import type { DeliveryEvent, DeliveryRequest } from '../contracts/delivery-events.ts';
 import type { Actor, Recorded } from '../contracts/envelope.ts';
 import type { StoredResult } from '../contracts/executions.ts';
 import type { Decider } from './decider.ts';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { checkGuardedFields, deniedMessage, may, type Person } from '../contracts/access.ts';
-import { autoMailInput } from '../contracts/auto-mail.ts';
+import { autoMailInput, hasOtherAudience } from '../contracts/auto-mail.ts';
 import type { Actor, Recorded } from '../contracts/envelope.ts';
 import { conflict, forbidden, invalid, notFound } from '../contracts/errors.ts';
 import { plainSection, sectionMessages } from '../contracts/layout.ts';
@@ -70,9 +70,10 @@ export function isAutoMail(report: Report): report is AutoMail {
   return report.kind === 'auto_mail';
 }
 
-/** Whether the report is locked, is split by recipient, gives own rows, or has its formula guard off. */
-export function adminsEdit({ definition }: ReportContent): boolean {
+/** Whether the report is locked, is split, has a destination, gives own rows, or has its formula guard off. */
+export function adminsEdit({ kind, definition }: ReportContent): boolean {
   const { locked, parameters, csv } = definition;
+  if (kind === 'auto_mail' && definition.destinations.length > 0) return true;
   return locked || isSplit(definition) || isOwnRows(parameters) || !csv.formulaGuard;
 }
 
@@ -180,14 +181,14 @@ function decideEdit(command: ReportCommand & { type: 'Edit' }, report: Report): 
   return [...changesOf(report, draft, command.reason), ...flags];
 }
 
-/** A report needs someone in Mail To, so one that has nobody else there is paused instead. */
+/** A report must go somewhere, so one that has nobody else in Mail To is paused instead. */
 function decideRemoval(address: string, report: AutoMail): ReportEvent[] {
   const without = (list: string[]): string[] =>
     list.filter((each) => each.toLowerCase() !== address.toLowerCase());
   const { mailTo, mailCc, mailBcc } = report.definition;
   const copies = { mailCc: without(mailCc), mailBcc: without(mailBcc) };
   const fields =
-    without(mailTo).length > 0
+    without(mailTo).length > 0 || hasOtherAudience(report.definition)
       ? { ...copies, mailTo: without(mailTo) }
       : { ...copies, isActive: false };
   return changesOf(report, edited(report, fields), `${address} was taken off every schedule`);

@@ -63,7 +63,7 @@ function recordOf(report: Report, last: ReportRecord | undefined): ReportRecord 
 
 export const reports: Projection<ReportRecord> = {
   name: 'reports',
-  version: 6,
+  version: 7,
   indexes: [
     ['kind', 'deleted', 'createdAt'],
     ['kind', 'deleted', 'nameKey'],

@@ -14,6 +14,7 @@ import { route, type Route } from '../http/route.ts';
 import { onDelivery } from './guard.ts';
 import { DELIVERIES, presentDelivery } from './present.ts';
 import { deliveryResultRoutes } from './result-routes.ts';
+import { scheduleRoutes } from './schedule-routes.ts';
 import { sendRoutes } from './send-routes.ts';
 
 const SORTS = [
@@ -83,4 +84,5 @@ export const deliveryRoutes: Route[] = [
 
   ...deliveryResultRoutes,
   ...sendRoutes,
+  ...scheduleRoutes,
 ];

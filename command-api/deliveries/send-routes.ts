@@ -1,21 +1,11 @@
 import { delivery, type Delivery, runRequest } from '../../contracts/deliveries.ts';
 import { resendPlan, resendRequest } from '../../contracts/resend.ts';
-import {
-  DEFAULTED_FIELDS,
-  nextSlots,
-  schedulePreview,
-  schedulePreviewRequest,
-} from '../../contracts/schedule.ts';
-import { authoriseReport } from '../../core/access/authorise.ts';
-import { isoNow } from '../../core/clock/clock.ts';
 import { resendDelivery, type Sender, sendNow, sendTest } from '../../core/deliveries/commands.ts';
 import { planResend } from '../../core/deliveries/resend-plan.ts';
-import { comingSlots } from '../../core/deliveries/slots.ts';
 import type { DeliveryState } from '../../domain/deliveries.ts';
 import type { AutoMail } from '../../domain/reports.ts';
 import { countUnfinished } from '../../projections/deliveries/deliveries.ts';
 import { loadSeries } from '../../projections/deliveries/series.ts';
-import { signedIn } from '../http/guards.ts';
 import { type Request, route, type Route } from '../http/route.ts';
 import { onResendable, runnableReport } from './guard.ts';
 import { DELIVERIES, presentDelivery } from './present.ts';
@@ -75,33 +65,6 @@ export const sendRoutes: Route[] = [
       return answerStarted(request, subject.report, (sender) =>
         resendDelivery(api, sender, subject, body),
       );
-    },
-  }),
-
-  route('POST /api/reports/schedule-preview', {
-    summary: 'List the next runs of a schedule, with their periods',
-    allow: signedIn,
-    body: schedulePreviewRequest,
-    documentedBody: schedulePreviewRequest.out.partial(DEFAULTED_FIELDS),
-    ignoresIdempotencyKey: true,
-    answer: schedulePreview,
-    async handle({
-      api,
-      caller,
-      body: { from = isoNow(api.clock), count, reportId, timeZone, ...fields },
-    }) {
-      if (reportId === undefined) {
-        const schedule = { ...fields, timeZone: timeZone ?? api.config.timeZone };
-        return { runs: nextSlots(schedule, from, count), passedOver: [] };
-      }
-      const report = await authoriseReport(
-        api,
-        caller,
-        { kind: 'auto_mail', id: reportId },
-        'read',
-      );
-      const schedule = { ...fields, timeZone: timeZone ?? report.definition.timeZone };
-      return comingSlots(api, report.id, schedule, { from, count });
     },
   }),
 ];

@@ -1,6 +1,7 @@
 // An author holds `write` on a folder and a grant on a data source, and creates reports there.
 import { checkGuardedFields, may } from '../../contracts/access.ts';
 import { isExpired, mayQuery, mayWriteIn } from '../../contracts/access-rule.ts';
+import { USUAL_DELIVERY } from '../../contracts/auto-mail.ts';
 import { forbidden } from '../../contracts/errors.ts';
 import { DEFAULT_RANGE_DAYS } from '../../contracts/limits.ts';
 import { reportMessages } from '../../contracts/reports.ts';
@@ -47,12 +48,14 @@ export function checkMayCreate(asker: Asker, draft: Draft, folderId: string | nu
     throw forbidden(reportMessages.notTheirFolder);
   if (!mayQuery(account.id, dataSourceId, lookups, at))
     throw forbidden(reportMessages.notTheirSource);
-  const burstColumn = draft.kind === 'auto_mail' && draft.definition.burstColumn;
+  const { burstColumn, destinations } =
+    draft.kind === 'auto_mail' ? draft.definition : USUAL_DELIVERY;
   checkGuardedFields(account, {
     csv,
     parameters,
     ...(locked && { locked }),
     ...(maxRangeDays !== DEFAULT_RANGE_DAYS && { maxRangeDays }),
     ...(burstColumn && { burstColumn }),
+    ...(destinations.length > 0 && { destinations }),
   });
 }

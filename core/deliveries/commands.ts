@@ -2,11 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import type { Person } from '../../contracts/access.ts';
 import { checkRange } from '../../contracts/date-range.ts';
-import {
-  deliveryMessages,
-  type DeliveryRequest,
-  type runRequest,
-} from '../../contracts/deliveries.ts';
+import { deliveryMessages, type runRequest } from '../../contracts/deliveries.ts';
+import type { DeliveryRequest } from '../../contracts/delivery-events.ts';
 import { busy, CHANGED_SINCE_CHECK, conflict, invalid } from '../../contracts/errors.ts';
 import { defaultValueOf, valuesByName } from '../../contracts/parameter-values.ts';
 import type { ParameterValues } from '../../contracts/parameters.ts';

@@ -1,5 +1,5 @@
 import { recipientsOf } from '../../contracts/auto-mail.ts';
-import type { DeliveryRequest } from '../../contracts/deliveries.ts';
+import type { DeliveryRequest } from '../../contracts/delivery-events.ts';
 import { resolveParameters } from '../../contracts/parameter-values.ts';
 import type { ParameterValues } from '../../contracts/parameters.ts';
 import type { Period, Slot } from '../../contracts/schedule.ts';

@@ -1,4 +1,4 @@
-import type { DeliveryEvent } from '../../contracts/deliveries.ts';
+import type { DeliveryEvent } from '../../contracts/delivery-events.ts';
 import { type Period, type Schedule, type Slot, slotsAfter } from '../../contracts/schedule.ts';
 import type { AutoMail } from '../../domain/reports.ts';
 import { isoNow } from '../clock/clock.ts';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AutoMailDefinition } from '../../contracts/auto-mail.ts';
-import type { DeliveryRequest } from '../../contracts/deliveries.ts';
+import type { DeliveryRequest } from '../../contracts/delivery-events.ts';
 import type { Section } from '../../contracts/layout.ts';
 import type { ReportEvent } from '../../contracts/report-events.ts';
 import {

@@ -15,6 +15,7 @@ import { favouriteSentences } from './sentences/favourites.ts';
 import { grantSentences } from './sentences/grants.ts';
 import { organisationSentences } from './sentences/organisation.ts';
 import { reviewSentences } from './sentences/reviews.ts';
+import { deliverySentences } from './sentences/deliveries.ts';
 import { runSentences } from './sentences/runs.ts';
 import { systemSentences } from './sentences/system.ts';
 
@@ -26,6 +27,7 @@ const SENTENCES: Sentences<EventType> = {
   ...activitySentences,
   ...definitionSentences,
   ...runSentences,
+  ...deliverySentences,
   ...systemSentences,
   ...favouriteSentences,
 };

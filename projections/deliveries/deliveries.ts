@@ -1,4 +1,4 @@
-import { type DeliveryEvent, deliveryEvents } from '../../contracts/deliveries.ts';
+import { type DeliveryEvent, deliveryEvents } from '../../contracts/delivery-events.ts';
 import type { Recorded } from '../../contracts/envelope.ts';
 import {
   caveatsOf,

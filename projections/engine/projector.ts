@@ -1,6 +1,6 @@
 import type { StoredEvent } from '../../adapters/event-log/port.ts';
 import { GenerationDropped, type Head } from '../../adapters/read-store/port.ts';
-import { deliveryEvents } from '../../contracts/deliveries.ts';
+import { deliveryEvents } from '../../contracts/delivery-events.ts';
 import type { Core } from '../../core/core.ts';
 import { META } from '../../core/installation.ts';
 import { underLease } from '../../core/runtime/leases.ts';

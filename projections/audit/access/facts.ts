@@ -89,7 +89,10 @@ type NoBearingOnAccess =
   | `Execution${'Started' | 'Completed' | 'Failed' | 'Cancelled'}`
   | `Batch${'Started' | 'Finished' | 'Interrupted'}`
   | `Delivery${'Requested' | 'Claimed' | 'ResultStored' | 'Attempted' | 'RetryScheduled'}`
-  | `Delivery${'Finished' | 'NoticeClosed' | 'Missed' | 'Voided'}`;
+  | `Delivery${'Finished' | 'NoticeClosed' | 'Missed' | 'Voided'}`
+  | `Delivery${'Held' | 'Released' | 'Split' | 'DestinationAttempted'}`
+  | 'SplitMailAttempted'
+  | 'ReportRehearsed';
 
 function reportFacts(report: ReportContent): Partial<PastResource> {
   const { name, dataSourceId, parameters } = report.definition;

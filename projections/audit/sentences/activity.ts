@@ -10,7 +10,12 @@ const DOWNLOADS = {
   rejected: 'downloaded the rejected rows',
 };
 
-const SOURCES = { execution: 'a run', delivery: 'a delivery', batch: 'a batch' };
+const SOURCES = {
+  execution: 'a run',
+  delivery: 'a delivery',
+  rehearsal: 'a rehearsal',
+  batch: 'a batch',
+};
 
 const THROTTLED: Record<string, string> = {
   SignInFailed: 'failed sign-ins',
@@ -73,6 +78,14 @@ export const activitySentences: Sentences<ActivityEvent['type']> = {
       changes: settings({ query, dataSourceId }),
       resource,
       userId: asUserId,
+    };
+  },
+
+  ReportRehearsed({ data: { startDate, endDate, showsMails, ...resource } }, who) {
+    const deed = showsMails ? 'rehearsed' : 'counted the recipients of';
+    return {
+      summary: `${who} ${deed} ${named(resource)} for ${startDate} to ${endDate}`,
+      resource,
     };
   },
 

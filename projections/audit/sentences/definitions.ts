@@ -1,3 +1,5 @@
+import { USUAL_DELIVERY } from '../../../contracts/auto-mail.ts';
+import { USUAL_TIMING } from '../../../contracts/schedule.ts';
 import { isDeepStrictEqual } from 'node:util';
 import type { DataSourceEvent } from '../../../contracts/data-sources.ts';
 import { DEFAULT_CSV, plainSection, type Section } from '../../../contracts/layout.ts';
@@ -45,6 +47,8 @@ function withoutUsual(definition: ReportDefinition): object {
     csv: DEFAULT_CSV,
     maxRangeDays: DEFAULT_RANGE_DAYS,
     mailFormat: 'text',
+    ...USUAL_TIMING,
+    ...USUAL_DELIVERY,
   };
   return Object.fromEntries(
     Object.entries(definition).filter(([field, value]) => !isDeepStrictEqual(value, usual[field])),

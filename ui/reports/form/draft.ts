@@ -1,6 +1,10 @@
 // A report as the dialog and the editor hold it, and what they send.
 import { z } from 'zod';
-import { type AutoMailDefinition, autoMailInput } from '../../../contracts/auto-mail.ts';
+import {
+  type AutoMailDefinition,
+  autoMailInput,
+  USUAL_DELIVERY,
+} from '../../../contracts/auto-mail.ts';
 import { DEFAULT_CSV, hasNoLayout, plainSection } from '../../../contracts/layout.ts';
 import { DEFAULT_RANGE_DAYS } from '../../../contracts/limits.ts';
 import {
@@ -68,7 +72,7 @@ export function scheduled(report: ReportDefinition): AutoMailDefinition {
     // A CSV file has none of a document's layout.
     attachments: isDocument ? ['pdf', 'xlsx'] : ['csv', 'xlsx'],
     skipWhenEmpty: false,
-    burstColumn: null,
+    ...USUAL_DELIVERY,
   };
 }
 
