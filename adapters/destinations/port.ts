@@ -58,3 +58,60 @@ export interface Connection {
   /** Never throws. */
   close(): Promise<void>;
 }
+
+export interface FolderConfig {
+  type: 'folder';
+  /** The setting `EXPORT_DIR`. */
+  root: string;
+  /** Relative to `root`, or absolute and inside it. */
+  path: string;
+}
+
+export interface SftpConfig {
+  type: 'sftp';
+  /** `sftp://user@host:port/path`. The path is absolute, unless it starts with `/~/`. */
+  url: string;
+  password?: string;
+  privateKey?: string;
+  /** Of the private key. */
+  passphrase?: string;
+  /** A SHA256 fingerprint, or a public key line. */
+  hostKey: string;
+}
+
+export interface S3Config {
+  type: 's3';
+  /** The endpoint, the bucket and any prefix. */
+  url: string;
+  region: string;
+  accessKeyId: string;
+  secretAccessKey: string;
+}
+
+export interface ChatConfig {
+  type: 'slack' | 'teams';
+  /** A secret: whoever has it can post. */
+  url: string;
+}
+
+export interface WebhookConfig {
+  type: 'webhook';
+  url: string;
+  secret: string;
+}
+
+/** With its secrets. */
+export type DestinationConfig = FolderConfig | SftpConfig | S3Config | ChatConfig | WebhookConfig;
+
+/** Each throws a `DestinationError` if the destination fails. */
+export interface Transports {
+  connect(config: DestinationConfig): Connection;
+  /** Writes and removes a small file, or posts a test message. Says in a sentence what it did. */
+  testDestination(config: DestinationConfig): Promise<string>;
+  /** Goes as far as it can without writing or posting anything. */
+  probeDestination(config: DestinationConfig): Promise<void>;
+  /** The SHA256 fingerprint of an SFTP server's host key. It does not sign in. */
+  readHostKey(url: string): Promise<string>;
+  /** What is wrong, by field. It uses no network. */
+  checkConfig(config: DestinationConfig): Promise<Record<string, string>>;
+}
