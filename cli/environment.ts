@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import { IANAZone } from 'luxon';
 import type { Config } from '../core/config.ts';
+import { exportDirOf } from './export-dir.ts';
 import { parseSettings, type Settings } from './settings.ts';
 
 /** The settings, and what follows from them and the command line. */
@@ -11,6 +12,7 @@ export interface Environment {
   settings: Settings;
   demo: boolean;
   dataDir: string;
+  exportDir: string | null;
   onServices: boolean;
 }
 
@@ -27,7 +29,8 @@ export function environmentOf(
 ): Environment {
   const settings = parseSettings(variables);
   const dataDir = resolve(settings.DATA_DIR ?? (demo ? 'data-demo' : 'data'));
-  return { settings, demo, dataDir, onServices: settings.EVENTSTORE_URL !== undefined };
+  const exportDir = exportDirOf(settings.EXPORT_DIR, dataDir);
+  return { settings, demo, dataDir, exportDir, onServices: settings.EVENTSTORE_URL !== undefined };
 }
 
 export function secretKeyFile({ dataDir }: Environment): string {
@@ -59,7 +62,8 @@ function machineZone(): string {
   return IANAZone.isValidZone(timeZone) ? timeZone : 'UTC';
 }
 
-export function configOf({ settings, demo, dataDir, onServices }: Environment): Config {
+export function configOf(environment: Environment): Config {
+  const { settings, demo, dataDir, exportDir, onServices } = environment;
   const { WAREHOUSE_URL: url, WAREHOUSE_UPLOAD_URL: uploadUrl } = settings;
   return {
     publicUrl: settings.PUBLIC_URL?.replace(/\/$/, '') ?? localUrl(settings.HOST, settings.PORT),
@@ -73,6 +77,7 @@ export function configOf({ settings, demo, dataDir, onServices }: Environment): 
     mailFrom: settings.MAIL_FROM,
     mailAllowedDomains: settings.MAIL_ALLOWED_DOMAINS ?? null,
     mailPerMinute: settings.MAIL_PER_MINUTE ?? null,
+    exportDir,
     retainDays: settings.RETAIN_DAYS,
     autoCleanup: settings.AUTO_CLEANUP,
     sealMinutes: settings.SEAL_MINUTES,

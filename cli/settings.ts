@@ -75,6 +75,7 @@ const fields = z.object({
     .optional(),
   TRUST_PROXY: wholeNumber(0, 10).default(0),
   DATA_DIR: text,
+  EXPORT_DIR: text,
   UI_DIR: text,
   SECRET_KEY: secret(32).optional(),
   ADMIN_USERNAME: z.string().trim().min(1).max(100).default('admin'),

@@ -7,10 +7,12 @@ import { backupRoutes } from './backups/routes.ts';
 import { batchResultRoutes } from './batches/result-routes.ts';
 import { batchRoutes } from './batches/routes.ts';
 import { brandingRoutes } from './branding/routes.ts';
+import { calendarRoutes } from './calendars/routes.ts';
 import { choiceRoutes } from './choices/routes.ts';
 import { dashboardRoutes } from './dashboard/routes.ts';
 import { dataSourceRoutes } from './data-sources/routes.ts';
 import { deliveryRoutes } from './deliveries/routes.ts';
+import { destinationRoutes } from './destinations/routes.ts';
 import { executionRoutes } from './executions/routes.ts';
 import { favouriteRoutes } from './favourites/routes.ts';
 import { folderRoutes } from './folders/routes.ts';
@@ -55,6 +57,8 @@ export const ALL_ROUTES: Route[] = withOpenApi([
   ...previewRoutes,
   ...executionRoutes,
   ...dataSourceRoutes,
+  ...calendarRoutes,
+  ...destinationRoutes,
   ...uploadRoutes,
   ...templateRoutes,
   ...batchRoutes,

@@ -8,7 +8,7 @@ export const administrationMessages = {
 export const healthStatus = z.enum(['healthy', 'warning', 'error']);
 export type HealthStatus = z.infer<typeof healthStatus>;
 
-const healthTile = z.enum(['database', 'emailService', 'storage', 'performance']);
+const healthTile = z.enum(['database', 'emailService', 'storage', 'performance', 'destinations']);
 export type HealthTile = z.infer<typeof healthTile>;
 
 /** What one probe found. A tile shows the worst of its probes. */
@@ -25,6 +25,8 @@ export const systemHealth = z.object({
   emailService: healthStatus,
   storage: healthStatus,
   performance: healthStatus,
+  /** Left out while there are none. */
+  destinations: healthStatus.optional(),
   details: z.array(probeResult),
   checkedAt: instant,
 });

@@ -121,7 +121,7 @@ export type AuditUser = z.infer<typeof auditUser>;
 /** Something that exists or once did, for pickers and History. */
 export const auditSubject = z.object({
   id: z.string(),
-  type: z.enum(['user', 'group', 'folder', ...resourceType.options]),
+  type: z.enum(['user', 'group', 'folder', 'calendar', 'destination', ...resourceType.options]),
   name: z.string(),
   deleted: z.boolean(),
 });

@@ -2,9 +2,11 @@ import { activityEvents } from './activity.ts';
 import { backupEvents } from './backups.ts';
 import { batchEvents } from './batches.ts';
 import { brandingEvents } from './branding.ts';
+import { calendarEvents } from './calendars.ts';
 import { clockEvents } from './clock.ts';
 import { dataSourceEvents } from './data-sources.ts';
 import { deliveryEvents, markSkipsForNoRows, splitMailEvents } from './delivery-events.ts';
+import { destinationEvents, destinationTestEvents } from './destination-events.ts';
 import type { EventOf, Recorded } from './envelope.ts';
 import { executionEvents } from './executions.ts';
 import { favouriteEvents } from './favourites.ts';
@@ -33,6 +35,9 @@ export const eventSchemas = {
   ...reviewEvents,
   ...activityEvents,
   ...dataSourceEvents,
+  ...calendarEvents,
+  ...destinationEvents,
+  ...destinationTestEvents,
   ...reportEvents,
   ...mailAlertEvents,
   ...executionEvents,

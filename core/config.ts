@@ -17,6 +17,8 @@ export interface Config {
   /** In lower case. `null` allows any. */
   mailAllowedDomains: string[] | null;
   mailPerMinute: number | null;
+  /** The absolute path that holds every folder destination. `null` allows none. */
+  exportDir: string | null;
   retainDays: number;
   autoCleanup: boolean;
   sealMinutes: number;

@@ -10,6 +10,7 @@ import { clockRecord } from './clock.ts';
 import { dataSources } from './data-sources.ts';
 import { deliveries } from './deliveries/deliveries.ts';
 import { lastSlots } from './deliveries/last-slots.ts';
+import { destinationOutcomes } from './destinations.ts';
 import type { Projection } from './engine/projection.ts';
 import { executions } from './executions.ts';
 import { grants } from './grants.ts';
@@ -38,5 +39,6 @@ export const ALL_PROJECTIONS: Projection[] = [
   backups,
   deliveries,
   lastSlots,
+  destinationOutcomes,
   clockRecord,
 ];

@@ -7,7 +7,9 @@ import { scheduleFields } from '../contracts/schedule.ts';
 import { caretakersOf } from '../domain/report-care.ts';
 import { isAutoMail, type Report, reportDecider } from '../domain/reports.ts';
 import type { Ranked } from './catalogue/ranking.ts';
+import { matching } from './engine/conditions.ts';
 import { evolving, isOneOf, type Projection } from './engine/projection.ts';
+import type { ReadModels } from './engine/read-models.ts';
 import { folded } from '../contracts/search.ts';
 import { type Filed, filing } from './folders.ts';
 
@@ -27,6 +29,8 @@ export type ReportRecord = Report &
     ownRows: boolean;
     /** In lower case. */
     recipients: string[];
+    calendarId: string | null;
+    destinationIds: string[];
     /** The same for reports that are due at the same moments: their `Schedule`, as JSON. */
     scheduleKey: string | null;
     /** Who answers for it: as a list, and as one text that reports can be grouped by. */
@@ -54,6 +58,8 @@ function recordOf(report: Report, last: ReportRecord | undefined): ReportRecord 
     dataSourceId,
     ownRows: isOwnRows(report.definition.parameters),
     recipients,
+    calendarId: mail?.calendarId ?? null,
+    destinationIds: mail?.destinations.map(({ destinationId }) => destinationId) ?? [],
     scheduleKey: mail && JSON.stringify(mail, Object.keys(scheduleFields.shape)),
     nameKey: folded(name),
     summaryKey: folded(name, description),
@@ -63,7 +69,7 @@ function recordOf(report: Report, last: ReportRecord | undefined): ReportRecord 
 
 export const reports: Projection<ReportRecord> = {
   name: 'reports',
-  version: 7,
+  version: 8,
   indexes: [
     ['kind', 'deleted', 'createdAt'],
     ['kind', 'deleted', 'nameKey'],
@@ -85,4 +91,24 @@ export const reports: Projection<ReportRecord> = {
 
 export function sentTo(address: string): Condition {
   return { op: 'has', field: 'recipients', value: address.toLowerCase() };
+}
+
+const NAMED_USERS = 5;
+
+/** The names of some of the reports that match, and then how many more do. None only if none does. */
+async function namesWhere(models: ReadModels, conditions: Condition[]): Promise<string[]> {
+  await models.current();
+  const where = [...matching({ kind: 'auto_mail', deleted: false }), ...conditions];
+  const sort = { field: 'nameKey', direction: 'asc' } as const;
+  const { items, total } = await models.page(reports, { where, sort, limit: NAMED_USERS });
+  const names = items.map(({ definition }) => definition.name);
+  return total > items.length ? [...names, `and ${total - items.length} more`] : names;
+}
+
+export function namesFollowing(models: ReadModels, calendarId: string): Promise<string[]> {
+  return namesWhere(models, matching({ calendarId }));
+}
+
+export function namesGoingTo(models: ReadModels, destinationId: string): Promise<string[]> {
+  return namesWhere(models, [{ op: 'has', field: 'destinationIds', value: destinationId }]);
 }

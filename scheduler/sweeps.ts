@@ -4,12 +4,14 @@ import { counted } from '../contracts/counted.ts';
 import type { Target } from '../contracts/grants.ts';
 import { resourceOf, targetOf } from '../core/access/resources.ts';
 import { interruptIfAbandoned } from '../core/batches/outcome.ts';
+import { loadDestinations } from '../core/destinations/stored.ts';
 import { failAbandoned } from '../core/executions/commands.ts';
 import { forgetResource } from '../core/grants/commands.ts';
 import { causedBy } from '../core/journal/cause.ts';
 import { vaultSweeper } from '../core/vault/sweep.ts';
 import { grantsOn } from '../domain/access.ts';
 import { grantDecider } from '../domain/grants.ts';
+import { existing } from '../domain/register.ts';
 import { batches } from '../projections/batches.ts';
 import { dataSources } from '../projections/data-sources.ts';
 import { matching, NOT_DELETED } from '../projections/engine/conditions.ts';
@@ -87,12 +89,15 @@ function startGrantSweep(core: CoreWithModels): void {
   });
 }
 
-async function secretsInUse({ access, models }: CoreWithModels): Promise<Set<string>> {
+async function secretsInUse(core: CoreWithModels): Promise<Set<string>> {
+  const { access, models } = core;
   const accounts = [...(await access.current()).accounts.values()];
   const sources = await models.find(dataSources, { where: [NOT_DELETED] });
+  const destinations = existing(await loadDestinations(core));
   return new Set([
     ...accounts.flatMap(({ credentialId }) => credentialId ?? []),
     ...sources.map(({ definition }) => definition.secretId),
+    ...destinations.flatMap(({ definition }) => definition.secretId ?? []),
   ]);
 }
 

@@ -1,5 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { type Position, START } from '../../adapters/event-log/port.ts';
+import { hostOf } from '../../contracts/destination-urls.ts';
+import { isSecret } from '../../contracts/destinations.ts';
 import { type Actor, SYSTEM } from '../../contracts/envelope.ts';
 import { conflict, type Refusal } from '../../contracts/errors.ts';
 import type { Keys } from '../keys.ts';
@@ -34,13 +36,20 @@ function canonical(key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+/** Leaves out a destination's secrets too. Of its URL, which can be one, only the host counts. */
+function canonicalDestination(key: string, value: unknown): unknown {
+  if (key === 'url' && typeof value === 'string') return hostOf(value);
+  return isSecret(key) ? undefined : canonical(key, value);
+}
+
 export function repeatableCause(
   keys: Keys,
   request: { actor: Actor; route: string; key: string; body: unknown },
 ): Cause {
   const { actor, route, key, body } = request;
   const commandId = derivedId(keys.sign('command', actor.id, route, key));
-  const digest = keys.sign('command', commandId, JSON.stringify(body, canonical));
+  const replacer = /\/admin\/destinations\b/i.test(route) ? canonicalDestination : canonical;
+  const digest = keys.sign('command', commandId, JSON.stringify(body, replacer));
   return { actor, commandId, digest, written: START };
 }
 

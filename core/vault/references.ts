@@ -17,6 +17,9 @@ export const SECRET_CHANGES: Changes = {
   DataSourceAdded: ({ dataSourceId, secretId }) => [dataSourceId, secretId],
   DataSourceUpdated: ({ dataSourceId, after }) => [dataSourceId, after.secretId],
   DataSourceRemoved: ({ dataSourceId }) => [dataSourceId, null],
+  DestinationCreated: ({ destinationId, secretId }) => [destinationId, secretId],
+  DestinationUpdated: ({ destinationId, after }) => [destinationId, after.secretId],
+  DestinationDeleted: ({ destinationId }) => [destinationId, null],
 };
 
 /** What the events so far say of the vault's records. One that they never named is in neither set. */

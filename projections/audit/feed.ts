@@ -9,7 +9,9 @@ import { folded } from '../../contracts/search.ts';
 import type { ReadModels } from '../engine/read-models.ts';
 import { accountSentences } from './sentences/accounts.ts';
 import { activitySentences } from './sentences/activity.ts';
+import { calendarSentences } from './sentences/calendars.ts';
 import { definitionSentences } from './sentences/definitions.ts';
+import { destinationSentences } from './sentences/destinations.ts';
 import type { Entry, Sentences } from './sentences/entry.ts';
 import { favouriteSentences } from './sentences/favourites.ts';
 import { grantSentences } from './sentences/grants.ts';
@@ -26,6 +28,8 @@ const SENTENCES: Sentences<EventType> = {
   ...reviewSentences,
   ...activitySentences,
   ...definitionSentences,
+  ...calendarSentences,
+  ...destinationSentences,
   ...runSentences,
   ...deliverySentences,
   ...systemSentences,

@@ -16,10 +16,10 @@ function called(
   return [{ id, apply: () => ({ id, type, name, deleted, search: folded(name) }) }];
 }
 
-/** Every account, group, folder, report and upload configuration that there has been, under its last name. */
+/** Everything with a history that there has been, under its last name. */
 export const subjects: Projection<SubjectRecord> = {
   name: 'subjects',
-  version: 2,
+  version: 3,
   indexes: [['search'], ['type', 'search']],
   changes({ type, data }) {
     switch (type) {
@@ -45,6 +45,15 @@ export const subjects: Projection<SubjectRecord> = {
         return called('master_upload', data.uploadId, data.definition.name);
       case 'UploadDeleted':
         return called('master_upload', data.uploadId, data.name, true);
+      case 'CalendarCreated':
+      case 'CalendarUpdated':
+        return called('calendar', data.calendarId, data.definition.name);
+      case 'CalendarDeleted':
+        return called('calendar', data.calendarId, data.name, true);
+      case 'DestinationCreated':
+      case 'DestinationUpdated':
+      case 'DestinationDeleted':
+        return called('destination', data.destinationId, data.name, type === 'DestinationDeleted');
       default:
         return [];
     }

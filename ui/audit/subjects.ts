@@ -12,6 +12,8 @@ export const SUBJECT_LABELS: Record<SubjectType, string> = {
   group: 'Group',
   folder: 'Folder',
   ...RESOURCE_TYPE_LABELS,
+  calendar: 'Calendar',
+  destination: 'Destination',
 };
 
 export function isSubjectType(text: string | null | undefined): text is SubjectType {

@@ -2,6 +2,7 @@ import type { HealthStatus, HealthTile, SystemHealth } from '../../../contracts/
 import type { Dashboard } from '../../../contracts/dashboard.ts';
 import { isoNow } from '../../../core/clock/clock.ts';
 import type { CoreWithModels } from '../../engine/read-models.ts';
+import { probeDestinations } from './destinations.ts';
 import { probeMail } from './mail.ts';
 import { worstOf } from './probe.ts';
 import { probeDataSources, probeStores } from './stores.ts';
@@ -42,8 +43,7 @@ async function probeAll(core: CoreWithModels): Promise<Check> {
   };
 }
 
-/** Probes everything now. */
-export function checkNow(core: CoreWithModels): Promise<Check> {
+function sharedCheck(core: CoreWithModels): Promise<Check> {
   const check = probeAll(core);
   latest.set(core, { startedAt: performance.now(), check });
   return check;
@@ -52,5 +52,16 @@ export function checkNow(core: CoreWithModels): Promise<Check> {
 /** For the dashboard, which every user polls: they all share one check every few seconds. */
 export function recentCheck(core: CoreWithModels): Promise<Check> {
   const last = latest.get(core);
-  return last && performance.now() - last.startedAt < SHARED_MS ? last.check : checkNow(core);
+  return last && performance.now() - last.startedAt < SHARED_MS ? last.check : sharedCheck(core);
+}
+
+/** Probes everything now. Destinations are other people's servers, so the dashboard leaves them be. */
+export async function checkNow(core: CoreWithModels): Promise<Pick<Check, 'health'>> {
+  const [{ health }, destinations] = await Promise.all([
+    sharedCheck(core),
+    probeDestinations(core),
+  ]);
+  if (destinations.length === 0) return { health };
+  const details = [...health.details, ...destinations];
+  return { health: { ...health, destinations: worstOf(destinations), details } };
 }

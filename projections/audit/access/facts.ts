@@ -74,6 +74,8 @@ type NoBearingOnAccess =
   | 'DataSourceAdded'
   | 'DataSourceUpdated'
   | 'DataSourceRemoved'
+  | `${'Calendar' | 'Destination'}${'Created' | 'Updated' | 'Deleted'}`
+  | 'DestinationTested'
   | 'UserSignedIn'
   | 'UserSignedOut'
   | 'SignInFailed'

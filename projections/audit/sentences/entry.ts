@@ -4,7 +4,7 @@ import type { EventType, RecordedEvent } from '../../../contracts/events.ts';
 import type { TargetType } from '../../../contracts/grants.ts';
 
 export interface NamedResource {
-  resourceType: TargetType | 'review';
+  resourceType: TargetType | 'review' | 'calendar' | 'destination';
   resourceId: string;
   resourceName: string;
 }
@@ -36,6 +36,8 @@ const NOUNS = {
   data_source: 'the data source',
   folder: 'the folder',
   review: 'the access review',
+  calendar: 'the calendar',
+  destination: 'the destination',
 };
 
 export function named({ resourceType, resourceName }: NamedResource): string {
@@ -99,6 +101,10 @@ const FIELD_NAMES: Record<string, string> = {
   shortRows: 'rule for short rows',
   strict: 'strict reading',
   logoId: 'logo',
+  holidays: 'own days off',
+  url: 'URL',
+  accessKeyId: 'access key ID',
+  daysOfWeek: 'days of the week',
 };
 
 /** As in "the SQL and recipients". */

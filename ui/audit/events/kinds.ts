@@ -96,6 +96,16 @@ export const EVENT_KINDS = {
       'DeliveryNoticeClosed',
     ],
   },
+  calendars: {
+    label: 'Calendars',
+    tone: 'warning',
+    types: ['CalendarCreated', 'CalendarUpdated', 'CalendarDeleted'],
+  },
+  destinations: {
+    label: 'Destinations',
+    tone: 'warning',
+    types: ['DestinationCreated', 'DestinationUpdated', 'DestinationDeleted', 'DestinationTested'],
+  },
   mailAlerts: {
     label: 'Mail alerts',
     tone: 'warning',
