@@ -44,6 +44,26 @@ const PROGRAMS = {
     howToGet: 'put mailpit on PATH, or install micromamba',
     find: async () => which(['mailpit']) ?? fromConda('mailpit', 'mailpit'),
   },
+  openssh: {
+    title: 'The OpenSSH server',
+    howToGet: 'apt-get install openssh-server',
+    find: async () => which(['sshd'], ['/usr/sbin']),
+  },
+  nssWrapper: {
+    title: 'nss_wrapper',
+    howToGet: 'apt-get install libnss-wrapper',
+    find: async () => library('libnss_wrapper.so'),
+  },
+  minio: {
+    title: 'MinIO',
+    howToGet: 'put minio on PATH, or install micromamba',
+    find: async () => which(['minio']) ?? fromConda('minio-server', 'minio'),
+  },
+  curl: {
+    title: 'curl',
+    howToGet: 'apt-get install curl',
+    find: async () => which(['curl']),
+  },
   kafka: {
     title: 'Kafka',
     howToGet: 'install Java 17 or later and Maven: apt-get install default-jre-headless maven',
@@ -93,10 +113,7 @@ const PROGRAMS = {
   libfaketime: {
     title: 'libfaketime',
     howToGet: 'apt-get install faketime',
-    find: async () =>
-      ['/usr/lib/x86_64-linux-gnu', '/usr/lib/aarch64-linux-gnu', '/usr/lib64', '/usr/lib']
-        .map((folder) => join(folder, 'faketime/libfaketimeMT.so.1'))
-        .find(existsSync),
+    find: async () => library('faketime/libfaketimeMT.so.1'),
   },
   openssl: {
     title: 'OpenSSL',
@@ -155,6 +172,12 @@ function isExecutable(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+function library(name: string): string | undefined {
+  return ['/usr/lib/x86_64-linux-gnu', '/usr/lib/aarch64-linux-gnu', '/usr/lib64', '/usr/lib']
+    .map((folder) => join(folder, name))
+    .find(existsSync);
 }
 
 function debianPostgresFolders(): string[] {
