@@ -1,6 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { StoredEvent } from '../adapters/event-log/port.ts';
 import { CLOCK } from '../contracts/limits.ts';
+import { slotsAfter } from '../contracts/schedule.ts';
 import type { Clock } from '../core/clock/clock.ts';
 import { resumeAfter } from '../core/deliveries/slots.ts';
 import { unwrap } from '../core/journal/envelope.ts';
@@ -9,13 +10,15 @@ import { lastSlots } from '../projections/deliveries/last-slots.ts';
 import { matching, NOT_DELETED } from '../projections/engine/conditions.ts';
 import type { CoreWithModels } from '../projections/engine/read-models.ts';
 import { reports } from '../projections/reports.ts';
-import { slotsOf } from './owed-slots.ts';
+import { dueAfter } from './owed-slots.ts';
 
 export interface Entry {
   /** The latest slot known to have a delivery, or `''`. */
   after: string;
   /** When to read the report's stream next, in milliseconds. */
   lookAt: number;
+  /** An edit of one of these calendars may move the report's slots. */
+  calendarIds?: string[];
   /** A delivery is void, so `after` is to go back, if the clock reads less than `before`. */
   rewind?: { to: string; before: number };
 }
@@ -31,9 +34,11 @@ function firstLook(report: AutoMail, after: string): number {
   const rescheduled = report.scheduledSince !== report.createdAt && report.scheduledSince > after;
   // Only the stream tells whether a slot fell due under an earlier schedule, or before the pause.
   if (rescheduled || !report.isActive) return AT_ONCE;
+  if (report.definition.calendarId !== null) return AT_ONCE;
   // A zone that this machine does not know gives no slot. Looking at the report logs why.
   try {
-    return Date.parse(slotsOf(report, after).next().value.at);
+    const first = slotsAfter(report.definition, dueAfter(report, after)).next().value;
+    return first ? Date.parse(first.at) : AT_ONCE;
   } catch {
     return AT_ONCE;
   }
@@ -68,10 +73,17 @@ function wake(agenda: Agenda, reportId: string): Entry {
   return entry;
 }
 
+function wakeFollowers(agenda: Agenda, calendarId: string): void {
+  for (const entry of agenda.values()) {
+    if (entry.calendarIds?.includes(calendarId)) entry.lookAt = AT_ONCE;
+  }
+}
+
 function note(agenda: Agenda, stored: StoredEvent): void {
   const { stream, type } = stored;
   if (stream.startsWith(STREAM_PREFIX)) wake(agenda, stream.slice(STREAM_PREFIX.length));
-  const event = type === 'DeliveryVoided' ? unwrap(stored) : null;
+  const event = type === 'DeliveryVoided' || type === 'CalendarUpdated' ? unwrap(stored) : null;
+  if (event?.type === 'CalendarUpdated') wakeFollowers(agenda, event.data.calendarId);
   if (event?.type !== 'DeliveryVoided') return;
   const entry = wake(agenda, event.data.reportId);
   const [to, earlier = to] = [resumeAfter(event), entry.rewind?.to];

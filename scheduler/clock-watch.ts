@@ -2,6 +2,7 @@ import { DateTime } from 'luxon';
 import type { Position } from '../adapters/event-log/port.ts';
 import { CLOCK_STREAM, type ClockEvent, clockMessages } from '../contracts/clock.ts';
 import { CLOCK } from '../contracts/limits.ts';
+import { dateOf } from '../contracts/periods.ts';
 import { isoNow } from '../core/clock/clock.ts';
 import type { Ahead } from '../core/clock/corrections.ts';
 import { doubtClock } from '../core/clock/doubt.ts';
@@ -18,17 +19,22 @@ import type { CoreWithModels } from '../projections/engine/read-models.ts';
 
 const PAGE = 200;
 
-/** A mail that went out on the real day of its slot was only some hours early, and is not repeated. */
+/**
+ * A mail that went out on the real day of its slot was only some hours early, and is not repeated.
+ * Those hours matter to an hourly report, and to one whose period had not ended.
+ */
 async function stands(
   core: CoreWithModels,
   delivery: DeliveryState,
   realTime: string,
 ): Promise<boolean> {
   if (delivery.status === 'missed') return false;
-  const zone = (await loadVersions(core, delivery)).asked?.definition.timeZone;
-  const dayEnd = DateTime.fromISO(realTime, { zone }).endOf('day').toMillis();
-  const latest = Math.max(dayEnd, Date.parse(realTime) + CLOCK.toleranceMs);
-  return Date.parse(delivery.scheduledFor) <= latest;
+  const dueAt = Date.parse(delivery.scheduledFor);
+  if (dueAt <= Date.parse(realTime) + CLOCK.toleranceMs) return true;
+  const definition = (await loadVersions(core, delivery)).asked?.definition;
+  if (definition?.schedule === 'Hourly') return false;
+  const real = DateTime.fromISO(realTime, { zone: definition?.timeZone });
+  return dueAt <= real.endOf('day').toMillis() && delivery.endDate < dateOf(real);
 }
 
 /** Frees the slots that were taken up while the clock was ahead. It is safe to repeat. */

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { Recorded } from '../contracts/envelope.ts';
 import type { ReportEvent } from '../contracts/report-events.ts';
+import type { WorkingDays } from '../contracts/working-days.ts';
 import { parseReport, type ReportCommand, reportDecider } from '../domain/reports.ts';
 import { owedSlots } from './owed-slots.ts';
 
@@ -39,7 +40,8 @@ function owed(now: string, commands: Record<string, ReportCommand> = {}, more = 
     const envelope = { at: march(time), actor: { id: 'USR0001', username: 'admin' } };
     history.push(...events.map((event) => ({ ...event, ...envelope }) as Recorded<ReportEvent>));
   }
-  const found = owedSlots(history, { after: '', now: march(now), restoredAt: null, ...more });
+  const usual = { after: '', now: march(now), restoredAt: null, calendars: new Map() };
+  const found = owedSlots(history, { ...usual, ...more });
   return found?.slots.map(
     ({ slot, missed }) => `${slot.at.slice(8, 16).replace('T', ' ')} ${missed ?? 'send'}`,
   );
@@ -91,5 +93,52 @@ describe('owed slots', () => {
 
   it('end with the report', () => {
     expect(owed('04 10:00', { '02 08:00': { type: 'Delete', by: ADMIN } })).toEqual([]);
+  });
+});
+
+describe('owed slots of an hourly report', () => {
+  it('list the first and the latest of a long downtime, and send one', () => {
+    const slots = owed('31 12:30', { '01 12:01': edit({ schedule: 'Hourly' }) });
+    expect(slots).toHaveLength(25);
+    expect(slots?.slice(0, 2)).toEqual(['01 13:00 downtime', '30 13:00 downtime']);
+    expect(slots?.slice(-2)).toEqual(['31 11:00 downtime', '31 12:00 send']);
+  });
+});
+
+describe('owed slots under a calendar that is edited', () => {
+  const without =
+    (...days: number[]): WorkingDays =>
+    (day) =>
+      day.weekday <= 5 && !days.includes(day.day);
+
+  /** 3 March is a Monday. */
+  function under(now: string, fields: object, versions: Record<string, WorkingDays>) {
+    const list = Object.entries(versions).map(([since, works]) => ({
+      since: since && march(since),
+      works,
+    }));
+    const commands = { '01 12:01': edit({ ...fields, calendarId: 'c' }) };
+    return owed(now, commands, { calendars: new Map([['c', list]]) });
+  }
+
+  it('go by the calendar as it was on each day', () => {
+    expect(under('05 10:00', {}, { '': without(3), '05 09:30': without(4, 5) })).toEqual([
+      '04 09:00 downtime',
+      '05 09:00 send',
+    ]);
+  });
+
+  const third = { schedule: 'Monthly', workingDay: 3 };
+
+  it('send a month at the edit that moved its day into the past', () => {
+    expect(under('06 12:01', third, { '': without(3, 4), '06 12:00': without() })).toEqual([
+      '06 12:00 send',
+    ]);
+  });
+
+  it('leave a month to its new day if that is still to come', () => {
+    const versions = { '': without(), '05 12:00': without(3, 4) };
+    expect(under('05 12:01', third, versions)).toEqual([]);
+    expect(under('07 09:00', third, versions)).toEqual(['07 09:00 send']);
   });
 });

@@ -7,19 +7,23 @@ import type { ReportEvent } from '../contracts/report-events.ts';
 import { isoNow } from '../core/clock/clock.ts';
 import { type Correction, countedAt } from '../core/clock/corrections.ts';
 import type { ClockHistory } from '../core/clock/history.ts';
+import type { Core } from '../core/core.ts';
 import { requestFor } from '../core/deliveries/requests.ts';
 import { slotDelivery } from '../core/deliveries/slots.ts';
+import { type CalendarVersion, calendarVersions } from '../core/deliveries/working-days.ts';
 import { loadInstallation } from '../core/installation.ts';
 import { causedBy } from '../core/journal/cause.ts';
 import { deliveryDecider, deliveryStream } from '../domain/deliveries.ts';
 import { reportStream } from '../domain/reports.ts';
 import type { CoreWithModels } from '../projections/engine/read-models.ts';
 import { AT_ONCE, type Entry, keepAgenda, rewindIfDue } from './agenda.ts';
-import { owedSlots } from './owed-slots.ts';
+import { calendarIdsOf, owedSlots } from './owed-slots.ts';
 
 const TICK_MS = 1000;
 const REPORTS_AT_ONCE = 16;
 const AFTER_FAULT_MS = 60_000;
+/** A calendar that leaves no day in the years searched may have one after them. */
+const WITHOUT_DAY_MS = 86_400_000;
 
 /** What holds for every report. */
 interface Times {
@@ -28,8 +32,8 @@ interface Times {
 }
 
 /** Requests the report's owed slots in order, and gives the time of its next. */
-async function requestOwed(
-  core: CoreWithModels,
+export async function requestOwed(
+  core: Core,
   reportId: string,
   entry: Entry,
   { corrections, restoredAt }: Times,
@@ -37,10 +41,23 @@ async function requestOwed(
   const { journal } = core;
   const events = await journal.read<ReportEvent>(reportStream('auto_mail', reportId));
   const history = events.map((event) => ({ ...event, at: countedAt(corrections, event) }));
+  const { after } = entry;
+  // Set before the calendars are read, so that an edit of one is either read or wakes the report.
+  entry.calendarIds = calendarIdsOf(history, after);
+  const calendars = new Map<string, CalendarVersion[]>();
+  for (const id of entry.calendarIds) {
+    calendars.set(id, await calendarVersions(core, id, after, corrections));
+  }
   const decidedAt = isoNow(core.clock);
-  const owed = owedSlots(history, { after: entry.after, now: decidedAt, restoredAt });
+  const owed = owedSlots(history, { after, now: decidedAt, restoredAt, calendars });
   if (!owed) return core.clock.now() + AFTER_FAULT_MS;
-  const { slots, next } = owed;
+  const { slots, unrecorded, next } = owed;
+  if (unrecorded > 0) {
+    core.logger.warn(
+      { reportId, slots: unrecorded },
+      'An hourly report missed more slots than its history lists',
+    );
+  }
   for (const { slot, report, missed } of slots) {
     const { id: deliveryId } = await slotDelivery(core, reportId, slot);
     // A request must bear the time of the clock that made it due, or it could not be found void.
@@ -56,7 +73,8 @@ async function requestOwed(
     );
     entry.after = slot.at;
   }
-  return next ? Date.parse(next.at) : Infinity;
+  if (next) return Date.parse(next.at);
+  return calendars.size > 0 ? core.clock.now() + WITHOUT_DAY_MS : Infinity;
 }
 
 async function lookAt(

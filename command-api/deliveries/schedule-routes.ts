@@ -1,12 +1,11 @@
 import {
   DEFAULTED_FIELDS,
-  nextSlots,
   schedulePreview,
   schedulePreviewRequest,
 } from '../../contracts/schedule.ts';
 import { authoriseReport } from '../../core/access/authorise.ts';
 import { isoNow } from '../../core/clock/clock.ts';
-import { comingSlots } from '../../core/deliveries/slots.ts';
+import { previewSchedule } from '../../core/deliveries/slots.ts';
 import { signedIn } from '../http/guards.ts';
 import { route, type Route } from '../http/route.ts';
 
@@ -25,7 +24,7 @@ export const scheduleRoutes: Route[] = [
     }) {
       if (reportId === undefined) {
         const schedule = { ...fields, timeZone: timeZone ?? api.config.timeZone };
-        return { runs: nextSlots(schedule, from, count), passedOver: [] };
+        return previewSchedule(api, schedule, { from, count });
       }
       const report = await authoriseReport(
         api,
@@ -34,7 +33,7 @@ export const scheduleRoutes: Route[] = [
         'read',
       );
       const schedule = { ...fields, timeZone: timeZone ?? report.definition.timeZone };
-      return comingSlots(api, report.id, schedule, { from, count });
+      return previewSchedule(api, schedule, { reportId: report.id, from, count });
     },
   }),
 ];

@@ -1,13 +1,8 @@
 // Public holidays, from date-holidays. Its data is under CC BY-SA 4.0.
 import type Holidays from 'date-holidays';
 import type { HolidaysTypes } from 'date-holidays';
-import type { CalendarDefinition } from '../../contracts/calendars.ts';
+import type { CalendarDefinition, Place } from '../../contracts/calendars.ts';
 import type { WorkingDays } from '../../contracts/working-days.ts';
-
-export interface Place {
-  code: string;
-  name: string;
-}
 
 export interface DayOff {
   date: string;
@@ -66,6 +61,11 @@ export async function regionsOf(country: string): Promise<Place[]> {
     .sort(byName);
 }
 
+/** The library calls some days in lieu bank holidays, such as that of Veterans Day in the US. */
+function isPublic({ type, substitute }: HolidaysTypes.Holiday): boolean {
+  return type === 'public' || (type === 'bank' && substitute === true);
+}
+
 /** The days that a holiday covers from their start until the evening. Half a day off is not one. */
 function wholeDays({ start, end, name }: HolidaysTypes.Holiday): DayOff[] {
   const days: DayOff[] = [];
@@ -94,12 +94,7 @@ async function publicHolidays({ country, region }: Days): Promise<HolidaysIn> {
 
   function listedUnder(year: number): DayOff[] {
     const key = `${country} ${region} ${year}`;
-    const days =
-      remembered.get(key) ??
-      rules
-        .getHolidays(year)
-        .filter(({ type }) => type === 'public')
-        .flatMap(wholeDays);
+    const days = remembered.get(key) ?? rules.getHolidays(year).filter(isPublic).flatMap(wholeDays);
     if (remembered.size >= MOST_REMEMBERED) remembered.clear();
     remembered.set(key, days);
     return days;

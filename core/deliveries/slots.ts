@@ -1,22 +1,57 @@
+import { DateTime } from 'luxon';
 import type { DeliveryEvent } from '../../contracts/delivery-events.ts';
-import { type Period, type Schedule, type Slot, slotsAfter } from '../../contracts/schedule.ts';
+import { invalid } from '../../contracts/errors.ts';
+import {
+  CALENDAR_PREVIEW,
+  type DueSlot,
+  periodAt,
+  type Schedule,
+  scheduleFields,
+  scheduleMessages,
+  type SchedulePreview,
+  slotsAfter,
+  withoutCycle,
+} from '../../contracts/schedule.ts';
+import type { WorkingDays } from '../../contracts/working-days.ts';
 import type { AutoMail } from '../../domain/reports.ts';
+import { loadCalendar } from '../calendars/load.ts';
 import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
-import { loadDelivery, slotDeliveryId } from './requests.ts';
+import { loadDelivery } from './requests.ts';
+import { type CalendarVersion, NO_CALENDAR, presentCalendar } from './working-days.ts';
 
-/** The delivery that counts for a period, or is still to be made: the first that is not void. */
-export async function slotDelivery(
-  core: Pick<Core, 'journal'>,
-  reportId: string,
-  period: Period,
-): Promise<{ id: string; exists: boolean }> {
-  const firstId = slotDeliveryId(reportId, period);
+type Log = Pick<Core, 'journal' | 'clock'>;
+type Scheduled = AutoMail & { lastRun?: string | null };
+
+/** Names a slot's delivery, and so its stream: a cycle is requested once, whoever asks and when. */
+export function slotDeliveryId(reportId: string, { cycle }: DueSlot): string {
+  return `${reportId}_${cycle.name}`;
+}
+
+interface SlotDelivery {
+  id: string;
+  exists: boolean;
+}
+
+async function firstNotVoid(core: Pick<Core, 'journal'>, firstId: string): Promise<SlotDelivery> {
   for (let number = 1; ; number++) {
     const id = number === 1 ? firstId : `${firstId}_${number}`;
     const delivery = await loadDelivery(core, id);
     if (!delivery?.isVoid) return { id, exists: delivery !== null };
   }
+}
+
+/** The delivery that counts for a slot's cycle, or is still to be made. */
+export async function slotDelivery(
+  core: Pick<Core, 'journal'>,
+  reportId: string,
+  slot: DueSlot,
+): Promise<SlotDelivery> {
+  for (const name of slot.cycle.aliases) {
+    const other = await firstNotVoid(core, `${reportId}_${name}`);
+    if (other.exists) return other;
+  }
+  return firstNotVoid(core, slotDeliveryId(reportId, slot));
 }
 
 /** Where a scheduler goes on from once a delivery is void: before its slot, and not after now. */
@@ -27,52 +62,112 @@ export function resumeAfter({
   return new Date(Math.min(Date.parse(data.scheduledFor) - 1, Date.parse(at))).toISOString();
 }
 
-type Log = Pick<Core, 'journal' | 'clock'>;
-
-export interface ComingSlots {
-  runs: Slot[];
-  /** The slots before the last of `runs` that will send nothing. */
-  passedOver: Slot[];
-}
-
-/** The scheduler's own rule: a slot sends nothing if its period's delivery exists already. */
-async function isTaken(core: Log, reportId: string, slot: Slot): Promise<boolean> {
+/** The scheduler's own rule: a slot sends nothing if its cycle's delivery exists already. */
+async function isTaken(core: Log, reportId: string, slot: DueSlot): Promise<boolean> {
   return (await slotDelivery(core, reportId, slot)).exists;
 }
 
-/** The next `count` slots that would send the report under `schedule`, which need not be its own. */
-export async function comingSlots(
+async function checkCalendarExists(core: Log, { calendarId }: Schedule): Promise<void> {
+  if (calendarId === null) return;
+  const calendar = await loadCalendar(core, calendarId);
+  if (!calendar || calendar.deleted)
+    throw invalid({ calendarId: scheduleMessages.unknownCalendar });
+}
+
+/** Refuses a schedule whose calendar does not exist, or leaves it no day. */
+export async function checkSchedule(core: Log, schedule: Schedule): Promise<void> {
+  if (schedule.calendarId === null) return;
+  await checkCalendarExists(core, schedule);
+  const { works } = await presentCalendar(core, schedule);
+  if (!firstSlot(schedule, works, isoNow(core.clock)))
+    throw invalid({ calendarId: scheduleMessages.noDay });
+}
+
+/** The latest instant that a preview reaches, in milliseconds. */
+function previewEnd({ calendarId }: Schedule, from: string): number {
+  if (calendarId === null) return Infinity;
+  const { firstYear, lastYear, yearsAhead } = CALENDAR_PREVIEW;
+  const start = DateTime.fromISO(from, { zone: 'utc' });
+  if (start.year < firstYear || start.year > lastYear)
+    throw invalid({ from: scheduleMessages.outsideCalendar });
+  return start.plus({ years: yearsAhead }).toMillis();
+}
+
+/** The next `count` slots that would send a report under `schedule`, which need not be its own. */
+export async function previewSchedule(
   core: Log,
-  reportId: string,
   schedule: Schedule,
-  { from, count }: { from: string; count: number },
-): Promise<ComingSlots> {
+  { reportId, from, count }: { reportId?: string; from: string; count: number },
+): Promise<SchedulePreview> {
+  const end = previewEnd(schedule, from);
+  await checkCalendarExists(core, schedule);
+  const { works } = await presentCalendar(core, schedule);
   const today = isoNow(core.clock).slice(0, 10);
-  const coming: ComingSlots = { runs: [], passedOver: [] };
-  const slots = slotsAfter(schedule, from);
-  while (coming.runs.length < count) {
-    const slot = slots.next().value;
-    // A period that has not yet ended in any zone has no delivery, so the log need not be asked.
-    const taken = slot.endDate <= today && (await isTaken(core, reportId, slot));
-    (taken ? coming.passedOver : coming.runs).push(slot);
+  const currentPeriod = periodAt(schedule, from, works);
+  const preview: SchedulePreview = { runs: [], passedOver: [], currentPeriod };
+  for (const slot of slotsAfter(schedule, from, works)) {
+    if (Date.parse(slot.at) > end) break;
+    // A cycle that has not yet begun in any zone has no delivery, so the log need not be asked.
+    const mayBeTaken = reportId !== undefined && slot.cycle.eve <= today;
+    const taken = mayBeTaken && (await isTaken(core, reportId, slot));
+    (taken ? preview.passedOver : preview.runs).push(withoutCycle(slot));
+    if (preview.runs.length === count) break;
   }
-  return coming;
+  return preview;
+}
+
+const SCHEDULE_FIELDS = Object.keys(scheduleFields.shape);
+const MOST_REMEMBERED = 20_000;
+const DAY_MS = 86_400_000;
+
+/** Time-zone arithmetic is slow, and a schedule's next slot holds until it has passed. */
+const remembered = new Map<
+  string,
+  { works: WorkingDays; from: number; until: number; slot: DueSlot | null }
+>();
+
+/** A schedule's first slot after `at`, or `null` if its calendar leaves it none. */
+export function firstSlot(
+  schedule: Schedule,
+  works: WorkingDays,
+  at: string,
+  key = JSON.stringify(schedule, SCHEDULE_FIELDS),
+): DueSlot | null {
+  const from = Date.parse(at);
+  const known = remembered.get(key);
+  if (known?.works === works && known.from <= from && from < known.until) return known.slot;
+  const slot = slotsAfter(schedule, at, works).next().value ?? null;
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  remembered.set(key, { works, from, until: slot ? Date.parse(slot.at) : from + DAY_MS, slot });
+  return slot;
 }
 
 /** The first slot that will send the report, given the first slot of its schedule. */
 export async function nextRunOf(
   core: Log,
-  report: AutoMail & { lastRun?: string | null },
-  first: Slot,
-): Promise<Slot> {
+  report: Scheduled,
+  first: DueSlot | null,
+  calendar: CalendarVersion = NO_CALENDAR,
+): Promise<DueSlot | null> {
   const { id, definition, createdAt, scheduledSince, lastRun } = report;
-  // A coming slot's period can have a delivery only if the schedule changed or the clock went back.
-  const mayBeTaken = (slot: Slot): boolean =>
-    (scheduledSince !== createdAt && slot.endDate <= scheduledSince.slice(0, 10)) ||
-    slot.at <= (lastRun ?? '');
+  // A coming slot's cycle can have a delivery only if the slot was moved or the clock went back.
+  const moves = [
+    scheduledSince === createdAt ? '' : scheduledSince,
+    definition.workingDay === null ? '' : calendar.since,
+  ];
+  const mayBeTaken = ({ at, cycle }: DueSlot): boolean =>
+    moves.some((movedAt) => cycle.eve <= movedAt.slice(0, 10)) || at <= (lastRun ?? '');
   let slot = first;
-  while (mayBeTaken(slot) && (await isTaken(core, id, slot))) {
-    slot = slotsAfter(definition, slot.at).next().value;
+  while (slot && mayBeTaken(slot) && (await isTaken(core, id, slot))) {
+    slot = slotsAfter(definition, slot.at, calendar.works).next().value ?? null;
   }
   return slot;
+}
+
+/** When the report next goes out: `null` if it is paused or deleted, or has no day left. */
+export async function nextRunTime(core: Log, report: Scheduled): Promise<string | null> {
+  if (!report.isActive || report.deleted) return null;
+  const calendar = await presentCalendar(core, report.definition);
+  const first = firstSlot(report.definition, calendar.works, isoNow(core.clock));
+  return (await nextRunOf(core, report, first, calendar))?.at ?? null;
 }

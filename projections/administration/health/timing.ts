@@ -4,14 +4,17 @@ import { CLOCK } from '../../../contracts/limits.ts';
 import { isoNow } from '../../../core/clock/clock.ts';
 import type { Correction } from '../../../core/clock/corrections.ts';
 import { clockHistory, withPresent } from '../../clock.ts';
+import { sharedSchedules } from '../../dashboard/upcoming-runs.ts';
 import { projectionFailure } from '../../engine/projector.ts';
 import type { CoreWithModels } from '../../engine/read-models.ts';
 import { RELAY } from '../../relay.ts';
+import { reports } from '../../reports.ts';
 import { failing, type Finding, healthy, probe, warning } from './probe.ts';
 
 const SLOW_LAG_MS = 5000;
 const STUCK_LAG_MS = 60_000;
 const SLOW_ANSWER_MS = 1000;
+const MOST_NAMED = 5;
 
 async function lag(core: CoreWithModels): Promise<Finding> {
   const failure = await projectionFailure(core);
@@ -70,4 +73,22 @@ async function clockFinding({ models, clock }: CoreWithModels): Promise<Finding>
 
 export function probeClock(core: CoreWithModels): Promise<ProbeResult> {
   return probe('performance', 'Clock', () => clockFinding(core));
+}
+
+async function schedulesFinding(core: CoreWithModels): Promise<Finding> {
+  if (!(await core.models.built())) return healthy('Not known until the read models are built');
+  const stranded = (await sharedSchedules(core, null)).filter(({ first }) => !first);
+  if (stranded.length === 0) return healthy('Every active report has a next run');
+  const names: string[] = [];
+  for (const { where } of stranded.slice(0, MOST_NAMED + 1)) {
+    const found = await core.models.find(reports, { where, limit: MOST_NAMED + 1 });
+    names.push(...found.map(({ definition }) => definition.name));
+  }
+  const more = names.length > MOST_NAMED ? ' and more' : '';
+  return warning(`A calendar leaves no day for ${names.slice(0, MOST_NAMED).join(', ')}${more}`);
+}
+
+/** An edit of a calendar can leave a report, whose own schedule did not change, without a next run. */
+export function probeSchedules(core: CoreWithModels): Promise<ProbeResult> {
+  return probe('emailService', 'Schedules', () => schedulesFinding(core));
 }
