@@ -7,6 +7,7 @@ import HistoryOutlined from '@mui/icons-material/HistoryOutlined';
 import OutboxOutlined from '@mui/icons-material/OutboxOutlined';
 import PaletteOutlined from '@mui/icons-material/PaletteOutlined';
 import ScheduleSendOutlined from '@mui/icons-material/ScheduleSendOutlined';
+import ShareOutlined from '@mui/icons-material/ShareOutlined';
 import StorageOutlined from '@mui/icons-material/StorageOutlined';
 import UploadFileOutlined from '@mui/icons-material/UploadFileOutlined';
 import VpnKeyOutlined from '@mui/icons-material/VpnKeyOutlined';
@@ -34,6 +35,8 @@ export interface Screen {
   menu?: {
     label: string;
     Icon: ComponentType<SvgIconProps>;
+    /** Another screen, a tab of this one, that the entry stands for. */
+    alsoFor?: string;
     /** Whether this installation lists it. By default it does. */
     isListed?: (config: PublicConfig) => boolean;
   };
@@ -101,6 +104,17 @@ export const SCREENS: Screen[] = [
     menu: { label: 'Data Sources', Icon: CableOutlined },
     denied: "You don't have permission to access data sources.",
     Page: onDemand(() => import('./data-sources/DataSourceList.tsx')),
+  },
+  {
+    resource: 'destinations',
+    menu: { label: 'Delivery Setup', Icon: ShareOutlined, alsoFor: 'calendars' },
+    denied: "You don't have permission to access destinations.",
+    Page: onDemand(() => import('./destinations/DestinationList.tsx')),
+  },
+  {
+    resource: 'calendars',
+    denied: "You don't have permission to access calendars.",
+    Page: onDemand(() => import('./calendars/CalendarList.tsx')),
   },
   {
     resource: 'branding',

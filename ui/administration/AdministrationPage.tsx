@@ -35,6 +35,8 @@ const TILES: [HealthTile, string][] = [
   ['storage', 'Storage'],
   ['performance', 'Performance'],
 ];
+/** It is there only if there are destinations, and has a row to itself. */
+const DESTINATIONS: [HealthTile, string] = ['destinations', 'Destinations'];
 
 function Probe({ name, status, message }: ProbeResult): ReactElement {
   const color = status === 'healthy' ? 'text.secondary' : `${toneOf(status)}.main`;
@@ -52,15 +54,16 @@ function HealthTiles(): ReactElement {
   const { data, error } = useApi<SystemHealth>('/admin/system-health', LIVE);
   // An old "healthy" must not stay up when the check itself fails.
   const health = error ? undefined : data;
+  const tiles = health?.destinations ? [...TILES, DESTINATIONS] : TILES;
   const gridTemplateColumns = { xs: '1fr', sm: '1fr 1fr', md: 'repeat(4, 1fr)' };
   return (
     <Box sx={{ display: 'grid', gap: 2, gridTemplateColumns }}>
-      {TILES.map(([tile, label]) => (
+      {tiles.map(([tile, label]) => (
         <Card
           key={tile}
           role="group"
           aria-label={label}
-          sx={{ p: 2, borderColor: health?.[tile] === 'error' ? 'error.main' : 'divider' }}
+          sx={{ p: 2, gridColumn: tile === 'destinations' ? '1 / -1' : undefined, borderColor: health?.[tile] === 'error' ? 'error.main' : 'divider' }}
         >
           <Box
             sx={{ display: 'flex', alignItems: 'center', justifyContent: 'space-between', mb: 1 }}

@@ -5,8 +5,10 @@ import { auditActions } from '../audit/actions.ts';
 import { accountActions } from '../auth/actions.ts';
 import { batchActions } from '../batches/actions.ts';
 import { brandingActions } from '../branding/actions.ts';
+import { calendarActions } from '../calendars/actions.ts';
 import { dataSourceActions } from '../data-sources/actions.ts';
 import { deliveryActions } from '../deliveries/actions.ts';
+import { destinationActions } from '../destinations/actions.ts';
 import { favouriteActions } from '../favourites/actions.ts';
 import { folderActions } from '../folders/actions.ts';
 import { grantActions } from '../grants/actions.ts';
@@ -66,6 +68,8 @@ const actions = {
   ...folderActions,
   ...favouriteActions,
   ...dataSourceActions,
+  ...calendarActions,
+  ...destinationActions,
   ...administrationActions,
   ...brandingActions,
   ...auditActions,

@@ -21,7 +21,8 @@ const DASHBOARD = {
 
 /** The entries are ordinary links and buttons, which Tab reaches, and not a desktop menu's items. */
 function Entry({ resource, menu }: Pick<Screen, 'resource' | 'menu'>): ReactElement {
-  const isCurrent = useMatch(`/${resource}/*`) !== null;
+  const opened = useMatch('/:screen/*')?.params.screen;
+  const isCurrent = opened !== undefined && [resource, menu?.alsoFor].includes(opened);
   return (
     <Menu.Item
       role="link"

@@ -53,8 +53,8 @@ export function SubjectsView(): ReactElement {
   );
 }
 
-const { accounts, groups, folders, definitions, grants } = EVENT_KINDS;
-const CHANGE_TYPES = [accounts, groups, folders, definitions, grants].flatMap(({ types }) => types);
+const { accounts, groups, folders, definitions, grants, calendars, destinations } = EVENT_KINDS;
+const CHANGE_TYPES = [accounts, groups, folders, definitions, grants, calendars, destinations].flatMap(({ types }) => types);
 
 type Scope = 'changes' | 'activity' | 'access';
 
@@ -112,9 +112,12 @@ export function HistoryView(): ReactElement {
       {SUBJECT_LABELS[ref.type]} {isUser && ref.id} {subject?.deleted && DELETED}
     </>
   );
-  const panel = { title: `History of ${subject?.name ?? '…'}`, subtitle, actions };
+  // Nobody is given access to a calendar or a destination, and all that happens to one is a change.
+  const hasAccess = ref.type !== 'calendar' && ref.type !== 'destination';
+  const title = `History of ${subject?.name ?? '…'}`;
+  const panel = { title, subtitle, actions: hasAccess && actions };
   // The keys keep one list's rows from being shown as the other's while that loads.
-  if (scope === 'access') {
+  if (scope === 'access' && hasAccess) {
     return (
       <AuditPanel
         key="access"

@@ -14,5 +14,6 @@ const WIDER_IN: Record<PickerName, string[]> = {
 export function typesFor(name: PickerName, view: string): SubjectType[] {
   const isWider = WIDER_IN[name].includes(view);
   if (name !== 'resource') return isWider ? ['user', 'group'] : ['user'];
+  if (view === 'activity') return [...resourceType.options, 'folder', 'calendar', 'destination'];
   return isWider ? [...resourceType.options, 'folder'] : resourceType.options;
 }
