@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
+import { transports } from '../adapters/destinations/transports.ts';
 import { type Clock, systemClock } from '../core/clock/clock.ts';
 import { type Core, createCore } from '../core/core.ts';
 import { loadInstallation, openInstallation } from '../core/installation.ts';
@@ -17,7 +18,8 @@ export async function openCore(
 ): Promise<{ core: Core; close(): Promise<void> }> {
   const keys = deriveKeys(secretKey(environment));
   const { close, ...ports } = await openPorts(environment, clock);
-  const core = createCore({ ...ports, config: configOf(environment), keys, logger, clock });
+  const config = configOf(environment);
+  const core = createCore({ ...ports, transports, config, keys, logger, clock });
   return {
     core,
     async close() {

@@ -63,7 +63,11 @@ function HealthTiles(): ReactElement {
           key={tile}
           role="group"
           aria-label={label}
-          sx={{ p: 2, gridColumn: tile === 'destinations' ? '1 / -1' : undefined, borderColor: health?.[tile] === 'error' ? 'error.main' : 'divider' }}
+          sx={{
+            p: 2,
+            gridColumn: tile === 'destinations' ? '1 / -1' : undefined,
+            borderColor: health?.[tile] === 'error' ? 'error.main' : 'divider',
+          }}
         >
           <Box
             sx={{ display: 'flex', alignItems: 'center', justifyContent: 'space-between', mb: 1 }}

@@ -98,14 +98,22 @@ function PlaceInputs(): ReactElement {
         onChosen={() => setValue('region', null)}
       />
       {Boolean(regions.all?.length || regions.error) && (
-        <PlaceInput source="region" label="Region" placeholder="The whole country" places={regions} />
+        <PlaceInput
+          source="region"
+          label="Region"
+          placeholder="The whole country"
+          places={regions}
+        />
       )}
     </>
   );
 }
 
 function OwnDaysInput(): ReactElement {
-  const typed = useSettled(useWatch<Draft, 'holidays'>({ name: 'holidays' }), TYPING_PAUSE_MS);
+  const typed = useSettled(
+    useWatch<Draft, 'holidays'>({ name: 'holidays' }) ?? '',
+    TYPING_PAUSE_MS,
+  );
   const read = useMemo(() => calendarForm.shape.holidays.safeParse(typed), [typed]);
   const count = read.data?.length ? `${formatCount(read.data.length, 'day')}. ` : '';
   return (

@@ -43,7 +43,14 @@ function CalendarRow({ calendar }: { calendar: Calendar }): ReactElement {
       <Box
         role="group"
         aria-label={name}
-        sx={{ display: 'flex', flex: 1, flexWrap: 'wrap', alignItems: 'center', gap: 1, minWidth: 0 }}
+        sx={{
+          display: 'flex',
+          flex: 1,
+          flexWrap: 'wrap',
+          alignItems: 'center',
+          gap: 1,
+          minWidth: 0,
+        }}
       >
         <Box sx={{ display: 'flex', flex: '1 1 240px', minWidth: 0 }}>
           <TwoLines main={name} note={summary} />

@@ -30,12 +30,16 @@ it('names a date that reads two ways, whatever its neighbours suggest', () => {
   );
 });
 
-it.each(['2026-02-30', '24/12/26', '46380', 'Christmas', '24 Dex 2026', '2026-12-24 to 2026-12-31'])(
-  'refuses %s by name',
-  (text) => {
-    expect(readDays(`2026-01-02\n${text}`).problem).toContain(`"${text}" is not a date`);
-  },
-);
+it.each([
+  '2026-02-30',
+  '24/12/26',
+  '46380',
+  'Christmas',
+  '24 Dex 2026',
+  '2026-12-24 to 2026-12-31',
+])('refuses %s by name', (text) => {
+  expect(readDays(`2026-01-02\n${text}`).problem).toContain(`"${text}" is not a date`);
+});
 
 it('refuses too many before it reads any', () => {
   expect(readDays('x\n'.repeat(2001)).problem).toContain('at most 2,000');

@@ -50,7 +50,12 @@ interface RowProps {
   onRemove: () => void;
 }
 
-function ChosenRow({ chosen: { formats }, destination, onChange, onRemove }: RowProps): ReactElement {
+function ChosenRow({
+  chosen: { formats },
+  destination,
+  onChange,
+  onRemove,
+}: RowProps): ReactElement {
   const name = destination === null ? 'A deleted destination' : (destination?.name ?? '…');
   const lacksFormat = destination && isFileStorage(destination.type) && formats.length === 0;
 

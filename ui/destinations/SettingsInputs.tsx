@@ -52,8 +52,8 @@ function FolderInputs(): ReactElement {
   if (exportDir === null) {
     return (
       <Alert severity="warning" role="note">
-        {destinationMessages.noExportDir}. Whoever runs Almanac sets it to the folder that reports may
-        be written into.
+        {destinationMessages.noExportDir}. Whoever runs Almanac sets it to the folder that reports
+        may be written into.
       </Alert>
     );
   }
@@ -153,7 +153,10 @@ function TeamsInputs(props: Props): ReactElement {
     <UrlInput
       label="Workflow URL"
       placeholder="https://…"
-      helperText={urlNote(props, "In the channel's Workflows, add one that posts a webhook's alerts.")}
+      helperText={urlNote(
+        props,
+        "In the channel's Workflows, add one that posts a webhook's alerts.",
+      )}
     />
   );
 }

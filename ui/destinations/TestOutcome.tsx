@@ -34,7 +34,9 @@ const KEYS = { gridTemplateColumns: { xs: '1fr', sm: 'auto 1fr' }, '& dt': { col
 function HostKeyQuestion(props: { result: DestinationTest; onConfirm: () => void }): ReactElement {
   const { hostKey, pinnedHostKey } = props.result;
   const { severity, title, advice, button } = pinnedHostKey ? CHANGED : FIRST;
-  const keys = pinnedHostKey ? { Confirmed: pinnedHostKey, Now: hostKey } : { Fingerprint: hostKey };
+  const keys = pinnedHostKey
+    ? { Confirmed: pinnedHostKey, Now: hostKey }
+    : { Fingerprint: hostKey };
   return (
     <Alert severity={severity}>
       <AlertTitle>{title}</AlertTitle>

@@ -4,7 +4,7 @@ import PasswordOutlined from '@mui/icons-material/PasswordOutlined';
 import SpaceDashboardOutlined from '@mui/icons-material/SpaceDashboardOutlined';
 import { Box, ListItemIcon, MenuItem, type MenuItemProps } from '@mui/material';
 import { type ReactElement, useState } from 'react';
-import { Menu, useSidebarState, useTheme } from 'react-admin';
+import { Menu, MenuItemLinkClasses, useSidebarState, useTheme } from 'react-admin';
 import { useMatch } from 'react-router';
 import { useConfig } from '../api/hooks.ts';
 import { definitionOf } from '../api/resources.ts';
@@ -27,6 +27,7 @@ function Entry({ resource, menu }: Pick<Screen, 'resource' | 'menu'>): ReactElem
     <Menu.Item
       role="link"
       aria-current={isCurrent ? 'page' : undefined}
+      className={isCurrent ? MenuItemLinkClasses.active : undefined}
       to={`/${resource}`}
       primaryText={menu?.label}
       leftIcon={menu && <menu.Icon />}

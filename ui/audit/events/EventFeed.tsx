@@ -19,7 +19,7 @@ import { formatMoment, withMoments } from '../time.ts';
 import { useZone, useZonedPath } from '../zone.ts';
 import { attributeChanges, fieldLabel, valueText } from './change-text.ts';
 import { kindOf } from './kinds.ts';
-import { useAuditedNames } from './useAuditedNames.ts';
+import { useAuditedNames, useSubjectNames } from './useAuditedNames.ts';
 
 type Change = AuditEvent['changes'][number];
 
@@ -41,8 +41,9 @@ function DataSourceName({ id }: { id: string }): string {
 
 function ChangedValue({ change }: { change: Change }): ReactElement {
   const zone = useZone();
-  const before = valueText(change.field, change.before, zone);
-  const after = valueText(change.field, change.after, zone);
+  const names = useSubjectNames([change]);
+  const before = valueText(change.field, change.before, zone, names);
+  const after = valueText(change.field, change.after, zone, names);
   if (change.field === 'query' || `${before}${after}`.includes('\n')) {
     return <TextDiff before={before} after={after} />;
   }

@@ -54,7 +54,15 @@ export function SubjectsView(): ReactElement {
 }
 
 const { accounts, groups, folders, definitions, grants, calendars, destinations } = EVENT_KINDS;
-const CHANGE_TYPES = [accounts, groups, folders, definitions, grants, calendars, destinations].flatMap(({ types }) => types);
+const CHANGE_TYPES = [
+  accounts,
+  groups,
+  folders,
+  definitions,
+  grants,
+  calendars,
+  destinations,
+].flatMap(({ types }) => types);
 
 type Scope = 'changes' | 'activity' | 'access';
 

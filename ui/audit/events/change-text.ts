@@ -19,6 +19,7 @@ import {
   SHORT_ROWS_LABELS,
 } from '../../uploads/labels.ts';
 import { withMoments } from '../time.ts';
+import { deliveryText, type Names } from './delivery-text.ts';
 
 /** The fields whose name, in words, is not what their form calls them. */
 const FIELD_LABELS = new Map([
@@ -35,6 +36,14 @@ const FIELD_LABELS = new Map([
   ['mailCc', 'CC'],
   ['mailBcc', 'BCC'],
   ['burstColumn', 'Split by column'],
+  ['burstRecipients', 'Recipients'],
+  ['burstKeyColumn', 'Key column'],
+  ['burstCcColumn', 'CC column'],
+  ['mailGroupIds', 'Groups of recipients'],
+  ['calendarId', 'Calendar'],
+  ['daysOfWeek', 'Days of the week'],
+  ['holidays', 'Own days off'],
+  ['path', 'Folder'],
   ['quarterStartMonth', 'Quarters start in'],
   ['strict', 'Strict reading'],
   ['dialect', 'Database type'],
@@ -100,8 +109,10 @@ function inline(field: string, value: unknown): string {
 }
 
 /** A field's value as text, with a line for each item of a list. No value is the empty text. */
-export function valueText(field: string, value: unknown, zone: string): string {
+export function valueText(field: string, value: unknown, zone: string, names: Names): string {
   if (value === null || value === undefined) return '';
+  const worded = deliveryText(field, value, names);
+  if (worded !== undefined) return worded;
   if (field === 'chart') return describeChart(value as Chart);
   if (field === 'csv') return describeCsv(value as CsvOptions);
   if (field === 'maxRangeDays') return counted(Number(value), 'day');
