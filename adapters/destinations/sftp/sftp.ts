@@ -122,7 +122,6 @@ async function replace(
   } catch (error) {
     await unlessRefused(remote.rename(aside, to));
     throw error;
-  } finally {
-    await unlessRefused(remote.unlink(aside));
   }
+  await unlessRefused(remote.unlink(aside));
 }
