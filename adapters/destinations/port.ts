@@ -35,6 +35,8 @@ interface Circumstances {
   detail?: string;
   /** How long the other side asked to be left alone. */
   retryAfterMs?: number;
+  /** A password or a key was refused. Trying it too often can lock the account. */
+  isRefusedSignIn?: boolean;
 }
 
 /** Its message goes into the event log, so it holds no secret, address, host or file name. */

@@ -117,6 +117,7 @@ describeOpenSsh('OpenSSH', () => {
   it('takes a refused sign-in and a folder that it may not write to as temporary', async () => {
     expect(await failureOf(send(configWith({ password: 'wrong' }), report()))).toMatchObject({
       message: 'The server refused the sign-in',
+      isRefusedSignIn: true,
       temporary: true,
     });
     mkdirSync(join(server.home, 'closed'), { mode: 0o555 });

@@ -151,7 +151,8 @@ function failureOf(error: unknown): DestinationError {
   if (!error || typeof codeOf(error) === 'string') return networkFailure(error);
   const words = messageOf(error);
   if ((error as ssh2.ClientErrorExtensions).level === 'client-authentication') {
-    return temporary('The server refused the sign-in', words);
+    const circumstances = { temporary: true, isRefusedSignIn: true, detail: words };
+    return new DestinationError('The server refused the sign-in', circumstances);
   }
   if (words.includes('no matching')) {
     return final('The server has no SSH algorithm in common with Almanac', words);
