@@ -19,7 +19,7 @@ COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY --from=build /app/samples samples
-RUN ln -s /app/dist/cli/almanac.js /usr/local/bin/almanac && install -d -o node -g node /data
+RUN ln -s /app/dist/cli/almanac.js /usr/local/bin/almanac && install -d -o node -g node /data /exports
 # The image's `node` account, by number so that Kubernetes can tell that it is not root.
 USER 1000:1000
 VOLUME /data

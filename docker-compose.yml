@@ -12,6 +12,7 @@ x-settings: &settings
   # Inside a container the server must listen beyond loopback to be reached at all.
   DEMO_EXPOSED: '1'
   SECRET_KEY: ${SECRET_KEY:-the-demo-key-is-public-and-protects-nothing}
+  EXPORT_DIR: /exports
   AUTO_CLEANUP: '1'
   TIME_ZONE: ${TIME_ZONE:-UTC}
   EVENTSTORE_URL: esdb://eventstore:2113?tls=false
@@ -23,6 +24,8 @@ x-settings: &settings
 x-role: &role
   build: .
   environment: *settings
+  # The api role tests a folder destination, and the mailer writes to it.
+  volumes: ['exports:/exports']
   init: true
   restart: unless-stopped
   # Time to finish the work in hand.
@@ -129,6 +132,7 @@ services:
       test: [CMD, /mailpit, readyz]
 
 volumes:
+  exports:
   eventstore:
   mongodb:
   kafka:

@@ -14,7 +14,7 @@ import {
 } from './harness/client.ts';
 import { autoMailFields } from './harness/mail.ts';
 import { MARCH, newReport, runToEnd } from './harness/reports.ts';
-import { type Server, startServer } from './harness/server.ts';
+import { type Server, startServer, temporaryFolder } from './harness/server.ts';
 import { type Caller, CALLERS, expectedOf } from './routes.callers.ts';
 import { csvForm, TABLE } from './routes.table.ts';
 import { freePort } from './stack/ports.ts';
@@ -146,6 +146,8 @@ async function buildWorld() {
     message: await mailWhere(({ attachments }) => attachments.length > 0),
     backup: await admin.ok('POST', '/admin/backup'),
     source: await admin.ok('POST', '/admin/data-sources', sourceFields),
+    calendar: await admin.ok('POST', '/admin/calendars', { name: 'Head office' }),
+    destination: await admin.ok('POST', '/admin/destinations', { name: 'Share', type: 'folder' }),
     newSignIn: (caller: Caller) =>
       ['anonymous', 'deactivated'].includes(caller)
         ? clients[caller]
@@ -160,7 +162,7 @@ async function buildWorld() {
 }
 
 beforeAll(async () => {
-  server = await startServer({ env: { ADMIN_PASSWORD: USER_PASSWORD } });
+  server = await startServer({ env: { ADMIN_PASSWORD: USER_PASSWORD, EXPORT_DIR: temporaryFolder() } });
   const admin = await signIn(server.url, 'admin', USER_PASSWORD);
   clients = { anonymous: server.anonymous, admin } as typeof clients;
   for (const caller of CALLERS)

@@ -59,6 +59,7 @@ describeBrowser('the frame and the dashboard', () => {
       'Access Control',
       'Database Admin',
       'Data Sources',
+      'Delivery Setup',
       'Branding',
       'Outbox',
       'Audit',
@@ -133,6 +134,7 @@ describeBrowser('the frame and the dashboard', () => {
       '/access-control': 'user access control',
       '/database': 'database administration',
       '/data-sources': 'data sources',
+      '/destinations': 'destinations',
       '/outbox': 'the outbox',
       '/audit': 'the audit trail',
     })) {
