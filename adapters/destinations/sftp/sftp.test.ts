@@ -1,7 +1,11 @@
+import { once } from 'node:events';
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import ssh2 from 'ssh2';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { type OpenSsh, OPENSSH_PROGRAMS, startOpenSsh } from '../../../tests/stack/openssh.ts';
+import { LOOPBACK } from '../../../tests/stack/ports.ts';
 import { run } from '../../../tests/stack/processes.ts';
 import { uniqueName } from '../../../tests/stack/service.ts';
 import { describeWith } from '../../../tests/stack/skip.ts';
@@ -158,4 +162,26 @@ describeOpenSsh('OpenSSH', () => {
     expect(String(await read('a.csv'))).toBe('new');
     expect(await testDestination(config)).toMatch(/could not be removed: almanac-test-\w+\.txt$/);
   });
+});
+
+// OpenSSH prompts only through PAM, which needs an account on the machine.
+it('answers a prompt for the password, and says so if the account has no SFTP', async () => {
+  const key = ssh2.utils.generateKeyPairSync('ecdsa', { bits: 256 });
+  const answers: string[][] = [];
+  const server = new ssh2.Server({ hostKeys: [key.private] }, (client) => {
+    client.on('error', () => {});
+    client.on('authentication', (attempt) => {
+      if (attempt.method !== 'keyboard-interactive') return attempt.reject();
+      attempt.prompt([{ prompt: 'Password: ', echo: false }], (given) => {
+        answers.push(given);
+        attempt.accept();
+      });
+    });
+  });
+  await once(server.listen(0, LOOPBACK), 'listening');
+  onTestFinished(() => void server.close());
+  const url = `sftp://me@${LOOPBACK}:${(server.address() as AddressInfo).port}`;
+  const config = { type: 'sftp', url, password: 'sesame', hostKey: key.public } as const;
+  expect((await failureOf(send(config, report()))).message).toBe('The server did not start SFTP');
+  expect(answers).toEqual([['sesame']]);
 });
