@@ -15,7 +15,12 @@ it.each([
 
 it('tells servers apart by scheme, host and port alone', () => {
   expect(hostOf('sftp://ann@Files.example:22/in')).toBe(hostOf('sftp://bob@files.example/out'));
-  const others = ['https://a.example', 'http://a.example', 'https://a.example:8443', 'https://a.example@b.example'];
+  const others = [
+    'https://a.example',
+    'http://a.example',
+    'https://a.example:8443',
+    'https://a.example@b.example',
+  ];
   expect(new Set(others.map(hostOf)).size).toBe(others.length);
   expect(hostOf('no URL')).toBeNull();
 });

@@ -32,8 +32,6 @@ export const destinationMessages = {
   noExportDir: 'Folder destinations are off, because the setting EXPORT_DIR is not set',
   hostKeyUnconfirmed:
     "The server's host key is not confirmed yet. An administrator must test the destination and confirm it.",
-  hostKeyChanged:
-    "The server's host key is not the one that was confirmed, so Almanac did not sign in",
   secretsLost:
     "The destination's URL and secrets were lost with the old SECRET_KEY. An administrator must enter them again.",
   deleted: 'The destination has been deleted',

@@ -5,7 +5,11 @@ import { event, given } from './decider.suite.ts';
 
 const definition = { name: 'Berlin', weekend: [6, 7], country: 'DE', region: 'BE', holidays: [] };
 const create = { type: 'Create', id: 'c', definition };
-const named = (id: string, name: string) => ({ ...create, id, definition: { ...definition, name } });
+const named = (id: string, name: string) => ({
+  ...create,
+  id,
+  definition: { ...definition, name },
+});
 const remove = { type: 'Delete', id: 'c', usedBy: [] };
 const existing = given(calendarDecider).after(create);
 

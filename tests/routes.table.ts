@@ -345,13 +345,21 @@ export const TABLE: Record<string, Row> = {
   'POST /api/admin/calendars': ['admins', 201, sending(named)],
   'GET /api/admin/calendars/countries': ['admins', 200],
   'GET /api/admin/calendars/countries/{id}/regions': ['admins', 200, () => ({ id: 'DE' })],
-  'POST /api/admin/calendars/preview': ['admins', 200, sending(() => ({ country: 'DE', year: 2026 }))],
+  'POST /api/admin/calendars/preview': [
+    'admins',
+    200,
+    sending(() => ({ country: 'DE', year: 2026 })),
+  ],
   'GET /api/admin/calendars/{id}': ['admins', 200, on('calendar')],
   'PUT /api/admin/calendars/{id}': ['admins', 200, on('calendar', { body: { weekend: [5, 6] } })],
   'DELETE /api/admin/calendars/{id}': ['admins', 200, on('calendar')],
 
   'GET /api/admin/destinations': ['admins', 200],
-  'POST /api/admin/destinations': ['admins', 201, sending(() => ({ ...named(), type: 'folder', path: 'new' }))],
+  'POST /api/admin/destinations': [
+    'admins',
+    201,
+    sending(() => ({ ...named(), type: 'folder', path: 'new' })),
+  ],
   'GET /api/admin/destinations/options': ['admins', 200],
   'POST /api/admin/destinations/{id}/test': ['admins', 200, on('destination')],
   'GET /api/admin/destinations/{id}': ['admins', 200, on('destination')],

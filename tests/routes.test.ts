@@ -162,7 +162,9 @@ async function buildWorld() {
 }
 
 beforeAll(async () => {
-  server = await startServer({ env: { ADMIN_PASSWORD: USER_PASSWORD, EXPORT_DIR: temporaryFolder() } });
+  server = await startServer({
+    env: { ADMIN_PASSWORD: USER_PASSWORD, EXPORT_DIR: temporaryFolder() },
+  });
   const admin = await signIn(server.url, 'admin', USER_PASSWORD);
   clients = { anonymous: server.anonymous, admin } as typeof clients;
   for (const caller of CALLERS)

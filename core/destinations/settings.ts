@@ -77,11 +77,11 @@ export function settingsAfter(
 
 /** A public key's line can hold a host's name or address, so only its fingerprint is kept. */
 function fingerprintOf(hostKey: string): string {
-  const key = /(?:^|\s)(AAAA[A-Za-z0-9+/]+=*)/.exec(hostKey)?.[1];
-  const digest = key
-    ? createHash('sha256').update(Buffer.from(key, 'base64')).digest('base64')
-    : hostKey.replace(/^SHA256:/i, '');
-  return `SHA256:${digest.replace(/=+$/, '')}`;
+  const words = hostKey.split(/\s+/);
+  const given = words.find((word) => /^SHA256:[A-Za-z0-9+/]{43}=?$/.test(word));
+  const key = Buffer.from(words.find((word) => word.startsWith('AAAA')) ?? '', 'base64');
+  const fingerprint = given ?? `SHA256:${createHash('sha256').update(key).digest('base64')}`;
+  return fingerprint.replace('=', '');
 }
 
 /** Refuses by field what no transport could use. An SFTP server's host key may follow later. */

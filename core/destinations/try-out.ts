@@ -10,28 +10,31 @@ import { unseal, type Unsealed } from './stored.ts';
 
 type Finding = Partial<Omit<DestinationTest, 'version'>>;
 
-/** Reads an SFTP server's host key without signing in. `null` if it is the pinned one. */
-async function hostKeyToConfirm(
+/** A server has several host keys, and only a failed test shows that none is the pinned one. */
+async function hostKeyChange(
   { transports }: Core,
-  { destination, settings }: Unsealed,
+  { settings }: Unsealed,
+  { circumstances }: DestinationError,
 ): Promise<Finding | null> {
-  const { type, hostKey: pinnedHostKey } = destination.definition;
-  if (type !== 'sftp' || !settings?.url) return null;
-  const hostKey = await transports.readHostKey(settings.url);
-  if (hostKey === pinnedHostKey) return null;
-  const { hostKeyChanged, hostKeyUnconfirmed } = destinationMessages;
-  return { error: pinnedHostKey ? hostKeyChanged : hostKeyUnconfirmed, hostKey, pinnedHostKey };
+  const { url, hostKey: pinnedHostKey } = settings ?? {};
+  if (!url || !pinnedHostKey || !circumstances.detail?.includes(pinnedHostKey)) return null;
+  const hostKey = await transports.readHostKey(url).catch(() => pinnedHostKey);
+  return hostKey === pinnedHostKey ? null : { hostKey, pinnedHostKey };
 }
 
 async function attempt(core: Core, unsealed: Unsealed): Promise<Finding> {
+  const { destination, settings } = unsealed;
   try {
-    const question = await hostKeyToConfirm(core, unsealed);
-    if (question) return question;
+    if (destination.definition.type === 'sftp' && settings?.url && !settings.hostKey) {
+      const hostKey = await core.transports.readHostKey(settings.url);
+      return { error: destinationMessages.hostKeyUnconfirmed, hostKey };
+    }
     const message = await core.transports.testDestination(usableConfig(core, unsealed));
     return { ok: true, message };
   } catch (error) {
     if (!(error instanceof DestinationError)) throw error;
-    return { error: error.message, detail: error.circumstances.detail ?? null };
+    const change = await hostKeyChange(core, unsealed, error);
+    return { error: error.message, detail: error.circumstances.detail ?? null, ...change };
   }
 }
 

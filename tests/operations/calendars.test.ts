@@ -16,7 +16,12 @@ afterAll(() => server?.stop());
 
 test('a calendar is created, edited and deleted, and the audit tells each step', async () => {
   const holidays = ['2026-12-31', '2026-12-24', '2026-12-24'];
-  const made = await admin.ok('POST', PATH, { name: 'Munich', country: 'de', region: 'by', holidays });
+  const made = await admin.ok('POST', PATH, {
+    name: 'Munich',
+    country: 'de',
+    region: 'by',
+    holidays,
+  });
   const path = `${PATH}/${made.id}`;
   expect(made).toMatchObject({
     weekend: [6, 7],
@@ -30,10 +35,18 @@ test('a calendar is created, edited and deleted, and the audit tells each step',
   expect(calendars).toEqual([{ id: made.id, name: 'Munich' }]);
 
   const edit = { country: 'AT', holidays: ['2026-12-24', '2027-01-02'], version: 1 };
-  expect(await admin.ok('PUT', path, edit)).toMatchObject({ name: 'Munich', region: null, version: 2 });
+  expect(await admin.ok('PUT', path, edit)).toMatchObject({
+    name: 'Munich',
+    region: null,
+    version: 2,
+  });
   expect((await admin.put(path, edit)).body.code).toBe('stale_version');
 
-  const report = await newAutoMail(admin, { name: 'Close', schedule: 'Daily', calendarId: made.id });
+  const report = await newAutoMail(admin, {
+    name: 'Close',
+    schedule: 'Daily',
+    calendarId: made.id,
+  });
   expect(await admin.delete(path)).toMatchObject({
     status: 409,
     body: { message: 'This calendar is still in use by: Close' },
@@ -46,7 +59,7 @@ test('a calendar is created, edited and deleted, and the audit tells each step',
   const { events } = await admin.list('/audit/events', { filter: { resourceId: made.id } });
   expect(events.map(({ summary }) => summary)).toEqual([
     'admin deleted the calendar "Munich"',
-    'admin changed the country, own days off and region of the calendar "Munich"',
+    'admin changed the country, region and own days off of the calendar "Munich"',
     'admin created the calendar "Munich"',
   ]);
   expect(events[1].changes.slice(2)).toEqual([

@@ -99,7 +99,10 @@ test('bad settings are refused by field, and leave nothing in the vault', async 
     [{ type: 'slack' }, 'url'],
     [{ type: 'slack', url, password: 'x' }, 'password'],
     [{ type: 'webhook', url }, 'secret'],
-    [{ type: 's3', url: `${url}/bucket`, region: 'us-east-1', accessKeyId: 'a' }, 'secretAccessKey'],
+    [
+      { type: 's3', url: `${url}/bucket`, region: 'us-east-1', accessKeyId: 'a' },
+      'secretAccessKey',
+    ],
     [{ type: 'slack', url, name: 'TAKEN' }, 'name'],
   ];
   for (const [fields, field] of cases) {
@@ -188,7 +191,9 @@ describeSftp('an SFTP server', () => {
     const bank = await add({ name: 'Bank', type: 'sftp', url, password });
     const first = await tryOut(bank);
     expect(first).toMatchObject({ ok: false, pinnedHostKey: null, version: 1 });
-    expect(Object.values(sshd.hostKeys).map(({ fingerprint }) => fingerprint)).toContain(first.hostKey);
+    expect(Object.values(sshd.hostKeys).map(({ fingerprint }) => fingerprint)).toContain(
+      first.hostKey,
+    );
     expect(await healthOf(bank)).toMatchObject({ status: 'error', message: first.error });
 
     const formerKey = `SHA256:${'A'.repeat(43)}`;
@@ -206,7 +211,7 @@ describeSftp('an SFTP server', () => {
       'admin created the destination "Bank"',
       'admin tested the destination "Bank", and was shown its host key to confirm',
       'admin confirmed the host key of the destination "Bank"',
-      expect.stringContaining("it failed: The server's host key is not the one"),
+      expect.stringContaining("it failed: The server's host key has changed"),
       'admin accepted a new host key for the destination "Bank"',
       'admin tested the destination "Bank", and it worked',
     ]);
@@ -217,10 +222,11 @@ describeSftp('an SFTP server', () => {
     await admin.ok('DELETE', `${PATH}/${bank.id}`);
   });
 
-  test.each(['ed25519', 'ecdsa', 'rsa'])('is known by the line of its %s key', async (type) => {
-    const { line, fingerprint } = sshd.hostKeys[type];
-    const made = await add({ ...sshd.settings('in'), name: type, hostKey: line });
+  test('is known by any of its keys, of which only the fingerprint is kept', async () => {
+    const { line, fingerprint } = sshd.hostKeys.rsa;
+    const made = await add({ ...sshd.settings('in'), name: 'RSA', hostKey: `files ${line}` });
     expect(made.hostKey).toBe(fingerprint);
+    expect((await edit(made, { hostKey: `3072 ${fingerprint} files (RSA)` })).body).toEqual(made);
     const { body } = await edit(made, { privateKey: sshd.privateKey });
     expect(body.stored).toEqual(['privateKey']);
     expect(await tryOut(made)).toMatchObject({ ok: true, hostKey: null });

@@ -6,7 +6,7 @@ import { probeDestinations } from './destinations.ts';
 import { probeMail } from './mail.ts';
 import { worstOf } from './probe.ts';
 import { probeDataSources, probeStores } from './stores.ts';
-import { probeClock, probeSpeed } from './timing.ts';
+import { probeClock, probeSchedules, probeSpeed } from './timing.ts';
 
 interface Check {
   health: SystemHealth;
@@ -55,13 +55,20 @@ export function recentCheck(core: CoreWithModels): Promise<Check> {
   return last && performance.now() - last.startedAt < SHARED_MS ? last.check : sharedCheck(core);
 }
 
-/** Probes everything now. Destinations are other people's servers, so the dashboard leaves them be. */
+/** Probes everything now, also what only admins can mend and the dashboard should not wait for. */
 export async function checkNow(core: CoreWithModels): Promise<Pick<Check, 'health'>> {
-  const [{ health }, destinations] = await Promise.all([
+  const [{ health }, schedules, destinations] = await Promise.all([
     sharedCheck(core),
+    probeSchedules(core),
     probeDestinations(core),
   ]);
-  if (destinations.length === 0) return { health };
-  const details = [...health.details, ...destinations];
-  return { health: { ...health, destinations: worstOf(destinations), details } };
+  const details = [...health.details, ...schedules, ...destinations];
+  return {
+    health: {
+      ...health,
+      emailService: worstOf(details.filter(({ tile }) => tile === 'emailService')),
+      ...(destinations.length > 0 && { destinations: worstOf(destinations) }),
+      details,
+    },
+  };
 }

@@ -44,8 +44,7 @@ function problemOf(
       return null;
     } catch (error) {
       if (!(error instanceof DestinationError)) throw error;
-      const isRefusal = destination.definition.type === 'sftp' && !error.circumstances.temporary;
-      if (isRefusal) standsMs = REFUSAL_STANDS_MS;
+      if (error.circumstances.isRefusedSignIn) standsMs = REFUSAL_STANDS_MS;
       return error.message;
     } finally {
       look.until = performance.now() + standsMs;

@@ -109,7 +109,12 @@ function inline(field: string, value: unknown): string {
 }
 
 /** A field's value as text, with a line for each item of a list. No value is the empty text. */
-export function valueText(field: string, value: unknown, zone: string, names: Names = new Map()): string {
+export function valueText(
+  field: string,
+  value: unknown,
+  zone: string,
+  names: Names = new Map(),
+): string {
   if (value === null || value === undefined) return '';
   const worded = deliveryText(field, value, names);
   if (worded !== undefined) return worded;
