@@ -62,7 +62,7 @@ export async function checkNow(core: CoreWithModels): Promise<Pick<Check, 'healt
     probeSchedules(core),
     probeDestinations(core),
   ]);
-  const details = [...health.details, ...schedules, ...destinations];
+  const details = [...health.details, schedules, ...destinations];
   return {
     health: {
       ...health,
