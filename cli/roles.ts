@@ -10,6 +10,7 @@ import { pause, type Tasks } from '../core/runtime/tasks.ts';
 import { startMailer } from '../mailer/mailer.ts';
 import { ALL_PROJECTIONS } from '../projections/all.ts';
 import { dueDeliveries } from '../projections/deliveries/due.ts';
+import { lastSentBefore } from '../projections/deliveries/last-sent.ts';
 import { projectionFailure, startProjector } from '../projections/engine/projector.ts';
 import { readModels } from '../projections/engine/read-models.ts';
 import { startRelay } from '../projections/relay.ts';
@@ -52,8 +53,15 @@ export async function startRoles(
     if (onServices) startRelay(core);
     if (roles.includes('api')) await untilProjected(api);
   }
-  if (roles.includes('mailer'))
-    await startMailer({ ...core, tasks: background }, dueDeliveries(core, models));
+  if (roles.includes('mailer')) {
+    await startMailer(
+      { ...core, tasks: background },
+      {
+        due: dueDeliveries(core, models),
+        lastSentBefore: async (delivery) => lastSentBefore(models, delivery, await core.log.end()),
+      },
+    );
+  }
   if (!roles.includes('api')) return createApp(api, operationRoutes).callback();
   startBackgroundWork({ ...api, tasks: background });
   return createApp(api, ALL_ROUTES, settings.UI_DIR ?? fileURLToPath(BUILT_UI)).callback();

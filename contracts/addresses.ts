@@ -95,6 +95,21 @@ function entriesOf(list: string): string[] {
   return entries.filter(Boolean);
 }
 
+/** The bare addresses of some lists, without repeats. An entry that gives none stays as it is. */
+function bareAddresses(lists: string[]): string[] {
+  const all = lists.flatMap(entriesOf).map((entry) => mailboxOf(entry)?.address ?? entry);
+  return [...new Map(all.map((each) => [each.toLowerCase(), each])).values()];
+}
+
+/**
+ * The addresses in a cell, or `null` if any part of it is none. `jo,roe@example.com` is a slip for
+ * one address, and its valid half is someone else's.
+ */
+export function addressesIn(cell: string): string[] | null {
+  const addresses = bareAddresses([cell]);
+  return addresses.every(isAddress) ? addresses : null;
+}
+
 /** Text or a list, either with names and any separator. It gives bare addresses, without repeats. */
 export function addressesInput(label: string): z.ZodType<string[]> {
   return z
@@ -104,10 +119,7 @@ export function addressesInput(label: string): z.ZodType<string[]> {
           ? addressMessages.noRecipient
           : `"${label}" must be a list of email addresses`,
     })
-    .transform((lists) => {
-      const all = lists.flatMap(entriesOf).map((entry) => mailboxOf(entry)?.address ?? entry);
-      return [...new Map(all.map((each) => [each.toLowerCase(), each])).values()];
-    })
+    .transform(bareAddresses)
     .superRefine((addresses, context) => {
       const bad = addresses.filter((each) => !isAddress(each));
       if (bad.length > 0) context.addIssue(addressMessages.invalidRecipients(label, bad));

@@ -22,6 +22,8 @@ export const autoMailMessages = {
   subjectRequired: 'Mail subject is required',
   bodyRequired: 'Mail body is required',
   waitHours: `Hours to wait must be more than 0, and at most ${MAX_WAIT_HOURS}`,
+  unknownDestination: 'There is no such destination',
+  noFormat: (name: string): string => `Choose at least one file format for "${name}"`,
   unknownGroup: 'There is no such group',
 };
 
@@ -188,7 +190,7 @@ export const removeRecipient = z.object({ address: line('An address is required'
 export const recipientRemoval = z.object({
   changed: z.array(z.string()),
   paused: z.array(z.string()),
-  /** Their recipients come from the data or from groups, so they may still go to the address. */
+  /** Their recipients come from the data or from groups, so they may still go to the address. All three hold names. */
   notChanged: z.array(z.string()),
 });
 export type RecipientRemoval = z.infer<typeof recipientRemoval>;

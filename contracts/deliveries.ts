@@ -123,6 +123,7 @@ export const deliveryMessages = {
     `The mail did not reach ${count} of ${total} ${total === 1 ? 'recipient' : 'recipients'}`,
   gaveUp: (error: string): string => `${error}. Almanac stopped trying after a day`,
   burstIsForAdmins: 'Only an administrator can see the rows of a delivery split by recipient.',
+  recipientsAreForAdmins: 'Only an administrator can see recipients that come from the data.',
   testIsForAdmins: 'Only an administrator can test a report whose recipients come from the data.',
   unchanged: 'The result is the same as the last one that went out',
   noMembers: 'The report has no recipient: its groups have no active member',
@@ -133,6 +134,7 @@ export const deliveryMessages = {
   dataChanged: 'The recipients in the data changed after they were confirmed, so nothing was sent',
   paused: 'The report was paused before all its mails had gone out',
   copyWithoutMail: 'A copy is not sent when the mail itself may go to nobody',
+  noPdfForDestination: 'A PDF was too large to be made. The other files were sent',
   destinationRemoved: 'No longer a destination of this report',
   destinationsUnreached: (names: string[]): string =>
     `The report did not reach ${names.map((name) => `"${name}"`).join(', ')}`,
@@ -154,7 +156,10 @@ export const runRequest = z.object({
   /** Of the report, as the sender saw it. If the report has changed since, nothing is sent. */
   version: version.optional(),
   /** From the audience or the rehearsal that the sender saw. If it no longer holds, nothing is sent. */
-  confirm: z.string().max(100).optional(),
+  confirm: z
+    .string()
+    .regex(/^[\w-]{1,100}$/, 'confirm is not one that Almanac gave')
+    .optional(),
 });
 
 /** Ends the wait of a delivery. It keeps its dates. */

@@ -34,6 +34,8 @@ const request = z.object({
   destinations: z
     .array(reportDestination.extend({ name: z.string(), onlyMailed: z.boolean().optional() }))
     .optional(),
+  /** The report has `waitUntil`, and a schedule called for it. */
+  waits: z.boolean().optional(),
   /** Why its groups give no list of recipients that can be used. It fails. */
   groupFault: z.enum(['no_members', 'too_many']).optional(),
   /** Its recipients come from the data. No event names them. */
@@ -41,9 +43,9 @@ const request = z.object({
     .object({
       /** A keyed digest of the recipients that the sender agreed to. */
       confirm: z.string().optional(),
-      /** Of a resend: it goes to those whom none of these deliveries reached. */
+      /** Of a resend: it goes to those whom none of these deliveries reached, */
       earlierIds: z.array(z.string()).optional(),
-      /** Or else to these recipients of the delivery `resendOf`, which may be none. */
+      /** or, if this is given, to these recipients of the rows that it took over. */
       recipientIds: z.array(z.string()).optional(),
     })
     .optional(),

@@ -8,6 +8,7 @@ import { unmatchedKey } from './splits.ts';
 
 export const rehearsalMessages = {
   forAdmins: 'Only an administrator can rehearse a report that is split by recipient.',
+  hiddenFailure: 'The recipients could not be counted. An administrator can see why.',
   expired: 'This rehearsal is no longer kept. Rehearse the report again.',
 };
 

@@ -14,6 +14,9 @@ export const resendMessages = {
   nobodyOwed: 'Everyone has this mail. Choose whom to send it to again.',
   notRecipients: (names: string[]): string =>
     `Not recipients of this delivery: ${names.join(', ')}`,
+  notFromData: 'Only recipients from the data have ids',
+  tooManyChosen: `At most ${MAX_CHOSEN_RECIPIENTS} recipients can be chosen for one resend`,
+  seriesUnfinished: 'A resend of this mail is under way. Wait until it has ended.',
   otherDestinations: 'A resend goes only to destinations that are on the report',
   chosenNeedRows:
     'Chosen recipients get the rows that were stored, and those can no longer be sent.',
@@ -88,7 +91,7 @@ export const resendRequest = z.object({
   recipients: z.array(z.string().trim().max(254)).min(1).optional(),
   /** For recipients from the data: some of this delivery's, by their ids. */
   recipientIds: z.array(z.string().max(20)).min(1).max(MAX_CHOSEN_RECIPIENTS).optional(),
-  /** For them too: runs the query again, to find addresses that were corrected in the data. */
+  /** Runs the query though the stored rows would do: to find addresses that were corrected in the data. */
   queryAgain: z.boolean().optional(),
   /** If any of the three lists is given, the resend goes to nothing but what they name. */
   destinationIds: z.array(z.string().max(100)).max(MAX_REPORT_DESTINATIONS).optional(),

@@ -10,8 +10,8 @@ export const splitMessages = {
   needsData: 'This can be used only when the recipients come from the data',
   withChat: (name: string): string =>
     `A report that is split by recipient cannot go to a chat, such as "${name}"`,
-  tooManyMails: (most: number): string =>
-    `The data calls for more than ${most.toLocaleString('en-US')} mails (MAX_BURST_MAILS)`,
+  tooMany: (most: number): string =>
+    `The data calls for more than ${most.toLocaleString('en-US')} mails, or ten times as many addresses (MAX_BURST_MAILS)`,
 };
 
 export const splitDefinition = z.object({

@@ -7,6 +7,8 @@ import { createJournal } from './journal/journal.ts';
 import {
   type RecentChoices,
   recentChoices,
+  type RecentLists,
+  recentLists,
   type RecentParts,
   recentParts,
   type RecentPreviews,
@@ -25,6 +27,7 @@ export interface Core extends Basics {
   querySlots: QuerySlots;
   runWatch: RunWatch;
   recentChoices: RecentChoices;
+  recentLists: RecentLists;
   recentParts: RecentParts;
   recentPreviews: RecentPreviews;
   recentViewings: RecentViewings;
@@ -40,6 +43,7 @@ export function createCore(options: CoreOptions): Core {
     arrangements: openArrangements(base),
     runWatch: watchRuns(base),
     recentChoices: recentChoices(),
+    recentLists: recentLists(),
     recentParts: recentParts(),
     recentPreviews: recentPreviews(),
     recentViewings: recentViewings(),

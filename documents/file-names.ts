@@ -1,9 +1,10 @@
+import type { DocumentFormat } from '../contracts/layout.ts';
 import { fillIn, type Variables, variablesIn } from '../contracts/templates.ts';
 import type { Document } from './document.ts';
 import { variablesOf } from './variables.ts';
 
 /** Together with a section's name and an extension, this stays under most file systems' 255 bytes. */
-const NAME_BYTES = 170;
+export const NAME_BYTES = 170;
 const SECTION_BYTES = 70;
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
@@ -16,7 +17,7 @@ export interface FileNames {
 }
 
 /** A value from the data must not name a folder, hide the file, or disguise its extension. */
-function safeName(text: string, mostBytes: number): string {
+export function safeName(text: string, mostBytes: number): string {
   const plain = text.replace(/[\p{C}/\\:*?"<>|]+/gu, '_').replace(/\s+/g, ' ');
   const { read } = new TextEncoder().encodeInto(plain, new Uint8Array(mostBytes));
   const name = plain.slice(0, read).replace(/^[. ]+|[. ]+$/g, '');
@@ -47,10 +48,19 @@ export async function fileNamesOf(
   const variables = template ? await variablesOf(document) : null;
   const isUsable = template && variables && unknownIn(template, variables) === undefined;
   const base = (isUsable && safeName(fillIn(template, variables), NAME_BYTES)) || usual;
-  const endings = document.parts.map(({ name }) =>
-    safeName(name, SECTION_BYTES).replaceAll(' ', '_'),
-  );
+  return namesFrom(base, document);
+}
+
+export function namesFrom(base: string, { parts }: Pick<Document, 'parts'>): FileNames {
+  const endings = parts.map(({ name }) => safeName(name, SECTION_BYTES).replaceAll(' ', '_'));
   // The number keeps two sections of one name apart, and the files in order.
   const csv = endings.map((ending, at) => (at === 0 ? base : `${base}_${at + 1}_${ending}`));
   return { base, csv };
+}
+
+/** With their extensions, in the order of `formats`. A CSV file holds one section. */
+export function fullNames({ base, csv }: FileNames, formats: DocumentFormat[]): string[] {
+  return formats.flatMap((format) =>
+    (format === 'csv' ? csv : [base]).map((name) => `${name}.${format}`),
+  );
 }

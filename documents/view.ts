@@ -120,7 +120,7 @@ async function tableView(part: Part, range: PageRange): Promise<TableView> {
   };
 }
 
-async function figuresOf(part: Part): Promise<FigureView[]> {
+export async function figuresOf(part: Part): Promise<FigureView[]> {
   const { visible } = await columnsOf(part);
   const [row = []] = await readPage(await openVisible(part), { offset: 0, limit: 1 });
   const { cells, values, red } = lineOf('row', visible, row);

@@ -2,12 +2,8 @@ import { describe, expect, it } from 'vitest';
 import type { Outcome } from '../contracts/deliveries.ts';
 import type { DeliveryEvent, DeliveryRequest } from '../contracts/delivery-events.ts';
 import type { Recorded } from '../contracts/envelope.ts';
-import {
-  type DeliveryCommand,
-  deliveryDecider,
-  type DeliveryState,
-  dueAtOf,
-} from './deliveries.ts';
+import { type DeliveryCommand, deliveryDecider } from './deliveries.ts';
+import { type DeliveryState, dueAtOf } from './delivery-state.ts';
 import { loggable } from './loggable.ts';
 
 const START = '2025-03-02T09:00:00.000Z';

@@ -4,11 +4,17 @@ import { CLOCK } from '../contracts/limits.ts';
 import type { Core } from '../core/core.ts';
 import { LONGEST_WAIT_MS } from '../domain/retries.ts';
 
+export interface NextLook {
+  at: string;
+  /** It only waits for its condition, so news of it is looked into at once. */
+  mayWake?: boolean;
+}
+
 export interface Handling {
   /** The queue in which the delivery waits for its turn. `null` if it needs nothing more. */
   queueOf(id: string): Promise<string | null>;
   /** Does what the delivery needs now, and gives when to look at it again. `null` is never. */
-  handle(id: string): Promise<string | null>;
+  handle(id: string, leaveQueue: () => void): Promise<NextLook | null>;
 }
 
 /** A queue handles several deliveries for each query slot, so that mail is sent while queries run. */
@@ -30,21 +36,32 @@ export function openBacklog(
   const sorting = pLimit(SORTED_AT_ONCE);
   const known = new Set<string>();
   /** Those to look at later: at which uptime, and how often in a row their handling has failed. */
-  const postponed = new Map<string, { until: number; faults: number }>();
+  const postponed = new Map<string, { until: number; faults: number; mayWake?: boolean }>();
 
-  async function handleInTurn(id: string): Promise<string | null> {
+  async function handleInTurn(id: string): Promise<NextLook | null> {
     const name = await sorting(() => (tasks.stopping.aborted ? null : queueOf(id)));
     if (name === null) return null;
     const queue =
       queues.get(name) ?? pLimit(HANDLED_PER_QUERY * config.limits.maxConcurrentQueries);
     queues.set(name, queue);
-    return queue(() => (tasks.stopping.aborted ? null : handle(id)));
+    const leaveQueue = await new Promise<() => void>(
+      (enter) => void queue(() => new Promise<void>(enter)),
+    );
+    try {
+      return tasks.stopping.aborted ? null : await handle(id, leaveQueue);
+    } finally {
+      leaveQueue();
+    }
   }
 
-  function postpone(id: string, ms: number, faults: number): void {
+  function postpone(id: string, ms: number, faults: number, mayWake?: boolean): void {
     // No retry waits this long, so the clock has gone back since its time was set.
     const wait = ms > LONGEST_WAIT_MS + CLOCK.toleranceMs ? 0 : ms;
-    postponed.set(id, { until: clock.uptime() + Math.max(wait, SHORTEST_WAIT_MS), faults });
+    postponed.set(id, {
+      until: clock.uptime() + Math.max(wait, SHORTEST_WAIT_MS),
+      faults,
+      mayWake,
+    });
   }
 
   function take(id: string, faults: number): void {
@@ -52,7 +69,7 @@ export function openBacklog(
       try {
         const next = await handleInTurn(id);
         if (next === null) known.delete(id);
-        else postpone(id, Date.parse(next) - clock.now() + 1, 0);
+        else postpone(id, Date.parse(next.at) - clock.now() + 1, 0, next.mayWake);
       } catch (err) {
         // The sweep logs an outage once, for all deliveries.
         if (err instanceof Unavailable) return postpone(id, 0, faults);
@@ -75,7 +92,8 @@ export function openBacklog(
   tasks.stopping.addEventListener('abort', () => clearInterval(ticking));
 
   return (id) => {
-    if (known.has(id)) return;
+    if (postponed.get(id)?.mayWake) postponed.delete(id);
+    else if (known.has(id)) return;
     known.add(id);
     take(id, 0);
   };

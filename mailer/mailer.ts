@@ -10,11 +10,13 @@ import { loadVersions } from '../core/reports/versions.ts';
 import { queueOf } from '../core/runs/slots.ts';
 import { underLease } from '../core/runtime/leases.ts';
 import { pause } from '../core/runtime/tasks.ts';
-import { askerOf, deliveryStream, dueAtOf } from '../domain/deliveries.ts';
+import { deliveryStream } from '../domain/deliveries.ts';
+import { askerOf, dueAtOf, mustWait } from '../domain/delivery-state.ts';
 import { attempt } from './attempt.ts';
-import { openBacklog } from './backlog.ts';
-import { createMailer, type Job, type Mailer, openJob } from './job.ts';
+import { type NextLook, openBacklog } from './backlog.ts';
+import { createMailer, type History, type Job, type Mailer, openJob } from './job.ts';
 import { sendNotices } from './notices.ts';
+import { holdBack } from './wait.ts';
 
 const SWEEP_MS = 2000;
 
@@ -23,28 +25,42 @@ const REPEAT_WARNING_MS = 60_000;
 /** A mailer that lost its lease in an outage may be alive, and about to record a mail that it sent. */
 const TAKEOVER_GRACE_MS = 3000;
 
-async function work(mailer: Mailer, job: Job): Promise<string | null> {
+async function claimAndAttempt(mailer: Mailer, job: Job, stopper?: unknown): Promise<void> {
   const { claimId } = job;
   const isTakeover = job.delivery().claimId !== null && !mailer.config.soleServer;
   const fromBackup = mailer.isFromBackup(job.delivery());
   await job.execute({ type: 'Claim', claimId, at: isoNow(mailer.clock), fromBackup });
-  if (job.delivery().claimId === claimId) {
-    if (isTakeover) await pause(TAKEOVER_GRACE_MS, job.signal);
-    await attempt(mailer, job);
-    const { id: deliveryId, status, error } = job.delivery();
-    if (error && status !== 'running') mailer.logger.warn({ deliveryId, status }, error);
+  if (job.delivery().claimId !== claimId) return;
+  if (isTakeover) await pause(TAKEOVER_GRACE_MS, job.signal);
+  // Someone may have ended the wait by hand meanwhile.
+  await attempt(mailer, job, mustWait(job.delivery()) ? stopper : undefined);
+  const { id: deliveryId, status, error } = job.delivery();
+  if (error && status !== 'running') mailer.logger.warn({ deliveryId, status }, error);
+}
+
+async function work(mailer: Mailer, job: Job): Promise<NextLook | null> {
+  let stopper: unknown;
+  if (mustWait(job.delivery()) && !mailer.isFromBackup(job.delivery())) {
+    const at = await holdBack(mailer, job).catch((error: unknown) => void (stopper = error));
+    if (at) return { at, mayWake: true };
   }
-  return job.delivery().finishedAt ? sendNotices(mailer, job) : dueAtOf(job.delivery());
+  await claimAndAttempt(mailer, job, stopper);
+  const at = job.delivery().finishedAt ? await sendNotices(mailer, job) : dueAtOf(job.delivery());
+  return at === null ? null : { at };
 }
 
 /** Does what a delivery needs now, and says when to look at it again. `null` is never. */
-async function handle(mailer: Mailer, id: string): Promise<string | null> {
+async function handle(
+  mailer: Mailer,
+  id: string,
+  leaveQueue: () => void,
+): Promise<NextLook | null> {
   // While another mailer has it, this one keeps looking, in case that one dies.
-  let next: string | null = isoNow(mailer.clock);
+  let next: NextLook | null = { at: isoNow(mailer.clock) };
   // The lease outlasts a request to stop, so that the mail in hand is finished.
   const tasks = { ...mailer.tasks, stopping: mailer.tasks.overdue };
   await underLease({ ...mailer, tasks }, deliveryStream(id), async (signal) => {
-    const job = await openJob(mailer, id, signal);
+    const job = await openJob(mailer, id, { signal, leaveQueue });
     next = job && (await work(mailer, job));
   });
   return next;
@@ -81,16 +97,20 @@ function consumerFor({ logger }: Core, take: (id: string) => void): Consumer {
 }
 
 /** A message on the bus starts a delivery at once. The sweep finds those whose message was lost. */
-export async function startMailer(core: Core, sweep: () => AsyncIterable<string>): Promise<void> {
+export async function startMailer(core: Core, history: History): Promise<void> {
   const { tasks, bus } = core;
   // Read before anything can be sent. It cannot change later: a restore needs empty stores.
-  const mailer = createMailer(core, (await loadInstallation(core))?.restored?.position ?? START);
+  const mailer = createMailer(
+    core,
+    history,
+    (await loadInstallation(core))?.restored?.position ?? START,
+  );
   const take = openBacklog(core, {
     queueOf: (id) => queueOfDelivery(core, id),
-    handle: (id) => handle(mailer, id),
+    handle: (id, leaveQueue) => handle(mailer, id, leaveQueue),
   });
   tasks.run('Listening for deliveries', () => bus.consume(consumerFor(core, take), tasks.stopping));
   tasks.repeat('Sweeping for deliveries', SWEEP_MS, async () => {
-    for await (const id of sweep()) take(id);
+    for await (const id of history.due()) take(id);
   });
 }

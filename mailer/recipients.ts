@@ -1,12 +1,7 @@
 import type { Mail, RecipientOutcome } from '../adapters/mail/port.ts';
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
-import { deliveryMessages, type Outcome } from '../contracts/deliveries.ts';
-import type { Config } from '../core/config.ts';
-import { isAllowed } from '../core/deliveries/addresses.ts';
-import { onReportList } from '../core/deliveries/requests.ts';
-import { splitChanged } from '../core/reports/versions.ts';
-import { type DeliveryState, isPending } from '../domain/deliveries.ts';
-import type { AutoMail } from '../domain/reports.ts';
+import type { Outcome } from '../contracts/deliveries.ts';
+import { type DeliveryState, isPending } from '../domain/delivery-state.ts';
 
 const STATUS_OF = { accepted: 'sent', deferred: 'retrying', refused: 'failed' } as const;
 
@@ -18,28 +13,6 @@ export function recipientOf({ address, status, error }: RecipientOutcome): Outco
 export function waiting({ recipients }: DeliveryState, own: string | null = null): string[] {
   const addresses = recipients.filter(isPending).map(({ address }) => address);
   return own === null ? addresses : addresses.filter((address) => address === own);
-}
-
-/** Those who wait for a mail that may no longer go to them, by the report and settings as they are now. */
-export function barred(
-  config: Config,
-  delivery: DeliveryState,
-  asked: AutoMailDefinition,
-  report: AutoMail,
-): Outcome[] {
-  const isListed = onReportList(report);
-  return waiting(delivery).flatMap((address): Outcome[] => {
-    if (report.deleted)
-      return [{ address, status: 'skipped', error: deliveryMessages.reportDeleted }];
-    if (delivery.trigger !== 'test' && !isListed(address)) {
-      return [{ address, status: 'skipped', error: deliveryMessages.recipientRemoved }];
-    }
-    if (splitChanged(asked, report.definition)) {
-      return [{ address, status: 'failed', error: deliveryMessages.splitChanged }];
-    }
-    if (isAllowed(config, address)) return [];
-    return [{ address, status: 'failed', error: deliveryMessages.domainNotAllowed }];
-  });
 }
 
 /** A blind copy is in neither header, and a split report's or a test's mail names only its reader. */

@@ -11,9 +11,9 @@ const QUIET_EVENTS = 1000;
 
 /** The call to the mailers that an event makes, if any. */
 export function wakeOf(stored: StoredEvent): Wake | null {
-  if (stored.type !== 'DeliveryRequested') return null;
-  const event = unwrap(stored);
-  return event.type === 'DeliveryRequested' ? { deliveryId: event.data.deliveryId } : null;
+  if (stored.type !== 'DeliveryRequested' && stored.type !== 'DeliveryReleased') return null;
+  const { data } = unwrap(stored);
+  return 'deliveryId' in data ? { deliveryId: data.deliveryId } : null;
 }
 
 async function relay({ log, bus, state }: Core, signal: AbortSignal): Promise<void> {

@@ -3,6 +3,7 @@ import { cleanUp, noteRetainDays } from '../core/administration/cleanup.ts';
 import { clockInDoubt } from '../core/clock/doubt.ts';
 import type { Core } from '../core/core.ts';
 import { causedBy } from '../core/journal/cause.ts';
+import { forgetOldRehearsals } from '../core/rehearsals/rehearse.ts';
 import { underLease } from '../core/runtime/leases.ts';
 import { sealLog } from '../core/seals/seal.ts';
 import type { Recall } from '../core/seals/witnesses.ts';
@@ -71,6 +72,7 @@ export function startAutoCleanup(core: Core): void {
   const { tasks, config } = core;
   tasks.repeat('Trimming the stored log', 6 * LOOK_MS, () => dropSurplusLogLines(core));
   tasks.repeat('Noting the retention time', 6 * LOOK_MS, () => noteRetainDays(core));
+  tasks.repeat('Forgetting old rehearsals', LOOK_MS, () => forgetOldRehearsals(core));
   if (!config.autoCleanup) return;
   tasks.repeat('The daily cleanup', LOOK_MS, async () => {
     if (!(await clockInDoubt(core))) await underLease(core, AUTO_CLEANUP, () => cleanUpIfDue(core));

@@ -6,6 +6,7 @@ import { failedDeliveries } from '../../projections/dashboard/failed-deliveries.
 import { visibleFavourites } from '../../projections/dashboard/favourites.ts';
 import { latestResults } from '../../projections/dashboard/latest-results.ts';
 import { upcomingRuns } from '../../projections/dashboard/upcoming-runs.ts';
+import { waitingDeliveries } from '../../projections/dashboard/waiting-deliveries.ts';
 import { presentExecution } from '../executions/present.ts';
 import { requires, signedIn } from '../http/guards.ts';
 import { route, type Route } from '../http/route.ts';
@@ -17,21 +18,24 @@ export const dashboardRoutes: Route[] = [
     answer: dashboard,
     async handle({ api, caller }): Promise<Dashboard> {
       const scope = scopeOf(caller);
-      const [stats, activity, { status }, failed, upcoming, favourites, runs] = await Promise.all([
-        cardsOf(api, scope),
-        latestActivity(api, scope),
-        recentCheck(api),
-        failedDeliveries(api, scope.autoMailReports),
-        upcomingRuns(api, scope.autoMailReports),
-        visibleFavourites(api, caller),
-        latestResults(api, scope),
-      ]);
+      const [stats, activity, { status }, failed, waiting, upcoming, favourites, runs] =
+        await Promise.all([
+          cardsOf(api, scope),
+          latestActivity(api, scope),
+          recentCheck(api),
+          failedDeliveries(api, scope.autoMailReports),
+          waitingDeliveries(api, caller, scope.autoMailReports),
+          upcomingRuns(api, scope.autoMailReports),
+          visibleFavourites(api, caller),
+          latestResults(api, scope),
+        ]);
       const results = await Promise.all(runs.map((run) => presentExecution(api, caller, run)));
       return {
         stats,
         activity,
         status,
         failedDeliveries: failed,
+        ...waiting,
         upcomingRuns: upcoming,
         favourites,
         // The rows of an old run may have been cleaned up.

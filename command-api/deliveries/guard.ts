@@ -1,16 +1,14 @@
 import { may } from '../../contracts/access.ts';
 import { deliveryMessages } from '../../contracts/deliveries.ts';
-import { forbidden, notFound } from '../../contracts/errors.ts';
+import { conflict, forbidden, notFound } from '../../contracts/errors.ts';
 import { isId } from '../../contracts/fields.ts';
 import { resendMessages } from '../../contracts/resend.ts';
+import { isFromData } from '../../contracts/splits.ts';
 import { authoriseReport, Denied } from '../../core/access/authorise.ts';
 import { resourceOf } from '../../core/access/resources.ts';
 import { loadDelivery } from '../../core/deliveries/requests.ts';
-import {
-  type DeliveryOfReport,
-  mayResend,
-  type ResendSubject,
-} from '../../core/deliveries/resend-plan.ts';
+import { mayResend } from '../../core/deliveries/resend-plan.ts';
+import type { DeliveryOfReport, ResendSubject } from '../../core/deliveries/resend-rows.ts';
 import { type AutoMail, isAutoMail } from '../../domain/reports.ts';
 import { loadSeries } from '../../projections/deliveries/series.ts';
 import { onReport } from '../http/guards.ts';
@@ -41,10 +39,44 @@ export const onDelivery: Guard<DeliveryOfReport> = {
   check: (asking) => authorise(asking, 'read'),
 };
 
+export const testableReport: Guard<AutoMail> = {
+  who: 'Whoever may execute the report; only admins if its recipients come from the data',
+  async check(asking) {
+    const report = await runnableReport.check(asking);
+    if (!isFromData(report.definition) || may(asking.caller.account, 'seeSplitDeliveries'))
+      return report;
+    throw new Denied(forbidden(deliveryMessages.testIsForAdmins), resourceOf(report));
+  },
+};
+
+export const onRunnable: Guard<DeliveryOfReport> = {
+  who: 'Whoever may execute the report',
+  async check(asking) {
+    const subject = await authorise(asking, 'execute');
+    if (subject.report.deleted) throw conflict('report_deleted', deliveryMessages.reportDeleted);
+    return subject;
+  },
+};
+
+export const onRecipients: Guard<DeliveryOfReport> = {
+  who: 'Whoever may read the report; only admins if the recipients come from the data',
+  async check(asking) {
+    const subject = await authorise(asking, 'read');
+    if (!subject.delivery.fromData || may(asking.caller.account, 'seeSplitDeliveries'))
+      return subject;
+    throw new Denied(
+      forbidden(deliveryMessages.recipientsAreForAdmins),
+      resourceOf(subject.report),
+    );
+  },
+};
+
 export const onResendable: Guard<ResendSubject> = {
   who: 'Whoever may execute the report; only admins if the mail goes only to those who have rows',
   async check(asking) {
     const { delivery, report } = await authorise(asking, 'execute');
+    // A resend that the read models lack would be sent again, to thousands.
+    if (isFromData(report.definition)) await asking.api.models.current();
     const series = await loadSeries(asking.api, delivery);
     if (!mayResend(asking.caller.account, series, report)) {
       throw new Denied(forbidden(resendMessages.forAdmins), resourceOf(report));

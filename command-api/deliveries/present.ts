@@ -2,13 +2,16 @@ import { may } from '../../contracts/access.ts';
 import { type Delivery, deliveryMessages } from '../../contracts/deliveries.ts';
 import { sectionsOf } from '../../contracts/executions.ts';
 import { valuesByName } from '../../contracts/parameter-values.ts';
+import { pendingOf } from '../../contracts/splits.ts';
 import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
 import { readLabels } from '../../core/choices/labels.ts';
 import { loadReach, type Series } from '../../core/deliveries/reach.ts';
 import { mayResend } from '../../core/deliveries/resend-plan.ts';
 import { readDetail } from '../../core/runs/results.ts';
-import { caveatsOf, type DeliveryState, tellsWhoHadRows } from '../../domain/deliveries.ts';
+import { latestCounts } from '../../core/splits/store.ts';
+import { caveatsOf, type DeliveryState, tellsWhoHadRows } from '../../domain/delivery-state.ts';
 import type { AutoMail } from '../../domain/reports.ts';
+import type { Api } from '../api.ts';
 import type { Asking } from '../http/route.ts';
 
 export const DELIVERIES = '/api/reports/deliveries';
@@ -24,6 +27,28 @@ function resendsOf(delivery: DeliveryState, series: Series): Delivery['resends']
     resends.push({ id, requestedBy: requester.username, requestedAt, status, ...caveatsOf(each) });
   }
   return resends;
+}
+
+/** Whoever is still waiting at the end gets nothing. */
+async function countsOf(api: Api, delivery: DeliveryState): Promise<Delivery['counts']> {
+  const isSettled = delivery.status !== 'running' && delivery.status !== 'missed';
+  const counts = isSettled ? delivery.counts : await latestCounts(api, delivery);
+  return counts && delivery.finishedAt
+    ? { ...counts, failed: counts.failed + pendingOf(counts) }
+    : counts;
+}
+
+function destinationsOf(
+  { api, caller }: Pick<Asking, 'api' | 'caller'>,
+  { destinations }: DeliveryState,
+): Promise<Delivery['destinations']> {
+  const seesDetail = may(caller.account, 'manageDestinations');
+  return Promise.all(
+    destinations.map(async ({ destinationId, name, status, error, detailFileId }) => {
+      const errorDetail = seesDetail ? await readDetail(api, detailFileId) : null;
+      return { destinationId, name, status, error, errorDetail };
+    }),
+  );
 }
 
 export async function presentDelivery(
@@ -66,6 +91,12 @@ export async function presentDelivery(
     rowCount: result?.rowCount ?? null,
     sections: sectionsOf(result, delivery.reportName),
     unmatchedRows: hidesRows ? null : delivery.unmatchedRows,
+    fromData: delivery.fromData !== undefined,
+    counts: await countsOf(api, delivery),
+    isUnchanged: delivery.isUnchanged,
+    waitDeadline: delivery.waitDeadline,
+    releasedBy: delivery.release?.by ?? null,
+    destinations: await destinationsOf({ api, caller }, delivery),
     recipients: recipients.map(({ address, status, error, outbox = false }) => ({
       address,
       status,
@@ -81,5 +112,6 @@ export async function presentDelivery(
     excelUrl: result && `${DELIVERIES}/${id}/download?format=xlsx`,
     pdfUrl: result && `${DELIVERIES}/${id}/download?format=pdf`,
     canResend: isAllowed && finishedAt !== null && trigger !== 'test',
+    canSendNow: mayRun && report.isActive && delivery.status === 'waiting',
   };
 }

@@ -1,16 +1,22 @@
 import { z } from 'zod';
-import { conflict, invalid } from '../../contracts/errors.ts';
-import { fileNameOf } from '../../core/deliveries/requests.ts';
-import type { DeliveryOfReport } from '../../core/deliveries/resend-plan.ts';
-import { definitionAt } from '../../core/reports/versions.ts';
-import { splitOf } from '../../core/runs/split.ts';
 import type { AutoMailDefinition } from '../../contracts/auto-mail.ts';
-import type { DeliveryState } from '../../domain/deliveries.ts';
-import { addressKey } from '../../sheets/row-file/by-address.ts';
+import { conflict, invalid } from '../../contracts/errors.ts';
+import { filesOf } from '../../contracts/executions.ts';
+import { MAX_KEY_LENGTH } from '../../contracts/limits.ts';
+import { isFromData } from '../../contracts/splits.ts';
+import { fileNameOf } from '../../core/deliveries/requests.ts';
+import type { DeliveryOfReport } from '../../core/deliveries/resend-rows.ts';
+import { definitionAt } from '../../core/reports/versions.ts';
+import { partsOf } from '../../core/runs/document.ts';
+import { addressKey } from '../../core/splits/keys.ts';
+import { planSplit, type Share, sharesFor } from '../../core/splits/plan.ts';
+import { ownParts } from '../../core/splits/rows.ts';
+import { openList } from '../../core/splits/store.ts';
+import type { DeliveryState } from '../../domain/delivery-state.ts';
 import type { Api } from '../api.ts';
 import { route, type Route } from '../http/route.ts';
 import { downloadAnswer, downloadQuery } from '../runs/download.ts';
-import type { FinishedRun } from '../runs/hand-out.ts';
+import { checkNotExpired, type FinishedRun } from '../runs/hand-out.ts';
 import { resultRoutes } from '../runs/routes.ts';
 import { onRows } from './guard.ts';
 import { DELIVERIES } from './present.ts';
@@ -32,34 +38,69 @@ async function runOf(
   };
 }
 
-/** The column by which the delivery was split, if this address had a share of it. */
-function columnFor(
-  { recipients }: DeliveryState,
-  { burstColumn }: AutoMailDefinition,
-  recipient: string,
-): string {
-  if (!burstColumn) throw invalid({ recipient: 'This delivery was not split by recipient' });
-  if (!recipients.some(({ address }) => addressKey(address) === addressKey(recipient))) {
+const shareQuery = z.object({
+  /** An address or, if the recipients come from the data, a key. */
+  recipient: z.string().min(1).max(MAX_KEY_LENGTH).optional(),
+  /** For recipients from the data: a mail's place in their list. */
+  mail: z
+    .string()
+    .regex(/^\d{1,9}$/, 'mail must be a whole number, from 0')
+    .transform(Number)
+    .optional(),
+});
+type ShareQuery = z.infer<typeof shareQuery>;
+
+async function shareFromData(
+  api: Api,
+  { id, split }: DeliveryState,
+  { recipient = '', mail }: ShareQuery,
+): Promise<Share> {
+  const list = split ? (await openList(api, id, split.fileId)).list : { shares: [] };
+  if (mail !== undefined) {
+    const share = list.shares[mail];
+    if (!share) throw invalid({ mail: `This delivery has no mail ${mail}` });
+    return share;
+  }
+  const [share, other] = sharesFor(list, recipient);
+  if (!share) throw invalid({ recipient: `${recipient} is not a recipient of this delivery` });
+  if (other) throw invalid({ recipient: `${recipient} has several mails. Give the key of one` });
+  return share;
+}
+
+async function shareOf(
+  api: Api,
+  delivery: DeliveryState,
+  { definition, result }: Awaited<ReturnType<typeof runOf>>,
+  query: ShareQuery,
+): Promise<Share> {
+  if (!definition.burstColumn)
+    throw invalid({ recipient: 'This delivery was not split by recipient' });
+  if (isFromData(definition)) return shareFromData(api, delivery, query);
+  const { recipient } = query;
+  if (!recipient) throw invalid({ mail: 'Only recipients from the data have numbered mails' });
+  if (!delivery.recipients.some(({ address }) => addressKey(address) === addressKey(recipient))) {
     throw invalid({ recipient: `${recipient} is not a recipient of this delivery` });
   }
-  return burstColumn;
+  await checkNotExpired({ api }, filesOf(result));
+  const splitting = { ...api.config.limits, listed: [recipient] };
+  return (await planSplit(partsOf(api, definition, result), definition, splitting))
+    .shares[0] as Share;
 }
 
 export const deliveryResultRoutes: Route[] = [
   route(`GET ${DELIVERIES}/:id/download`, {
     summary: "Download a delivery's file, or one recipient's share of it",
     allow: onRows,
-    query: downloadQuery.extend({ recipient: z.string().min(1).max(254).optional() }),
+    query: downloadQuery.extend(shareQuery.shape),
     download: true,
     async handle(request) {
       const { api, subject, query } = request;
-      const { recipient } = query;
       const run = await runOf(api, subject);
-      if (!recipient) return downloadAnswer(request, run);
-      const column = columnFor(subject.delivery, run.definition, recipient);
+      if (!query.recipient && query.mail === undefined) return downloadAnswer(request, run);
+      const share = await shareOf(api, subject.delivery, run, query);
       return downloadAnswer(request, run, {
-        owner: addressKey(recipient),
-        of: async (parts) => (await splitOf(parts, column, [recipient])).partsFor(recipient),
+        owner: share.key,
+        of: (parts) => ownParts(parts, run.definition, share),
       });
     },
   }),

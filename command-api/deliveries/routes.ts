@@ -11,8 +11,10 @@ import { reports } from '../../projections/reports.ts';
 import { signedIn } from '../http/guards.ts';
 import { filterText, listAnswer, listQuery, oneOrMany, sortsBy } from '../http/lists.ts';
 import { route, type Route } from '../http/route.ts';
+import { rehearsalRoutes } from '../rehearsals/routes.ts';
 import { onDelivery } from './guard.ts';
 import { DELIVERIES, presentDelivery } from './present.ts';
+import { recipientRoutes } from './recipient-routes.ts';
 import { deliveryResultRoutes } from './result-routes.ts';
 import { scheduleRoutes } from './schedule-routes.ts';
 import { sendRoutes } from './send-routes.ts';
@@ -83,6 +85,8 @@ export const deliveryRoutes: Route[] = [
   }),
 
   ...deliveryResultRoutes,
+  ...recipientRoutes,
   ...sendRoutes,
+  ...rehearsalRoutes,
   ...scheduleRoutes,
 ];

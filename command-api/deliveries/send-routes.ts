@@ -1,13 +1,15 @@
-import { delivery, type Delivery, runRequest } from '../../contracts/deliveries.ts';
+import { delivery, type Delivery, runRequest, sendNowRequest } from '../../contracts/deliveries.ts';
 import { resendPlan, resendRequest } from '../../contracts/resend.ts';
-import { resendDelivery, type Sender, sendNow, sendTest } from '../../core/deliveries/commands.ts';
+import { endWait, sendNow, sendTest } from '../../core/deliveries/commands.ts';
+import { resendDelivery } from '../../core/deliveries/resend.ts';
 import { planResend } from '../../core/deliveries/resend-plan.ts';
-import type { DeliveryState } from '../../domain/deliveries.ts';
+import type { Sender } from '../../core/deliveries/start.ts';
+import type { DeliveryState } from '../../domain/delivery-state.ts';
 import type { AutoMail } from '../../domain/reports.ts';
 import { countUnfinished } from '../../projections/deliveries/deliveries.ts';
 import { loadSeries } from '../../projections/deliveries/series.ts';
 import { type Request, route, type Route } from '../http/route.ts';
-import { onResendable, runnableReport } from './guard.ts';
+import { onResendable, onRunnable, runnableReport, testableReport } from './guard.ts';
 import { DELIVERIES, presentDelivery } from './present.ts';
 
 /** Has a command start a delivery of the report, and answers with that delivery. */
@@ -37,13 +39,26 @@ export const sendRoutes: Route[] = [
 
   route('POST /api/reports/auto-mail/:id/test', {
     summary: 'Send a test of an auto-mail report to the caller',
-    allow: runnableReport,
+    allow: testableReport,
     body: runRequest,
     status: 202,
     answer: delivery,
     handle(request) {
       const { api, subject, body } = request;
       return answerStarted(request, subject, (sender) => sendTest(api, sender, subject, body));
+    },
+  }),
+
+  route(`POST ${DELIVERIES}/:id/send-now`, {
+    summary: 'End the wait of a delivery, and send it',
+    allow: onRunnable,
+    body: sendNowRequest,
+    status: 202,
+    answer: delivery,
+    async handle(request) {
+      const { api, subject, body, cause } = request;
+      const released = await endWait(api, subject, body, cause);
+      return presentDelivery(request, released, subject.report, [released]);
     },
   }),
 

@@ -33,8 +33,15 @@ export const autoMailRoutes: Route[] = [
     answer: recipientRemoval,
     async handle({ api, body: { address }, cause }) {
       await api.models.current();
-      const where = [...matching({ kind: 'auto_mail', deleted: false }), sentTo(address)];
-      return removeFromSchedules(api, address, await api.models.find(reports, { where }), cause);
+      const live = { kind: 'auto_mail', deleted: false };
+      const listing = await api.models.find(reports, {
+        where: [...matching(live), sentTo(address)],
+      });
+      const others = await api.models.find(reports, {
+        where: matching({ ...live, hasUnlistedRecipients: true }),
+      });
+      const notChanged = others.map(({ definition }) => definition.name);
+      return { ...(await removeFromSchedules(api, address, listing, cause)), notChanged };
     },
   }),
 ];

@@ -1,15 +1,14 @@
 import type { AutoMailReport } from '../../contracts/auto-mail.ts';
 import type { InstantReport } from '../../contracts/reports.ts';
-import { slotsAfter } from '../../contracts/schedule.ts';
 import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
 import { withPresentAccess } from '../../core/auth/sessions.ts';
-import { isoNow } from '../../core/clock/clock.ts';
-import { nextRunOf } from '../../core/deliveries/slots.ts';
+import { membersOf } from '../../core/deliveries/members.ts';
+import { nextRunTime } from '../../core/deliveries/slots.ts';
 import { favouritesOf } from '../../core/favourites/stream.ts';
-import { caveatsOf, type DeliveryState } from '../../domain/deliveries.ts';
+import { caveatsOf, type DeliveryState } from '../../domain/delivery-state.ts';
 import type { Favourites } from '../../domain/favourites.ts';
 import { folderOf } from '../../domain/organisation.ts';
-import { type AutoMail, isAutoMail, type Report } from '../../domain/reports.ts';
+import { isAutoMail, type Report } from '../../domain/reports.ts';
 import { deliveries } from '../../projections/deliveries/deliveries.ts';
 import { type LastRun, reports } from '../../projections/reports.ts';
 import type { Api } from '../api.ts';
@@ -17,12 +16,6 @@ import type { Asking } from '../http/route.ts';
 
 export type AnyReport = InstantReport | AutoMailReport;
 type Known = Report & Partial<LastRun>;
-
-async function nextRunTime(api: Api, report: AutoMail): Promise<string | null> {
-  if (!report.isActive || report.deleted) return null;
-  const first = slotsAfter(report.definition, isoNow(api.clock)).next().value;
-  return (await nextRunOf(api, report, first)).at;
-}
 
 async function present(
   { api, caller }: Asking,
@@ -52,7 +45,20 @@ async function present(
   if (!isAutoMail(report)) return common;
   const lastDelivery = last ? { id: last.id, ...caveatsOf(last) } : null;
   const nextRun = await nextRunTime(api, report);
-  return { ...report.definition, ...common, lastRun, lastStatus, lastDelivery, nextRun };
+  const mailGroups = report.definition.mailGroupIds.map((groupId) => ({
+    id: groupId,
+    name: caller.access.groups.get(groupId)?.name ?? null,
+    memberCount: membersOf(caller.access, groupId).length,
+  }));
+  return {
+    ...report.definition,
+    ...common,
+    mailGroups,
+    lastRun,
+    lastStatus,
+    lastDelivery,
+    nextRun,
+  };
 }
 
 async function lastDeliveries(

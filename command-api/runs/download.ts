@@ -43,7 +43,7 @@ type DownloadRequest = Request<unknown, unknown, z.infer<typeof downloadQuery>>;
 /** One recipient's rows of a run. */
 export interface Share {
   owner: string;
-  of(parts: Part[]): Promise<Part[]>;
+  of(parts: Part[]): Part[];
 }
 
 async function sortedAndFiltered(
@@ -78,7 +78,7 @@ export async function downloadAnswer(
   await prepareToRead(request, filesOf(result));
   const asked = { ...run, parameters: await withLabels(api, run.parameters, result) };
   const all = recentPartsOf(api, definition, result);
-  const whole = await documentOf(api, asked, share ? await share.of(all) : all);
+  const whole = await documentOf(api, asked, share ? share.of(all) : all);
   const { base, csv } = await fileNamesOf(whole, definition.fileName, run.usualName);
   const rows = file && { part: whole.parts[section] as Part, file, owner: share?.owner };
   const document = rows ? { ...whole, parts: [await sortedAndFiltered(request, rows)] } : whole;

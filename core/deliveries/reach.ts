@@ -1,15 +1,18 @@
 import { recipientsOf } from '../../contracts/auto-mail.ts';
 import type { Reach } from '../../contracts/deliveries.ts';
 import type { ReportEvent } from '../../contracts/report-events.ts';
+import { isFromData } from '../../contracts/splits.ts';
 import type { Fold } from '../../domain/decider.ts';
 import {
   type DeliveryState,
   hasMail,
   isPending,
   type RecipientState,
-} from '../../domain/deliveries.ts';
+} from '../../domain/delivery-state.ts';
 import { type AutoMail, reportStream } from '../../domain/reports.ts';
 import type { Core } from '../core.ts';
+import { destinationState } from './destination-reach.ts';
+import { withMembers } from './members.ts';
 import { onReportList } from './requests.ts';
 
 /** What an address that joined the report is due, in place of one that left without the mail. */
@@ -79,7 +82,7 @@ function claimsOf(lists: Addresses[], audience: Audience): Map<string, Claim> {
 /** A delivery that is no resend, and then every resend that goes back to it, oldest first. */
 export type Series = DeliveryState[];
 
-type Outcome = RecipientState & { deliveryId: string };
+type Outcome = RecipientState & { deliveryId: string; isUnchanged: boolean };
 
 /** An address has the mail if any delivery of the series sent it. If not, the latest says why. */
 function standing(outcomes: Outcome[], latest: Outcome, isListed: boolean): Reach {
@@ -95,16 +98,17 @@ function standing(outcomes: Outcome[], latest: Outcome, isListed: boolean): Reac
   if (pending) return as('under_way', pending);
   if (latest.outbox) return as('outbox', latest);
   if (latest.noRows) return as('no_rows', latest);
+  if (latest.isUnchanged && latest.status === 'skipped') return as('unchanged', latest);
   return as(isListed ? 'owed' : 'removed', latest);
 }
 
 function outcomesByAddress(series: Series): Map<string, Outcome[]> {
   const byAddress = new Map<string, Outcome[]>();
-  for (const { id: deliveryId, recipients } of series) {
+  for (const { id: deliveryId, recipients, isUnchanged } of series) {
     for (const recipient of recipients) {
       const key = recipient.address.toLowerCase();
       const outcomes = byAddress.get(key) ?? [];
-      outcomes.push({ ...recipient, deliveryId });
+      outcomes.push({ ...recipient, deliveryId, isUnchanged });
       byAddress.set(key, outcomes);
     }
   }
@@ -140,10 +144,11 @@ async function loadClaims(
  * `corrections` are those, in lower case, who are owed it in place of one wrong address.
  */
 export async function loadReach(
-  core: Pick<Core, 'journal'>,
+  core: Pick<Core, 'journal' | 'access'>,
   series: Series,
-  report: AutoMail,
+  listed: AutoMail,
 ): Promise<{ reach: Reach[]; corrections: string[] }> {
+  const report = await withMembers(core, listed);
   const isListed = report.deleted ? () => false : onReportList(report);
   const byAddress = outcomesByAddress(series);
   const tried = [...byAddress].flatMap(([address, outcomes]) => {
@@ -164,7 +169,33 @@ export async function loadReach(
   return { reach, corrections: [...owed].filter((address) => claims.get(address) === 'owed') };
 }
 
-/** Whether someone on the report still waits for the mail, or may. */
-export function isOutstanding(reach: Reach[]): boolean {
-  return reach.some(({ state }) => ['owed', 'maybe_owed', 'under_way'].includes(state));
+/** Each of them counts those whom the ones before it left without the mail. */
+function isOwedFromData(series: Series): boolean {
+  const { counts, split } = series.findLast((each) => each.split) ?? {};
+  if (!counts || !split) return !series.some(({ status }) => status === 'skipped');
+  return counts.recipients - counts.sent - counts.outbox + split.leftOut > 0;
+}
+
+/** Whether someone or something on the report still waits for what these deliveries failed to bring, or may. */
+export async function isOutstanding(
+  core: Pick<Core, 'journal' | 'access'>,
+  series: Series,
+  report: AutoMail,
+): Promise<boolean> {
+  if (report.deleted) return false;
+  const { reach } = await loadReach(core, series, report);
+  const states = [
+    ...reach.map(({ state }) => state),
+    ...report.definition.destinations.map(({ destinationId }) =>
+      destinationState(series, destinationId),
+    ),
+  ];
+  if (states.some((state) => ['owed', 'maybe_owed', 'under_way'].includes(state))) return true;
+  if (isFromData(report.definition))
+    return series.some(({ fromData }) => fromData) && isOwedFromData(series);
+  // Its groups gave no recipients, so nobody is known to be owed it.
+  return (
+    series.every(({ groupFault, status }) => groupFault || status === 'failed') &&
+    series.some(({ groupFault }) => groupFault)
+  );
 }

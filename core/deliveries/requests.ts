@@ -1,11 +1,21 @@
-import { recipientsOf } from '../../contracts/auto-mail.ts';
+import { type AutoMailDefinition, recipientsOf } from '../../contracts/auto-mail.ts';
+import { deliveryMessages } from '../../contracts/deliveries.ts';
 import type { DeliveryRequest } from '../../contracts/delivery-events.ts';
 import { resolveParameters } from '../../contracts/parameter-values.ts';
 import type { ParameterValues } from '../../contracts/parameters.ts';
 import type { Period, Slot } from '../../contracts/schedule.ts';
-import { deliveryDecider, type DeliveryState, deliveryStream } from '../../domain/deliveries.ts';
+import { isFromData } from '../../contracts/splits.ts';
+import { deliveryDecider, deliveryStream } from '../../domain/deliveries.ts';
+import type { DeliveryState } from '../../domain/delivery-state.ts';
 import type { AutoMail } from '../../domain/reports.ts';
 import type { Core } from '../core.ts';
+import { loadDestination } from '../destinations/open.ts';
+import { listKey } from '../splits/keys.ts';
+import { withMembers } from './members.ts';
+
+type NamedDestination = NonNullable<DeliveryRequest['destinations']>[number];
+
+const DELETED_DESTINATION = 'Deleted destination';
 
 export function loadDelivery(
   { journal }: Pick<Core, 'journal'>,
@@ -14,13 +24,58 @@ export function loadDelivery(
   return journal.load(deliveryStream(id), deliveryDecider);
 }
 
+/** Under the names that they have now. */
+export async function destinationsOf(
+  core: Core,
+  { destinations }: Pick<AutoMailDefinition, 'destinations'>,
+): Promise<NamedDestination[]> {
+  const loaded = await Promise.all(
+    destinations.map(({ destinationId }) => loadDestination(core, destinationId)),
+  );
+  return destinations.map((each, at) => ({
+    ...each,
+    name: loaded[at]?.definition.name ?? DELETED_DESTINATION,
+  }));
+}
+
+/** Groups can grow and shrink without an edit of the report. */
+async function audienceOf(
+  core: Core,
+  report: AutoMail,
+): Promise<Pick<DeliveryRequest, 'recipients' | 'destinations' | 'groupFault' | 'fromData'>> {
+  const { definition } = await withMembers(core, report);
+  const recipients = recipientsOf(definition);
+  const destinations = await destinationsOf(core, definition);
+  const further = {
+    ...(destinations.length > 0 && { destinations }),
+    ...(isFromData(definition) && { fromData: {} }),
+  };
+  if (definition.mailGroupIds.length === 0) return { recipients, ...further };
+  if (recipients.length > core.config.limits.maxMailRecipients)
+    return { recipients: recipientsOf(report.definition), groupFault: 'too_many', ...further };
+  if (recipients.length + destinations.length === 0)
+    return { recipients, groupFault: 'no_members' };
+  return { recipients, ...further };
+}
+
+export function groupFaultMessage(
+  { config }: Pick<Core, 'config'>,
+  fault: NonNullable<DeliveryRequest['groupFault']>,
+): string {
+  return fault === 'no_members'
+    ? deliveryMessages.noMembers
+    : deliveryMessages.tooManyMembers(config.limits.maxMailRecipients);
+}
+
 /** A delivery of the report as it now is, to all its recipients. `values` replace its defaults. */
-export function requestFor(
-  { id, version, definition }: AutoMail,
+export async function requestFor(
+  core: Core,
+  report: AutoMail,
   { deliveryId, trigger }: Pick<DeliveryRequest, 'deliveryId' | 'trigger'>,
   { at, startDate, endDate }: Slot,
   values: ParameterValues = {},
-): DeliveryRequest {
+): Promise<DeliveryRequest> {
+  const { id, version, definition } = report;
   return {
     deliveryId,
     reportId: id,
@@ -31,12 +86,32 @@ export function requestFor(
     startDate,
     endDate,
     parameters: resolveParameters(definition.parameters, values),
-    recipients: recipientsOf(definition),
+    // A test goes to whoever asked for it, and they are waiting for a mail.
+    ...(trigger === 'test' ? { recipients: [] } : await audienceOf(core, report)),
     burst: definition.burstColumn !== null,
-    // Whoever asks for a test is waiting for a mail.
     skipsEmpty: definition.skipWhenEmpty && trigger !== 'test',
     resendOf: null,
+    ...(trigger === 'schedule' && definition.waitUntil && { waits: true }),
   };
+}
+
+/** The request of a delivery whose wait is over: today's report, for the dates of its slot. */
+export function renewedRequest(
+  core: Core,
+  report: AutoMail,
+  delivery: DeliveryState,
+): Promise<DeliveryRequest> {
+  const { id: deliveryId, trigger, scheduledFor: at, startDate, endDate } = delivery;
+  return requestFor(core, report, { deliveryId, trigger }, { at, startDate, endDate });
+}
+
+/** The same for the same recipients and destinations. */
+export function audienceDigest(
+  { keys }: Pick<Core, 'keys'>,
+  { recipients, destinations = [] }: DeliveryRequest,
+): string {
+  const ids = destinations.map(({ destinationId }) => destinationId);
+  return keys.sign('command', 'audience', listKey(recipients), listKey(ids));
 }
 
 /** Names a slot's delivery, and so its stream: a period is requested once, whoever asks and when. */

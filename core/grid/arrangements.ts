@@ -4,8 +4,9 @@ import { busy, Refusal } from '../../contracts/errors.ts';
 import type { RowStream } from '../../contracts/rows.ts';
 import type { Arrangement } from '../../documents/grid/blocks.ts';
 import type { Plan } from '../../documents/grid/plan.ts';
-import { gridTooLarge, openNameless, readExtent } from '../../documents/grid/scratch.ts';
+import { gridTooLarge, readExtent } from '../../documents/grid/scratch.ts';
 import { gridThreads } from '../../documents/grid/threads.ts';
+import { openNameless } from '../../sheets/row-file/nameless.ts';
 import type { Basics } from '../basics.ts';
 import { createQuota } from '../runtime/quota.ts';
 

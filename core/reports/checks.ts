@@ -1,4 +1,5 @@
 // The rules for a report's sections that need a setting or a library, and so are not in the contract.
+import type { AutoMailDefinition } from '../../contracts/auto-mail.ts';
 import { usableBy } from '../../contracts/choices.ts';
 import { invalid, Refusal } from '../../contracts/errors.ts';
 import { type Section, sectionName } from '../../contracts/layout.ts';
@@ -64,12 +65,17 @@ function checkChoicesQueries(parameters: Parameter[], dialect: Dialect): void {
 }
 
 /** A list must stand where one can, and an own-rows parameter must limit at least one query. */
-export async function checkParameterUses(core: Core, definition: ReportDefinition): Promise<void> {
+export async function checkParameterUses(
+  core: Core,
+  definition: ReportDefinition & Partial<Pick<AutoMailDefinition, 'waitUntil'>>,
+): Promise<void> {
   const { parameters, dataSourceId } = definition;
   if (parameters.length === 0) return;
   const source = await loadDataSource(core, dataSourceId);
   const dialect = source?.definition.dialect ?? defaultDialect(core.config);
   checkChoicesQueries(parameters, dialect);
+  const [inWait] = misplacedLists(definition.waitUntil?.query ?? '', dialect, parameters);
+  if (inWait) throw invalid({ waitUntil: misplacedListMessage(inWait.name) });
   const queries = queriesOf(definition);
   for (const [section, query] of queries.entries()) {
     const [misplaced] = misplacedLists(query, dialect, parameters);

@@ -11,6 +11,7 @@ import {
   type ReportKind,
   reportMessages,
 } from '../../contracts/reports.ts';
+import { scheduleFields } from '../../contracts/schedule.ts';
 import { fullName } from '../../contracts/users.ts';
 import { parse } from '../../contracts/validation.ts';
 import { ownDomains } from '../../domain/access.ts';
@@ -31,11 +32,12 @@ import { checkMayCreate } from '../access/authors.ts';
 import { type Asker, resourceOf, targetOf } from '../access/resources.ts';
 import type { Core } from '../core.ts';
 import { loadDataSource } from '../data-sources/warehouses.ts';
-import { checkRecipients } from '../deliveries/addresses.ts';
+import { checkSchedule } from '../deliveries/slots.ts';
 import { asksToMove, fileUnder } from '../folders/commands.ts';
 import { forgetResource } from '../grants/commands.ts';
 import type { Cause } from '../journal/cause.ts';
 import type { Prepared } from '../journal/stream.ts';
+import { checkAudience } from './audience-checks.ts';
 import { checkLayouts, checkParameterUses, checkQuerySize } from './checks.ts';
 import { checkLinks } from './links.ts';
 
@@ -52,9 +54,12 @@ async function checkAgainstSettings(
   const queries = allQueriesOf(definition);
   if (!stored || !isDeepStrictEqual(queries, allQueriesOf(stored))) checkQuerySize(core, queries);
   if (changed.includes('sections')) checkLayouts(definition.sections);
-  if (kind === 'auto_mail' && changed.some((field) => /^mail(To|Cc|Bcc)$/.test(field))) {
-    const { mailTo, mailCc, mailBcc } = definition;
-    checkRecipients(core.config, { mailTo, mailCc, mailBcc });
+  if (kind === 'auto_mail') {
+    if (changed.includes('waitUntil') && definition.waitUntil)
+      checkQuerySize(core, [...queries, definition.waitUntil.query]);
+    if (changed.some((field) => field in scheduleFields.shape))
+      await checkSchedule(core, definition);
+    await checkAudience(core, definition, changed, stored);
   }
   const { dataSourceId } = definition;
   if (
@@ -64,7 +69,9 @@ async function checkAgainstSettings(
   ) {
     throw invalid({ dataSourceId: reportMessages.unknownDataSource });
   }
-  if (changed.some((field) => ['sections', 'parameters', 'dataSourceId'].includes(field)))
+  if (
+    changed.some((field) => ['sections', 'parameters', 'dataSourceId', 'waitUntil'].includes(field))
+  )
     await checkParameterUses(core, definition);
 }
 
@@ -127,12 +134,12 @@ export async function editReport(
     const fields = follows ? { ...edit.fields, locale: null } : edit.fields;
     const draft = edited(report, fields);
     const changed = Object.keys(difference(report.definition, draft.definition)?.after ?? {});
-    // Those who may not choose a data source must not learn which exist. The decider refuses them.
+    // Those who may not choose a data source or a destination must not learn which exist. The decider refuses them.
     const mayChoose = may(by, 'changeGuardedReports');
     await checkAgainstSettings(
       core,
       draft,
-      changed.filter((field) => mayChoose || field !== 'dataSourceId'),
+      changed.filter((field) => mayChoose || !['dataSourceId', 'destinations'].includes(field)),
       report.definition,
     );
     await checkLinks(core, asker, draft.definition.sections, report.definition.sections);
@@ -163,9 +170,9 @@ export async function removeFromSchedules(
   address: string,
   reports: Report[],
   cause: Cause,
-): Promise<RecipientRemoval> {
+): Promise<Omit<RecipientRemoval, 'notChanged'>> {
   const command = { type: 'RemoveRecipient', address } as const;
-  const removal: RecipientRemoval = { changed: [], paused: [] };
+  const removal = { changed: [] as string[], paused: [] as string[] };
   for (const { kind, id, definition } of reports) {
     const { events } = await journal.execute(reportStream(kind, id), reportDecider, command, cause);
     const types = events.map(({ type }) => type);

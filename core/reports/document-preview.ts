@@ -8,19 +8,21 @@ import { ownRowsMessages } from '../../contracts/own-rows.ts';
 import type { DocumentPreview, documentPreviewRequest } from '../../contracts/previews.ts';
 import { allQueriesOf, type ReportDefinition, usesDates } from '../../contracts/reports.ts';
 import { type Period, periodEndedBy, SCHEDULE_DEFAULTS } from '../../contracts/schedule.ts';
+import { isFromData } from '../../contracts/splits.ts';
 import { parse } from '../../contracts/validation.ts';
 import type { Document } from '../../documents/document.ts';
 import { fileNameWarnings } from '../../documents/file-names.ts';
 import { pdfPagesOf } from '../../documents/pdf/pdf.ts';
 import { parseReport, type Report } from '../../domain/reports.ts';
-import { BurstColumnError } from '../../sheets/row-file/by-address.ts';
 import type { Caller } from '../auth/sessions.ts';
 import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
 import type { Cause } from '../journal/cause.ts';
 import { sectionPageOf } from '../runs/pages.ts';
 import { periodOf } from '../runs/query-request.ts';
-import { splitOf } from '../runs/split.ts';
+import { BurstColumnError } from '../splits/keys.ts';
+import { planSplit, sharesFor, TooManyMails } from '../splits/plan.ts';
+import { ownParts } from '../splits/rows.ts';
 import { checkLayouts, checkQuerySize } from './checks.ts';
 import { mailPreviewOf } from './mail-preview.ts';
 import { authorise, type Previewing, previewValues } from './preview.ts';
@@ -74,18 +76,25 @@ function periodFor(core: Core, request: Request, definition: ReportDefinition): 
 
 /** A split report's mail and PDF are one recipient's. */
 async function asReceived(
+  core: Core,
   document: Document,
-  { burstColumn, mailTo }: MailDraft,
-  recipient = mailTo[0],
+  mail: MailDraft,
+  recipient: string | undefined,
 ): Promise<Document> {
-  if (!burstColumn) return document;
-  if (!recipient) throw invalid({ mailTo: 'Add a recipient, to see the rows that they would get' });
-  try {
-    const split = await splitOf(document.parts, burstColumn, [recipient]);
-    return { ...document, parts: split.partsFor(recipient) };
-  } catch (error) {
-    throw error instanceof BurstColumnError ? invalid({ burstColumn: error.message }) : error;
-  }
+  if (!mail.burstColumn) return document;
+  const listed = recipient ? [recipient] : mail.mailTo.slice(0, 1);
+  if (listed.length === 0 && !isFromData(mail))
+    throw invalid({ mailTo: 'Add a recipient, to see the rows that they would get' });
+  const split = await planSplit(document.parts, mail, { ...core.config.limits, listed }).catch(
+    (error: unknown) => {
+      const isOurs = error instanceof BurstColumnError || error instanceof TooManyMails;
+      throw isOurs ? invalid({ burstColumn: error.message }) : error;
+    },
+  );
+  const [share] = recipient ? sharesFor(split, recipient) : split.shares;
+  if (share) return { ...document, parts: ownParts(document.parts, mail, share) };
+  const whom = recipient ? `for ${recipient}` : 'with a valid address';
+  throw invalid({ burstColumn: `The preview's rows have no mail ${whom}` });
 }
 
 async function draw(
@@ -99,7 +108,7 @@ async function draw(
     return { sections: await Promise.all(whole.parts.map((part) => sectionPageOf(part, range))) };
   }
   const mail = parse(mailDraft, kind === 'auto_mail' ? report : {});
-  const document = await asReceived(whole, mail, recipient);
+  const document = await asReceived(core, whole, mail, recipient);
   if (view === 'mail') return { mail: await mailPreviewOf(document, { ...definition, ...mail }) };
   const options = { maxRows: core.config.limits.maxPdfRows, signal };
   const { warnings, ...pdf } = await pdfPagesOf(document, options, PDF_PAGES);

@@ -4,7 +4,7 @@ import type { DocumentPreview } from '../../contracts/previews.ts';
 import type { ReportDefinition } from '../../contracts/reports.ts';
 import { unknownVariableMessage } from '../../contracts/templates.ts';
 import type { Document } from '../../documents/document.ts';
-import { fileNamesOf } from '../../documents/file-names.ts';
+import { fileNamesOf, fullNames } from '../../documents/file-names.ts';
 import { withDataUrls } from '../../documents/mail/blocks.ts';
 import { mailOf, UnknownColumn } from '../../documents/mail/mail.ts';
 import { warningsOf } from '../../documents/warnings.ts';
@@ -21,13 +21,11 @@ function checkVariables(draft: MailDraft & ReportDefinition): void {
 export async function mailPreviewOf(
   document: Document,
   draft: MailDraft & ReportDefinition,
-): Promise<DocumentPreview['mail']> {
+): Promise<NonNullable<DocumentPreview['mail']>> {
   if (draft.mailFormat === 'markdown') checkVariables(draft);
   const usual = fileNameOf({ reportName: document.title, ...document.period });
-  const { base, csv } = await fileNamesOf(document, draft.fileName, usual);
-  const attachments = draft.attachments.flatMap((format) =>
-    (format === 'csv' ? csv : [base]).map((name) => `${name}.${format}`),
-  );
+  const names = await fileNamesOf(document, draft.fileName, usual);
+  const attachments = fullNames(names, draft.attachments);
   const warnings = await warningsOf(document, draft.fileName);
   try {
     const extras = { link: null, warnings, hasFiles: attachments.length > 0 };

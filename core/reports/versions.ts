@@ -9,6 +9,7 @@ import {
   type ReportDefinition,
   type ReportKind,
 } from '../../contracts/reports.ts';
+import { isFromData, splitDefinition } from '../../contracts/splits.ts';
 import type { Fold } from '../../domain/decider.ts';
 import {
   type AutoMail,
@@ -18,7 +19,7 @@ import {
   reportStream,
 } from '../../domain/reports.ts';
 import type { Core } from '../core.ts';
-import { isShared } from '../runs/split.ts';
+import { isShared } from '../splits/keys.ts';
 
 /** Every definition that a report has had, oldest first. Pausing raises the version, so numbers can skip. */
 export async function versionsOf(
@@ -77,13 +78,15 @@ export function atVersion(version: number): Fold<Versions, ReportEvent> {
 
 /** Whether a mail made under `asked` could hold rows that are not its reader's under `current`. */
 export function splitChanged(asked: AutoMailDefinition, current: AutoMailDefinition): boolean {
-  if (current.burstColumn === null) return false;
+  if (current.burstColumn === null) return isFromData(asked);
   const isStillShared = ({ title, query }: Section): boolean =>
     current.sections.some(
       (now, at) => isShared(now, at) && (now.query === query || (title && now.title === title)),
     );
   const wasUnshared = asked.sections.some((then, at) => isShared(then, at) && !isStillShared(then));
-  return current.burstColumn !== asked.burstColumn || wasUnshared;
+  return (
+    wasUnshared || splitDefinition.keyof().options.some((field) => asked[field] !== current[field])
+  );
 }
 
 const QUERY_FIELDS = ['dataSourceId', 'parameters', 'timeZone'] as const;

@@ -8,6 +8,7 @@ import { isSplit, type ReportDefinition } from '../../contracts/reports.ts';
 import type { Period } from '../../contracts/schedule.ts';
 import type { Document, Part } from '../../documents/document.ts';
 import { loadBranding } from '../branding/branding.ts';
+import { withLabels } from '../choices/labels.ts';
 import type { Core } from '../core.ts';
 import type { RunValue } from './query-request.ts';
 import { resultOpener } from './results.ts';
@@ -88,4 +89,14 @@ export function unbrandedDocument(
 
 export async function documentOf(core: Core, asked: Asked, parts: Part[]): Promise<Document> {
   return { ...unbrandedDocument(core, asked, parts), branding: await loadBranding(core) };
+}
+
+/** The whole of a stored result, with the labels of its chosen values. */
+export async function storedDocument(
+  core: Core,
+  asked: Asked,
+  result: StoredResult,
+): Promise<Document> {
+  const parameters = await withLabels(core, asked.parameters, result);
+  return documentOf(core, { ...asked, parameters }, partsOf(core, asked.definition, result));
 }

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { Part } from '../../documents/document.ts';
 import type { HeldRows } from '../../sheets/row-file/held.ts';
 import type { Choices } from '../choices/choices.ts';
+import type { OpenList } from '../splits/list.ts';
 import type { RunValue } from './query-request.ts';
 
 const BOUNDS = { maxSize: 64 * 1024 ** 2, ttl: 10 * 60_000, ttlAutopurge: true };
@@ -37,6 +38,13 @@ export type RecentChoices = LRUCache<string, Choices>;
 
 export function recentChoices(): RecentChoices {
   return new LRUCache({ ...BOUNDS, ttl: 60_000 });
+}
+
+/** By file: the recipients from the data of a delivery, so that its page costs only the new outcomes. */
+export type RecentLists = LRUCache<string, OpenList>;
+
+export function recentLists(): RecentLists {
+  return new LRUCache(BOUNDS);
 }
 
 /** When each person's reading of each row file was last put on record. */

@@ -1,9 +1,6 @@
 // Where arranged rows are kept: a few in memory, and more in a temporary file.
-import { randomUUID } from 'node:crypto';
 import { readSync, writeFileSync } from 'node:fs';
-import { type FileHandle, open, unlink } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import type { FileHandle } from 'node:fs/promises';
 import { Refusal } from '../../contracts/errors.ts';
 
 export interface Extent {
@@ -57,12 +54,4 @@ export async function readExtent(file: FileHandle, extent: Extent): Promise<Buff
   const bytes = Buffer.allocUnsafe(extent.length);
   checkRead((await file.read(bytes, 0, extent.length, extent.position)).bytesRead, extent);
   return bytes;
-}
-
-/** The file loses its name before it holds anything, so it is gone however the process ends. */
-export async function openNameless(): Promise<FileHandle> {
-  const path = join(tmpdir(), `almanac-grid-${randomUUID()}`);
-  const file = await open(path, 'wx+', 0o600);
-  await unlink(path);
-  return file;
 }

@@ -79,6 +79,17 @@ async function checkColumns(
   );
 }
 
+/** Throws `UnknownColumn` where the whole mail would. */
+export async function subjectOf(
+  document: Document,
+  template: MailTemplate,
+  variables?: Variables,
+): Promise<string> {
+  const values = variables ?? (await variablesOf(document));
+  if (template.mailFormat === 'markdown') await checkColumns(document, template, values);
+  return clipped(fillIn(template.mailSubject, values), SUBJECT_LENGTH);
+}
+
 async function messageOf(template: MailTemplate, variables: Variables): Promise<Block> {
   if (template.mailFormat === 'text') return paragraph(fillIn(template.mailBody, variables));
   const { markdownBlock } = await import('./markdown.ts');
@@ -119,7 +130,7 @@ export async function mailOf(
   const { notes = [], hasFiles = false, withoutImages = false } = extras;
   const isMarkdown = template.mailFormat === 'markdown';
   const variables = await variablesOf(document);
-  if (isMarkdown) await checkColumns(document, template, variables);
+  const subject = await subjectOf(document, template, variables);
 
   const sections: MailSection[] = [];
   for (const part of document.parts) sections.push(await readSection(part, isMarkdown));
@@ -147,7 +158,7 @@ export async function mailOf(
   const rows = ROW_LIMITS.find((most) => encodedBytes(bodyWith(most).html) <= HTML_BYTES);
 
   return {
-    subject: clipped(fillIn(template.mailSubject, variables), SUBJECT_LENGTH),
+    subject,
     ...bodyWith(rows ?? FIRST_ROWS),
     images: [logo, ...sections.map(({ picture }) => picture)].filter((image) => image !== null),
     chartFaults,

@@ -3,7 +3,7 @@ import { deliveryMessages, OUTBOX_PHRASES } from '../../contracts/deliveries.ts'
 import type { Config } from '../../core/config.ts';
 import { type Block, bodyOf, link, paragraph } from '../../documents/mail/blocks.ts';
 import { periodText } from '../../documents/mail/mail.ts';
-import { caveatsOf, type DeliveryState, tellsWhoHadRows } from '../../domain/deliveries.ts';
+import { caveatsOf, type DeliveryState, tellsWhoHadRows } from '../../domain/delivery-state.ts';
 import type { Content } from './report-mail.ts';
 import { deliveryUrl } from './wording.ts';
 
@@ -19,9 +19,15 @@ export interface Details {
 function sentPhrase(delivery: DeliveryState, details: Details | null): string {
   const { outbox } = caveatsOf(delivery);
   if (outbox) return OUTBOX_PHRASES[outbox];
-  if (!details && tellsWhoHadRows(delivery)) return 'was sent to the recipients who had rows';
-  const reached = delivery.recipients.filter((each) => each.status === 'sent');
-  return `was sent to ${counted(reached.length, 'recipient')}`;
+  const { counts, recipients, destinations } = delivery;
+  if (!details && !counts && tellsWhoHadRows(delivery))
+    return 'was sent to the recipients who had rows';
+  const reached = counts?.sent ?? recipients.filter(({ status }) => status === 'sent').length;
+  const places = destinations
+    .filter(({ status }) => status === 'sent')
+    .map(({ name }) => `"${name}"`);
+  const people = reached > 0 || places.length === 0 ? [counted(reached, 'recipient')] : [];
+  return `was sent to ${new Intl.ListFormat('en').format([...people, ...places])}`;
 }
 
 function outcomeOf(
@@ -40,13 +46,20 @@ function outcomeOf(
   }
   if (status === 'partial') {
     const rest = outbox ? `. For the others it ${OUTBOX_PHRASES[outbox]}` : '';
-    return { title: 'Delivery partly failed', phrase: `failed for some of its recipients${rest}` };
+    return {
+      title: 'Delivery partly failed',
+      phrase: `failed for some of its recipients${delivery.destinations.length > 0 ? ' or destinations' : ''}${rest}`,
+    };
   }
   return { title: 'Delivery failed', phrase: 'failed, and reached nobody' };
 }
 
-function reasons({ recipients }: DeliveryState, { detail }: Details): Block[] {
-  const lines = recipients.flatMap(({ address, error }) => (error ? [`${address}: ${error}`] : []));
+function reasons({ recipients, destinations }: DeliveryState, { detail }: Details): Block[] {
+  const all = [
+    ...destinations,
+    ...recipients.map(({ address, error }) => ({ name: address, error })),
+  ];
+  const lines = all.flatMap(({ name, error }) => (error ? [`${name}: ${error}`] : []));
   const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
   const list = [...lines.slice(0, MOST_LISTED), ...more].join('\n');
   return [detail, list].flatMap((text) => (text ? [paragraph(text)] : []));
@@ -55,7 +68,10 @@ function reasons({ recipients }: DeliveryState, { detail }: Details): Block[] {
 function unmatched(delivery: DeliveryState, details: Details | null): Block[] {
   if (!caveatsOf(delivery).hasUnmatchedRows) return [];
   const news = deliveryMessages.unmatched(details ? delivery.unmatchedRows : null);
-  return [paragraph(`${news} Their address is missing, or is not in the report's Mail To.`)];
+  const cause = delivery.fromData
+    ? 'Their address is missing or not valid, or their rows disagree on it. An administrator finds them on the page of the delivery.'
+    : "Their address is missing, or is not in the report's Mail To.";
+  return [paragraph(`${news} ${cause}`)];
 }
 
 /** Tells someone how a delivery ended. It holds none of the report's rows or files. */

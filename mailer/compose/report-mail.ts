@@ -1,42 +1,20 @@
 // One share of a delivery as a mail with its files, within the size that a mail may have.
 import type { Mail } from '../../adapters/mail/port.ts';
-import { type AutoMailDefinition, recipientsOf } from '../../contracts/auto-mail.ts';
-import { Refusal } from '../../contracts/errors.ts';
+import { type AutoMailDefinition } from '../../contracts/auto-mail.ts';
 import type { Config } from '../../core/config.ts';
 import type { Core } from '../../core/core.ts';
 import { fileNameOf } from '../../core/deliveries/requests.ts';
-import type { Document } from '../../documents/document.ts';
 import { fileNamesOf } from '../../documents/file-names.ts';
 import { type MailExtras, mailOf } from '../../documents/mail/mail.ts';
-import { pdfOf } from '../../documents/pdf/pdf.ts';
-import type { DeliveryState } from '../../domain/deliveries.ts';
+import type { DeliveryState } from '../../domain/delivery-state.ts';
 import type { Job } from '../job.ts';
-import type { Share } from '../shares.ts';
+import type { OpenShare } from '../shares.ts';
 import { attachmentsOf, filesFor } from './attachments.ts';
+import { drawPdf, NO_PDF } from './pdf.ts';
 import { bodyBytes } from './size.ts';
 import { deliveryUrl, sizeText } from './wording.ts';
 
 export type Content = Pick<Mail, 'subject' | 'text' | 'html' | 'images' | 'attachments'>;
-
-interface Pdf {
-  bytes: Buffer | null;
-  warnings: string[];
-  /** Why the mail has none, though the report asks for one. */
-  notes: string[];
-}
-
-const NO_PDF: Pdf = { bytes: null, warnings: [], notes: [] };
-
-async function drawPdf({ limits }: Config, document: Document, signal: AbortSignal): Promise<Pdf> {
-  try {
-    return { ...NO_PDF, ...(await pdfOf(document, { maxRows: limits.maxPdfRows, signal })) };
-  } catch (error) {
-    if (error instanceof Refusal && error.status === 413)
-      return { ...NO_PDF, notes: [`No PDF is attached. ${error.message}`] };
-    // A renderer that is busy or has died may do better at the next attempt.
-    throw new Error('The PDF could not be made', { cause: error });
-  }
-}
 
 function tooLarge({ limits }: Config, { burst }: DeliveryState): string {
   const who = burst ? 'An administrator' : 'Whoever may read the report';
@@ -47,13 +25,14 @@ export async function composeReport(
   { config, logger }: Pick<Core, 'config' | 'logger'>,
   job: Job,
   definition: AutoMailDefinition,
-  share: Share,
+  share: OpenShare,
+  recipients: string[],
 ): Promise<Content> {
   const delivery = job.delivery();
-  const { document, warnings } = await share.prepare();
+  const document = share.document();
+  const warnings = await share.warningsOf(document);
   // Only admins can open a delivery that is split by recipient.
-  const link = share.own === null ? deliveryUrl(config, delivery.id) : null;
-  const recipients = recipientsOf(definition);
+  const link = share.key === null ? deliveryUrl(config, delivery.id) : null;
   const roomBeside = (body: Content): number =>
     config.limits.maxMailBytes - bodyBytes(body, recipients);
 
@@ -75,7 +54,7 @@ export async function composeReport(
   const files = filesFor(document, definition, names, pdf.bytes);
   const body = await bodyWith({
     warnings: [...warnings, ...pdf.warnings],
-    notes: pdf.notes,
+    notes: pdf.refusal ? [`No PDF is attached. ${pdf.refusal}`] : [],
     hasFiles: files.length > 0,
   });
   const attachments = await attachmentsOf(files, roomBeside(body));

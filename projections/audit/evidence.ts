@@ -4,8 +4,8 @@ import { outboxShareOf } from '../../contracts/deliveries.ts';
 import type { RecordedEvent } from '../../contracts/events.ts';
 import { filesOf, type StoredResult } from '../../contracts/executions.ts';
 import { valuesByName } from '../../contracts/parameter-values.ts';
-import type { Change, Projection } from '../engine/projection.ts';
 import { folded } from '../../contracts/search.ts';
+import type { Change, Projection } from '../engine/projection.ts';
 
 export interface EvidenceRecord extends Evidence {
   /** The position of its first event. */
@@ -20,7 +20,9 @@ export interface EvidenceRecord extends Evidence {
 type Opening<Type> = Extract<RecordedEvent, { type: Type }>;
 type Result = 'rowCount' | 'failedRows' | 'outbox' | 'unmatchedRows' | 'sections';
 type SeenAs = Pick<Evidence, 'asUserId' | 'asUsername'>;
-type Outcome = Partial<Pick<EvidenceRecord, 'status' | 'sha256' | 'furtherHashes' | Result>>;
+type Outcome = Partial<
+  Pick<EvidenceRecord, 'status' | 'version' | 'parameters' | 'sha256' | 'furtherHashes' | Result>
+>;
 
 function begun(
   { at, actor, position }: RecordedEvent,
@@ -155,6 +157,16 @@ export const evidence: Projection<EvidenceRecord> = {
           resourceType: 'auto_mail',
           status: 'queued',
         });
+      case 'DeliveryHeld':
+        return reached(data.deliveryId, { status: 'waiting' });
+      case 'DeliveryReleased': {
+        const { reportVersion: version, parameters } = data;
+        return reached(data.deliveryId, {
+          status: 'queued',
+          version,
+          parameters: valuesByName(parameters),
+        });
+      }
       case 'DeliveryClaimed':
         return reached(data.deliveryId, { status: 'running' });
       case 'DeliveryResultStored':
@@ -167,7 +179,10 @@ export const evidence: Projection<EvidenceRecord> = {
       case 'DeliveryRetryScheduled':
         return reached(data.deliveryId, { status: 'retrying' });
       case 'DeliveryFinished':
-        return reached(data.deliveryId, { status: data.status });
+        return reached(data.deliveryId, {
+          status: data.status,
+          ...(data.counts && { outbox: data.outbox }),
+        });
       case 'DeliveryMissed':
         return reached(data.deliveryId, { status: 'missed' });
       case 'DeliveryVoided':

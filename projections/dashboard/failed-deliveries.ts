@@ -1,6 +1,6 @@
 import type { Dashboard } from '../../contracts/dashboard.ts';
-import { isOutstanding, loadReach } from '../../core/deliveries/reach.ts';
-import { caveatsOf, type DeliveryState } from '../../domain/deliveries.ts';
+import { isOutstanding } from '../../core/deliveries/reach.ts';
+import { caveatsOf, type DeliveryState } from '../../domain/delivery-state.ts';
 import { isAutoMail } from '../../domain/reports.ts';
 import { deliveries } from '../deliveries/deliveries.ts';
 import { seriesById } from '../deliveries/series.ts';
@@ -30,7 +30,7 @@ async function outstanding(
     const report = reportOf.get(reportId);
     const latest = series.findLast(({ status }) => FAILURES.includes(status));
     if (latest?.id !== id || !report || !isAutoMail(report)) continue;
-    if (isOutstanding((await loadReach(core, series, report)).reach)) found.push(delivery);
+    if (await isOutstanding(core, series, report)) found.push(delivery);
   }
   return found;
 }

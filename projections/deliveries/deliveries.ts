@@ -1,15 +1,16 @@
 import { type DeliveryEvent, deliveryEvents } from '../../contracts/delivery-events.ts';
 import type { Recorded } from '../../contracts/envelope.ts';
+import { folded } from '../../contracts/search.ts';
+import { deliveryDecider } from '../../domain/deliveries.ts';
 import {
   caveatsOf,
-  deliveryDecider,
   type DeliveryState,
   dueAtOf,
+  reachedAny,
   tellsWhoHadRows,
-} from '../../domain/deliveries.ts';
+} from '../../domain/delivery-state.ts';
 import { matching } from '../engine/conditions.ts';
 import { evolving, isOneOf, type Projection } from '../engine/projection.ts';
-import { folded } from '../../contracts/search.ts';
 import type { ReadModels } from '../engine/read-models.ts';
 
 export interface DeliveryRecord extends DeliveryState {
@@ -18,6 +19,8 @@ export interface DeliveryRecord extends DeliveryState {
   /** For how many recipients a mail server accepted it. The outbox is none. */
   sentCount: number;
   inOutbox: boolean;
+  /** `onlyWhenChanged` compares a later result with its own. */
+  isKnownToReaders: boolean;
   claimedAt: string | null;
   /** How long its query took. */
   durationMs: number | null;
@@ -30,6 +33,16 @@ function searchText(delivery: DeliveryState): string {
   const isTelling = trigger === 'resend' && tellsWhoHadRows(delivery);
   const addresses = isTelling ? [] : recipients.map(({ address }) => address);
   return folded(reportName, requester.username, startDate, endDate, ...addresses);
+}
+
+/**
+ * Its rows went out, or are on their way, or there were none. An item that runs low again after a
+ * list without rows is news, even if the numbers are those of last time.
+ */
+function isKnownToReaders(delivery: DeliveryState): boolean {
+  const { trigger, result, finishedAt, status, isUnchanged, isVoid } = delivery;
+  if (!result || isUnchanged || isVoid || trigger === 'test' || trigger === 'resend') return false;
+  return !finishedAt || status === 'skipped' || reachedAny(delivery);
 }
 
 type Figures = Pick<DeliveryRecord, 'sentCount' | 'claimedAt' | 'durationMs'>;
@@ -47,7 +60,7 @@ function figuresAfter(before: Figures | undefined, event: Recorded<DeliveryEvent
 
 export const deliveries: Projection<DeliveryRecord> = {
   name: 'deliveries',
-  version: 3,
+  version: 4,
   indexes: [
     ['requestedAt'],
     ['reportId', 'requestedAt'],
@@ -56,6 +69,16 @@ export const deliveries: Projection<DeliveryRecord> = {
     ['resendOf'],
   ],
   changes(event) {
+    if (event.type === 'SplitMailAttempted') {
+      const { deliveryId: id, counts } = event.data;
+      const inOutbox = counts.outbox > 0;
+      return [
+        {
+          id,
+          apply: (record) => record && { ...record, counts, sentCount: counts.sent, inOutbox },
+        },
+      ];
+    }
     if (!isOneOf(deliveryEvents, event)) return [];
     return evolving(
       event.data.deliveryId,
@@ -65,6 +88,7 @@ export const deliveries: Projection<DeliveryRecord> = {
         ...delivery,
         dueAt: dueAtOf(delivery),
         inOutbox: caveatsOf(delivery).outbox !== null,
+        isKnownToReaders: isKnownToReaders(delivery),
         ...figuresAfter(before, event),
         search: before?.search ?? searchText(delivery),
       }),

@@ -1,5 +1,6 @@
 import type { Series } from '../../core/deliveries/reach.ts';
-import { deliveryDecider, type DeliveryState, deliveryStream } from '../../domain/deliveries.ts';
+import { deliveryDecider, deliveryStream } from '../../domain/deliveries.ts';
+import type { DeliveryState } from '../../domain/delivery-state.ts';
 import { among } from '../engine/conditions.ts';
 import type { CoreWithModels, ReadModels } from '../engine/read-models.ts';
 import { deliveries } from './deliveries.ts';

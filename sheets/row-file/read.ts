@@ -34,7 +34,7 @@ async function* prepend(first: Buffer, later: AsyncIterable<Buffer>): AsyncGener
 }
 
 /** Regroups bytes into blocks that end with LF, copying only the lines that span two pieces. */
-async function* wholeLines(source: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
+export async function* wholeLines(source: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
   let unfinished: Buffer[] = [];
   for await (const piece of source) {
     const bytes = asBuffer(piece);

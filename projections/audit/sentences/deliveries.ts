@@ -106,7 +106,7 @@ export const deliverySentences: Sentences<DeliveryEvent['type'] | SplitMailEvent
   DeliveryDestinationAttempted({ data }) {
     const { status, name, error } = data;
     // This only notes how far a split report has come.
-    if (status === 'queued') return null;
+    if (status === 'queued') return undefined;
     const outcome = ` was ${ATTEMPTS[status]} the destination "${name}"${error ? `: ${error}` : ''}`;
     return {
       ...told('A delivery of', mailed(data), outcome),

@@ -1,0 +1,158 @@
+import { may } from '../../contracts/access.ts';
+import type { AutoMailDefinition } from '../../contracts/auto-mail.ts';
+import { forbidden, notFound, Refusal } from '../../contracts/errors.ts';
+import { listOf } from '../../contracts/fields.ts';
+import {
+  audience,
+  rehearsal,
+  rehearsalMessages,
+  rehearsalRequest,
+  rehearsedContent,
+  rehearsedMail,
+} from '../../contracts/rehearsals.ts';
+import { isSplit } from '../../contracts/reports.ts';
+import { Denied } from '../../core/access/authorise.ts';
+import { resourceOf } from '../../core/access/resources.ts';
+import { fileNameOf } from '../../core/deliveries/requests.ts';
+import { countAudience } from '../../core/rehearsals/audience.ts';
+import { type KeptRehearsal, listMails, openMail } from '../../core/rehearsals/mails.ts';
+import { loadRehearsal, rehearse } from '../../core/rehearsals/rehearse.ts';
+import type { Rehearser } from '../../core/rehearsals/run.ts';
+import { definitionAt } from '../../core/reports/versions.ts';
+import { readersOf } from '../../core/splits/list.ts';
+import type { Share } from '../../core/splits/plan.ts';
+import { ownParts } from '../../core/splits/rows.ts';
+import type { AutoMail } from '../../domain/reports.ts';
+import { runnableReport } from '../deliveries/guard.ts';
+import { untilClientLeaves } from '../http/downloads.ts';
+import { listAnswer, listQuery, pageOf, sortsBy } from '../http/lists.ts';
+import { type Guard, type Request, route, type Route } from '../http/route.ts';
+import { downloadAnswer, downloadQuery } from '../runs/download.ts';
+
+const MAILS = '/api/reports/rehearsals/:id/mails';
+
+const rehearsable: Guard<AutoMail> = {
+  who: 'Whoever may execute the report; only admins if it is split by recipient',
+  async check(asking) {
+    const report = await runnableReport.check(asking);
+    if (!isSplit(report.definition) || may(asking.caller.account, 'seeSplitDeliveries'))
+      return report;
+    throw new Denied(forbidden(rehearsalMessages.forAdmins), resourceOf(report));
+  },
+};
+
+const ownRehearsal: Guard<KeptRehearsal> = {
+  who: 'Whoever made the rehearsal, while they may still make it',
+  async check(asking) {
+    const { api, caller, id } = asking;
+    const kept = await loadRehearsal(api, id);
+    if (kept?.userId !== caller.account.id)
+      throw new Refusal(404, 'not_found', rehearsalMessages.expired);
+    const report = await rehearsable.check({ ...asking, id: kept.request.reportId });
+    if (!kept.request.burst || may(caller.account, 'seeSplitDeliveries')) return kept;
+    throw new Denied(forbidden(rehearsalMessages.forAdmins), resourceOf(report));
+  },
+};
+
+function rehearserOf({ caller, ctx, cause }: Request): Rehearser {
+  return { account: caller.account, signal: untilClientLeaves(ctx), cause };
+}
+
+function mailIn({ ctx, subject }: Request<KeptRehearsal>): { id: number; share: Share } {
+  const id = /^\d{1,9}$/.test(ctx.params.mail) ? Number(ctx.params.mail) : -1;
+  const share = subject.split.shares[id];
+  if (!share) throw notFound('Mail');
+  return { id, share };
+}
+
+export const rehearsalRoutes: Route[] = [
+  route('POST /api/reports/auto-mail/:id/audience', {
+    summary: 'Count those who would get an auto-mail report now',
+    allow: runnableReport,
+    body: rehearsalRequest,
+    ignoresIdempotencyKey: true,
+    answer: audience,
+    handle: (request) =>
+      countAudience(request.api, rehearserOf(request), request.subject, request.body),
+  }),
+
+  route('POST /api/reports/auto-mail/:id/rehearse', {
+    summary: 'Show who would get what of an auto-mail report, and send nothing',
+    allow: rehearsable,
+    body: rehearsalRequest,
+    ignoresIdempotencyKey: true,
+    answer: rehearsal,
+    async handle(request) {
+      const shown = await rehearse(
+        request.api,
+        rehearserOf(request),
+        request.subject,
+        request.body,
+      );
+      // The query may have taken minutes.
+      await request.authoriseAgain();
+      return shown;
+    },
+  }),
+
+  route(`GET ${MAILS}`, {
+    summary: "List a rehearsal's mails",
+    allow: ownRehearsal,
+    query: listQuery({ filter: {}, sorts: sortsBy('id', 'key', 'rowCount') }),
+    answer: listOf('mails', rehearsedMail),
+    async handle(request) {
+      const { api, subject, query } = request;
+      const all = subject.split.shares.map((share, at) => ({
+        ...share,
+        id: String(at),
+        rowCount: share.rows[0],
+      }));
+      const { items, total } = pageOf(all, query, (share) => [share.key, ...readersOf(share)]);
+      const mails = await listMails(
+        api,
+        subject,
+        items.map(({ id }) => Number(id)),
+      );
+      return listAnswer(request, 'mails', { items: mails, total });
+    },
+  }),
+
+  route(`GET ${MAILS}/:mail`, {
+    summary: 'Read one mail of a rehearsal',
+    allow: ownRehearsal,
+    answer: rehearsedContent,
+    handle: (request) => openMail(request.api, request.subject, mailIn(request).id),
+  }),
+
+  route(`GET ${MAILS}/:mail/download`, {
+    summary: 'Download a file of one mail of a rehearsal',
+    allow: ownRehearsal,
+    query: downloadQuery,
+    download: true,
+    async handle(request) {
+      const { id: sourceId, request: asked, result } = request.subject;
+      const { share } = mailIn(request);
+      const definition = await definitionAt<AutoMailDefinition>(request.api, 'auto_mail', asked);
+      const resource = { resourceId: asked.reportId, resourceName: asked.reportName };
+      const about = {
+        resourceType: 'auto_mail',
+        ...resource,
+        source: 'rehearsal',
+        sourceId,
+      } as const;
+      const run = {
+        about,
+        definition,
+        period: asked,
+        parameters: asked.parameters,
+        result,
+        usualName: fileNameOf(asked),
+      };
+      if (!asked.burst) return downloadAnswer(request, run);
+      return downloadAnswer(request, run, {
+        owner: share.key,
+        of: (parts) => ownParts(parts, definition, share),
+      });
+    },
+  }),
+];
