@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Bus } from '../adapters/bus/port.ts';
+import type { Transports } from '../adapters/destinations/port.ts';
 import type { EventLog } from '../adapters/event-log/port.ts';
 import type { FileStore } from '../adapters/file-store/port.ts';
 import type { MailTransport, Outbox } from '../adapters/mail/port.ts';
@@ -26,6 +27,7 @@ export interface CoreOptions extends Ports {
   config: Config;
   keys: Keys;
   logger: Logger;
+  transports: Transports;
 }
 
 /** The part of `Core` from which its other parts are built. */

@@ -43,6 +43,7 @@ async function work(mailer: Mailer, job: Job): Promise<NextLook | null> {
   if (mustWait(job.delivery()) && !mailer.isFromBackup(job.delivery())) {
     const at = await holdBack(mailer, job).catch((error: unknown) => void (stopper = error));
     if (at) return { at, mayWake: true };
+    if (job.signal.aborted) return { at: isoNow(mailer.clock) };
   }
   await claimAndAttempt(mailer, job, stopper);
   const at = job.delivery().finishedAt ? await sendNotices(mailer, job) : dueAtOf(job.delivery());

@@ -77,7 +77,8 @@ async function listedShares(
   const spellings = new Map(
     job.delivery().recipients.map(({ address }) => [addressKey(address), address]),
   );
-  const { shares } = planned ?? (await splitOf(core, stored));
+  const { shares } =
+    planned ?? (await splitOf(core, stored, [...stored.definition.mailTo, ...spellings.values()]));
   return shares.map((share) => ({ ...share, to: [spellings.get(share.key) ?? share.to[0] ?? ''] }));
 }
 

@@ -63,7 +63,7 @@ export async function requestOwed(
     // A request must bear the time of the clock that made it due, or it could not be found void.
     const at = isoNow(core.clock);
     if (Date.parse(at) < Date.parse(decidedAt) - CLOCK.toleranceMs) return AT_ONCE;
-    const request = requestFor(report, { deliveryId, trigger: 'schedule' }, slot);
+    const request = await requestFor(core, report, { deliveryId, trigger: 'schedule' }, slot);
     const command = { type: 'Request', request, missed } as const;
     await journal.execute(
       deliveryStream(deliveryId),

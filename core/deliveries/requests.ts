@@ -111,12 +111,7 @@ export function audienceDigest(
   { recipients, destinations = [] }: DeliveryRequest,
 ): string {
   const ids = destinations.map(({ destinationId }) => destinationId);
-  return keys.sign('command', 'audience', listKey(recipients), listKey(ids));
-}
-
-/** Names a slot's delivery, and so its stream: a period is requested once, whoever asks and when. */
-export function slotDeliveryId(reportId: string, { startDate, endDate }: Period): string {
-  return `${reportId}_${startDate}_${endDate}`;
+  return keys.sign('confirm', 'audience', listKey(recipients), listKey(ids));
 }
 
 /** Tells whether an address is still among the report's recipients. */

@@ -62,5 +62,5 @@ export function countsOf({ shares }: RecipientList): MailCounts {
 /** The same for the same keys and addresses. It is keyed, so it tells nothing of them. */
 export function confirmationOf(keys: Keys, { shares }: Split): string {
   const lines = shares.map(({ key, to, cc }) => JSON.stringify([key, listKey(to), listKey(cc)]));
-  return keys.sign('command', 'recipients', lines.sort().join('\n'));
+  return keys.sign('confirm', 'recipients', lines.sort().join('\n'));
 }

@@ -3,10 +3,10 @@ import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { type Cell, decodeRows, encodeRows, type RowStream } from '../../contracts/rows.ts';
-import { countByAddress, filterByAddress } from './by-address.ts';
 import { RowFileError } from './format.ts';
 import { rowStreamFrom } from './from-cells.ts';
 import { readPage } from './page.ts';
+import { rowsWhere } from './partition.ts';
 import { readRowFile } from './read.ts';
 import { writeRowFile } from './write.ts';
 
@@ -113,7 +113,7 @@ describe('stopping early', () => {
 
   test('a reader that never asks for a row destroys the source too', async () => {
     const source = inPieces(await fileOf(many), 500);
-    const filtered = filterByAddress(await readRowFile(source), 'b', 'x');
+    const filtered = rowsWhere(await readRowFile(source), 'b', () => true);
     await writeRowFile(filtered).bytes[Symbol.asyncIterator]().return?.();
     expect(source.destroyed).toBe(true);
   });
@@ -167,45 +167,8 @@ describe('warnings', () => {
   });
 });
 
-describe('rows per address', () => {
-  const rows = [
-    ['ann@example.com', 'bob@example.com'],
-    ['a\tb', ' Ann@Example.COM\n'],
-    ['3', null],
-    ['4', 'joann@example.com'],
-    ['5', 'ann@example.com'],
-  ];
-  const stream = (names = ['id', 'owner']) => rowStreamFrom(texts(...names), rows);
-
-  test('only whole values of that column match, whatever their case and padding', async () => {
-    const own = filterByAddress(stream(), 'Owner', 'ANN@example.com ');
-    expect(await rowsOf(own)).toEqual([rows[1], rows[4]]);
-  });
-
-  test('rows are counted per address, or under nobody', async () => {
-    expect(Object.fromEntries(await countByAddress(stream(), 'owner'))).toEqual({
-      'ann@example.com': 2,
-      'bob@example.com': 1,
-      'joann@example.com': 1,
-      '': 1,
-    });
-    const counts = await countByAddress(stream(), 'owner', ['Ann@example.com']);
-    expect(Object.fromEntries(counts)).toEqual({ 'ann@example.com': 2, '': 3 });
-  });
-
-  test('a missing or doubled column, or a short row, is an error', async () => {
-    await expect(countByAddress(rowStreamFrom(texts('id'), []), 'owner')).rejects.toThrow(
-      'The result has no column "owner". Its columns are: id',
-    );
-    await expect(countByAddress(stream(['owner', 'owner']), 'owner')).rejects.toThrow(
-      'more than one',
-    );
-    const chunks = Readable.from([encodeRows([['secret'], ['ann@example.com', 'x']])]);
-    const own = filterByAddress(
-      { columns: texts('id', 'owner'), chunks },
-      'owner',
-      'ann@example.com',
-    );
-    await expect(rowsOf(own)).rejects.toThrow('fewer values');
-  });
+test('a short row is an error, and never takes the next row’s value for its own', async () => {
+  const chunks = Readable.from([encodeRows([['secret'], ['ann@example.com', 'x']])]);
+  const own = rowsWhere({ columns: texts('id', 'owner'), chunks }, 'owner', () => true);
+  await expect(rowsOf(own)).rejects.toThrow('fewer values');
 });

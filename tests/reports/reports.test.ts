@@ -63,7 +63,7 @@ describe('definitions', () => {
     [{ mailTo: [' '] }, 'At least one recipient email is required'],
     [{ mailSubject: 'One\r\nBcc: x@example.com' }, 'mailSubject must be a single line'],
     [{ mailBody: '' }, 'Mail body is required'],
-    [{ schedule: 'Hourly' }, 'Schedule must be Daily, Weekly, Monthly or Quarterly'],
+    [{ schedule: 'Yearly' }, 'Schedule must be Hourly, Daily, Weekly, Monthly or Quarterly'],
     [{ scheduleTime: '24:00' }, 'Schedule time must be HH:MM, such as 09:00'],
     [
       { mailBcc: ['a@example.org'] },
