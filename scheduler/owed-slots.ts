@@ -57,14 +57,14 @@ export function calendarIdsOf(history: Recorded<ReportEvent>[], after: string): 
 }
 
 /**
- * Keeps the latest missed hours, and the first: it shows when the gap began, and if the clock was
- * ahead, voiding it takes the scheduler back to there.
+ * Keeps the latest missed hours, and the first two, of which one may have been sent at another minute.
+ * They show when the gap began. If the clock was ahead, voiding them takes the scheduler back there.
  */
 function withFewMissedHours(slots: OwedSlot[]): OwedSlot[] {
   const hours = slots.filter(
     ({ report, missed }) => missed && report.definition.schedule === 'Hourly',
   );
-  const dropped = new Set(hours.slice(1, 1 - MOST_MISSED_HOURS));
+  const dropped = new Set(hours.slice(2, 2 - MOST_MISSED_HOURS));
   return slots.filter((slot) => !dropped.has(slot));
 }
 

@@ -22,13 +22,13 @@ async function startAt(time: string) {
 async function historyOf(admin: Client, { id }: { id: string }): Promise<string[]> {
   const { deliveries } = await admin.list('/reports/deliveries', {
     filter: { reportId: id },
-    sort: ['scheduledFor', 'ASC'],
     range: [0, 99],
   });
-  return deliveries.map(({ scheduledFor, startDate, endDate, status }: any) => {
+  const lines = deliveries.map(({ scheduledFor, startDate, endDate, status }: any) => {
     const time = scheduledFor.slice(5, 16).replace('T', ' ');
     return `${time} ${startDate.slice(5)}..${endDate.slice(5)} ${status}`;
   });
+  return lines.sort();
 }
 
 function expectHistory(admin: Client, report: { id: string }, lines: unknown[]) {
@@ -107,7 +107,7 @@ describe('a schedule with a calendar', () => {
     await expectNextRun(admin, report, '05-03 09:00');
     await admin.ok('PUT', `/admin/calendars/${calendar.id}`, { weekend: [6, 7] });
     await expectNextRun(admin, report, null);
-    expect((await admin.ok('GET', '/admin/database/health')).details).toContainEqual(
+    expect((await admin.ok('GET', '/admin/system-health')).details).toContainEqual(
       expect.objectContaining({
         status: 'warning',
         message: 'A calendar leaves no day for Saturdays',
@@ -147,22 +147,24 @@ describe('an hourly schedule', () => {
     await expectHistory(now, report, [
       first,
       '05-05 09:45 05-05..05-05 missed',
-      ...Array(23).fill(expect.stringMatching(/^06-0[45] .* missed$/)),
+      ...Array(22).fill(expect.stringMatching(/^06-0[45] .* missed$/)),
       '06-05 09:45 06-05..06-05 sent',
     ]);
     expect(server.output()).toContain('missed more slots than its history lists');
   });
 
   it('sends an hour again that a clock which was ahead sent too early', async () => {
-    const { server, admin } = await startAt('05-05 08:00');
-    const report = await newAutoMail(admin, { ...HOURLY, hours: [11] });
+    const { server, admin, goTo } = await startAt('05-05 08:00');
+    const report = await newAutoMail(admin, { ...HOURLY, hours: [9, 11] });
     server.clock.set(at('05-05 11:20'));
     const sent = '05-05 11:15 05-05..05-05 sent';
-    await expectHistory(await server.admin(), report, [sent]);
+    const missed = '05-05 09:15 05-05..05-05 missed';
+    await expectHistory(await server.admin(), report, [missed, sent]);
     server.clock.set(at('05-05 08:10'));
     const back = await server.admin();
-    await vi.waitFor(() => expectNextRun(back, report, '05-05 11:15'), PATIENTLY);
-    server.clock.advanceTo(at('05-05 11:15'));
-    await expectHistory(await server.admin(), report, [sent, sent]);
+    await vi.waitFor(() => expectNextRun(back, report, '05-05 09:15'), PATIENTLY);
+    const atNine = [missed, '05-05 09:15 05-05..05-05 sent'];
+    await expectHistory(await goTo('05-05 09:15'), report, [...atNine, sent]);
+    await expectHistory(await goTo('05-05 11:15'), report, [...atNine, sent, sent]);
   });
 });

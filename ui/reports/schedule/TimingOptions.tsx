@@ -36,8 +36,8 @@ const SUMMARIES = {
   Quarterly: 'Working days, holidays and the dates covered',
 };
 const NONE = 'none';
-const HOURS = USUAL_TIMING.hours.map((id) => ({ id, text: twoDigits(id), name: twoDigits(id) }));
-const DAYS = WEEKDAYS.map(({ id, name }) => ({ id, name, text: name.slice(0, 3) }));
+const HOURS = USUAL_TIMING.hours.map((id) => ({ id, name: twoDigits(id) }));
+const DAYS = WEEKDAYS.map(({ id, name }) => ({ id, name: name.slice(0, 3) }));
 /** From the last, which is wanted most, through the 23 that a month of five-day weeks can have. */
 const WORKING_DAYS = [-1, -2, -3, -4, -5, ...Array.from({ length: 23 }, (_, index) => index + 1)];
 

@@ -16,8 +16,7 @@ const TOGGLE = {
 interface Props {
   source: string;
   label: string;
-  /** `text` is shown, and `name` is read out. */
-  choices: { id: number; text: string; name: string }[];
+  choices: { id: number; name: string }[];
   /** How many stand in a row, on a phone and on a wider screen. */
   columns: { xs: number; sm: number };
 }
@@ -58,12 +57,11 @@ export function TogglesInput({ source, label, choices, columns }: Props): ReactE
             key={choice.id}
             size="small"
             value={choice.id}
-            aria-label={choice.name}
             selected={value.includes(choice.id)}
             onChange={() => toggle(choice.id)}
             sx={TOGGLE}
           >
-            {choice.text}
+            {choice.name}
           </ToggleButton>
         ))}
       </Box>
