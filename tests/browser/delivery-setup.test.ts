@@ -51,8 +51,6 @@ describeBrowser('delivery setup', () => {
     await fill(dialog(page, 'Edit Destination'), { URL: `${url}/monthly` });
     await click(dialog(page, 'Edit Destination'), 'Save');
     await expectText(card, /in\/monthly[^]*None with these settings/);
-    await click(card, 'Test');
-    await expectText(card, /Last test\s+Worked/);
 
     const [bank] = (await admin.list('/admin/destinations')).destinations;
     const formerKey = `SHA256:${'A'.repeat(43)}`;
@@ -61,6 +59,8 @@ describeBrowser('delivery setup', () => {
     await expectText(card.getByRole('alert'), /has changed\s+Confirmed\s+SHA256:A{43}\s+Now\s+SHA/);
     await expectAccessible(page);
     await expectFitsPhone(page);
+    await click(card, 'Accept the New Key');
+    await expectText(card, /Last test\s+Worked/);
 
     await page.getByRole('tab', { name: 'Calendars' }).click();
     await click(page, 'Add Calendar');
