@@ -4,6 +4,7 @@ import { isOwnRows } from '../contracts/parameters.ts';
 import { reportEvents } from '../contracts/report-events.ts';
 import { reportKind } from '../contracts/reports.ts';
 import { scheduleFields } from '../contracts/schedule.ts';
+import { isFromData } from '../contracts/splits.ts';
 import { caretakersOf } from '../domain/report-care.ts';
 import { isAutoMail, type Report, reportDecider } from '../domain/reports.ts';
 import type { Ranked } from './catalogue/ranking.ts';
@@ -29,6 +30,8 @@ export type ReportRecord = Report &
     ownRows: boolean;
     /** In lower case. */
     recipients: string[];
+    /** It also goes to groups, or to addresses in its data. */
+    hasUnlistedRecipients: boolean;
     calendarId: string | null;
     destinationIds: string[];
     /** The same for reports that are due at the same moments: their `Schedule`, as JSON. */
@@ -58,6 +61,7 @@ function recordOf(report: Report, last: ReportRecord | undefined): ReportRecord 
     dataSourceId,
     ownRows: isOwnRows(report.definition.parameters),
     recipients,
+    hasUnlistedRecipients: mail !== null && (isFromData(mail) || mail.mailGroupIds.length > 0),
     calendarId: mail?.calendarId ?? null,
     destinationIds: mail?.destinations.map(({ destinationId }) => destinationId) ?? [],
     scheduleKey: mail && JSON.stringify(mail, Object.keys(scheduleFields.shape)),

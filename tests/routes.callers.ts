@@ -50,6 +50,8 @@ const RULES = {
   starter: { allowed: ['execute', 'admin'], told: READERS },
   /** The run is `execute`'s, of a report that gives own rows. */
   ownRun: { allowed: ['execute', 'admin'], told: [] },
+  /** Those who may rehearse ask for their own rehearsal, and the others for an admin's. */
+  rehearser: { allowed: [...UPLOADERS, 'author'], told: [] },
   /** `read` is the reviewer, and the auditor opened the review. */
   reviewList: { allowed: ['auditor', 'read', 'admin'], told: SIGNED_IN },
   reviewReaders: { allowed: ['auditor', 'read', 'admin'], told: [] },

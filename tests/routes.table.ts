@@ -64,6 +64,8 @@ const sharing: Prepare = (world) => ({
   query: `?resourceType=folder&resourceId=${world.folder.id}`,
 });
 
+const onRehearsal: Prepare = async (world, caller) => ({ id: (await world.rehearsalOf(caller)).id });
+
 const CHART = `?chart=${JSON.stringify({ type: 'bar', x: 'n', y: ['n'] })}`;
 
 export const TABLE: Record<string, Row> = {
@@ -226,6 +228,11 @@ export const TABLE: Record<string, Row> = {
   'POST /api/reports/auto-mail/{id}/activate': ['write', 200, on('autoMail')],
   'POST /api/reports/auto-mail/{id}/run': ['execute', 202, on('autoMail')],
   'POST /api/reports/auto-mail/{id}/test': ['execute', 202, on('autoMail')],
+  'POST /api/reports/auto-mail/{id}/audience': ['execute', 200, on('autoMail')],
+  'POST /api/reports/auto-mail/{id}/rehearse': ['execute', 200, on('autoMail')],
+  'GET /api/reports/rehearsals/{id}/mails': ['rehearser', 200, onRehearsal],
+  'GET /api/reports/rehearsals/{id}/mails/{mail}': ['rehearser', 200, onRehearsal],
+  'GET /api/reports/rehearsals/{id}/mails/{mail}/download': ['rehearser', 200, onRehearsal],
   'POST /api/reports/auto-mail/remove-recipient': [
     'admins',
     200,
@@ -242,6 +249,9 @@ export const TABLE: Record<string, Row> = {
     on('delivery', { query: CHART }),
   ],
   'GET /api/reports/deliveries/{id}/download': ['read', 200, on('delivery')],
+  'GET /api/reports/deliveries/{id}/recipients': ['read', 200, on('delivery')],
+  'GET /api/reports/deliveries/{id}/unmatched': ['read', 200, on('delivery')],
+  'POST /api/reports/deliveries/{id}/send-now': ['execute', 202, onNew('waitingDelivery')],
   'GET /api/reports/deliveries/{id}/resend': ['execute', 200, on('delivery')],
   'POST /api/reports/deliveries/{id}/resend': ['execute', 202, on('delivery')],
 

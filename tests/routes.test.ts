@@ -12,9 +12,10 @@ import {
   USER_PASSWORD,
   userFields,
 } from './harness/client.ts';
-import { autoMailFields } from './harness/mail.ts';
+import { autoMailFields, clockIn } from './harness/mail.ts';
 import { MARCH, newReport, runToEnd } from './harness/reports.ts';
 import { type Server, startServer, temporaryFolder } from './harness/server.ts';
+import { until } from './harness/wait.ts';
 import { type Caller, CALLERS, expectedOf } from './routes.callers.ts';
 import { csvForm, TABLE } from './routes.table.ts';
 import { freePort } from './stack/ports.ts';
@@ -72,6 +73,24 @@ async function buildWorld() {
     shared('auto_mail', await admin.ok('POST', '/reports/auto-mail', autoMailFields(WITH_CHOICE)));
   const newAccount = () => admin.ok('POST', '/admin/users', userFields());
   const [instant, autoMail, user] = [await newInstant(), await newAutoMail(), await newAccount()];
+
+  const rehearsals = new Map();
+  async function rehearsalOf(caller: Caller) {
+    if (!rehearsals.has(caller)) {
+      const { status, body } = await clients[caller].post(`/reports/auto-mail/${autoMail.id}/rehearse`);
+      rehearsals.set(caller, status === 200 ? body : await rehearsalOf('admin'));
+    }
+    return rehearsals.get(caller);
+  }
+
+  // One for each caller who may end a wait, and one to spare.
+  const waitCount = 6;
+  const waits = { scheduleTime: clockIn(3), waitUntil: { query: 'SELECT 0', hours: 1 } };
+  for (let made = 0; made < waitCount; made++)
+    await shared('auto_mail', await admin.ok('POST', '/reports/auto-mail', autoMailFields(waits)));
+  server.clock.advance(3 * 60_000);
+  const waiting = () => admin.list('/reports/deliveries', { filter: { status: 'waiting' } });
+  await until(async () => (await waiting()).total, waitCount);
 
   const resetTokens = [];
   async function mailedToken() {
@@ -135,6 +154,8 @@ async function buildWorld() {
     sourceFields,
     cancelled,
     delivery,
+    rehearsalOf,
+    waitingDelivery: async () => (await waiting()).deliveries[0],
     newInstant,
     newAutoMail,
     credentials: { username: user.username, password: USER_PASSWORD },
@@ -212,7 +233,7 @@ it('has every route in the table and in a valid OpenAPI 3.1 document', async () 
 
 it.each(Object.entries(TABLE))('%s', async (name, [rule, success, prepare]) => {
   world ??= await buildWorld();
-  const [method, path] = name.replace('{section}', '0').replace('{name}', 'region').split(' ');
+  const [method, path] = name.replace(/\{(section|mail)\}/, '0').replace('{name}', 'region').split(' ');
   const statuses = {};
   for (const caller of CALLERS) {
     const { id, query = '', body, as = clients[caller] } = (await prepare?.(world, caller)) ?? {};

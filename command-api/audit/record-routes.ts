@@ -97,7 +97,7 @@ export const recordRoutes: Route[] = [
   }),
 
   route('GET /api/audit/subjects', {
-    summary: 'List accounts, groups, folders, reports and uploads, deleted ones included',
+    summary: 'List all that has a history, such as accounts and reports, deleted ones included',
     allow: auditors,
     query: listQuery({
       filter: { type: oneOrMany(auditSubject.shape.type), deleted: z.boolean() },

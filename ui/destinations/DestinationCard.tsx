@@ -70,7 +70,7 @@ export function DestinationCard({ destination, onUnconfirmed }: Props): ReactEle
   }
 
   const actions = (
-    <>
+    <Stack direction="row">
       <Tooltip describeChild title={testHint(destination)}>
         <span>
           <Button
@@ -88,7 +88,7 @@ export function DestinationCard({ destination, onUnconfirmed }: Props): ReactEle
         <IconAction label="Edit" onClick={() => setOpen('edit')} />
         <IconAction label="Delete" onClick={() => setOpen('delete')} />
       </div>
-    </>
+    </Stack>
   );
   return (
     <Panel padded title={name} subtitle={DESTINATION_LABELS[type]} actions={actions}>

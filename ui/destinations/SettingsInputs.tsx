@@ -1,7 +1,7 @@
 // The inputs of each type of destination.
 import { Alert } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
-import { PasswordInput, RadioButtonGroupInput, TextInput } from 'react-admin';
+import { PasswordInput, SelectInput, TextInput } from 'react-admin';
 import { useWatch } from 'react-hook-form';
 import { hostOf } from '../../contracts/destination-urls.ts';
 import {
@@ -80,7 +80,7 @@ function SftpInputs({ destination }: Props): ReactElement {
         placeholder="sftp://almanac@files.example.com/incoming"
         helperText="With the user name and the folder. Start the folder with /~/ for one in the user's home."
       />
-      <RadioButtonGroupInput source="signIn" label="Sign in with" choices={SIGN_IN} />
+      <SelectInput source="signIn" label="Sign In With" choices={SIGN_IN} isRequired />
       {signIn === 'password' ? (
         <SecretInput destination={destination} source="password" label="Password" />
       ) : (

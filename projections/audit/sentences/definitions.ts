@@ -1,5 +1,5 @@
-import { USUAL_DELIVERY } from '../../../contracts/auto-mail.ts';
-import { USUAL_TIMING } from '../../../contracts/schedule.ts';
+import { type AutoMailDefinition, USUAL_DELIVERY } from '../../../contracts/auto-mail.ts';
+import { fieldsInUse, USUAL_TIMING } from '../../../contracts/schedule.ts';
 import { isDeepStrictEqual } from 'node:util';
 import type { DataSourceEvent } from '../../../contracts/data-sources.ts';
 import { DEFAULT_CSV, plainSection, type Section } from '../../../contracts/layout.ts';
@@ -39,8 +39,9 @@ function did(what: string, resource: NamedResource, reason?: string): Entry {
   return { summary: `${what} ${named(resource)}`, resource, reason };
 }
 
-/** Leaves out the fields that say no more than that the report is one plain query. */
-function withoutUsual(definition: ReportDefinition): object {
+/** Leaves out the fields that say no more than that the report is one plain query, or that its schedule ignores. */
+function withoutUsual(definition: ReportDefinition | AutoMailDefinition): object {
+  const inUse: Record<string, boolean> = 'schedule' in definition ? fieldsInUse(definition) : {};
   const usual: Record<string, unknown> = {
     description: '',
     sections: [plainSection(definition.query, definition.chart)],
@@ -51,7 +52,7 @@ function withoutUsual(definition: ReportDefinition): object {
     ...USUAL_DELIVERY,
   };
   return Object.fromEntries(
-    Object.entries(definition).filter(([field, value]) => !isDeepStrictEqual(value, usual[field])),
+    Object.entries(definition).filter(([field, value]) => inUse[field] !== false && !isDeepStrictEqual(value, usual[field])),
   );
 }
 

@@ -36,6 +36,7 @@ function destinationText({ destinationId, formats }: ReportDestination, names: N
 const WORDING: Wording = {
   hours: (hours) => (hours.length === 24 ? 'Every hour' : inOneLine(hours)),
   daysOfWeek: (days) => (days.length === 7 ? 'Every day' : weekdays(days)),
+  dayOfWeek: (day) => weekdays([day]),
   workingDay: (nth) => capitalised(workingDayWords(nth)),
   period: (period) => capitalised(PERIOD_WORDS[period]),
   calendarId: nameOf,
