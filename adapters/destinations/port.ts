@@ -37,6 +37,8 @@ interface Circumstances {
   retryAfterMs?: number;
   /** A password or a key was refused. Trying it too often can lock the account. */
   isRefusedSignIn?: boolean;
+  /** The fingerprint of a host key that was shown in place of the pinned one. */
+  offeredHostKey?: string;
 }
 
 /** Its message goes into the event log, so it holds no secret, address, host or file name. */

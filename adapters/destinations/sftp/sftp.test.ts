@@ -79,12 +79,13 @@ describeOpenSsh('OpenSSH', () => {
     for (const [hostKey, offered] of [
       [`SHA256:${'A'.repeat(43)}`, rsa.fingerprint],
       [await lineOf('-t', 'ed25519'), ed25519.fingerprint],
-      [await lineOf('-t', 'ecdsa', '-b', '384'), 'no key of that type'],
+      [await lineOf('-t', 'ecdsa', '-b', '384'), ed25519.fingerprint],
     ]) {
       expect(await failureOf(send(configWith({ url, hostKey }), report()))).toMatchObject({
         message: expect.stringContaining('host key has changed'),
         temporary: false,
         detail: expect.stringContaining(offered),
+        offeredHostKey: ed25519.fingerprint,
       });
     }
     expect((await failureOf(send(configWith({ url, hostKey: '' }), report()))).temporary).toBe(

@@ -49,10 +49,16 @@ export async function signIn(config: SftpConfig, bounds: Bounds): Promise<Sessio
     if (!types.includes(outcome.type)) break;
     types = types.filter((type) => type !== outcome.type);
   }
-  const offered = strangers.map(({ fingerprint }) => fingerprint).join(', ');
-  throw final(
+  const offered = strangers.map(({ fingerprint }) => fingerprint);
+  // The server has no key of the pinned type, and has yet to show what it has.
+  if (offered.length === 0) offered.push(await offeredFingerprint(config.url, bounds));
+  throw new DestinationError(
     "The server's host key has changed: it is not the pinned one, so Almanac did not sign in",
-    `Pinned: ${pin.fingerprint}. Offered: ${offered || 'no key of that type'}.`,
+    {
+      temporary: false,
+      detail: `Pinned: ${pin.fingerprint}. Offered: ${offered.join(', ')}.`,
+      offeredHostKey: offered[0],
+    },
   );
 }
 
