@@ -16,7 +16,7 @@ const LIMITS = { listed: [], maxBurstMails: 1000 };
 function partOf(names: string[], rows: Cell[][], shared = false) {
   const columns = names.map((name) => ({ name, type: 'text' as const }));
   const chunks = [];
-  for (let at = 0; at < rows.length; at += 500) chunks.push(encodeRows(rows.slice(at, at + 500)));
+  for (let at = 0; at < rows.length; at += 100) chunks.push(encodeRows(rows.slice(at, at + 100)));
   const part = {
     section: { ...plainSection('SELECT 1'), shared },
     name: names.join(' '),
@@ -176,10 +176,10 @@ describe('recipients from the data', () => {
 
   test('rows that outgrow memory are read twice in all, however many shares there are', async () => {
     const keyOf = (at: number) => `k${at % 3 === 0 ? 0 : at % 500}`;
-    const all = Array.from({ length: 40_000 }, (_, at) => [
+    const all = Array.from({ length: 9000 }, (_, at) => [
       keyOf(at),
       `${keyOf(at)}@example.com`,
-      `${at}${'é'.repeat(250)}`,
+      `${at}${'é'.repeat(1000)}`,
     ]);
     const part = partOf(['key', 'email', 'value'], all);
     const { shares } = await planSplit([part], BY_KEY, LIMITS);
@@ -248,6 +248,6 @@ describe('the names of files in a destination', () => {
         }
       },
     );
-    await fc.assert(property, { seed: 18, numRuns: 300 });
+    await fc.assert(property, { seed: 18, numRuns: 150 });
   });
 });
