@@ -147,8 +147,14 @@ describe('Auto Mail Reports', () => {
     const form = dialog(page, 'Create Auto Mail Report');
     expect(await form.getByLabel('Schedule Time').inputValue()).toBe('09:00');
     const schedules = await optionsOf(form, 'Schedule');
-    expect(await schedules.allInnerTexts()).toEqual(['Daily', 'Weekly', 'Monthly', 'Quarterly']);
-    await schedules.first().click();
+    expect(await schedules.allInnerTexts()).toEqual([
+      'Hourly',
+      'Daily',
+      'Weekly',
+      'Monthly',
+      'Quarterly',
+    ]);
+    await schedules.nth(1).click();
     await fill(form, { 'Schedule Time': '' });
     await click(form, 'Create Report');
     for (const message of [

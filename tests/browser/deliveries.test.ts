@@ -76,12 +76,12 @@ describe('What the screens say of deliveries', () => {
     const page = await open('/auto-mail');
     await click(card(page, report.name), 'Run Now');
     const confirming = dialog(page, 'Run Now');
-    await expectText(confirming, report.mailTo[0]);
+    await expectText(confirming, RegExp(`${report.mailTo[0]}\\s+This sends 1 mail to 1 recipient`));
     const added = newAddress('added');
     await edit(report, { mailBcc: [added] });
     await click(confirming, 'Run Now');
     await expectText(confirming, 'The report was changed since this was shown');
-    await expectText(confirming, added);
+    await expectText(confirming, RegExp(`${added}\\s+This sends 1 mail to 2 recipients`));
     const filter = { reportId: report.id };
     expect((await admin.list('/reports/deliveries', { filter })).total).toBe(0);
 

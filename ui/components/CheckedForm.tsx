@@ -205,5 +205,5 @@ export function FormProblem(props: AlertProps & { problem: string | null }): Rea
 /** Can be pressed on an unchanged form too, which then says what it lacks. */
 export function SubmitButton(props: SaveButtonProps): ReactElement {
   const { isSubmitting } = useFormState();
-  return <SaveButton icon={null} alwaysEnable={!isSubmitting} {...props} />;
+  return <SaveButton icon={null} alwaysEnable={!isSubmitting && !props.disabled} {...props} />;
 }

@@ -15,6 +15,8 @@ import { DiscardDialog, KeepInput } from './UnsavedInput.tsx';
 type Props<Values extends FieldValues, Body> = FormOptions<Values, Body> &
   Pick<ModalProps, 'title' | 'subtitle' | 'size' | 'onClose' | 'children'> & {
     submitLabel: string;
+    /** False while the form lacks something that its inputs cannot give. */
+    canSubmit?: boolean;
     cancelLabel?: string;
     /** Further buttons, before Cancel. They can read the form. */
     actions?: ReactNode;
@@ -44,7 +46,7 @@ export function FormDialog<Values extends FieldValues, Body>(
       <Button variant="outlined" onClick={onClose}>
         {props.cancelLabel ?? 'Cancel'}
       </Button>
-      <SubmitButton label={props.submitLabel} />
+      <SubmitButton label={props.submitLabel} disabled={props.canSubmit === false} />
     </>
   );
   return (

@@ -38,6 +38,11 @@ export const CHART_TYPES: Record<ChartType, string> = {
 
 export const MAIL_FORMAT_LABELS = { text: 'Plain text', markdown: 'Markdown' };
 
+export const SPLIT_RECIPIENT_LABELS = {
+  listed: 'Those who are listed',
+  data: 'Everyone in the data',
+};
+
 export const DIALECT_LABELS: Record<Dialect, string> = {
   sqlite: 'SQLite',
   postgres: 'PostgreSQL',

@@ -22,6 +22,7 @@ import { LeaversPanel } from '../leavers/LeaversPanel.tsx';
 import { ReviewsPanel } from '../reviews/ReviewsPanel.tsx';
 import { FailedDeliveries, SystemStatus, UpcomingRuns } from './panels.tsx';
 import { PersonalPanels } from './PersonalPanels.tsx';
+import { WaitingPanel } from './WaitingPanel.tsx';
 
 const ICONS = {
   automail: <ScheduleSendOutlined />,
@@ -124,6 +125,7 @@ export default function DashboardPage(): ReactElement {
               wide={
                 <>
                   <FailedDeliveries failed={failedDeliveries} />
+                  <WaitingPanel {...own} />
                   <ReviewsPanel />
                   <LeaversPanel />
                   <ActivityPanel query={{ ...query, data: activity.map(toEntry) }} />

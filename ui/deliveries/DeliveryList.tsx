@@ -16,6 +16,7 @@ const Col = DataTable.Col<Delivery>;
 /** To the API, mail that was kept in the outbox is `sent` too. */
 const STATUSES = {
   Queued: { status: 'queued' },
+  Waiting: { status: 'waiting' },
   Running: { status: 'running' },
   Retrying: { status: 'retrying' },
   Sent: { status: 'sent', inOutbox: false },

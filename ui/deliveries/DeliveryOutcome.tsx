@@ -27,6 +27,7 @@ function severityOf({ status, outbox, hasUnmatchedRows }: Delivery): AlertColor 
 
 function whySkipped(delivery: Delivery): string {
   const { rowCount, recipients, hasUnmatchedRows } = delivery;
+  if (delivery.isUnchanged) return `${deliveryMessages.unchanged}, so nothing was sent.`;
   if (rowCount !== null && allRowsOf(delivery) === 0)
     return 'There were no rows, so no mail was sent.';
   // With no rows of their own, or taken off the report: only admins can always tell which.
@@ -35,19 +36,28 @@ function whySkipped(delivery: Delivery): string {
   return `No mail was sent. ${[...reasons].join()}.`;
 }
 
+function newsOfDestinations({ destinations }: Delivery): string {
+  if (destinations.length === 0) return '';
+  const reached = destinations.filter(({ status }) => status === 'sent');
+  return `Destinations reached: ${reached.length} of ${destinations.length}. `;
+}
+
 function newsOf(delivery: Delivery): string {
-  const { status, outbox, error } = delivery;
+  const { status, outbox, error, destinations } = delivery;
   if (status === 'skipped') return whySkipped(delivery);
   if (status === 'retrying') return 'Not everyone has it yet. It will be tried again.';
   if (status === 'failed' || status === 'missed') {
     return `${error?.replace(/\.$/, '') ?? 'It failed'}.`;
   }
   if (outbox) {
-    const opening = status === 'partial' ? 'It failed for some recipients. The rest' : 'The mail';
+    const mailFailed = status === 'partial' && destinations.every((each) => each.status === 'sent');
+    const opening = mailFailed ? 'It failed for some recipients. The rest' : 'The mail';
     return `${opening} ${OUTBOX_PHRASES[outbox]}.`;
   }
   const reached = reachedOf(delivery);
   if (reached) return `Recipients reached: ${reached}.`;
+  // It may have gone to destinations alone.
+  if (destinations.length > 0) return '';
   return status === 'sent' ? 'It was sent to those who had rows.' : 'Not everyone got it.';
 }
 
@@ -63,7 +73,8 @@ export function DeliveryOutcome({ delivery, onClose }: Props): ReactElement {
   return (
     <Alert severity={severityOf(delivery)} onClose={onClose}>
       <strong>{delivery.reportName}</strong>, {describeRun(delivery, declared, VALUE_LENGTH)}.{' '}
-      {newsOf(delivery)} {hasUnmatchedRows && `${deliveryMessages.unmatched(unmatchedRows)} `}
+      {newsOf(delivery)} {newsOfDestinations(delivery)}
+      {hasUnmatchedRows && `${deliveryMessages.unmatched(unmatchedRows)} `}
       <Link to={pageOf(delivery)} underline="always">
         View delivery
       </Link>

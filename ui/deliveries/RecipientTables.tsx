@@ -18,6 +18,7 @@ const STATES: Record<Reach['state'], { label: string; tone: Tone }> = {
   maybe_owed: { label: 'Does not have it', tone: 'warning' },
   new: { label: 'Does not have it', tone: 'neutral' },
   no_rows: { label: 'Had no rows', tone: 'neutral' },
+  unchanged: { label: 'Nothing had changed', tone: 'neutral' },
   removed: { label: 'No longer on the report', tone: 'neutral' },
 };
 
@@ -25,24 +26,26 @@ const RecipientCol = DataTable.Col<Delivery['recipients'][number]>;
 const ResendCol = DataTable.Col<Delivery['resends'][number]>;
 const ReachCol = DataTable.Col<Reach>;
 
+interface FilesProps {
+  delivery: Delivery;
+  of: { recipient: string } | { mail: number };
+}
+
+/** In a delivery that was split by recipient, each has files of their own. */
+export function OwnFiles({ delivery, of: whose }: FilesProps): ReactElement {
+  const own = (url: string | null): string | null => url && withQuery(url, whose);
+  const { downloadUrl, excelUrl, pdfUrl } = delivery;
+  const files = { downloadUrl: own(downloadUrl), excelUrl: own(excelUrl), pdfUrl: own(pdfUrl) };
+  return <Downloads run={{ ...delivery, ...files }} />;
+}
+
 export function Recipients({ delivery }: { delivery: Delivery }): ReactElement {
-  const { downloadUrl, excelUrl, pdfUrl, unmatchedRows } = delivery;
-  // In a delivery that was split by recipient, each has files of their own.
-  const ownFiles = unmatchedRows !== null && downloadUrl && excelUrl && (
+  const ownFiles = delivery.unmatchedRows !== null && delivery.downloadUrl && (
     <RecipientCol
       label="Their Files"
       align="right"
       className="nowrap"
-      render={({ address: recipient }) => (
-        <Downloads
-          run={{
-            ...delivery,
-            downloadUrl: withQuery(downloadUrl, { recipient }),
-            excelUrl: withQuery(excelUrl, { recipient }),
-            pdfUrl: pdfUrl && withQuery(pdfUrl, { recipient }),
-          }}
-        />
-      )}
+      render={({ address }) => <OwnFiles delivery={delivery} of={{ recipient: address }} />}
     />
   );
   return (

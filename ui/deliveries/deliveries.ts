@@ -1,4 +1,5 @@
 import type { Delivery, DeliveryTrigger } from '../../contracts/deliveries.ts';
+import { formatNumber } from '../components/format.ts';
 import { isUnderWay } from '../reports/runs/useWatchedRuns.ts';
 
 export const DELIVERIES = 'auto-mail/deliveries';
@@ -25,7 +26,8 @@ export function originOf({ trigger, requestedBy }: Delivery): string {
 }
 
 /** `null` where the recipients are hidden, because they would tell who had rows. */
-export function reachedOf({ recipients }: Delivery): string | null {
+export function reachedOf({ recipients, counts }: Delivery): string | null {
+  if (counts) return `${formatNumber(counts.sent)} of ${formatNumber(counts.recipients)}`;
   if (recipients.length === 0) return null;
   const reached = recipients.filter(({ status, outbox }) => status === 'sent' && !outbox);
   return `${reached.length} of ${recipients.length}`;

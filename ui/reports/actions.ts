@@ -2,6 +2,7 @@ import type { ChoiceList, ChoicesRequest } from '../../contracts/choices.ts';
 import type { Delivery } from '../../contracts/deliveries.ts';
 import type { Execution } from '../../contracts/executions.ts';
 import type { DocumentPreview, Preview } from '../../contracts/previews.ts';
+import type { Audience, Rehearsal } from '../../contracts/rehearsals.ts';
 import type { SchedulePreview } from '../../contracts/schedule.ts';
 import { request } from '../api/request.ts';
 import { apiPath } from '../api/resources.ts';
@@ -23,6 +24,13 @@ export const reportActions = {
   /** `run` mails the report's recipients, and `test` only the person who asks. */
   sendAutoMail: (id: string, action: 'run' | 'test', body: object): Promise<Delivery> =>
     request('POST', `${apiPath('auto-mail', id)}/${action}`, body),
+
+  /** Runs the report's query if its recipients come from the data. */
+  countAudience: (id: string, body: object, signal: AbortSignal): Promise<Audience> =>
+    request('POST', `${apiPath('auto-mail', id)}/audience`, body, { signal, isSlow: true }),
+
+  rehearse: (id: string, body: object): Promise<Rehearsal> =>
+    request('POST', `${apiPath('auto-mail', id)}/rehearse`, body, { isSlow: true }),
 
   /** A POST, since the values that the choices depend on may be too long for an address. */
   listChoices: (

@@ -11,7 +11,7 @@ import { reportAddress } from './page/address.ts';
 import { useCatalogueAddress } from './page/way-back.ts';
 import { useMayCopy } from './useMayCopy.ts';
 
-export type CardDialog = 'run' | 'test' | 'edit' | 'delete' | 'duplicate' | 'versions';
+export type CardDialog = 'run' | 'test' | 'rehearse' | 'edit' | 'delete' | 'duplicate' | 'versions';
 
 export interface CardProps<Report = InstantReport> {
   report: Report;

@@ -12,10 +12,35 @@ import { ErrorState } from '../components/States.tsx';
 import { HandOver, personOf, useReportsInCare } from '../leavers/HandOver.tsx';
 import { HandOverGuard } from '../leavers/HandOverGuard.tsx';
 
+const NOT_CHANGED_SHOWN = 50;
+
 function describe(address: string, { changed, paused }: RecipientRemoval): string {
   const removed = `${address} was taken off ${formatCount(new Set([...changed, ...paused]).size, 'schedule')}.`;
   if (paused.length === 0) return removed;
   return `${removed} ${formatCount(paused.length, 'report was', 'reports were')} paused, having no other recipient.`;
+}
+
+function ReportNames({ names, total }: { names: string[]; total: number }): ReactElement {
+  const more = total - names.length;
+  return (
+    <Box component="ul" sx={{ my: 1, pl: 2.5, overflowWrap: 'anywhere' }}>
+      {names.map((name, index) => (
+        <li key={index}>{name}</li>
+      ))}
+      {more > 0 && <li>and {more} more</li>}
+    </Box>
+  );
+}
+
+/** The reports whose recipients no edit can decide. */
+function NotChanged({ address, names }: { address: string; names: string[] }): ReactElement {
+  return (
+    <Alert severity="warning">
+      {formatCount(names.length, 'report takes its', 'reports take their')} recipients from the data
+      or from groups, and may still go to {address}:
+      <ReportNames names={names.slice(0, NOT_CHANGED_SHOWN)} total={names.length} />
+    </Alert>
+  );
 }
 
 /** Offers to stop the scheduled mail of someone who can no longer sign in. */
@@ -31,20 +56,22 @@ function ScheduleOffer({ address }: { address: string }): ReactNode {
     onSuccess: refreshAll,
   });
 
-  if (removal.data) return <Alert severity="success">{describe(address, removal.data)}</Alert>;
+  if (removal.data) {
+    const { notChanged } = removal.data;
+    return (
+      <>
+        <Alert severity="success">{describe(address, removal.data)}</Alert>
+        {notChanged.length > 0 && <NotChanged address={address} names={notChanged} />}
+      </>
+    );
+  }
   if (reports.error) return <ErrorState error={reports.error} onRetry={reports.refetch} />;
   if (!reports.data?.length) return null;
   const { total = 0 } = reports;
-  const more = total - reports.data.length;
   return (
     <Alert severity="warning">
       {address} is still a recipient of {formatCount(total, 'scheduled report')}:
-      <Box component="ul" sx={{ my: 1, pl: 2.5 }}>
-        {reports.data.map(({ id, name }) => (
-          <li key={id}>{name}</li>
-        ))}
-        {more > 0 && <li>and {more} more</li>}
-      </Box>
+      <ReportNames names={reports.data.map(({ name }) => name)} total={total} />
       {removal.error && <Box sx={{ mb: 1, color: 'error.main' }}>{removal.error.message}</Box>}
       <Button
         size="small"

@@ -1,14 +1,17 @@
 import MailOutlined from '@mui/icons-material/MailOutlined';
 import PlayArrowRounded from '@mui/icons-material/PlayArrowRounded';
 import { Box, Button } from '@mui/material';
-import { Fragment, type ReactElement, type ReactNode } from 'react';
+import { Fragment, type ReactElement, type ReactNode, Suspense } from 'react';
 import { Link } from 'react-admin';
 import { useNavigate } from 'react-router';
-import { type AutoMailReport, recipientsOf } from '../../../contracts/auto-mail.ts';
+import type { AutoMailReport } from '../../../contracts/auto-mail.ts';
 import type { Delivery } from '../../../contracts/deliveries.ts';
+import { isFromData } from '../../../contracts/splits.ts';
 import { useActions } from '../../api/data-provider.ts';
 import { useCommand } from '../../api/hooks.ts';
+import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { formatDateTime } from '../../components/format.ts';
+import { onDemand } from '../../components/onDemand.tsx';
 import { DELIVERIES } from '../../deliveries/deliveries.ts';
 import { DeliveryChip } from '../../deliveries/DeliveryChip.tsx';
 import { DeliveryOutcome } from '../../deliveries/DeliveryOutcome.tsx';
@@ -18,24 +21,21 @@ import { ReportCards } from '../ReportCards.tsx';
 import { ReportRow } from '../ReportRow.tsx';
 import { ReportsFrame } from '../ReportsFrame.tsx';
 import { useWatchedRuns } from '../runs/useWatchedRuns.ts';
+import { ScheduleText } from '../schedule/ScheduleText.tsx';
+import { describeConditions, describeRecipients } from './audience-wording.ts';
 import { AutoMailDialog } from './AutoMailDialog.tsx';
+import { useDestinationsLine } from './known-names.ts';
 import { RunNowDialog } from './RunNowDialog.tsx';
 import { describeSchedule } from './schedule-wording.ts';
 
-const ADDRESSES_SHOWN = 3;
+const RehearseDialog = onDemand(() => import('../../rehearsals/RehearseDialog.tsx'));
 
 function deliveriesOf({ id }: AutoMailReport): string {
   return `/auto-mail/deliveries?reportId=${id}`;
 }
 
-function audienceOf(report: AutoMailReport): string {
-  const addresses = recipientsOf(report);
-  const others = addresses.length - ADDRESSES_SHOWN;
-  return addresses.slice(0, ADDRESSES_SHOWN).join(', ') + (others > 0 ? ` and ${others} more` : '');
-}
-
 function Summary({ report }: { report: AutoMailReport }): ReactElement {
-  const { lastRun, lastStatus, nextRun, timeZone, burstColumn } = report;
+  const { lastRun, lastStatus, nextRun, timeZone } = report;
   const lastDelivery = lastRun && (
     <>
       <Link to={deliveriesOf(report)} sx={{ mr: 1, fontWeight: 400 }}>
@@ -44,10 +44,13 @@ function Summary({ report }: { report: AutoMailReport }): ReactElement {
       {lastStatus && <DeliveryChip of={{ ...report.lastDelivery, status: lastStatus }} />}
     </>
   );
+  const noRun = report.isActive ? 'No day left in its calendar' : 'Paused';
   const rows: Record<string, ReactNode> = {
-    Schedule: describeSchedule(report),
-    Recipients: audienceOf(report) + (burstColumn ? ', each with their own rows' : ''),
-    'Next run': nextRun ? formatDateTime(nextRun, timeZone) : 'Paused',
+    Schedule: <ScheduleText schedule={report} />,
+    Sends: describeConditions(report),
+    Recipients: describeRecipients(report),
+    Destinations: useDestinationsLine(report),
+    'Next run': nextRun ? formatDateTime(nextRun, timeZone) : noRun,
     'Last run': lastDelivery ?? 'Never',
   };
   return (
@@ -64,12 +67,14 @@ function Summary({ report }: { report: AutoMailReport }): ReactElement {
         '& dd': { m: 0, overflowWrap: 'anywhere' },
       }}
     >
-      {Object.entries(rows).map(([label, value]) => (
-        <Fragment key={label}>
-          <dt>{label}</dt>
-          <dd>{value}</dd>
-        </Fragment>
-      ))}
+      {Object.entries(rows)
+        .filter(([, value]) => value)
+        .map(([label, value]) => (
+          <Fragment key={label}>
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </Fragment>
+        ))}
     </Box>
   );
 }
@@ -80,6 +85,9 @@ function AutoMailCard({ report, layout, onOpen }: CardProps<AutoMailReport>): Re
   const { setAutoMailActive } = useActions();
   const toggle = useCommand(() => setAutoMailActive(id, !isActive));
   const canRun = isActive && can.execute;
+  const isAdmin = useCurrentUser().may('seeSplitDeliveries');
+  const canRehearse = can.execute && (isAdmin || !report.burstColumn);
+  const canTest = can.execute && (isAdmin || !isFromData(report));
   const toggleLabel = isActive ? 'Pause' : 'Activate';
 
   const actions = (canRun || can.write) && (
@@ -103,7 +111,8 @@ function AutoMailCard({ report, layout, onOpen }: CardProps<AutoMailReport>): Re
   );
   const menu = [
     { label: 'Deliveries', onChoose: () => navigate(deliveriesOf(report)) },
-    { label: 'Send a Test to Me', when: can.execute, onChoose: () => onOpen('test') },
+    { label: 'Rehearse', when: canRehearse, onChoose: () => onOpen('rehearse') },
+    { label: 'Send a Test to Me', when: canTest, onChoose: () => onOpen('test') },
   ];
   const item = { kind: 'auto_mail', report, onOpen } as const;
   if (layout === 'list') {
@@ -139,6 +148,11 @@ export default function AutoMailList(): ReactElement {
         runDialogs={(shown) => ({
           run: <RunNowDialog {...shown} action="run" onStarted={runs.watch} />,
           test: <RunNowDialog {...shown} action="test" onStarted={runs.watch} />,
+          rehearse: (
+            <Suspense>
+              <RehearseDialog {...shown} />
+            </Suspense>
+          ),
         })}
       />
     </ReportsFrame>

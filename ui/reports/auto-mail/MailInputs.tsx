@@ -1,12 +1,17 @@
 // The inputs of a report's mail, for the dialog and the editor.
+import { Alert } from '@mui/material';
 import type { ReactElement } from 'react';
 import { BooleanInput, CheckboxGroupInput, TextInput } from 'react-admin';
 import { useWatch } from 'react-hook-form';
+import { splitDefinition } from '../../../contracts/splits.ts';
 import { TEMPLATE_VARIABLES } from '../../../contracts/templates.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { InputRow } from '../../components/Inputs.tsx';
 import { choicesOf, FORMAT_LABELS } from '../../components/labels.ts';
 import { TemplateInput } from '../form/TemplateInput.tsx';
+import { GroupsInput } from './GroupsInput.tsx';
+import { type ColumnsProps, SplitInputs } from './SplitInputs.tsx';
+import { type TypedAudience, useTypedAudience } from './useTypedAudience.ts';
 
 const VARIABLES = TEMPLATE_VARIABLES.map((name) => `{{${name}}}`).join(', ');
 const HINT = `Subject and body may use ${VARIABLES}, and {{row.COLUMN}} for a value of the first row.`;
@@ -16,7 +21,25 @@ const ADDRESS_LIST = { multiline: true, maxRows: 4 };
 
 const WATCHED = 'The admins are told of outside recipients and a changed sender.';
 
+/** The fields of `MailOptions`. */
+export const OPTION_FIELDS = [
+  ...['mailCc', 'mailBcc', 'mailGroupIds', 'attachments'],
+  ...splitDefinition.keyof().options,
+];
+
+/** The options that decide who gets which rows can be folded away, so Mail To tells of them. */
+function mailToHint({ fromData, split, groups, destinations }: TypedAudience): string {
+  const sentences = [
+    fromData ? 'Leave this empty' : 'Separate addresses with commas or semicolons',
+    split,
+    groups && `It also goes to the members of ${groups}`,
+    destinations && `It also goes to ${destinations}`,
+  ];
+  return `${sentences.filter(Boolean).join('. ')}.`;
+}
+
 export function AddressInputs(): ReactElement {
+  const audience = useTypedAudience();
   const isWatched = !useCurrentUser().may('changeGuardedReports');
   return (
     <>
@@ -30,7 +53,8 @@ export function AddressInputs(): ReactElement {
         {...ADDRESS_LIST}
         source="mailTo"
         label="Mail To"
-        helperText="Separate addresses with commas or semicolons."
+        placeholder={audience.fromData ? 'Everyone in the data' : undefined}
+        helperText={mailToHint(audience)}
       />
     </>
   );
@@ -54,7 +78,32 @@ export function MessageInputs(): ReactElement {
   );
 }
 
-export function MailOptions(): ReactElement {
+function SkipInputs(): ReactElement {
+  const isAlert = useWatch({ name: ['skipWhenEmpty', 'onlyWhenChanged'] }).every(Boolean);
+  return (
+    <>
+      <BooleanInput
+        source="skipWhenEmpty"
+        label="Skip when empty"
+        helperText="No mail goes out for a period without rows."
+      />
+      <BooleanInput
+        source="onlyWhenChanged"
+        label="Only when changed"
+        helperText={
+          'A scheduled result that equals the last one sent is skipped. With "Skip when empty", this makes an alert.'
+        }
+      />
+      {isAlert && (
+        <Alert severity="info" role="status">
+          This is an alert: it goes out when the query has rows, and again only when they change.
+        </Alert>
+      )}
+    </>
+  );
+}
+
+export function MailOptions({ columns }: ColumnsProps): ReactElement {
   const { may } = useCurrentUser();
   return (
     <>
@@ -62,6 +111,8 @@ export function MailOptions(): ReactElement {
         <TextInput {...ADDRESS_LIST} source="mailCc" label="CC" />
         <TextInput {...ADDRESS_LIST} source="mailBcc" label="BCC" />
       </InputRow>
+      <GroupsInput />
+      {may('changeGuardedReports') && <SplitInputs columns={columns} />}
       <CheckboxGroupInput
         source="attachments"
         label="Attachments"
@@ -75,19 +126,7 @@ export function MailOptions(): ReactElement {
         parse={(isOn: boolean) => (isOn ? 'markdown' : 'text')}
         helperText="Without it, the body goes out exactly as it is typed."
       />
-      <BooleanInput
-        source="skipWhenEmpty"
-        label="Skip when empty"
-        helperText="No mail goes out for a period without rows."
-      />
-      {may('changeGuardedReports') && (
-        <TextInput
-          source="burstColumn"
-          label="Split by Column"
-          placeholder="manager_email"
-          helperText="Each recipient then gets only the rows that hold their address in this column. Only admins can change such a report."
-        />
-      )}
+      <SkipInputs />
     </>
   );
 }

@@ -1,23 +1,19 @@
-import { type ReactElement, useState } from 'react';
-import { useDataProvider } from 'react-admin';
+import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
+import { useWatch } from 'react-hook-form';
 import type { AutoMailReport } from '../../../contracts/auto-mail.ts';
 import { withRangeRule } from '../../../contracts/date-range.ts';
 import { type Delivery, runRequest } from '../../../contracts/deliveries.ts';
-import { usesDates } from '../../../contracts/reports.ts';
-import { periodEndedBy } from '../../../contracts/schedule.ts';
-import { variablesIn } from '../../../contracts/templates.ts';
-import { ApiError } from '../../api/api-error.ts';
+import { isFromData } from '../../../contracts/splits.ts';
 import { useActions } from '../../api/data-provider.ts';
 import { useConfig } from '../../api/hooks.ts';
-import { refreshAll } from '../../api/query-client.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
-import { RESOURCES } from '../kinds.ts';
-import { useSavedChoices } from '../runs/ChoiceInput.tsx';
-import { defaultsOf, type Values } from '../runs/run-form.ts';
-import { RangeInputs, ValueGrid } from '../runs/RunInputs.tsx';
 import { Facts } from '../runs/RunParts.tsx';
+import { AudienceNotice } from './AudienceNotice.tsx';
 import { OutboxNotice } from './OutboxNotice.tsx';
+import { requestOf, type SendingForm, useSendingDefaults } from './sending.ts';
+import { SendingInputs } from './SendingInputs.tsx';
+import { useConfirmation } from './useConfirmation.ts';
 
 const WORDS = {
   run: {
@@ -35,22 +31,6 @@ const WORDS = {
   },
 };
 
-const DATE_VARIABLES = ['period', 'start_date', 'end_date'];
-
-/** Whether the dates make a difference to the rows, the mail or the name of its files. */
-function asksForDates(report: AutoMailReport): boolean {
-  const variables = [report.mailSubject, report.mailBody, report.fileName ?? ''].flatMap(
-    variablesIn,
-  );
-  return usesDates(report) || variables.some((name) => DATE_VARIABLES.includes(name));
-}
-
-/** The form's values, for the report as it is now. Its parameters may have changed meanwhile. */
-function requestOf(report: AutoMailReport, form: { parameters: Values }): object {
-  const given = report.parameters.map(({ name }) => [name, form.parameters[name] ?? null]);
-  return { ...(asksForDates(report) && form), parameters: Object.fromEntries(given) };
-}
-
 interface Props {
   report: AutoMailReport;
   action: keyof typeof WORDS;
@@ -58,34 +38,39 @@ interface Props {
   onClose: () => void;
 }
 
-/** Shows the dates, the values and the recipients before any mail goes out, and again if the report changed. */
-export function RunNowDialog({ report: opened, action, onStarted, onClose }: Props): ReactElement {
-  const { sendAutoMail } = useActions();
-  const { getOne } = useDataProvider();
-  const { user } = useCurrentUser();
-  const isOutbox = useConfig()?.mail === 'outbox';
-  const [report, setReport] = useState(opened);
-  const choices = useSavedChoices('auto_mail', report);
-  const { success, inOutbox, ...words } = WORDS[action];
-  const { mailTo, mailCc, mailBcc, burstColumn } = report;
-  const audience: [string, string | null][] = [
-    ['Mail To', mailTo.join(', ')],
-    ['CC', mailCc.join(', ')],
-    ['BCC', mailBcc.join(', ')],
-    ['Split by Column', burstColumn],
-  ];
+/** Tells the dialog around the form what the form holds. */
+function Watcher({ onChange }: { onChange: (form: SendingForm) => void }): null {
+  const typed = JSON.stringify(useWatch());
+  useEffect(() => onChange(JSON.parse(typed)), [typed, onChange]);
+  return null;
+}
 
-  async function start(body: object): Promise<void> {
-    const { id, version } = report;
-    try {
-      onStarted(await sendAutoMail(id, action, { ...body, version }));
-    } catch (error) {
-      if (error instanceof ApiError && error.code === 'stale_version') {
-        setReport((await getOne<AutoMailReport>(RESOURCES.auto_mail, { id })).data);
-        refreshAll();
-      }
-      throw error;
-    }
+function TestNotice({ report }: Pick<Props, 'report'>): ReactElement {
+  const { user } = useCurrentUser();
+  const facts: [string, ReactNode][] = [
+    ['Mail To', user.email],
+    ['Holds', isFromData(report) && 'The first of its mails'],
+    ['Destinations', report.destinations.length > 0 && 'A test goes to none of them'],
+  ];
+  return <Facts facts={facts} />;
+}
+
+function RunNowForm(props: Props & { defaults: SendingForm }): ReactElement {
+  const { report: opened, action, defaults, onStarted, onClose } = props;
+  const { sendAutoMail } = useActions();
+  const isOutbox = useConfig()?.mail === 'outbox';
+  const [typed, setTyped] = useState(defaults);
+  const confirmation = useConfirmation(opened, (current) =>
+    action === 'run' ? requestOf(current, typed) : null,
+  );
+  const { report, canSend, send } = confirmation;
+  const { success, inOutbox, ...words } = WORDS[action];
+
+  async function start(body: object, form: SendingForm): Promise<void> {
+    const delivery = await send(requestOf(report, form), (shown) =>
+      sendAutoMail(report.id, action, { ...body, ...shown }),
+    );
+    onStarted(delivery);
   }
 
   return (
@@ -93,19 +78,27 @@ export function RunNowDialog({ report: opened, action, onStarted, onClose }: Pro
       {...words}
       subtitle={report.name}
       schema={withRangeRule(runRequest, report)}
-      defaultValues={{
-        ...periodEndedBy(opened, new Date().toISOString()),
-        parameters: defaultsOf(opened),
-      }}
-      toInput={(form: { parameters: Values }) => requestOf(report, form)}
+      defaultValues={defaults}
+      toInput={(form: SendingForm) => requestOf(report, form)}
+      canSubmit={canSend}
       onSubmit={start}
       success={isOutbox ? inOutbox : success}
       onClose={onClose}
     >
-      {asksForDates(report) && <RangeInputs report={report} />}
-      <ValueGrid choices={choices} />
-      <Facts facts={action === 'test' ? [['Mail To', user.email]] : audience} />
+      <SendingInputs report={report} />
+      <Watcher onChange={setTyped} />
+      {action === 'run' ? (
+        <AudienceNotice confirmation={confirmation} />
+      ) : (
+        <TestNotice report={report} />
+      )}
       <OutboxNotice />
     </FormDialog>
   );
+}
+
+/** Shows the dates, the values and the recipients before any mail goes out, and again if they changed. */
+export function RunNowDialog(props: Props): ReactNode {
+  const defaults = useSendingDefaults(props.report);
+  return defaults && <RunNowForm {...props} defaults={defaults} />;
 }

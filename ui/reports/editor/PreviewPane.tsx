@@ -2,13 +2,13 @@ import PreviewOutlined from '@mui/icons-material/PreviewOutlined';
 import { Box, Button, Card, LinearProgress, Stack, Typography } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import type { ReportKind } from '../../../contracts/reports.ts';
-import { Choice } from '../../components/Choice.tsx';
 import { EmptyState, LoadingState, Problem, Warnings } from '../../components/States.tsx';
 import { Switcher } from '../../components/Switcher.tsx';
 import { PreviewInputs } from '../sql/PreviewInputs.tsx';
 import type { PreviewView } from '../sql/useDrawing.ts';
 import type { OpenColumn } from './ColumnMenu.tsx';
 import { MailPicture, PdfPicture } from './pictures.tsx';
+import { RecipientInput } from './RecipientInput.tsx';
 import { LayoutWarnings, ScreenPreview } from './ScreenPreview.tsx';
 import { hasQuery, type LivePreview } from './useLivePreview.ts';
 import { type Sections, titleOf } from './useSections.ts';
@@ -98,7 +98,7 @@ function Picture({ sections, preview, openColumn }: Props): ReactNode {
 /** The report as its readers would get it, for a period that can be chosen. */
 export function PreviewPane(props: Props): ReactElement {
   const { kind, sections, preview } = props;
-  const { view, drawings, recipients } = preview;
+  const { view, drawings } = preview;
   const { screen } = drawings;
   const isBusy = screen.isBusy || drawings[view].isBusy;
   const hasFailed = Boolean(screen.failure ?? drawings[view].failure);
@@ -137,15 +137,7 @@ export function PreviewPane(props: Props): ReactElement {
           </Button>
         </Stack>
         <PreviewInputs preview={preview} onRun={preview.start} />
-        {view !== 'screen' && recipients.length > 1 && (
-          <Choice
-            label="As Sent To"
-            blank="The first recipient"
-            labels={Object.fromEntries(recipients.map((address) => [address, address]))}
-            value={preview.recipient}
-            onChange={preview.setRecipient}
-          />
-        )}
+        {view !== 'screen' && <RecipientInput preview={preview} />}
         <Failure {...props} />
       </Stack>
       <Box sx={{ height: 3, flex: 'none', borderBottom: 1, borderColor: 'divider' }}>

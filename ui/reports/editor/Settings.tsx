@@ -8,10 +8,19 @@ import { autoMailFields } from '../../../contracts/auto-mail.ts';
 import type { Parameter } from '../../../contracts/parameters.ts';
 import { queriesOf, type ReportDefinition, type ReportKind } from '../../../contracts/reports.ts';
 import { type Schedule, scheduleFields } from '../../../contracts/schedule.ts';
+import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { useField } from '../../components/Inputs.tsx';
-import { AddressInputs, MailOptions, MessageInputs } from '../auto-mail/MailInputs.tsx';
+import { DestinationsInput } from '../../destinations/DestinationsInput.tsx';
+import {
+  AddressInputs,
+  MailOptions,
+  MessageInputs,
+  OPTION_FIELDS,
+} from '../auto-mail/MailInputs.tsx';
 import { describeSchedule } from '../auto-mail/schedule-wording.ts';
 import { ScheduleInputs } from '../auto-mail/ScheduleInputs.tsx';
+import { useTypedAudience } from '../auto-mail/useTypedAudience.ts';
+import { WaitInputs } from '../auto-mail/WaitInputs.tsx';
 import {
   DataSourceInput,
   InstantOptions,
@@ -22,12 +31,13 @@ import {
 } from '../form/inputs.tsx';
 import { newParameter } from '../form/parameter-drafts.ts';
 import { ParametersInput } from '../form/ParametersInput.tsx';
+import { useCalendarName } from '../schedule/useCalendars.ts';
 import { FileInputs } from './FileInputs.tsx';
 import { Fold } from './Fold.tsx';
 
 const MAIL_FIELDS = [
   ...Object.keys(autoMailFields.shape).filter((field) => field.startsWith('mail')),
-  ...['attachments', 'skipWhenEmpty', 'burstColumn'],
+  ...OPTION_FIELDS,
 ];
 const SCHEDULE_FIELDS = scheduleFields.keyof().options;
 const OTHER_FIELDS = ['description', 'dataSourceId', 'locale', 'maxRangeDays', 'locked', 'reason'];
@@ -78,17 +88,19 @@ function ParametersGroup(): ReactElement {
   );
 }
 
-function MailGroup({ onOpen }: { onOpen: () => void }): ReactElement {
-  const [to, cc, bcc, burstColumn] = useWatch({
-    name: ['mailTo', 'mailCc', 'mailBcc', 'burstColumn'],
-  });
-  const audience = [to, cc, bcc].filter(Boolean).join(', ') || 'Recipients, subject and body';
-  const summary = burstColumn ? `Split by ${burstColumn}: ${audience}` : audience;
+function MailGroup({
+  columns,
+  onOpen,
+}: Pick<Props, 'columns'> & { onOpen: () => void }): ReactElement {
+  const addresses: string[] = useWatch({ name: ['mailTo', 'mailCc', 'mailBcc'] });
+  const { split, groups } = useTypedAudience();
+  const listed = [groups, ...addresses].filter(Boolean).join(', ');
+  const summary = [split, listed].filter(Boolean).join(': ') || 'Recipients, subject and body';
   return (
     <Group title="Mail" summary={summary} fields={MAIL_FIELDS} onOpen={onOpen}>
       <AddressInputs />
       <MessageInputs />
-      <MailOptions />
+      <MailOptions columns={columns} />
     </Group>
   );
 }
@@ -96,9 +108,23 @@ function MailGroup({ onOpen }: { onOpen: () => void }): ReactElement {
 function ScheduleGroup({ reportId }: { reportId?: string }): ReactElement {
   const values: unknown[] = useWatch({ name: SCHEDULE_FIELDS });
   const typed = Object.fromEntries(SCHEDULE_FIELDS.map((field, at) => [field, values[at]]));
+  const wait = useWatch({ name: 'waitUntil' }) ? ', once its condition is true' : '';
+  const schedule = typed as Schedule;
+  const summary = describeSchedule(schedule, useCalendarName(schedule.calendarId)) + wait;
   return (
-    <Group title="Schedule" summary={describeSchedule(typed as Schedule)} fields={SCHEDULE_FIELDS}>
+    <Group title="Schedule" summary={summary} fields={[...SCHEDULE_FIELDS, 'waitUntil']}>
       <ScheduleInputs reportId={reportId} />
+      <WaitInputs reportId={reportId} />
+    </Group>
+  );
+}
+
+function DestinationsGroup(): ReactNode {
+  const summary = useTypedAudience().destinations || 'Folders, servers and chats';
+  if (!useCurrentUser().may('manageDestinations')) return null;
+  return (
+    <Group title="Destinations" summary={summary} fields={['destinations']}>
+      <DestinationsInput />
     </Group>
   );
 }
@@ -106,18 +132,21 @@ function ScheduleGroup({ reportId }: { reportId?: string }): ReactElement {
 interface Props {
   kind: ReportKind;
   reportId?: string;
+  /** Of the first section, as far as the preview has shown them. */
+  columns?: string[];
   /** Turns the preview to the mail when that is about to be written. */
   onMailOpened: (view: 'mail') => void;
 }
 
 export const Settings = memo(function Settings(props: Props): ReactElement {
-  const { kind, reportId, onMailOpened } = props;
+  const { kind, reportId, columns, onMailOpened } = props;
   const isMailed = kind === 'auto_mail';
   return (
     <Stack spacing={1} useFlexGap>
       <Typography variant="h2">Settings</Typography>
-      {isMailed && <MailGroup onOpen={() => onMailOpened('mail')} />}
+      {isMailed && <MailGroup columns={columns} onOpen={() => onMailOpened('mail')} />}
       {isMailed && <ScheduleGroup reportId={reportId} />}
+      {isMailed && <DestinationsGroup />}
       <ParametersGroup />
       <Group title="Files" summary="File name and CSV options" fields={['fileName', 'csv']}>
         <FileInputs />

@@ -78,7 +78,12 @@ export function Workbench(props: Props): ReactElement {
           <NameInput autoFocus={!reportId} />
           {!reportId && <PlaceInputs />}
           <SectionList {...{ sections, preview, tables, openColumn }} />
-          <Settings kind={kind} reportId={reportId} onMailOpened={preview.setView} />
+          <Settings
+            kind={kind}
+            reportId={reportId}
+            columns={preview.columns}
+            onMailOpened={preview.setView}
+          />
         </Stack>
         <PreviewPane {...{ kind, sections, preview, openColumn }} />
         {chosen && (

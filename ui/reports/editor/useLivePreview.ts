@@ -1,13 +1,15 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import { useFormContext, useWatch } from 'react-hook-form';
 import { autoMailFields } from '../../../contracts/auto-mail.ts';
 import { locale as localeSchema } from '../../../contracts/layout.ts';
 import type { ReportKind } from '../../../contracts/reports.ts';
-import { type Period, periodEndedBy, scheduleFields } from '../../../contracts/schedule.ts';
+import { isFromData } from '../../../contracts/splits.ts';
 import type { SectionView } from '../../../contracts/views.ts';
+import { useTypedPeriod } from '../auto-mail/useCurrentPeriod.ts';
+import { unusedColumns } from '../form/draft.ts';
 import { type Drawing, pictureOf, type PreviewView, useDrawing } from '../sql/useDrawing.ts';
 import { type KeyedSection, type Previewing, usePreview } from '../sql/usePreview.ts';
-import { mailProblem } from './known-problem.ts';
+import { columnsOf, mailProblem } from './known-problem.ts';
 import type { EditorValues } from './useSections.ts';
 
 export interface LivePreview extends Previewing {
@@ -20,7 +22,11 @@ export interface LivePreview extends Previewing {
   mailProblem: string | undefined;
   /** The report's, or the server's while that is half typed. */
   locale: string;
-  /** Those whose own mail and PDF can be shown. Empty unless the report is split. */
+  /** Of the first section, once the screen has shown them. */
+  columns: string[] | undefined;
+  /** Any address or key can then be typed as the `recipient`. */
+  isFromData: boolean;
+  /** Those whose own mail and PDF can be shown, if the report is split among listed recipients. */
   recipients: string[];
   recipient: string | undefined;
   setRecipient: (address: string | undefined) => void;
@@ -28,13 +34,6 @@ export interface LivePreview extends Previewing {
 
 export function hasQuery({ query }: KeyedSection): boolean {
   return query.trim() !== '';
-}
-
-/** The dates that Run Now would mail. A preview of others would mislead about the schedule. */
-function mailedPeriod(values: EditorValues): Period | undefined {
-  const { data: schedule } = scheduleFields.safeParse(values);
-  const { timeZone } = values;
-  return schedule && periodEndedBy({ ...schedule, timeZone }, new Date().toISOString());
 }
 
 /** Runs the queries when the editor opens, and draws the report again after each change to it. */
@@ -48,19 +47,28 @@ export function useLivePreview(
   const preview = usePreview(kind, reportId, () => getValues('sections').filter(hasQuery));
   const { run, start } = preview;
   const { setValue } = preview.methods;
-  const { startDate, endDate } = (kind === 'auto_mail' && mailedPeriod(values)) || {};
+  // A preview of other dates than Run Now's would mislead about the schedule.
+  const { period, isLoading } = useTypedPeriod(reportId, kind === 'auto_mail');
+  const { startDate, endDate } = period ?? {};
   useEffect(() => {
     if (startDate) setValue('startDate', startDate);
     if (endDate) setValue('endDate', endDate);
   }, [startDate, endDate, setValue]);
-  useEffect(() => start(), [start]);
+  const hasStarted = useRef(false);
+  useEffect(() => {
+    if (isLoading || hasStarted.current) return;
+    hasStarted.current = true;
+    start();
+  }, [isLoading, start]);
 
   const [view, setView] = useState<PreviewView>('screen');
   const [chosen, setRecipient] = useState<string>();
   const { sections, name, description, fileName, burstColumn, mailTo } = values;
   const locale = localeSchema.safeParse(values.locale?.trim()).data ?? usualLocale;
   const recipients = (burstColumn && autoMailFields.shape.mailTo.safeParse(mailTo).data) || [];
-  const recipient = recipients.find((address) => address === chosen) ?? recipients[0];
+  const fromData = isFromData(values);
+  const listed = recipients.find((address) => address === chosen) ?? recipients[0];
+  const recipient = fromData ? chosen : listed;
 
   const onScreen = pictureOf(run, 'screen', sections, { locale });
   const screen = useDrawing(onScreen);
@@ -68,7 +76,12 @@ export function useLivePreview(
   // The others wait until the server has the rows, or each would run the queries too.
   const runWithRows = screen.drawn?.picture.rows === onScreen?.rows ? run : null;
   const { mailSubject, mailBody, mailFormat, attachments } = values;
-  const forPdf = { locale, name, description, fileName, burstColumn, mailTo };
+  const { burstRecipients, burstKeyColumn, burstCcColumn } = {
+    ...values,
+    ...unusedColumns(values),
+  };
+  const split = { burstColumn, burstRecipients, burstKeyColumn, burstCcColumn };
+  const forPdf = { locale, name, description, fileName, mailTo, ...split };
   const forMail = { ...forPdf, mailSubject, mailBody, mailFormat, attachments };
   const runFor = (shown: PreviewView): typeof run => (view === shown ? runWithRows : null);
   const mail = useDrawing(pictureOf(runFor('mail'), 'mail', sections, forMail, recipient));
@@ -79,6 +92,12 @@ export function useLivePreview(
     return answer?.sections?.[picture?.sections.findIndex((each) => each.key === key) ?? -1];
   }
 
+  const [first] = sections;
+  const firstView = first && viewOf(first.key);
+  // A new list would redraw all the settings at each key.
+  const names = first && firstView && columnsOf(first, firstView).join('\n');
+  const columns = useMemo(() => names?.split('\n'), [names]);
+
   const drawings = { screen, mail, pdf };
   return {
     ...preview,
@@ -86,8 +105,10 @@ export function useLivePreview(
     setView,
     drawings,
     viewOf,
-    mailProblem: sections[0] && mailProblem(values, viewOf(sections[0].key)),
+    mailProblem: mailProblem(values, firstView),
     locale,
+    columns,
+    isFromData: fromData,
     recipients,
     recipient,
     setRecipient,

@@ -15,6 +15,7 @@ import {
   type ReportKind,
 } from '../../../contracts/reports.ts';
 import { SCHEDULE_DEFAULTS } from '../../../contracts/schedule.ts';
+import { isFromData } from '../../../contracts/splits.ts';
 import { changedZone } from '../../../contracts/time-zones.ts';
 import { chosenFolder } from '../../folders/folder-choice.ts';
 import { tidyParameters } from './parameter-drafts.ts';
@@ -86,6 +87,12 @@ export function valuesOf(report: Draft): ReportValues {
   return values;
 }
 
+/** These keep what was typed while they are out of use and hidden, but it is not sent. */
+export function unusedColumns({ burstRecipients }: Draft): Partial<Draft> {
+  if (!burstRecipients || isFromData({ burstRecipients })) return {};
+  return { burstKeyColumn: null, burstCcColumn: null };
+}
+
 /** What the contract checks. `usualLocale` is the server's, which a copy must go on following. */
 export function inputOf(
   values: ReportValues,
@@ -95,6 +102,7 @@ export function inputOf(
   const locale = values.locale?.trim() || null;
   return {
     ...values,
+    ...unusedColumns(values),
     locale: !editing && locale === usualLocale ? null : locale,
     timeZone: changedZone(values.timeZone, editing?.timeZone),
     parameters: tidyParameters(values.parameters),

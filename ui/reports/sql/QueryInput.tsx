@@ -1,7 +1,7 @@
 import Add from '@mui/icons-material/Add';
 import PlayArrowOutlined from '@mui/icons-material/PlayArrowOutlined';
 import { Box, Button } from '@mui/material';
-import { type ReactElement, type SyntheticEvent, useState } from 'react';
+import { type ReactElement, type SyntheticEvent, useEffect, useState } from 'react';
 import { useWatch } from 'react-hook-form';
 import { plainSection } from '../../../contracts/layout.ts';
 import type { Parameter } from '../../../contracts/parameters.ts';
@@ -15,9 +15,15 @@ import { DraftingContext } from './useDraftChoices.ts';
 import { pictureOf, useDrawing } from './useDrawing.ts';
 import { usePreview } from './usePreview.ts';
 
+interface Props {
+  kind: ReportKind;
+  reportId?: string;
+  /** Is told the query's columns, once it has been previewed as it stands. */
+  onColumns?: (names: string[] | undefined) => void;
+}
+
 /** The dialog's one query, with the report's parameters and a preview. */
-export function QueryInput(props: { kind: ReportKind; reportId?: string }): ReactElement {
-  const { kind, reportId } = props;
+export function QueryInput({ kind, reportId, onColumns }: Props): ReactElement {
   const query = useField('query');
   const parameters = useField<Parameter[]>('parameters');
   const [chart, locale] = useWatch<ReportDefinition, ['chart', 'locale']>({
@@ -32,6 +38,11 @@ export function QueryInput(props: { kind: ReportKind; reportId?: string }): Reac
   // Unlike the editor, the dialog shows nothing of an earlier run.
   const isOfRun = drawing.answered !== undefined && drawing.answered.run === preview.run;
   const { drawn, failure } = isOfRun ? drawing : {};
+
+  const last = drawing.drawn;
+  const shown =
+    last?.picture.sections[0]?.query === query.value ? last.answer.sections?.[0] : undefined;
+  useEffect(() => onColumns?.(shown?.columns.map(({ name }) => name)), [shown, onColumns]);
 
   function run(event: SyntheticEvent): void {
     event.preventDefault();

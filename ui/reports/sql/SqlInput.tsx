@@ -41,6 +41,12 @@ const OF_CHOICES = {
   example: 'SELECT id, name FROM customers ORDER BY name',
   minHeight: 80,
 };
+export const OF_WAIT = {
+  label: 'Wait Until',
+  hint: 'A query whose first cell is true or false. It can use the dates and the parameters.',
+  example: 'SELECT is_closed FROM periods WHERE last_day = :end_date',
+  minHeight: 80,
+};
 const TYPING_PAUSE_MS = 500;
 
 /** Lets the editor work while the tables are loading, or the database is down. */
@@ -75,6 +81,8 @@ interface Props {
   tables: Tables;
   /** The place of the parameter whose choices it gives. Without one, it is a section's. */
   choicesAt?: number;
+  /** For a query that is neither. */
+  look?: typeof OF_SECTION;
   /** Why the latest preview of this query failed. */
   failure?: PreviewFailure;
   /** Further buttons, after Tables. */
@@ -90,7 +98,7 @@ export function SqlInput(props: Props): ReactElement {
   const drafts = useWatch<ReportDefinition, 'parameters'>({ name: 'parameters' });
   const parameters = useMemo(() => tidyParameters(drafts), [drafts]);
   const choicesOf = choicesAt === undefined ? undefined : parameters[choicesAt];
-  const { hint, ...look } = choicesAt === undefined ? OF_SECTION : OF_CHOICES;
+  const { hint, ...look } = props.look ?? (choicesAt === undefined ? OF_SECTION : OF_CHOICES);
   const [showTables, setShowTables] = useState(false);
   const helpId = useId();
 
@@ -155,7 +163,7 @@ export function SqlInput(props: Props): ReactElement {
           {query.error ?? hint}
         </FormHelperText>
       </Box>
-      {tables.error && !choicesOf && (
+      {tables.error && !choicesOf && !props.look && (
         <Alert severity="warning">The tables could not be listed. {tables.error.message}</Alert>
       )}
       {[...distinct.values()].map((warning) => (

@@ -32,6 +32,7 @@ import { ReasonInput, useDataSources } from '../form/inputs.tsx';
 import { RESOURCES } from '../kinds.ts';
 import { changesBetween } from './changes.ts';
 import type { Change } from './section-changes.ts';
+import { useMailNames } from './useMailNames.ts';
 import { useLinkedNames } from './useLinkedNames.ts';
 
 const DEFINITIONS = { instant_report: reportDefinition, auto_mail: autoMailDefinition };
@@ -115,7 +116,8 @@ function RestoreDialog({ kind, report, entry, onClose }: RestoreProps): ReactEle
   const { maxRangeDays } = useCurrentUser().may('changeGuardedReports') ? entry : report;
   const restored = { ...DEFINITIONS[kind].parse(entry), locked: report.locked, maxRangeDays };
   const linked = useLinkedNames([...report.sections, ...entry.sections]);
-  const changes = changesBetween(report, restored, useDataSources(), linked);
+  const names = useMailNames(report);
+  const changes = changesBetween(report, restored, useDataSources(), linked, names);
   return (
     <FormDialog
       title={`Restore Version ${entry.version}`}
@@ -152,11 +154,12 @@ export function VersionsDialog({ kind, report: opened, onClose }: Props): ReactE
   const { total = 0 } = list;
   const sources = useDataSources();
   const linked = useLinkedNames(list.data?.flatMap(({ sections }) => sections) ?? []);
+  const names = useMailNames(report);
   const [restoring, setRestoring] = useState<Version>();
 
   function show(entry: Version, index: number, all: Version[]): ReactElement {
     const rank = (list.page - 1) * list.perPage + index;
-    const changes = changesBetween(all[index + 1], entry, sources, linked);
+    const changes = changesBetween(all[index + 1], entry, sources, linked, names);
     return (
       <VersionEntry
         key={entry.id}

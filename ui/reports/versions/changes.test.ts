@@ -3,6 +3,7 @@ import { plainSection } from '../../../contracts/layout.ts';
 import type { Parameter } from '../../../contracts/parameters.ts';
 import { instantReportFields, type ReportDefinition } from '../../../contracts/reports.ts';
 import { valueText } from '../../audit/events/change-text.ts';
+import { scheduled } from '../form/draft.ts';
 import { changesBetween } from './changes.ts';
 
 const SHOP: Parameter = { name: 'shop', label: 'Shop', type: 'choice', choices: ['a', 'b'] };
@@ -54,6 +55,24 @@ test('a link names its report, and one to another of the same name is still a ch
   ]);
   names.set('r2', 'Orders');
   expect(changesBetween(linkedTo('r1'), linkedTo('r2'), [], names)).toHaveLength(1);
+});
+
+test('a group or a destination that cannot be named is still a change', () => {
+  const usual = scheduled(REPORT);
+  const before = { ...usual, mailGroupIds: ['g1'] };
+  const after: typeof usual = {
+    ...usual,
+    mailGroupIds: ['g2'],
+    destinations: [{ destinationId: 'd1', formats: ['csv', 'pdf'] }],
+    waitUntil: { query: 'SELECT true', hours: 6 },
+  };
+  const names = { groups: new Map([['g2', 'Finance']]) };
+  expect(changesBetween(before, after, [], undefined, names)).toEqual([
+    { label: 'Groups', before: 'Group g1', after: 'Finance' },
+    { label: 'Destinations', before: '', after: 'Destination d1: CSV, PDF' },
+    { label: 'Wait Until', before: '', after: 'SELECT true' },
+    { label: 'Hours to Wait', before: '', after: '6' },
+  ]);
 });
 
 test('the audit has the same words, and the SQL line by line', () => {

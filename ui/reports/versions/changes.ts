@@ -1,10 +1,16 @@
 import type { AutoMailDefinition } from '../../../contracts/auto-mail.ts';
 import { counted } from '../../../contracts/counted.ts';
 import type { DataSource } from '../../../contracts/data-sources.ts';
+import type { ReportDestination } from '../../../contracts/destinations.ts';
 import { DEFAULT_CSV } from '../../../contracts/layout.ts';
 import { DEFAULT_RANGE_DAYS } from '../../../contracts/limits.ts';
 import { DEFAULT_DATA_SOURCE, type ReportDefinition } from '../../../contracts/reports.ts';
-import { FORMAT_LABELS, MAIL_FORMAT_LABELS } from '../../components/labels.ts';
+import {
+  FORMAT_LABELS,
+  MAIL_FORMAT_LABELS,
+  SPLIT_RECIPIENT_LABELS,
+} from '../../components/labels.ts';
+import type { Names } from '../auto-mail/known-names.ts';
 import { describeSchedule } from '../auto-mail/schedule-wording.ts';
 import { parameterChanges } from './parameter-changes.ts';
 import { type Change, describeCsv, type ReportNames, sectionChanges } from './section-changes.ts';
@@ -15,6 +21,8 @@ type Definition = ReportDefinition | AutoMailDefinition;
 const USUAL: Record<string, string> = {
   'CSV Options': describeCsv(DEFAULT_CSV),
   'Mail Format': MAIL_FORMAT_LABELS.text,
+  'Only when changed': 'No',
+  'Who Gets a Mail': SPLIT_RECIPIENT_LABELS.listed,
   'Longest Date Range': counted(DEFAULT_RANGE_DAYS, 'day'),
 };
 
@@ -22,27 +30,56 @@ function yesOrNo(flag: boolean): string {
   return flag ? 'Yes' : 'No';
 }
 
-function mailTexts(report: AutoMailDefinition): Record<string, string> {
+/** As far as this person can name them. */
+export interface MailNames {
+  calendars?: Names;
+  groups?: Names;
+  destinations?: Names;
+}
+
+/** One that cannot be named goes by its id, so that a change to it still shows. */
+function nameIn(names: Names, kind: string, id: string): string {
+  return names?.get(id) ?? `${kind} ${id}`;
+}
+
+function destinationText({ destinationId, formats }: ReportDestination, names: Names): string {
+  const name = nameIn(names, 'Destination', destinationId);
+  if (formats.length === 0) return name;
+  return `${name}: ${formats.map((format) => FORMAT_LABELS[format]).join(', ')}`;
+}
+
+function mailTexts(report: AutoMailDefinition, names: MailNames): Record<string, string> {
+  const { calendarId, mailGroupIds, destinations, waitUntil } = report;
+  const calendar =
+    calendarId === null ? undefined : nameIn(names.calendars, 'Calendar', calendarId);
   return {
-    Schedule: describeSchedule(report),
+    Schedule: describeSchedule(report, calendar),
     'Mail From': report.mailFrom,
     'Mail To': report.mailTo.join('\n'),
     CC: report.mailCc.join('\n'),
     BCC: report.mailBcc.join('\n'),
+    Groups: mailGroupIds.map((id) => nameIn(names.groups, 'Group', id)).join('\n'),
+    Destinations: destinations.map((each) => destinationText(each, names.destinations)).join('\n'),
     'Mail Subject': report.mailSubject,
     'Mail Body': report.mailBody,
     'Mail Format': MAIL_FORMAT_LABELS[report.mailFormat],
     Attachments: report.attachments.map((format) => FORMAT_LABELS[format]).join(', '),
     'Skip when empty': yesOrNo(report.skipWhenEmpty),
+    'Only when changed': yesOrNo(report.onlyWhenChanged),
+    'Wait Until': waitUntil?.query ?? '',
+    'Hours to Wait': waitUntil ? String(waitUntil.hours) : '',
+    'Who Gets a Mail': SPLIT_RECIPIENT_LABELS[report.burstRecipients],
     'Split by Column': report.burstColumn ?? '',
+    'Key Column': report.burstKeyColumn ?? '',
+    'CC Column': report.burstCcColumn ?? '',
   };
 }
 
-function textsOf(report: Definition): Record<string, string> {
+function textsOf(report: Definition, names: MailNames): Record<string, string> {
   return {
     'Report Name': report.name,
     Description: report.description,
-    ...('mailTo' in report && mailTexts(report)),
+    ...('mailTo' in report && mailTexts(report, names)),
     'Data Source': report.dataSourceId,
     'Time Zone': report.timeZone,
     'Longest Date Range': counted(report.maxRangeDays, 'day'),
@@ -65,10 +102,11 @@ export function changesBetween(
   later: Definition,
   sources: DataSource[],
   linked?: ReportNames,
+  names: MailNames = {},
 ): Change[] {
-  const old = earlier ? textsOf(earlier) : USUAL;
+  const old = earlier ? textsOf(earlier, names) : USUAL;
   const named = (id: string): string => id && sourceName(id, sources);
-  const fields = Object.entries(textsOf(later))
+  const fields = Object.entries(textsOf(later, names))
     .map(([label, after]) => ({ label, before: old[label] ?? '', after }))
     .filter(({ before, after }) => before !== after)
     .map((change) =>
