@@ -6,6 +6,7 @@ import { snapshotSqlite } from '../../warehouse/sqlite/snapshot.ts';
 import { SNAPSHOT_FOLDER } from '../access/snapshot.ts';
 import type { Core } from '../core.ts';
 import { INSTALLATION_MARK } from '../installation.ts';
+import { REHEARSAL_FILES } from '../rehearsals/run.ts';
 import { VAULT } from '../vault/records.ts';
 import { type References, trackReferences } from '../vault/references.ts';
 import { createDigest, ENTRY, type Manifest, signatureOf } from './format.ts';
@@ -17,7 +18,7 @@ export const BACKUP_FOLDER = 'backups/';
 const LEFT_OUT = [
   BACKUP_FOLDER,
   'outbox/',
-  'results/rehearsals/',
+  REHEARSAL_FILES,
   SNAPSHOT_FOLDER,
   INSTALLATION_MARK,
 ];

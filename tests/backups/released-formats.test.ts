@@ -221,3 +221,38 @@ test('a backup keeps favourites, and a run without dates with its labels', async
     { startDate: null, parameters: { note: null }, parameterLabels: { year: 'Last year' } },
   ]);
 });
+
+test('a backup keeps calendars, destinations, a wait and recipients from the data', async ({
+  onTestFinished,
+}) => {
+  const env = { SECRET_KEY, DATA_DIR: newPath('data') };
+  await almanac(['restore', join(FIXTURES, 'backup-with-destinations.tar.gz')], env);
+  const server = await startServer({ env });
+  onTestFinished(() => server.stop());
+  const admin = await server.admin();
+  expect((await admin.list('/admin/calendars')).calendars).toMatchObject([
+    { name: 'Munich', weekend: [6, 7], country: 'DE', region: 'BY', holidays: ['2026-12-24'] },
+  ]);
+  expect((await admin.list('/admin/destinations')).destinations).toMatchObject([
+    { name: 'Bank', url: 'sftp://reports@sftp.invalid/in', stored: ['password'], version: 2 },
+    { path: 'statements', lastTest: { outcome: 'passed' }, lastDelivery: { status: 'sent' } },
+  ]);
+
+  const [waited, split] = (await admin.list('/reports/deliveries')).deliveries;
+  expect(waited).toMatchObject({
+    releasedBy: 'admin',
+    recipients: [{ address: 'manager@example.com' }],
+  });
+  expect(split).toMatchObject({
+    unmatchedRows: 1,
+    destinations: [{ name: 'Share', status: 'sent' }],
+  });
+  const path = `/reports/deliveries/${split.id}`;
+  expect((await admin.list(`${path}/recipients`)).recipients).toMatchObject([
+    { key: 'Acme', address: 'ann@example.com', outbox: true },
+    { key: 'Bolt', address: 'bob@example.com', outbox: true },
+  ]);
+  const [, ...rows] = csvRows((await admin.get(`${path}/download?mail=1&format=csv`)).bytes);
+  expect(rows).toEqual([['Bolt', 'bob@example.com', '20']]);
+  expect(await admin.ok('POST', '/audit/verify')).toMatchObject({ intact: true });
+});

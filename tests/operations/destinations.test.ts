@@ -5,7 +5,7 @@ import Sqlite from 'better-sqlite3';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { entriesOf, linesOf, newPath } from '../harness/archives.ts';
 import type { Client } from '../harness/client.ts';
-import { newAutoMail } from '../harness/mail.ts';
+import { newAutoMail, runNow } from '../harness/mail.ts';
 import { almanac } from '../harness/process.ts';
 import { type Server, startServer, temporaryFolder } from '../harness/server.ts';
 import { type HttpReceiver, startHttpReceiver } from '../stack/http-receiver.ts';
@@ -114,7 +114,7 @@ test('bad settings are refused by field, and leave nothing in the vault', async 
   expect(vaultKeys()).toEqual(before);
 });
 
-test('health posts nothing to a chat, and tells of a test that failed', async () => {
+test('health posts nothing to a chat, and tells of a test or a delivery that failed', async () => {
   const chat = await add({ name: 'Sales', type: 'slack', url: `${receiver.url}/sales` });
   const posted = () => receiver.requests.filter(({ path }) => path === '/sales').length;
   expect((await healthOf(chat)).status).toBe('healthy');
@@ -131,6 +131,13 @@ test('health posts nothing to a chat, and tells of a test that failed', async ()
   });
   expect(posted()).toBe(1);
 
+  const report = await newAutoMail(admin, { name: 'Stock', destinations: [{ destinationId: chat.id }] });
+  receiver.answer({ status: 404, body: 'no_service' }, 1);
+  await runNow(admin, report);
+  await expect.poll(() => healthOf(chat)).toMatchObject({
+    status: 'warning',
+    message: expect.stringContaining('The latest delivery, of "Stock", failed: '),
+  });
   await tryOut(chat);
   expect((await healthOf(chat)).status).toBe('healthy');
 });
