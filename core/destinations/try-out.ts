@@ -10,18 +10,6 @@ import { unseal, type Unsealed } from './stored.ts';
 
 type Finding = Partial<Omit<DestinationTest, 'version'>>;
 
-/** A server has several host keys, and only a failed test shows that none is the pinned one. */
-async function hostKeyChange(
-  { transports }: Core,
-  { settings }: Unsealed,
-  { circumstances }: DestinationError,
-): Promise<Finding | null> {
-  const { url, hostKey: pinnedHostKey } = settings ?? {};
-  if (!url || !pinnedHostKey || !circumstances.detail?.includes(pinnedHostKey)) return null;
-  const hostKey = await transports.readHostKey(url).catch(() => pinnedHostKey);
-  return hostKey === pinnedHostKey ? null : { hostKey, pinnedHostKey };
-}
-
 async function attempt(core: Core, unsealed: Unsealed): Promise<Finding> {
   const { destination, settings } = unsealed;
   try {
@@ -33,8 +21,9 @@ async function attempt(core: Core, unsealed: Unsealed): Promise<Finding> {
     return { ok: true, message };
   } catch (error) {
     if (!(error instanceof DestinationError)) throw error;
-    const change = await hostKeyChange(core, unsealed, error);
-    return { error: error.message, detail: error.circumstances.detail ?? null, ...change };
+    const { detail = null, offeredHostKey: hostKey = null } = error.circumstances;
+    const pinnedHostKey = hostKey && destination.definition.hostKey;
+    return { error: error.message, detail, hostKey, pinnedHostKey };
   }
 }
 
