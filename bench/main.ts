@@ -19,6 +19,8 @@ const SECTIONS: Record<string, () => Promise<Figure[]>> = {
   access: async () => (await import('./scale/scale.ts')).measureEmbedded('short'),
   'access-services': async () => (await import('./scale/scale.ts')).measureOnServices('short'),
   mail: async () => (await import('./mail.ts')).measureMail(),
+  statements: async () => (await import('./statements.ts')).measureStatements(['csv']),
+  'statements-pdf': async () => (await import('./statements.ts')).measureStatements(['pdf', 'csv']),
   idle: async () => (await import('./idle.ts')).measureIdle(),
   screen: async () => (await import('./first-screen.ts')).measureFirstScreen(),
 };

@@ -1,8 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { SYSTEM } from '../../contracts/envelope.ts';
 import type { StoredResult } from '../../contracts/executions.ts';
-import type { Slot } from '../../contracts/schedule.ts';
-import { requestFor, slotDeliveryId } from '../../core/deliveries/requests.ts';
+import type { DueSlot } from '../../contracts/schedule.ts';
+import { listedRequest } from '../../core/deliveries/requests.ts';
+import { slotDeliveryId } from '../../core/deliveries/slots.ts';
 import { ACCESS_STREAM } from '../../domain/access.ts';
 import { batchStream } from '../../domain/batches.ts';
 import { deliveryStream } from '../../domain/deliveries.ts';
@@ -129,9 +130,9 @@ export const ACTIVITIES: Activity[] = [
   ...Array<Activity>(30).fill(editReport),
 ];
 
-export function deliver({ log, pick }: Company, report: MadeReport, slot: Slot): void {
+export function deliver({ log, pick }: Company, report: MadeReport, slot: DueSlot): void {
   const deliveryId = slotDeliveryId(report.id, slot);
-  const request = requestFor(
+  const request = listedRequest(
     report as MadeReport & AutoMail,
     { deliveryId, trigger: 'schedule' },
     slot,

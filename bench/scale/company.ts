@@ -4,7 +4,7 @@ import type { ReportKind } from '../../contracts/reports.ts';
 import {
   type Schedule,
   SCHEDULE_DEFAULTS,
-  type Slot,
+  type DueSlot,
   slotsAfter,
 } from '../../contracts/schedule.ts';
 import { userIdOf } from '../../contracts/users.ts';
@@ -33,8 +33,8 @@ export interface Person extends Actor {
 /** The reports that share a schedule. */
 export interface Round {
   schedule: Schedule;
-  slots: Generator<Slot, never>;
-  next: Slot;
+  slots: Generator<DueSlot, undefined>;
+  next: DueSlot;
   reports: MadeReport[];
 }
 
@@ -68,7 +68,7 @@ function roundsFrom(start: string): Round[] {
       timeZone: 'UTC',
     };
     const slots = slotsAfter(schedule, start);
-    return { schedule, slots, next: slots.next().value, reports: [] };
+    return { schedule, slots, next: slots.next().value as DueSlot, reports: [] };
   });
 }
 

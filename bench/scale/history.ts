@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { openSqliteEventLog } from '../../adapters/event-log/sqlite.ts';
 import { SYSTEM } from '../../contracts/envelope.ts';
 import { INSTALLATION_STREAM, LOG_FORMAT } from '../../contracts/installation.ts';
+import type { DueSlot } from '../../contracts/schedule.ts';
 import { deriveKeys } from '../../core/keys.ts';
 import { SECRET_KEY, temporaryFolder } from '../../tests/harness/server.ts';
 import { openStore } from '../../tests/stack/eventstore-stand-in/store.ts';
@@ -52,7 +53,7 @@ function grow(company: Company, size: Size): boolean {
 function deliverDue(company: Company): void {
   const now = company.log.now();
   for (const round of company.rounds) {
-    for (; round.next.at <= now; round.next = round.slots.next().value) {
+    for (; round.next.at <= now; round.next = round.slots.next().value as DueSlot) {
       for (const report of round.reports) deliver(company, report, round.next);
     }
   }

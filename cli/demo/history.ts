@@ -1,8 +1,10 @@
 import { DateTime } from 'luxon';
 import { type Actor, SYSTEM } from '../../contracts/envelope.ts';
 import { storePassword } from '../../core/auth/passwords.ts';
+import { addCalendar } from '../../core/calendars/commands.ts';
 import { isoNow } from '../../core/clock/clock.ts';
 import type { Core } from '../../core/core.ts';
+import { causedBy } from '../../core/journal/cause.ts';
 import type { CreateUser } from '../../domain/users.ts';
 import {
   CUSTOMER_ANALYSIS,
@@ -14,8 +16,9 @@ import {
   PRODUCT_UPLOAD,
   WEEKLY_INVENTORY,
 } from './definitions.ts';
-import { MAILED_MONTH_END_PACK, monthEndPack } from './month-end-pack.ts';
+import { CUSTOMER_STATEMENTS, HEAD_OFFICE, LOW_STOCK_ALERT } from './deliveries.ts';
 import { type Moment, moment } from './moment.ts';
+import { MAILED_MONTH_END_PACK, monthEndPack } from './month-end-pack.ts';
 
 const FIRST_NAMES = { admin: 'Alex', user: 'Uma', auditor: 'Avery', contractor: 'Casey' };
 
@@ -49,7 +52,7 @@ function lastYearEnd(today: DateTime): DateTime {
 /**
  * Months in the life of a made-up company, for the audit screens to replay. Its year ends on
  * 31 March, when a contractor runs Payroll. It leaves three users, three grants, four instant
- * reports, three auto-mail reports and two upload configurations.
+ * reports, five auto-mail reports, a calendar and two upload configurations.
  */
 export async function playHistory(core: Core): Promise<void> {
   const today = DateTime.fromMillis(core.clock.now())
@@ -148,4 +151,10 @@ export async function playHistory(core: Core): Promise<void> {
   const sales = await now().createReport('auto_mail', MONTHLY_SALES);
   await now().grant(user, sales, 'read', 'Receives it');
   await now().createReport('auto_mail', MAILED_MONTH_END_PACK);
+  const { id: calendarId } = await addCalendar(core, HEAD_OFFICE, causedBy(admin));
+  await now().createReport('auto_mail', { ...CUSTOMER_STATEMENTS, calendarId });
+  // At the quarter of the hour that has just gone, so that a new demo stays as it was made for a while.
+  const { minute } = DateTime.fromMillis(core.clock.now(), { zone: core.config.timeZone });
+  const scheduleTime = `09:${String(minute - (minute % 15)).padStart(2, '0')}`;
+  await now().createReport('auto_mail', { ...LOW_STOCK_ALERT, calendarId, scheduleTime });
 }

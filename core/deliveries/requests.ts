@@ -67,15 +67,15 @@ export function groupFaultMessage(
     : deliveryMessages.tooManyMembers(config.limits.maxMailRecipients);
 }
 
-/** A delivery of the report as it now is, to all its recipients. `values` replace its defaults. */
-export async function requestFor(
-  core: Core,
-  report: AutoMail,
-  { deliveryId, trigger }: Pick<DeliveryRequest, 'deliveryId' | 'trigger'>,
+type Origin = Pick<DeliveryRequest, 'deliveryId' | 'trigger'>;
+
+/** A delivery of the report as it now is, to its listed addresses. `values` replace its defaults. */
+export function listedRequest(
+  { id, version, definition }: AutoMail,
+  { deliveryId, trigger }: Origin,
   { at, startDate, endDate }: Slot,
   values: ParameterValues = {},
-): Promise<DeliveryRequest> {
-  const { id, version, definition } = report;
+): DeliveryRequest {
   return {
     deliveryId,
     reportId: id,
@@ -86,13 +86,25 @@ export async function requestFor(
     startDate,
     endDate,
     parameters: resolveParameters(definition.parameters, values),
-    // A test goes to whoever asked for it, and they are waiting for a mail.
-    ...(trigger === 'test' ? { recipients: [] } : await audienceOf(core, report)),
+    recipients: recipientsOf(definition),
     burst: definition.burstColumn !== null,
+    // Whoever asks for a test is waiting for a mail.
     skipsEmpty: definition.skipWhenEmpty && trigger !== 'test',
     resendOf: null,
     ...(trigger === 'schedule' && definition.waitUntil && { waits: true }),
   };
+}
+
+/** The same to its groups, its recipients from the data and its destinations too, unless it is a test. */
+export async function requestFor(
+  core: Core,
+  report: AutoMail,
+  origin: Origin,
+  slot: Slot,
+  values?: ParameterValues,
+): Promise<DeliveryRequest> {
+  const request = listedRequest(report, origin, slot, values);
+  return origin.trigger === 'test' ? request : { ...request, ...(await audienceOf(core, report)) };
 }
 
 /** The request of a delivery whose wait is over: today's report, for the dates of its slot. */

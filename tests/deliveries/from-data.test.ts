@@ -25,6 +25,7 @@ beforeAll(async () => {
   smtp = await startSmtp({ onMessage: ({ envelope }) => holdMail?.(envelope.to) });
   const env = {
     SMTP_URL: smtp.url,
+    ADMIN_EMAIL: 'admin@example.com',
     MAIL_ALLOWED_DOMAINS: 'example.com,customers.example',
     MAX_BURST_MAILS: '70',
     MAX_CONCURRENT_QUERIES: '1',

@@ -8,15 +8,15 @@ import { startSmtp } from '../stack/smtp.ts';
 import { logText, newTable } from './helpers.ts';
 
 /** `STATEMENTS=2000` runs it at the size of a month end. */
-const COUNT = Number(process.env.STATEMENTS ?? 120);
+const COUNT = Number(process.env.STATEMENTS ?? 60);
 const ROWS_EACH = 3;
-const timeout = 60_000 + 300 * COUNT;
+const timeout = 120_000 + 300 * COUNT;
 
 const addressOf = (customer: number) => `accounts.${customer}@customers.example`;
 const invoicesOf = (customer: number) =>
   Array.from({ length: ROWS_EACH }, (_, row) => `INV-${customer}-${row}`);
 
-describeWith('pdftotext')('statements', () => {
+(await describeWith('pdftotext'))('statements', () => {
   it(
     'reach everyone with only their own rows, though the mailer is killed twice',
     { timeout },

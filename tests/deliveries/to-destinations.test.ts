@@ -178,8 +178,7 @@ it('goes on with a split report where the destination stopped', async () => {
     burstColumn: 'email',
     destinations: [link],
   });
-  receiver.answer({ status: 200 }, 1);
-  receiver.answer({ status: 503 }, 1);
+  receiver.answer(() => ({ status: receiver.requests.length === 2 ? 503 : 200 }));
   const { id } = await admin.ok('POST', `/reports/auto-mail/${report.id}/run`, MARCH);
   server.clock.advanceTo((await deliveryWhen(admin, id, ['retrying'])).retryAt);
   expect(await deliveryWhen(admin, id)).toMatchObject({ status: 'sent' });

@@ -33,7 +33,7 @@ function demoOn(warehouseUrl: () => Promise<string | undefined>) {
       lists.map((path) => admin.list(path)),
     );
     expect([users, grants, instant, autoMail, uploads].map(({ total }) => total)).toEqual([
-      3, 3, 4, 3, 2,
+      3, 3, 4, 5, 2,
     ]);
     expect(
       (await (await signIn(server.url, 'user', 'user123')).list('/reports/instant')).total,
@@ -80,6 +80,34 @@ function demoOn(warehouseUrl: () => Promise<string | undefined>) {
     });
     const { totals } = await admin.ok('GET', `/reports/executions/${orders.id}/rows`);
     expect(Number(totals.amount)).toBe(Number(spent));
+  });
+
+  it('has statements that add up to the month’s orders, and a stock alert', async () => {
+    async function rehearsed(q: string) {
+      const [{ id }] = (await admin.list('/reports/auto-mail', { filter: { q } })).reports;
+      return admin.ok('POST', `/reports/auto-mail/${id}/rehearse`, {});
+    }
+    const { id, startDate, endDate, total, unmatchedRows, warnings } =
+      await rehearsed('Statements');
+    const { rows } = await admin.ok('POST', '/reports/preview', {
+      query: `SELECT customer_code, SUM(amount) FROM orders
+        WHERE order_date BETWEEN :start_date AND :end_date GROUP BY 1 ORDER BY 1`,
+      startDate,
+      endDate,
+    });
+    expect([total, unmatchedRows, warnings]).toEqual([rows.length, 0, []]);
+    const { to, text } = await admin.ok('GET', `/reports/rehearsals/${id}/mails/0`);
+    const dollars = Number(rows[0][1]).toLocaleString('en-US', {
+      style: 'currency',
+      currency: 'USD',
+    });
+    expect([to, text]).toEqual([
+      [`orders.${rows[0][0]}@example.com`],
+      expect.stringContaining(dollars),
+    ]);
+    expect((await rehearsed('Low Stock')).mails[0].subject).toMatch(
+      /^Low stock: .+ is down to \d+$/,
+    );
   });
 
   it('takes the sample files, and reports on their rows', async () => {
