@@ -50,8 +50,9 @@ function HeldBack({ delivery }: { delivery: Delivery }): ReactNode {
   if (status !== 'waiting' || !waitDeadline) return null;
   return (
     <Alert severity="info" role="note">
-      Nothing has gone out yet. The report waits for its condition, and is sent once that is true.
-      If it is still not true on {formatDateTime(waitDeadline)}, the delivery fails.
+      Nothing has gone out yet. The report waits for its condition, and is sent once that is true,
+      unless it is paused. If it is still not true on {formatDateTime(waitDeadline)}, the delivery
+      fails.
     </Alert>
   );
 }

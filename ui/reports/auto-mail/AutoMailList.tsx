@@ -22,6 +22,7 @@ import { ReportRow } from '../ReportRow.tsx';
 import { ReportsFrame } from '../ReportsFrame.tsx';
 import { useWatchedRuns } from '../runs/useWatchedRuns.ts';
 import { ScheduleText } from '../schedule/ScheduleText.tsx';
+import { useCalendarName } from '../schedule/useCalendars.ts';
 import { describeConditions, describeRecipients } from './audience-wording.ts';
 import { AutoMailDialog } from './AutoMailDialog.tsx';
 import { useDestinationsLine } from './known-names.ts';
@@ -79,6 +80,18 @@ function Summary({ report }: { report: AutoMailReport }): ReactElement {
   );
 }
 
+/** The schedule, and whatever makes the report more than a mail to a list. */
+function useRowNote(report: AutoMailReport): string {
+  const isPlain = !report.burstColumn && report.mailGroups.length === 0;
+  const parts = [
+    describeSchedule(report, useCalendarName(report.calendarId)),
+    !isPlain && describeRecipients(report),
+    useDestinationsLine(report),
+    describeConditions(report),
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
 function AutoMailCard({ report, layout, onOpen }: CardProps<AutoMailReport>): ReactElement {
   const { id, isActive, can } = report;
   const navigate = useNavigate();
@@ -88,6 +101,7 @@ function AutoMailCard({ report, layout, onOpen }: CardProps<AutoMailReport>): Re
   const isAdmin = useCurrentUser().may('seeSplitDeliveries');
   const canRehearse = can.execute && (isAdmin || !report.burstColumn);
   const canTest = can.execute && (isAdmin || !isFromData(report));
+  const note = useRowNote(report);
   const toggleLabel = isActive ? 'Pause' : 'Activate';
 
   const actions = (canRun || can.write) && (
@@ -121,7 +135,7 @@ function AutoMailCard({ report, layout, onOpen }: CardProps<AutoMailReport>): Re
         {...item}
         menu={[{ label: toggleLabel, when: can.write, onChoose: () => toggle.run() }, ...menu]}
         run={{ label: 'Run Now', when: canRun, onChoose: () => onOpen('run') }}
-        note={describeSchedule(report)}
+        note={note}
       />
     );
   }
@@ -142,7 +156,7 @@ export default function AutoMailList(): ReactElement {
       <ReportCards<AutoMailReport>
         kind="auto_mail"
         icon={<MailOutlined />}
-        invitation="Create a report to have a query's rows mailed every day, week, month or quarter."
+        invitation="Create a report to have a query's rows mailed every hour, day, week, month or quarter."
         card={AutoMailCard}
         form={AutoMailDialog}
         runDialogs={(shown) => ({

@@ -1,6 +1,6 @@
 // Who gets which rows. Only admins decide that.
-import { TextField } from '@mui/material';
-import { type ReactElement, useId } from 'react';
+import { Autocomplete, TextField } from '@mui/material';
+import type { ReactElement } from 'react';
 import { useWatch } from 'react-hook-form';
 import { isFromData, type SplitDefinition } from '../../../contracts/splits.ts';
 import { InputRow, useField } from '../../components/Inputs.tsx';
@@ -28,29 +28,30 @@ interface Props extends ColumnsProps {
 /** A name can be typed freely, since the query may not have been previewed. */
 function ColumnInput({ source, columns, hint, ...field }: Props): ReactElement {
   const { value, onChange, error, ref } = useField<string | null>(source);
-  const listId = useId();
-  const typed = value?.trim().toLowerCase();
+  const text = value ?? '';
+  const typed = text.trim().toLowerCase();
   const isUnknown = typed && columns?.every((name) => name.toLowerCase() !== typed);
   return (
-    <div>
-      <TextField
-        fullWidth
-        {...field}
-        name={source}
-        autoComplete="off"
-        value={value ?? ''}
-        onChange={({ target }) => onChange(target.value)}
-        inputRef={ref}
-        error={error !== undefined}
-        helperText={error ?? (isUnknown ? `The preview has no such column. ${hint}` : hint)}
-        slotProps={{ htmlInput: { list: columns && listId } }}
-      />
-      <datalist id={listId}>
-        {[...new Set(columns)].map((name) => (
-          <option key={name} value={name} />
-        ))}
-      </datalist>
-    </div>
+    <Autocomplete
+      freeSolo
+      openOnFocus
+      disableClearable
+      size="small"
+      options={[...new Set(columns)]}
+      value={text}
+      inputValue={text}
+      onInputChange={(_event, next) => next === text || onChange(next)}
+      renderInput={(input) => (
+        <TextField
+          {...input}
+          {...field}
+          name={source}
+          inputRef={ref}
+          error={error !== undefined}
+          helperText={error ?? (isUnknown ? `The preview has no such column. ${hint}` : hint)}
+        />
+      )}
+    />
   );
 }
 

@@ -57,10 +57,11 @@ export function describeCount(audience: Audience, report: AutoMailReport): strin
   const places = destinations.length > 0 && formatCount(destinations.length, 'destination');
   if (mailCount === 0 || recipientCount === 0)
     return places ? `This sends no mail, and goes to ${places}.` : 'This sends no mail.';
-  // Without the query, nobody knows whether there will be rows.
-  const atMost = report.skipWhenEmpty && !isFromData(report) ? 'up to ' : '';
   const mails = `${formatCount(mailCount, 'mail')} to ${formatCount(recipientCount, 'recipient')}`;
-  return `This sends ${atMost}${mails}${places ? `, and goes to ${places}` : ''}.`;
+  const all = places ? `${mails}, and goes to ${places}` : mails;
+  if (!report.skipWhenEmpty || isFromData(report)) return `This sends ${all}.`;
+  // The query has not run, so nobody knows whether there will be rows.
+  return report.burstColumn ? `This sends up to ${all}.` : `If there are rows, this sends ${all}.`;
 }
 
 /** Only admins learn how many. */
