@@ -96,7 +96,12 @@ describe('What the screens say of deliveries', () => {
     const none = await newAutoMail(admin, { ...split, skipWhenEmpty: true });
     const some = await newAutoMail(admin, { ...split, mailTo: [ann], name: 'W'.repeat(120) });
     const page = await open('/auto-mail');
-    await confirmRun(page, none.name);
+    // Listed recipients are on the screen, so the report goes out though they cannot be counted.
+    const busy = { status: 429, json: { message: 'Too many requests' } };
+    await page.route('**/audience', (route) => route.fulfill(busy), { times: 1 });
+    await click(card(page, none.name), 'Run Now');
+    await expectText(dialog(page, 'Run Now'), 'The recipients could not be counted');
+    await click(dialog(page, 'Run Now'), 'Run Now');
     await expectText(page, 'No mail was sent. 2 rows matched no recipient, and went to nobody.');
     await confirmRun(page, some.name);
     await expectText(page, 'Recipients reached: 1 of 1. 1 row matched no recipient');

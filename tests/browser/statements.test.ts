@@ -146,7 +146,10 @@ describe('Recipients from the data, groups and waiting', () => {
     await click(card(page, report.name), 'Edit');
     const form = dialog(page, 'Edit Auto Mail Report');
     await form.getByLabel('Wait for a condition').check();
-    await fill(form, { 'Wait Until': 'SELECT count(*) > 9 FROM sales', 'Hours to Wait': 'two' });
+    await fill(form, {
+      'Wait Until': 'SELECT (SELECT count(*) FROM sales) > 9',
+      'Hours to Wait': 'two',
+    });
     await click(form, 'Try');
     await expectText(form, 'not true yet: the report would wait');
     await click(form, 'Update Report');
@@ -165,10 +168,14 @@ describe('Recipients from the data, groups and waiting', () => {
     await expectText(waiting, RegExp(`${report.name}[^]*Waits until`));
     await click(waiting, 'Send Now');
     await expectText(dialog(page, 'Send Now'), /Finance[^]*This sends 1 mail to 2 recipients/);
+    const { user: joiner } = await newUser(admin);
+    await admin.ok('POST', `/admin/groups/${groupId}/members`, { add: [joiner.id] });
+    await click(dialog(page, 'Send Now'), 'Send Now');
+    await expectText(dialog(page, 'Send Now'), /changed since[^]*1 mail to 3 recipients/);
     expect(smtp.messagesTo(address)).toEqual([]);
     await click(dialog(page, 'Send Now'), 'Send Now');
     await expectCount(waiting, 0);
-    const sentTo = () => smtp.messagesTo(address).map(({ envelope }) => envelope.to);
-    await expect.poll(sentTo).toEqual([[address, user.user.email]]);
+    const sentTo = () => smtp.messagesTo(address).map(({ envelope }) => envelope.to.toSorted());
+    await expect.poll(sentTo).toEqual([[address, user.user.email, joiner.email].toSorted()]);
   });
 });
