@@ -100,7 +100,11 @@ describe('owed slots of an hourly report', () => {
   it('list the first and the latest of a long downtime, and send one', () => {
     const slots = owed('31 12:30', { '01 12:01': edit({ schedule: 'Hourly' }) });
     expect(slots).toHaveLength(25);
-    expect(slots?.slice(0, 3)).toEqual(['01 13:00 downtime', '01 14:00 downtime', '30 14:00 downtime']);
+    expect(slots?.slice(0, 3)).toEqual([
+      '01 13:00 downtime',
+      '01 14:00 downtime',
+      '30 14:00 downtime',
+    ]);
     expect(slots?.slice(-2)).toEqual(['31 11:00 downtime', '31 12:00 send']);
   });
 });

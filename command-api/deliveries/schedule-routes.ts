@@ -5,7 +5,7 @@ import {
 } from '../../contracts/schedule.ts';
 import { authoriseReport } from '../../core/access/authorise.ts';
 import { isoNow } from '../../core/clock/clock.ts';
-import { previewSchedule } from '../../core/deliveries/slots.ts';
+import { previewSchedule } from '../../core/deliveries/schedule-preview.ts';
 import { signedIn } from '../http/guards.ts';
 import { route, type Route } from '../http/route.ts';
 

@@ -1,16 +1,11 @@
-import { DateTime } from 'luxon';
 import type { DeliveryEvent } from '../../contracts/delivery-events.ts';
 import { invalid } from '../../contracts/errors.ts';
 import {
-  CALENDAR_PREVIEW,
   type DueSlot,
-  periodAt,
   type Schedule,
   scheduleFields,
   scheduleMessages,
-  type SchedulePreview,
   slotsAfter,
-  withoutCycle,
 } from '../../contracts/schedule.ts';
 import type { WorkingDays } from '../../contracts/working-days.ts';
 import type { AutoMail } from '../../domain/reports.ts';
@@ -18,7 +13,7 @@ import { loadCalendar } from '../calendars/load.ts';
 import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
 import { loadDelivery } from './requests.ts';
-import { type CalendarVersion, NO_CALENDAR, presentCalendar } from './working-days.ts';
+import { type CalendarVersion, presentCalendar } from './working-days.ts';
 
 type Log = Pick<Core, 'journal' | 'clock'>;
 type Scheduled = AutoMail & { lastRun?: string | null };
@@ -63,11 +58,11 @@ export function resumeAfter({
 }
 
 /** The scheduler's own rule: a slot sends nothing if its cycle's delivery exists already. */
-async function isTaken(core: Log, reportId: string, slot: DueSlot): Promise<boolean> {
+export async function isTaken(core: Log, reportId: string, slot: DueSlot): Promise<boolean> {
   return (await slotDelivery(core, reportId, slot)).exists;
 }
 
-async function checkCalendarExists(core: Log, { calendarId }: Schedule): Promise<void> {
+export async function checkCalendarExists(core: Log, { calendarId }: Schedule): Promise<void> {
   if (calendarId === null) return;
   const calendar = await loadCalendar(core, calendarId);
   if (!calendar || calendar.deleted)
@@ -81,39 +76,6 @@ export async function checkSchedule(core: Log, schedule: Schedule): Promise<void
   const { works } = await presentCalendar(core, schedule);
   if (!firstSlot(schedule, works, isoNow(core.clock)))
     throw invalid({ calendarId: scheduleMessages.noDay });
-}
-
-/** The latest instant that a preview reaches, in milliseconds. */
-function previewEnd({ calendarId }: Schedule, from: string): number {
-  if (calendarId === null) return Infinity;
-  const { firstYear, lastYear, yearsAhead } = CALENDAR_PREVIEW;
-  const start = DateTime.fromISO(from, { zone: 'utc' });
-  if (start.year < firstYear || start.year > lastYear)
-    throw invalid({ from: scheduleMessages.outsideCalendar });
-  return start.plus({ years: yearsAhead }).toMillis();
-}
-
-/** The next `count` slots that would send a report under `schedule`, which need not be its own. */
-export async function previewSchedule(
-  core: Log,
-  schedule: Schedule,
-  { reportId, from, count }: { reportId?: string; from: string; count: number },
-): Promise<SchedulePreview> {
-  const end = previewEnd(schedule, from);
-  await checkCalendarExists(core, schedule);
-  const { works } = await presentCalendar(core, schedule);
-  const today = isoNow(core.clock).slice(0, 10);
-  const currentPeriod = periodAt(schedule, from, works);
-  const preview: SchedulePreview = { runs: [], passedOver: [], currentPeriod };
-  for (const slot of slotsAfter(schedule, from, works)) {
-    if (Date.parse(slot.at) > end) break;
-    // A cycle that has not yet begun in any zone has no delivery, so the log need not be asked.
-    const mayBeTaken = reportId !== undefined && slot.cycle.eve <= today;
-    const taken = mayBeTaken && (await isTaken(core, reportId, slot));
-    (taken ? preview.passedOver : preview.runs).push(withoutCycle(slot));
-    if (preview.runs.length === count) break;
-  }
-  return preview;
 }
 
 const SCHEDULE_FIELDS = Object.keys(scheduleFields.shape);
@@ -147,7 +109,7 @@ export async function nextRunOf(
   core: Log,
   report: Scheduled,
   first: DueSlot | null,
-  calendar: CalendarVersion = NO_CALENDAR,
+  calendar: CalendarVersion,
 ): Promise<DueSlot | null> {
   const { id, definition, createdAt, scheduledSince, lastRun } = report;
   // A coming slot's cycle can have a delivery only if the slot was moved or the clock went back.

@@ -58,7 +58,11 @@ describe('The schedule in the form', () => {
     await click(form, 'Update Report');
     await expectText(card(page, 'Close'), 'Monthly on the 3rd working day');
     const saved = await admin.ok('GET', `/reports/auto-mail/${id}`);
-    expect(saved).toMatchObject({ workingDay: 3, calendarId: calendar.id, period: 'last_12_months' });
+    expect(saved).toMatchObject({
+      workingDay: 3,
+      calendarId: calendar.id,
+      period: 'last_12_months',
+    });
     expect(saved.hours).toHaveLength(24);
   });
 });

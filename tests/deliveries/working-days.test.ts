@@ -124,7 +124,10 @@ it('sends the same dates every day if asked to, and nothing twice when they chan
   await expectHistory(await goTo('05-05 09:00'), report, [monday]);
   const now = await goTo('05-06 09:00');
   await expectHistory(now, report, [monday, '05-06 09:00 04-01..04-30 sent']);
-  await now.ok('PUT', `/reports/auto-mail/${report.id}`, { scheduleTime: '18:00', period: 'today' });
+  await now.ok('PUT', `/reports/auto-mail/${report.id}`, {
+    scheduleTime: '18:00',
+    period: 'today',
+  });
   await expectNextRun(now, report, '05-07 18:00');
 });
 
