@@ -4,7 +4,13 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { isId } from '../../contracts/fields.ts';
 import { periodName } from '../../contracts/periods.ts';
-import { frequency, type Schedule, slotsAfter, withDayDefaults } from '../../contracts/schedule.ts';
+import {
+  frequency,
+  type Schedule,
+  SCHEDULE_DEFAULTS,
+  slotsAfter,
+  withDayDefaults,
+} from '../../contracts/schedule.ts';
 import { workingDaysOf } from '../../core/calendars/holidays.ts';
 import type { Core } from '../../core/core.ts';
 import { nextRunTime } from '../../core/deliveries/slots.ts';
@@ -217,6 +223,24 @@ async function coreAt() {
   return { core: await embeddedCore(undefined, undefined, clock), time };
 }
 
+/** Random edits seldom move a weekly report to later in the week that it has had. */
+const MOVED_IN_ITS_WEEK: Life = {
+  start: Date.parse('2025-05-05T00:00:00Z'),
+  first: {
+    ...SCHEDULE_DEFAULTS,
+    schedule: 'Weekly',
+    scheduleTime: '09:00',
+    timeZone: 'Europe/Berlin',
+    hours: [0],
+    period: 'previous_week',
+  },
+  calendar: { weekend: [6, 7], country: null, shutdown: [0, 0], singles: [] },
+  steps: [
+    { wait: DAY, change: { report: { dayOfWeek: 3 } } },
+    { wait: 9 * DAY, change: { report: { isActive: false } } },
+  ],
+};
+
 it('requests each cycle once and when promised, across edits of report and calendar', async () => {
   const { core, time } = await coreAt();
   const property = fc.asyncProperty(lives, async (life) => {
@@ -224,7 +248,7 @@ it('requests each cycle once and when promised, across edits of report and calen
     expect(requested).toEqual(model.sent.map(({ cycle: _cycle, ...slot }) => slot));
     expect(missed).toBe(0);
   });
-  await fc.assert(property, { seed, numRuns: 60 * TIMES });
+  await fc.assert(property, { seed, numRuns: 60 * TIMES, examples: [[MOVED_IN_ITS_WEEK]] });
 }, 600_000);
 
 it('after downtime has a delivery for each cycle that fell due, and for no other', async () => {
