@@ -57,8 +57,6 @@ function PlaceInput({ source, places, onChosen, helperText, ...text }: PlaceProp
   const problem = error ?? places.error?.message;
   return (
     <Autocomplete
-      // The text of the chosen one is worked out only as the input starts.
-      key={names.size}
       autoHighlight
       size="small"
       value={value}
