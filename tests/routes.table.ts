@@ -64,7 +64,9 @@ const sharing: Prepare = (world) => ({
   query: `?resourceType=folder&resourceId=${world.folder.id}`,
 });
 
-const onRehearsal: Prepare = async (world, caller) => ({ id: (await world.rehearsalOf(caller)).id });
+const onRehearsal: Prepare = async (world, caller) => ({
+  id: (await world.rehearsalOf(caller)).id,
+});
 
 const CHART = `?chart=${JSON.stringify({ type: 'bar', x: 'n', y: ['n'] })}`;
 

@@ -77,7 +77,9 @@ async function buildWorld() {
   const rehearsals = new Map();
   async function rehearsalOf(caller: Caller) {
     if (!rehearsals.has(caller)) {
-      const { status, body } = await clients[caller].post(`/reports/auto-mail/${autoMail.id}/rehearse`);
+      const { status, body } = await clients[caller].post(
+        `/reports/auto-mail/${autoMail.id}/rehearse`,
+      );
       rehearsals.set(caller, status === 200 ? body : await rehearsalOf('admin'));
     }
     return rehearsals.get(caller);
@@ -233,7 +235,10 @@ it('has every route in the table and in a valid OpenAPI 3.1 document', async () 
 
 it.each(Object.entries(TABLE))('%s', async (name, [rule, success, prepare]) => {
   world ??= await buildWorld();
-  const [method, path] = name.replace(/\{(section|mail)\}/, '0').replace('{name}', 'region').split(' ');
+  const [method, path] = name
+    .replace(/\{(section|mail)\}/, '0')
+    .replace('{name}', 'region')
+    .split(' ');
   const statuses = {};
   for (const caller of CALLERS) {
     const { id, query = '', body, as = clients[caller] } = (await prepare?.(world, caller)) ?? {};

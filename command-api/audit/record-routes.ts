@@ -27,7 +27,9 @@ export const recordRoutes: Route[] = [
         actor: ids,
         userId: ids,
         groupId: ids,
-        resourceType: oneOrMany(z.enum([...targetType.options, 'review', 'calendar', 'destination'])),
+        resourceType: oneOrMany(
+          z.enum([...targetType.options, 'review', 'calendar', 'destination']),
+        ),
         resourceId: ids,
         type: oneOrMany(
           z.enum(Object.keys(eventSchemas), { error: 'There is no such event type' }),

@@ -15,13 +15,7 @@ import { type Entry, packEntries } from './tar.ts';
 export const BACKUP_FOLDER = 'backups/';
 
 /** The outbox holds reset links. The rest is earlier backups, temporary, or made again by itself. */
-const LEFT_OUT = [
-  BACKUP_FOLDER,
-  'outbox/',
-  REHEARSAL_FILES,
-  SNAPSHOT_FOLDER,
-  INSTALLATION_MARK,
-];
+const LEFT_OUT = [BACKUP_FOLDER, 'outbox/', REHEARSAL_FILES, SNAPSHOT_FOLDER, INSTALLATION_MARK];
 const PART_BYTES = 1024 * 1024;
 const INTERRUPTED = 'The backup was interrupted, and nothing was kept';
 

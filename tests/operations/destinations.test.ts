@@ -131,13 +131,18 @@ test('health posts nothing to a chat, and tells of a test or a delivery that fai
   });
   expect(posted()).toBe(1);
 
-  const report = await newAutoMail(admin, { name: 'Stock', destinations: [{ destinationId: chat.id }] });
+  const report = await newAutoMail(admin, {
+    name: 'Stock',
+    destinations: [{ destinationId: chat.id }],
+  });
   receiver.answer({ status: 404, body: 'no_service' }, 1);
   await runNow(admin, report);
-  await expect.poll(() => healthOf(chat)).toMatchObject({
-    status: 'warning',
-    message: expect.stringContaining('The latest delivery, of "Stock", failed: '),
-  });
+  await expect
+    .poll(() => healthOf(chat))
+    .toMatchObject({
+      status: 'warning',
+      message: expect.stringContaining('The latest delivery, of "Stock", failed: '),
+    });
   await tryOut(chat);
   expect((await healthOf(chat)).status).toBe('healthy');
 });

@@ -127,7 +127,10 @@ export function DestinationsInput(): ReactElement {
       aria-describedby={helpId}
       sx={{ display: 'grid', gap: 1, minWidth: 0, m: 0, p: 0, border: 0, outline: 0 }}
     >
-      <FormLabel component="legend" sx={{ p: 0, mb: 0.75, color: 'text.primary', fontSize: 13, fontWeight: 550 }}>
+      <FormLabel
+        component="legend"
+        sx={{ p: 0, mb: 0.75, color: 'text.primary', fontSize: 13, fontWeight: 550 }}
+      >
         Destinations
       </FormLabel>
       {chosen.map((one) => (

@@ -52,7 +52,9 @@ function withoutUsual(definition: ReportDefinition | AutoMailDefinition): object
     ...USUAL_DELIVERY,
   };
   return Object.fromEntries(
-    Object.entries(definition).filter(([field, value]) => inUse[field] !== false && !isDeepStrictEqual(value, usual[field])),
+    Object.entries(definition).filter(
+      ([field, value]) => inUse[field] !== false && !isDeepStrictEqual(value, usual[field]),
+    ),
   );
 }
 

@@ -26,7 +26,8 @@ export interface Entry {
 
 /** A sentence for each of these event types, or `null` for one that is only bookkeeping. */
 export type Sentences<Types extends EventType> = {
-  [Type in Types]: ((event: Extract<RecordedEvent, { type: Type }>, who: string) => Entry | undefined) | null;
+  [Type in Types]:
+    ((event: Extract<RecordedEvent, { type: Type }>, who: string) => Entry | undefined) | null;
 };
 
 const NOUNS = {
