@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { may, type Person } from '../../contracts/access.ts';
 import { senderAddress } from '../../contracts/addresses.ts';
-import type { RecipientRemoval } from '../../contracts/auto-mail.ts';
+import type { AutoMailDefinition, RecipientRemoval } from '../../contracts/auto-mail.ts';
 import { invalid, notFound } from '../../contracts/errors.ts';
 import { filing } from '../../contracts/folders.ts';
 import {
@@ -41,6 +41,13 @@ import { checkAudience } from './audience-checks.ts';
 import { checkLayouts, checkParameterUses, checkQuerySize } from './checks.ts';
 import { checkLinks } from './links.ts';
 
+function sqlOf(definition: ReportDefinition & Partial<AutoMailDefinition>): string[] {
+  return [
+    ...allQueriesOf(definition),
+    ...(definition.waitUntil ? [definition.waitUntil.query] : []),
+  ];
+}
+
 /**
  * The rules that depend on settings or on another stream. Only what changes is checked, so that a
  * report can still be paused after a setting has turned against it.
@@ -51,12 +58,10 @@ async function checkAgainstSettings(
   changed: string[],
   stored?: ReportDefinition,
 ): Promise<void> {
-  const queries = allQueriesOf(definition);
-  if (!stored || !isDeepStrictEqual(queries, allQueriesOf(stored))) checkQuerySize(core, queries);
+  const queries = sqlOf(definition);
+  if (!stored || !isDeepStrictEqual(queries, sqlOf(stored))) checkQuerySize(core, queries);
   if (changed.includes('sections')) checkLayouts(definition.sections);
   if (kind === 'auto_mail') {
-    if (changed.includes('waitUntil') && definition.waitUntil)
-      checkQuerySize(core, [...queries, definition.waitUntil.query]);
     if (changed.some((field) => field in scheduleFields.shape))
       await checkSchedule(core, definition);
     await checkAudience(core, definition, changed, stored);
