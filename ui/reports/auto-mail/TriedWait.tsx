@@ -58,7 +58,7 @@ export function useTriedWait(query: string, reportId: string | undefined): Tried
 function Verdict({ preview, period }: NonNullable<Tried['found']>): ReactElement {
   const [[cell] = []] = preview.rows;
   const truth = truthOf(cell);
-  if (truth === null) return <Alert severity="error">{notATruthMessage(cell ?? '')}</Alert>;
+  if (truth === null) return <Alert severity="error">{notATruthMessage(String(cell))}</Alert>;
   const outcome = truth
     ? 'true now: the report would go out'
     : 'not true yet: the report would wait';
