@@ -127,20 +127,21 @@ function checkSplit(report: Fields, context: z.RefinementCtx): void {
   if (report.mailGroupIds.length > 0) refuse('mailGroupIds', splitMessages.withGroups);
 }
 
-const withAudience = autoMailFields.refine(
-  (report) => report.mailTo.length > 0 || hasOtherAudience(report),
-  {
-    path: ['mailTo'],
-    error: autoMailMessages.noRecipient,
-    // It is told together with the faults of the other fields.
-    when: ({ value }) => Array.isArray((value as Partial<Fields> | undefined)?.mailTo),
-  },
-);
+/** Without a value it asks for a recipient, together with the faults of the other fields. */
+const requiredMailTo = addressesInput('Mail To');
+
+/** An empty Mail To counts as missing, unless the report goes elsewhere. */
+function withEmptyMailTo(input: unknown): unknown {
+  if (typeof input !== 'object' || input === null) return input;
+  const fields = input as Partial<Fields>;
+  const isEmpty = autoMailFields.shape.mailTo.safeParse(fields.mailTo).data?.length === 0;
+  return isEmpty ? { ...fields, mailTo: hasOtherAudience(fields) ? [] : undefined } : input;
+}
 
 /** A whole report. An edit is laid over the stored report, and the result is checked with this. */
 export const autoMailInput = z.preprocess(
-  (input) => withDayDefaults(withFirstQuery(input)),
-  withAudience.superRefine((report, context) => {
+  (input) => withEmptyMailTo(withDayDefaults(withFirstQuery(input))),
+  autoMailFields.extend({ mailTo: requiredMailTo }).superRefine((report, context) => {
     checkTemplates(report, ['fileName'], context);
     if (report.mailFormat === 'markdown')
       checkTemplates(report, ['mailSubject', 'mailBody'], context);
