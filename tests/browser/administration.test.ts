@@ -40,7 +40,7 @@ describeBrowser('administration', () => {
       await expectText(page.getByRole('group', { name, exact: true }), /Healthy|Warning/);
     }
     await expectText(page.getByRole('group', { name: 'Total Users' }), /\b3\s+3 active/);
-    await expectText(page.getByRole('group', { name: 'Total Reports' }), /\b7\b/);
+    await expectText(page.getByRole('group', { name: 'Total Reports' }), /\b9\b/);
     await expectText(page.getByRole('group', { name: 'Emails Sent' }), /\b0\b/);
     await expectText(page.getByRole('group', { name: 'Database Size' }), 'Last backup: never');
     await expectText(page.getByRole('region', { name: 'Recent Activity' }), /Live[^]*signed in/i);

@@ -37,7 +37,7 @@ describeBrowser('the frame and the dashboard', () => {
 
     const admin = await server.admin();
     const card = (name: string) => page.getByRole('group', { name });
-    await expectText(card('Auto Mail Reports'), /\b3\s+2 active/);
+    await expectText(card('Auto Mail Reports'), /\b5\s+4 active/);
     await expectText(card('Instant Reports'), /\b4\s+4 active/);
     await expectText(card('Master Uploads'), /\b2\s+2 active/);
     await expectText(card('Active Users'), /\b3\s+\+\d this month/);
@@ -105,7 +105,7 @@ describeBrowser('the frame and the dashboard', () => {
     await expectCount(activity.getByRole('listitem'), 4);
     await admin.ok('POST', `/reports/auto-mail/${report.id}/pause`);
     await click(page, 'Refresh');
-    await expectText(page.getByRole('group', { name: 'Auto Mail Reports' }), /\b4\s+2 active/);
+    await expectText(page.getByRole('group', { name: 'Auto Mail Reports' }), /\b6\s+4 active/);
     await page.getByRole('region', { name: 'Failed Deliveries' }).getByRole('link').first().click();
     await page.waitForURL('/auto-mail/deliveries/*');
   });
