@@ -8,7 +8,7 @@ import { startSmtp } from '../stack/smtp.ts';
 import { logText, newTable } from './helpers.ts';
 
 /** `STATEMENTS=2000` runs it at the size of a month end. */
-const COUNT = Number(process.env.STATEMENTS ?? 60);
+const COUNT = Number(process.env.STATEMENTS ?? 150);
 const ROWS_EACH = 3;
 const timeout = 120_000 + 300 * COUNT;
 
