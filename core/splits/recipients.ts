@@ -62,7 +62,9 @@ export async function withLists(
   { files }: Pick<Core, 'files'>,
   deliveries: DeliveryState[],
 ): Promise<DeliveryState[]> {
-  const found = await Promise.all(deliveries.map(({ split }) => split && files.stat(split.fileId)));
+  const found = await Promise.all(
+    deliveries.map(async ({ split }) => split && files.stat(split.fileId)),
+  );
   return deliveries.filter((_, at) => found[at]);
 }
 
