@@ -45,6 +45,8 @@ export type AuditEvent = z.infer<typeof auditEvent>;
 
 export const accessVia = z.enum(['grant', 'admin', 'open', 'recipient']);
 
+const named = z.object({ id: z.string(), name: z.string() });
+
 const holding = {
   id: z.string(),
   /** `null` for a recipient whose address belongs to no account. */
@@ -56,9 +58,13 @@ const holding = {
   resourceName: z.string(),
   /** Every way in which a grant reached them, the strongest first. A folder has its own name. */
   paths: z.array(accessPath),
-  /** Of the strongest path. */
+  /** Of the strongest path. A recipient has the first of `mailGroups`. */
   groupName: z.string().nullable(),
   folderName: z.string().nullable(),
+  /** Of a recipient: whether the address is in To, CC or BCC. */
+  isListed: z.boolean(),
+  /** Of a recipient: the report's groups that they were an active member of. */
+  mailGroups: z.array(named),
 };
 
 /**
@@ -85,6 +91,22 @@ export const accessRow = z.object({
   reason: z.string().nullable(),
 });
 export type AccessRow = z.infer<typeof accessRow>;
+
+/** Each way in which the mail reached a member of a group. For any other row there is none. */
+export function mailWaysInWords(row: Pick<AccessRow, 'isListed' | 'mailGroups'>): string[] {
+  const ways = row.mailGroups.map(({ name }) => `through the group ${name}`);
+  return row.isListed && ways.length > 0 ? ['as a listed address', ...ways] : ways;
+}
+
+/** Where an active mail report went besides its `recipient` rows. */
+export const otherAudience = z.object({
+  resourceId: z.string(),
+  resourceName: z.string(),
+  /** Its query's rows named the recipients. */
+  fromData: z.boolean(),
+  destinations: z.array(named),
+});
+export type OtherAudience = z.infer<typeof otherAudience>;
 
 /** Its `via` and `paths` are those after the change, or those that were lost. */
 export const accessChange = z.object({

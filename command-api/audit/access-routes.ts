@@ -5,6 +5,8 @@ import {
   accessRow,
   accessVia,
   auditUser,
+  otherAudience,
+  type OtherAudience,
 } from '../../contracts/audit.ts';
 import { instant, listOf } from '../../contracts/fields.ts';
 import { accessLevel, resourceType } from '../../contracts/grants.ts';
@@ -20,6 +22,7 @@ import {
 import { firstPageAt } from '../../projections/audit/access/first-pages.ts';
 import { historyFor } from '../../projections/audit/access/history.ts';
 import { type Listing, mapped } from '../../projections/audit/access/listing.ts';
+import { otherAudiencesIn } from '../../projections/audit/access/recipients.ts';
 import { accountRowOf, rowOf } from '../../projections/audit/access/rows.ts';
 import { type KeyedWorld, presentWorld, worldAt } from '../../projections/audit/access/world.ts';
 import { readingNow } from '../../projections/audit/reading.ts';
@@ -50,7 +53,9 @@ const holdingFilter = {
 };
 
 /** Lists and objects have no order. */
-const accessSorts = accessRow.omit({ paths: true, ownRows: true }).keyof().options;
+const accessSorts = accessRow
+  .omit({ paths: true, mailGroups: true, ownRows: true })
+  .keyof().options;
 const userSorts = auditUser
   .omit({ groups: true, attributes: true, allAttributes: true })
   .keyof().options;
@@ -61,18 +66,27 @@ async function worldFor(api: Api, moment: string | undefined): Promise<KeyedWorl
   return presentWorld(past, isoNow(api.clock));
 }
 
-function pageAsOf(request: ViewRequest, at: string, view: string, found: Found<unknown>): unknown {
-  return { ...listAnswer(request, view, found), at, timeZone: request.api.config.timeZone };
+/** What an answer states beside its rows. */
+type AsOf = { at: string; otherAudiences?: OtherAudience[] };
+
+function pageAsOf(
+  request: ViewRequest,
+  stated: AsOf,
+  view: string,
+  found: Found<unknown>,
+): unknown {
+  return { ...listAnswer(request, view, found), ...stated, timeZone: request.api.config.timeZone };
 }
 
 async function answerAsOf<T>(
   request: ViewRequest,
-  at: string,
+  stated: AsOf,
   sheet: Sheet<T & { at: string }>,
   listing: Listing<T>,
 ): Promise<unknown> {
   const { filter, page, format } = request.query;
-  if (!format) return pageAsOf(request, at, sheet.view, pageIn(listing, page));
+  if (!format) return pageAsOf(request, stated, sheet.view, pageIn(listing, page));
+  const { at } = stated;
   const rows = mapped(listing, (row) => ({ ...row, at })).from(0);
   return exportView(request, { format, asked: { at, ...filter } }, sheet, inBatches(rows));
 }
@@ -86,20 +100,25 @@ export const accessRoutes: Route[] = [
       sorts: sortsBy('via', ...accessSorts),
       more: asOf,
     }),
-    answer: listOf('access', accessRow).extend(answersAsOf),
+    answer: listOf('access', accessRow).extend({
+      ...answersAsOf,
+      otherAudiences: z.array(otherAudience).optional(),
+    }),
     download: true,
     async handle(request) {
       const { api, query } = request;
       const { filter, page, format } = query;
       const world = await worldFor(api, query.at);
+      const otherAudiences = filter.resourceId && otherAudiencesIn(world, filter.resourceId);
+      const stated = { at: world.at, otherAudiences };
       const isPlain = !format && page.sort.field === 'via' && page.sort.direction === 'asc';
       const first = isPlain && firstPageAt(world, filter, page, api.tasks);
       if (first) {
         const found = { items: first.items.map(rowOf), total: first.total };
-        return pageAsOf(request, world.at, accessSheet.view, found);
+        return pageAsOf(request, stated, accessSheet.view, found);
       }
       const rows = mapped(await accessAt(world, filter), rowOf);
-      return answerAsOf(request, world.at, accessSheet, sorted(rows, page.sort, 'via'));
+      return answerAsOf(request, stated, accessSheet, sorted(rows, page.sort, 'via'));
     },
   }),
 
@@ -120,7 +139,7 @@ export const accessRoutes: Route[] = [
       const world = await worldFor(api, query.at);
       const accounts = accountsAt(world, { ...filter, id: wanted?.toSorted() });
       const rows = mapped(accounts, (account) => accountRowOf(world, account));
-      return answerAsOf(request, world.at, userSheet, sorted(rows, query.page.sort, 'id'));
+      return answerAsOf(request, { at: world.at }, userSheet, sorted(rows, query.page.sort, 'id'));
     },
   }),
 

@@ -1,11 +1,12 @@
-import type {
-  AccessChange,
-  AccessRow,
-  AuditEvent,
-  AuditSubject,
-  AuditUser,
-  Evidence,
-  Seal,
+import {
+  type AccessChange,
+  type AccessRow,
+  type AuditEvent,
+  type AuditSubject,
+  type AuditUser,
+  type Evidence,
+  mailWaysInWords,
+  type Seal,
 } from '../../contracts/audit.ts';
 import { type AccessPath, pathInWords } from '../../contracts/grants.ts';
 import type { Sheet } from './exports.ts';
@@ -25,6 +26,12 @@ function pathLines(paths: AccessPath[]): string | null {
     (path) => `${path.accessLevel}${path.runOnly ? ' (run only)' : ''} ${pathInWords(path)}`,
   );
   return lines.join('\n') || null;
+}
+
+/** A member of a report's groups has lines such as "by mail through the group Finance". */
+function wayLines(row: AccessRow | AccessChange): string | null {
+  const byMail = mailWaysInWords(row).map((way) => `by mail ${way}`);
+  return byMail.join('\n') || pathLines(row.paths);
 }
 
 export const eventSheet: Sheet<AuditEvent> = {
@@ -49,7 +56,7 @@ export const accessSheet: Sheet<AccessRow & { at: string }> = {
     runOnly: 'boolean',
     couldEdit: 'boolean',
     ...texts('groupName', 'folderName'),
-    paths: { type: 'text', of: ({ paths }) => pathLines(paths) },
+    paths: { type: 'text', of: wayLines },
     ownRows: 'text',
   },
 };
@@ -83,7 +90,7 @@ export const changeSheet: Sheet<AccessChange> = {
     runOnlyBefore: 'boolean',
     runOnlyAfter: 'boolean',
     ...texts('groupName', 'folderName'),
-    paths: { type: 'text', of: ({ paths }) => pathLines(paths) },
+    paths: { type: 'text', of: wayLines },
     pathsBefore: { type: 'text', of: ({ pathsBefore }) => pathLines(pathsBefore) },
     ...texts('ownRowsBefore', 'ownRowsAfter'),
   },

@@ -52,6 +52,8 @@ const causedBy =
   (type: string, words = '') =>
   ({ event }) =>
     event.type === type && event.summary.includes(words);
+const ofMemberBy = (type: string) => (change) =>
+  change.via === 'recipient' && !change.isListed && change.event.type === type;
 
 const CASES = {
   'through a group, on a folder': (change) => change.groupName && change.folderName,
@@ -67,6 +69,11 @@ const CASES = {
   joining: causedBy('GroupJoined'),
   leaving: causedBy('GroupLeft'),
   'a deleted group': causedBy('GroupDeleted'),
+  'mail to a group': ofMemberBy('ReportUpdated'),
+  'mail by joining': ofMemberBy('GroupJoined'),
+  'no mail after leaving': ofMemberBy('GroupLeft'),
+  'no mail to an inactive member': ofMemberBy('UserDeactivated'),
+  'no mail to a deleted group': ofMemberBy('GroupDeleted'),
   'a moved folder': causedBy('ItemMoved', 'moved the folder'),
   'a move out of a folder': (change) => causedBy('ItemMoved')(change) && change.change === 'lost',
 };

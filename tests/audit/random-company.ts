@@ -165,6 +165,10 @@ export async function newCompany(admin: Client, clock: TestClock, otherSourceId:
         mailCc: [pick(ADDRESSES)],
         mailBcc: [pick(ADDRESSES)],
       }),
+    mailToGroups(pick) {
+      const chosen = pick([[groups[0]], [groups[1]], groups, []]);
+      return edit(resources[2], { mailGroupIds: chosen.map(({ id }) => id) });
+    },
     async replaceResource(pick) {
       const resource = pick(resources);
       await admin.ok('DELETE', `${PATHS[resource.type]}/${resource.record.id}`);

@@ -23,6 +23,11 @@ const OPENING: Deal[] = [
   ['switchSource', [0]],
   ['switchSource', [0]],
   ['editGroup', [1, 1]],
+  ['mailToGroups', [1]],
+  ['leave', [1, 1]],
+  ['join', [1, 1]],
+  ['switchActive', [1]],
+  ['switchActive', [1]],
   ['leave', [1, 0]],
   ['join', [1, 0]],
   ['moveFolder', [2]],
@@ -74,11 +79,12 @@ export async function playHistory(
       triedBy(people[turn].client, reportId),
       ...everyone.map(({ account, client }) => listedFor(account.username, client)),
     ]);
+    const mailReport = resources.find(({ type }) => type === 'auto_mail').record;
+    const mailed = await mailedLines(admin, mailReport, users);
     const end = clock.in(0);
     // Neither an expiry nor the next step may share the time that looking took.
     if (end === at || expiries.some((expiry) => at < expiry && expiry <= end)) return look();
     expectListedAsTried(lists[turn], reportId, tried);
-    const mailed = mailedLines(resources.find(({ type }) => type === 'auto_mail').record);
     const allowed = [...lists.flat(), ...mailed].sort();
     sightings.push({ at, allowed, accounts: users.map(accountLine).sort() });
   }

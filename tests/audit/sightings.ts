@@ -23,7 +23,10 @@ export function auditLine(row): string {
   const resource = { id: row.resourceId, name: row.resourceName, isActive: row.resourceActive };
   const can = { write: row.couldEdit, execute: row.accessLevel === 'execute' };
   const values = can.execute ? row.ownRows?.flatMap((limit) => limit.values) : [];
-  return accessLine(row.address ?? row.username, row.resourceType, resource, can, values);
+  const who = row.address
+    ? [row.address, ...row.mailGroups.map(({ name }) => name).sort()]
+    : row.username;
+  return accessLine(who, row.resourceType, resource, can, values);
 }
 
 export function accountLine({ id, username, role, isActive, isAuditor, attributes, groups }) {
@@ -31,10 +34,21 @@ export function accountLine({ id, username, role, isActive, isAuditor, attribute
   return JSON.stringify([id, username, role, isActive, isAuditor, attributes, names]);
 }
 
-export function mailedLines(report): string[] {
-  const addresses = new Set([...report.mailTo, ...report.mailCc, ...report.mailBcc]);
-  return [...(report.isActive ? addresses : [])].map((address) =>
-    accessLine(address, 'auto_mail', report, { write: false, execute: false }),
+/** Each address with the report's groups that its user is in. Run Now must count as many. */
+export async function mailedLines(admin: Client, report, users: any[]): Promise<string[]> {
+  if (!report.isActive) return [];
+  const listed = [...report.mailTo, ...report.mailCc, ...report.mailBcc];
+  const groupsByAddress = new Map<string, string[]>(listed.map((address) => [address, []]));
+  for (const { email, isActive, groups } of users) {
+    const names = groups
+      .filter(({ id }) => report.mailGroupIds.includes(id))
+      .map(({ name }) => name);
+    if (isActive && names.length > 0) groupsByAddress.set(email, names.sort());
+  }
+  const audience = await admin.ok('POST', `${PATHS.auto_mail}/${report.id}/audience`, {});
+  expect(audience.recipientCount).toBe(groupsByAddress.size);
+  return [...groupsByAddress].map(([address, names]) =>
+    accessLine([address, ...names], 'auto_mail', report, { write: false, execute: false }),
   );
 }
 

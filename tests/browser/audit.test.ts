@@ -4,7 +4,8 @@ import type { Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { grantGroup, newFolder, newGroup } from '../access/helpers.ts';
 import { type Client, newUser, userFields } from '../harness/client.ts';
-import { type Server, startServer } from '../harness/server.ts';
+import { autoMailFields } from '../harness/mail.ts';
+import { type Server, startServer, temporaryFolder } from '../harness/server.ts';
 import {
   ADMIN,
   click,
@@ -30,7 +31,7 @@ let server: Server;
 let admin: Client;
 
 beforeAll(async () => {
-  server = await startServer({ demo: true });
+  server = await startServer({ demo: true, env: { EXPORT_DIR: temporaryFolder() } });
   admin = await server.admin();
 });
 afterAll(() => server?.stop());
@@ -338,6 +339,33 @@ test('an access is explained by its group, its folder and its own rows', async (
   await expectCount(changes.getByRole('columnheader'), 1);
   await expectText(changes, /Changed[^]*wendy[^]*Cash[^]*admin changed the attributes/);
   expect((await changes.getByRole('table').boundingBox())?.width).toBeLessThan(390);
+});
+
+test("a report's access names the groups that it was mailed to, and where else it went", async () => {
+  const member = await newUser(admin, { username: 'cashier' });
+  const group = await newGroup(admin, [member], { name: 'Cashiers' });
+  const folder = { name: 'Cash archive', type: 'folder', path: 'cash' };
+  const { id: destinationId } = await admin.ok('POST', '/admin/destinations', folder);
+  const destinations = [{ destinationId, formats: ['csv'] }];
+  const fields = autoMailFields({ mailTo: [], mailGroupIds: [group.id], destinations });
+  const { id } = await admin.ok('POST', '/reports/auto-mail', fields);
+  const url = `${server.url}/audit/access?resource=auto_mail:${id}&via=recipient`;
+  const page = await openPage(url, { as: AUDITOR });
+  const access = region(page, 'Who had access');
+  await expectRows(access, /^cashier .* By mail Mail recipient through the group Cashiers/);
+  await expectText(region(page, 'Changes in access'), 'through the group Cashiers');
+  await expectText(
+    page.getByRole('note'),
+    'This report was also set to go to the destination Cash archive',
+  );
+  await expectUsable(page);
+  await page.goto(`${url}&layout=grid&person=group:${group.id}`);
+  await expectRows(access, /^cashier .* By mail by mail through the group Cashiers$/);
+
+  const fromData = { mailGroupIds: [], burstColumn: 'email', burstRecipients: 'data' };
+  await admin.ok('PUT', `/reports/auto-mail/${id}`, fromData);
+  await page.reload();
+  await expectText(page.getByRole('note'), 'This report was set to go to recipients from its data');
 });
 
 test('a regular user is denied', async () => {

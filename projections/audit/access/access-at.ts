@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
-import { identityKey } from '../../../contracts/users.ts';
-import { type HoldingFilter, isOfUser, marksOf, matcher } from './filter.ts';
-import { type Holding, holdingOf, recipientsIn } from './holding.ts';
-import { joined, type Listing, listingOf, mapped } from './listing.ts';
+import { type HoldingFilter, marksOf, matcher } from './filter.ts';
+import { type Holding, holdingOf } from './holding.ts';
+import { joined, type Listing, mapped } from './listing.ts';
+import { listMailed } from './mailed.ts';
 import { newPace } from './pace.ts';
 import { listPairs, type Pair } from './pairs.ts';
 import type { Past } from './past.ts';
@@ -30,23 +30,6 @@ export function scopeOf(
   return { userIds: [...past.accounts.keys()], resourceIds: [...past.resources.keys()] };
 }
 
-export function mailReportsFor(
-  world: World,
-  { userId, resourceId }: HoldingFilter,
-): Iterable<string> {
-  const { mailings, mailReports } = world.past;
-  const addresses = userId?.flatMap((id) => world.account(id)?.email ?? []);
-  const theirs = addresses?.flatMap((address) => [...(mailings.get(identityKey(address)) ?? [])]);
-  return new Set(resourceId ?? theirs ?? mailReports);
-}
-
-export function mailedIn(world: World, filter: HoldingFilter): Holding[] {
-  const matches = matcher(filter);
-  return [...mailReportsFor(world, filter)]
-    .flatMap((id) => recipientsIn(world, id))
-    .filter((holding) => isOfUser(filter, holding) && matches(holding));
-}
-
 async function answer(world: World, filter: HoldingFilter): Promise<Listing<Holding>> {
   const { past } = world;
   const matches = matcher(filter);
@@ -57,13 +40,14 @@ async function answer(world: World, filter: HoldingFilter): Promise<Listing<Hold
     parts: VIAS.length,
     partOf: ([holding]) => (holding && matches(holding) ? VIAS.indexOf(holding.via) : NO_PART),
   };
-  const pairs = await listPairs(question, scopeOf(world, filter), newPace());
+  const pace = newPace();
+  const pairs = await listPairs(question, scopeOf(world, filter), pace);
   function holdingFor({ userId, resourceId }: Pair): Holding {
     const holding = holdingOf(world, userId, resourceId);
     if (!holding) throw new Error(`${userId} was counted on ${resourceId}, but had no access`);
     return holding;
   }
-  return joined([mapped(pairs, holdingFor), listingOf(mailedIn(world, filter))]);
+  return joined([mapped(pairs, holdingFor), await listMailed(world, filter, pace)]);
 }
 
 /** Who could do what: by grant, as an admin, through open uploads, and by mail. */

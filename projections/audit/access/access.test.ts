@@ -29,7 +29,7 @@ function pastOf(facts) {
 const line = (row) =>
   JSON.stringify([
     [row.userId, row.username, row.address, row.resourceId, row.resourceName],
-    [row.accessLevel, row.runOnly, row.via, row.ownRows],
+    [row.accessLevel, row.runOnly, row.via, row.ownRows, row.isListed, row.mailGroups],
     row.paths.map((path) => [path.grantId, path.groupName, path.folderName, path.asAuthor]),
   ]);
 const lines = (holdings) => [...holdings].map((holding) => line(rowOf(holding)));
@@ -52,12 +52,17 @@ const filter = fc
 /** For a change, `sides` also has the row as it was before. */
 function passes(row, { q = '', groupId, folderId, ...lists }: any, sides = [row]) {
   const paths = sides.flatMap((side) => side.paths);
-  const names = paths.flatMap((path) => [path.groupName, path.folderName]);
+  const mailGroups = sides.flatMap((side) => side.mailGroups);
+  const groupIds = [...paths.map((path) => path.groupId), ...mailGroups.map(({ id }) => id)];
+  const names = [
+    ...paths.flatMap((path) => [path.groupName, path.folderName]),
+    ...mailGroups.map(({ name }) => name),
+  ];
   const text = [...sides.flatMap((side) => [side.username, side.resourceName]), ...names].join(' ');
   const words = q.toLowerCase().split(' ');
   return (
     Object.entries<string[]>(lists).every(([field, values]) => values.includes(row[field])) &&
-    (!groupId || paths.some((path) => groupId.includes(path.groupId))) &&
+    (!groupId || groupIds.some((id) => groupId.includes(id))) &&
     (!folderId || sides.some((side) => side.folders.some((id) => folderId.includes(id)))) &&
     words.every((word) => text.toLowerCase().includes(word))
   );
@@ -87,7 +92,9 @@ it('counts, filters and pages as a replay of every pair would', async () => {
       const page = (await accessAt(worldAt(atOnce, at), asked)).from(offset);
       expect(lines(page)).toEqual(all.slice(offset));
 
-      for (const { paths, runOnly, ownRows } of expected) {
+      for (const { paths, runOnly, ownRows, isListed, mailGroups } of expected) {
+        if (mailGroups.length > 0) seen.add(isListed ? 'listed member' : 'member');
+        if (mailGroups.length > 1) seen.add('member of several');
         if (paths.some((path) => path.groupName && path.folderName)) seen.add('group and folder');
         if (paths.some((path) => path.asAuthor)) seen.add('author');
         if (paths.length > 2) seen.add('several paths');
@@ -97,7 +104,7 @@ it('counts, filters and pages as a replay of every pair would', async () => {
     }
   });
   await fc.assert(property, { seed: 5, numRuns: 150 });
-  expect(seen.size).toBe(5);
+  expect(seen.size).toBe(8);
 });
 
 it('gives the same first pages from its running totals, also after later facts', async () => {
@@ -144,9 +151,10 @@ it('counts every fact in the present, and lets grants expire by the clock', asyn
 });
 
 it('gives changes that lead from each instant to the next', async () => {
-  const keyOf = (row) => `${row.address ?? row.userId}/${row.resourceId}`;
+  const keyOf = (row) => `${row.address?.toLowerCase() ?? row.userId}/${row.resourceId}`;
   const stateOf = (row) => JSON.stringify([row.accessLevel, row.runOnly, row.via, row.ownRows]);
   const causes = new Set<string>();
+  const ofMembers = new Set<string>();
   const property = fc.asyncProperty(history, async (facts) => {
     const past = pastOf(facts);
     const held = new Map();
@@ -163,6 +171,8 @@ it('gives changes that lead from each instant to the next', async () => {
         else held.delete(key);
         const { about, type } = moment.fact;
         causes.add(moment.isExpiry ? 'expiry' : type === 'data_source' ? type : about);
+        if (holding.mail?.isListed === false)
+          ofMembers.add(`${about} ${after ? 'gives' : 'takes'}`);
       }
       const rows = replay(facts, instant(time));
       expect(held).toEqual(new Map(rows.map((row) => [keyOf(row), stateOf(row)])));
@@ -171,6 +181,9 @@ it('gives changes that lead from each instant to the next', async () => {
   await fc.assert(property, { seed: 5, numRuns: 80 });
   expect([...causes].sort().join()).toBe(
     'account,data_source,expiry,grant,group,member,place,resource',
+  );
+  expect([...ofMembers].sort()).toEqual(
+    ['account', 'group', 'member', 'resource'].flatMap((by) => [`${by} gives`, `${by} takes`]),
   );
 });
 

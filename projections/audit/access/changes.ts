@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { AccessChange } from '../../../contracts/audit.ts';
 import { type HoldingFilter, isOfUser, marksOf, matcher } from './filter.ts';
-import { type Holding, holdingOf, ownRowsOf, recipientsIn } from './holding.ts';
+import { type Holding, holdingOf, ownRowsOf } from './holding.ts';
 import { joined, type Listing, listingOf, mapped } from './listing.ts';
 import type { Pace } from './pace.ts';
 import { countPairs, eachAlone, listPairs, type Pair } from './pairs.ts';
 import type { Moment, Past } from './past.ts';
 import { peopleIn, resourcesUnder } from './reach.ts';
+import { recipientTurns } from './recipient-changes.ts';
 import { type Scope, scopeOf, subjectsOf } from './scope.ts';
 import { newSamples } from './samples.ts';
 import { NO_PART, type Question } from './survey.ts';
@@ -42,20 +43,6 @@ function changeOf(
   if (!after) return before && { moment, change: 'lost', before, after, holding: before };
   if (before && isSame(before, after)) return null;
   return { moment, change: before ? 'changed' : 'gained', before, after, holding: after };
-}
-
-function recipientChanges(moment: Moment, sides: Sides): (HoldingChange | null)[] {
-  const { fact } = moment;
-  if (fact.about !== 'resource') return [];
-  const [before = [], after = []] = sides.map((world) => recipientsIn(world, fact.resourceId));
-  const onlyIn = (these: Holding[], others: Holding[]): Holding[] => {
-    const addresses = new Set(others.map(({ address }) => address?.toLowerCase()));
-    return these.filter(({ address }) => !addresses.has(address?.toLowerCase()));
-  };
-  return [
-    ...onlyIn(before, after).map((holding) => changeOf(moment, [holding, null])),
-    ...onlyIn(after, before).map((holding) => changeOf(moment, [null, holding])),
-  ];
 }
 
 /** The changes that one moment made. Counting them is much less work than listing them. */
@@ -100,10 +87,15 @@ export function changesOf(past: Past, filter: ChangeFilter, pace: Pace): Changes
       const changes = [changeFor(moment, sides, { userId, resourceId })].filter(isWanted);
       return { sides, changes, scope: null };
     }
-    const changes = recipientChanges(moment, sides)
+    return { sides, changes: [], scope: scopeOf(past, moment, sides), userId, resourceId };
+  }
+
+  function ofRecipients(moment: Moment, { sides }: Found): HoldingChange[] {
+    if (filter.via?.includes('recipient') === false) return [];
+    return recipientTurns(moment, sides, filter)
+      .map((turn) => changeOf(moment, turn))
       .filter(isWanted)
       .filter(({ holding }) => isOfUser(filter, holding));
-    return { sides, changes, scope: scopeOf(past, moment, sides), userId, resourceId };
   }
 
   function questionOf(moment: Moment, sides: Sides): Question {
@@ -141,7 +133,7 @@ export function changesOf(past: Past, filter: ChangeFilter, pace: Pace): Changes
     const found = examine(moment);
     if (!found) return 0;
     const [sought = 0] = await countSought(found, questionOf(moment, found.sides));
-    return found.changes.length + sought;
+    return found.changes.length + sought + ofRecipients(moment, found).length;
   }
 
   async function net(moment: Moment): Promise<number> {
@@ -151,15 +143,18 @@ export function changesOf(past: Past, filter: ChangeFilter, pace: Pace): Changes
       !before === !after ? NO_PART : Number(!after);
     const question = { ...questionOf(moment, found.sides), parts: 2, partOf };
     const [gained = 0, lost = 0] = await countSought(found, question);
-    return found.changes
-      .filter(({ holding }) => holding.via !== 'recipient')
-      .reduce((sum, { before, after }) => sum + Number(!before) - Number(!after), gained - lost);
+    return found.changes.reduce(
+      (sum, { before, after }) => sum + Number(!before) - Number(!after),
+      gained - lost,
+    );
   }
 
   async function list(moment: Moment): Promise<Listing<HoldingChange>> {
     const found = examine(moment);
-    if (!found?.scope) return listingOf(found?.changes ?? []);
-    const { sides, changes, scope } = found;
+    if (!found) return listingOf([]);
+    const { sides, scope } = found;
+    const changes = [...found.changes, ...ofRecipients(moment, found)];
+    if (!scope) return listingOf(changes);
     const ids = { userIds: peopleOf(found, scope), resourceIds: resourcesOf(found, scope) };
     const pairs = mapped(await listPairs(questionOf(moment, sides), ids, pace), (pair) => {
       const change = changeFor(moment, sides, pair);

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Guarded } from '../../../contracts/access-rule.ts';
-import { recipientsOf } from '../../../contracts/auto-mail.ts';
+import { type AutoMailDefinition, recipientsOf } from '../../../contracts/auto-mail.ts';
 import type { RecordedEvent } from '../../../contracts/events.ts';
 import type { GrantEvent, ResourceType, TargetType, Terms } from '../../../contracts/grants.ts';
 import type { GroupDetails } from '../../../contracts/groups.ts';
 import type { ReviewEvent } from '../../../contracts/reviews.ts';
 import type { ReportContent, ReportEvent } from '../../../contracts/report-events.ts';
+import { isFromData } from '../../../contracts/splits.ts';
 import type { UploadDefinition } from '../../../contracts/uploads.ts';
 import { type UserEvent, userEvents } from '../../../contracts/users.ts';
 import { grantOf, type HeldGrant, holderIdOf } from '../../../domain/access.ts';
@@ -17,7 +18,11 @@ export interface PastResource extends Guarded {
   name: string;
   /** Whether it can be run or uploaded through, and whether its mail goes out. */
   isActive: boolean;
+  /** The listed addresses. */
   recipients: string[];
+  mailGroupIds: string[];
+  isFromData: boolean;
+  destinationIds: string[];
   /** The `from` of its parameters, sorted. Empty unless it shows each person their own rows. */
   limitedBy: string[];
 }
@@ -36,6 +41,7 @@ type Content =
   | { about: 'group'; groupId: string; fields: Partial<GroupDetails> | null }
   | { about: 'member'; groupId: string; userId: string; isMember: boolean }
   | { about: 'folder'; folderId: string; name: string; parentId?: string | null }
+  | { about: 'destination'; destinationId: string; name: string | null }
   | { about: 'place'; itemId: string; parentId: string | null }
   | {
       about: 'grant';
@@ -74,7 +80,7 @@ type NoBearingOnAccess =
   | 'DataSourceAdded'
   | 'DataSourceUpdated'
   | 'DataSourceRemoved'
-  | `${'Calendar' | 'Destination'}${'Created' | 'Updated' | 'Deleted'}`
+  | `Calendar${'Created' | 'Updated' | 'Deleted'}`
   | 'DestinationTested'
   | 'UserSignedIn'
   | 'UserSignedOut'
@@ -96,13 +102,22 @@ type NoBearingOnAccess =
   | 'SplitMailAttempted'
   | 'ReportRehearsed';
 
+function mailFacts(definition: AutoMailDefinition): Partial<PastResource> {
+  return {
+    recipients: recipientsOf(definition),
+    mailGroupIds: definition.mailGroupIds,
+    isFromData: isFromData(definition),
+    destinationIds: definition.destinations.map(({ destinationId }) => destinationId),
+  };
+}
+
 function reportFacts(report: ReportContent): Partial<PastResource> {
   const { name, dataSourceId, parameters } = report.definition;
   return {
     name,
     dataSourceId,
     adminsEdit: adminsEdit(report),
-    recipients: report.kind === 'auto_mail' ? recipientsOf(report.definition) : [],
+    ...(report.kind === 'auto_mail' && mailFacts(report.definition)),
     limitedBy: [...new Set(parameters.flatMap(({ from }) => from ?? []))].sort(),
   };
 }
@@ -161,6 +176,11 @@ function contentOf(event: RecordedEvent): Content | null {
     }
     case 'FolderRenamed':
       return { about: 'folder', folderId: data.folderId, name: data.name };
+    case 'DestinationCreated':
+    case 'DestinationUpdated':
+      return { about: 'destination', destinationId: data.destinationId, name: data.name };
+    case 'DestinationDeleted':
+      return { about: 'destination', destinationId: data.destinationId, name: null };
     case 'ItemMoved':
       return { about: 'place', itemId: data.resourceId, parentId: data.to?.id ?? null };
     case 'ReportCreated':
@@ -189,7 +209,7 @@ function contentOf(event: RecordedEvent): Content | null {
 /** The part of each event that bears on who could do what, under the event's position. */
 export const accessFacts: Projection<Fact> = {
   name: 'accessfacts',
-  version: 4,
+  version: 5,
   appendOnly: true,
   indexes: [],
   changes(event) {

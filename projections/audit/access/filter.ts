@@ -10,7 +10,7 @@ export interface HoldingFilter {
   userId?: string[];
   resourceId?: string[];
   resourceType?: ResourceType[];
-  /** One of its paths went through this group. */
+  /** One of its paths went through this group, or the mail did. */
   groupId?: string[];
   /** The resource lay in this folder, or below it. */
   folderId?: string[];
@@ -23,12 +23,13 @@ export function textOf(account: Account): string {
   return folded(fullName(account), account.username, account.email, account.id);
 }
 
-function wholeText({ world, account, address, resource, paths }: Holding): string {
+function wholeText({ world, account, address, resource, paths, mail }: Holding): string {
   const names = paths.flatMap(({ groupId, folderId }) => [
     groupId && world.group(groupId)?.name,
     folderId && world.folderName(folderId),
   ]);
-  return folded(account && textOf(account), address, resource.name, ...names);
+  const mailGroups = mail?.groupIds.map((id) => world.group(id)?.name) ?? [];
+  return folded(account && textOf(account), address, resource.name, ...names, ...mailGroups);
 }
 
 function allows(wanted: string[] | undefined, value: string | null | undefined): boolean {
@@ -44,8 +45,10 @@ export function matcher(
 ): (holding: Holding, before?: Holding | null) => boolean {
   const { resourceType, groupId, folderId, via, accessLevel } = filter;
   const words = wordsOf(filter.q);
-  const isThroughGroup = ({ paths }: Holding): boolean =>
-    paths.some((path) => allows(groupId, path.groupId));
+  const isThroughGroup = ({ paths, mail }: Holding): boolean =>
+    mail
+      ? mail.groupIds.some((id) => allows(groupId, id))
+      : paths.some((path) => allows(groupId, path.groupId));
   const hasWords = (sides: Holding[]): boolean => {
     const text = sides.map(wholeText).join('\n');
     return words.every((word) => text.includes(word));

@@ -1,9 +1,10 @@
 // A page near the start of who could do what, found by asking the rule until the page is full.
 import { may } from '../../../contracts/access.ts';
 import type { Found } from '../../engine/read-models.ts';
-import { mailedIn, mailReportsFor, scopeOf, VIAS } from './access-at.ts';
+import { scopeOf, VIAS } from './access-at.ts';
 import type { HoldingFilter } from './filter.ts';
 import { type Holding, holdingOf } from './holding.ts';
+import { countMailed } from './mailed.ts';
 import { byAge } from './pairs.ts';
 import { resourcesUnder, targetsFor } from './reach.ts';
 import { type Background, type IdFilter, pairsIn } from './running-totals.ts';
@@ -33,16 +34,6 @@ function* tryPairs(world: World, filter: IdFilter): Generator<Holding | null> {
       }
     }
   }
-}
-
-function countMailed(world: World, filter: IdFilter): number {
-  if (filter.userId) return mailedIn(world, filter).length;
-  let count = 0;
-  for (const id of mailReportsFor(world, filter)) {
-    const report = world.resource(id);
-    if (report?.isActive) count += report.recipients.length;
-  }
-  return count;
 }
 
 /** The same page as `accessAt` gives, or `null` where that has to be asked. */

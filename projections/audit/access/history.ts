@@ -13,16 +13,22 @@ type Follower = (reading: Reading) => Promise<Past>;
 
 const followers = new WeakMap<EventLog, Follower>();
 
+/** Facts with the same key come from one stream. */
+function streamOf(fact: Fact): string {
+  if (fact.about === 'resource') return fact.resourceId;
+  return fact.about === 'destination' ? fact.destinationId : '';
+}
+
 function followHistory(): Follower {
   const inTurn = inTurns();
-  /** The time of the last fact of each stream: a resource's, or `access`. */
+  /** The time of the last fact of each stream: a resource's, a destination's, or `access`. */
   const lastTimes = new Map<string, string>();
   let past = emptyPast();
   let clock = STEADY;
   let loaded = START;
 
   function atCountedTime(fact: Stored<Fact>): Stored<Fact> {
-    const stream = fact.about === 'resource' ? fact.resourceId : '';
+    const stream = streamOf(fact);
     const [counted, last = counted] = [countedAt(clock.corrections, fact), lastTimes.get(stream)];
     const at = counted > last ? counted : last;
     lastTimes.set(stream, at);

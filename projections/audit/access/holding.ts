@@ -3,7 +3,6 @@ import { type Access, accessOf, type Lookups } from '../../../contracts/access-r
 import { attributeValues } from '../../../contracts/attributes.ts';
 import type { AccessRow, OwnRows } from '../../../contracts/audit.ts';
 import { attributeOf, FROM_EMAIL } from '../../../contracts/parameters.ts';
-import { identityKey } from '../../../contracts/users.ts';
 import type { Account } from '../../../domain/accounts.ts';
 import type { PastGrant, PastResource } from './facts.ts';
 import { attributesIn, type World } from './world.ts';
@@ -15,6 +14,8 @@ export interface Holding extends Omit<Access<PastGrant>, 'via'> {
   address: string | null;
   resource: PastResource;
   via: AccessRow['via'];
+  /** Of a recipient: whether the address is listed, and which of the report's groups they are in. */
+  mail?: { isListed: boolean; groupIds: string[] };
 }
 
 export function holdingOf(
@@ -43,29 +44,6 @@ export function resourceKind(resource: PastResource | null): string {
   if (!resource) return '';
   const { type, restricted, dataSourceId, limitedBy } = resource;
   return `${type} ${restricted} ${dataSourceId} ${limitedBy.join()}`;
-}
-
-/** Mail still goes to the address of an inactive or deleted account, which then stands alone. */
-export function recipientsIn(world: World, reportId: string): Holding[] {
-  const resource = world.resource(reportId);
-  if (!resource?.isActive) return [];
-  return resource.recipients.map((address) => {
-    const key = identityKey(address);
-    const owners = [...(world.past.owners.get(key) ?? [])].map((id) => world.account(id));
-    const account =
-      owners.find((each) => each?.isActive && identityKey(each.email) === key) ?? null;
-    const level = 'read';
-    return {
-      world,
-      account,
-      address,
-      resource,
-      level,
-      runOnly: false,
-      via: 'recipient',
-      paths: [],
-    };
-  });
 }
 
 /** What a parameter with this `from` was filled with. With no value, a run was refused. */

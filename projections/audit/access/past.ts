@@ -31,6 +31,7 @@ export interface Past {
   /** By user, then group. */
   memberships: Map<string, Map<string, Timeline<true>>>;
   folderNames: Map<string, Timeline<string>>;
+  destinationNames: Map<string, Timeline<string>>;
   /** The folder that holds a report, an upload or another folder. */
   places: Map<string, Timeline<string>>;
   /** By holder, then target. */
@@ -46,6 +47,8 @@ export interface Past {
   /** By address, the users who had it and the reports that were sent to it. */
   owners: Index;
   mailings: Index;
+  /** By group, the reports that were sent to it. */
+  groupMailings: Index;
   admins: Set<string>;
   uploads: Set<string>;
   mailReports: Set<string>;
@@ -68,6 +71,7 @@ export function emptyPast(): Past {
     groups: new Map(),
     memberships: new Map(),
     folderNames: new Map(),
+    destinationNames: new Map(),
     places: new Map(),
     grants: new Map(),
     members: new Map(),
@@ -77,6 +81,7 @@ export function emptyPast(): Past {
     grantedGroups: new Map(),
     owners: new Map(),
     mailings: new Map(),
+    groupMailings: new Map(),
     admins: new Set(),
     uploads: new Set(),
     mailReports: new Set(),
@@ -121,15 +126,26 @@ function addAccount(past: Past, fact: About<'account'>): void {
   if (account) addTo(past.owners, identityKey(account.email), userId);
 }
 
+const BLANK_RESOURCE = {
+  name: '',
+  isActive: true,
+  recipients: [],
+  mailGroupIds: [],
+  isFromData: false,
+  destinationIds: [],
+  limitedBy: [],
+} satisfies Partial<PastResource>;
+
 function addResource(past: Past, fact: About<'resource'>): void {
   const { type, resourceId: id, fields } = fact;
-  const blank = { type, id, name: '', isActive: true, recipients: [], limitedBy: [] };
+  const blank = { type, id, ...BLANK_RESOURCE };
   const resource = fields && { ...blank, ...lastOf(past.resources, id), ...fields };
   addStep(past.resources, id, fact, resource);
   if (type === 'master_upload') past.uploads.add(id);
   if (type === 'auto_mail') past.mailReports.add(id);
   if (fields?.limitedBy?.length) past.ownRowsReports.add(id);
   for (const address of fields?.recipients ?? []) addTo(past.mailings, identityKey(address), id);
+  for (const groupId of fields?.mailGroupIds ?? []) addTo(past.groupMailings, groupId, id);
 }
 
 function addGroup(past: Past, fact: About<'group'>): void {
@@ -184,6 +200,8 @@ function addState(past: Past, fact: Stored<Fact>): void {
       return addMember(past, fact);
     case 'folder':
       return addFolder(past, fact);
+    case 'destination':
+      return addStep(past.destinationNames, fact.destinationId, fact, fact.name);
     case 'place':
       return addPlace(past, fact, fact.itemId, fact.parentId);
     case 'grant':

@@ -12,6 +12,7 @@ const TYPES = {
   tax: 'instant_report',
   cash: 'instant_report',
   mail: 'auto_mail',
+  post: 'auto_mail',
   rates: 'master_upload',
   stock: 'master_upload',
 };
@@ -40,6 +41,7 @@ const resource = fc.record({
   restricted: fc.boolean(),
   isActive: one([true, true, false]),
   recipients: fc.subarray(ADDRESSES),
+  mailGroupIds: fc.shuffledSubarray(GROUPS),
   dataSourceId: one(['default', ...SOURCES]),
   limitedBy: one([[], [], ['user.attributes.region'], ['user.email', 'user.username']]),
 });
@@ -59,7 +61,7 @@ const accountFact = (userId, fields) => {
 const resourceFact = (resourceId, fields) => {
   const type = TYPES[resourceId];
   const unused = {
-    ...(type !== 'auto_mail' && { recipients: [] }),
+    ...(type !== 'auto_mail' && { recipients: [], mailGroupIds: [] }),
     ...(type !== 'instant_report' && { limitedBy: [] }),
   };
   return { about: 'resource', type, resourceId, fields: fields && { ...fields, ...unused } };
@@ -201,6 +203,8 @@ export function replay(facts: any[], at: string, expiringBy = at): any[] {
       via,
       runOnly,
       paths: paths.map(pathOf),
+      isListed: false,
+      mailGroups: [],
       ownRows:
         fields.limitedBy.length > 0
           ? fields.limitedBy.map((from) => ({ from, values: valuesOf(person, from) }))
@@ -210,9 +214,21 @@ export function replay(facts: any[], at: string, expiringBy = at): any[] {
       const access = accessOf(person, { ...fields, type, id: resourceId }, lookups, expiringBy);
       return access ? [row(person, access)] : [];
     });
-    const mailed = (fields.isActive ? fields.recipients : []).map((address) => {
-      const owner = accounts.find((each) => each.isActive && each.email.toLowerCase() === address);
-      return row(owner, { level: 'read', via: 'recipient' }, address);
+    const mailGroupsOf = (person) =>
+      fields.mailGroupIds
+        .filter((id) => person?.isActive && lookups.groupsOf(person.id).includes(id))
+        .map((id) => ({ id, name: groupOf(id).name }));
+    const members = accounts
+      .filter((person) => mailGroupsOf(person).length > 0)
+      .map(({ email }) => email)
+      .filter((email) => !fields.recipients.includes(email.toLowerCase()));
+    const mailed = (fields.isActive ? [...fields.recipients, ...members] : []).map((address) => {
+      const owner = accounts.find((each) => each.isActive && each.email === address.toUpperCase());
+      return {
+        ...row(owner, { level: 'read', via: 'recipient' }, address),
+        isListed: fields.recipients.includes(address),
+        mailGroups: mailGroupsOf(owner),
+      };
     });
     return [...own, ...mailed];
   });

@@ -44,9 +44,15 @@ function pathsOf({ world, paths }: Holding): AccessPath[] {
   }));
 }
 
-function withStrongest(paths: AccessPath[]): Pick<AccessRow, 'groupName' | 'folderName' | 'paths'> {
-  const { groupName = null, folderName = null } = paths[0] ?? {};
-  return { groupName, folderName, paths };
+type Ways = Pick<AccessRow, 'groupName' | 'folderName' | 'paths' | 'isListed' | 'mailGroups'>;
+
+function waysOf(holding: Holding): Ways {
+  const { world, mail } = holding;
+  const paths = pathsOf(holding);
+  const groups = mail?.groupIds.flatMap((id) => world.group(id) ?? []) ?? [];
+  const mailGroups = groups.map(({ id, name }) => ({ id, name }));
+  const { groupName = mailGroups[0]?.name ?? null, folderName = null } = paths[0] ?? {};
+  return { groupName, folderName, paths, isListed: mail?.isListed ?? false, mailGroups };
 }
 
 export function rowOf(holding: Holding): AccessRow {
@@ -63,7 +69,7 @@ export function rowOf(holding: Holding): AccessRow {
     reason: grant?.reason ?? null,
     runOnly,
     couldEdit: via !== 'recipient' && abilities({ level, runOnly, via }, resource).write,
-    ...withStrongest(pathsOf(holding)),
+    ...waysOf(holding),
     ownRows: ownRowsOf(holding),
   };
 }
@@ -84,7 +90,7 @@ export function changeRowOf(found: HoldingChange, event: AccessChange['event']):
     via: holding.via,
     runOnlyBefore: before?.runOnly ?? false,
     runOnlyAfter: after?.runOnly ?? false,
-    ...withStrongest(pathsOf(holding)),
+    ...waysOf(holding),
     pathsBefore: before ? pathsOf(before) : [],
     ownRowsBefore: before && ownRowsOf(before),
     ownRowsAfter: after && ownRowsOf(after),

@@ -1,8 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import { accountKind, resourceKind } from './holding.ts';
 import type { Moment, Past } from './past.ts';
 import { grantedTo, heldBy, holdersFor, holdersOver, peopleIn, targetsFor } from './reach.ts';
-import type { Sides, World } from './world.ts';
+import { differs, type Sides, type World } from './world.ts';
 
 /** Between whom and what a moment can make a difference. Finding them takes time. */
 export interface Scope {
@@ -31,10 +30,6 @@ export function subjectsOf(past: Past, { fact }: Moment): { userId?: string; res
     default:
       return {};
   }
-}
-
-function differs(sides: Sides, read: (world: World) => unknown): boolean {
-  return !isDeepStrictEqual(read(sides[0]), read(sides[1]));
 }
 
 function ofOwnRows(past: Past, holderId: string): Scope {
@@ -88,6 +83,7 @@ export function scopeOf(past: Past, { fact }: Moment, sides: Sides): Scope | nul
     case 'member':
       return withGroup(past, fact.groupId, fact.userId, sides);
     case 'folder':
+    case 'destination':
       return null;
     case 'place': {
       const folderIds = sides.flatMap((world) => world.folderOf(fact.itemId) ?? []);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Position } from '../../../adapters/event-log/port.ts';
 import type { Lookups } from '../../../contracts/access-rule.ts';
 import { type Attributes, mergedAttributes } from '../../../contracts/attributes.ts';
@@ -16,6 +17,7 @@ export interface World extends Lookups<PastGrant> {
   resource(id: string): PastResource | null;
   group(id: string): PastGroup | null;
   folderName(id: string): string | null;
+  destinationName(id: string): string | null;
   groupsOf(userId: string): string[];
   /** Whether they had joined and not left, even if the group is gone. */
   isListedIn(userId: string, groupId: string): boolean;
@@ -54,6 +56,7 @@ function worldOf(past: Past, at: string, hasCome: World['hasCome'], hasRunOut?: 
     account: (id) => stateOf(past.accounts.get(id)),
     resource: (id) => stateOf(past.resources.get(id)),
     folderName: (id) => stateOf(past.folderNames.get(id)),
+    destinationName: (id) => stateOf(past.destinationNames.get(id)),
     folderOf: (id) => stateOf(past.places.get(id)),
     groupsOf(userId) {
       if (last.userId === userId) return last.groupIds;
@@ -91,6 +94,10 @@ export function presentWorld(past: Past, now: string): KeyedWorld {
 }
 
 export type Sides = [before: World, after: World];
+
+export function differs(sides: Sides, read: (world: World) => unknown): boolean {
+  return !isDeepStrictEqual(read(sides[0]), read(sides[1]));
+}
 
 /** Just before a moment and just after it, as the log stood at `end`. */
 export function sidesOf(past: Past, moment: Moment, end: Position): Sides {

@@ -9,9 +9,9 @@ import {
   TableRow,
 } from '@mui/material';
 import { useQuery } from '@tanstack/react-query';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { type DataProvider, removeEmpty, useDataProvider } from 'react-admin';
-import type { AccessRow, AuditUser } from '../../../contracts/audit.ts';
+import { type AccessRow, type AuditUser, mailWaysInWords } from '../../../contracts/audit.ts';
 import { pathInWords } from '../../../contracts/grants.ts';
 import { MAX_PAGE_SIZE } from '../../../contracts/limits.ts';
 import { fullName } from '../../../contracts/users.ts';
@@ -73,6 +73,12 @@ function meansOf({ via, paths, grantedBy }: AccessRow): string {
   return others.length > 0 ? `${words}, and ${others.length} more` : words;
 }
 
+/** Beside another row's chip, the words must say which of the two they explain. */
+function mailNote(row: AccessRow): ReactNode {
+  const ways = mailWaysInWords(row);
+  return ways.length > 0 && <Note key={row.id}>by mail {ways.join(', ')}</Note>;
+}
+
 function Holdings({ rows }: { rows: AccessRow[] }): ReactElement {
   if (rows.length === 0) return <Box sx={{ color: 'text.secondary' }}>–</Box>;
   const own = rows.find(({ via }) => via !== 'recipient');
@@ -85,6 +91,7 @@ function Holdings({ rows }: { rows: AccessRow[] }): ReactElement {
       </Box>
       {own && <Note>{meansOf(own)}</Note>}
       {own && <OwnRowsNote ownRows={own.ownRows} />}
+      {rows.map(mailNote)}
     </>
   );
 }
@@ -183,7 +190,8 @@ export function GridPanel(
           }}
         >
           The columns are what these users could reach. The list and the exports also hold mail
-          recipients who have no account.
+          recipients who have no account. Choose a report to see whether it also goes to recipients
+          from its data, or to destinations.
         </Box>
         <ListPagination />
       </Stack>

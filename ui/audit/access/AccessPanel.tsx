@@ -13,7 +13,7 @@ import { useFilters } from '../filters/useFilters.ts';
 import { describeMoment } from '../time.ts';
 import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
 import { GridPanel } from './AccessGrid.tsx';
-import { isPlain, OwnRowsNote, Paths } from './explanations.tsx';
+import { isPlain, MailWays, OwnRowsNote, Paths } from './explanations.tsx';
 
 function ability(row: AccessRow): string {
   const { via, accessLevel, couldEdit, ownRows, resourceType, resourceActive } = row;
@@ -36,7 +36,10 @@ function levelCell(row: AccessRow): ReactElement {
   );
 }
 
-function meansCell({ via, paths, expiresAt }: AccessRow): ReactElement {
+function meansCell(row: AccessRow): ReactElement {
+  const { via, paths, expiresAt, mailGroups } = row;
+  if (mailGroups.length > 0)
+    return <TwoLines main={VIA_LABELS[via]} note={<MailWays row={row} />} />;
   const until = expiresAt && <Moment prefix="until " at={expiresAt} />;
   return (
     <TwoLines main={VIA_LABELS[via]} note={isPlain(paths) ? until : <Paths paths={paths} />} />

@@ -9,6 +9,7 @@ import { useFilters } from '../filters/useFilters.ts';
 import { formatSpan, periodAround, type Span } from '../time.ts';
 import { AccessPanel } from './AccessPanel.tsx';
 import { ChangesTable } from './ChangesView.tsx';
+import { OtherAudiences } from './OtherAudiences.tsx';
 import { Timeline } from './Timeline.tsx';
 
 const SPANS: Record<Span, string> = { day: 'That day', month: 'That month', year: 'That year' };
@@ -84,6 +85,7 @@ export function AccessView(): ReactElement {
     <>
       <FilterCard asOf pickers={{ resource: 'Resource', person: 'Person' }} />
       <Timeline />
+      <OtherAudiences />
       <AccessPanel isFocused={isFocused} />
       {isFocused && <AroundThen />}
     </>

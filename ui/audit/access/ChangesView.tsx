@@ -14,7 +14,7 @@ import { useFilters } from '../filters/useFilters.ts';
 import { formatMoment, timeIn, withMoments } from '../time.ts';
 import { useZone } from '../zone.ts';
 import { AccessChip, VIA_LABELS } from './AccessChip.tsx';
-import { isPlain, limitsInWords, Note, OwnRowsNote, Paths } from './explanations.tsx';
+import { isPlain, limitsInWords, MailWays, Note, OwnRowsNote, Paths } from './explanations.tsx';
 
 const TONES = { gained: 'primary', changed: 'secondary', lost: 'error' } as const;
 
@@ -51,6 +51,7 @@ function levelsCell(row: AccessChange): ReactElement {
         {after && <AccessChip level={after} runOnly={runOnlyAfter} via={via} />}
       </Stack>
       {pathsNote(row)}
+      <MailWays row={row} />
       {ownRowsNote(row)}
     </>
   );

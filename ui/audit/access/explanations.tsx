@@ -1,7 +1,7 @@
 // Why someone had access, and which rows it gave them.
 import { Box } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
-import type { OwnRows } from '../../../contracts/audit.ts';
+import { type AccessRow, mailWaysInWords, type OwnRows } from '../../../contracts/audit.ts';
 import { type AccessPath, pathInWords } from '../../../contracts/grants.ts';
 import { sourceName } from '../../../contracts/own-rows.ts';
 import { valueText } from '../../../contracts/parameter-values.ts';
@@ -40,6 +40,11 @@ export function Paths({ paths, prefix }: { paths: AccessPath[]; prefix?: string 
       )}
     </Note>
   ));
+}
+
+/** For a recipient who was in one of the report's groups, a line for each way the mail came. */
+export function MailWays({ row }: { row: Pick<AccessRow, 'isListed' | 'mailGroups'> }): ReactNode {
+  return mailWaysInWords(row).map((way) => <Note key={way}>{way}</Note>);
 }
 
 /** As in "region: East, West", or "no region". */
