@@ -14,7 +14,7 @@ import {
   versionFields,
   withFirstQuery,
 } from './reports.ts';
-import { scheduleFields, storedSchedule, withDayDefaults } from './schedule.ts';
+import { period, scheduleFields, storedSchedule, withDayDefaults } from './schedule.ts';
 import { isFromData, NOT_SPLIT, splitDefinition, splitFields, splitMessages } from './splits.ts';
 
 export const autoMailMessages = {
@@ -174,6 +174,8 @@ export const autoMailReport = autoMailDefinition.extend({
   mailGroups: z.array(
     z.object({ id: z.string(), name: z.string().nullable(), memberCount: z.number().int() }),
   ),
+  /** The oldest of its deliveries that wait for its condition. */
+  waitingDelivery: period.extend({ id: z.string(), waitDeadline: instant.nullable() }).nullable(),
   lastRun: instant.nullable(),
   /** The status of the latest delivery. */
   lastStatus: z.string().nullable(),

@@ -56,6 +56,8 @@ export const dashboard = z.object({
       endDate: isoDate,
       waitDeadline: instant,
       canSendNow: z.boolean(),
+      /** Its report is paused, so it will not go out. */
+      isPaused: z.boolean(),
     }),
   ),
   waitingCount: z.number().int(),

@@ -41,6 +41,8 @@ export const deliveryRecipient = recipient.extend({
   isCopy: z.boolean(),
   /** Of the mail's first section. */
   rowCount: z.number().int().nullable(),
+  /** What its mail went without, such as a PDF that was too large. */
+  flaw: z.string().nullable(),
   /** This delivery did not reach it, and another of the same mail did. */
   reachedOtherwise: z.boolean(),
 });
@@ -135,6 +137,7 @@ export const deliveryMessages = {
   paused: 'The report was paused before all its mails had gone out',
   copyWithoutMail: 'A copy is not sent when the mail itself may go to nobody',
   noPdfForDestination: 'A PDF was too large to be made. The other files were sent',
+  nothingLacking: 'It has the files of every key already',
   destinationRemoved: 'No longer a destination of this report',
   destinationsUnreached: (names: string[]): string =>
     `The report did not reach ${names.map((name) => `"${name}"`).join(', ')}`,
@@ -150,16 +153,18 @@ export function outboxShareOf({ sent, kept }: { sent: boolean; kept: boolean }):
   return sent ? 'some' : 'all';
 }
 
+/** It goes into an event, so it may hold no words. */
+export const confirmation = z
+  .string()
+  .regex(/^[\w-]{1,100}$/, 'This is no confirmation that Almanac gave');
+
 export const runRequest = z.object({
   ...rangeFields,
   parameters: parameterValues.default({}),
   /** Of the report, as the sender saw it. If the report has changed since, nothing is sent. */
   version: version.optional(),
   /** From the audience or the rehearsal that the sender saw. If it no longer holds, nothing is sent. */
-  confirm: z
-    .string()
-    .regex(/^[\w-]{1,100}$/, 'confirm is not one that Almanac gave')
-    .optional(),
+  confirm: confirmation.optional(),
 });
 
 /** Ends the wait of a delivery. It keeps its dates. */
@@ -192,6 +197,10 @@ export const delivery = z.object({
   fromData: z.boolean(),
   /** Of such a delivery, once its rows are split. */
   counts: mailCounts.nullable(),
+  /** Where they stand over it and all its resends, by the one that has the newest rows. */
+  overall: z
+    .object({ deliveryId: z.string(), owed: z.number().int(), hasUnmatchedRows: z.boolean() })
+    .nullable(),
   /** It was skipped, because its result equals the last one sent. */
   isUnchanged: z.boolean(),
   /** When it fails, if it is still `waiting` by then. */

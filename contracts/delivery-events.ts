@@ -30,9 +30,9 @@ const request = z.object({
   /** A mail without rows is not sent. */
   skipsEmpty: z.boolean(),
   resendOf: z.string().nullable(),
-  /** With `onlyMailed`, it gets the files of only those keys that this delivery has a mail for. */
+  /** With `onlyLacking`, it gets the files of only those keys that it lacks after `earlierIds`. */
   destinations: z
-    .array(reportDestination.extend({ name: z.string(), onlyMailed: z.boolean().optional() }))
+    .array(reportDestination.extend({ name: z.string(), onlyLacking: z.boolean().optional() }))
     .optional(),
   /** The report has `waitUntil`, and a schedule called for it. */
   waits: z.boolean().optional(),
@@ -145,6 +145,8 @@ export const splitMailEvents = {
     ),
     /** A mail server's answer quotes the address, so it is in a file: JSON, by `place`. */
     errorsFileId: z.string().nullable(),
+    /** It went out short of something, which that file tells too. */
+    isFlawed: z.boolean().optional(),
     /** Of the whole delivery, after this mail. */
     counts: mailCounts,
   }),

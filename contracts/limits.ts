@@ -48,7 +48,7 @@ export const MAX_REPORT_DESTINATIONS = 10;
 export const MAX_CELL_ADDRESSES = 50;
 export const MAX_KEY_LENGTH = 500;
 /** Of the keys whose rows go to nobody. Their rows are all counted. */
-export const LISTED_UNMATCHED_KEYS = 1000;
+export const LISTED_UNMATCHED_KEYS = 20_000;
 export const MAX_CHOSEN_RECIPIENTS = 1000;
 export const MAX_WAIT_HOURS = 31 * 24;
 export const MAX_FOLDER_DEPTH = 10;

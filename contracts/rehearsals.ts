@@ -73,7 +73,7 @@ export const rehearsal = z.object({
   recipientCount: z.number().int(),
   notAllowedCount: z.number().int(),
   unmatchedRows: z.number().int(),
-  /** The first 1,000 keys among them. */
+  /** The first 100 keys among them. */
   unmatched: z.array(unmatchedKey),
   warnings: z.array(z.string()),
   /** As an audience's. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { reach } from './deliveries.ts';
+import { confirmation, reach } from './deliveries.ts';
 import { version } from './fields.ts';
 import { MAX_CHOSEN_RECIPIENTS, MAX_REPORT_DESTINATIONS } from './limits.ts';
 
@@ -14,9 +14,10 @@ export const resendMessages = {
   nobodyOwed: 'Everyone has this mail. Choose whom to send it to again.',
   notRecipients: (names: string[]): string =>
     `Not recipients of this delivery: ${names.join(', ')}`,
+  nothingToCount: 'The recipients of this report are listed, so its plan for a resend names them.',
   notFromData: 'Only recipients from the data have ids',
   tooManyChosen: `At most ${MAX_CHOSEN_RECIPIENTS} recipients can be chosen for one resend`,
-  seriesUnfinished: 'A resend of this mail is under way. Wait until it has ended.',
+  seriesUnfinished: 'Another delivery of this mail is under way. Wait until it has ended.',
   otherDestinations: 'A resend goes only to destinations that are on the report',
   chosenNeedRows:
     'Chosen recipients get the rows that were stored, and those can no longer be sent.',
@@ -95,6 +96,8 @@ export const resendRequest = z.object({
   queryAgain: z.boolean().optional(),
   /** If any of the three lists is given, the resend goes to nothing but what they name. */
   destinationIds: z.array(z.string().max(100)).max(MAX_REPORT_DESTINATIONS).optional(),
+  /** The `confirm` of the count that the sender saw. If the data then has other recipients, nothing is sent. */
+  counted: confirmation.optional(),
   version: version.optional(),
   confirm: z.string().max(100).optional(),
 });

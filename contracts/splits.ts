@@ -1,5 +1,6 @@
 // A report that is split gives each reader a mail with only their own rows.
 import { z } from 'zod';
+import { counted } from './counted.ts';
 import { MAX_CELL_ADDRESSES, MAX_KEY_LENGTH } from './limits.ts';
 
 export const splitMessages = {
@@ -10,6 +11,8 @@ export const splitMessages = {
   needsData: 'This can be used only when the recipients come from the data',
   withChat: (name: string): string =>
     `A report that is split by recipient cannot go to a chat, such as "${name}"`,
+  flawed: (mails: number): string =>
+    `${counted(mails, 'mail')} went without a file, or with a PDF that lacks a character. The list of recipients says which.`,
   tooMany: (most: number): string =>
     `The data calls for more than ${most.toLocaleString('en-US')} mails, or ten times as many addresses (MAX_BURST_MAILS)`,
 };
@@ -83,6 +86,8 @@ export const mailCounts = z.object({
   sent: z.number().int(),
   outbox: z.number().int(),
   failed: z.number().int(),
+  /** How many mails went without a file, or with a PDF that lacks a character. */
+  flawed: z.number().int().optional(),
 });
 export type MailCounts = z.infer<typeof mailCounts>;
 

@@ -5,7 +5,7 @@ import { type MailCounts, pendingOf } from '../contracts/splits.ts';
 import {
   caveatsOf,
   type DeliveryState,
-  foundUnmatchedRows,
+  concernsOwner,
   isPending,
   reachedAny,
 } from './delivery-state.ts';
@@ -66,7 +66,7 @@ export function shortfallOf(delivery: DeliveryState): Shortfall | null {
 function toNotify(delivery: DeliveryState, ending: Ending, responsibleIds: string[]): string[] {
   const { trigger, requester } = delivery;
   if (trigger === 'test') return [];
-  const wentWell = (ending === 'sent' || ending === 'skipped') && !foundUnmatchedRows(delivery);
+  const wentWell = (ending === 'sent' || ending === 'skipped') && !concernsOwner(delivery);
   if (wentWell) return trigger === 'manual' ? [requester.id] : [];
   return [...new Set(trigger === 'schedule' ? responsibleIds : [requester.id, ...responsibleIds])];
 }

@@ -27,7 +27,7 @@ export interface DestinationOutcome {
 
 export interface DestinationState extends ReportDestination, DestinationOutcome {
   name: string;
-  onlyMailed?: boolean;
+  onlyLacking?: boolean;
 }
 
 export interface DeliveryState extends Omit<
@@ -106,9 +106,11 @@ export function caveatsOf({ recipients, counts, unmatchedRows }: DeliveryState):
   return { outbox: outboxShareOf({ sent, kept }), hasUnmatchedRows: (unmatchedRows ?? 0) > 0 };
 }
 
-/** Whether its query found rows that go to nobody. The owner hears of those once. */
-export function foundUnmatchedRows(delivery: DeliveryState): boolean {
-  return delivery.queried && caveatsOf(delivery).hasUnmatchedRows;
+/** The owner hears of rows that go to nobody, once for each query, and of mails that went out flawed. */
+export function concernsOwner(delivery: DeliveryState): boolean {
+  return (
+    (delivery.queried && caveatsOf(delivery).hasUnmatchedRows) || Boolean(delivery.counts?.flawed)
+  );
 }
 
 /** When a mailer has something to do for it, or `null` if never again. A condition is checked sooner. */

@@ -8,7 +8,7 @@ import type { Decider } from './decider.ts';
 type Attempt = SplitMailEvent['data'];
 export type PlaceOutcome = Attempt['outcomes'][number];
 
-export interface AddressState extends Pick<Attempt, 'errorsFileId'> {
+export interface AddressState extends Pick<Attempt, 'errorsFileId' | 'isFlawed'> {
   status: PlaceOutcome['status'];
 }
 
@@ -55,12 +55,14 @@ export const splitMailsDecider: Decider<RecordMail, SplitMails, SplitMailEvent> 
     if (outcomes.length === 0) return [];
     const counts = { ...(state.counts ?? command.counts) };
     for (const { status } of outcomes) if (status !== 'retrying') counts[status] += 1;
+    if (command.isFlawed) counts.flawed = (counts.flawed ?? 0) + 1;
     return [{ type: 'SplitMailAttempted', data: { ...command, outcomes, counts } }];
   },
 
-  evolve(state, { data: { mail, outcomes, errorsFileId, counts } }) {
+  evolve(state, { data: { mail, outcomes, errorsFileId, isFlawed, counts } }) {
     const addresses = outcomes.reduce(
-      (known, { place, status }) => known.set(recipientId(mail, place), { status, errorsFileId }),
+      (known, { place, status }) =>
+        known.set(recipientId(mail, place), { status, errorsFileId, isFlawed }),
       state.addresses,
     );
     return { addresses, counts };

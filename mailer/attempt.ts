@@ -7,7 +7,7 @@ import { clockInDoubt } from '../core/clock/doubt.ts';
 import { groupFaultMessage } from '../core/deliveries/requests.ts';
 import { latestCounts } from '../core/splits/store.ts';
 import { type Conclude, shortfallOf } from '../domain/delivery-ending.ts';
-import { foundUnmatchedRows, reachedAny } from '../domain/delivery-state.ts';
+import { concernsOwner, type DeliveryState, reachedAny } from '../domain/delivery-state.ts';
 import { dropBarred } from './barred.ts';
 import { sendToDestinations } from './destinations/send.ts';
 import { sendFromData } from './from-data/send.ts';
@@ -24,6 +24,13 @@ function digestsOf(result: StoredResult | null | undefined): string[] {
   return result ? filesOf(result).map(({ sha256 }) => sha256) : [];
 }
 
+function audienceOf({ recipients, destinations }: DeliveryState): string[] {
+  return [
+    ...recipients.map(({ address }) => address.toLowerCase()),
+    ...destinations.map(({ destinationId }) => destinationId),
+  ];
+}
+
 async function isUnchanged(
   mailer: Mailer,
   job: Job,
@@ -34,7 +41,12 @@ async function isUnchanged(
   if (!onlyWhenChanged || delivery.trigger !== 'schedule' || delivery.release?.by) return false;
   if (delivery.split || reachedAny(delivery)) return false;
   const last = await mailer.history.lastSentBefore(delivery);
-  return isDeepStrictEqual(digestsOf(last?.result), digestsOf(delivery.result));
+  // Someone who was added since has not seen that result.
+  const known = new Set(last ? audienceOf(last) : []);
+  return (
+    isDeepStrictEqual(digestsOf(last?.result), digestsOf(delivery.result)) &&
+    audienceOf(delivery).every((each) => known.has(each))
+  );
 }
 
 /** A destination that is slow or away holds up no mail, and the other way round. */
@@ -86,7 +98,7 @@ export async function attempt(mailer: Mailer, job: Job, stopper?: unknown): Prom
   const delivery = { ...job.delivery(), counts: await latestCounts(mailer, job.delivery()) };
   const isShort = shortfallOf(delivery) !== null;
   const responsibleIds =
-    isShort || foundUnmatchedRows(delivery) ? await responsibleFor(mailer, job) : [];
+    isShort || concernsOwner(delivery) ? await responsibleFor(mailer, job) : [];
   await job.execute({
     type: 'Conclude',
     claimId: job.claimId,

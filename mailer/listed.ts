@@ -22,7 +22,7 @@ async function send(
   share: OpenShare,
 ): Promise<Progress> {
   const own = ownerOf(share);
-  const content = await composeReport(mailer, job, definition, share, recipientsOf(definition));
+  const { content } = await composeReport(mailer, job, definition, share, recipientsOf(definition));
   if (!(await mailer.pace())) return 'left';
   await dropBarred(mailer, job);
   if (!(await stillHolds(job))) return 'left';

@@ -1,14 +1,17 @@
 // A delivery's queries run once.
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
+import { deliveryMessages } from '../contracts/deliveries.ts';
 import type { StoredResult } from '../contracts/executions.ts';
 import { isSplit } from '../contracts/reports.ts';
 import type { Core } from '../core/core.ts';
 import { type Asked, partsOf } from '../core/runs/document.ts';
 import { deleteResult } from '../core/runs/results.ts';
 import { runReport } from '../core/runs/run-report.ts';
+import { confirmationOf } from '../core/splits/list.ts';
 import { planSplit, type Split } from '../core/splits/plan.ts';
 import { askerOf } from '../domain/delivery-state.ts';
 import { type Job, newFileId } from './job.ts';
+import { Halt } from './trouble.ts';
 
 export interface Stored {
   result: StoredResult;
@@ -31,6 +34,13 @@ export function splitOf(
   });
 }
 
+async function confirmedSplit(core: Core, job: Job, stored: Stored): Promise<Split> {
+  const split = await splitOf(core, stored);
+  const confirm = job.delivery().fromData?.confirm;
+  if (confirm === undefined || confirm === confirmationOf(core.keys, split)) return split;
+  throw new Halt(deliveryMessages.dataChanged);
+}
+
 /** Records their result for this attempt and every later one, and gives its split, if it has one. */
 export async function storeRows(
   core: Core,
@@ -49,7 +59,7 @@ export async function storeRows(
     throw error;
   };
   const split = isSplit(definition)
-    ? await splitOf(core, { result, definition }).catch(discard)
+    ? await confirmedSplit(core, job, { result, definition }).catch(discard)
     : null;
   await job.execute({
     type: 'StoreResult',

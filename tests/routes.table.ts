@@ -235,6 +235,8 @@ export const TABLE: Record<string, Row> = {
   'GET /api/reports/rehearsals/{id}/mails': ['rehearser', 200, onRehearsal],
   'GET /api/reports/rehearsals/{id}/mails/{mail}': ['rehearser', 200, onRehearsal],
   'GET /api/reports/rehearsals/{id}/mails/{mail}/download': ['rehearser', 200, onRehearsal],
+  'GET /api/reports/rehearsals/{id}/unmatched': ['rehearser', 200, onRehearsal],
+  'GET /api/reports/rehearsals/{id}/unmatched/download': ['rehearser', 200, onRehearsal],
   'POST /api/reports/auto-mail/remove-recipient': [
     'admins',
     200,
@@ -253,6 +255,8 @@ export const TABLE: Record<string, Row> = {
   'GET /api/reports/deliveries/{id}/download': ['read', 200, on('delivery')],
   'GET /api/reports/deliveries/{id}/recipients': ['read', 200, on('delivery')],
   'GET /api/reports/deliveries/{id}/unmatched': ['read', 200, on('delivery')],
+  'GET /api/reports/deliveries/{id}/unmatched/download': ['read', 200, on('delivery')],
+  'POST /api/reports/deliveries/{id}/audience': ['execute', 409, on('delivery')],
   'POST /api/reports/deliveries/{id}/send-now': ['execute', 202, onNew('waitingDelivery')],
   'GET /api/reports/deliveries/{id}/resend': ['execute', 200, on('delivery')],
   'POST /api/reports/deliveries/{id}/resend': ['execute', 202, on('delivery')],

@@ -75,7 +75,7 @@ export const onResendable: Guard<ResendSubject> = {
   who: 'Whoever may execute the report; only admins if the mail goes only to those who have rows',
   async check(asking) {
     const { delivery, report } = await authorise(asking, 'execute');
-    // A resend that the read models lack would be sent again, to thousands.
+    // Who lacks the mail cannot be told without every resend so far.
     if (isFromData(report.definition)) await asking.api.models.current();
     const series = await loadSeries(asking.api, delivery);
     if (!mayResend(asking.caller.account, series, report)) {

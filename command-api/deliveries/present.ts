@@ -2,10 +2,10 @@ import { may } from '../../contracts/access.ts';
 import { type Delivery, deliveryMessages } from '../../contracts/deliveries.ts';
 import { sectionsOf } from '../../contracts/executions.ts';
 import { valuesByName } from '../../contracts/parameter-values.ts';
-import { pendingOf } from '../../contracts/splits.ts';
+import { pendingOf, splitMessages } from '../../contracts/splits.ts';
 import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
 import { readLabels } from '../../core/choices/labels.ts';
-import { loadReach, type Series } from '../../core/deliveries/reach.ts';
+import { loadReach, overallOf, type Series } from '../../core/deliveries/reach.ts';
 import { mayResend } from '../../core/deliveries/resend-plan.ts';
 import { readDetail } from '../../core/runs/results.ts';
 import { latestCounts } from '../../core/splits/store.ts';
@@ -70,6 +70,8 @@ export async function presentDelivery(
   // A missed one has these words as its error.
   const voidWarning =
     delivery.isVoid && delivery.status !== 'missed' ? [deliveryMessages.void] : [];
+  const counts = await countsOf(api, delivery);
+  const flaws = counts?.flawed ? [splitMessages.flawed(counts.flawed)] : [];
   return {
     id,
     reportId: delivery.reportId,
@@ -92,7 +94,8 @@ export async function presentDelivery(
     sections: sectionsOf(result, delivery.reportName),
     unmatchedRows: hidesRows ? null : delivery.unmatchedRows,
     fromData: delivery.fromData !== undefined,
-    counts: await countsOf(api, delivery),
+    counts,
+    overall: overallOf(series),
     isUnchanged: delivery.isUnchanged,
     waitDeadline: delivery.waitDeadline,
     releasedBy: delivery.release?.by ?? null,
@@ -105,7 +108,7 @@ export async function presentDelivery(
     })),
     resends: resendsOf(delivery, series),
     reach: hidesReach || trigger === 'test' ? [] : (await loadReach(api, series, report)).reach,
-    warnings: [...voidWarning, ...(result?.warnings ?? [])],
+    warnings: [...voidWarning, ...flaws, ...(result?.warnings ?? [])],
     error: delivery.error,
     errorDetail: hidesRows ? null : await readDetail(api, delivery.detailFileId),
     downloadUrl: result && `${DELIVERIES}/${id}/download?format=csv`,

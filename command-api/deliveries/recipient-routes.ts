@@ -1,10 +1,10 @@
+import { z } from 'zod';
 import {
   deliveryRecipient,
   type DeliveryRecipient,
   recipientStatus,
 } from '../../contracts/deliveries.ts';
 import { listOf } from '../../contracts/fields.ts';
-import { unmatchedKey } from '../../contracts/splits.ts';
 import { listedRecipients, withErrors } from '../../core/splits/recipients.ts';
 import { openList } from '../../core/splits/store.ts';
 import { loadSeries } from '../../projections/deliveries/series.ts';
@@ -12,13 +12,15 @@ import { listAnswer, listQuery, oneOrMany, pageOf, sortsBy } from '../http/lists
 import { route, type Route } from '../http/route.ts';
 import { onRecipients, onRows } from './guard.ts';
 import { DELIVERIES, presentDelivery } from './present.ts';
+import { namesOfRun } from './result-routes.ts';
+import { unmatchedRoutes } from './unmatched.ts';
 
 export const recipientRoutes: Route[] = [
   route(`GET ${DELIVERIES}/:id/recipients`, {
     summary: "List a delivery's recipients",
     allow: onRecipients,
     query: listQuery({
-      filter: { status: oneOrMany(recipientStatus) },
+      filter: { status: oneOrMany(recipientStatus), isFlawed: z.literal(true) },
       sorts: sortsBy('id', 'address', 'key', 'status', 'rowCount'),
     }),
     answer: listOf('recipients', deliveryRecipient),
@@ -26,8 +28,13 @@ export const recipientRoutes: Route[] = [
       const { api, query } = request;
       const { delivery, report } = request.subject;
       const series = await loadSeries(api, delivery);
-      function page<T extends DeliveryRecipient>(all: T[]): { items: T[]; total: number } {
-        const matching = all.filter(({ status }) => query.filter.status?.includes(status) ?? true);
+      function page<T extends DeliveryRecipient & { isFlawed?: boolean }>(
+        all: T[],
+      ): { items: T[]; total: number } {
+        const { status, isFlawed } = query.filter;
+        const matching = all.filter(
+          (each) => (status?.includes(each.status) ?? true) && (!isFlawed || each.isFlawed),
+        );
         return pageOf(matching, query, ({ address, key }) => [address, key ?? '']);
       }
 
@@ -53,6 +60,7 @@ export const recipientRoutes: Route[] = [
           key: null,
           isCopy: false,
           rowCount: null,
+          flaw: null,
           reachedOtherwise,
         };
       });
@@ -60,20 +68,14 @@ export const recipientRoutes: Route[] = [
     },
   }),
 
-  route(`GET ${DELIVERIES}/:id/unmatched`, {
-    summary: 'List the keys whose rows went to nobody, of a delivery to recipients from the data',
+  ...unmatchedRoutes({
+    path: `${DELIVERIES}/:id`,
+    noun: 'a delivery from the data',
     allow: onRows,
-    query: listQuery({ filter: {}, sorts: sortsBy('id', 'key', 'cause', 'rowCount') }),
-    answer: listOf('unmatched', unmatchedKey.extend({ id: deliveryRecipient.shape.id })),
-    async handle(request) {
-      const { id, split } = request.subject.delivery;
-      const unmatched = split ? (await openList(request.api, id, split.fileId)).list.unmatched : [];
-      const all = unmatched.map((each, at) => ({ id: String(at), ...each }));
-      return listAnswer(
-        request,
-        'unmatched',
-        pageOf(all, request.query, ({ key, values }) => [key, ...values]),
-      );
+    async load(api, { delivery }) {
+      const { id, split } = delivery;
+      const unmatched = split ? (await openList(api, id, split.fileId)).list.unmatched : [];
+      return { ...namesOfRun(delivery, 'delivery', id), unmatched };
     },
   }),
 ];

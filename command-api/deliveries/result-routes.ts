@@ -21,20 +21,31 @@ import { resultRoutes } from '../runs/routes.ts';
 import { onRows } from './guard.ts';
 import { DELIVERIES } from './present.ts';
 
+/** What the audit trail and a file call a delivery, or a rehearsal of one. */
+export function namesOfRun(
+  asked: Pick<DeliveryState, 'reportId' | 'reportName' | 'startDate' | 'endDate'>,
+  source: 'delivery' | 'rehearsal',
+  sourceId: string,
+): Pick<FinishedRun, 'about' | 'usualName'> {
+  const resource = { resourceId: asked.reportId, resourceName: asked.reportName };
+  return {
+    about: { resourceType: 'auto_mail', ...resource, source, sourceId },
+    usualName: fileNameOf(asked),
+  };
+}
+
 async function runOf(
   api: Api,
   { delivery }: DeliveryOfReport,
 ): Promise<FinishedRun & { definition: AutoMailDefinition }> {
-  const { id, reportId, reportName, result, parameters } = delivery;
+  const { id, result, parameters } = delivery;
   if (!result) throw conflict('no_result', 'This delivery has no result.');
-  const resource = { resourceId: reportId, resourceName: reportName };
   return {
-    about: { resourceType: 'auto_mail', ...resource, source: 'delivery', sourceId: id },
+    ...namesOfRun(delivery, 'delivery', id),
     definition: await definitionAt<AutoMailDefinition>(api, 'auto_mail', delivery),
     period: delivery,
     parameters,
     result,
-    usualName: fileNameOf(delivery),
   };
 }
 

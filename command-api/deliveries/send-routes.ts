@@ -7,7 +7,7 @@ import type { Sender } from '../../core/deliveries/start.ts';
 import type { DeliveryState } from '../../domain/delivery-state.ts';
 import type { AutoMail } from '../../domain/reports.ts';
 import { countUnfinished } from '../../projections/deliveries/deliveries.ts';
-import { loadSeries } from '../../projections/deliveries/series.ts';
+import { inResendTurn, loadSeries } from '../../projections/deliveries/series.ts';
 import { type Request, route, type Route } from '../http/route.ts';
 import { onResendable, onRunnable, runnableReport, testableReport } from './guard.ts';
 import { DELIVERIES, presentDelivery } from './present.ts';
@@ -78,7 +78,9 @@ export const sendRoutes: Route[] = [
     handle(request) {
       const { api, subject, body } = request;
       return answerStarted(request, subject.report, (sender) =>
-        resendDelivery(api, sender, subject, body),
+        inResendTurn(api, subject, (series) =>
+          resendDelivery(api, sender, { ...subject, series }, body),
+        ),
       );
     },
   }),

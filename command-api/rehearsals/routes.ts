@@ -13,8 +13,7 @@ import {
 import { isSplit } from '../../contracts/reports.ts';
 import { Denied } from '../../core/access/authorise.ts';
 import { resourceOf } from '../../core/access/resources.ts';
-import { fileNameOf } from '../../core/deliveries/requests.ts';
-import { countAudience } from '../../core/rehearsals/audience.ts';
+import { countAudience, countOwed } from '../../core/rehearsals/audience.ts';
 import { type KeptRehearsal, listMails, openMail } from '../../core/rehearsals/mails.ts';
 import { loadRehearsal, rehearse } from '../../core/rehearsals/rehearse.ts';
 import type { Rehearser } from '../../core/rehearsals/run.ts';
@@ -23,7 +22,9 @@ import { readersOf } from '../../core/splits/list.ts';
 import type { Share } from '../../core/splits/plan.ts';
 import { ownParts } from '../../core/splits/rows.ts';
 import type { AutoMail } from '../../domain/reports.ts';
-import { runnableReport } from '../deliveries/guard.ts';
+import { onResendable, runnableReport } from '../deliveries/guard.ts';
+import { namesOfRun } from '../deliveries/result-routes.ts';
+import { unmatchedRoutes } from '../deliveries/unmatched.ts';
 import { untilClientLeaves } from '../http/downloads.ts';
 import { listAnswer, listQuery, pageOf, sortsBy } from '../http/lists.ts';
 import { type Guard, type Request, route, type Route } from '../http/route.ts';
@@ -76,6 +77,14 @@ export const rehearsalRoutes: Route[] = [
       countAudience(request.api, rehearserOf(request), request.subject, request.body),
   }),
 
+  route('POST /api/reports/deliveries/:id/audience', {
+    summary: "Count those in today's data who lack a delivery's mail",
+    allow: onResendable,
+    ignoresIdempotencyKey: true,
+    answer: audience,
+    handle: (request) => countOwed(request.api, rehearserOf(request), request.subject),
+  }),
+
   route('POST /api/reports/auto-mail/:id/rehearse', {
     summary: 'Show who would get what of an auto-mail report, and send nothing',
     allow: rehearsable,
@@ -93,6 +102,16 @@ export const rehearsalRoutes: Route[] = [
       await request.authoriseAgain();
       return shown;
     },
+  }),
+
+  ...unmatchedRoutes({
+    path: '/api/reports/rehearsals/:id',
+    noun: 'a rehearsal',
+    allow: ownRehearsal,
+    load: async (_api, { id, request, split }) => ({
+      ...namesOfRun(request, 'rehearsal', id),
+      unmatched: split.unmatched,
+    }),
   }),
 
   route(`GET ${MAILS}`, {
@@ -133,20 +152,12 @@ export const rehearsalRoutes: Route[] = [
       const { id: sourceId, request: asked, result } = request.subject;
       const { share } = mailIn(request);
       const definition = await definitionAt<AutoMailDefinition>(request.api, 'auto_mail', asked);
-      const resource = { resourceId: asked.reportId, resourceName: asked.reportName };
-      const about = {
-        resourceType: 'auto_mail',
-        ...resource,
-        source: 'rehearsal',
-        sourceId,
-      } as const;
       const run = {
-        about,
+        ...namesOfRun(asked, 'rehearsal', sourceId),
         definition,
         period: asked,
         parameters: asked.parameters,
         result,
-        usualName: fileNameOf(asked),
       };
       if (!asked.burst) return downloadAnswer(request, run);
       return downloadAnswer(request, run, {

@@ -10,6 +10,7 @@ import type { Favourites } from '../../domain/favourites.ts';
 import { folderOf } from '../../domain/organisation.ts';
 import { isAutoMail, type Report } from '../../domain/reports.ts';
 import { deliveries } from '../../projections/deliveries/deliveries.ts';
+import { matching } from '../../projections/engine/conditions.ts';
 import { type LastRun, reports } from '../../projections/reports.ts';
 import type { Api } from '../api.ts';
 import type { Asking } from '../http/route.ts';
@@ -17,10 +18,13 @@ import type { Asking } from '../http/route.ts';
 export type AnyReport = InstantReport | AutoMailReport;
 type Known = Report & Partial<LastRun>;
 
+/** By the report's id. */
+type Deliveries = Record<'last' | 'waiting', Map<string, DeliveryState>>;
+
 async function present(
   { api, caller }: Asking,
   report: Known,
-  last: DeliveryState | undefined,
+  { last, waiting }: Deliveries,
   favourites: Favourites,
 ): Promise<AnyReport> {
   const { id, definition, isActive, version, ownerId, createdBy, createdAt, updatedAt } = report;
@@ -43,7 +47,16 @@ async function present(
     favourite: favourites.has(id),
   };
   if (!isAutoMail(report)) return common;
-  const lastDelivery = last ? { id: last.id, ...caveatsOf(last) } : null;
+  const [latest, held] = [last.get(id), waiting.get(id)];
+  const lastDelivery = latest ? { id: latest.id, ...caveatsOf(latest) } : null;
+  const waitingDelivery = held
+    ? {
+        id: held.id,
+        startDate: held.startDate,
+        endDate: held.endDate,
+        waitDeadline: held.waitDeadline,
+      }
+    : null;
   const nextRun = await nextRunTime(api, report);
   const mailGroups = report.definition.mailGroupIds.map((groupId) => ({
     id: groupId,
@@ -54,6 +67,7 @@ async function present(
     ...report.definition,
     ...common,
     mailGroups,
+    waitingDelivery,
     lastRun,
     lastStatus,
     lastDelivery,
@@ -61,24 +75,32 @@ async function present(
   };
 }
 
-async function lastDeliveries(
-  { models }: Api,
-  known: Known[],
-): Promise<Map<string, DeliveryState>> {
+async function deliveriesOf({ models }: Api, known: Known[]): Promise<Deliveries> {
   const ids = known.flatMap(({ lastDeliveryId }) => lastDeliveryId ?? []);
-  const found = ids.length > 0 ? await models.get(deliveries, ids) : [];
-  return new Map(found.map((delivery) => [delivery.reportId, delivery]));
+  const reportId = known.flatMap((report) =>
+    isAutoMail(report) && report.definition.waitUntil ? report.id : [],
+  );
+  const newestFirst = { field: 'requestedAt', direction: 'desc' } as const;
+  const last = ids.length > 0 ? await models.get(deliveries, ids) : [];
+  const waiting =
+    reportId.length > 0 && (await models.built())
+      ? await models.find(deliveries, {
+          where: matching({ status: 'waiting', reportId }),
+          sort: newestFirst,
+        })
+      : [];
+  const byReport = (found: DeliveryState[]): Map<string, DeliveryState> =>
+    new Map(found.map((delivery) => [delivery.reportId, delivery]));
+  return { last: byReport(last), waiting: byReport(waiting) };
 }
 
 export async function presentReports(asking: Asking, known: Known[]): Promise<AnyReport[]> {
   const { api, caller } = asking;
-  const [last, favourites] = await Promise.all([
-    lastDeliveries(api, known),
+  const [sent, favourites] = await Promise.all([
+    deliveriesOf(api, known),
     favouritesOf(api, caller),
   ]);
-  return Promise.all(
-    known.map((report) => present(asking, report, last.get(report.id), favourites)),
-  );
+  return Promise.all(known.map((report) => present(asking, report, sent, favourites)));
 }
 
 /** A report from the log, with its last run, which only the read model knows. */
@@ -88,8 +110,8 @@ export async function presentLoaded(asking: Asking, report: Report): Promise<Any
     isAutoMail(report) && (await models.built()) ? await models.get(reports, [report.id]) : [];
   const { lastRun, lastStatus, lastDeliveryId } = record ?? {};
   const known = { ...report, lastRun, lastStatus, lastDeliveryId };
-  const last = await lastDeliveries(asking.api, [known]);
-  return present(asking, known, last.get(report.id), await favouritesOf(asking.api, asking.caller));
+  const sent = await deliveriesOf(asking.api, [known]);
+  return present(asking, known, sent, await favouritesOf(asking.api, asking.caller));
 }
 
 /** The command may have put it in a folder, which also decides what the caller may do with it. */

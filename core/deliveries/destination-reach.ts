@@ -13,7 +13,7 @@ export function destinationState(series: DeliveryState[], destinationId: string)
   if (!latest) return 'new';
   if (tries.some(isPending)) return 'under_way';
   // The files of the keys that a resend added are owed too.
-  const lacksSome = latest.onlyMailed && latest.status === 'failed';
+  const lacksSome = latest.onlyLacking && latest.status === 'failed';
   if (tries.some(({ status }) => status === 'sent') && !lacksSome) return 'sent';
   if (latest.delivery.isUnchanged) return 'unchanged';
   const hadNothing =

@@ -1,5 +1,5 @@
 import { recipientsOf } from '../../contracts/auto-mail.ts';
-import type { Reach } from '../../contracts/deliveries.ts';
+import type { Delivery, Reach } from '../../contracts/deliveries.ts';
 import type { ReportEvent } from '../../contracts/report-events.ts';
 import { isFromData } from '../../contracts/splits.ts';
 import type { Fold } from '../../domain/decider.ts';
@@ -79,7 +79,10 @@ function claimsOf(lists: Addresses[], audience: Audience): Map<string, Claim> {
   return claims;
 }
 
-/** A delivery that is no resend, and then every resend that goes back to it, oldest first. */
+/**
+ * A delivery that is no resend, and then every resend that goes back to it, oldest first. With recipients
+ * from the data, a later run for the same dates and values counts too, and so do its resends.
+ */
 export type Series = DeliveryState[];
 
 type Outcome = RecipientState & { deliveryId: string; isUnchanged: boolean };
@@ -169,11 +172,26 @@ export async function loadReach(
   return { reach, corrections: [...owed].filter((address) => claims.get(address) === 'owed') };
 }
 
-/** Each of them counts those whom the ones before it left without the mail. */
+/** Of these deliveries, the one with the newest list of recipients from the data. */
+export function latestListed(series: Series): DeliveryState | undefined {
+  // A resend to chosen recipients may have taken over older rows.
+  const listed = series.filter(({ split }) => split);
+  return listed.findLast(({ queried }) => queried) ?? listed.at(-1);
+}
+
+/** Of recipients from the data. Each delivery counts those whom the ones before it left without the mail. */
+export function overallOf(series: Series): Delivery['overall'] {
+  const latest = series.findLast(({ split }) => split);
+  if (!latest?.counts || !latest.split) return null;
+  const { recipients, sent, outbox } = latest.counts;
+  const owed = recipients - sent - outbox + latest.split.leftOut;
+  const newest = latestListed(series) ?? latest;
+  return { deliveryId: newest.id, owed, hasUnmatchedRows: Boolean(newest.unmatchedRows) };
+}
+
 function isOwedFromData(series: Series): boolean {
-  const { counts, split } = series.findLast((each) => each.split) ?? {};
-  if (!counts || !split) return !series.some(({ status }) => status === 'skipped');
-  return counts.recipients - counts.sent - counts.outbox + split.leftOut > 0;
+  const overall = overallOf(series);
+  return overall ? overall.owed > 0 : !series.some(({ status }) => status === 'skipped');
 }
 
 /** Whether someone or something on the report still waits for what these deliveries failed to bring, or may. */

@@ -7,11 +7,11 @@ import type { DeliveryState } from '../../domain/delivery-state.ts';
 import type { Core } from '../core.ts';
 import { addressKey } from '../splits/keys.ts';
 import { listedRecipients } from '../splits/recipients.ts';
-import { latestListed } from './resend-from-data.ts';
+import { latestListed } from './reach.ts';
 import type { ResendSubject } from './resend-rows.ts';
 
 export interface Choice extends Pick<DeliveryRequest, 'recipients' | 'fromData'> {
-  destinations: { destinationId: string; onlyMailed?: boolean }[];
+  destinations: { destinationId: string; onlyLacking?: boolean }[];
   /** The delivery whose stored rows it sends. `null` runs the query. */
   rowsOf: DeliveryState | null;
 }
@@ -112,18 +112,17 @@ export async function chooseFromData(
       rowsOf: mustQuery ? null : rowsOf,
     };
   }
-  if (body.queryAgain || queryCause !== null) {
-    // A destination keeps the files that agree with what was mailed, and gets those of the new mails.
-    const kept = plan.destinations.filter(({ state }) => state === 'sent');
-    const added = kept.map(({ destinationId }) => ({ destinationId, onlyMailed: true }));
-    return {
-      recipients: [],
-      fromData: { earlierIds },
-      destinations: [...idsOf(destinations), ...added],
-      rowsOf: null,
-    };
-  }
-  if (!owed && destinations.length === 0)
+  const mustQuery = body.queryAgain || queryCause !== null;
+  if (!mustQuery && !owed && destinations.length === 0)
     throw conflict('no_recipients', resendMessages.nobodyOwed);
-  return { recipients: [], fromData: { earlierIds }, destinations: idsOf(destinations), rowsOf };
+  // A new query may have new keys, which every destination of the first delivery lacks.
+  const lacking = mustQuery
+    ? plan.destinations.filter(({ state }) => state !== 'new')
+    : destinations;
+  return {
+    recipients: [],
+    fromData: { earlierIds, ...(mustQuery && body.counted && { confirm: body.counted }) },
+    destinations: idsOf(lacking).map((each) => ({ ...each, onlyLacking: true })),
+    rowsOf: mustQuery ? null : rowsOf,
+  };
 }

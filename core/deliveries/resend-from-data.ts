@@ -1,12 +1,13 @@
 // What a resend to recipients from the data would do.
 import { conflict } from '../../contracts/errors.ts';
-import { resendMessages } from '../../contracts/resend.ts';
-import type { DeliveryState } from '../../domain/delivery-state.ts';
+import { type QueryCause, resendMessages } from '../../contracts/resend.ts';
+import type { AutoMail } from '../../domain/reports.ts';
 import type { Core } from '../core.ts';
+import { queryChanged } from '../reports/versions.ts';
 import { listFor, countsOf } from '../splits/list.ts';
 import { withLists } from '../splits/recipients.ts';
 import { openList, reachedBy } from '../splits/store.ts';
-import type { Series } from './reach.ts';
+import { latestListed } from './reach.ts';
 import {
   type Parts,
   planDestinations,
@@ -15,11 +16,11 @@ import {
   storedRows,
 } from './resend-rows.ts';
 
-/** Of these deliveries, the one with the newest list of recipients from the data. */
-export function latestListed(series: Series): DeliveryState | undefined {
-  // A resend to chosen recipients may have taken over older rows.
-  const listed = series.filter(({ split }) => split);
-  return listed.findLast(({ queried }) => queried) ?? listed.at(-1);
+/** Another query may give other addresses, and those that it no longer gives may have been wrong. */
+function causeOf(stored: Stored, { definition }: AutoMail, unmatchedRows = 0): QueryCause | null {
+  if (stored.cause) return stored.cause;
+  if (queryChanged(stored.asked.definition, definition)) return 'query_changed';
+  return unmatchedRows > 0 ? 'unmatched' : null;
 }
 
 /** It rests on who has the mail, so that must be known, and must not be about to change. */
@@ -39,8 +40,8 @@ export async function planFromData(core: Core, subject: ResendSubject): Promise<
     recipients: [],
     destinations: await planDestinations(core, subject, stored),
     fromData: {
-      owed: list ? countsOf(listFor(list, (pair) => !reached.has(pair))).recipients : null,
-      queryCause: stored.cause ?? (list?.unmatchedRows ? 'unmatched' : null),
+      owed: list ? countsOf(listFor(list, { reached })).recipients : null,
+      queryCause: causeOf(stored, report, list?.unmatchedRows),
       canChoose:
         delivery.split !== null && (await storedRows(core, delivery, report)).cause === null,
     },

@@ -19,7 +19,7 @@ import type { ResendSubject } from './resend-rows.ts';
 import { checkAsShown, type Sender, startDelivery } from './start.ts';
 
 /** The values that the run was given in place of its defaults, which may have been mended since. */
-async function givenValues(core: Core, delivery: DeliveryState): Promise<ParameterValues> {
+export async function givenValues(core: Core, delivery: DeliveryState): Promise<ParameterValues> {
   const declared = (await loadVersions(core, delivery)).asked?.definition.parameters ?? [];
   const defaults = new Map(declared.map((each) => [each.name, defaultValueOf(each)]));
   return valuesByName(

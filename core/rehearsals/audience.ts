@@ -1,14 +1,21 @@
 // How many would get a report if it were sent now.
 import { may } from '../../contracts/access.ts';
+import type { DeliveryRequest } from '../../contracts/delivery-events.ts';
+import { conflict } from '../../contracts/errors.ts';
 import type { Audience, RehearsalRequest } from '../../contracts/rehearsals.ts';
+import { resendMessages } from '../../contracts/resend.ts';
 import type { AutoMail } from '../../domain/reports.ts';
 import type { Core } from '../core.ts';
 import { isAllowed } from '../deliveries/addresses.ts';
 import { draftRequest } from '../deliveries/commands.ts';
-import { audienceDigest } from '../deliveries/requests.ts';
+import { audienceDigest, requestFor } from '../deliveries/requests.ts';
+import { givenValues } from '../deliveries/resend.ts';
+import { planResend } from '../deliveries/resend-plan.ts';
+import type { ResendSubject } from '../deliveries/resend-rows.ts';
 import { loadDestination } from '../destinations/open.ts';
 import { deleteResult } from '../runs/results.ts';
-import { confirmationOf, readersOf } from '../splits/list.ts';
+import { confirmationOf, countsOf, listFor, type Reached, readersOf } from '../splits/list.ts';
+import { reachedBy } from '../splits/store.ts';
 import { type Rehearser, runRehearsal } from './run.ts';
 
 export function addressCounts(
@@ -31,6 +38,30 @@ async function namedDestinations(
   );
 }
 
+async function countFromData(
+  core: Core,
+  asker: Rehearser,
+  report: AutoMail,
+  request: DeliveryRequest,
+  reached: Reached,
+): Promise<Audience> {
+  const { result, split } = await runRehearsal(core, asker, report, request, { showsMails: false });
+  await deleteResult(core, result);
+  const list = listFor(split, { reached });
+  const addresses = list.shares.flatMap((share) =>
+    readersOf(share).filter((_, place) => share.meant.includes(place)),
+  );
+  return {
+    version: report.version,
+    destinations: await namedDestinations(core, report),
+    mailCount: countsOf(list).mails,
+    ...addressCounts(core, addresses),
+    hasUnmatchedRows: split.unmatchedRows > 0,
+    unmatchedRows: may(asker.account, 'seeSplitDeliveries') ? split.unmatchedRows : null,
+    confirm: confirmationOf(core.keys, split),
+  };
+}
+
 /** It runs the queries only if the recipients come from the data. */
 export async function countAudience(
   core: Core,
@@ -40,25 +71,38 @@ export async function countAudience(
 ): Promise<Audience> {
   const request = await draftRequest(core, report, body);
   const { recipients, burst, fromData } = request;
-  const common = { version: report.version, destinations: await namedDestinations(core, report) };
-  if (!fromData) {
-    return {
-      ...common,
-      mailCount: burst ? recipients.length : Math.min(recipients.length, 1),
-      ...addressCounts(core, recipients),
-      hasUnmatchedRows: false,
-      unmatchedRows: null,
-      confirm: audienceDigest(core, request),
-    };
-  }
-  const { result, split } = await runRehearsal(core, asker, report, request, { showsMails: false });
-  await deleteResult(core, result);
+  if (fromData) return countFromData(core, asker, report, request, new Map());
   return {
-    ...common,
-    mailCount: split.shares.length,
-    ...addressCounts(core, split.shares.flatMap(readersOf)),
-    hasUnmatchedRows: split.unmatchedRows > 0,
-    unmatchedRows: may(asker.account, 'seeSplitDeliveries') ? split.unmatchedRows : null,
-    confirm: confirmationOf(core.keys, split),
+    version: report.version,
+    destinations: await namedDestinations(core, report),
+    mailCount: burst ? recipients.length : Math.min(recipients.length, 1),
+    ...addressCounts(core, recipients),
+    hasUnmatchedRows: false,
+    unmatchedRows: null,
+    confirm: audienceDigest(core, request),
   };
+}
+
+/** Those in today's data who lack a delivery's mail, and so would get a resend that queries again. */
+export async function countOwed(
+  core: Core,
+  asker: Rehearser,
+  subject: ResendSubject,
+): Promise<Audience> {
+  const { delivery, report, series } = subject;
+  const { fromData } = await planResend(core, asker.account, subject);
+  if (!fromData) throw conflict('not_from_data', resendMessages.nothingToCount);
+  const slot = {
+    at: delivery.scheduledFor,
+    startDate: delivery.startDate,
+    endDate: delivery.endDate,
+  };
+  const request = await requestFor(
+    core,
+    report,
+    { deliveryId: '', trigger: 'resend' },
+    slot,
+    await givenValues(core, delivery),
+  );
+  return countFromData(core, asker, report, request, await reachedBy(core, series));
 }

@@ -48,7 +48,7 @@ export async function rehearse(
     total: split.shares.length,
     ...addressCounts(core, addressesOf(kept, request)),
     unmatchedRows: split.unmatchedRows,
-    unmatched: split.unmatched,
+    unmatched: split.unmatched.slice(0, DEFAULT_PAGE_SIZE),
     warnings: result.warnings,
     confirm: request.fromData ? confirmationOf(core.keys, split) : audienceDigest(core, request),
   };

@@ -21,15 +21,19 @@ function comparable(name: string): string {
   return name.normalize('NFKC').toUpperCase().toLowerCase();
 }
 
-/** The places of those who share a name. The first CSV file is named as the workbook and the PDF are. */
-function clashesAmong(names: FileNames[]): Set<number> {
-  const holders = new Map<string, number>();
-  const clashing = new Set<number>();
-  for (const [place, { csv }] of names.entries()) {
+export interface KeyNames extends FileNames {
+  key: string;
+}
+
+/** The keys that share a name. The first CSV file is named as the workbook and the PDF are. */
+function clashesAmong(names: KeyNames[]): Set<string> {
+  const holders = new Map<string, string>();
+  const clashing = new Set<string>();
+  for (const { key, csv } of names) {
     for (const name of csv.map(comparable)) {
-      const other = holders.get(name) ?? place;
+      const other = holders.get(name) ?? key;
       holders.set(name, other);
-      if (other !== place) clashing.add(other).add(place);
+      if (other !== key) clashing.add(other).add(key);
     }
   }
   return clashing;
@@ -49,30 +53,38 @@ function candidatesFor(key: string, base: string, isItsOwn: boolean): string[] {
 
 /**
  * A name that is made from the key's own row stands, unless another key has it too. Otherwise the key
- * is added to it, and where that is not enough, a digest of the key.
+ * is added to it, and where that is not enough, a digest of the key. The names that `earlier`
+ * deliveries gave stay with their keys.
  */
 export async function distinctNames(
   shares: { key: string; document(): Document }[],
   template: string | null,
   usual: string,
-): Promise<FileNames[]> {
+  earlier: KeyNames[] = [],
+): Promise<KeyNames[]> {
   const namesRow = variablesIn(template ?? '').some((name) => name.startsWith(ROW_PREFIX));
   const sections = { parts: shares[0]?.document().parts ?? [] };
-  const candidates: string[][] = [];
+  const given = new Map(earlier.map(({ key, base }) => [key, base]));
+  const candidates = new Map<string, string[]>();
   for (const { key, document } of shares) {
     const { base } = await fileNamesOf(document(), template, usual);
-    candidates.push(candidatesFor(key, base, namesRow && base !== usual));
+    const own = candidatesFor(key, base, namesRow && base !== usual);
+    const kept = given.get(key) ?? '';
+    candidates.set(key, own.includes(kept) ? [kept] : own);
     // Rows that are in memory never yield to other work.
-    if (candidates.length % 100 === 0) await setImmediate();
+    if (candidates.size % 100 === 0) await setImmediate();
   }
 
+  const namesAt = (place: number): KeyNames[] =>
+    [...candidates].map(([key, own]) => ({ key, ...namesFrom(own.at(place) ?? '', sections) }));
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const names = candidates.map(([first = '']) => namesFrom(first, sections));
-    const clashing = clashesAmong(names);
-    if (clashing.size === 0) return names;
+    const names = namesAt(0);
+    const clashing = [...clashesAmong([...earlier, ...names])].flatMap((key) =>
+      candidates.has(key) ? [candidates.get(key) as string[]] : [],
+    );
+    if (clashing.length === 0) return names;
     // All give the name up, so that the order of the rows does not decide whose it is.
-    for (const [place, own] of candidates.entries())
-      if (clashing.has(place) && own.length > 1) own.shift();
+    for (const own of clashing) if (own.length > 1) own.shift();
   }
-  return candidates.map((own) => namesFrom(own.at(-1) ?? '', sections));
+  return namesAt(-1);
 }

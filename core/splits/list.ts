@@ -10,6 +10,8 @@ import type { Share, Split } from './plan.ts';
 export interface ListedShare extends Share {
   /** The places, among `to` and then `cc`, of those whom this delivery is for. A resend is for some. */
   meant: number[];
+  /** The destinations that this delivery writes its files to. */
+  destinationIds: string[];
 }
 
 export interface RecipientList extends Split {
@@ -23,34 +25,69 @@ export interface OpenList {
   mails: Stream<SplitMails, SplitMailEvent>;
 }
 
-/** One address of one key. It means the same in the rows of another query. */
-export type Pairs = ReadonlySet<string>;
+/** By `pairOf`: how many rows that reader got of that key, or `Infinity` if no more are to be expected. */
+export type Reached = ReadonlyMap<string, number>;
 
-export function pairOf({ key }: Share, address: string): string {
-  return `${addressKey(address)} ${key}`;
+/** One address or destination of one key. It means the same in the rows of another query. */
+export function pairOf({ key }: Share, reader: string): string {
+  return `${addressKey(reader)} ${key}`;
+}
+
+export function rowCountOf({ rows }: Share): number {
+  return rows.reduce((sum, count) => sum + count, 0);
+}
+
+export function lacks(reached: Reached, share: Share, reader: string): boolean {
+  return (reached.get(pairOf(share, reader)) ?? -1) < rowCountOf(share);
 }
 
 export function readersOf({ to, cc }: Pick<Share, 'to' | 'cc'>): string[] {
   return [...to, ...cc];
 }
 
-/** The pairs of those recipients whose ids are wanted. */
-export function pairsAmong({ shares }: Split, isWanted: (id: string) => boolean): string[] {
-  return shares.flatMap((share, mail) =>
-    readersOf(share).flatMap((address, place) =>
-      isWanted(recipientId(mail, place)) ? pairOf(share, address) : [],
-    ),
-  );
+export interface Wanted {
+  reached: Reached;
+  /** The only recipients that it is for, by their ids. Otherwise it is for all who lack their mail. */
+  recipientIds?: string[];
+  destinations?: { destinationId: string; onlyLacking?: boolean }[];
+  /** The rows are those of a new query. */
+  isQueried?: boolean;
 }
 
-export function listFor(split: Split, isMeant: (pair: string) => boolean): RecipientList {
-  const shares = split.shares.map((share) => ({
-    ...share,
-    meant: readersOf(share).flatMap((address, place) =>
-      isMeant(pairOf(share, address)) ? place : [],
-    ),
-  }));
+export function listFor(
+  split: Split,
+  { reached, recipientIds, destinations = [], isQueried }: Wanted,
+): RecipientList {
+  const chosen = recipientIds && new Set(recipientIds);
+  const shares = split.shares.map((share, mail) => {
+    const readers = readersOf(share);
+    const meant = [...readers.keys()].filter(
+      (place) =>
+        chosen?.has(recipientId(mail, place)) ?? lacks(reached, share, readers[place] as string),
+    );
+    // A destination keeps a key's files while they agree with a mail that someone has.
+    const isRenewed = isQueried && meant.length === readers.length;
+    const due = destinations.filter(
+      ({ destinationId, onlyLacking }) =>
+        !onlyLacking || isRenewed || lacks(reached, share, destinationId),
+    );
+    return { ...share, meant, destinationIds: due.map(({ destinationId }) => destinationId) };
+  });
   return { ...split, format: 1, shares };
+}
+
+/** How many addresses in the `newest` rows lack their mail, and are not among those whom the list is for. */
+export function leftOutOf(list: RecipientList, newest: Split, reached: Reached): number {
+  const meant = new Set(
+    list.shares.flatMap((share) =>
+      share.meant.map((place) => pairOf(share, readersOf(share)[place] as string)),
+    ),
+  );
+  const isLeftOut = (share: Share, address: string): boolean =>
+    lacks(reached, share, address) && !meant.has(pairOf(share, address));
+  return newest.shares.flatMap((share) =>
+    readersOf(share).filter((address) => isLeftOut(share, address)),
+  ).length;
 }
 
 export function countsOf({ shares }: RecipientList): MailCounts {

@@ -39,6 +39,8 @@ export interface Split {
   /** In all sections. */
   unmatchedRows: number;
   unmatched: UnmatchedKey[];
+  /** Some rows have no key. Once they are mended, they may join a key that has had its mail. */
+  hasKeylessRows?: boolean;
 }
 
 export class TooManyMails extends Error {
@@ -170,7 +172,7 @@ export async function planSplit(
   const keyOf = keyReader(definition);
   const found = new Map<string, Found>();
   const strays = new Map<string, UnmatchedKey>();
-  let [unmatchedRows, addressCount] = [0, 0];
+  let [unmatchedRows, addressCount, hasKeylessRows] = [0, 0, false];
 
   function add(key: string, cells: Found['cells'], readers: ReturnType<typeof readersIn>): Found {
     const own = 'cause' in readers ? { fault: readers } : readers;
@@ -189,6 +191,7 @@ export async function planSplit(
 
   function stray(cell: Cell, key: string | null): void {
     unmatchedRows += 1;
+    hasKeylessRows ||= key === null;
     const shown = shorten(cell ?? '', SHOWN_LENGTH);
     const known = strays.get(shown);
     if (known) known.rowCount += 1;
@@ -234,6 +237,7 @@ export async function planSplit(
     throw new TooManyMails(splitMessages.tooMany(maxBurstMails));
   return {
     shares,
+    hasKeylessRows,
     unmatchedRows: held.reduce((sum, { rowCount }) => sum + rowCount, unmatchedRows),
     unmatched: [...held, ...strays.values()].slice(0, LISTED_UNMATCHED_KEYS),
   };

@@ -3,14 +3,15 @@ import type { DeliveryRecipient } from '../../contracts/deliveries.ts';
 import type { DeliveryState } from '../../domain/delivery-state.ts';
 import { type AddressState, recipientId } from '../../domain/split-mails.ts';
 import type { Core } from '../core.ts';
-import { pairOf, readersOf } from './list.ts';
+import { lacks, readersOf } from './list.ts';
 import { openList, reachedBy, readJson } from './store.ts';
 
-/** The mail server's words for one mail, by the place of each address. */
-export type MailErrors = Record<number, string>;
+/** The mail server's words for one mail, by the place of each address, and what the mail went without. */
+export type MailErrors = Record<number, string> & { flaw?: string };
 
 export interface Listed extends DeliveryRecipient {
   place: number;
+  isFlawed: boolean;
   errorsFileId: string | null;
 }
 
@@ -49,7 +50,9 @@ export async function listedRecipients(
         key: share.key,
         isCopy: place >= share.to.length,
         rowCount: share.rows[0] ?? 0,
-        reachedOtherwise: known?.status !== 'sent' && reached.has(pairOf(share, address)),
+        reachedOtherwise: known?.status !== 'sent' && !lacks(reached, share, address),
+        flaw: null,
+        isFlawed: known?.isFlawed ?? false,
         place,
         errorsFileId: known?.errorsFileId ?? null,
       };
@@ -74,10 +77,14 @@ export async function withErrors(
   page: Listed[],
 ): Promise<DeliveryRecipient[]> {
   const shown: DeliveryRecipient[] = [];
-  for (const { place, errorsFileId, ...recipient } of page) {
+  for (const { place, isFlawed, errorsFileId, ...recipient } of page) {
     const errors = errorsFileId ? await readJson<MailErrors>(core, errorsFileId) : null;
     const usual = recipient.status === 'failed' ? delivery.error : null;
-    shown.push({ ...recipient, error: errors?.[place] ?? usual });
+    shown.push({
+      ...recipient,
+      error: errors?.[place] ?? usual,
+      flaw: (isFlawed && errors?.flaw) || null,
+    });
   }
   return shown;
 }

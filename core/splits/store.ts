@@ -2,11 +2,19 @@
 import { json } from 'node:stream/consumers';
 import type { MailCounts } from '../../contracts/splits.ts';
 import type { DeliveryState } from '../../domain/delivery-state.ts';
-import { splitMailsDecider, splitMailStream } from '../../domain/split-mails.ts';
+import { recipientId, splitMailsDecider, splitMailStream } from '../../domain/split-mails.ts';
 import type { Core } from '../core.ts';
 import { unwrap } from '../journal/envelope.ts';
 import { fileExpired } from '../runs/results.ts';
-import { type OpenList, type Pairs, pairsAmong, type RecipientList } from './list.ts';
+import {
+  type OpenList,
+  pairOf,
+  type Reached,
+  readersOf,
+  type RecipientList,
+  rowCountOf,
+} from './list.ts';
+import type { Share } from './plan.ts';
 
 /** About what a list and its outcomes take in memory, for each byte of its file. */
 const HELD_PER_BYTE = 6;
@@ -47,15 +55,30 @@ export async function openList(core: Core, deliveryId: string, fileId: string): 
   return open;
 }
 
-/** Whose mail a mail server accepted, in any of these deliveries. */
-export async function reachedBy(core: Core, deliveries: DeliveryState[]): Promise<Pairs> {
-  const reached = new Set<string>();
-  for (const { id, split } of deliveries) {
+/** Whose mail a mail server accepted, and which keys each destination got, in any of these deliveries. */
+export async function reachedBy(core: Core, deliveries: DeliveryState[]): Promise<Reached> {
+  const reached = new Map<string, number>();
+  for (const { id, split, destinations } of deliveries) {
     if (!split) continue;
     const { list, mails } = await openList(core, id, split.fileId);
-    const { addresses } = mails.known.state;
-    for (const pair of pairsAmong(list, (each) => addresses.get(each)?.status === 'sent'))
-      reached.add(pair);
+    const note = (share: Share, reader: string): void => {
+      const [pair, rows] = [
+        pairOf(share, reader),
+        list.hasKeylessRows ? rowCountOf(share) : Infinity,
+      ];
+      reached.set(pair, Math.max(rows, reached.get(pair) ?? 0));
+    };
+    for (const [mail, share] of list.shares.entries()) {
+      for (const [place, address] of readersOf(share).entries())
+        if (mails.known.state.addresses.get(recipientId(mail, place))?.status === 'sent')
+          note(share, address);
+    }
+    for (const { destinationId, written } of destinations) {
+      const due = list.shares.filter(({ destinationIds }) =>
+        destinationIds.includes(destinationId),
+      );
+      for (const share of due.slice(0, written)) note(share, destinationId);
+    }
   }
   return reached;
 }

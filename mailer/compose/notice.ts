@@ -1,5 +1,6 @@
 import { counted } from '../../contracts/counted.ts';
 import { deliveryMessages, OUTBOX_PHRASES } from '../../contracts/deliveries.ts';
+import { splitMessages } from '../../contracts/splits.ts';
 import type { Config } from '../../core/config.ts';
 import { type Block, bodyOf, link, paragraph } from '../../documents/mail/blocks.ts';
 import { periodText } from '../../documents/mail/mail.ts';
@@ -37,7 +38,8 @@ function outcomeOf(
   const { status } = delivery;
   const { outbox, hasUnmatchedRows } = caveatsOf(delivery);
   if (status === 'sent') {
-    const title = hasUnmatchedRows ? UNMATCHED_TITLE : 'Run finished';
+    const usual = delivery.counts?.flawed ? 'Some mails are incomplete' : 'Run finished';
+    const title = hasUnmatchedRows ? UNMATCHED_TITLE : usual;
     return { title, phrase: sentPhrase(delivery, details) };
   }
   if (status === 'skipped') {
@@ -80,12 +82,13 @@ export function composeNotice(
   delivery: DeliveryState,
   details: Details | null,
 ): Content {
-  const { id, reportName, error } = delivery;
+  const { id, reportName, error, counts } = delivery;
   const { title, phrase } = outcomeOf(delivery, details);
   const body = bodyOf([
     paragraph(`The report "${reportName}" for ${periodText(delivery)} ${phrase}.`),
     ...(error ? [paragraph(`${error}.`)] : []),
     ...unmatched(delivery, details),
+    ...(counts?.flawed ? [paragraph(splitMessages.flawed(counts.flawed))] : []),
     ...(details ? reasons(delivery, details) : []),
     link(error ? 'See the delivery, and resend it' : 'See the delivery', deliveryUrl(config, id)),
   ]);

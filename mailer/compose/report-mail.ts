@@ -16,6 +16,12 @@ import { deliveryUrl, sizeText } from './wording.ts';
 
 export type Content = Pick<Mail, 'subject' | 'text' | 'html' | 'images' | 'attachments'>;
 
+export interface Composed {
+  content: Content;
+  /** What it goes without: a file, or a character in its PDF. */
+  flaws: string[];
+}
+
 function tooLarge({ limits }: Config, { burst }: DeliveryState): string {
   const who = burst ? 'An administrator' : 'Whoever may read the report';
   return `No file is attached, because the result is too large: a mail may take at most ${sizeText(limits.maxMailBytes)}. ${who} can download it in Almanac.`;
@@ -27,7 +33,7 @@ export async function composeReport(
   definition: AutoMailDefinition,
   share: OpenShare,
   recipients: string[],
-): Promise<Content> {
+): Promise<Composed> {
   const delivery = job.delivery();
   const document = share.document();
   const warnings = await share.warningsOf(document);
@@ -52,12 +58,15 @@ export async function composeReport(
   const pdf = wantsPdf ? await drawPdf(config, document, job.signal) : NO_PDF;
   const names = await fileNamesOf(document, definition.fileName, fileNameOf(delivery));
   const files = filesFor(document, definition, names, pdf.bytes);
+  const notes = pdf.refusal ? [`No PDF is attached. ${pdf.refusal}`] : [];
   const body = await bodyWith({
-    warnings: [...warnings, ...pdf.warnings],
-    notes: pdf.refusal ? [`No PDF is attached. ${pdf.refusal}`] : [],
+    // A customer can do nothing about the server's fonts. The report's owner is told.
+    warnings: delivery.fromData ? warnings : [...warnings, ...pdf.warnings],
+    notes,
     hasFiles: files.length > 0,
   });
   const attachments = await attachmentsOf(files, roomBeside(body));
-  if (attachments) return { ...body, attachments };
-  return bodyWith({ warnings, notes: [tooLarge(config, delivery)] });
+  if (attachments) return { content: { ...body, attachments }, flaws: [...notes, ...pdf.warnings] };
+  const flaws = [tooLarge(config, delivery)];
+  return { content: await bodyWith({ warnings, notes: flaws }), flaws };
 }

@@ -4,7 +4,6 @@ import type { AutoMailDefinition } from '../../contracts/auto-mail.ts';
 import type { Core } from '../../core/core.ts';
 import { derivedId } from '../../core/journal/cause.ts';
 import type { Document } from '../../documents/document.ts';
-import type { FileNames } from '../../documents/file-names.ts';
 import { subjectOf } from '../../documents/mail/mail.ts';
 import { figuresOf } from '../../documents/view.ts';
 import type { DestinationState } from '../../domain/delivery-state.ts';
@@ -12,7 +11,7 @@ import { filesFor } from '../compose/attachments.ts';
 import { drawPdf, NO_PDF } from '../compose/pdf.ts';
 import { deliveryUrl } from '../compose/wording.ts';
 import type { Job } from '../job.ts';
-import type { OpenShare } from '../shares.ts';
+import type { Named } from './names.ts';
 
 export interface Composed {
   message: Message;
@@ -31,7 +30,7 @@ export async function composeMessage(
   job: Job,
   definition: AutoMailDefinition,
   { destinationId, formats }: Pick<DestinationState, 'destinationId' | 'formats'>,
-  { share, names }: { share: OpenShare; names: FileNames },
+  { share, names }: Named,
 ): Promise<Composed> {
   const { id: deliveryId, reportId, reportName, startDate, endDate } = job.delivery();
   const document = share.document();

@@ -3,10 +3,7 @@ import { type Connection, DestinationError } from '../../adapters/destinations/p
 import { deliveryMessages } from '../../contracts/deliveries.ts';
 import { isChat } from '../../contracts/destinations.ts';
 import { splitMessages } from '../../contracts/splits.ts';
-import { fileNameOf } from '../../core/deliveries/requests.ts';
 import { loadDestination, openDestination } from '../../core/destinations/open.ts';
-import { distinctNames } from '../../core/splits/file-names.ts';
-import { type FileNames, fileNamesOf } from '../../documents/file-names.ts';
 import {
   type DestinationOutcome,
   type DestinationState,
@@ -14,19 +11,13 @@ import {
 } from '../../domain/delivery-state.ts';
 import { dropBarred, stillHolds } from '../barred.ts';
 import type { Job, Mailer } from '../job.ts';
-import type { OpenShare, Shares } from '../shares.ts';
+import type { Shares } from '../shares.ts';
 import { keepDetail } from '../trouble.ts';
 import { composeMessage } from './message.ts';
+import { type Named, withNames } from './names.ts';
 
 /** Progress is recorded after so many keys. A crash repeats those since. */
 const RECORDED_EVERY = 100;
-
-interface Named {
-  share: OpenShare;
-  names: FileNames;
-  /** This delivery has a mail for it. */
-  isMailed: boolean;
-}
 
 interface Sending {
   mailer: Mailer;
@@ -36,25 +27,6 @@ interface Sending {
 }
 
 type Ended = { retryAfterMs?: number } | 'left';
-
-/** Every key gets its names, whichever of them are sent, so that a key keeps them in a resend. */
-async function withNames(job: Job, { all, definition, recipients }: Shares): Promise<Named[]> {
-  const usual = fileNameOf(job.delivery());
-  const [whole] = all;
-  const names =
-    whole?.key === null
-      ? [await fileNamesOf(whole.document(), definition.fileName, usual)]
-      : await distinctNames(
-          all.map(({ key, document }) => ({ key: key ?? '', document })),
-          definition.fileName,
-          usual,
-        );
-  return all.map((share, at) => ({
-    share,
-    names: names[at] as FileNames,
-    isMailed: recipients?.list.shares[at]?.meant.length !== 0,
-  }));
-}
 
 function record(
   { job, destination: { destinationId } }: Sending,
@@ -131,15 +103,18 @@ async function sendEach(
 async function sendTo(sending: Sending, all: Named[]): Promise<Ended> {
   const { mailer, job, destination } = sending;
   const { skipsEmpty } = job.delivery();
+  const listed = sending.shares.recipients?.list.shares;
   const due = all.filter(
-    ({ share, isMailed }) =>
-      (share.hasRows || !skipsEmpty) && (isMailed || !destination.onlyMailed),
+    ({ share }, at) =>
+      listed?.[at]?.destinationIds.includes(destination.destinationId) ??
+      (share.hasRows || !skipsEmpty),
   );
   const progress = { written: destination.written };
   let connection: Connection | undefined;
   try {
     if (due.length === 0) {
-      await record(sending, { status: 'skipped', error: deliveryMessages.noRows, ...progress });
+      const error = listed?.length ? deliveryMessages.nothingLacking : deliveryMessages.noRows;
+      await record(sending, { status: 'skipped', error, ...progress });
       return {};
     }
     connection = await openDestination(mailer, destination.destinationId);
@@ -171,7 +146,7 @@ async function sendTo(sending: Sending, all: Named[]): Promise<Ended> {
 export async function sendToDestinations(mailer: Mailer, job: Job, shares: Shares): Promise<Ended> {
   const due = job.delivery().destinations.filter(isPending);
   if (due.length === 0) return {};
-  const named = await withNames(job, shares);
+  const named = await withNames(mailer, job, shares);
   const settled = await Promise.allSettled(
     due.map((destination) => sendTo({ mailer, job, shares, destination }, named)),
   );

@@ -1,35 +1,36 @@
 // Settles, once, whom in a delivery's rows it goes to.
-import { deliveryMessages } from '../../contracts/deliveries.ts';
 import type { Core } from '../../core/core.ts';
+import { latestListed } from '../../core/deliveries/reach.ts';
 import { loadDelivery } from '../../core/deliveries/requests.ts';
-import {
-  confirmationOf,
-  countsOf,
-  listFor,
-  type OpenList,
-  pairsAmong,
-} from '../../core/splits/list.ts';
+import { countsOf, listFor, type OpenList, leftOutOf } from '../../core/splits/list.ts';
 import type { Split } from '../../core/splits/plan.ts';
 import { openList, reachedBy, storeJson } from '../../core/splits/store.ts';
+import type { DeliveryState } from '../../domain/delivery-state.ts';
 import { type Job, newFileId } from '../job.ts';
 import { splitOf, type Stored } from '../rows.ts';
-import { Halt } from '../trouble.ts';
+
+/** The deliveries of the same mail that a resend follows. */
+export async function earlierOf(core: Core, job: Job): Promise<DeliveryState[]> {
+  const ids = job.delivery().fromData?.earlierIds ?? [];
+  return (await Promise.all(ids.map((id) => loadDelivery(core, id)))).filter(
+    (each) => each !== null,
+  );
+}
 
 async function storeList(core: Core, job: Job, split: Split): Promise<void> {
-  const { confirm, earlierIds = [], recipientIds } = job.delivery().fromData ?? {};
-  if (confirm !== undefined && confirm !== confirmationOf(core.keys, split))
-    throw new Halt(deliveryMessages.dataChanged);
-  const earlier = await Promise.all(earlierIds.map((id) => loadDelivery(core, id)));
-  const reached = await reachedBy(
-    core,
-    earlier.filter((each) => each !== null),
-  );
-  const ids = recipientIds && new Set(recipientIds);
-  const chosen = ids && new Set(pairsAmong(split, (id) => ids.has(id)));
-  const list = listFor(split, (pair) => chosen?.has(pair) ?? !reached.has(pair));
-  const leftOut = chosen
-    ? pairsAmong(split, () => true).filter((pair) => !chosen.has(pair) && !reached.has(pair)).length
-    : 0;
+  const { fromData, destinations, queried } = job.delivery();
+  const earlier = await earlierOf(core, job);
+  const reached = await reachedBy(core, earlier);
+  const latest = queried ? undefined : latestListed(earlier);
+  const newest = latest?.split
+    ? (await openList(core, latest.id, latest.split.fileId)).list
+    : split;
+  const list = listFor(split, {
+    reached,
+    recipientIds: fromData?.recipientIds,
+    destinations,
+    isQueried: queried,
+  });
   const fileId = newFileId('recipients');
   await storeJson(core, fileId, list);
   await job.execute({
@@ -37,7 +38,7 @@ async function storeList(core: Core, job: Job, split: Split): Promise<void> {
     claimId: job.claimId,
     fileId,
     counts: countsOf(list),
-    leftOut,
+    leftOut: leftOutOf(list, newest, reached),
   });
 }
 

@@ -15,7 +15,7 @@ import {
   splitMailsDecider,
 } from '../../domain/split-mails.ts';
 import { dropBarred, stillHolds } from '../barred.ts';
-import { composeReport, type Content } from '../compose/report-mail.ts';
+import { composeReport, type Composed } from '../compose/report-mail.ts';
 import { type Job, type Mailer, newFileId } from '../job.ts';
 import type { OpenShare, Shares } from '../shares.ts';
 
@@ -38,6 +38,7 @@ async function record(
   { mailer, job, recipients }: Sending,
   mail: number,
   all: Outcome[],
+  flaws: string[] = [],
 ): Promise<void> {
   const { list, mails } = recipients;
   const news = newsAmong(mails.known.state, mail, all);
@@ -45,6 +46,9 @@ async function record(
   const errors: MailErrors = Object.fromEntries(
     news.flatMap(({ place, error }) => (error ? [[place, error.slice(0, MAX_ERROR_LENGTH)]] : [])),
   );
+  const isFlawed =
+    flaws.length > 0 && news.some(({ status }) => status === 'sent' || status === 'outbox');
+  if (isFlawed) errors.flaw = flaws.join(' ').slice(0, MAX_ERROR_LENGTH);
   const fileId = newFileId('errors');
   // A mail that went out must be on record, even if the words about another address are lost.
   const isKept =
@@ -58,6 +62,7 @@ async function record(
     mail,
     outcomes: news.map(({ place, status }) => ({ place, status })),
     errorsFileId: isKept ? fileId : null,
+    ...(isFlawed && { isFlawed }),
     counts: job.delivery().counts ?? countsOf(list),
   };
   await persistently(mailer.tasks, () => mails.execute(splitMailsDecider, command, causedBy()));
@@ -85,7 +90,11 @@ function outcomeOf({ mail }: Mailer, place: number, { status, error }: Recipient
   return { place, status: status === 'deferred' ? 'retrying' : 'failed', error };
 }
 
-async function handOver(sending: Sending, mail: number, content: Content): Promise<Result> {
+async function handOver(
+  sending: Sending,
+  mail: number,
+  { content, flaws }: Composed,
+): Promise<Result> {
   const { mailer, job, recipients, shares } = sending;
   if (!(await mailer.pace())) return 'left';
   const [holds] = await Promise.all([
@@ -117,6 +126,7 @@ async function handOver(sending: Sending, mail: number, content: Content): Promi
     sending,
     mail,
     answers.map((answer, at) => outcomeOf(mailer, places[at] as number, answer)),
+    flaws,
   );
   return answers.every(({ status }) => status === 'deferred') ? 'put_off' : 'settled';
 }
@@ -126,12 +136,12 @@ export async function sendMail(sending: Sending, mail: number): Promise<Result> 
   const listed = recipients.list.shares[mail] as ListedShare;
   await record(sending, mail, barredOf(mailer, listed, pendingPlaces(sending, mail)));
   if (pendingPlaces(sending, mail).length === 0) return 'settled';
-  const content = await composeReport(
+  const composed = await composeReport(
     mailer,
     job,
     shares.definition,
     shares.all[mail] as OpenShare,
     readersOf(listed),
   );
-  return inTurn(() => handOver(sending, mail, content));
+  return inTurn(() => handOver(sending, mail, composed));
 }

@@ -1,7 +1,7 @@
 import type { Dashboard } from '../../contracts/dashboard.ts';
 import { isOutstanding } from '../../core/deliveries/reach.ts';
 import { caveatsOf, type DeliveryState } from '../../domain/delivery-state.ts';
-import { isAutoMail } from '../../domain/reports.ts';
+import { type AutoMail, isAutoMail } from '../../domain/reports.ts';
 import { deliveries } from '../deliveries/deliveries.ts';
 import { seriesById } from '../deliveries/series.ts';
 import { amongLatest, between, matching } from '../engine/conditions.ts';
@@ -13,6 +13,25 @@ const SHOWN = 5;
 const PAGE = 100;
 const PERIOD_MS = 30 * 24 * 60 * 60 * 1000;
 const FAILURES = ['failed', 'partial', 'missed'];
+
+/** Nobody waits for an hour that reached no one, once a later hour has told of the same dates, or of an alert. */
+async function isOvertaken(
+  { models }: CoreWithModels,
+  delivery: DeliveryState,
+  { definition }: AutoMail,
+): Promise<boolean> {
+  if (definition.schedule !== 'Hourly' || delivery.status === 'partial') return false;
+  const { reportId, requestedAt, startDate, endDate } = delivery;
+  const dates = definition.onlyWhenChanged ? {} : { startDate, endDate };
+  const where = [
+    ...matching({ reportId, trigger: 'schedule', status: ['sent', 'skipped'], ...dates }),
+    ...between('requestedAt', requestedAt, undefined),
+  ];
+  return (
+    delivery.trigger === 'schedule' &&
+    (await models.find(deliveries, { where, limit: 1 })).length > 0
+  );
+}
 
 /** Those whose mail someone still waits for. A series is listed once, by its latest failure. */
 async function outstanding(
@@ -30,6 +49,7 @@ async function outstanding(
     const report = reportOf.get(reportId);
     const latest = series.findLast(({ status }) => FAILURES.includes(status));
     if (latest?.id !== id || !report || !isAutoMail(report)) continue;
+    if (await isOvertaken(core, delivery, report)) continue;
     if (await isOutstanding(core, series, report)) found.push(delivery);
   }
   return found;

@@ -37,6 +37,7 @@ export async function waitingDeliveries(
         startDate,
         endDate,
         waitDeadline: waitDeadline ?? scheduledFor,
+        isPaused: owners.some((report) => report.id === reportId && !report.isActive),
         canSendNow: runnable.some((report) => report.id === reportId),
       }),
     ),

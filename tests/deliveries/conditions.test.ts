@@ -62,6 +62,7 @@ describe('waitUntil', () => {
     expect(await waiting()).toMatchObject([
       { id: delivery.id, waitDeadline: delivery.waitDeadline, canSendNow: true },
     ]);
+    expect((await admin.ok('GET', pathOf(report))).waitingDelivery.id).toBe(delivery.id);
     const other = await newAutoMail(admin, {
       scheduleTime: server.clock.in(2 * 60_000).slice(11, 16),
     });
@@ -176,6 +177,8 @@ describe('an alert', () => {
     // A list that reached nobody is not one that they know.
     smtp.answer(reader, 550, 1);
     expect([await hourWith('nuts'), await hourWith('nuts')]).toEqual(['failed', 'sent']);
+    const { failedDeliveries } = await admin.ok('GET', '/dashboard');
+    expect(failedDeliveries.map(({ reportId }) => reportId)).not.toContain(report.id);
     expect(await runNow(admin, report)).toMatchObject({ status: 'sent' });
     expect(smtp.messagesTo(reader).map((mail) => csvOf(mail)[1])).toEqual([
       'bolts',
@@ -183,6 +186,8 @@ describe('an alert', () => {
       'nuts',
       'nuts',
     ]);
+    await admin.ok('PUT', pathOf(report), { mailTo: [newAddress()] });
+    expect([await hourWith('nuts'), await hourWith('nuts')]).toEqual(['sent', 'unchanged']);
     await admin.ok('DELETE', pathOf(report));
   });
 });

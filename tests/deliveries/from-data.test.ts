@@ -28,6 +28,7 @@ beforeAll(async () => {
     ADMIN_EMAIL: 'admin@example.com',
     MAIL_ALLOWED_DOMAINS: 'example.com,customers.example',
     MAX_BURST_MAILS: '70',
+    MAX_PDF_ROWS: '2',
     MAX_CONCURRENT_QUERIES: '1',
   };
   server = await startServer({ env });
@@ -140,6 +141,9 @@ it('tells the owner of rows that reach nobody, and resends to those who were men
     { key: 'Dune', cause: 'addresses_differ', values: [at('dee'), at('other')], rowCount: 2 },
   ]);
 
+  const file = await admin.send('GET', `/reports/deliveries/${first.id}/unmatched/download`);
+  expect(csvRows(file.bytes)[1]).toEqual(['Cedar', 'The address is not valid', 'unknown', '', '1']);
+
   table.fill(rows(at, at('cy'), at('dee')));
   const second = await resend(admin, first);
   expect(second).toMatchObject({ status: 'sent', unmatchedRows: 0, counts: { mails: 2, sent: 2 } });
@@ -148,6 +152,9 @@ it('tells the owner of rows that reach nobody, and resends to those who were men
   ]);
   const again = await admin.send('POST', `/reports/deliveries/${first.id}/resend`, {});
   expect([again.status, again.body.code]).toEqual([409, 'no_recipients']);
+  // A spare copy from the older rows changes nothing.
+  const spare = await resend(admin, first, { recipients: [at('ann')] });
+  expect(spare.overall).toEqual({ deliveryId: second.id, owed: 0, hasUnmatchedRows: false });
 });
 
 it('retries and resends only to those who lack the mail, with the rows that were stored', async () => {
@@ -187,6 +194,81 @@ it('retries and resends only to those who lack the mail, with the rows that were
   expect((await recipientsOf(admin, first, failed)).recipients[0].reachedOtherwise).toBe(true);
   await vi.waitFor(async () => expect(await failures()).not.toContain(report.id), PATIENTLY);
   expect(logText(server) + server.output()).not.toContain(tag);
+});
+
+it('takes one of several resends that come at once', async () => {
+  const { report, at } = await newStatements((at) => [['Acme', at('ann'), null, 1]]);
+  smtp.answer(at('ann'), 550, 1);
+  const { id } = await runNow(admin, report);
+  const answers = await Promise.all(
+    [1, 2, 3, 4].map(() => admin.send('POST', `/reports/deliveries/${id}/resend`, {})),
+  );
+  expect(answers.map(({ status }) => status).sort()).toEqual([202, 409, 409, 409]);
+});
+
+it('counts first, and sends again to an address that mended rows have joined', async () => {
+  const rows = (at, second) => [
+    ['Acme', at('ann'), null, 1],
+    ['Birch', second, null, 2],
+    ['Cedar', at('cy'), null, 3],
+  ];
+  const { report, table, at } = await newStatements((at) => rows(at, null), {
+    burstKeyColumn: null,
+  });
+  const first = await runNow(admin, report);
+  const count = () => admin.ok('POST', `/reports/deliveries/${first.id}/audience`);
+  const stale = await count();
+  table.fill(rows(at, at('bo')));
+  expect(await resend(admin, first, { counted: stale.confirm })).toMatchObject({
+    status: 'failed',
+    rowCount: null,
+  });
+
+  table.fill(rows(at, at('ann')));
+  const { confirm, mailCount } = await count();
+  const second = await resend(admin, first, { counted: confirm });
+  expect([stale.mailCount, mailCount, second.counts.sent]).toEqual([0, 1, 1]);
+  expect(smtp.messagesTo(at('ann')).map((mail) => csvOf(mail).length)).toEqual([2, 3]);
+  expect((await admin.ok('GET', `/reports/deliveries/${first.id}`)).overall).toEqual({
+    deliveryId: second.id,
+    owed: 0,
+    hasUnmatchedRows: false,
+  });
+});
+
+it('does not resend to an address that the mended query no longer gives', async () => {
+  const { report, table, at, path } = await newStatements(
+    (at) => [['Acme', at('wrong'), at('right'), 1]],
+    { burstCcColumn: null },
+  );
+  smtp.answer(at('wrong'), 550, 1);
+  const first = await runNow(admin, report);
+  await admin.ok('PUT', path, {
+    query: `SELECT customer, rep AS email, rep, amount FROM ${table.name}`,
+  });
+  await resend(admin, first);
+  expect(['wrong', 'right'].map((name) => smtp.messagesTo(at(name)).length)).toEqual([0, 1]);
+});
+
+it('tells the owner of a statement that went without its PDF', async () => {
+  const long = (at) => [
+    ['Acme', at('ann'), null, 1],
+    ['Acme', at('ann'), null, 2],
+    ['Acme', at('ann'), null, 3],
+  ];
+  const { report, at } = await newStatements(long, { attachments: ['pdf'] });
+  const delivery = await runNow(admin, report);
+  expect(delivery).toMatchObject({
+    status: 'sent',
+    counts: { flawed: 1 },
+    warnings: [expect.stringContaining('1 mail went without a file')],
+  });
+  expect((await noticeOf(smtp, admin.user.email, delivery)).subject).toContain(
+    'Some mails are incomplete',
+  );
+  expect(
+    (await recipientsOf(admin, delivery, { filter: { isFlawed: true } })).recipients,
+  ).toMatchObject([{ address: at('ann'), flaw: expect.stringContaining('No PDF is attached') }]);
 });
 
 it('keeps to MAIL_ALLOWED_DOMAINS, and sends no copy of a mail that may go to nobody', async () => {
@@ -278,11 +360,19 @@ it('sends nothing if the recipients are no longer those that were counted, or ar
   });
   expect(smtp.messagesTo(at('bo'))).toEqual([]);
 
+  expect(await failures()).toContain(report.id);
+  const [refused] = (await admin.list('/reports/deliveries', { filter: { reportId: report.id } }))
+    .deliveries;
   table.fill(usual(at).reverse());
   expect(await runNow(admin, report, { confirm })).toMatchObject({
     status: 'sent',
     counts: { mails: 3 },
   });
+  // The later run has put both failures right.
+  await vi.waitFor(async () => expect(await failures()).not.toContain(report.id), PATIENTLY);
+  expect((await admin.send('POST', `/reports/deliveries/${refused.id}/resend`, {})).body.code).toBe(
+    'no_recipients',
+  );
 });
 
 it('shows all but admins only counts', async () => {

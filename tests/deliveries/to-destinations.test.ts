@@ -19,6 +19,12 @@ import { startHttpReceiver } from '../stack/http-receiver.ts';
 import { type Smtp, startSmtp } from '../stack/smtp.ts';
 import { logText, newTable } from './helpers.ts';
 
+const BY_CUSTOMER = {
+  mailTo: [],
+  burstRecipients: 'data',
+  burstColumn: 'email',
+  burstKeyColumn: 'customer',
+};
 const exportDir = temporaryFolder();
 let smtp: Smtp;
 let server: Server;
@@ -140,14 +146,8 @@ it('gives each key a file of its own inside the folder, and keeps it through a r
     ['c4', 'Late', email, amount],
   ];
   const table = newTable(server, ['customer', 'name', 'email', 'amount'], rows('unknown', 1));
-  const split = {
-    mailTo: [],
-    burstRecipients: 'data',
-    burstColumn: 'email',
-    burstKeyColumn: 'customer',
-  };
   const report = await newAutoMail(admin, {
-    ...split,
+    ...BY_CUSTOMER,
     query: `SELECT * FROM ${table.name}`,
     fileName: '{{row.name}}',
     destinations: [folder.link],
@@ -166,6 +166,61 @@ it('gives each key a file of its own inside the folder, and keeps it through a r
     'Late.csv': ['c4,Late,d@example.com,2'],
   });
   expect(logText(server)).not.toMatch(/Smith|escape/);
+});
+
+it('leaves a key its file when it has left the data, and a resend finds another of its name', async () => {
+  const folder = await newFolder();
+  const table = newTable(
+    server,
+    ['customer', 'name', 'email'],
+    [
+      ['c1', 'Acme', 'a@example.com'],
+      ['c2', 'Acme', null],
+    ],
+  );
+  const report = await newAutoMail(admin, {
+    ...BY_CUSTOMER,
+    query: `SELECT * FROM ${table.name}`,
+    fileName: '{{row.name}}',
+    destinations: [folder.link],
+  });
+  const first = await runNow(admin, report);
+  table.fill([['c2', 'Acme', 'b@example.com']]);
+  await resend(admin, first);
+  expect(Object.entries(folder.files()).map(([name, [, row]]) => [name, row])).toEqual([
+    ['Acme.csv', 'c1,Acme,a@example.com'],
+    ['Acme_c2.csv', 'c2,Acme,b@example.com'],
+  ]);
+});
+
+it('resends to a destination only the keys that it lacks', async () => {
+  const { receiver, link } = await newReceiver('webhook');
+  const table = newTable(
+    server,
+    ['customer', 'email'],
+    [
+      ['c1', 'a@example.com'],
+      ['c2', null],
+    ],
+  );
+  const first = await runNow(
+    admin,
+    await newAutoMail(admin, {
+      ...BY_CUSTOMER,
+      query: `SELECT * FROM ${table.name}`,
+      destinations: [link],
+    }),
+  );
+  table.fill([
+    ['c1', 'a@example.com'],
+    ['c2', 'b@example.com'],
+  ]);
+  receiver.answer({ status: 400 }, 1);
+  expect([(await resend(admin, first)).status, (await resend(admin, first)).status]).toEqual([
+    'partial',
+    'sent',
+  ]);
+  expect(receiver.requests.map(({ json }: any) => json.key)).toEqual(['c1', 'c2', 'c2']);
 });
 
 it('goes on with a split report where the destination stopped', async () => {

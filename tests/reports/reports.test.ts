@@ -164,7 +164,7 @@ describe('definitions', () => {
     const removal = await admin.ok('POST', '/reports/auto-mail/remove-recipient', {
       address: 'gone@example.com',
     });
-    expect(removal).toEqual({ changed: ['Shared'], paused: ['Own'] });
+    expect(removal).toEqual({ changed: ['Shared'], paused: ['Own'], notChanged: [] });
     expect((await admin.ok('GET', `/reports/auto-mail/${shared.id}`)).mailTo).toEqual([
       'stays@example.com',
     ]);
