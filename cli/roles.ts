@@ -10,7 +10,7 @@ import { pause, type Tasks } from '../core/runtime/tasks.ts';
 import { startMailer } from '../mailer/mailer.ts';
 import { ALL_PROJECTIONS } from '../projections/all.ts';
 import { dueDeliveries } from '../projections/deliveries/due.ts';
-import { lastSentBefore } from '../projections/deliveries/last-sent.ts';
+import { lastSent } from '../projections/deliveries/last-sent.ts';
 import { projectionFailure, startProjector } from '../projections/engine/projector.ts';
 import { readModels } from '../projections/engine/read-models.ts';
 import { startRelay } from '../projections/relay.ts';
@@ -58,7 +58,7 @@ export async function startRoles(
       { ...core, tasks: background },
       {
         due: dueDeliveries(core, models),
-        lastSentBefore: async (delivery) => lastSentBefore(models, delivery, await core.log.end()),
+        lastSent: async (delivery) => lastSent(models, delivery, await core.log.end()),
       },
     );
   }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { addressesInput, addressMessages, senderInput } from './addresses.ts';
-import { caveats } from './deliveries.ts';
+import { caveats, deliveryStatus } from './deliveries.ts';
 import { reportDestination, reportDestinationsInput } from './destinations.ts';
 import { instant, line, text } from './fields.ts';
 import { documentFormat, queryInput } from './layout.ts';
@@ -174,8 +174,10 @@ export const autoMailReport = autoMailDefinition.extend({
   mailGroups: z.array(
     z.object({ id: z.string(), name: z.string().nullable(), memberCount: z.number().int() }),
   ),
-  /** The oldest of its deliveries that wait for its condition. */
-  waitingDelivery: period.extend({ id: z.string(), waitDeadline: instant.nullable() }).nullable(),
+  /** Its oldest unfinished delivery, if it has a condition or its recipients come from the data. */
+  openDelivery: period
+    .extend({ id: z.string(), status: deliveryStatus, waitDeadline: instant.nullable() })
+    .nullable(),
   lastRun: instant.nullable(),
   /** The status of the latest delivery. */
   lastStatus: z.string().nullable(),

@@ -128,6 +128,9 @@ export const deliveryMessages = {
   recipientsAreForAdmins: 'Only an administrator can see recipients that come from the data.',
   testIsForAdmins: 'Only an administrator can test a report whose recipients come from the data.',
   unchanged: 'The result is the same as the last one that went out',
+  outdated: 'A newer result took its place',
+  keysRefused: (count: number, total: number): string =>
+    `It lacks the files of ${count} of ${total} keys`,
   noMembers: 'The report has no recipient: its groups have no active member',
   tooManyMembers: (most: number): string =>
     `With the members of its groups, the report has more than ${most} recipients (MAX_MAIL_RECIPIENTS)`,

@@ -74,7 +74,7 @@ export const deliveryEvents = {
     /** How many addresses lack the mail, and were not chosen for this resend. */
     leftOut: z.number().int(),
   }),
-  /** `written` is how many keys of a split report it has by now. The next attempt goes on from there. */
+  /** `written` is how many keys of a split report are done. The next attempt goes on from there. */
   DeliveryDestinationAttempted: z.object({
     ...about,
     destinationId: z.string(),
@@ -83,6 +83,8 @@ export const deliveryEvents = {
     error: z.string().nullable(),
     detailFileId: z.string().nullable(),
     written: z.number().int(),
+    /** The places, among those, of the keys that it refused for good. */
+    refused: z.array(z.number().int()).optional(),
   }),
   /** What the mail server said to one mail, or why these recipients get none. */
   DeliveryAttempted: z.object({

@@ -1,6 +1,7 @@
 // Who would get a report if it were sent now, and what they would get.
 import { z } from 'zod';
 import { rangeFields } from './date-range.ts';
+import { deliveryStatus } from './deliveries.ts';
 import { destinationType } from './destinations.ts';
 import { instant, isoDate, version } from './fields.ts';
 import { parameterValues } from './parameters.ts';
@@ -23,6 +24,10 @@ export type RehearsalRequest = z.infer<typeof rehearsalRequest>;
 export const audience = z.object({
   /** Of the report. */
   version,
+  startDate: isoDate,
+  endDate: isoDate,
+  /** The latest delivery for these dates that has gone out, or will. */
+  repeats: z.object({ id: z.string(), status: deliveryStatus, requestedAt: instant }).nullable(),
   /** For a report that is split among listed recipients, the most that there can be. */
   mailCount: z.number().int(),
   recipientCount: z.number().int(),

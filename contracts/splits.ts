@@ -64,6 +64,7 @@ export const UNMATCHED_CAUSES = {
   too_many_addresses: `A cell holds more than ${MAX_CELL_ADDRESSES} addresses`,
   no_key: 'There is no key',
   long_key: `The key is longer than ${MAX_KEY_LENGTH} characters`,
+  key_differs: 'Another section writes its key differently',
   not_in_first_section: 'The first section has no row with this key',
 };
 export type UnmatchedCause = keyof typeof UNMATCHED_CAUSES;

@@ -85,10 +85,11 @@ function columnOf(
   column: ResultColumn,
   { label, format, total }: Partial<ColumnLayout>,
   sample: string[],
-  { section, locale }: Part,
+  { section, locale, splitBy }: Part,
 ): Column {
   const isSummed = total === 'sum' || total === 'avg' || section.pivot?.value === column.name;
-  const isMeasure = isNumeric(column) && (isSummed || !isLabel(column, sample));
+  const isKey = column.name.toLowerCase() === splitBy?.toLowerCase();
+  const isMeasure = isNumeric(column) && (isSummed || !(isKey || isLabel(column, sample)));
   const facts = {
     ...column,
     label: label ?? column.name,

@@ -14,6 +14,8 @@ export interface Part {
   isCut?: boolean;
   /** Its rows are those that a sort or a filter gave, and have no hidden columns. */
   isArranged?: boolean;
+  /** The column whose value makes these rows one recipient's. It is a code, even if it is a number. */
+  splitBy?: string;
   /** Tells the reader of a file how its rows were filtered. */
   filterNotes?: string[];
   /** The rows as the query gave them, hidden columns included. It can be called again. */

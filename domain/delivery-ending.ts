@@ -30,6 +30,8 @@ export interface Conclude {
   counts?: MailCounts | null;
   /** Its result equals the last one sent. */
   isUnchanged?: boolean;
+  /** Its report was deleted before its recipients were known. */
+  isDropped?: boolean;
   /** How long a destination asked to be left alone. */
   retryAfterMs?: number;
 }
@@ -95,7 +97,7 @@ export function decideConclude(command: Conclude, before: DeliveryState): Delive
       data: { ...about, ...outcome, ...caveats, ...told, trigger },
     };
   };
-  if (isUnchanged) return finished('skipped', null);
+  if (isUnchanged || command.isDropped) return finished('skipped', null);
   const shortfall = shortfallOf(delivery);
   if (!shortfall) return finished(reachedAny(delivery) ? 'sent' : 'skipped', null);
 

@@ -21,8 +21,9 @@ export interface DestinationOutcome {
   status: Outcome['status'];
   error: string | null;
   detailFileId: string | null;
-  /** How many keys of a split report it has. */
+  /** How many keys of a split report are done, and the places of those among them that it refused. */
   written: number;
+  refused?: number[];
 }
 
 export interface DestinationState extends ReportDestination, DestinationOutcome {
@@ -90,7 +91,7 @@ export function hasMail({ status, outbox }: RecipientState): boolean {
 export function reachedAny({ recipients, destinations, counts }: DeliveryState): boolean {
   return (
     [...recipients, ...destinations].some(({ status }) => status === 'sent') ||
-    destinations.some(({ written }) => written > 0) ||
+    destinations.some(({ written, refused = [] }) => written > refused.length) ||
     (counts !== null && counts.sent + counts.outbox > 0)
   );
 }
@@ -202,10 +203,10 @@ export function evolveDelivery(
       return { ...delivery, split: { fileId, leftOut }, counts };
     }
     case 'DeliveryDestinationAttempted': {
-      const { destinationId, status, error, detailFileId, written } = event.data;
+      const { destinationId, status, error, detailFileId, written, refused } = event.data;
       const destinations = delivery.destinations.map((each) =>
         each.destinationId === destinationId
-          ? { ...each, status, error, detailFileId, written }
+          ? { ...each, status, error, detailFileId, written, refused }
           : each,
       );
       return { ...delivery, destinations };

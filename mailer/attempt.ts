@@ -1,6 +1,7 @@
 // One attempt at a delivery: its rows, and then its mails and destinations side by side.
 import { isDeepStrictEqual } from 'node:util';
 import type { AutoMailDefinition } from '../contracts/auto-mail.ts';
+import { deliveryMessages } from '../contracts/deliveries.ts';
 import { filesOf, type StoredResult } from '../contracts/executions.ts';
 import { isoNow } from '../core/clock/clock.ts';
 import { clockInDoubt } from '../core/clock/doubt.ts';
@@ -8,7 +9,7 @@ import { groupFaultMessage } from '../core/deliveries/requests.ts';
 import { latestCounts } from '../core/splits/store.ts';
 import { type Conclude, shortfallOf } from '../domain/delivery-ending.ts';
 import { concernsOwner, type DeliveryState, reachedAny } from '../domain/delivery-state.ts';
-import { dropBarred } from './barred.ts';
+import { dropBarred, skipAll } from './barred.ts';
 import { sendToDestinations } from './destinations/send.ts';
 import { sendFromData } from './from-data/send.ts';
 import type { Job, Mailer, Progress } from './job.ts';
@@ -18,7 +19,7 @@ import { storeRows } from './rows.ts';
 import { openShares, type Shares } from './shares.ts';
 import { Halt, troubleOf } from './trouble.ts';
 
-type Ending = Pick<Conclude, 'isUnchanged' | 'retryAfterMs'>;
+type Ending = Pick<Conclude, 'isUnchanged' | 'isDropped' | 'retryAfterMs'>;
 
 function digestsOf(result: StoredResult | null | undefined): string[] {
   return result ? filesOf(result).map(({ sha256 }) => sha256) : [];
@@ -40,13 +41,26 @@ async function isUnchanged(
   // Whoever pressed Send Now expects a mail, and one that has begun to go out is finished.
   if (!onlyWhenChanged || delivery.trigger !== 'schedule' || delivery.release?.by) return false;
   if (delivery.split || reachedAny(delivery)) return false;
-  const last = await mailer.history.lastSentBefore(delivery);
+  const last = await mailer.history.lastSent(delivery);
   // Someone who was added since has not seen that result.
   const known = new Set(last ? audienceOf(last) : []);
   return (
     isDeepStrictEqual(digestsOf(last?.result), digestsOf(delivery.result)) &&
     audienceOf(delivery).every((each) => known.has(each))
   );
+}
+
+/** An alert that arrived after a newer one would leave its readers with an outdated list. */
+async function dropIfOutdated(
+  mailer: Mailer,
+  job: Job,
+  { onlyWhenChanged }: AutoMailDefinition,
+): Promise<void> {
+  const delivery = job.delivery();
+  if (!onlyWhenChanged || delivery.trigger !== 'schedule' || !delivery.failingSince) return;
+  const last = await mailer.history.lastSent(delivery);
+  if (last && last.requestPosition > delivery.requestPosition)
+    await skipAll(job, deliveryMessages.outdated);
 }
 
 /** A destination that is slow or away holds up no mail, and the other way round. */
@@ -63,9 +77,11 @@ async function sendShares(mailer: Mailer, job: Job, shares: Shares): Promise<End
 }
 
 async function deliver(mailer: Mailer, job: Job): Promise<Ending | 'left'> {
-  const { groupFault } = job.delivery();
+  const { groupFault, fromData, split } = job.delivery();
+  if (fromData && !split && (await job.report()).current.deleted) return { isDropped: true };
   if (groupFault) throw new Halt(groupFaultMessage(mailer, groupFault));
   const definition = await dropBarred(mailer, job);
+  await dropIfOutdated(mailer, job, definition);
   if (!shortfallOf(job.delivery())?.mayPass) return {};
   const planned = job.delivery().result ? null : await storeRows(mailer, job, definition);
   const { result } = job.delivery();

@@ -4,7 +4,7 @@ import { deliveryMessages, type Outcome } from '../contracts/deliveries.ts';
 import { isAllowed } from '../core/deliveries/addresses.ts';
 import { onReportList } from '../core/deliveries/requests.ts';
 import { splitChanged } from '../core/reports/versions.ts';
-import { isPending } from '../domain/delivery-state.ts';
+import { type DestinationState, isPending } from '../domain/delivery-state.ts';
 import type { Job, Mailer } from './job.ts';
 import { waiting } from './recipients.ts';
 import { Halt } from './trouble.ts';
@@ -13,6 +13,15 @@ type Bar = Omit<Outcome, 'address'>;
 
 const skipped = (error: string): Bar => ({ status: 'skipped', error });
 const failed = (error: string): Bar => ({ status: 'failed', error });
+
+function barDestination(
+  job: Job,
+  { destinationId, written, refused }: DestinationState,
+  bar: Bar,
+): Promise<void> {
+  const outcome = { ...bar, detailFileId: null, written, refused };
+  return job.execute({ type: 'RecordDestination', destinationId, outcome });
+}
 
 /**
  * Records who and what may no longer get the report, and gives its definition for this delivery.
@@ -48,16 +57,19 @@ export async function dropBarred({ config }: Mailer, job: Job): Promise<AutoMail
   await job.execute({ type: 'RecordOutcomes', outcomes });
 
   const ids = current.definition.destinations.map(({ destinationId }) => destinationId);
-  for (const { destinationId, written } of delivery.destinations.filter(isPending)) {
-    const bar = barOn(ids.includes(destinationId), deliveryMessages.destinationRemoved);
-    if (bar)
-      await job.execute({
-        type: 'RecordDestination',
-        destinationId,
-        outcome: { ...bar, detailFileId: null, written },
-      });
+  for (const destination of delivery.destinations.filter(isPending)) {
+    const bar = barOn(ids.includes(destination.destinationId), deliveryMessages.destinationRemoved);
+    if (bar) await barDestination(job, destination, bar);
   }
   return definition;
+}
+
+/** Skips every listed recipient and destination that still waits. */
+export async function skipAll(job: Job, reason: string): Promise<void> {
+  const outcomes = waiting(job.delivery()).map((address) => ({ address, ...skipped(reason) }));
+  await job.execute({ type: 'RecordOutcomes', outcomes });
+  for (const destination of job.delivery().destinations.filter(isPending))
+    await barDestination(job, destination, skipped(reason));
 }
 
 /** Whether this mailer may still send the delivery, by its latest events. */

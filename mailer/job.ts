@@ -19,8 +19,8 @@ import { type Pace, pacer } from './pace.ts';
 export interface History {
   /** The ids of the deliveries that may need work. */
   due(): AsyncIterable<string>;
-  /** The earlier delivery whose result the report's readers know, if that can be told. */
-  lastSentBefore(delivery: DeliveryState): Promise<DeliveryState | null>;
+  /** The latest other delivery whose result the report's readers know, if that can be told. */
+  lastSent(delivery: DeliveryState): Promise<DeliveryState | null>;
 }
 
 /** What the mailer's parts work with. */

@@ -69,7 +69,7 @@ async function takeCheck(
  * Gives the time of its next look while the delivery must go on waiting, and otherwise `null`. What
  * it throws is the delivery's trouble. A wait can last days, so it follows the report as it is now.
  */
-export async function holdBack(mailer: Mailer, job: Job): Promise<string | null> {
+export async function holdBack(mailer: Mailer, job: Job, isAgain = false): Promise<string | null> {
   const { current: report } = await job.report();
   if (report.deleted) return null;
   const { waitUntil } = report.definition;
@@ -86,7 +86,13 @@ export async function holdBack(mailer: Mailer, job: Job): Promise<string | null>
         ? cause
         : new Halt(deliveryMessages.waitFailed, { cause });
     });
-  if (report.isActive && (!waitUntil || ((isDue || isLate) && (await check(waitUntil.query))))) {
+  if (
+    report.isActive &&
+    (!waitUntil || ((isDue || isLate || isAgain) && (await check(waitUntil.query))))
+  ) {
+    // The check may have taken minutes, and the answer is for the report as it was before.
+    const { current } = await job.report();
+    if (current.version !== report.version || current.deleted) return holdBack(mailer, job, true);
     const isAsRequested =
       delivery.waitDeadline === null && report.version === delivery.reportVersion;
     if (!isAsRequested)

@@ -40,13 +40,19 @@ async function countsOf(api: Api, delivery: DeliveryState): Promise<Delivery['co
 
 function destinationsOf(
   { api, caller }: Pick<Asking, 'api' | 'caller'>,
-  { destinations }: DeliveryState,
+  { destinations, error: ofAll }: DeliveryState,
 ): Promise<Delivery['destinations']> {
   const seesDetail = may(caller.account, 'manageDestinations');
   return Promise.all(
     destinations.map(async ({ destinationId, name, status, error, detailFileId }) => {
       const errorDetail = seesDetail ? await readDetail(api, detailFileId) : null;
-      return { destinationId, name, status, error, errorDetail };
+      return {
+        destinationId,
+        name,
+        status,
+        error: error ?? (status === 'failed' ? ofAll : null),
+        errorDetail,
+      };
     }),
   );
 }

@@ -4,10 +4,13 @@ import { endWait, sendNow, sendTest } from '../../core/deliveries/commands.ts';
 import { resendDelivery } from '../../core/deliveries/resend.ts';
 import { planResend } from '../../core/deliveries/resend-plan.ts';
 import type { Sender } from '../../core/deliveries/start.ts';
+import { causedBy } from '../../core/journal/cause.ts';
+import { checkCounted } from '../../core/rehearsals/audience.ts';
 import type { DeliveryState } from '../../domain/delivery-state.ts';
 import type { AutoMail } from '../../domain/reports.ts';
 import { countUnfinished } from '../../projections/deliveries/deliveries.ts';
 import { inResendTurn, loadSeries } from '../../projections/deliveries/series.ts';
+import { untilClientLeaves } from '../http/downloads.ts';
 import { type Request, route, type Route } from '../http/route.ts';
 import { onResendable, onRunnable, runnableReport, testableReport } from './guard.ts';
 import { DELIVERIES, presentDelivery } from './present.ts';
@@ -56,7 +59,13 @@ export const sendRoutes: Route[] = [
     status: 202,
     answer: delivery,
     async handle(request) {
-      const { api, subject, body, cause } = request;
+      const { api, ctx, caller, subject, body, cause } = request;
+      const asker = {
+        account: caller.account,
+        signal: untilClientLeaves(ctx),
+        cause: causedBy(cause.actor),
+      };
+      await checkCounted(api, asker, subject, body.confirm);
       const released = await endWait(api, subject, body, cause);
       return presentDelivery(request, released, subject.report, [released]);
     },

@@ -19,9 +19,10 @@ import { loadRehearsal, rehearse } from '../../core/rehearsals/rehearse.ts';
 import type { Rehearser } from '../../core/rehearsals/run.ts';
 import { definitionAt } from '../../core/reports/versions.ts';
 import { readersOf } from '../../core/splits/list.ts';
-import type { Share } from '../../core/splits/plan.ts';
 import { ownParts } from '../../core/splits/rows.ts';
+import type { Share } from '../../core/splits/shares.ts';
 import type { AutoMail } from '../../domain/reports.ts';
+import { deliveryFor } from '../../projections/deliveries/deliveries.ts';
 import { onResendable, runnableReport } from '../deliveries/guard.ts';
 import { namesOfRun } from '../deliveries/result-routes.ts';
 import { unmatchedRoutes } from '../deliveries/unmatched.ts';
@@ -73,8 +74,11 @@ export const rehearsalRoutes: Route[] = [
     body: rehearsalRequest,
     ignoresIdempotencyKey: true,
     answer: audience,
-    handle: (request) =>
-      countAudience(request.api, rehearserOf(request), request.subject, request.body),
+    async handle(request) {
+      const { api, subject, body } = request;
+      const count = await countAudience(api, rehearserOf(request), subject, body);
+      return { ...count, repeats: await deliveryFor(api.models, subject.id, count) };
+    },
   }),
 
   route('POST /api/reports/deliveries/:id/audience', {
@@ -82,7 +86,12 @@ export const rehearsalRoutes: Route[] = [
     allow: onResendable,
     ignoresIdempotencyKey: true,
     answer: audience,
-    handle: (request) => countOwed(request.api, rehearserOf(request), request.subject),
+    async handle(request) {
+      return {
+        ...(await countOwed(request.api, rehearserOf(request), request.subject)),
+        repeats: null,
+      };
+    },
   }),
 
   route('POST /api/reports/auto-mail/:id/rehearse', {

@@ -1,5 +1,6 @@
 import type { AutoMailReport } from '../../contracts/auto-mail.ts';
 import type { InstantReport } from '../../contracts/reports.ts';
+import { isFromData } from '../../contracts/splits.ts';
 import { abilitiesOn, resourceOf } from '../../core/access/resources.ts';
 import { withPresentAccess } from '../../core/auth/sessions.ts';
 import { membersOf } from '../../core/deliveries/members.ts';
@@ -9,7 +10,7 @@ import { caveatsOf, type DeliveryState } from '../../domain/delivery-state.ts';
 import type { Favourites } from '../../domain/favourites.ts';
 import { folderOf } from '../../domain/organisation.ts';
 import { isAutoMail, type Report } from '../../domain/reports.ts';
-import { deliveries } from '../../projections/deliveries/deliveries.ts';
+import { deliveries, NO_TEST, UNFINISHED } from '../../projections/deliveries/deliveries.ts';
 import { matching } from '../../projections/engine/conditions.ts';
 import { type LastRun, reports } from '../../projections/reports.ts';
 import type { Api } from '../api.ts';
@@ -19,12 +20,12 @@ export type AnyReport = InstantReport | AutoMailReport;
 type Known = Report & Partial<LastRun>;
 
 /** By the report's id. */
-type Deliveries = Record<'last' | 'waiting', Map<string, DeliveryState>>;
+type Deliveries = Record<'last' | 'open', Map<string, DeliveryState>>;
 
 async function present(
   { api, caller }: Asking,
   report: Known,
-  { last, waiting }: Deliveries,
+  { last, open }: Deliveries,
   favourites: Favourites,
 ): Promise<AnyReport> {
   const { id, definition, isActive, version, ownerId, createdBy, createdAt, updatedAt } = report;
@@ -47,11 +48,12 @@ async function present(
     favourite: favourites.has(id),
   };
   if (!isAutoMail(report)) return common;
-  const [latest, held] = [last.get(id), waiting.get(id)];
+  const [latest, held] = [last.get(id), open.get(id)];
   const lastDelivery = latest ? { id: latest.id, ...caveatsOf(latest) } : null;
-  const waitingDelivery = held
+  const openDelivery = held
     ? {
         id: held.id,
+        status: held.status,
         startDate: held.startDate,
         endDate: held.endDate,
         waitDeadline: held.waitDeadline,
@@ -67,7 +69,7 @@ async function present(
     ...report.definition,
     ...common,
     mailGroups,
-    waitingDelivery,
+    openDelivery,
     lastRun,
     lastStatus,
     lastDelivery,
@@ -78,20 +80,22 @@ async function present(
 async function deliveriesOf({ models }: Api, known: Known[]): Promise<Deliveries> {
   const ids = known.flatMap(({ lastDeliveryId }) => lastDeliveryId ?? []);
   const reportId = known.flatMap((report) =>
-    isAutoMail(report) && report.definition.waitUntil ? report.id : [],
+    isAutoMail(report) && (report.definition.waitUntil || isFromData(report.definition))
+      ? report.id
+      : [],
   );
   const newestFirst = { field: 'requestedAt', direction: 'desc' } as const;
   const last = ids.length > 0 ? await models.get(deliveries, ids) : [];
-  const waiting =
+  const open =
     reportId.length > 0 && (await models.built())
       ? await models.find(deliveries, {
-          where: matching({ status: 'waiting', reportId }),
+          where: [...matching({ status: UNFINISHED, reportId }), NO_TEST],
           sort: newestFirst,
         })
       : [];
   const byReport = (found: DeliveryState[]): Map<string, DeliveryState> =>
     new Map(found.map((delivery) => [delivery.reportId, delivery]));
-  return { last: byReport(last), waiting: byReport(waiting) };
+  return { last: byReport(last), open: byReport(open) };
 }
 
 export async function presentReports(asking: Asking, known: Known[]): Promise<AnyReport[]> {

@@ -1,22 +1,26 @@
 // How many would get a report if it were sent now.
 import { may } from '../../contracts/access.ts';
+import { deliveryMessages } from '../../contracts/deliveries.ts';
 import type { DeliveryRequest } from '../../contracts/delivery-events.ts';
-import { conflict } from '../../contracts/errors.ts';
+import { CHANGED_SINCE_CHECK, conflict } from '../../contracts/errors.ts';
 import type { Audience, RehearsalRequest } from '../../contracts/rehearsals.ts';
 import { resendMessages } from '../../contracts/resend.ts';
+import { isFromData } from '../../contracts/splits.ts';
 import type { AutoMail } from '../../domain/reports.ts';
 import type { Core } from '../core.ts';
 import { isAllowed } from '../deliveries/addresses.ts';
 import { draftRequest } from '../deliveries/commands.ts';
-import { audienceDigest, requestFor } from '../deliveries/requests.ts';
+import { audienceDigest, renewedRequest, requestFor } from '../deliveries/requests.ts';
 import { givenValues } from '../deliveries/resend.ts';
 import { planResend } from '../deliveries/resend-plan.ts';
-import type { ResendSubject } from '../deliveries/resend-rows.ts';
+import type { DeliveryOfReport, ResendSubject } from '../deliveries/resend-rows.ts';
 import { loadDestination } from '../destinations/open.ts';
 import { deleteResult } from '../runs/results.ts';
 import { confirmationOf, countsOf, listFor, type Reached, readersOf } from '../splits/list.ts';
 import { reachedBy } from '../splits/store.ts';
 import { type Rehearser, runRehearsal } from './run.ts';
+
+type Count = Omit<Audience, 'repeats'>;
 
 export function addressCounts(
   { config }: Core,
@@ -44,7 +48,7 @@ async function countFromData(
   report: AutoMail,
   request: DeliveryRequest,
   reached: Reached,
-): Promise<Audience> {
+): Promise<Count> {
   const { result, split } = await runRehearsal(core, asker, report, request, { showsMails: false });
   await deleteResult(core, result);
   const list = listFor(split, { reached });
@@ -53,6 +57,8 @@ async function countFromData(
   );
   return {
     version: report.version,
+    startDate: request.startDate,
+    endDate: request.endDate,
     destinations: await namedDestinations(core, report),
     mailCount: countsOf(list).mails,
     ...addressCounts(core, addresses),
@@ -68,12 +74,14 @@ export async function countAudience(
   asker: Rehearser,
   report: AutoMail,
   body: RehearsalRequest,
-): Promise<Audience> {
+): Promise<Count> {
   const request = await draftRequest(core, report, body);
   const { recipients, burst, fromData } = request;
   if (fromData) return countFromData(core, asker, report, request, new Map());
   return {
     version: report.version,
+    startDate: request.startDate,
+    endDate: request.endDate,
     destinations: await namedDestinations(core, report),
     mailCount: burst ? recipients.length : Math.min(recipients.length, 1),
     ...addressCounts(core, recipients),
@@ -88,7 +96,7 @@ export async function countOwed(
   core: Core,
   asker: Rehearser,
   subject: ResendSubject,
-): Promise<Audience> {
+): Promise<Count> {
   const { delivery, report, series } = subject;
   const { fromData } = await planResend(core, asker.account, subject);
   if (!fromData) throw conflict('not_from_data', resendMessages.nothingToCount);
@@ -105,4 +113,24 @@ export async function countOwed(
     await givenValues(core, delivery),
   );
   return countFromData(core, asker, report, request, await reachedBy(core, series));
+}
+
+/** A delivery that failed on a stale count would wait no more, so Send Now is refused while it still does. */
+export async function checkCounted(
+  core: Core,
+  asker: Rehearser,
+  { delivery, report }: DeliveryOfReport,
+  confirm: string | undefined,
+): Promise<void> {
+  if (confirm === undefined || delivery.status !== 'waiting' || !isFromData(report.definition))
+    return;
+  const now = await countFromData(
+    core,
+    asker,
+    report,
+    await renewedRequest(core, report, delivery),
+    new Map(),
+  );
+  if (now.confirm !== confirm)
+    throw conflict(CHANGED_SINCE_CHECK, deliveryMessages.audienceChanged);
 }

@@ -19,7 +19,8 @@ import { queryFailed } from '../runs/query-request.ts';
 import { deleteResult } from '../runs/results.ts';
 import { runReport } from '../runs/run-report.ts';
 import { BurstColumnError } from '../splits/keys.ts';
-import { emptyShare, hasRows, planSplit, type Split, TooManyMails } from '../splits/plan.ts';
+import { planSplit, TooManyMails } from '../splits/plan.ts';
+import { emptyShare, hasRows, type Split } from '../splits/shares.ts';
 
 export const REHEARSAL_FILES = 'results/rehearsals/';
 

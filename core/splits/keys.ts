@@ -2,8 +2,9 @@
 import { LRUCache } from 'lru-cache';
 import { addressesIn } from '../../contracts/addresses.ts';
 import type { Section } from '../../contracts/layout.ts';
-import { MAX_CELL_ADDRESSES } from '../../contracts/limits.ts';
-import type { Cell, ResultColumn } from '../../contracts/rows.ts';
+import { MAX_CELL_ADDRESSES, MAX_KEY_LENGTH } from '../../contracts/limits.ts';
+import { type Cell, isNumeric, type ResultColumn } from '../../contracts/rows.ts';
+import { folded } from '../../contracts/search.ts';
 import { isFromData, type SplitDefinition } from '../../contracts/splits.ts';
 import { columnsNamed } from '../../sheets/row-file/columns.ts';
 
@@ -50,13 +51,29 @@ export function keyColumnOf({ burstColumn, burstKeyColumn }: SplitDefinition): s
   return burstKeyColumn ?? burstColumn ?? '';
 }
 
-/**
- * Gives the key of a row from the cell in its key column, or `null` if it has none. A key of its own
- * is compared exactly, since `ab` and `AB` may be two customers.
- */
-export function keyReader(definition: SplitDefinition): (cell: Cell) => string | null {
+export type KeyReader = (cell: Cell, column: ResultColumn) => string | null;
+
+const TRAILING_ZEROS = /^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$/;
+
+/** As SQL compares them: numbers by value, and text without the padding of a CHAR. `ab` and `AB` may be two customers. */
+function ownKeyOf(cell: Cell, column: ResultColumn): string | null {
+  if (!cell?.trim()) return null;
+  if (cell.length > MAX_KEY_LENGTH) return cell.trimEnd();
+  return isNumeric(column) ? cell.replace(TRAILING_ZEROS, '$1$2') : cell.trimEnd();
+}
+
+/** The same for two keys that a join may have taken for one: `AB` and `ab`, `007` and `7.0`, a date and its midnight. */
+export function looseKey(key: string): string {
+  const plain = folded(key)
+    .trim()
+    .replace(/ 00:00:00$/, '');
+  return plain.replace(/^0+(?=\d)/, '').replace(TRAILING_ZEROS, '$1$2');
+}
+
+/** Gives the key of a row from the cell in its key column, or `null` if it has none. */
+export function keyReader(definition: SplitDefinition): KeyReader {
   if (!isFromData(definition)) return (cell) => addressKey(cell ?? '') || null;
-  if (hasOwnKey(definition)) return (cell) => (cell?.trim() ? cell : null);
+  if (hasOwnKey(definition)) return ownKeyOf;
   // Most rows repeat a cell that was read before.
   const remembered = new LRUCache<string, string>({
     maxSize: MOST_REMEMBERED_CHARACTERS,

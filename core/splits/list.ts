@@ -5,7 +5,7 @@ import { recipientId, type SplitMails } from '../../domain/split-mails.ts';
 import type { Stream } from '../journal/stream.ts';
 import type { Keys } from '../keys.ts';
 import { addressKey, listKey } from './keys.ts';
-import type { Share, Split } from './plan.ts';
+import type { Share, Split } from './shares.ts';
 
 export interface ListedShare extends Share {
   /** The places, among `to` and then `cc`, of those whom this delivery is for. A resend is for some. */

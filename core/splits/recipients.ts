@@ -17,13 +17,12 @@ export interface Listed extends DeliveryRecipient {
 
 /** Whoever is still waiting at the end gets nothing. */
 function statusOf(
-  { finishedAt, status }: DeliveryState,
+  { finishedAt }: DeliveryState,
   known: AddressState | undefined,
 ): DeliveryRecipient['status'] {
   const own = known?.status ?? 'queued';
   if (own === 'outbox') return 'sent';
-  if (!finishedAt || own === 'sent' || own === 'failed') return own;
-  return status === 'missed' ? 'skipped' : 'failed';
+  return !finishedAt || own === 'sent' ? own : 'failed';
 }
 
 /** Without their errors. `series` has the other deliveries of the same mail. */

@@ -4,7 +4,7 @@ import type { Part } from '../../documents/document.ts';
 import { heldIfSmall } from '../../sheets/row-file/held.ts';
 import { type Partition, partition, rowsWhere } from '../../sheets/row-file/partition.ts';
 import { isShared, keyColumnOf, keyReader } from './keys.ts';
-import type { Share } from './plan.ts';
+import type { Share } from './shares.ts';
 
 /** One mail reads its rows many times. */
 const HELD_BYTES = 1024 * 1024;
@@ -17,22 +17,28 @@ export interface SplitRows {
 
 function narrowed(
   parts: Part[],
+  definition: SplitDefinition,
   { rows }: Share,
   open: (index: number) => ReturnType<Part['open']>,
 ): Part[] {
   return parts.map((part, index) =>
     isShared(part.section, index)
       ? part
-      : { ...part, rowCount: rows[index] ?? 0, open: heldIfSmall(() => open(index), HELD_BYTES) },
+      : {
+          ...part,
+          splitBy: keyColumnOf(definition),
+          rowCount: rows[index] ?? 0,
+          open: heldIfSmall(() => open(index), HELD_BYTES),
+        },
   );
 }
 
 /** For one share alone. It takes a pass over everyone's rows. */
 export function ownParts(parts: Part[], definition: SplitDefinition, share: Share): Part[] {
   const keyOf = keyReader(definition);
-  return narrowed(parts, share, async (index) => {
+  return narrowed(parts, definition, share, async (index) => {
     const stream = await (parts[index] as Part).open();
-    return rowsWhere(stream, keyColumnOf(definition), (cell) => keyOf(cell) === share.key);
+    return rowsWhere(stream, keyColumnOf(definition), (...read) => keyOf(...read) === share.key);
   });
 }
 
@@ -54,7 +60,7 @@ export async function splitRows(
       const column = keyColumnOf(definition);
       partitions.set(
         index,
-        await partition(open, { column, sizes, groupOf: (cell) => places.get(keyOf(cell)) }),
+        await partition(open, { column, sizes, groupOf: (...read) => places.get(keyOf(...read)) }),
       );
     }
   } catch (error) {
@@ -63,7 +69,7 @@ export async function splitRows(
   }
   return {
     partsOf: (place) =>
-      narrowed(parts, shares[place] as Share, async (index) =>
+      narrowed(parts, definition, shares[place] as Share, async (index) =>
         (partitions.get(index) as Partition).open(place),
       ),
     close,

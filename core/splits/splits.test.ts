@@ -13,8 +13,8 @@ const BY_ADDRESS = { ...NOT_SPLIT, burstColumn: 'email', burstRecipients: 'data'
 const BY_KEY = { ...BY_ADDRESS, burstKeyColumn: 'key' };
 const LIMITS = { listed: [], maxBurstMails: 1000 };
 
-function partOf(names: string[], rows: Cell[][], shared = false) {
-  const columns = names.map((name) => ({ name, type: 'text' as const }));
+function partOf(names: string[], rows: Cell[][], shared = false, keyType: any = 'text') {
+  const columns = names.map((name) => ({ name, type: name === 'key' ? keyType : 'text' }));
   const chunks = [];
   for (let at = 0; at < rows.length; at += 100) chunks.push(encodeRows(rows.slice(at, at + 100)));
   const part = {
@@ -139,6 +139,33 @@ describe('recipients from the data', () => {
     expect(split.unmatchedRows).toBe(13);
   });
 
+  test('sections agree on a key as SQL would, and one that they write differently is held back', async () => {
+    const mailed = (...keys: string[]) => keys.map((key) => [key, 'a@example.com']);
+    const text = [
+      partOf(['key', 'email'], mailed('A1   ', 'ab', '007')),
+      partOf(['key'], [['A1'], ['AB'], ['7']]),
+    ];
+    const split = await planSplit(text, BY_KEY, LIMITS);
+    expect(split.shares).toMatchObject([{ key: 'A1', rows: [1, 1] }]);
+    expect(faultsOf(split)).toEqual([
+      ['ab', 'key_differs', 2],
+      ['007', 'key_differs', 2],
+    ]);
+
+    const numbers = [
+      partOf(['key', 'email'], mailed('10.0', '10.00', '1.50'), false, 'decimal'),
+      partOf(['key'], [['10']], false, 'integer'),
+    ];
+    const { shares } = await planSplit(numbers, BY_KEY, LIMITS);
+    expect(shares).toMatchObject([
+      { key: '10', rows: [2, 1] },
+      { key: '1.5', rows: [1, 0] },
+    ]);
+    expect(await rowsIn((await splitRows(numbers, BY_KEY, shares)).partsOf(0)[0])).toEqual(
+      mailed('10.0', '10.00'),
+    );
+  });
+
   test('more mails than the limit are refused', async () => {
     const parts = [partOf(['email'], [['a@example.com'], ['b@example.com'], ['nobody']])];
     await expect(planSplit(parts, BY_ADDRESS, { ...LIMITS, maxBurstMails: 1 })).rejects.toThrow(
@@ -150,7 +177,7 @@ describe('recipients from the data', () => {
   });
 
   test('every row is in the share of its key, in order, or is counted as unmatched', async () => {
-    const key = fc.constantFrom('a', 'A', 'a ', 'é', '\\N', 'x\ty', '', null);
+    const key = fc.constantFrom('a', 'b', ' c', 'é', '\\N', 'x\ty', '', null);
     const row = fc.tuple(key, fc.option(fc.string({ unit: 'grapheme' })));
     const property = fc.asyncProperty(fc.array(row), fc.array(row), async (first, further) => {
       const mailed = first.map((cells) => [...cells, 'a@example.com']);

@@ -14,7 +14,7 @@ import {
   type RecipientList,
   rowCountOf,
 } from './list.ts';
-import type { Share } from './plan.ts';
+import type { Share } from './shares.ts';
 
 /** About what a list and its outcomes take in memory, for each byte of its file. */
 const HELD_PER_BYTE = 6;
@@ -73,11 +73,12 @@ export async function reachedBy(core: Core, deliveries: DeliveryState[]): Promis
         if (mails.known.state.addresses.get(recipientId(mail, place))?.status === 'sent')
           note(share, address);
     }
-    for (const { destinationId, written } of destinations) {
+    for (const { destinationId, written, refused } of destinations) {
       const due = list.shares.filter(({ destinationIds }) =>
         destinationIds.includes(destinationId),
       );
-      for (const share of due.slice(0, written)) note(share, destinationId);
+      for (const [place, share] of due.slice(0, written).entries())
+        if (!refused?.includes(place)) note(share, destinationId);
     }
   }
   return reached;

@@ -1,132 +1,106 @@
 // Takes a delivery to its destinations, each on its own.
-import { type Connection, DestinationError } from '../../adapters/destinations/port.ts';
+import { DestinationError } from '../../adapters/destinations/port.ts';
 import { deliveryMessages } from '../../contracts/deliveries.ts';
-import { isChat } from '../../contracts/destinations.ts';
-import { splitMessages } from '../../contracts/splits.ts';
-import { loadDestination, openDestination } from '../../core/destinations/open.ts';
 import {
   type DestinationOutcome,
   type DestinationState,
   isPending,
 } from '../../domain/delivery-state.ts';
-import { dropBarred, stillHolds } from '../barred.ts';
 import type { Job, Mailer } from '../job.ts';
 import type { Shares } from '../shares.ts';
 import { keepDetail } from '../trouble.ts';
-import { composeMessage } from './message.ts';
+import { type Line, lineTo } from './line.ts';
 import { type Named, withNames } from './names.ts';
 
 /** Progress is recorded after so many keys. A crash repeats those since. */
 const RECORDED_EVERY = 100;
+/** One key that is refused for good holds up no other, but this many in a row, or in all, end the attempt. */
+const MOST_REFUSED = { inARow: 10, inAll: 500 };
 
 interface Sending {
   mailer: Mailer;
   job: Job;
-  shares: Shares;
   destination: DestinationState;
+  due: Named[];
+  /** As far as it has come. */
+  progress: { written: number; refused: number[] };
 }
 
 type Ended = { retryAfterMs?: number } | 'left';
 
 function record(
-  { job, destination: { destinationId } }: Sending,
-  outcome: Partial<DestinationOutcome> & Pick<DestinationOutcome, 'status' | 'written'>,
+  { job, destination, progress }: Sending,
+  outcome: Pick<DestinationOutcome, 'status'> & Partial<DestinationOutcome>,
 ): Promise<void> {
+  const { written, refused } = progress;
+  const whole = {
+    error: null,
+    detailFileId: null,
+    written,
+    ...(refused.length > 0 && { refused: [...refused] }),
+    ...outcome,
+  };
   return job.execute({
     type: 'RecordDestination',
-    destinationId,
-    outcome: { error: null, detailFileId: null, ...outcome },
+    destinationId: destination.destinationId,
+    outcome: whole,
   });
 }
 
-/** A chat takes no files, and no rows that only admins may see. */
-async function formatsFor({
-  mailer,
-  job,
-  destination,
-}: Sending): Promise<DestinationState['formats']> {
-  const found = await loadDestination(mailer, destination.destinationId);
-  if (!found || !isChat(found.definition.type)) return destination.formats;
-  if (job.delivery().burst)
-    throw new DestinationError(splitMessages.withChat(destination.name), { temporary: false });
-  return [];
+/** `last` is the latest refusal, unless an earlier attempt met them all. */
+function refusalOfKeys(
+  { due, progress: { written, refused } }: Sending,
+  last: DestinationError | undefined,
+): DestinationError {
+  const words = [
+    deliveryMessages.keysRefused(due.length - written + refused.length, due.length),
+    last?.message,
+  ];
+  const keys = refused.map((place) => due[place]?.share.key).join(', ');
+  const detail = [last?.circumstances.detail, `Refused: ${keys}`].filter(Boolean).join('\n');
+  return new DestinationError(words.filter(Boolean).join('. '), { temporary: false, detail });
 }
 
-/** `progress.written` counts the shares that the destination has whole, from the first on. */
-async function sendEach(
-  sending: Sending,
-  connection: Connection,
-  due: Named[],
-  progress: { written: number },
-): Promise<Ended> {
-  const {
-    mailer,
-    job,
-    shares,
-    destination: { destinationId },
-  } = sending;
-  const terms = { destinationId, formats: await formatsFor(sending) };
-  const isDue = (): boolean =>
-    job
-      .delivery()
-      .destinations.some((each) => each.destinationId === destinationId && isPending(each));
-  let noPdf: string | null = null;
-
-  async function sendOne(named: Named): Promise<'sent' | 'barred' | 'left'> {
-    if (mailer.tasks.stopping.aborted) return 'left';
-    const composed = await composeMessage(mailer, job, shares.definition, terms, named);
-    await dropBarred(mailer, job);
-    if (!(await stillHolds(job))) return 'left';
-    if (!isDue()) return 'barred';
-    await connection.send(composed.message, job.signal);
-    noPdf ??= composed.noPdf;
-    return 'sent';
-  }
-
+async function sendEach(sending: Sending, line: Line): Promise<Ended> {
+  const { due, progress } = sending;
+  let [inARow, last]: [number, DestinationError?] = [0];
   for (const named of due.slice(progress.written)) {
-    const result = await mailer.destinationTurns(destinationId, () => sendOne(named));
-    if (result !== 'sent') return result === 'left' ? result : {};
-    if (noPdf) continue;
+    try {
+      const result = await line.send(named);
+      if (result !== 'sent') return result === 'left' ? result : {};
+      inARow = 0;
+    } catch (error) {
+      if (
+        !(error instanceof DestinationError) ||
+        error.circumstances.temporary ||
+        named.share.key === null
+      )
+        throw error;
+      [inARow, last] = [inARow + 1, error];
+      progress.refused.push(progress.written);
+    }
     progress.written += 1;
-    if (progress.written % RECORDED_EVERY === 0)
-      await record(sending, { status: 'queued', ...progress });
+    if (inARow >= MOST_REFUSED.inARow || progress.refused.length >= MOST_REFUSED.inAll) break;
+    if (progress.written % RECORDED_EVERY === 0) await record(sending, { status: 'queued' });
   }
-  if (noPdf)
-    throw new DestinationError(deliveryMessages.noPdfForDestination, {
-      temporary: false,
-      detail: noPdf,
-    });
-  await record(sending, { status: 'sent', ...progress });
+  if (progress.refused.length > 0) throw refusalOfKeys(sending, last);
+  await record(sending, { status: 'sent' });
   return {};
 }
 
-async function sendTo(sending: Sending, all: Named[]): Promise<Ended> {
-  const { mailer, job, destination } = sending;
-  const { skipsEmpty } = job.delivery();
-  const listed = sending.shares.recipients?.list.shares;
-  const due = all.filter(
-    ({ share }, at) =>
-      listed?.[at]?.destinationIds.includes(destination.destinationId) ??
-      (share.hasRows || !skipsEmpty),
-  );
-  const progress = { written: destination.written };
-  let connection: Connection | undefined;
+async function sendTo(sending: Sending, line: Line): Promise<Ended> {
+  const { mailer, job, destination, progress } = sending;
+  const noteProgress = async (): Promise<void> => {
+    if (progress.written > destination.written) await record(sending, { status: 'queued' });
+  };
   try {
-    if (due.length === 0) {
-      const error = listed?.length ? deliveryMessages.nothingLacking : deliveryMessages.noRows;
-      await record(sending, { status: 'skipped', error, ...progress });
-      return {};
-    }
-    connection = await openDestination(mailer, destination.destinationId);
-    const ended = await sendEach(sending, connection, due, progress);
-    if (ended === 'left' && progress.written > destination.written)
-      await record(sending, { status: 'queued', ...progress });
+    const ended = await sendEach(sending, line);
+    if (ended === 'left') await noteProgress();
     return ended;
   } catch (error) {
     if (job.signal.aborted) return 'left';
     if (!(error instanceof DestinationError)) {
-      if (progress.written > destination.written)
-        await record(sending, { status: 'queued', ...progress });
+      await noteProgress();
       throw error;
     }
     const { temporary, detail, retryAfterMs } = error.circumstances;
@@ -135,12 +109,34 @@ async function sendTo(sending: Sending, all: Named[]): Promise<Ended> {
       status: temporary ? 'retrying' : 'failed',
       error: error.message,
       detailFileId,
-      ...progress,
     });
     return { retryAfterMs };
   } finally {
-    await connection?.close();
+    await line.close();
   }
+}
+
+async function sendDue(
+  mailer: Mailer,
+  job: Job,
+  shares: Shares,
+  all: Named[],
+  destination: DestinationState,
+): Promise<Ended> {
+  const { destinationId, written, refused = [] } = destination;
+  const listed = shares.recipients?.list.shares;
+  const due = all.filter(
+    ({ share }, at) =>
+      listed?.[at]?.destinationIds.includes(destinationId) ??
+      (share.hasRows || !job.delivery().skipsEmpty),
+  );
+  const sending = { mailer, job, destination, due, progress: { written, refused: [...refused] } };
+  if (due.length > 0) return sendTo(sending, lineTo(mailer, job, shares, destination));
+  await record(sending, {
+    status: 'skipped',
+    error: listed?.length ? deliveryMessages.nothingLacking : deliveryMessages.noRows,
+  });
+  return {};
 }
 
 export async function sendToDestinations(mailer: Mailer, job: Job, shares: Shares): Promise<Ended> {
@@ -148,7 +144,7 @@ export async function sendToDestinations(mailer: Mailer, job: Job, shares: Share
   if (due.length === 0) return {};
   const named = await withNames(mailer, job, shares);
   const settled = await Promise.allSettled(
-    due.map((destination) => sendTo({ mailer, job, shares, destination }, named)),
+    due.map((destination) => sendDue(mailer, job, shares, named, destination)),
   );
   let retryAfterMs = 0;
   for (const each of settled) {

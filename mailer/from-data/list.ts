@@ -3,7 +3,7 @@ import type { Core } from '../../core/core.ts';
 import { latestListed } from '../../core/deliveries/reach.ts';
 import { loadDelivery } from '../../core/deliveries/requests.ts';
 import { countsOf, listFor, type OpenList, leftOutOf } from '../../core/splits/list.ts';
-import type { Split } from '../../core/splits/plan.ts';
+import type { Split } from '../../core/splits/shares.ts';
 import { openList, reachedBy, storeJson } from '../../core/splits/store.ts';
 import type { DeliveryState } from '../../domain/delivery-state.ts';
 import { type Job, newFileId } from '../job.ts';

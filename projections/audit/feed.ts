@@ -66,7 +66,7 @@ function textsOf(value: unknown): string[] {
 /** A record for each event that says something to a person. Records never change. */
 export const feed: Projection<FeedRecord> = {
   name: 'feed',
-  version: 3,
+  version: 4,
   appendOnly: true,
   indexes: [
     ['at'],

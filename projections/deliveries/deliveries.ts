@@ -1,5 +1,7 @@
 import { type DeliveryEvent, deliveryEvents } from '../../contracts/delivery-events.ts';
 import type { Recorded } from '../../contracts/envelope.ts';
+import type { Audience } from '../../contracts/rehearsals.ts';
+import type { Period } from '../../contracts/schedule.ts';
 import { folded } from '../../contracts/search.ts';
 import { deliveryDecider } from '../../domain/deliveries.ts';
 import {
@@ -104,4 +106,23 @@ export async function countUnfinished(models: ReadModels, reportId: string): Pro
   const asked = matching({ reportId, trigger: ['manual', 'test', 'resend'] });
   if (!(await models.built())) return 0;
   return models.count(deliveries, [...asked, { op: 'gt', field: 'dueAt', value: '' }]);
+}
+
+export const UNFINISHED = ['queued', 'waiting', 'running', 'retrying'];
+export const NO_TEST = { op: 'ne', field: 'trigger', value: 'test' } as const;
+
+/** The report's latest delivery for these dates that has gone out, or will. Run Now would repeat it. */
+export async function deliveryFor(
+  models: ReadModels,
+  reportId: string,
+  { startDate, endDate }: Period,
+): Promise<Audience['repeats']> {
+  if (!(await models.built())) return null;
+  const status = [...UNFINISHED, 'sent', 'partial'];
+  const [latest] = await models.find(deliveries, {
+    where: [...matching({ reportId, startDate, endDate, status, isVoid: false }), NO_TEST],
+    sort: { field: 'requestedAt', direction: 'desc' },
+    limit: 1,
+  });
+  return latest ? { id: latest.id, status: latest.status, requestedAt: latest.requestedAt } : null;
 }

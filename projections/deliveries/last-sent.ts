@@ -1,4 +1,4 @@
-import type { DeliveryState } from '../../domain/delivery-state.ts';
+import { type DeliveryState, reachedAny } from '../../domain/delivery-state.ts';
 import { matching } from '../engine/conditions.ts';
 import type { ReadModels } from '../engine/read-models.ts';
 import { deliveries } from './deliveries.ts';
@@ -6,10 +6,10 @@ import { deliveries } from './deliveries.ts';
 const WAIT_MS = 10_000;
 
 /**
- * The delivery before this one whose result the report's readers know. `null` too if the read models
+ * The latest other delivery whose result the report's readers know. `null` too if the read models
  * are behind, since a repeat does less harm than an alert that is lost.
  */
-export async function lastSentBefore(
+export async function lastSent(
   models: ReadModels,
   { reportId, requestPosition }: DeliveryState,
   logEnd: string,
@@ -25,7 +25,7 @@ export async function lastSentBefore(
     latest.find(
       (each) =>
         each.requestPosition < requestPosition ||
-        (each.finishedAt && each.requestPosition > requestPosition),
+        (each.requestPosition > requestPosition && (each.finishedAt || reachedAny(each))),
     ) ?? null
   );
 }

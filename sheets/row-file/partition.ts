@@ -1,5 +1,5 @@
 // Sorts rows into groups in one pass, so that each group can then be read at its own cost.
-import type { Cell, RowChunk, RowStream } from '../../contracts/rows.ts';
+import type { Cell, ResultColumn, RowChunk, RowStream } from '../../contracts/rows.ts';
 import { columnsNamed, forEachRow } from './columns.ts';
 import { asBuffer, countLines } from './lines.ts';
 import { openNameless } from './nameless.ts';
@@ -10,7 +10,7 @@ export interface Grouping {
   /** The name of the one column that tells a row's group. */
   column: string;
   /** A row without one is left out. */
-  groupOf(cell: Cell): number | undefined;
+  groupOf(cell: Cell, column: ResultColumn): number | undefined;
   /** How many bytes each group's rows take, as an earlier pass found. */
   sizes: number[];
 }
@@ -94,7 +94,7 @@ async function fill(
   for await (const chunk of stream.chunks) {
     const [bytes, column] = [asBuffer(chunk.bytes), placeOf(stream, name)];
     forEachRow(bytes, [column], (cells, start, end) => {
-      const group = groupOf(cells[column] ?? null);
+      const group = groupOf(cells[column] ?? null, stream.columns[column] as ResultColumn);
       if (group === undefined) return;
       if (!gathered.has(group)) gathered.set(group, []);
       gathered.get(group)?.push(bytes.subarray(start, end));
@@ -143,14 +143,15 @@ export async function partition(
 export function rowsWhere(
   stream: RowStream,
   name: string,
-  isWanted: (cell: Cell) => boolean,
+  isWanted: (cell: Cell, column: ResultColumn) => boolean,
 ): RowStream {
   const chunks = piped(stream.chunks, async function* (source): AsyncGenerator<RowChunk> {
     const column = placeOf(stream, name);
     for await (const { bytes } of source) {
       const kept: Uint8Array[] = [];
       forEachRow(bytes, [column], (cells, start, end) => {
-        if (isWanted(cells[column] ?? null)) kept.push(bytes.subarray(start, end));
+        if (isWanted(cells[column] ?? null, stream.columns[column] as ResultColumn))
+          kept.push(bytes.subarray(start, end));
       });
       if (kept.length > 0) yield { bytes: Buffer.concat(kept), rows: kept.length };
     }

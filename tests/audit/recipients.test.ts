@@ -80,6 +80,13 @@ it('lists a change only when an address begins or ceases to get the mail', async
   ]);
 });
 
+it('has a step on the timeline for each change of recipients', async () => {
+  const { changes } = await admin.list('/audit/access-changes', { filter: ofReport() });
+  const query = { filter: { affectsAccess: true }, range: [0, 99] };
+  const steps = (await admin.list('/audit/events', query)).events.map(({ id }) => id);
+  expect(steps).toEqual(expect.arrayContaining(changes.map(({ event }) => event.id)));
+});
+
 it.for([
   ['/audit/access', 'at'],
   ['/audit/access-changes', 'to'],

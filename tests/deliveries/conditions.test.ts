@@ -1,3 +1,4 @@
+import pg from 'pg';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { type Client, grant, newUser, withQuery } from '../harness/client.ts';
 import {
@@ -12,6 +13,8 @@ import {
   runNow,
 } from '../harness/mail.ts';
 import { type Server, startServer } from '../harness/server.ts';
+import { newPostgresDatabase } from '../stack/shared.ts';
+import { describeWith } from '../stack/skip.ts';
 import { type Smtp, startSmtp } from '../stack/smtp.ts';
 import { logText, newTable, nextSlot } from './helpers.ts';
 
@@ -62,7 +65,11 @@ describe('waitUntil', () => {
     expect(await waiting()).toMatchObject([
       { id: delivery.id, waitDeadline: delivery.waitDeadline, canSendNow: true },
     ]);
-    expect((await admin.ok('GET', pathOf(report))).waitingDelivery.id).toBe(delivery.id);
+    expect((await admin.ok('GET', pathOf(report))).openDelivery.id).toBe(delivery.id);
+    expect((await admin.ok('POST', `${pathOf(report)}/audience`, {})).repeats).toMatchObject({
+      id: delivery.id,
+      status: 'waiting',
+    });
     const other = await newAutoMail(admin, {
       scheduleTime: server.clock.in(2 * 60_000).slice(11, 16),
     });
@@ -123,6 +130,25 @@ describe('waitUntil', () => {
     await server.resume({ WAIT_POLL_SECONDS: '1' });
   });
 
+  it('goes on waiting if the recipients in the data are no longer those that Send Now showed', async () => {
+    const customers = newTable(server, ['email'], [[newAddress()]]);
+    const { report, delivery } = await newWaiting({
+      query: `SELECT * FROM ${customers.name}`,
+      mailTo: [],
+      burstRecipients: 'data',
+      burstColumn: 'email',
+    });
+    const { confirm } = await admin.ok('POST', `${pathOf(report)}/audience`, {});
+    customers.fill([[newAddress()]]);
+    const path = `/reports/deliveries/${delivery.id}`;
+    expect((await admin.send('POST', `${path}/send-now`, { confirm })).body.code).toBe(
+      'changed_since_check',
+    );
+    expect((await admin.ok('GET', path)).status).toBe('waiting');
+    await admin.ok('DELETE', pathOf(report));
+    expect(await deliveryWhen(admin, delivery.id)).toMatchObject({ status: 'skipped' });
+  });
+
   it('does not guess at a cell that is neither true nor false', async () => {
     const { delivery, close } = await newWaiting();
     close('open');
@@ -151,6 +177,36 @@ describe('waitUntil', () => {
   ])('refuses %j', async (waitUntil) => {
     const { body } = await admin.send('POST', '/reports/auto-mail', autoMailFields({ waitUntil }));
     expect(Object.keys(body.errors)).toEqual(['waitUntil']);
+  });
+});
+
+(await describeWith('postgres'))('a condition that takes long to check', () => {
+  it('is checked again if the report was edited meanwhile', async ({ onTestFinished }) => {
+    const url = await newPostgresDatabase();
+    const database = new pg.Client(url);
+    await database.connect();
+    onTestFinished(() => database.end());
+    await database.query('CREATE TABLE books AS SELECT true AS closed');
+    const source = await admin.ok('POST', '/admin/data-sources', { name: 'Books', url });
+    await database.query('BEGIN; LOCK TABLE books');
+    const report = await newAutoMail(admin, {
+      dataSourceId: source.id,
+      waitUntil: { query: 'SELECT closed FROM books', hours: 5 },
+      scheduleTime: server.clock.in(2 * 60_000).slice(11, 16),
+    });
+    const { id } = await nextSlot(server, admin, report, ['queued']);
+    const blocked = "SELECT FROM pg_locks WHERE relation = 'books'::regclass AND NOT granted";
+    await vi.waitFor(
+      async () => expect((await database.query(blocked)).rowCount).toBe(1),
+      PATIENTLY,
+    );
+    const newcomer = newAddress();
+    await admin.ok('PUT', pathOf(report), { mailTo: [newcomer] });
+    await database.query('COMMIT');
+    expect((await deliveryWhen(admin, id)).recipients).toMatchObject([
+      { address: newcomer, status: 'sent' },
+    ]);
+    await admin.ok('DELETE', pathOf(report));
   });
 });
 
@@ -188,6 +244,28 @@ describe('an alert', () => {
     ]);
     await admin.ok('PUT', pathOf(report), { mailTo: [newAddress()] });
     expect([await hourWith('nuts'), await hourWith('nuts')]).toEqual(['sent', 'unchanged']);
+    await admin.ok('DELETE', pathOf(report));
+  });
+});
+
+describe('an alert that was put off', () => {
+  it('does not arrive after a newer one', async () => {
+    const stock = newTable(server, ['item'], [['old']]);
+    const report = await newAutoMail(admin, {
+      query: `SELECT item FROM ${stock.name}`,
+      schedule: 'Hourly',
+      onlyWhenChanged: true,
+    });
+    const [reader] = report.mailTo;
+    smtp.answer(reader, 451, 1);
+    const { id, retryAt } = await nextSlot(server, admin, report, ['retrying']);
+    stock.fill([['new']]);
+    await runNow(admin, report);
+    server.clock.advanceTo(retryAt);
+    expect((await deliveryWhen(admin, id)).recipients).toMatchObject([
+      { status: 'skipped', error: 'A newer result took its place' },
+    ]);
+    expect(smtp.messagesTo(reader).map((mail) => csvOf(mail)[1])).toEqual(['new']);
     await admin.ok('DELETE', pathOf(report));
   });
 });

@@ -223,6 +223,41 @@ it('resends to a destination only the keys that it lacks', async () => {
   expect(receiver.requests.map(({ json }: any) => json.key)).toEqual(['c1', 'c2', 'c2']);
 });
 
+it('gives a destination the other keys when it refuses one, at its new address once that is changed', async () => {
+  const [{ receiver, link }, moved] = [await newReceiver('webhook'), await newReceiver('webhook')];
+  const table = newTable(
+    server,
+    ['customer', 'email'],
+    [10231, 10232, 10233].map((key) => [BigInt(key), 'a@example.com']),
+  );
+  const report = await newAutoMail(admin, {
+    ...BY_CUSTOMER,
+    query: `SELECT * FROM ${table.name}`,
+    mailSubject: 'No {{row.customer}}',
+    destinations: [link],
+  });
+  receiver.answer(({ json }: any, response) => {
+    if (json.key === '10231') return { status: 200 };
+    const change = { url: `${moved.receiver.url}/hook`, secret: 'another-secret-that-is-long' };
+    void admin
+      .ok('PUT', `/admin/destinations/${link.destinationId}`, change)
+      .then(() => response.writeHead(422).end());
+  });
+  const first = await runNow(admin, report);
+  expect(first.destinations).toMatchObject([
+    {
+      status: 'failed',
+      error: expect.stringContaining('1 of 3 keys'),
+      errorDetail: expect.stringContaining('Refused: 10232'),
+    },
+  ]);
+  await resend(admin, first);
+  expect(moved.receiver.requests.map(({ json }: any) => json.subject)).toEqual([
+    'No 10233',
+    'No 10232',
+  ]);
+});
+
 it('goes on with a split report where the destination stopped', async () => {
   const { receiver, link } = await newReceiver('webhook', ['csv']);
   const mailTo = ['a', 'b', 'c'].map((name) => `${name}@example.com`);

@@ -33,7 +33,7 @@ function source({ dataSourceId, name }: DataSourceEvent['data']): NamedResource 
 }
 
 /** An author's access depends on the data source, and every editor's on the lock. */
-const ABOUT_ACCESS = ['mailTo', 'mailCc', 'mailBcc', 'dataSourceId', 'locked'];
+const ABOUT_ACCESS = ['mailTo', 'mailCc', 'mailBcc', 'mailGroupIds', 'dataSourceId', 'locked'];
 
 function did(what: string, resource: NamedResource, reason?: string): Entry {
   return { summary: `${what} ${named(resource)}`, resource, reason };
