@@ -8,6 +8,8 @@ import { checkChosen } from '../core/choices/check.ts';
 import { clockInDoubt } from '../core/clock/doubt.ts';
 import { renewedRequest } from '../core/deliveries/requests.ts';
 import { firstRowsRequest } from '../core/reports/preview.ts';
+import type { DeliveryState } from '../domain/delivery-state.ts';
+import type { AutoMail } from '../domain/reports.ts';
 import { LONGEST_WAIT_MS } from '../domain/retries.ts';
 import { readPage } from '../sheets/row-file/page.ts';
 import { QueryError } from '../warehouse/errors.ts';
@@ -65,6 +67,33 @@ async function takeCheck(
   };
 }
 
+async function isMet(mailer: Mailer, job: Job, definition: AutoMailDefinition): Promise<boolean> {
+  if (!definition.waitUntil) return true;
+  try {
+    return await isTrue(mailer, job, definition, definition.waitUntil.query);
+  } catch (cause) {
+    throw verdictOn(cause, job).temporary
+      ? cause
+      : new Halt(deliveryMessages.waitFailed, { cause });
+  }
+}
+
+function deadlineOf(
+  { scheduledFor, waitDeadline }: DeliveryState,
+  { waitUntil }: AutoMailDefinition,
+): number {
+  if (!waitUntil) return Date.parse(waitDeadline ?? scheduledFor);
+  return Date.parse(scheduledFor) + waitUntil.hours * HOUR_MS;
+}
+
+/** One that never had to wait, and whose report is as it was, needs no event for it. */
+async function release(mailer: Mailer, job: Job, report: AutoMail): Promise<void> {
+  const delivery = job.delivery();
+  if (delivery.waitDeadline === null && report.version === delivery.reportVersion) return;
+  const request = await renewedRequest(mailer, report, delivery);
+  await job.execute({ type: 'Release', request, byHand: false });
+}
+
 /**
  * Gives the time of its next look while the delivery must go on waiting, and otherwise `null`. What
  * it throws is the delivery's trouble. A wait can last days, so it follows the report as it is now.
@@ -72,44 +101,24 @@ async function takeCheck(
 export async function holdBack(mailer: Mailer, job: Job, isAgain = false): Promise<string | null> {
   const { current: report } = await job.report();
   if (report.deleted) return null;
-  const { waitUntil } = report.definition;
-  const delivery = job.delivery();
-  const deadline = waitUntil
-    ? Date.parse(delivery.scheduledFor) + waitUntil.hours * HOUR_MS
-    : Date.parse(delivery.waitDeadline ?? delivery.scheduledFor);
+  const { definition, isActive } = report;
+  const deadline = deadlineOf(job.delivery(), definition);
   const isLate = mailer.clock.now() >= deadline && !(await clockInDoubt(mailer));
   const { isDue, nextInMs } = await takeCheck(mailer, job);
 
-  const check = (sql: string): Promise<boolean> =>
-    isTrue(mailer, job, report.definition, sql).catch((cause: unknown) => {
-      throw verdictOn(cause, job).temporary
-        ? cause
-        : new Halt(deliveryMessages.waitFailed, { cause });
-    });
-  if (
-    report.isActive &&
-    (!waitUntil || ((isDue || isLate || isAgain) && (await check(waitUntil.query))))
-  ) {
-    // The check may have taken minutes, and the answer is for the report as it was before.
+  if (isActive && (isDue || isLate || isAgain) && (await isMet(mailer, job, definition))) {
+    // The check may have taken minutes, and its answer is for the report as it was before.
     const { current } = await job.report();
     if (current.version !== report.version || current.deleted) return holdBack(mailer, job, true);
-    const isAsRequested =
-      delivery.waitDeadline === null && report.version === delivery.reportVersion;
-    if (!isAsRequested)
-      await job.execute({
-        type: 'Release',
-        request: await renewedRequest(mailer, report, delivery),
-        byHand: false,
-      });
+    await release(mailer, job, report);
     return null;
   }
-  if (isLate && report.isActive) throw new Halt(deliveryMessages.waitRanOut);
+  if (isLate && isActive) throw new Halt(deliveryMessages.waitRanOut);
   await job.execute(
     isLate ? { type: 'Lapse' } : { type: 'Hold', deadline: new Date(deadline).toISOString() },
   );
   if (job.delivery().status !== 'waiting') return null;
   const now = mailer.clock.now();
-  return new Date(
-    deadline > now ? Math.min(now + nextInMs, deadline) : now + nextInMs,
-  ).toISOString();
+  const untilDeadline = deadline > now ? deadline - now : Infinity;
+  return new Date(now + Math.min(nextInMs, untilDeadline)).toISOString();
 }

@@ -20,6 +20,7 @@ describeServices('two of each role on the services', { timeout: 300_000 }, () =>
   let db: pg.Client;
   let slow: any;
   let due: any[];
+  let held: any;
 
   beforeAll(async () => {
     cluster = await startCluster();
@@ -39,6 +40,14 @@ describeServices('two of each role on the services', { timeout: 300_000 }, () =>
         newAutoMail(cluster.admins[n % 2], { scheduleTime, query: `SELECT ${n} AS n` }),
       ),
     );
+    held = await newAutoMail(one, {
+      scheduleTime,
+      query: "SELECT n, 'held' || n || '@example.com' AS email FROM generate_series(1, 3) n",
+      waitUntil: { query: 'SELECT false', hours: 1 },
+      mailTo: [],
+      burstRecipients: 'data',
+      burstColumn: 'email',
+    });
   }, 300_000);
   afterAll(() => Promise.all([cluster?.stop(), db?.end()]));
 
@@ -224,6 +233,25 @@ describeServices('two of each role on the services', { timeout: 300_000 }, () =>
     expect(due.map(({ mailTo }) => cluster.smtp.messagesTo(mailTo[0]).map(csvOf))).toEqual(
       due.map((_, n) => [['n', `${n}`]]),
     );
+  });
+
+  it('ends a wait, sends statements, and takes one resend of two that both API processes get', async () => {
+    const waiting = async () => (await other.ok('GET', '/dashboard')).waitingDeliveries;
+    await expect.poll(waiting, PATIENTLY).toMatchObject([{ reportId: held.id }]);
+    const [{ id }] = await waiting();
+    cluster.smtp.answer('held2@example.com', 550, 1);
+    await one.ok('POST', `/reports/deliveries/${id}/send-now`, {});
+    expect(await deliveryWhen(other, id)).toMatchObject({ status: 'partial', counts: { sent: 2 } });
+
+    const answers = await Promise.all(
+      cluster.admins.map((admin) => admin.send('POST', `/reports/deliveries/${id}/resend`, {})),
+    );
+    expect(answers.map(({ status }) => status).sort()).toEqual([202, 409]);
+    await deliveryWhen(one, answers.find(({ status }) => status === 202).body.id, ['sent']);
+    const got = [1, 2, 3].map((n) =>
+      cluster.smtp.messagesTo(`held${n}@example.com`).map((mail) => csvOf(mail)[1]),
+    );
+    expect(got).toEqual([1, 2, 3].map((n) => [`${n},held${n}@example.com`]));
   });
 
   describe('under a steady stream of commands and deliveries', () => {
