@@ -84,7 +84,7 @@ describe('Recipients from the data, groups and waiting', () => {
     await expectCount(mails, 3);
     await expectAccessible(page);
     await expectFitsPhone(page);
-    await rehearsal.getByRole('searchbox').fill('south');
+    await region(rehearsal, 'Mails').getByRole('searchbox').fill('south');
     await expectCount(mails, 1);
     await mails.click();
     const mail = dialog(page, 'Statement for Cedar');
@@ -93,6 +93,8 @@ describe('Recipients from the data, groups and waiting', () => {
     const file = await downloadFrom(mail.getByRole('button', { name: /\.csv$/ }));
     expect(file.bytes.toString().trim().split('\r\n')).toEqual(cedar);
     await click(mail, 'Close');
+    const unmatched = await downloadFrom(rehearsal.getByRole('button', { name: 'Download List' }));
+    expect(unmatched.bytes.toString()).toContain('Delta,The address is not valid,west@,,1');
     await click(rehearsal, 'Close');
     expect(smtp.messagesTo('north@example.com')).toEqual([]);
 
@@ -110,7 +112,8 @@ describe('Recipients from the data, groups and waiting', () => {
 
     const recipients = region(page, 'Recipients');
     await expectText(region(page, 'Progress'), /Reached\s+2\s+Failed\s+1/);
-    await expectText(region(page, 'Rows That Reach Nobody'), 'Delta');
+    await expectText(region(page, 'Rows That Reach Nobody'), /Mend the data[^]*Delta/);
+    const first = page.url();
     await recipients.getByRole('combobox', { name: 'Status' }).selectOption('Failed');
     await expectCount(recipients.locator('tbody tr'), 1);
     await expectText(recipients, /south@example.com\s+Cedar\s+Failed[^]*No such mailbox/);
@@ -119,18 +122,51 @@ describe('Recipients from the data, groups and waiting', () => {
     await expectAccessible(page);
     await expectFitsPhone(page);
     await recipients.locator('tbody').getByRole('checkbox').check();
+    await recipients.getByRole('button', { name: 'Clear' }).click();
+    await recipients.getByRole('searchbox').fill('north');
+    await expectCount(recipients.locator('tbody tr'), 2);
     await click(recipients, 'Resend to These');
+    await expectText(dialog(page, 'Resend'), /1 recipient, at the stored address[^]*south@example/);
     await click(dialog(page, 'Resend'), 'Resend');
     await expectText(recipients, /south@example.com\s+Cedar\s+Sent/);
     expect(smtp.messagesTo('south@example.com').map(csvOf)).toEqual([cedar]);
 
-    setManager('Delta', 'west@example.com');
+    await page.getByRole('link', { name: 'An earlier delivery' }).click();
+    await expectText(page, 'Counting resends and later runs, some rows still reach nobody.');
+    const resend = dialog(page, 'Resend');
     await click(page, 'Resend');
-    await expectText(dialog(page, 'Resend'), 'Nobody who has it gets it again');
-    await click(dialog(page, 'Resend'), 'Resend');
+    await expectText(resend, /there is nothing to send[^]*1 row would reach nobody/);
+    expect(await resend.getByRole('button', { name: 'Resend' }).isDisabled()).toBe(true);
+    await click(resend, 'Cancel');
+
+    setManager('Delta', 'wets@example.com');
+    await click(page, 'Resend');
+    await expectText(resend, 'This sends 1 mail to 1 recipient.');
+    setManager('Delta', 'west@example.com');
+    await click(resend, 'Resend');
+    await expectText(page, 'changed after they were confirmed, so nothing was sent');
+    await click(page, 'Resend');
+    await expectText(resend, 'This sends 1 mail to 1 recipient.');
+    await expectAccessible(page);
+    await click(resend, 'Resend');
     await expectText(recipients, /west@example.com\s+Delta\s+Sent/);
     expect(smtp.messagesTo('north@example.com')).toHaveLength(2);
     expect(smtp.messagesTo('south@example.com')).toHaveLength(1);
+    expect(smtp.messagesTo('west@example.com')).toHaveLength(1);
+
+    const newest = page.url();
+    await page.goto(first);
+    await expectText(page, /The mail has been put right[^]*At the time: The mail did not reach 1/);
+    await expectText(region(page, 'Rows That Reach Nobody'), /The newest rows have none[^]*Delta/);
+    await expectCount(page.getByText('Mend the data'), 0);
+    await page.getByRole('link', { name: 'View the delivery with the newest rows' }).click();
+    await page.waitForURL(newest);
+
+    await page.getByRole('link', { name: 'Auto Mail Reports' }).first().click();
+    await click(statements, 'Run Now');
+    await fill(confirming, MARCH);
+    await click(confirming, 'Count Again');
+    await expectText(confirming, /for these dates has already gone out[^]*4 mails to 4 recipients/);
   });
 
   test('a report to a group waits for its condition, until someone sends it from the dashboard', async () => {
@@ -163,6 +199,14 @@ describe('Recipients from the data, groups and waiting', () => {
     server.clock.advanceTo(report.nextRun);
     const waitingCount = async () => (await admin.ok('GET', '/dashboard')).waitingCount;
     await expect.poll(waitingCount).toBe(1);
+    await page.reload();
+    await expectText(card(page, report.name), /Waiting[^]*Send Now/);
+    await click(card(page, report.name), 'Run Now');
+    const running = dialog(page, 'Run Now');
+    await expectText(running, /is waiting for its condition. Run Now does not end that wait/);
+    await expectAccessible(page);
+    await running.getByRole('link', { name: 'View that delivery' }).click();
+    await expectText(page, 'Nothing has gone out yet');
     await page.getByRole('link', { name: 'Dashboard' }).click();
     const waiting = region(page, 'Waiting Deliveries');
     await expectText(waiting, RegExp(`${report.name}[^]*Waits until`));

@@ -15,6 +15,14 @@ const ALL_WAITING = withQuery(`/${DELIVERIES}`, { filter: { status: 'waiting' } 
 
 type Props = Pick<Dashboard, 'waitingDeliveries' | 'waitingCount'>;
 
+function noteOn(delivery: Props['waitingDeliveries'][number]): string {
+  const deadline = formatDateTime(delivery.waitDeadline);
+  const state = delivery.isPaused
+    ? `The report is paused. This is missed unless it is activated by ${deadline}`
+    : `Waits until ${deadline}`;
+  return `${formatPeriod(delivery)} · ${state}`;
+}
+
 export function WaitingPanel({ waitingDeliveries: shown, waitingCount }: Props): ReactElement {
   const sendNow = useSendNow();
   const all = waitingCount > shown.length && (
@@ -32,7 +40,7 @@ export function WaitingPanel({ waitingDeliveries: shown, waitingCount }: Props):
                 </IconTile>
                 <TwoLines
                   main={<Link to={pageOf(delivery)}>{delivery.reportName}</Link>}
-                  note={`${formatPeriod(delivery)} · Waits until ${formatDateTime(delivery.waitDeadline)}`}
+                  note={noteOn(delivery)}
                 />
                 {delivery.canSendNow && (
                   <Button size="small" variant="outlined" onClick={() => sendNow.open(delivery)}>

@@ -7,12 +7,18 @@ import type { Delivery, DeliveryRecipient } from '../../contracts/deliveries.ts'
 import { formatNumber } from '../components/format.ts';
 import { Panel } from '../components/Panel.tsx';
 import { TwoLines } from '../components/Rows.tsx';
-import { ClearFilters, FilterBar, SearchFilter, SelectFilter } from '../lists/filters.tsx';
+import {
+  ClearFilters,
+  FilterBar,
+  PresetFilter,
+  SearchFilter,
+  SelectFilter,
+} from '../lists/filters.tsx';
 import { PagedList } from '../lists/PagedList.tsx';
 import { FIGURE, ListTable } from '../lists/tables.tsx';
 import { DELIVERIES } from './deliveries.ts';
-import { DeliveryChip } from './DeliveryChip.tsx';
-import { OwnFiles } from './RecipientTables.tsx';
+import { useOutcomeColumns } from './outcome-columns.tsx';
+import { OwnFiles, statusCell } from './RecipientTables.tsx';
 
 const Col = DataTable.Col<DeliveryRecipient>;
 
@@ -23,6 +29,8 @@ const STATUSES: Record<DeliveryRecipient['status'], string> = {
   failed: 'Failed',
   skipped: 'Skipped',
 };
+
+const FLAWED = { 'Incomplete mails': { isFlawed: true } };
 
 /** Loads the list again whenever the delivery has moved on, and not otherwise. */
 function Follower({ delivery: { status, counts, resends } }: { delivery: Delivery }): null {
@@ -42,9 +50,9 @@ function addressCell({ address, key, isCopy }: DeliveryRecipient): ReactElement 
   return <TwoLines main={address} note={note} />;
 }
 
-function reasonCell({ error, reachedOtherwise }: DeliveryRecipient): string {
-  const parts = [error?.replace(/\.$/, ''), reachedOtherwise && 'Has it from another delivery'];
-  return parts.filter(Boolean).join('. ') || '-';
+function reasonCell({ error, flaw, reachedOtherwise }: DeliveryRecipient): string {
+  const parts = [error, flaw, reachedOtherwise && 'Has it from another delivery'];
+  return parts.flatMap((part) => (part ? part.replace(/\.$/, '') : [])).join('. ');
 }
 
 interface Props {
@@ -53,6 +61,12 @@ interface Props {
 }
 
 export function DataRecipients({ delivery, onResend }: Props): ReactElement {
+  const columns = useOutcomeColumns<DeliveryRecipient>({
+    label: 'Address',
+    name: addressCell,
+    status: statusCell,
+    reason: reasonCell,
+  });
   const resendButton = (chosen: DeliveryRecipient[]): ReactElement => (
     <Button size="small" startIcon={<Replay />} onClick={() => onResend(chosen)}>
       Resend to These
@@ -68,6 +82,9 @@ export function DataRecipients({ delivery, onResend }: Props): ReactElement {
         <FilterBar fixedColumns>
           <SearchFilter label="Search addresses and keys" />
           <SelectFilter source="status" label="Status" all="All statuses" labels={STATUSES} />
+          {Boolean(delivery.counts?.flawed) && (
+            <PresetFilter label="Mails" all="All mails" presets={FLAWED} />
+          )}
           <ClearFilters />
         </FilterBar>
         <ListTable<DeliveryRecipient>
@@ -75,15 +92,9 @@ export function DataRecipients({ delivery, onResend }: Props): ReactElement {
           empty="The data names no recipient"
           noMatch="No recipient matches"
           bulkActions={delivery.canResend ? resendButton : undefined}
+          keepsTicks
         >
-          <Col label="Address" width="35%" sx={{ minWidth: 180 }} render={addressCell} />
-          <Col
-            label="Status"
-            render={({ status, outbox }) => (
-              <DeliveryChip of={{ status, outbox: outbox ? 'all' : null }} />
-            )}
-          />
-          <Col label="Reason" render={reasonCell} />
+          {columns}
           <Col
             label="Rows"
             {...FIGURE}

@@ -1,18 +1,26 @@
 // A resend to recipients from the data.
 import { Alert, Typography } from '@mui/material';
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect } from 'react';
 import { useWatch } from 'react-hook-form';
-import type { DeliveryRecipient } from '../../contracts/deliveries.ts';
+import type { Delivery, DeliveryRecipient } from '../../contracts/deliveries.ts';
+import { MAX_CHOSEN_RECIPIENTS } from '../../contracts/limits.ts';
+import type { Audience } from '../../contracts/rehearsals.ts';
 import { resendMessages, type ResendPlan } from '../../contracts/resend.ts';
 import { Facts } from '../components/Facts.tsx';
 import { formatCount } from '../components/format.ts';
 import { RadioInput } from '../components/RadioInput.tsx';
+import { describeMails } from '../reports/auto-mail/audience-wording.ts';
+import { CountNotice } from '../reports/auto-mail/AudienceNotice.tsx';
 import { DestinationTicks } from './ListedResend.tsx';
-import { type ResendForm, type Scope, scopesOf } from './resend-form.ts';
-import { SAME_ROWS, whyQueried } from './resend-wording.ts';
+import { mailsNewRows, type ResendForm, type Scope, scopesOf } from './resend-form.ts';
+import { SAME_ROWS, whyDataQueried } from './resend-wording.ts';
+import type { DataResendState } from './useDataResend.ts';
 
 const NEW_QUERY =
-  'Everyone in its rows who lacks the mail gets theirs, such as at an address that was mended. Nobody who has it gets it again.';
+  'It goes to those in its rows who lack their mail, such as at an address that was mended or under a key that is new.';
+const JOINED_KEYS = 'If rows without a key have since joined one, its mail goes out again.';
+const NEW_KEYS =
+  'The report is split differently now, so people who already have this mail may get it again. After a change of the key column, everyone does.';
 
 function whatGoesOut(plan: ResendPlan, { scope, destinationIds }: ResendForm): string {
   const { fromData, destinations } = plan;
@@ -21,19 +29,27 @@ function whatGoesOut(plan: ResendPlan, { scope, destinationIds }: ResendForm): s
       destinationIds.includes(destinationId),
     );
     const cause = ticked.find(({ queryCause }) => queryCause)?.queryCause;
-    return `${cause ? whyQueried(cause) : SAME_ROWS} No mail is sent.`;
+    return `${cause ? whyDataQueried(cause) : SAME_ROWS} No mail is sent.`;
   }
-  const cause = fromData?.queryCause;
-  const query = cause ? whyQueried(cause) : 'The report is run for these dates as it is today.';
-  const isQueried = scope === 'query' || Boolean(cause);
+  const cause = fromData?.queryCause ?? null;
+  const isQueried = mailsNewRows(plan, scope);
   const owed = destinations.filter(({ isDefault }) => isDefault).map(({ name }) => name);
   const kept = destinations.filter(({ state }) => state === 'sent').map(({ name }) => name);
   const sentences = [
-    isQueried ? `${query} ${NEW_QUERY}` : SAME_ROWS,
+    isQueried ? whyDataQueried(cause) : SAME_ROWS,
+    isQueried && cause !== 'split' && NEW_QUERY,
+    cause === 'unmatched' && JOINED_KEYS,
     owed.length > 0 && `It also goes to ${owed.join(', ')}.`,
-    isQueried && kept.length > 0 && `The files of the new mails go to ${kept.join(', ')}.`,
+    isQueried && kept.length > 0 && `The files of new or renewed keys go to ${kept.join(', ')}.`,
   ];
   return sentences.filter(Boolean).join(' ');
+}
+
+function describeOwed(audience: Audience, { destinations }: ResendPlan): string {
+  if (audience.recipientCount > 0) return `This sends ${describeMails(audience)}.`;
+  const isLacked = destinations.some(({ state }) => state === 'owed');
+  const effect = isLacked ? 'only files go out' : 'there is nothing to send';
+  return `No recipient in today's data lacks the mail, so ${effect}.`;
 }
 
 function whoLacksIt(owed: number | null): string {
@@ -42,8 +58,18 @@ function whoLacksIt(owed: number | null): string {
   return `${formatCount(owed, 'recipient lacks', 'recipients lack')} the mail.`;
 }
 
-export function DataResend({ plan }: { plan: ResendPlan }): ReactElement {
+interface Props {
+  delivery: Delivery;
+  plan: ResendPlan;
+  state: DataResendState;
+  onScope: (scope: Scope) => void;
+}
+
+export function DataResend({ delivery, plan, state, onScope }: Props): ReactElement {
   const form = useWatch() as ResendForm;
+  useEffect(() => onScope(form.scope), [form.scope, onScope]);
+  const isQueried = mailsNewRows(plan, form.scope);
+  const isSplitAnew = plan.fromData?.queryCause === 'split' || !delivery.fromData;
   const labels: Record<Scope, string> = {
     owed: 'Send it to those who lack it',
     query: 'Run the query again',
@@ -53,7 +79,6 @@ export function DataResend({ plan }: { plan: ResendPlan }): ReactElement {
   const offered = [...new Set([...scopesOf(plan), form.scope])];
   return (
     <>
-      <Typography sx={{ fontWeight: 600 }}>{whoLacksIt(plan.fromData?.owed ?? null)}</Typography>
       {offered.length > 1 && (
         <RadioInput
           source="scope"
@@ -63,7 +88,18 @@ export function DataResend({ plan }: { plan: ResendPlan }): ReactElement {
         />
       )}
       {form.scope === 'destinations' && <DestinationTicks plan={plan} />}
+      {!isQueried && (
+        <Typography sx={{ fontWeight: 600 }}>{whoLacksIt(plan.fromData?.owed ?? null)}</Typography>
+      )}
       <Typography role="status">{whatGoesOut(plan, form)}</Typography>
+      {isQueried && isSplitAnew && <Alert severity="warning">{NEW_KEYS}</Alert>}
+      {isQueried && !state.isPaused && (
+        <CountNotice
+          counting={state}
+          isNeeded
+          describe={(audience) => describeOwed(audience, plan)}
+        />
+      )}
     </>
   );
 }
@@ -79,14 +115,21 @@ function noteOn({ address, key, status, outbox, reachedOtherwise }: DeliveryReci
   return [!isOwnKey && key, hasIt && 'already has it'].filter(Boolean).join(', ');
 }
 
+/** Why these recipients cannot be sent their mail again. */
+export function refusalOf({ plan, chosen }: ChosenProps): string | null {
+  if (!plan.fromData?.canChoose) return resendMessages.chosenNeedRows;
+  return chosen.length > MAX_CHOSEN_RECIPIENTS ? resendMessages.tooManyChosen : null;
+}
+
 export function ChosenResend({ plan, chosen }: ChosenProps): ReactElement {
-  if (!plan.fromData?.canChoose) {
-    return <Alert severity="warning">{resendMessages.chosenNeedRows}</Alert>;
-  }
+  const refusal = refusalOf({ plan, chosen });
+  if (refusal) return <Alert severity="warning">{refusal}</Alert>;
   return (
     <>
       <Typography>
-        The same rows go out again, to {formatCount(chosen.length, 'recipient')}.
+        The stored rows go out again to {formatCount(chosen.length, 'recipient')}, at the stored
+        address, even if the data has been corrected since. To reach a corrected address, choose
+        Resend at the top of the page.
       </Typography>
       <Facts
         facts={chosen.map((each) => [each.address, noteOn(each)])}

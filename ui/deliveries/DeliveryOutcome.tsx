@@ -7,6 +7,7 @@ import {
   type DeliveryStatus,
   OUTBOX_PHRASES,
 } from '../../contracts/deliveries.ts';
+import { splitMessages } from '../../contracts/splits.ts';
 import { allRowsOf } from '../reports/runs/row-counts.ts';
 import { describeRun } from '../reports/runs/run-values.ts';
 import { useDeclared } from '../reports/runs/ValuesLine.tsx';
@@ -20,8 +21,9 @@ const SEVERITIES: Partial<Record<DeliveryStatus, AlertColor>> = {
   failed: 'error',
 };
 
-function severityOf({ status, outbox, hasUnmatchedRows }: Delivery): AlertColor {
-  const hasCaveat = status !== 'failed' && (outbox !== null || hasUnmatchedRows);
+function severityOf({ status, outbox, hasUnmatchedRows, counts }: Delivery): AlertColor {
+  const hasCaveat =
+    status !== 'failed' && (outbox !== null || hasUnmatchedRows || Boolean(counts?.flawed));
   return hasCaveat ? 'warning' : (SEVERITIES[status] ?? 'warning');
 }
 
@@ -69,12 +71,14 @@ interface Props {
 /** The banner that tells how a delivery started by hand went. */
 export function DeliveryOutcome({ delivery, onClose }: Props): ReactElement {
   const { hasUnmatchedRows, unmatchedRows } = delivery;
+  const flawed = delivery.counts?.flawed ?? 0;
   const declared = useDeclared({ kind: 'auto_mail', run: delivery });
   return (
     <Alert severity={severityOf(delivery)} onClose={onClose}>
       <strong>{delivery.reportName}</strong>, {describeRun(delivery, declared, VALUE_LENGTH)}.{' '}
       {newsOf(delivery)} {newsOfDestinations(delivery)}
       {hasUnmatchedRows && `${deliveryMessages.unmatched(unmatchedRows)} `}
+      {flawed > 0 && `${splitMessages.flawed(flawed)} `}
       <Link to={pageOf(delivery)} underline="always">
         View delivery
       </Link>

@@ -23,13 +23,15 @@ import { StoredResult } from '../reports/results/StoredResult.tsx';
 import { Downloads } from '../reports/runs/Downloads.tsx';
 import { countRows } from '../reports/runs/row-counts.ts';
 import { labelledValues } from '../reports/runs/run-values.ts';
-import { Facts, RunProblems } from '../reports/runs/RunParts.tsx';
+import { Facts } from '../reports/runs/RunParts.tsx';
 import { useDeclared } from '../reports/runs/ValuesLine.tsx';
 import { DataRecipients } from './DataRecipients.tsx';
 import { DELIVERIES, originOf, pageOf, refreshInterval } from './deliveries.ts';
 import { DeliveryChip } from './DeliveryChip.tsx';
+import { DeliveryProblems, OverallNotice } from './DeliveryProblems.tsx';
 import { Destinations } from './Destinations.tsx';
 import { MailProgress } from './MailProgress.tsx';
+import { unmatchedAdvice } from './overall.ts';
 import { Recipients, Resends, WhoHasIt } from './RecipientTables.tsx';
 import { ResendDialog } from './ResendDialog.tsx';
 import { UnmatchedPanel } from './UnmatchedPanel.tsx';
@@ -77,6 +79,7 @@ function Details({ delivery, onResend }: Props): ReactElement {
         </Alert>
       )}
       <HeldBack delivery={delivery} />
+      <OverallNotice delivery={delivery} />
       <Panel padded>
         <Facts
           facts={[
@@ -94,14 +97,18 @@ function Details({ delivery, onResend }: Props): ReactElement {
           ]}
         />
       </Panel>
-      <RunProblems run={delivery} severity={status === 'failed' ? 'error' : 'warning'} />
-      {hasUnmatchedRows && (
-        <Alert severity="warning">{deliveryMessages.unmatched(unmatchedRows)}</Alert>
-      )}
+      <DeliveryProblems delivery={delivery} />
       {delivery.recipients.length > 0 && <Recipients delivery={delivery} />}
       {counts && <MailProgress counts={counts} hasEnded={finishedAt !== null} />}
       {seesData && <DataRecipients delivery={delivery} onResend={onResend} />}
-      {seesData && hasUnmatchedRows && <UnmatchedPanel delivery={delivery} />}
+      {seesData && hasUnmatchedRows && (
+        <UnmatchedPanel
+          source={DELIVERIES}
+          id={delivery.id}
+          rowCount={unmatchedRows ?? 0}
+          note={unmatchedAdvice(delivery)}
+        />
+      )}
       <Destinations delivery={delivery} />
       <WhoHasIt delivery={delivery} />
       <Resends delivery={delivery} />

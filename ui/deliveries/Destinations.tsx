@@ -1,27 +1,23 @@
-import type { ReactElement, ReactNode } from 'react';
-import { DataTable } from 'react-admin';
+import type { ReactNode } from 'react';
 import type { Delivery } from '../../contracts/deliveries.ts';
 import { Panel } from '../components/Panel.tsx';
 import { TwoLines } from '../components/Rows.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { PlainTable } from '../lists/tables.tsx';
-
-type Outcome = Delivery['destinations'][number];
-
-const Col = DataTable.Col<Outcome>;
-
-function reasonCell({ error, errorDetail }: Outcome): ReactElement | string {
-  return error ? <TwoLines main={error} note={errorDetail} /> : '-';
-}
+import { useOutcomeColumns } from './outcome-columns.tsx';
 
 export function Destinations({ delivery: { destinations } }: { delivery: Delivery }): ReactNode {
+  const columns = useOutcomeColumns<Delivery['destinations'][number]>({
+    label: 'Name',
+    name: ({ name }) => name,
+    status: ({ status }) => <StatusChip status={status} />,
+    reason: ({ error, errorDetail }) => error && <TwoLines main={error} note={errorDetail} />,
+  });
   if (destinations.length === 0) return null;
   return (
     <Panel title="Destinations">
       <PlainTable label="Destinations" rows={destinations}>
-        <Col label="Name" width="35%" render={({ name }) => name} />
-        <Col label="Status" width={120} render={({ status }) => <StatusChip status={status} />} />
-        <Col label="Reason" render={reasonCell} />
+        {columns}
       </PlainTable>
     </Panel>
   );

@@ -12,7 +12,7 @@ interface Props {
 
 /** How far a delivery to recipients from the data has come. It names nobody. */
 export function MailProgress({ counts, hasEnded }: Props): ReactElement {
-  const { mails, recipients, sent, outbox, failed } = counts;
+  const { mails, recipients, sent, outbox, failed, flawed = 0 } = counts;
   const pending = pendingOf(counts);
   return (
     <Panel title="Progress" padded>
@@ -32,6 +32,7 @@ export function MailProgress({ counts, hasEnded }: Props): ReactElement {
             ['Reached', formatNumber(sent)],
             ['In outbox', outbox > 0 && formatNumber(outbox)],
             ['Failed', formatNumber(failed)],
+            ['Incomplete mails', flawed > 0 && formatNumber(flawed)],
             [hasEnded ? 'Not sent' : 'Still to go', pending > 0 && formatNumber(pending)],
           ]}
         />

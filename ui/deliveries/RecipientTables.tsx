@@ -9,6 +9,7 @@ import { PlainTable } from '../lists/tables.tsx';
 import { Downloads } from '../reports/runs/Downloads.tsx';
 import { pageOf } from './deliveries.ts';
 import { DeliveryChip } from './DeliveryChip.tsx';
+import { useOutcomeColumns } from './outcome-columns.tsx';
 
 const STATES: Record<Reach['state'], { label: string; tone: Tone }> = {
   sent: { label: 'Has it', tone: 'success' },
@@ -22,7 +23,9 @@ const STATES: Record<Reach['state'], { label: string; tone: Tone }> = {
   removed: { label: 'No longer on the report', tone: 'neutral' },
 };
 
-const RecipientCol = DataTable.Col<Delivery['recipients'][number]>;
+type Recipient = Delivery['recipients'][number];
+
+const RecipientCol = DataTable.Col<Recipient>;
 const ResendCol = DataTable.Col<Delivery['resends'][number]>;
 const ReachCol = DataTable.Col<Reach>;
 
@@ -39,7 +42,17 @@ export function OwnFiles({ delivery, of: whose }: FilesProps): ReactElement {
   return <Downloads run={{ ...delivery, ...files }} />;
 }
 
+export function statusCell({ status, outbox }: Recipient): ReactElement {
+  return <DeliveryChip of={{ status, outbox: outbox ? 'all' : null }} />;
+}
+
 export function Recipients({ delivery }: { delivery: Delivery }): ReactElement {
+  const columns = useOutcomeColumns<Recipient>({
+    label: 'Address',
+    name: ({ address }) => address,
+    status: statusCell,
+    reason: ({ error }) => error,
+  });
   const ownFiles = delivery.unmatchedRows !== null && delivery.downloadUrl && (
     <RecipientCol
       label="Their Files"
@@ -51,15 +64,7 @@ export function Recipients({ delivery }: { delivery: Delivery }): ReactElement {
   return (
     <Panel title="Recipients">
       <PlainTable label="Recipients" rows={delivery.recipients}>
-        <RecipientCol label="Address" width="35%" render={({ address }) => address} />
-        <RecipientCol
-          label="Status"
-          width={120}
-          render={({ status, outbox }) => (
-            <DeliveryChip of={{ status, outbox: outbox ? 'all' : null }} />
-          )}
-        />
-        <RecipientCol label="Reason" render={({ error }) => error ?? '-'} />
+        {columns}
         {ownFiles}
       </PlainTable>
     </Panel>

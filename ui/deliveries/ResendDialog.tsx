@@ -1,3 +1,4 @@
+import { Alert } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { Delivery, DeliveryRecipient } from '../../contracts/deliveries.ts';
@@ -10,12 +11,15 @@ import { FormDialog } from '../components/FormDialog.tsx';
 import { OutboxNotice } from '../reports/auto-mail/OutboxNotice.tsx';
 import { describeRun } from '../reports/runs/run-values.ts';
 import { useDeclared } from '../reports/runs/ValuesLine.tsx';
-import { ChosenResend, DataResend } from './DataResend.tsx';
+import { ChosenResend, DataResend, refusalOf } from './DataResend.tsx';
 import { pageOf } from './deliveries.ts';
 import { ListedResend } from './ListedResend.tsx';
-import { requestOf, type ResendForm, schemaFor, suggestedBy } from './resend-form.ts';
+import { mailsNewRows, requestOf, type ResendForm, schemaFor, suggestedBy } from './resend-form.ts';
+import { useDataResend } from './useDataResend.ts';
 
 const VALUE_LENGTH = 40;
+const PAUSED = 'The report is paused. Activate it before you resend.';
+const NOT_READY = 'This cannot be sent yet. See the notice above.';
 
 interface Props {
   delivery: Delivery;
@@ -26,21 +30,27 @@ interface Props {
   onClose: () => void;
 }
 
-function Choices({ plan, chosen }: Pick<Props, 'plan' | 'chosen'>): ReactElement {
-  if (chosen) return <ChosenResend plan={plan} chosen={chosen} />;
-  return plan.fromData ? <DataResend plan={plan} /> : <ListedResend plan={plan} />;
-}
-
 export function ResendDialog({ delivery, plan: opened, chosen, onClose }: Props): ReactElement {
   const actions = useActions();
   const navigate = useNavigate();
   const declared = useDeclared({ kind: 'auto_mail', run: delivery });
   const isOutbox = useConfig()?.mail === 'outbox';
   const [plan, setPlan] = useState(opened);
+  const [scope, setScope] = useState(suggestedBy(opened).scope);
+  const state = useDataResend(delivery, plan, !chosen && mailsNewRows(plan, scope));
+  const canSend = state.canSend && !(chosen && refusalOf({ plan, chosen }));
+
+  function choices(): ReactElement {
+    if (chosen) return <ChosenResend plan={plan} chosen={chosen} />;
+    if (!plan.fromData) return <ListedResend plan={plan} />;
+    return <DataResend {...{ delivery, plan, state }} onScope={setScope} />;
+  }
 
   async function resend(body: ResendRequest): Promise<void> {
+    if (!canSend) throw new Error(NOT_READY);
+    const shown = { confirm: plan.confirm, counted: state.audience?.confirm };
     try {
-      const again = await actions.resend(delivery.id, { ...body, confirm: plan.confirm });
+      const again = await actions.resend(delivery.id, { ...body, ...shown });
       void navigate(pageOf(again), { state: { keepsInput: true } });
     } catch (error) {
       if (error instanceof ApiError && error.code === CHANGED_SINCE_CHECK) {
@@ -60,12 +70,13 @@ export function ResendDialog({ delivery, plan: opened, chosen, onClose }: Props)
       toInput={(form: ResendForm) =>
         chosen ? { recipientIds: chosen.map(({ id }) => id) } : requestOf(plan, form)
       }
-      canSubmit={!chosen || plan.fromData?.canChoose === true}
+      canSubmit={canSend}
       onSubmit={resend}
       success={`The resend has started.${isOutbox ? ' It goes to the outbox.' : ''}`}
       onClose={onClose}
     >
-      <Choices plan={plan} chosen={chosen} />
+      {state.isPaused && <Alert severity="warning">{PAUSED}</Alert>}
+      {choices()}
       <OutboxNotice />
     </FormDialog>
   );

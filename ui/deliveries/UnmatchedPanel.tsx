@@ -1,42 +1,62 @@
-import { keepPreviousData } from '@tanstack/react-query';
-import { type ReactElement, useState } from 'react';
-import type { Delivery } from '../../contracts/deliveries.ts';
-import type { UnmatchedKey } from '../../contracts/splits.ts';
-import { useApi } from '../api/hooks.ts';
-import { withQuery } from '../api/request.ts';
+import type { ReactElement } from 'react';
+import { DataTable } from 'react-admin';
+import { LISTED_UNMATCHED_KEYS } from '../../contracts/limits.ts';
+import { UNMATCHED_CAUSES, type UnmatchedKey } from '../../contracts/splits.ts';
 import { apiPath } from '../api/resources.ts';
+import { DownloadButton } from '../components/buttons.tsx';
+import { formatNumber } from '../components/format.ts';
 import { Panel } from '../components/Panel.tsx';
-import { Loaded } from '../components/States.tsx';
-import { RowsPagination } from '../lists/PagedList.tsx';
-import { DELIVERIES } from './deliveries.ts';
-import {
-  listLimitNote,
-  UNMATCHED_PER_PAGE as perPage,
-  UNMATCHED_TITLE,
-  UnmatchedTable,
-} from './UnmatchedTable.tsx';
+import { TwoLines } from '../components/Rows.tsx';
+import { FilterBar, SearchFilter } from '../lists/filters.tsx';
+import { PagedList } from '../lists/PagedList.tsx';
+import { FIGURE, ListTable } from '../lists/tables.tsx';
 
-const REMEDY = 'Mend the data, then choose Resend and run the query again.';
+type Listed = UnmatchedKey & { id: string };
 
-/** For admins: the keys of a delivery whose rows went to nobody, and why. */
-export function UnmatchedPanel({ delivery }: { delivery: Delivery }): ReactElement {
-  const [page, setPage] = useState(1);
-  const range = [(page - 1) * perPage, page * perPage - 1];
-  const query = useApi<{ unmatched: UnmatchedKey[]; total: number }>(
-    withQuery(`${apiPath(DELIVERIES, delivery.id)}/unmatched`, { range }),
-    { placeholderData: keepPreviousData },
+const Col = DataTable.Col<Listed>;
+const PER_PAGE = 10;
+const LIMIT_NOTE = `At most ${formatNumber(LISTED_UNMATCHED_KEYS)} keys are listed.`;
+
+export const UNMATCHED_TITLE = 'Rows That Reach Nobody';
+
+function causeCell({ cause, values }: UnmatchedKey): ReactElement {
+  const quoted = values.map((value) => `“${value}”`).join(', ');
+  return <TwoLines main={UNMATCHED_CAUSES[cause]} note={quoted} />;
+}
+
+interface Props {
+  /** The resource of deliveries or of rehearsals. */
+  source: string;
+  id: string;
+  rowCount: number;
+  note?: string;
+}
+
+/** For admins: the keys of a delivery or a rehearsal whose rows go to nobody, and why. */
+export function UnmatchedPanel({ source, id, rowCount, note }: Props): ReactElement {
+  const resource = `${source}/${encodeURIComponent(id)}/unmatched`;
+  const notes = [rowCount > LISTED_UNMATCHED_KEYS && LIMIT_NOTE, note];
+  const download = (
+    <DownloadButton path={`/api${apiPath(resource)}/download`}>Download List</DownloadButton>
   );
-  const notes = [listLimitNote(query.data?.total ?? 0), delivery.canResend && REMEDY];
   return (
-    <Panel title={UNMATCHED_TITLE} subtitle={notes.filter(Boolean).join(' ')}>
-      <Loaded query={query}>
-        {({ unmatched, total }) => (
-          <>
-            <UnmatchedTable keys={unmatched} />
-            <RowsPagination {...{ page, perPage, setPage, total }} />
-          </>
+    <Panel title={UNMATCHED_TITLE} subtitle={notes.filter(Boolean).join(' ')} actions={download}>
+      <PagedList<Listed> resource={resource} perPage={PER_PAGE} disableSyncWithLocation>
+        {rowCount > 1 && (
+          <FilterBar fixedColumns>
+            <SearchFilter label="Search keys and values" />
+          </FilterBar>
         )}
-      </Loaded>
+        <ListTable<Listed>
+          label={UNMATCHED_TITLE}
+          empty="No key is listed"
+          noMatch="No key matches"
+        >
+          <Col label="Key" width="35%" render={({ key }) => key || '(empty)'} />
+          <Col label="Cause" render={causeCell} />
+          <Col label="Rows" {...FIGURE} render={(each) => formatNumber(each.rowCount)} />
+        </ListTable>
+      </PagedList>
     </Panel>
   );
 }

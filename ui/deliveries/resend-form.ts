@@ -21,6 +21,12 @@ export function scopesOf({ fromData, destinations }: ResendPlan): Scope[] {
   return onlyTheyLackIt ? ['destinations', ...scopes] : [...scopes, 'destinations'];
 }
 
+/** Whether mails go to those in a new query's rows, whom the plan cannot count. */
+export function mailsNewRows({ fromData }: ResendPlan, scope: Scope): boolean {
+  if (!fromData || scope === 'destinations') return false;
+  return scope === 'query' || fromData.queryCause !== null;
+}
+
 export function suggestedBy(plan: ResendPlan): ResendForm {
   const { recipients, destinations } = plan;
   return {

@@ -19,10 +19,23 @@ const CAUSES: Record<QueryCause, string> = {
   query_changed: 'The query has changed since, and a new recipient does not get the old rows',
 };
 
+const DATA_CAUSES: Record<QueryCause, string> = {
+  ...CAUSES,
+  not_stored: 'No stored rows can be sent',
+  empty: 'There were no rows',
+  query_changed: 'The query has changed since',
+};
+
 export const SAME_ROWS = 'The same rows go out again.';
 
 export function whyQueried(cause: QueryCause): string {
   return `${CAUSES[cause]}, so the report is run for these dates as it is today.`;
+}
+
+/** The same for recipients from the data. Without a cause, the sender has asked for it. */
+export function whyDataQueried(cause: QueryCause | null): string {
+  const run = 'report is run for these dates as it is today.';
+  return cause ? `${DATA_CAUSES[cause]}, so the ${run}` : `The ${run}`;
 }
 
 function withNotes(name: string, state: Reach['state'], isNew: boolean): string {

@@ -1,4 +1,4 @@
-import { type ReactElement, type ReactNode, useEffect } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import {
   BulkActionsToolbar,
   DataTable,
@@ -9,6 +9,7 @@ import {
 } from 'react-admin';
 import { formatDateTime } from '../components/format.ts';
 import { type EmptyStates, ListContent } from './PagedList.tsx';
+import { TickedBar } from './TickedBar.tsx';
 
 interface TableProps {
   label: string;
@@ -26,35 +27,43 @@ interface ListTableProps<T> extends TableProps, EmptyStates {
   /** The buttons that act on the selected rows. Without them, rows cannot be selected. */
   bulkActions?: (selected: T[]) => ReactNode;
   isRowSelectable?: (record: T) => boolean;
+  /** Ticks survive a search and paging. The action must then show its rows before it acts. */
+  keepsTicks?: boolean;
 }
 
 /** The table of the `PagedList` around it. */
 export function ListTable<T extends RaRecord>(props: ListTableProps<T>): ReactElement {
-  const { label, empty, noMatch, bulkActions, isRowSelectable, children } = props;
+  const { label, empty, noMatch, bulkActions, isRowSelectable, keepsTicks, children } = props;
   const { data = [], selectedIds, onSelect } = useListContext<T>();
-  const selected = data.filter(({ id }) => selectedIds.includes(id));
-  // A bulk action must never reach a row that is not on the screen.
+  const kept = useRef<T[]>([]);
+  const known = new Map([...kept.current, ...data].map((record) => [record.id, record]));
+  const selected = [...known.values()].filter(({ id }) => selectedIds.includes(id));
+  // A bulk action must never reach a row that the person cannot see.
   useEffect(() => {
+    if (keepsTicks) kept.current = selected;
     if (selected.length < selectedIds.length) onSelect(selected.map(({ id }) => id));
   });
 
-  const toolbar = bulkActions && (
+  const toolbar = bulkActions && !keepsTicks && (
     <BulkActionsToolbar selectAllButton={false}>{bulkActions(selected)}</BulkActionsToolbar>
   );
   return (
-    <ListContent divided empty={empty} noMatch={noMatch}>
-      {() => (
-        <DataTable<T>
-          {...TABLE}
-          aria-label={label}
-          bulkActionButtons={bulkActions !== undefined}
-          bulkActionsToolbar={toolbar}
-          isRowSelectable={isRowSelectable}
-        >
-          {children}
-        </DataTable>
-      )}
-    </ListContent>
+    <>
+      {bulkActions && keepsTicks && <TickedBar>{bulkActions(selected)}</TickedBar>}
+      <ListContent divided empty={empty} noMatch={noMatch}>
+        {() => (
+          <DataTable<T>
+            {...TABLE}
+            aria-label={label}
+            bulkActionButtons={bulkActions !== undefined}
+            bulkActionsToolbar={toolbar}
+            isRowSelectable={isRowSelectable}
+          >
+            {children}
+          </DataTable>
+        )}
+      </ListContent>
+    </>
   );
 }
 

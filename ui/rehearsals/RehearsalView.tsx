@@ -3,16 +3,9 @@ import type { ReactElement } from 'react';
 import type { AutoMailReport } from '../../contracts/auto-mail.ts';
 import type { Rehearsal } from '../../contracts/rehearsals.ts';
 import { formatNumber } from '../components/format.ts';
-import { Paged } from '../components/Paged.tsx';
-import { Panel } from '../components/Panel.tsx';
 import { ViewDialog } from '../components/record-dialogs.tsx';
 import { Warnings } from '../components/States.tsx';
-import {
-  listLimitNote,
-  UNMATCHED_PER_PAGE,
-  UNMATCHED_TITLE,
-  UnmatchedTable,
-} from '../deliveries/UnmatchedTable.tsx';
+import { UnmatchedPanel } from '../deliveries/UnmatchedPanel.tsx';
 import { barredWarning, unmatchedWarning } from '../reports/auto-mail/audience-wording.ts';
 import { useDestinationsLine } from '../reports/auto-mail/known-names.ts';
 import type { Values } from '../reports/runs/run-form.ts';
@@ -33,7 +26,7 @@ interface Props {
 
 export function RehearsalView(props: Props): ReactElement {
   const { report, rehearsal, parameters, onAgain, onClose } = props;
-  const { total, recipientCount, notAllowedCount, unmatchedRows, unmatched } = rehearsal;
+  const { total, recipientCount, notAllowedCount, unmatchedRows } = rehearsal;
   const given = Object.fromEntries(Object.entries(parameters).filter(([, value]) => value?.length));
   const run = describeRun({ ...rehearsal, parameters: given }, report.parameters, VALUE_LENGTH);
   const warnings = [
@@ -61,12 +54,8 @@ export function RehearsalView(props: Props): ReactElement {
       />
       <Warnings texts={warnings} />
       <RehearsedMails rehearsal={rehearsal} />
-      {unmatched.length > 0 && (
-        <Panel title={UNMATCHED_TITLE} subtitle={listLimitNote(unmatched.length)}>
-          <Paged items={unmatched} perPage={UNMATCHED_PER_PAGE}>
-            {(keys) => <UnmatchedTable keys={keys} />}
-          </Paged>
-        </Panel>
+      {unmatchedRows > 0 && (
+        <UnmatchedPanel source="rehearsals" id={rehearsal.id} rowCount={unmatchedRows} />
       )}
     </ViewDialog>
   );

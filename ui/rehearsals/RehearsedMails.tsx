@@ -5,6 +5,7 @@ import type { Rehearsal, RehearsedMail } from '../../contracts/rehearsals.ts';
 import { formatNumber, formatSome } from '../components/format.ts';
 import { Panel } from '../components/Panel.tsx';
 import { TwoLines } from '../components/Rows.tsx';
+import { UNMATCHED_TITLE } from '../deliveries/UnmatchedPanel.tsx';
 import { FilterBar, SearchFilter } from '../lists/filters.tsx';
 import { PagedList } from '../lists/PagedList.tsx';
 import { FIGURE, ListTable } from '../lists/tables.tsx';
@@ -33,6 +34,7 @@ function addressCell({ to, cc, bcc, notAllowed }: RehearsedMail): ReactElement {
 export function RehearsedMails({ rehearsal }: { rehearsal: Rehearsal }): ReactElement {
   const resource = `rehearsals/${encodeURIComponent(rehearsal.id)}/mails`;
   const [opened, setOpened] = useState<RehearsedMail>();
+  const hint = rehearsal.unmatchedRows > 0 && `It may be among the ${UNMATCHED_TITLE}, below.`;
 
   function subjectCell(mail: RehearsedMail): ReactElement {
     const link = (
@@ -58,7 +60,7 @@ export function RehearsedMails({ rehearsal }: { rehearsal: Rehearsal }): ReactEl
         <ListTable<RehearsedMail>
           label="Mails"
           empty="No mail would go out"
-          noMatch="No mail matches"
+          noMatch={{ title: 'No mail matches', description: hint }}
         >
           <Col label="Subject" width="45%" render={subjectCell} />
           <Col label="To" render={addressCell} />

@@ -1,6 +1,6 @@
 import PlayArrowRounded from '@mui/icons-material/PlayArrowRounded';
 import { Box, Typography } from '@mui/material';
-import { type ReactElement, useId } from 'react';
+import { type ReactElement, type ReactNode, useId } from 'react';
 import { IconAction } from '../components/buttons.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
 import { FavouriteButton } from '../favourites/FavouriteButton.tsx';
@@ -25,10 +25,12 @@ interface Props extends ItemProps {
   run: MenuEntry;
   /** Stands in for a missing description. */
   note?: string;
+  /** What is going on with it now, beside its name. */
+  news?: ReactNode;
 }
 
 /** A report in the compact list. The card's other buttons are in its menu. */
-export function ReportRow({ run, note, ...item }: Props): ReactElement {
+export function ReportRow({ run, note, news, ...item }: Props): ReactElement {
   const { kind, report, onOpen } = item;
   const nameId = useId();
   const { tree, showsAll } = useFiling();
@@ -56,6 +58,7 @@ export function ReportRow({ run, note, ...item }: Props): ReactElement {
             <ReportName kind={kind} report={report} />
           </Typography>
           {!report.isActive && <StatusChip status="inactive" />}
+          {news}
         </Box>
         <Typography variant="body2" color="textSecondary" title={description} noWrap>
           {description}

@@ -1,5 +1,6 @@
 import { CircularProgress } from '@mui/material';
 import type { ReactElement } from 'react';
+import type { Audience } from '../../../contracts/rehearsals.ts';
 import { isFromData } from '../../../contracts/splits.ts';
 import { formatCount } from '../../components/format.ts';
 import { Problem, Warnings } from '../../components/States.tsx';
@@ -11,18 +12,25 @@ import {
   describeGroup,
   unmatchedWarning,
 } from './audience-wording.ts';
-import type { Confirmation } from './useConfirmation.ts';
+import type { Confirmation, Counting } from './useConfirmation.ts';
 
 const SPINNER = <CircularProgress aria-hidden size={20} color="inherit" />;
 
+interface CountProps {
+  counting: Counting;
+  /** Nothing can be sent without the count. */
+  isNeeded: boolean;
+  describe: (audience: Audience) => string;
+}
+
 /** It is one live region throughout, so that a screen reader hears the count when it comes. */
-function Count({ confirmation }: { confirmation: Confirmation }): ReactElement {
-  const { report, audience, error, isCounting, count } = confirmation;
+function Count({ counting, isNeeded, describe }: CountProps): ReactElement {
+  const { audience, error, isCounting, count } = counting;
   const again = { role: 'status', onRemedy: count };
   if (audience) {
     return (
       <Problem {...again} severity="info">
-        <strong>{describeCount(audience, report)}</strong>
+        <strong>{describe(audience)}</strong>
       </Problem>
     );
   }
@@ -35,7 +43,7 @@ function Count({ confirmation }: { confirmation: Confirmation }): ReactElement {
   }
   if (error) {
     return (
-      <Problem {...again} severity={isFromData(report) ? 'error' : 'warning'} remedy="Retry">
+      <Problem {...again} severity={isNeeded ? 'error' : 'warning'} remedy="Retry">
         The recipients could not be counted. {error.message}
       </Problem>
     );
@@ -47,9 +55,24 @@ function Count({ confirmation }: { confirmation: Confirmation }): ReactElement {
   );
 }
 
+/** The count, and whom it would not reach. */
+export function CountNotice(props: CountProps): ReactElement {
+  const { audience } = props.counting;
+  const warnings = [
+    audience?.hasUnmatchedRows && unmatchedWarning(audience.unmatchedRows),
+    audience?.notAllowedCount && barredWarning(audience.notAllowedCount),
+  ];
+  return (
+    <>
+      <Count {...props} />
+      <Warnings texts={warnings.filter((text) => typeof text === 'string')} />
+    </>
+  );
+}
+
 /** Who is about to get a report, and how many they are. */
 export function AudienceNotice({ confirmation }: { confirmation: Confirmation }): ReactElement {
-  const { report, audience } = confirmation;
+  const { report } = confirmation;
   const fromData = isFromData(report);
   const facts: [string, string | null | undefined][] = [
     ['Mail To', fromData ? describeDataSplit(report) : report.mailTo.join(', ')],
@@ -59,15 +82,14 @@ export function AudienceNotice({ confirmation }: { confirmation: Confirmation })
     ['Split by Column', fromData ? null : report.burstColumn],
     ['Destinations', destinationsOf(confirmation)],
   ];
-  const warnings = [
-    audience?.hasUnmatchedRows && unmatchedWarning(audience.unmatchedRows),
-    audience?.notAllowedCount && barredWarning(audience.notAllowedCount),
-  ];
   return (
     <>
       <Facts facts={facts} />
-      <Count confirmation={confirmation} />
-      <Warnings texts={warnings.filter((text) => typeof text === 'string')} />
+      <CountNotice
+        counting={confirmation}
+        isNeeded={fromData}
+        describe={(audience) => describeCount(audience, report)}
+      />
     </>
   );
 }

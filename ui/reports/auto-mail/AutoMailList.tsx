@@ -15,6 +15,7 @@ import { onDemand } from '../../components/onDemand.tsx';
 import { DELIVERIES } from '../../deliveries/deliveries.ts';
 import { DeliveryChip } from '../../deliveries/DeliveryChip.tsx';
 import { DeliveryOutcome } from '../../deliveries/DeliveryOutcome.tsx';
+import { useSendNow } from '../../deliveries/useSendNow.tsx';
 import type { CardProps } from '../report-parts.tsx';
 import { ReportCard } from '../ReportCard.tsx';
 import { ReportCards } from '../ReportCards.tsx';
@@ -26,6 +27,7 @@ import { useCalendarName } from '../schedule/useCalendars.ts';
 import { describeConditions, describeRecipients } from './audience-wording.ts';
 import { AutoMailDialog } from './AutoMailDialog.tsx';
 import { useDestinationsLine } from './known-names.ts';
+import { OpenDelivery } from './OpenDelivery.tsx';
 import { RunNowDialog } from './RunNowDialog.tsx';
 import { describeSchedule } from './schedule-wording.ts';
 
@@ -35,7 +37,7 @@ function deliveriesOf({ id }: AutoMailReport): string {
   return `/auto-mail/deliveries?reportId=${id}`;
 }
 
-function Summary({ report }: { report: AutoMailReport }): ReactElement {
+function Summary({ report, news }: { report: AutoMailReport; news: ReactNode }): ReactElement {
   const { lastRun, lastStatus, nextRun, timeZone } = report;
   const lastDelivery = lastRun && (
     <>
@@ -51,6 +53,7 @@ function Summary({ report }: { report: AutoMailReport }): ReactElement {
     Sends: describeConditions(report),
     Recipients: describeRecipients(report),
     Destinations: useDestinationsLine(report),
+    Now: news,
     'Next run': nextRun ? formatDateTime(nextRun, timeZone) : noRun,
     'Last run': lastDelivery ?? 'Never',
   };
@@ -93,7 +96,7 @@ function useRowNote(report: AutoMailReport): string {
 }
 
 function AutoMailCard({ report, layout, onOpen }: CardProps<AutoMailReport>): ReactElement {
-  const { id, isActive, can } = report;
+  const { id, isActive, can, openDelivery } = report;
   const navigate = useNavigate();
   const { setAutoMailActive } = useActions();
   const toggle = useCommand(() => setAutoMailActive(id, !isActive));
@@ -103,6 +106,13 @@ function AutoMailCard({ report, layout, onOpen }: CardProps<AutoMailReport>): Re
   const canTest = can.execute && (isAdmin || !isFromData(report));
   const note = useRowNote(report);
   const toggleLabel = isActive ? 'Pause' : 'Activate';
+  const sendNow = useSendNow();
+  const news = openDelivery && (
+    <OpenDelivery
+      report={report}
+      onSendNow={() => sendNow.open({ ...openDelivery, reportId: id })}
+    />
+  );
 
   const actions = (canRun || can.write) && (
     <>
@@ -131,18 +141,25 @@ function AutoMailCard({ report, layout, onOpen }: CardProps<AutoMailReport>): Re
   const item = { kind: 'auto_mail', report, onOpen } as const;
   if (layout === 'list') {
     return (
-      <ReportRow
-        {...item}
-        menu={[{ label: toggleLabel, when: can.write, onChoose: () => toggle.run() }, ...menu]}
-        run={{ label: 'Run Now', when: canRun, onChoose: () => onOpen('run') }}
-        note={note}
-      />
+      <>
+        <ReportRow
+          {...item}
+          menu={[{ label: toggleLabel, when: can.write, onChoose: () => toggle.run() }, ...menu]}
+          run={{ label: 'Run Now', when: canRun, onChoose: () => onOpen('run') }}
+          note={note}
+          news={news}
+        />
+        {sendNow.dialog}
+      </>
     );
   }
   return (
-    <ReportCard {...item} actions={actions} menu={menu}>
-      <Summary report={report} />
-    </ReportCard>
+    <>
+      <ReportCard {...item} actions={actions} menu={menu}>
+        <Summary report={report} news={news} />
+      </ReportCard>
+      {sendNow.dialog}
+    </>
   );
 }
 

@@ -11,6 +11,7 @@ import { FormDialog } from '../../components/FormDialog.tsx';
 import { Facts } from '../runs/RunParts.tsx';
 import { AudienceNotice } from './AudienceNotice.tsx';
 import { OutboxNotice } from './OutboxNotice.tsx';
+import { RepeatWarning } from './RepeatWarning.tsx';
 import { requestOf, type SendingForm, useSendingDefaults } from './sending.ts';
 import { SendingInputs } from './SendingInputs.tsx';
 import { useConfirmation } from './useConfirmation.ts';
@@ -88,7 +89,10 @@ function RunNowForm(props: Props & { defaults: SendingForm }): ReactElement {
       <SendingInputs report={report} />
       <Watcher onChange={setTyped} />
       {action === 'run' ? (
-        <AudienceNotice confirmation={confirmation} />
+        <>
+          <RepeatWarning confirmation={confirmation} dates={typed} />
+          <AudienceNotice confirmation={confirmation} />
+        </>
       ) : (
         <TestNotice report={report} />
       )}

@@ -51,13 +51,17 @@ export function describeConditions(report: Conditions): string {
   return parts.filter(Boolean).join('. ');
 }
 
+export function describeMails({ mailCount, recipientCount }: Audience): string {
+  return `${formatCount(mailCount, 'mail')} to ${formatCount(recipientCount, 'recipient')}`;
+}
+
 /** "This sends 1,243 mails to 1,310 recipients." */
 export function describeCount(audience: Audience, report: AutoMailReport): string {
   const { mailCount, recipientCount, destinations } = audience;
   const places = destinations.length > 0 && formatCount(destinations.length, 'destination');
   if (mailCount === 0 || recipientCount === 0)
     return places ? `This sends no mail, and goes to ${places}.` : 'This sends no mail.';
-  const mails = `${formatCount(mailCount, 'mail')} to ${formatCount(recipientCount, 'recipient')}`;
+  const mails = describeMails(audience);
   const all = places ? `${mails}, and goes to ${places}` : mails;
   if (!report.skipWhenEmpty || isFromData(report)) return `This sends ${all}.`;
   // The query has not run, so nobody knows whether there will be rows.

@@ -13,15 +13,18 @@ import { RESOURCES } from '../kinds.ts';
 
 const NOT_COUNTED = 'The recipients have not been counted for these dates and values.';
 
-export interface Confirmation {
-  /** As it was last loaded. */
-  report: AutoMailReport;
-  /** Of that report, and of the dates and values that are wanted now. */
+export interface Counting {
+  /** Of the report as it is, and of the dates and values that are wanted now. */
   audience: Audience | undefined;
   error: Error | null;
   isCounting: boolean;
   /** Counts for the dates and values that are wanted now. */
   count: () => void;
+}
+
+export interface Confirmation extends Counting {
+  /** As it was last loaded. */
+  report: AutoMailReport;
   canSend: boolean;
   /** `start` passes on what was shown. If the server refuses that as stale, it is loaded anew. */
   send: <T>(request: object, start: (shown: Shown) => Promise<T>) => Promise<T>;
