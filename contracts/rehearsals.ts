@@ -26,7 +26,7 @@ export const audience = z.object({
   version,
   startDate: isoDate,
   endDate: isoDate,
-  /** The latest delivery for these dates that has gone out, or will. */
+  /** The latest delivery for these dates that will go out, or else that has. */
   repeats: z.object({ id: z.string(), status: deliveryStatus, requestedAt: instant }).nullable(),
   /** For a report that is split among listed recipients, the most that there can be. */
   mailCount: z.number().int(),

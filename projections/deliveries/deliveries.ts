@@ -111,18 +111,20 @@ export async function countUnfinished(models: ReadModels, reportId: string): Pro
 export const UNFINISHED = ['queued', 'waiting', 'running', 'retrying'];
 export const NO_TEST = { op: 'ne', field: 'trigger', value: 'test' } as const;
 
-/** The report's latest delivery for these dates that has gone out, or will. Run Now would repeat it. */
+/** The report's latest delivery for these dates that will go out, or else that has. Run Now would repeat it. */
 export async function deliveryFor(
   models: ReadModels,
   reportId: string,
   { startDate, endDate }: Period,
 ): Promise<Audience['repeats']> {
   if (!(await models.built())) return null;
-  const status = [...UNFINISHED, 'sent', 'partial'];
-  const [latest] = await models.find(deliveries, {
-    where: [...matching({ reportId, startDate, endDate, status, isVoid: false }), NO_TEST],
-    sort: { field: 'requestedAt', direction: 'desc' },
-    limit: 1,
-  });
-  return latest ? { id: latest.id, status: latest.status, requestedAt: latest.requestedAt } : null;
+  for (const status of [UNFINISHED, ['sent', 'partial']]) {
+    const [latest] = await models.find(deliveries, {
+      where: [...matching({ reportId, startDate, endDate, status, isVoid: false }), NO_TEST],
+      sort: { field: 'requestedAt', direction: 'desc' },
+      limit: 1,
+    });
+    if (latest) return { id: latest.id, status: latest.status, requestedAt: latest.requestedAt };
+  }
+  return null;
 }

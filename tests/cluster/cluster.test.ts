@@ -350,7 +350,9 @@ describeServices('two of each role on the services', { timeout: 300_000 }, () =>
         one.list('/reports/deliveries', {
           filter: { status: ['queued', 'running', 'retrying', 'partial', 'failed'] },
         });
-      await expect.poll(async () => (await unsent()).deliveries, VERY_PATIENTLY).toEqual([]);
+      const others = async () =>
+        (await unsent()).deliveries.filter(({ reportId }) => reportId !== held.id);
+      await expect.poll(others, VERY_PATIENTLY).toEqual([]);
       const { reports } = await other.list('/reports/auto-mail', {
         filter: { q: 'traffic' },
         range: [0, 999],

@@ -196,6 +196,19 @@ it('retries and resends only to those who lack the mail, with the rows that were
   expect(logText(server) + server.output()).not.toContain(tag);
 });
 
+it('settles a failure with a resend to nobody, once its key has left the data', async () => {
+  const { report, table, at } = await newStatements((at) => [['Acme', at('ann'), null, 1]]);
+  smtp.answer(at('ann'), 550);
+  const first = await runNow(admin, report);
+  await vi.waitFor(async () => expect(await failures()).toContain(report.id), PATIENTLY);
+  table.fill([]);
+  expect(await resend(admin, first, { queryAgain: true })).toMatchObject({
+    status: 'skipped',
+    overall: { owed: 0 },
+  });
+  await vi.waitFor(async () => expect(await failures()).not.toContain(report.id), PATIENTLY);
+});
+
 it('takes one of several resends that come at once', async () => {
   const { report, at } = await newStatements((at) => [['Acme', at('ann'), null, 1]]);
   smtp.answer(at('ann'), 550, 1);

@@ -45,10 +45,13 @@ function whatGoesOut(plan: ResendPlan, { scope, destinationIds }: ResendForm): s
   return sentences.filter(Boolean).join(' ');
 }
 
-function describeOwed(audience: Audience, { destinations }: ResendPlan): string {
+function describeOwed(audience: Audience, { destinations, fromData }: ResendPlan): string {
   if (audience.recipientCount > 0) return `This sends ${describeMails(audience)}.`;
   const isLacked = destinations.some(({ state }) => state === 'owed');
-  const effect = isLacked ? 'only files go out' : 'there is nothing to send';
+  const withoutFiles = fromData?.owed
+    ? 'this sends nothing, and puts that on record'
+    : 'there is nothing to send';
+  const effect = isLacked ? 'only files go out' : withoutFiles;
   return `No recipient in today's data lacks the mail, so ${effect}.`;
 }
 

@@ -37,13 +37,15 @@ export function useDataResend(
   });
   const audience = mailsNewRows && !isFetching && !error ? data : undefined;
   const isLackedElsewhere = plan.destinations.some(({ state }) => state === 'owed');
-  const hasTakers = audience !== undefined && (audience.recipientCount > 0 || isLackedElsewhere);
+  // Whoever lacked the mail may have left the data. A resend to nobody then settles the failure.
+  const isOwed = isLackedElsewhere || Boolean(plan.fromData?.owed);
+  const hasEffect = audience !== undefined && (audience.recipientCount > 0 || isOwed);
   return {
     audience,
     error,
     isCounting: isFetching || (!data && !error),
     count: () => void refetch(),
     isPaused,
-    canSend: !isPaused && (!mailsNewRows || hasTakers),
+    canSend: !isPaused && (!mailsNewRows || hasEffect),
   };
 }
