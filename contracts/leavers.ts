@@ -1,5 +1,6 @@
 // What someone leaves behind when they go, or lose the right to edit it.
 import { z } from 'zod';
+import { autoMailReport } from './auto-mail.ts';
 import { line, reason } from './fields.ts';
 import { MAX_PAGE_SIZE } from './limits.ts';
 import { reportKind } from './reports.ts';
@@ -33,6 +34,10 @@ export const reportInCare = z.object({
   /** `null` and empty for an instant report. */
   sender: address.nullable(),
   recipients: z.array(address),
+  /** Besides those listed, it goes to these groups, the addresses in this column and these places. */
+  mailGroups: autoMailReport.shape.mailGroups,
+  recipientColumn: z.string().nullable(),
+  destinationIds: z.array(z.string()),
 });
 export type ReportInCare = z.infer<typeof reportInCare>;
 
@@ -43,8 +48,10 @@ export const leaver = z.object({
   userName: z.string(),
   status: z.enum(['active', 'inactive', 'deleted']),
   reportCount: z.number().int(),
-  /** How many of those are active schedules with an outside recipient. */
+  /** How many of those are active schedules that list an outside recipient. */
   outsideCount: z.number().int(),
+  /** How many are active schedules that go to groups, to addresses in the data or to destinations. */
+  unlistedCount: z.number().int(),
 });
 export type Leaver = z.infer<typeof leaver>;
 

@@ -22,6 +22,13 @@ function mailsOutside({ isActive, recipients }: ReportInCare): boolean {
   return isActive && recipients.some(({ outside }) => outside);
 }
 
+function goesToUnlisted(report: ReportInCare): boolean {
+  const { isActive, mailGroups, recipientColumn, destinationIds } = report;
+  return (
+    isActive && (mailGroups.length > 0 || recipientColumn !== null || destinationIds.length > 0)
+  );
+}
+
 /** The reports that anyone but an active admin has in their care. They are found by who that is. */
 async function reportsOfOthers(models: ReadModels, { access }: Caller): Promise<ReportRecord[]> {
   const groups = await models.group(reports, { where: LIVING, by: ['caretakerKey'] });
@@ -57,6 +64,7 @@ export async function findLeavers(models: ReadModels, caller: Caller): Promise<L
       status: user.deleted ? 'deleted' : user.isActive ? 'active' : 'inactive',
       reportCount: theirs.length,
       outsideCount: theirs.filter(mailsOutside).length,
+      unlistedCount: theirs.filter(goesToUnlisted).length,
     };
   });
 }

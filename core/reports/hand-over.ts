@@ -10,10 +10,12 @@ import {
   leaverMessages,
   type ReportInCare,
 } from '../../contracts/leavers.ts';
+import { isFromData } from '../../contracts/splits.ts';
 import { actorOf } from '../../domain/accounts.ts';
 import { isAutoMail, type Report, reportDecider, reportStream } from '../../domain/reports.ts';
 import { abilitiesOn, type Asker, resourceOf } from '../access/resources.ts';
 import type { Core } from '../core.ts';
+import { membersOf } from '../deliveries/members.ts';
 import type { Cause } from '../journal/cause.ts';
 
 type Present = Omit<Asker, 'account'>;
@@ -55,6 +57,13 @@ export function careOf(
       outside: isOutside(address, ownDomains),
       setByThem: added.has(address.toLowerCase()),
     })),
+    mailGroups: (mail?.mailGroupIds ?? []).map((groupId) => ({
+      id: groupId,
+      name: present.access.groups.get(groupId)?.name ?? null,
+      memberCount: membersOf(present.access, groupId).length,
+    })),
+    recipientColumn: mail && isFromData(mail) ? mail.burstColumn : null,
+    destinationIds: mail?.destinations.map(({ destinationId }) => destinationId) ?? [],
   };
 }
 

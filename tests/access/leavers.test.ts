@@ -5,7 +5,7 @@ import { newReport } from '../harness/reports.ts';
 import { type Server, startServer } from '../harness/server.ts';
 import { until } from '../harness/wait.ts';
 import { type Smtp, startSmtp } from '../stack/smtp.ts';
-import { newFolder, refusal, summaries } from './helpers.ts';
+import { newFolder, newGroup, refusal, summaries } from './helpers.ts';
 
 const SENDER = 'almanac@example.com';
 const ADMIN = 'boss@example.com';
@@ -167,6 +167,40 @@ it('lists what a leaver owns and changed, and hands it over', async () => {
     return deliveries[0];
   }, PATIENTLY);
   expect((await noticeOf(smtp, heir.user.email, delivery)).subject).toContain('B own');
+});
+
+it('says where a schedule goes besides its listed addresses', async () => {
+  admin = await server.admin();
+  const [leaver, member] = [await newUser(admin, { role: 'admin' }), await newUser(admin)];
+  const group = await newGroup(admin, [leaver, member]);
+  const hook = {
+    name: 'ERP',
+    type: 'webhook',
+    url: `${server.url}/unused`,
+    secret: 's'.repeat(32),
+  };
+  const { id: destinationId } = await admin.ok('POST', '/admin/destinations', hook);
+  const audiences = {
+    A: { mailGroupIds: [group.id] },
+    B: { burstRecipients: 'data', burstColumn: 'email' },
+    C: { destinations: [{ destinationId, formats: [] }] },
+    D: { mailGroupIds: [group.id], isActive: false },
+    E: { mailTo: ['ann@example.com'], burstColumn: 'email' },
+  };
+  for (const [name, fields] of Object.entries(audiences))
+    await newAutoMail(leaver, { name, mailTo: [], ...fields });
+
+  const path = `/admin/users/${leaver.user.id}`;
+  await admin.ok('PUT', path, { isActive: false });
+  expect(await leaverOf(leaver)).toMatchObject({ reportCount: 5, unlistedCount: 3 });
+  const none = { mailGroups: [], recipientColumn: null, destinationIds: [] };
+  expect((await admin.list(`${path}/reports`)).reports).toMatchObject([
+    { ...none, mailGroups: [{ name: group.name, memberCount: 1 }] },
+    { ...none, recipientColumn: 'email' },
+    { ...none, destinationIds: [destinationId] },
+    { isActive: false },
+    none,
+  ]);
 });
 
 it('counts as a leaver whoever loses the right to edit, however that came', async () => {

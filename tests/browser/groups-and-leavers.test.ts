@@ -1,5 +1,6 @@
 import type { Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { newGroup } from '../access/helpers.ts';
 import { type Client, grant, newUser, userFields } from '../harness/client.ts';
 import { newAutoMail } from '../harness/mail.ts';
 import { type Server, startServer } from '../harness/server.ts';
@@ -138,7 +139,8 @@ describe('Groups, sharing and leavers', () => {
   test("lists a leaver's schedules, pauses one and hands them over", async () => {
     const leaver = await newUser(admin, { firstName: 'Lee', lastName: 'Leaver' });
     const heir = await person('hal', 'Heir');
-    const report = await newAutoMail(admin, { name: 'Payroll' });
+    const group = await newGroup(admin, [leaver], { name: 'Payees' });
+    const report = await newAutoMail(admin, { name: 'Payroll', mailGroupIds: [group.id] });
     await grant(admin, leaver, 'auto_mail', report.id, 'execute');
     await divertedBy(leaver, report);
 
@@ -151,7 +153,7 @@ describe('Groups, sharing and leavers', () => {
     const offer = dialog(page, 'Hand Over Reports');
     await expectText(
       offer,
-      /Payroll[^]*ceo@example.com\s+Set by them\s+To friend@elsewhere.test\s+Outside\s+Added by them\s+To team@example.com\s+Pause/,
+      /Payroll[^]*ceo@example.com\s+Set by them\s+To friend@elsewhere.test\s+Outside\s+Added by them\s+To team@example.com\s+To the group Payees \(1 member\)\s+Pause/,
     );
     await expectAccessible(page);
     await expectFitsPhone(page);
@@ -162,6 +164,7 @@ describe('Groups, sharing and leavers', () => {
     await click(row(page, leaver.user.email), 'Deactivate');
     await click(dialog(page, 'Deactivate User'), 'Deactivate');
     const outcome = dialog(page, 'Success');
+    await expectText(outcome, 'To the group Payees (0 members)');
     await click(outcome, 'Pause Payroll');
     await expectText(outcome, 'Paused');
     expect((await admin.ok('GET', `/reports/auto-mail/${report.id}`)).isActive).toBe(false);

@@ -13,10 +13,16 @@ const WHY: Record<Leaver['status'], string> = {
   deleted: 'Deleted',
 };
 
-function describe({ status, reportCount, outsideCount }: Leaver): string {
+function describe({ status, reportCount, outsideCount, unlistedCount }: Leaver): string {
   const outside = formatCount(outsideCount, 'schedule mails', 'schedules mail');
-  const parts = [WHY[status], formatCount(reportCount, 'report')];
-  return [...parts, ...(outsideCount > 0 ? [`${outside} outside`] : [])].join(' · ');
+  const unlisted = formatCount(unlistedCount, 'schedule goes', 'schedules go');
+  const parts = [
+    WHY[status],
+    formatCount(reportCount, 'report'),
+    outsideCount > 0 && `${outside} outside`,
+    unlistedCount > 0 && `${unlisted} to groups, addresses in the data or destinations`,
+  ];
+  return parts.filter(Boolean).join(' · ');
 }
 
 interface Props {

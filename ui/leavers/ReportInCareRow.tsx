@@ -3,10 +3,12 @@ import type { ReactElement } from 'react';
 import type { ReportInCare } from '../../contracts/leavers.ts';
 import { useActions } from '../api/data-provider.ts';
 import { useCommand } from '../api/hooks.ts';
-import { formatSome } from '../components/format.ts';
+import { formatCount, formatSome } from '../components/format.ts';
 import { RESOURCE_TYPE_LABELS } from '../components/labels.ts';
 import { Row, TwoLines } from '../components/Rows.tsx';
 import { StatusChip } from '../components/StatusChip.tsx';
+import { describeGroup } from '../reports/auto-mail/audience-wording.ts';
+import { useDestinationNames } from '../reports/auto-mail/known-names.ts';
 
 type Address = ReportInCare['recipients'][number];
 
@@ -40,6 +42,36 @@ function Mail({ sender, recipients }: { sender: Address; recipients: Address[] }
       {inside.length > 0 && (
         <Marked address={`To ${formatSome(inside, INSIDE_SHOWN)}`} marks={[]} />
       )}
+    </>
+  );
+}
+
+/** Where it goes besides the listed addresses. */
+function Unlisted({ mailGroups, recipientColumn, destinationIds }: ReportInCare): ReactElement {
+  const known = useDestinationNames(destinationIds.length > 0);
+  const destinations = known
+    ? destinationIds
+        .map((id) => (known.has(id) ? `the destination ${known.get(id)}` : 'a deleted destination'))
+        .join(', ')
+    : formatCount(destinationIds.length, 'destination');
+  return (
+    <>
+      {mailGroups.map((group) => (
+        <Marked
+          key={group.id}
+          address={
+            group.name === null ? 'To a deleted group' : `To the group ${describeGroup(group)}`
+          }
+          marks={[]}
+        />
+      ))}
+      {recipientColumn !== null && (
+        <Marked
+          address={`To everyone in the column ${recipientColumn}`}
+          marks={['May be outside']}
+        />
+      )}
+      {destinationIds.length > 0 && <Marked address={`To ${destinations}`} marks={[]} />}
     </>
   );
 }
@@ -84,6 +116,7 @@ export function ReportInCareRow({ report }: { report: ReportInCare }): ReactElem
     <>
       {about}
       <Mail sender={sender} recipients={recipients} />
+      <Unlisted {...report} />
     </>
   );
   return (

@@ -36,8 +36,10 @@ function ReportNames({ names, total }: { names: string[]; total: number }): Reac
 function NotChanged({ address, names }: { address: string; names: string[] }): ReactElement {
   return (
     <Alert severity="warning">
-      {formatCount(names.length, 'report takes its', 'reports take their')} recipients from the data
-      or from groups, and may still go to {address}:
+      Mail to a group no longer reaches this account. Mail to recipients from the data still goes to{' '}
+      {address} if the data holds that address.{' '}
+      {formatCount(names.length, 'report takes its', 'reports take their')} recipients from groups
+      or from the data:
       <ReportNames names={names.slice(0, NOT_CHANGED_SHOWN)} total={names.length} />
     </Alert>
   );
