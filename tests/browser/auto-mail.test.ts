@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { newGroup } from '../access/helpers.ts';
 import { type Client, grant, newUser } from '../harness/client.ts';
 import type { Server } from '../harness/server.ts';
 import { describeWith } from '../stack/skip.ts';
@@ -310,6 +311,45 @@ describe('Auto Mail Reports', () => {
     await expectText(recipients, /south@example.com\s+Sent/);
     expect(smtp.messagesTo('south@example.com')).toHaveLength(1);
     expect(smtp.messagesTo('north@example.com')).toHaveLength(1);
+  });
+
+  test('a copy starts paused if it would reach people whom Mail To does not list', async () => {
+    const group = await newGroup(admin);
+    const fromData = { mailTo: [], burstRecipients: 'data', burstColumn: 'customer' };
+    const made = [
+      await create('Listed'),
+      await create('Grouped', { mailGroupIds: [group.id] }),
+      await create('Statements', fromData),
+    ];
+    const page = await open();
+    const form = page.getByRole('dialog');
+    const saveCopyOf = async (name: string) => {
+      await click(page, 'Create Report');
+      await card(page, `${name} (copy)`).waitFor();
+      const filter = { q: `${name} (copy)` };
+      const [copy] = (await admin.list('/reports/auto-mail', { filter })).reports;
+      made.push(copy);
+      return copy;
+    };
+
+    await choose(card(page, 'Listed'), 'Duplicate');
+    expect(await saveCopyOf('Listed')).toMatchObject({ isActive: true });
+
+    await choose(card(page, 'Grouped'), 'Duplicate');
+    await expectText(form, 'This copy starts paused. The original goes to groups,');
+    await form.getByLabel('Everyone in the data').check();
+    await expectText(form, 'CC, BCC and Groups must be empty');
+    await form.getByLabel('Those who are listed').check();
+    expect(await saveCopyOf('Grouped')).toMatchObject({ isActive: false });
+
+    await choose(card(page, 'Statements'), 'Duplicate');
+    await expectText(form, 'Leave this empty. The mail goes to everyone in the column customer.');
+    await expectCount(form.getByLabel('BCC', { exact: true }), 0);
+    await click(form, 'Open in Editor');
+    await form.waitFor({ state: 'detached' });
+    await expectText(page, 'This copy starts paused. The original goes to everyone in the data,');
+    expect(await saveCopyOf('Statements')).toMatchObject({ isActive: false });
+    for (const { id } of made) await admin.ok('DELETE', `/reports/auto-mail/${id}`);
   });
 
   test('a regular user gets what each grant allows, and no more', async () => {

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { Client } from '../harness/client.ts';
 import { newAutoMail } from '../harness/mail.ts';
-import { ADMIN_PASSWORD, type Server, startServer } from '../harness/server.ts';
+import { ADMIN_PASSWORD, type Server, startServer, temporaryFolder } from '../harness/server.ts';
 import { type OpenSsh, OPENSSH_PROGRAMS, startOpenSsh } from '../stack/openssh.ts';
 import { describeWith } from '../stack/skip.ts';
 import {
@@ -20,8 +20,13 @@ describeBrowser('delivery setup', () => {
   let server: Server;
   let admin: Client;
   let sshd: OpenSsh;
+  let exportDir: string;
   beforeAll(async () => {
-    [server, sshd] = await Promise.all([startServer(), startOpenSsh()]);
+    exportDir = temporaryFolder();
+    [server, sshd] = await Promise.all([
+      startServer({ env: { EXPORT_DIR: exportDir } }),
+      startOpenSsh(),
+    ]);
     admin = await server.admin();
   });
   afterAll(() => Promise.all([server?.stop(), sshd?.stop()]));
@@ -29,11 +34,17 @@ describeBrowser('delivery setup', () => {
   test('an admin adds an SFTP server and a calendar, and the audit names both', async () => {
     const page = await openPage(`${server.url}/destinations`, {
       as: { username: 'admin', password: ADMIN_PASSWORD },
-      allow: [/status of 409/],
+      allow: [/status of 40[09]/],
     });
     await expectText(page, 'No destinations yet');
     await click(page, 'Add Destination');
     const form = dialog(page, 'Add Destination');
+    await form.getByLabel('Type', { exact: true }).selectOption('folder');
+    await fill(form, { Name: 'Bank' });
+    await form.getByRole('textbox', { name: 'Folder' }).fill('../elsewhere');
+    await click(form, 'Add Destination');
+    await expectText(form, `must be inside EXPORT_DIR. EXPORT_DIR is ${exportDir}`);
+    await form.getByLabel('Type', { exact: true }).selectOption('sftp');
     const { url, password } = sshd.settings('in');
     await fill(form, { Name: 'Bank', URL: url, Password: password });
     await expectAccessible(page);

@@ -13,6 +13,13 @@ export function useFormCheck(check: () => HTMLElement | null): void {
   }, [checks, latest]);
 }
 
+/** Runs a form's checks for what is not its submission. The first input to refuse gets the focus. */
+export function passesChecks(checks: Iterable<() => HTMLElement | null>): boolean {
+  const [refused] = [...checks].flatMap((check) => check() ?? []);
+  refused?.focus();
+  return !refused;
+}
+
 /** While `isBusy`, the input's value may yet change, so the form waits before it reads it. */
 export function useFormWait(isBusy: boolean): void {
   const waits = useContext(FormWaits);

@@ -1,5 +1,5 @@
 // The inputs of each type of destination.
-import { Alert } from '@mui/material';
+import { Alert, TextField } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { PasswordInput, SelectInput, TextInput } from 'react-admin';
 import { useWatch } from 'react-hook-form';
@@ -12,7 +12,7 @@ import {
   type SettingName,
 } from '../../contracts/destinations.ts';
 import { useApi } from '../api/hooks.ts';
-import { InputRow, MoreOptions } from '../components/Inputs.tsx';
+import { InputRow, MoreOptions, useField } from '../components/Inputs.tsx';
 import { choicesOf } from '../components/labels.ts';
 import { MONOSPACE } from '../theme/palette.ts';
 import type { Draft } from './draft.ts';
@@ -49,6 +49,7 @@ function UrlInput(props: { label: string; placeholder: string; helperText: strin
 
 function FolderInputs(): ReactElement {
   const exportDir = useApi<DestinationOptions>('/admin/destinations/options').data?.exportDir;
+  const { value, onChange, error, ref } = useField<string | null>('path');
   if (exportDir === null) {
     return (
       <Alert severity="warning" role="note">
@@ -57,13 +58,19 @@ function FolderInputs(): ReactElement {
       </Alert>
     );
   }
+  const hint = `Inside ${exportDir ?? 'EXPORT_DIR'} on the server. It is made if it is missing.`;
+  const where = exportDir && error?.includes('EXPORT_DIR') ? `. EXPORT_DIR is ${exportDir}` : '';
   return (
-    <TextInput
+    <TextField
       {...CODE}
-      source="path"
+      name="path"
       label="Folder"
       placeholder="finance/month-end"
-      helperText={`Inside ${exportDir ?? 'EXPORT_DIR'} on the server. It is made if it is missing.`}
+      value={value ?? ''}
+      onChange={({ target }) => onChange(target.value)}
+      inputRef={ref}
+      error={error !== undefined}
+      helperText={error === undefined ? hint : error + where}
     />
   );
 }

@@ -1,6 +1,6 @@
 // The inputs of a report's mail, for the dialog and the editor.
 import { Alert } from '@mui/material';
-import type { ReactElement } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { BooleanInput, CheckboxGroupInput, TextInput } from 'react-admin';
 import { useWatch } from 'react-hook-form';
 import { splitDefinition } from '../../../contracts/splits.ts';
@@ -8,6 +8,7 @@ import { TEMPLATE_VARIABLES } from '../../../contracts/templates.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { InputRow } from '../../components/Inputs.tsx';
 import { choicesOf, FORMAT_LABELS } from '../../components/labels.ts';
+import type { Draft } from '../form/draft.ts';
 import { TemplateInput } from '../form/TemplateInput.tsx';
 import { GroupsInput } from './GroupsInput.tsx';
 import { type ColumnsProps, SplitInputs } from './SplitInputs.tsx';
@@ -31,7 +32,7 @@ export const OPTION_FIELDS = [
 function mailToHint({ fromData, split, groups, destinations }: TypedAudience): string {
   const sentences = [
     fromData ? 'Leave this empty' : 'Separate addresses with commas or semicolons',
-    split,
+    fromData ? `The mail goes to ${split.charAt(0).toLowerCase()}${split.slice(1)}` : split,
     groups && `It also goes to the members of ${groups}`,
     destinations && `It also goes to ${destinations}`,
   ];
@@ -103,8 +104,18 @@ function SkipInputs(): ReactElement {
   );
 }
 
-export function MailOptions({ columns }: ColumnsProps): ReactElement {
-  const { may } = useCurrentUser();
+const COPY_FIELDS = ['mailCc', 'mailBcc', 'mailGroupIds'] as const;
+
+/** Recipients from the data rule these out. What they already hold stays in sight, to be emptied. */
+function CopyInputs(): ReactNode {
+  const { fromData } = useTypedAudience();
+  const values = useWatch<Draft, typeof COPY_FIELDS>({ name: COPY_FIELDS });
+  const isFilled = values.some((value) => Boolean(value?.length));
+  // They must not vanish while the last character is deleted.
+  const [wasFilled, setWasFilled] = useState(false);
+  const isInTheWay = fromData && (isFilled || wasFilled);
+  if (isInTheWay !== wasFilled) setWasFilled(isInTheWay);
+  if (fromData && !isInTheWay) return null;
   return (
     <>
       <InputRow>
@@ -112,6 +123,21 @@ export function MailOptions({ columns }: ColumnsProps): ReactElement {
         <TextInput {...ADDRESS_LIST} source="mailBcc" label="BCC" />
       </InputRow>
       <GroupsInput />
+      {fromData && isFilled && (
+        <Alert severity="warning" role="status">
+          With recipients from the data, CC, BCC and Groups must be empty. For copies, use CC
+          Column.
+        </Alert>
+      )}
+    </>
+  );
+}
+
+export function MailOptions({ columns }: ColumnsProps): ReactElement {
+  const { may } = useCurrentUser();
+  return (
+    <>
+      <CopyInputs />
       {may('changeGuardedReports') && <SplitInputs columns={columns} />}
       <CheckboxGroupInput
         source="attachments"

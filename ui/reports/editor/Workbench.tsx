@@ -5,6 +5,7 @@ import { useFormState } from 'react-hook-form';
 import type { ReportKind } from '../../../contracts/reports.ts';
 import { NameInput } from '../form/inputs.tsx';
 import { PlaceInputs } from '../form/new-report.tsx';
+import { PausedCopyNotice } from '../form/paused-copy.tsx';
 import { isRunShortcut, useTables } from '../sql/SqlInput.tsx';
 import { DraftingContext } from '../sql/useDraftChoices.ts';
 import { type ChosenColumn, ColumnMenu, menuPosition, type OpenColumn } from './ColumnMenu.tsx';
@@ -75,6 +76,7 @@ export function Workbench(props: Props): ReactElement {
     <DraftingContext value={preview.drafting}>
       <Box sx={SIDES} onKeyDownCapture={runOnShortcut}>
         <Stack ref={inputs} spacing={2} useFlexGap sx={INPUTS}>
+          <PausedCopyNotice />
           <NameInput autoFocus={!reportId} />
           {!reportId && <PlaceInputs />}
           <SectionList {...{ sections, preview, tables, openColumn }} />

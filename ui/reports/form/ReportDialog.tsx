@@ -1,10 +1,12 @@
 import { Button, Tooltip } from '@mui/material';
-import { type ComponentProps, type ReactElement, type ReactNode, useRef } from 'react';
+import { type ComponentProps, type ReactElement, type ReactNode, use, useRef } from 'react';
 import { useFormContext } from 'react-hook-form';
 import { plainSection } from '../../../contracts/layout.ts';
 import type { InstantReport, ReportKind } from '../../../contracts/reports.ts';
 import { useConfig, useSave } from '../../api/hooks.ts';
 import { hasUnsavedInput } from '../../api/unsaved-input.ts';
+import { FormChecks } from '../../components/CheckedForm.tsx';
+import { passesChecks } from '../../components/form-checks.ts';
 import { FormDialog } from '../../components/FormDialog.tsx';
 import { InputRow, MoreOptions } from '../../components/Inputs.tsx';
 import { RESOURCE_TYPE_LABELS } from '../../components/labels.ts';
@@ -23,6 +25,7 @@ import {
 } from './draft.ts';
 import { DataSourceInput, LockedInput, MaxRangeInput, NameInput, ReasonInput } from './inputs.tsx';
 import { PlaceInputs, useNewDraft } from './new-report.tsx';
+import { PausedCopyNotice } from './paused-copy.tsx';
 
 export interface ReportFormProps<Definition> {
   /** What the form starts with. */
@@ -43,8 +46,11 @@ function EditorButton(props: Pick<Props, 'kind' | 'editing' | 'onClose'>): React
   const { kind, editing, onClose } = props;
   const { getValues } = useFormContext<ReportValues>();
   const openEditor = useOpenEditor(kind);
+  const checks = use(FormChecks);
 
   function open(): void {
+    // Only values go along, so text that is none yet would be lost.
+    if (!passesChecks(checks)) return;
     const typed = getValues();
     const { query, chart } = typed;
     const [first = plainSection(query), ...further] = typed.sections;
@@ -95,6 +101,7 @@ function ReportForm(props: Props): ReactElement {
       onSubmit={submit}
       onClose={close}
     >
+      <PausedCopyNotice />
       <InputRow>
         <NameInput autoFocus />
         <DataSourceInput />

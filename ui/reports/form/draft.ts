@@ -28,6 +28,8 @@ export type Draft = ReportDefinition &
   Partial<Omit<AutoMailDefinition, AddressField> & Record<AddressField, string | string[]>> & {
     /** Where a new report goes. */
     folderId?: string | null;
+    /** Those on whose account a new report starts paused. It is not sent. */
+    pausedFor?: string[];
   };
 
 export type ReportValues = Draft & { isActive: boolean; reason: string };

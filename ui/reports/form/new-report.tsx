@@ -13,9 +13,11 @@ import { useAuthoring } from '../../folders/useAuthoring.ts';
 import { useCurrentFolder, useFolderQuery, useFolderTree } from '../../folders/useFolders.ts';
 import { foldersOf, forAuthor } from './author-draft.ts';
 import type { Draft } from './draft.ts';
+import { pausedIfCopy } from './paused-copy.tsx';
 
 /** What the form of a new report starts with. A draft with no folder goes into the open one. */
-export function useNewDraft(given: Draft): Query<Draft> {
+export function useNewDraft(draft: Draft): Query<Draft> {
+  const given = pausedIfCopy(draft);
   const isAdmin = useCurrentUser().may('createReports');
   const folders = useFolderQuery();
   const authoring = useAuthoring();
