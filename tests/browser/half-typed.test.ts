@@ -1,21 +1,26 @@
 import type { Locator } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { newFolder, newGroup } from '../access/helpers.ts';
 import { newNamesUpload } from '../harness/activity.ts';
-import type { Client } from '../harness/client.ts';
+import { type Client, grant, newUser } from '../harness/client.ts';
 import { newAutoMail } from '../harness/mail.ts';
 import { newReport } from '../harness/reports.ts';
 import { type Server, startServer } from '../harness/server.ts';
 import { describeWith } from '../stack/skip.ts';
 import { click, dialog, expectCount, expectText, fill, openPage } from './harness.ts';
-import { AS_ADMIN, card, MARCH, region } from './report-screens.ts';
+import { AS_ADMIN, card, choose, MARCH, region } from './report-screens.ts';
 
 const describe = await describeWith('chromium');
 
 const DATE = 'Enter a complete, valid date';
 const TIME = 'Enter a complete time';
 
-function input(scope: Pick<Locator, 'getByLabel'>, label: string): Locator {
-  return scope.getByLabel(label, { exact: true });
+const notChosen = (text: string) =>
+  `"${text}" is not chosen yet. Pick from the list, or delete it.`;
+const noMatch = (text: string) => `No choice matches "${text}". Pick one, or delete the text.`;
+
+function input(scope: Pick<Locator, 'getByLabel' | 'locator'>, label: string): Locator {
+  return scope.getByLabel(label, { exact: true }).and(scope.locator('input'));
 }
 
 /** Waits for the error that is tied to this input, or for none. */
@@ -107,6 +112,108 @@ describe('What is half typed', () => {
     await input(page, 'Schedule Time').press('Backspace');
     await page.keyboard.press('Enter');
     await expectError(input(page, 'Schedule Time'), TIME);
+  });
+
+  test("is a calendar's country and region, or holds the calendar back", async () => {
+    const page = await open('/calendars');
+    await click(page, 'Add Calendar');
+    const form = dialog(page, 'Add Calendar');
+    await fill(form, { Name: 'Munich', Country: 'Germ' });
+    await click(form, 'Add Calendar');
+    await expectError(input(form, 'Country'), notChosen('Germ'));
+    await input(form, 'Country').fill('equatorial');
+    await page.keyboard.press('Enter');
+    // The chosen country matches this too, and comes first in the alphabet.
+    await input(form, 'Country').fill('guinea');
+    await page.keyboard.press('Enter');
+    await expect.poll(() => input(form, 'Country').inputValue()).toBe('Guinea');
+    await input(form, 'Country').fill('germany');
+    await input(form, 'Name').focus();
+    await fill(form, { Region: 'Atlantis' });
+    await click(form, 'Add Calendar');
+    await expectError(input(form, 'Region'), noMatch('Atlantis'));
+    await input(form, 'Region').fill('Bayern');
+    await click(form, 'Add Calendar');
+    await form.waitFor({ state: 'detached' });
+    const { calendars } = await admin.list('/admin/calendars');
+    expect(calendars).toMatchObject([{ country: 'DE', region: 'BY' }]);
+  });
+
+  test("is a report's group, or holds the report back though it is folded away", async () => {
+    const [finance, sales] = await Promise.all(
+      ['Finance', 'Sales', 'Finance External'].map((name) => newGroup(admin, [], { name })),
+    );
+    const { id, name } = await newAutoMail(admin);
+    const page = await open('/auto-mail');
+    await click(card(page, name), 'Edit');
+    const form = page.getByRole('dialog');
+    const groups = form.getByRole('combobox', { name: 'Groups' });
+    await click(form, 'More Options');
+    await groups.fill('Sal');
+    await click(form, 'More Options');
+    await click(form, 'Update Report');
+    await expectError(groups, notChosen('Sal'));
+    await expectCount(groups.and(page.locator(':focus')), 1);
+    await click(form, 'Open in Editor');
+    await groups.fill('sales');
+    await page.keyboard.press('Enter');
+    await expectText(form, 'It also goes to the members of Sales');
+    await groups.fill('finance');
+    await click(form, 'Update Report');
+    await form.waitFor({ state: 'detached' });
+    expect(await admin.ok('GET', `/reports/auto-mail/${id}`)).toMatchObject({
+      version: 2,
+      mailGroupIds: [sales.id, finance.id],
+    });
+  });
+
+  test('is whom a report is shared with, or holds the sharing back', async () => {
+    const [una] = await Promise.all(
+      ['Una', 'Twin', 'Twin'].map((firstName) => newUser(admin, { firstName, lastName: 'Typed' })),
+    );
+    const group = await newGroup(admin, [], { name: 'Readers' });
+    const { id } = await newReport(admin, 'SELECT 1', { name: 'Shared' });
+    await grant(admin, una!, 'instant_report', id, 'write');
+    const page = await open('/instant-reports');
+    await choose(card(page, 'Shared'), 'Share');
+    const form = page.getByRole('dialog');
+    const holders = form.getByRole('combobox', { name: 'People and Groups' });
+    await holders.fill('readers');
+    await page.keyboard.press('Enter');
+    await expectText(form, 'Readers (group)');
+    await holders.fill('Twin Typed');
+    await click(form, 'Share');
+    await expectError(holders, 'Several choices match "Twin Typed". Pick one from the list.');
+
+    // Her terms would be replaced, which nobody has been told yet.
+    await holders.fill('una typed');
+    await click(form, 'Share');
+    await expectText(form, 'Nothing was shared: this would replace terms that were not shown.');
+    const held = async () =>
+      (await admin.list('/admin/access', { filter: { resourceId: id } })).total;
+    expect(await held()).toBe(1);
+    await click(form, 'Share');
+    await expect.poll(held).toBe(2);
+    const { total } = await admin.list('/admin/access', { filter: { groupId: group.id } });
+    expect(total).toBe(1);
+  });
+
+  test("is a review's reviewer and folder, or holds the review back", async () => {
+    const folder = await newFolder(admin, undefined, 'Treasury');
+    const { user } = await newUser(admin, { firstName: 'Rita', lastName: 'Reads' });
+    const page = await open('/reviews');
+    await click(page, 'New Review');
+    const form = dialog(page, 'New Review');
+    await fill(form, { Name: 'Q1', Reviewer: 'Rita' });
+    await page.getByRole('option', { name: /Rita/ }).click();
+    await fill(form, { Folder: 'Nowhere' });
+    await click(form, 'Open Review');
+    await expectError(input(form, 'Folder'), noMatch('Nowhere'));
+    await form.getByRole('combobox', { name: 'Folder' }).fill('treasury');
+    await click(form, 'Open Review');
+    await form.waitFor({ state: 'detached' });
+    const { reviews } = await admin.list('/audit/reviews');
+    expect(reviews).toMatchObject([{ reviewerId: user.id, folderId: folder.id }]);
   });
 
   test("is an error as a check's maximum length", async () => {

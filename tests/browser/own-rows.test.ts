@@ -67,8 +67,11 @@ describe('Own rows', () => {
     const run = dialog(page, 'Run Report');
     await expectText(run, 'and you have none');
     await click(run, 'Run As');
-    await run.getByRole('combobox', { name: 'Person' }).fill('nora');
-    await page.getByRole('option', { name: /Nora/ }).click();
+    await run.getByRole('combobox', { name: 'Person' }).fill('nobody');
+    await click(run, 'Run Report');
+    await expectText(run, 'No choice matches "nobody"');
+    await run.getByRole('combobox', { name: 'Person' }).fill('Nora');
+    await page.keyboard.press('Enter');
     await expectText(run, 'Limited to their region: North');
     await expectAccessible(page);
     await expectFitsPhone(page);

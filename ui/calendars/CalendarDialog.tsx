@@ -1,4 +1,4 @@
-import { Autocomplete, Box, TextField } from '@mui/material';
+import { Box } from '@mui/material';
 import { type ReactElement, useMemo } from 'react';
 import { CheckboxGroupInput, TextInput } from 'react-admin';
 import { useFormContext, useWatch } from 'react-hook-form';
@@ -8,6 +8,7 @@ import { useSave } from '../api/hooks.ts';
 import { formatCount } from '../components/format.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
 import { useField } from '../components/Inputs.tsx';
+import { Picker } from '../components/Picker.tsx';
 import type { EditorProps } from '../components/record-dialogs.tsx';
 import { WEEKDAYS } from '../reports/auto-mail/schedule-wording.ts';
 import { useSettled } from '../reports/sql/useSettled.ts';
@@ -51,32 +52,23 @@ interface PlaceProps {
   onChosen?: () => void;
 }
 
-function PlaceInput({ source, places, onChosen, helperText, ...text }: PlaceProps): ReactElement {
-  const { value, onChange, error, ref } = useField<string | null>(source);
-  const names = new Map(places.all?.map(({ code, name }) => [code, name]));
-  const problem = error ?? places.error?.message;
+function PlaceInput({ places, onChosen, ...input }: PlaceProps): ReactElement {
+  const { value, onChange, error, ref } = useField<string | null>(input.source);
+  const options = places.all?.map(({ code, name }) => ({ value: code, label: name }));
+  const label = options?.find((each) => each.value === value)?.label;
   return (
-    <Autocomplete
+    <Picker
+      {...input}
       autoHighlight
-      size="small"
-      value={value}
-      options={[...names.keys()]}
-      loading={!places.all}
-      getOptionLabel={(code) => names.get(code) ?? code}
-      getOptionKey={(code) => code}
-      onChange={(_, code) => {
-        onChange(code);
+      options={options ?? (places.error ? [] : undefined)}
+      chosen={value === null ? [] : [{ value, label: label ?? value }]}
+      onChange={([place]) => {
+        onChange(place?.value ?? null);
         onChosen?.();
       }}
-      renderInput={(input) => (
-        <TextField
-          {...input}
-          {...text}
-          inputRef={ref}
-          error={problem !== undefined}
-          helperText={problem ?? helperText}
-        />
-      )}
+      clearText={`Remove the ${input.source}`}
+      inputRef={ref}
+      error={error ?? places.error?.message}
     />
   );
 }

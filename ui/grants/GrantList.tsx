@@ -15,7 +15,6 @@ import { useLeaverOffer } from '../leavers/useLeaverOffer.tsx';
 import {
   ClearFilters,
   FilterBar,
-  LiveFilter,
   PresetFilter,
   SearchFilter,
   SelectFilter,
@@ -24,7 +23,7 @@ import { PagedList } from '../lists/PagedList.tsx';
 import { GrantDialog } from './GrantDialog.tsx';
 import { GrantTable } from './GrantTable.tsx';
 import { GroupsOfUser } from './GroupsOfUser.tsx';
-import { asFilter, GranteeInput, GroupFilter } from './pickers.tsx';
+import { GranteeFilter, GroupFilter } from './holder-filters.tsx';
 
 const LEVELS = {
   Read: { accessLevel: 'read' },
@@ -57,9 +56,7 @@ function GrantFilters(): ReactElement {
   return (
     <FilterBar>
       <SearchFilter label="Search grants" />
-      <LiveFilter>
-        <GranteeInput {...asFilter('Filter by user', 'All Users')} />
-      </LiveFilter>
+      <GranteeFilter />
       <GroupFilter />
       <SelectFilter
         source="resourceType"

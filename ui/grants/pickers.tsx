@@ -1,9 +1,8 @@
 import type { ReactElement } from 'react';
-import { AutocompleteInput, type AutocompleteInputProps, ReferenceInput } from 'react-admin';
 import type { TargetType } from '../../contracts/grants.ts';
 import { fullName, type User } from '../../contracts/users.ts';
-import { keepEnter } from '../components/Inputs.tsx';
-import { LiveFilter, UNLABELLED } from '../lists/filters.tsx';
+import { byName, RecordPicker, type RecordPickerProps } from '../components/RecordPicker.tsx';
+import type { NamedChoice } from '../components/useTypedChoice.ts';
 
 const RESOURCES: Record<TargetType, string> = {
   auto_mail: 'auto-mail',
@@ -13,82 +12,65 @@ const RESOURCES: Record<TargetType, string> = {
   data_source: 'data-sources',
 };
 
-/** The server searches as the user types, so the list can be of any length. */
-const MATCHES = { sort: { field: 'name', order: 'ASC' }, perPage: 50 } as const;
-const PICKER = {
-  // The list lags behind the typing, so Enter takes only a match that was moved to, and sends no form.
-  onKeyDown: keepEnter,
-  noOptionsText: 'No matches',
-  closeText: 'Hide the matches',
-  TextFieldProps: { placeholder: 'Type to search' },
-};
+/** Only regular users get grants. */
+export const GRANTEES = { role: 'user' } as const;
 
-/** The props that make a picker fit a list's row of filters. */
-export function asFilter(label: string, placeholder: string): AutocompleteInputProps {
+export function userChoice(user: User): NamedChoice {
   return {
-    ...UNLABELLED,
-    TextFieldProps: { placeholder, slotProps: { htmlInput: { 'aria-label': label } } },
-    sx: { flex: '1 1 130px', maxWidth: { sm: 260 } },
+    value: user.id,
+    label: `${fullName(user)} (${user.email})${user.isActive ? '' : ', inactive'}`,
+    otherNames: [fullName(user), user.email, user.username],
   };
 }
 
-function nameOf(user: User): string {
-  return `${fullName(user)} (${user.email})${user.isActive ? '' : ', inactive'}`;
-}
-
 export function UserInput(
-  props: AutocompleteInputProps & { source: string; among: Partial<User> },
+  props: RecordPickerProps & { source: string; among: Partial<User> },
 ): ReactElement {
-  const { source, among, ...input } = props;
+  const { among, ...input } = props;
   return (
-    <ReferenceInput {...MATCHES} source={source} reference="users" filter={among}>
-      <AutocompleteInput
-        {...PICKER}
-        optionText={nameOf}
-        clearText="Remove the chosen user"
-        {...input}
-      />
-    </ReferenceInput>
+    <RecordPicker
+      {...input}
+      resource="users"
+      filter={among}
+      choiceOf={userChoice}
+      clearText="Remove the chosen user"
+    />
   );
 }
 
-/** Only regular users get grants. */
-export function GranteeInput(props: AutocompleteInputProps): ReactElement {
-  return <UserInput {...props} source="userId" among={{ role: 'user' }} />;
+export function GranteeInput(props: RecordPickerProps): ReactElement {
+  return <UserInput {...props} source="userId" among={GRANTEES} />;
 }
 
-export function GroupInput(props: AutocompleteInputProps): ReactElement {
+export function GroupInput(props: RecordPickerProps): ReactElement {
   return (
-    <ReferenceInput {...MATCHES} source="groupId" reference="groups">
-      <AutocompleteInput
-        {...PICKER}
-        optionText="name"
-        clearText="Remove the chosen group"
-        {...props}
-      />
-    </ReferenceInput>
+    <RecordPicker
+      {...props}
+      source="groupId"
+      resource="groups"
+      choiceOf={byName}
+      clearText="Remove the chosen group"
+    />
   );
 }
 
-export function GroupFilter(): ReactElement {
-  return (
-    <LiveFilter>
-      <GroupInput {...asFilter('Filter by group', 'All Groups')} />
-    </LiveFilter>
-  );
+function byPath({ id, name, path }: { id: string; name: string; path?: string }): NamedChoice {
+  return { value: id, label: path ?? name, otherNames: [name] };
 }
 
-export function ResourceInput(props: AutocompleteInputProps & { type: TargetType }): ReactElement {
+export function ResourceInput(
+  props: Partial<RecordPickerProps> & { type: TargetType; source?: string },
+): ReactElement {
   const { type, source = 'resourceId', ...input } = props;
   return (
-    <ReferenceInput {...MATCHES} key={type} source={source} reference={RESOURCES[type]}>
-      <AutocompleteInput
-        {...PICKER}
-        label="Resource"
-        optionText={type === 'folder' ? 'path' : 'name'}
-        clearText="Remove the chosen resource"
-        {...input}
-      />
-    </ReferenceInput>
+    <RecordPicker
+      key={type}
+      label="Resource"
+      {...input}
+      source={source}
+      resource={RESOURCES[type]}
+      choiceOf={type === 'folder' ? byPath : byName}
+      clearText="Remove the chosen resource"
+    />
   );
 }

@@ -1,13 +1,15 @@
-import { Autocomplete, TextField, Typography } from '@mui/material';
+import { Typography } from '@mui/material';
 import { type ReactElement, useState } from 'react';
 import { useDataProvider, useNotify } from 'react-admin';
 import { z } from 'zod';
+import type { Choice } from '../../contracts/choices.ts';
 import type { Group } from '../../contracts/groups.ts';
 import { fullName, identityKey, type User } from '../../contracts/users.ts';
 import { useActions } from '../api/data-provider.ts';
 import { formatCount, formatSome } from '../components/format.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
-import { keepEnter, useField } from '../components/Inputs.tsx';
+import { useField } from '../components/Inputs.tsx';
+import { Picker } from '../components/Picker.tsx';
 import { noMatchesText, useMatches } from '../components/useMatches.ts';
 
 /** One without an id is yet to be created. */
@@ -17,7 +19,9 @@ const groupChoice = z.object(
 );
 type GroupChoice = z.infer<typeof groupChoice>;
 
-const labelOf = ({ id, name }: GroupChoice): string => (id ? name : `New group: ${name}`);
+function optionOf({ id, name }: GroupChoice): Choice & GroupChoice {
+  return { id, name, value: id ?? `new/${name}`, label: id ? name : `New group: ${name}` };
+}
 
 function GroupChoiceInput(): ReactElement {
   const { value, onChange, error, ref } = useField<GroupChoice | null>('group');
@@ -27,30 +31,19 @@ function GroupChoiceInput(): ReactElement {
   const isTaken = groups.records.some((group) => identityKey(group.name) === identityKey(name));
   const fresh = name && groups.isCurrent && !isTaken ? [{ id: null, name }] : [];
   return (
-    <Autocomplete<GroupChoice>
-      size="small"
-      value={value}
-      options={[...groups.records, ...fresh]}
-      filterOptions={(options) => options}
-      getOptionKey={({ id }) => id ?? ''}
-      getOptionLabel={labelOf}
-      isOptionEqualToValue={(one, other) => one.id === other.id && one.name === other.name}
+    <Picker
+      autoFocus
+      source="group"
+      label="Group"
+      placeholder="Search, or name a new group"
+      options={[...groups.records, ...fresh].map(optionOf)}
+      search={{ matches: [groups], onText: setText }}
+      chosen={value ? [optionOf(value)] : []}
+      onChange={([chosen]) => onChange(chosen ?? null)}
       noOptionsText={name || groups.error ? noMatchesText(groups) : 'Type a name'}
       clearText="Remove the chosen group"
-      onChange={(_, chosen) => onChange(chosen)}
-      onInputChange={(_, typed, cause) => setText(cause === 'input' ? typed : '')}
-      onKeyDown={keepEnter}
-      renderInput={(input) => (
-        <TextField
-          {...input}
-          autoFocus
-          label="Group"
-          placeholder="Search, or name a new group"
-          inputRef={ref}
-          error={error !== undefined}
-          helperText={error}
-        />
-      )}
+      inputRef={ref}
+      error={error}
     />
   );
 }

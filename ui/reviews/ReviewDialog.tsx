@@ -1,11 +1,12 @@
-import type { KeyboardEvent, ReactElement } from 'react';
-import { AutocompleteInput, ReferenceInput, TextInput } from 'react-admin';
+import type { ReactElement } from 'react';
+import { TextInput } from 'react-admin';
 import { WHOLE_SCOPE } from '../../contracts/review-wording.ts';
 import { createReview, type ReviewSummary } from '../../contracts/reviews.ts';
 import { useActions } from '../api/data-provider.ts';
 import { useSave } from '../api/hooks.ts';
 import { FormDialog } from '../components/FormDialog.tsx';
 import type { EditorProps } from '../components/record-dialogs.tsx';
+import { byName, RecordPicker } from '../components/RecordPicker.tsx';
 import { REVIEWS } from './reviews.ts';
 
 interface ChoiceProps {
@@ -16,25 +17,14 @@ interface ChoiceProps {
   helperText: string;
 }
 
-/** The server searches as the user types, so the list can be of any length. */
-function ChoiceInput({ source, among, placeholder, ...input }: ChoiceProps): ReactElement {
+function ChoiceInput({ among, ...input }: ChoiceProps): ReactElement {
   return (
-    <ReferenceInput
-      source={source}
-      reference={`${REVIEWS}/${among}`}
-      sort={{ field: 'name', order: 'ASC' }}
-      perPage={50}
-    >
-      <AutocompleteInput
-        {...input}
-        optionText="name"
-        noOptionsText="No matches"
-        clearText={`Remove the chosen ${input.label.toLowerCase()}`}
-        TextFieldProps={{ placeholder }}
-        // The list lags behind the typing, so Enter sends no form.
-        onKeyDown={(event: KeyboardEvent) => event.key === 'Enter' && event.preventDefault()}
-      />
-    </ReferenceInput>
+    <RecordPicker
+      {...input}
+      resource={`${REVIEWS}/${among}`}
+      choiceOf={byName}
+      clearText={`Remove the chosen ${input.label.toLowerCase()}`}
+    />
   );
 }
 

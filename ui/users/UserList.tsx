@@ -11,7 +11,7 @@ import { PageHeader } from '../components/PageHeader.tsx';
 import { Panel } from '../components/Panel.tsx';
 import { CreateAction } from '../components/record-dialogs.tsx';
 import { StatCard, StatGrid } from '../components/StatCard.tsx';
-import { GroupFilter } from '../grants/pickers.tsx';
+import { GroupFilter } from '../grants/holder-filters.tsx';
 import {
   ClearFilters,
   FilterBar,

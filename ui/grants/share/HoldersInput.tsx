@@ -1,17 +1,18 @@
 import Add from '@mui/icons-material/Add';
 import GroupsOutlined from '@mui/icons-material/GroupsOutlined';
 import PersonOutlined from '@mui/icons-material/PersonOutlined';
-import { Autocomplete, Box, Chip, Stack, TextField, useForkRef } from '@mui/material';
+import { Chip, Stack, useForkRef } from '@mui/material';
 import { type ReactElement, type ReactNode, useRef, useState } from 'react';
 import type { Group } from '../../../contracts/groups.ts';
 import { fullName, type User } from '../../../contracts/users.ts';
 import { formatCount } from '../../components/format.ts';
-import { keepEnter, useField } from '../../components/Inputs.tsx';
+import { useField } from '../../components/Inputs.tsx';
+import { Picker } from '../../components/Picker.tsx';
 import { TwoLines } from '../../components/Rows.tsx';
-import { noMatchesText, useMatches } from '../../components/useMatches.ts';
+import { useMatches } from '../../components/useMatches.ts';
+import type { NamedChoice } from '../../components/useTypedChoice.ts';
 
-interface Holder {
-  id: string;
+interface Holder extends NamedChoice {
   isGroup: boolean;
   name: string;
   /** On its chip. It tells two people of one name apart. */
@@ -21,16 +22,19 @@ interface Holder {
 
 const FIRST = { pagination: { page: 1, perPage: 20 } };
 const MOST_SUGGESTED = 6;
+const ICON = { color: 'action', sx: { mr: 1.5 } } as const;
 
 function ofGroup({ id, name, memberIds }: Group): Holder {
   const note = `Group of ${formatCount(memberIds.length, 'member')}`;
-  return { id, isGroup: true, name, label: `${name} (group)`, note };
+  return { value: id, isGroup: true, name, label: `${name} (group)`, otherNames: [name], note };
 }
 
 function ofUser(user: User): Holder {
   const note = `${user.email}${user.isActive ? '' : ', inactive'}`;
   const name = fullName(user);
-  return { id: user.id, isGroup: false, name, label: `${name} (${user.username})`, note };
+  const label = `${name} (${user.username})`;
+  const otherNames = [name, user.email, user.username];
+  return { value: user.id, isGroup: false, name, label, otherNames, note };
 }
 
 interface SuggestionProps {
@@ -43,7 +47,7 @@ interface SuggestionProps {
 /** The first few groups, each one click away. */
 function SuggestedGroups({ chosen, isHidden, onAdd }: SuggestionProps): ReactNode {
   const groups = useMatches<Group>('groups', '', FIRST)
-    .records.filter(({ id }) => !chosen.some((holder) => holder.id === id))
+    .records.filter(({ id }) => !chosen.some((holder) => holder.value === id))
     .slice(0, MOST_SUGGESTED);
   if (groups.length === 0) return null;
   return (
@@ -77,8 +81,8 @@ export function HoldersInput(): ReactElement {
 
   function choose(holders: Holder[]): void {
     setChosen(holders);
-    userIds.onChange(holders.filter(({ isGroup }) => !isGroup).map(({ id }) => id));
-    groupIds.onChange(holders.filter(({ isGroup }) => isGroup).map(({ id }) => id));
+    userIds.onChange(holders.filter(({ isGroup }) => !isGroup).map(({ value }) => value));
+    groupIds.onChange(holders.filter(({ isGroup }) => isGroup).map(({ value }) => value));
   }
 
   function addSuggested(group: Holder): void {
@@ -87,40 +91,27 @@ export function HoldersInput(): ReactElement {
   }
 
   const picker = (
-    <Autocomplete
+    <Picker
       multiple
-      filterSelectedOptions
-      size="small"
-      value={chosen}
+      autoFocus
+      source="userIds"
+      label="People and Groups"
+      placeholder="Type to search"
       options={[...groups.records.map(ofGroup), ...users.records.map(ofUser)]}
-      filterOptions={(options) => options}
-      getOptionKey={({ id }) => id}
-      getOptionLabel={({ label }) => label}
-      isOptionEqualToValue={(one, other) => one.id === other.id}
-      noOptionsText={noMatchesText(groups, users)}
+      search={{ matches: [groups, users], onText: setText }}
+      chosen={chosen}
+      onChange={choose}
       clearText="Remove everyone chosen"
       openText="Show people and groups"
       closeText="Hide people and groups"
-      onChange={(_, holders) => choose(holders)}
-      onInputChange={(_, typed) => setText(typed)}
-      onKeyDown={keepEnter}
-      renderOption={({ key, ...option }, { isGroup, name, note }) => (
-        <Box component="li" key={key} {...option} sx={{ gap: 1.5 }}>
-          {isGroup ? <GroupsOutlined color="action" /> : <PersonOutlined color="action" />}
+      renderOption={({ isGroup, name, note }) => (
+        <>
+          {isGroup ? <GroupsOutlined {...ICON} /> : <PersonOutlined {...ICON} />}
           <TwoLines main={name} note={note} />
-        </Box>
+        </>
       )}
-      renderInput={(input) => (
-        <TextField
-          {...input}
-          autoFocus
-          label="People and Groups"
-          placeholder="Type to search"
-          inputRef={inputRef}
-          error={error !== undefined}
-          helperText={error}
-        />
-      )}
+      inputRef={inputRef}
+      error={error}
     />
   );
   return (

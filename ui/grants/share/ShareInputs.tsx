@@ -12,6 +12,9 @@ import { HoldersInput } from './HoldersInput.tsx';
 import { isAuthoring, planOf, type ShareValues, sourceOf, useGrants } from './plan.ts';
 import { roleNamed, roleOf, ROLES } from './roles.ts';
 
+/** A key or a screen reader gives only the click. */
+const PRESSES = ['pointerdown', 'click'] as const;
+
 interface Props {
   target: Target;
   grants: Grant[];
@@ -30,8 +33,14 @@ function Replacements({ target, grants, warnedOf }: Props): ReactNode {
   const values = useWatch() as ShareValues;
   const { data: sourceGrants = [] } = useGrants(sourceOf(target, values));
   const { replaced } = planOf(target, values, grants, sourceGrants);
+  // The press on Share may itself choose a typed name. A warning that comes with it was not seen.
   useEffect(() => {
-    warnedOf.current = replaced;
+    function note(event: MouseEvent): void {
+      const endsPress = event.type === 'click' && event.detail > 0;
+      if (!endsPress) warnedOf.current = replaced;
+    }
+    for (const type of PRESSES) addEventListener(type, note, true);
+    return () => PRESSES.forEach((type) => removeEventListener(type, note, true));
   });
   if (replaced.length === 0) return null;
   return (

@@ -1,7 +1,8 @@
-import { Autocomplete, TextField } from '@mui/material';
 import type { ReactNode } from 'react';
 import { useWatch } from 'react-hook-form';
-import { keepEnter, useField } from '../../components/Inputs.tsx';
+import type { Choice } from '../../../contracts/choices.ts';
+import { useField } from '../../components/Inputs.tsx';
+import { Picker } from '../../components/Picker.tsx';
 import { DELETED_GROUP, type MailGroup } from './audience-wording.ts';
 import { namesOfGroups, useGroupNames } from './known-names.ts';
 
@@ -18,32 +19,23 @@ export function GroupsInput(): ReactNode {
   const { value, onChange, error, ref } = useField<string[]>('mailGroupIds');
   const offered = useOfferedGroups();
   if (offered.size === 0 && value.length === 0) return null;
-  const nameOf = (id: string): string => offered.get(id) ?? DELETED_GROUP;
-  const ids = [...new Set([...offered.keys(), ...value])];
+  const choiceOf = (id: string): Choice => ({ value: id, label: offered.get(id) ?? DELETED_GROUP });
+  const options = [...offered.keys()].map(choiceOf);
   return (
-    <Autocomplete
+    <Picker
       multiple
-      filterSelectedOptions
-      size="small"
-      options={ids.toSorted((one, other) => nameOf(one).localeCompare(nameOf(other)))}
-      getOptionLabel={nameOf}
-      getOptionKey={(id) => id}
-      value={value}
-      onChange={(_event, chosen) => onChange(chosen)}
-      onKeyDown={keepEnter}
+      source="mailGroupIds"
+      label="Groups"
+      options={options.toSorted((one, other) => one.label.localeCompare(other.label))}
+      chosen={value.map(choiceOf)}
+      onChange={(chosen) => onChange(chosen.map((group) => group.value))}
       noOptionsText="No other group"
       clearText="Remove all groups"
       openText="Show the groups"
       closeText="Hide the groups"
-      renderInput={(input) => (
-        <TextField
-          {...input}
-          label="Groups"
-          inputRef={ref}
-          error={error !== undefined}
-          helperText={error ?? HINT}
-        />
-      )}
+      inputRef={ref}
+      error={error}
+      helperText={HINT}
     />
   );
 }

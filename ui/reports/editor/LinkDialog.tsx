@@ -5,7 +5,9 @@ import type { InstantReport } from '../../../contracts/reports.ts';
 import { isRefusal } from '../../api/api-error.ts';
 import { useApi } from '../../api/hooks.ts';
 import { apiPath } from '../../api/resources.ts';
+import { FormChecks } from '../../components/CheckedForm.tsx';
 import { Choice } from '../../components/Choice.tsx';
+import { passesChecks } from '../../components/form-checks.ts';
 import { Modal } from '../../components/Modal.tsx';
 import { LoadingState, Problem } from '../../components/States.tsx';
 import { RESOURCES } from '../kinds.ts';
@@ -102,6 +104,7 @@ export function LinkDialog({ name, link, columns, onChange, onClose }: Props): R
   const [chosen, setChosen] = useState<InstantReport>();
   const [typed, setTyped] = useState(link?.parameters ?? {});
   const [error, setError] = useState<string>();
+  const [checks] = useState(() => new Set<() => HTMLElement | null>());
   const target = chosen ?? linked.data;
   const inputs = target ? inputsOf(target) : [];
   const passed = passedTo(inputs, typed);
@@ -116,6 +119,7 @@ export function LinkDialog({ name, link, columns, onChange, onClose }: Props): R
     onClose();
   }
   function apply(): void {
+    if (!passesChecks(checks)) return;
     if (!target) setError('Choose a report');
     else if (!missingDate(passed)) finish({ reportId: target.id, parameters: passed });
   }
@@ -152,7 +156,9 @@ export function LinkDialog({ name, link, columns, onChange, onClose }: Props): R
       {linked.isLoading ? (
         <LoadingState height={80} />
       ) : (
-        <LinkTargetInput value={target ?? null} error={error} onChange={choose} />
+        <FormChecks value={checks}>
+          <LinkTargetInput value={target ?? null} error={error} onChange={choose} />
+        </FormChecks>
       )}
       {target && <PassedInputs {...{ inputs, columns, passed }} onChange={setTyped} />}
     </Modal>

@@ -1,9 +1,10 @@
-import { Autocomplete, TextField } from '@mui/material';
 import { type ReactElement, useState } from 'react';
+import type { Choice } from '../../../contracts/choices.ts';
 import type { InstantReport } from '../../../contracts/reports.ts';
 import { AUTOMATIC } from '../../api/automatic-sort.ts';
+import { Picker } from '../../components/Picker.tsx';
 import { TwoLines } from '../../components/Rows.tsx';
-import { noMatchesText, useMatches } from '../../components/useMatches.ts';
+import { useMatches } from '../../components/useMatches.ts';
 import { useFolderTree } from '../../folders/useFolders.ts';
 import { RESOURCES } from '../kinds.ts';
 
@@ -15,6 +16,10 @@ interface Props {
   onChange: (target: InstantReport) => void;
 }
 
+function optionOf(report: InstantReport): Choice & { report: InstantReport } {
+  return { value: report.id, label: report.name, report };
+}
+
 /** Searches the instant reports that this person may run. */
 export function LinkTargetInput({ value, error, onChange }: Props): ReactElement {
   const [text, setText] = useState('');
@@ -22,34 +27,20 @@ export function LinkTargetInput({ value, error, onChange }: Props): ReactElement
   const { byId } = useFolderTree();
   const hint = matches.total > matches.records.length && 'Type to find those that are not listed.';
   return (
-    <Autocomplete
-      size="small"
-      value={value}
-      options={matches.records.filter(({ can }) => can.execute)}
-      filterOptions={(options) => options}
-      getOptionLabel={({ name }) => name}
-      getOptionKey={({ id }) => id}
-      isOptionEqualToValue={(option, { id }) => option.id === id}
-      onInputChange={(_, typed, cause) => setText(cause === 'input' ? typed : '')}
-      onChange={(_, chosen) => chosen && onChange(chosen)}
-      clearIcon={null}
-      noOptionsText={noMatchesText(matches)}
+    <Picker
+      autoFocus
+      label="Report"
+      placeholder="Type to search"
+      options={matches.records.filter(({ can }) => can.execute).map(optionOf)}
+      search={{ matches: [matches], onText: setText }}
+      chosen={value ? [optionOf(value)] : []}
+      onChange={([chosen]) => chosen && onChange(chosen.report)}
       closeText="Hide the matches"
-      renderOption={({ key, ...option }, { name, folderId }) => (
-        <li key={key} {...option}>
-          <TwoLines main={name} note={byId.get(folderId ?? '')?.path} />
-        </li>
+      renderOption={({ report: { name, folderId } }) => (
+        <TwoLines main={name} note={byId.get(folderId ?? '')?.path} />
       )}
-      renderInput={(input) => (
-        <TextField
-          {...input}
-          autoFocus
-          label="Report"
-          placeholder="Type to search"
-          error={error !== undefined}
-          helperText={error ?? hint}
-        />
-      )}
+      error={error}
+      helperText={hint}
     />
   );
 }

@@ -13,10 +13,10 @@ import type { Choice } from '../../../contracts/choices.ts';
 import { valueText } from '../../../contracts/parameter-values.ts';
 import { useFormCheck, useFormWait } from '../../components/form-checks.ts';
 import { formatNumber } from '../../components/format.ts';
+import { useTypedChoice } from '../../components/useTypedChoice.ts';
 import { distinctLabels, withNamesakes } from './choice-labels.ts';
 import { Footnote, WithFootnote } from './Footnote.tsx';
 import { type ChoiceSource, useChoices, type Verdict } from './useChoices.ts';
-import { useTypedChoice } from './useTypedChoice.ts';
 import type { ValueFieldProps } from './value-field.ts';
 
 const SHOWN_CHIPS = 4;

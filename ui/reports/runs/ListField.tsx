@@ -4,7 +4,7 @@ import type { Parameter } from '../../../contracts/parameters.ts';
 import { SEPARATOR, tidy } from '../../components/attribute-rows.ts';
 import { keepEnter } from '../../components/Inputs.tsx';
 import { SplitQuestion } from '../../components/SplitQuestion.tsx';
-import { useTypedChoice } from './useTypedChoice.ts';
+import { useTypedChoice } from '../../components/useTypedChoice.ts';
 import type { ValueFieldProps } from './value-field.ts';
 
 const SHOWN_CHIPS = 12;

@@ -1,7 +1,6 @@
 // In place of the inputs for the parameters that the server fills from a person.
 import { Alert, Box } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
-import type { AutocompleteInputProps } from 'react-admin';
 import { useFormContext, useWatch } from 'react-hook-form';
 import { type OwnValues, sourceName } from '../../../contracts/own-rows.ts';
 import { valueText } from '../../../contracts/parameter-values.ts';
@@ -9,6 +8,7 @@ import { useApi } from '../../api/hooks.ts';
 import { apiPath } from '../../api/resources.ts';
 import { useCurrentUser } from '../../auth/useCurrentUser.ts';
 import { MoreOptions } from '../../components/Inputs.tsx';
+import type { RecordPickerProps } from '../../components/RecordPicker.tsx';
 import { Problem } from '../../components/States.tsx';
 import { UserInput } from '../../grants/pickers.tsx';
 import { RESOURCES } from '../kinds.ts';
@@ -17,7 +17,7 @@ const SHOWN_LENGTH = 300;
 const ACTIVE = { isActive: true };
 
 /** Sets the form's `asUserId`. */
-export function AsUserInput(props: AutocompleteInputProps): ReactElement {
+export function AsUserInput(props: RecordPickerProps): ReactElement {
   return <UserInput {...props} source="asUserId" among={ACTIVE} />;
 }
 

@@ -66,7 +66,7 @@ export function PreviewInputs({ preview, onRun }: Props): ReactNode {
             ),
           )}
           {offersPerson && (
-            <AsUserInput label="Preview as User" onChange={() => start()} sx={TWO_COLUMNS} />
+            <AsUserInput label="Preview as User" onChosen={() => start()} sx={TWO_COLUMNS} />
           )}
         </Box>
       </FormChecks>

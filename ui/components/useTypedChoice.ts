@@ -1,20 +1,34 @@
 import { type RefObject, useEffect, useEffectEvent, useRef, useState } from 'react';
-import type { Choice } from '../../../contracts/choices.ts';
-import { shorten } from '../../../contracts/shorten.ts';
-import { useFormCheck, useFormWait } from '../../components/form-checks.ts';
+import type { Choice } from '../../contracts/choices.ts';
+import { shorten } from '../../contracts/shorten.ts';
+import { useFormCheck, useFormWait } from './form-checks.ts';
 
 const SHOWN_LENGTH = 60;
 
-/** The one choice that has the text as its label, or else the only match. */
-function meantBy(text: string, matches: Choice[]): Choice | undefined {
+export interface NamedChoice extends Choice {
+  /** What may be typed in place of the label, such as a person's address. */
+  otherNames?: string[];
+}
+
+export function isNamed({ label, otherNames = [] }: NamedChoice, text: string): boolean {
+  return [label, ...otherNames].some((name) => name.toLowerCase() === text.toLowerCase());
+}
+
+/** The one choice that has the text as its name, or else the only match. */
+function meantBy(
+  text: string,
+  matches: NamedChoice[],
+  needsWholeName: boolean,
+): Choice | undefined {
   const exact = matches.filter(({ label }) => label === text);
-  const alike = matches.filter(({ label }) => label.toLowerCase() === text.toLowerCase());
-  return [exact, alike, matches].find((each) => each.length === 1)?.[0];
+  const alike = matches.filter((each) => isNamed(each, text));
+  return [exact, alike, needsWholeName ? [] : matches].find((each) => each.length === 1)?.[0];
 }
 
 function whyNot(text: string, matches: Choice[]): string {
   const quoted = `"${shorten(text, SHOWN_LENGTH)}"`;
-  if (matches.length > 0) return `Several choices match ${quoted}. Pick one from the list.`;
+  if (matches.length > 1) return `Several choices match ${quoted}. Pick one from the list.`;
+  if (matches.length > 0) return `${quoted} is not chosen yet. Pick from the list, or delete it.`;
   return `No choice matches ${quoted}. Pick one, or delete the text.`;
 }
 
@@ -22,7 +36,9 @@ interface Typing {
   /** What was typed and is no value yet. */
   text: string;
   /** Those of this text, once they are known. */
-  matches: Choice[] | undefined;
+  matches: NamedChoice[] | undefined;
+  /** A part of a name is not taken, even if only one choice has it. */
+  needsWholeName?: boolean;
   /** Must also clear the text. */
   onTake: (value: string) => void;
 }
@@ -37,7 +53,8 @@ interface TypedChoice {
 }
 
 /** Turns typed text into the choice that it means. Until it has, the form around is not sent. */
-export function useTypedChoice({ text, matches, onTake }: Typing): TypedChoice {
+export function useTypedChoice(typing: Typing): TypedChoice {
+  const { text, matches, needsWholeName = false, onTake } = typing;
   const typed = text.trim();
   const input = useRef<HTMLInputElement>(null);
   const [finished, setFinished] = useState('');
@@ -52,7 +69,7 @@ export function useTypedChoice({ text, matches, onTake }: Typing): TypedChoice {
 
   const isFinished = typed !== '' && finished === typed;
   const found = isFinished ? matches : undefined;
-  const meant = found && meantBy(typed, found)?.value;
+  const meant = found && meantBy(typed, found, needsWholeName)?.value;
   const takeMeant = useEffectEvent(onTake);
   useEffect(() => {
     if (meant !== undefined) takeMeant(meant);
