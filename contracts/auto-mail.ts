@@ -195,7 +195,7 @@ export const removeRecipient = z.object({ address: line('An address is required'
 export const recipientRemoval = z.object({
   changed: z.array(z.string()),
   paused: z.array(z.string()),
-  /** Their recipients come from the data or from groups, so they may still go to the address. All three hold names. */
+  /** Their recipients come from the data or from groups, which this cannot change. All three hold names. */
   notChanged: z.array(z.string()),
 });
 export type RecipientRemoval = z.infer<typeof recipientRemoval>;

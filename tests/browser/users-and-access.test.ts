@@ -302,10 +302,10 @@ describeBrowser('User Management and Access Control', () => {
     await input('User').fill(admin.user.email);
     await expectText(page, 'No matches');
     await pick(input('User'), 'Gina');
-    await pick(input('Resource'), scheduled.name);
+    await pick(input('Resource'), scheduled.name.slice(0, -1));
     await choose(form, 'Resource Type', 'Instant Report');
     expect(await input('Resource').inputValue()).toBe('');
-    await pick(input('Resource'), report.name);
+    await pick(input('Resource'), report.name.slice(0, -1));
     await choose(form, 'Access Level', 'Execute');
     await fill(form, { Expires: '2020-01-01T12:00', Reason: 'Year-end close' });
     await click(form, 'Grant Access');
