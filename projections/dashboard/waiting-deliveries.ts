@@ -1,7 +1,7 @@
 import type { Dashboard } from '../../contracts/dashboard.ts';
 import { abilitiesOn, type Asker, resourceOf } from '../../core/access/resources.ts';
 import { deliveries } from '../deliveries/deliveries.ts';
-import { among, matching } from '../engine/conditions.ts';
+import { amongLatest, matching } from '../engine/conditions.ts';
 import type { CoreWithModels } from '../engine/read-models.ts';
 import { reports } from '../reports.ts';
 import type { Ids } from './cards.ts';
@@ -15,7 +15,7 @@ export async function waitingDeliveries(
   reportIds: Ids,
 ): Promise<Pick<Dashboard, 'waitingDeliveries' | 'waitingCount'>> {
   const { items, total } = await models.page(deliveries, {
-    where: [...matching({ status: 'waiting' }), ...among('reportId', reportIds)],
+    where: [...matching({ status: 'waiting' }), ...amongLatest('reportId', reportIds)],
     sort: { field: 'dueAt', direction: 'asc' },
     limit: SHOWN,
   });
