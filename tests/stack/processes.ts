@@ -1,5 +1,5 @@
 import { execFile, spawn, type SpawnOptions } from 'node:child_process';
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -51,7 +51,7 @@ export interface Launch extends Account {
 }
 
 export interface Running {
-  signal(name: NodeJS.Signals): void;
+  signal(name: NodeJS.Signals): Promise<void>;
   /** Settles with an account of how it ended. */
   ended: Promise<string>;
   crash(): Promise<void>;
@@ -107,11 +107,29 @@ export async function launch(server: Launch): Promise<Running> {
     await sleep(100);
   }
   return {
-    signal: (signal) => void child.kill(signal),
+    async signal(signal) {
+      child.kill(signal);
+      // On a busy machine, its other threads go on answering until one of them has taken the signal.
+      while (signal === 'SIGSTOP' && alive && hasRunningThread(child.pid)) await sleep(5);
+    },
     ended,
     crash: () => end(crashSignal),
     shutDown: () => end('SIGINT'),
   };
+}
+
+/** False where there is no /proc to tell. */
+function hasRunningThread(pid: number | undefined): boolean {
+  const threads = `/proc/${pid}/task`;
+  if (!existsSync(threads)) return false;
+  try {
+    return readdirSync(threads).some(
+      (id) => !/\) [TtZX] /.test(readFileSync(`${threads}/${id}/stat`, 'latin1')),
+    );
+  } catch {
+    // A thread ended while they were being read.
+    return true;
+  }
 }
 
 function tailOf(log: string): string {
