@@ -6,10 +6,10 @@ import {
   SCHEDULE_DEFAULTS,
   scheduleFields,
   type Slot,
-  slotsAfter,
   USUAL_TIMING,
   withDayDefaults,
 } from './schedule.ts';
+import { slotsAfter } from './slots.ts';
 import { check } from './validation.ts';
 
 /** Half-hour changes, changes at midnight, both sides of the date line, and a day that was skipped. */

@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { StoredEvent } from '../adapters/event-log/port.ts';
 import { CLOCK } from '../contracts/limits.ts';
-import { slotsAfter } from '../contracts/schedule.ts';
+import { slotsAfter } from '../contracts/slots.ts';
 import type { Clock } from '../core/clock/clock.ts';
 import { resumeAfter } from '../core/deliveries/slots.ts';
 import { unwrap } from '../core/journal/envelope.ts';

@@ -1,5 +1,6 @@
 // A schedule's slots under a calendar that is edited as time passes.
-import { type DueSlot, type Schedule, slotsAfter } from '../contracts/schedule.ts';
+import type { DueSlot, Schedule } from '../contracts/schedule.ts';
+import { slotsAfter } from '../contracts/slots.ts';
 import type { WorkingDays } from '../contracts/working-days.ts';
 import type { CalendarVersion } from '../core/deliveries/working-days.ts';
 

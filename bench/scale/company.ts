@@ -1,12 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Actor } from '../../contracts/envelope.ts';
 import type { ReportKind } from '../../contracts/reports.ts';
-import {
-  type Schedule,
-  SCHEDULE_DEFAULTS,
-  type DueSlot,
-  slotsAfter,
-} from '../../contracts/schedule.ts';
+import { type Schedule, SCHEDULE_DEFAULTS, type DueSlot } from '../../contracts/schedule.ts';
+import { slotsAfter } from '../../contracts/slots.ts';
 import { userIdOf } from '../../contracts/users.ts';
 import { ACCESS_STREAM } from '../../domain/access.ts';
 import { parseReport, type Report, reportStream } from '../../domain/reports.ts';

@@ -18,9 +18,8 @@ import { type KeptRehearsal, listMails, openMail } from '../../core/rehearsals/m
 import { loadRehearsal, rehearse } from '../../core/rehearsals/rehearse.ts';
 import type { Rehearser } from '../../core/rehearsals/run.ts';
 import { definitionAt } from '../../core/reports/versions.ts';
-import { readersOf } from '../../core/splits/list.ts';
 import { ownParts } from '../../core/splits/rows.ts';
-import type { Share } from '../../core/splits/shares.ts';
+import { readersOf, type Share } from '../../core/splits/shares.ts';
 import type { AutoMail } from '../../domain/reports.ts';
 import { deliveryFor } from '../../projections/deliveries/deliveries.ts';
 import { onResendable, runnableReport } from '../deliveries/guard.ts';

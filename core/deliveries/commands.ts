@@ -17,12 +17,17 @@ import type { Core } from '../core.ts';
 import type { Cause } from '../journal/cause.ts';
 import { checkRecipients } from './addresses.ts';
 import { periodNow } from './period.ts';
-import { audienceDigest, groupFaultMessage, renewedRequest, requestFor } from './requests.ts';
+import {
+  audienceDigest,
+  groupFaultMessage,
+  type Origin,
+  renewedRequest,
+  requestFor,
+} from './requests.ts';
 import type { DeliveryOfReport } from './resend-rows.ts';
 import { checkAsShown, type Sender, startDelivery } from './start.ts';
 
 type RunRequest = z.infer<typeof runRequest>;
-type Origin = Pick<DeliveryRequest, 'deliveryId' | 'trigger'>;
 
 /** Someone is there to be told, so nothing is requested that is bound to fail. */
 function checkGroups(core: Core, { groupFault }: DeliveryRequest): void {

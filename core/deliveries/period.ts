@@ -1,10 +1,6 @@
 import { invalid } from '../../contracts/errors.ts';
-import {
-  type Period,
-  periodAt,
-  type Schedule,
-  scheduleMessages,
-} from '../../contracts/schedule.ts';
+import { type Period, type Schedule, scheduleMessages } from '../../contracts/schedule.ts';
+import { periodAt } from '../../contracts/slots.ts';
 import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
 import { presentCalendar } from './working-days.ts';

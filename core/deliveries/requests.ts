@@ -9,7 +9,7 @@ import { deliveryDecider, deliveryStream } from '../../domain/deliveries.ts';
 import type { DeliveryState } from '../../domain/delivery-state.ts';
 import type { AutoMail } from '../../domain/reports.ts';
 import type { Core } from '../core.ts';
-import { loadDestination } from '../destinations/open.ts';
+import { loadDestination } from '../destinations/stored.ts';
 import { listKey } from '../splits/keys.ts';
 import { withMembers } from './members.ts';
 
@@ -67,7 +67,7 @@ export function groupFaultMessage(
     : deliveryMessages.tooManyMembers(config.limits.maxMailRecipients);
 }
 
-type Origin = Pick<DeliveryRequest, 'deliveryId' | 'trigger'>;
+export type Origin = Pick<DeliveryRequest, 'deliveryId' | 'trigger'>;
 
 /** A delivery of the report as it now is, to its listed addresses. `values` replace its defaults. */
 export function listedRequest(

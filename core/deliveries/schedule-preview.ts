@@ -2,13 +2,12 @@ import { DateTime } from 'luxon';
 import { invalid } from '../../contracts/errors.ts';
 import {
   CALENDAR_PREVIEW,
-  periodAt,
   type Schedule,
   scheduleMessages,
   type SchedulePreview,
-  slotsAfter,
   withoutCycle,
 } from '../../contracts/schedule.ts';
+import { periodAt, slotsAfter } from '../../contracts/slots.ts';
 import { isoNow } from '../clock/clock.ts';
 import type { Core } from '../core.ts';
 import { checkCalendarExists, isTaken } from './slots.ts';

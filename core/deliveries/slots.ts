@@ -5,8 +5,8 @@ import {
   type Schedule,
   scheduleFields,
   scheduleMessages,
-  slotsAfter,
 } from '../../contracts/schedule.ts';
+import { slotsAfter } from '../../contracts/slots.ts';
 import type { WorkingDays } from '../../contracts/working-days.ts';
 import type { AutoMail } from '../../domain/reports.ts';
 import { loadCalendar } from '../calendars/load.ts';

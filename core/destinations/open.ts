@@ -7,8 +7,6 @@ import { destinationMessages } from '../../contracts/destinations.ts';
 import type { Basics } from '../basics.ts';
 import { configOf, loadDestination, unseal, type Unsealed } from './stored.ts';
 
-export { loadDestination };
-
 function unusable(message: string): DestinationError {
   return new DestinationError(message, { temporary: false });
 }

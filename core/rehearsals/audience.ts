@@ -14,9 +14,9 @@ import { audienceDigest, renewedRequest, requestFor } from '../deliveries/reques
 import { givenValues } from '../deliveries/resend.ts';
 import { planResend } from '../deliveries/resend-plan.ts';
 import type { DeliveryOfReport, ResendSubject } from '../deliveries/resend-rows.ts';
-import { loadDestination } from '../destinations/open.ts';
+import { loadDestination } from '../destinations/stored.ts';
 import { deleteResult } from '../runs/results.ts';
-import { confirmationOf, countsOf, listFor, type Reached, readersOf } from '../splits/list.ts';
+import { confirmationOf, countsOf, listFor, meantOf, type Reached } from '../splits/list.ts';
 import { reachedBy } from '../splits/store.ts';
 import { type Rehearser, runRehearsal } from './run.ts';
 
@@ -52,16 +52,13 @@ async function countFromData(
   const { result, split } = await runRehearsal(core, asker, report, request, { showsMails: false });
   await deleteResult(core, result);
   const list = listFor(split, { reached });
-  const addresses = list.shares.flatMap((share) =>
-    readersOf(share).filter((_, place) => share.meant.includes(place)),
-  );
   return {
     version: report.version,
     startDate: request.startDate,
     endDate: request.endDate,
     destinations: await namedDestinations(core, report),
     mailCount: countsOf(list).mails,
-    ...addressCounts(core, addresses),
+    ...addressCounts(core, list.shares.flatMap(meantOf)),
     hasUnmatchedRows: split.unmatchedRows > 0,
     unmatchedRows: may(asker.account, 'seeSplitDeliveries') ? split.unmatchedRows : null,
     confirm: confirmationOf(core.keys, split),

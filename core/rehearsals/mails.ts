@@ -12,9 +12,8 @@ import { fileNameOf } from '../deliveries/requests.ts';
 import { mailPreviewOf } from '../reports/mail-preview.ts';
 import { definitionAt } from '../reports/versions.ts';
 import { storedDocument } from '../runs/document.ts';
-import { readersOf } from '../splits/list.ts';
 import { ownParts, splitRows } from '../splits/rows.ts';
-import type { Share } from '../splits/shares.ts';
+import { readersOf, type Share } from '../splits/shares.ts';
 import type { Rehearsed } from './run.ts';
 
 export interface KeptRehearsal extends Rehearsed {

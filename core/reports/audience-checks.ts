@@ -12,7 +12,7 @@ import { splitMessages } from '../../contracts/splits.ts';
 import type { Core } from '../core.ts';
 import { checkRecipients } from '../deliveries/addresses.ts';
 import { withMembers } from '../deliveries/members.ts';
-import { loadDestination } from '../destinations/open.ts';
+import { loadDestination } from '../destinations/stored.ts';
 
 /** A group that was deleted may stay on the report, but cannot be added. */
 async function checkGroups(

@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
+import { json, text } from 'node:stream/consumers';
 import { Refusal } from '../../contracts/errors.ts';
 import { filesOf, type StoredResult, type StoredRows } from '../../contracts/executions.ts';
 import type { RowStream } from '../../contracts/rows.ts';
@@ -56,4 +56,14 @@ export async function storeDetail({ files }: Files, fileId: string, detail: stri
 export async function readDetail({ files }: Files, fileId: string | null): Promise<string | null> {
   const file = fileId ? await files.read(fileId) : null;
   return file && text(file);
+}
+
+export async function storeJson({ files }: Files, fileId: string, value: unknown): Promise<void> {
+  await files.write(fileId, [Buffer.from(JSON.stringify(value))]);
+}
+
+/** `null` once the file has been cleaned up. */
+export async function readJson<T>({ files }: Files, fileId: string): Promise<T | null> {
+  const file = await files.read(fileId);
+  return file && ((await json(file)) as T);
 }

@@ -5,7 +5,7 @@ import { recipientId, type SplitMails } from '../../domain/split-mails.ts';
 import type { Stream } from '../journal/stream.ts';
 import type { Keys } from '../keys.ts';
 import { addressKey, listKey } from './keys.ts';
-import type { Share, Split } from './shares.ts';
+import { readersOf, rowCountOf, type Share, type Split } from './shares.ts';
 
 export interface ListedShare extends Share {
   /** The places, among `to` and then `cc`, of those whom this delivery is for. A resend is for some. */
@@ -33,16 +33,13 @@ export function pairOf({ key }: Share, reader: string): string {
   return `${addressKey(reader)} ${key}`;
 }
 
-export function rowCountOf({ rows }: Share): number {
-  return rows.reduce((sum, count) => sum + count, 0);
-}
-
 export function lacks(reached: Reached, share: Share, reader: string): boolean {
   return (reached.get(pairOf(share, reader)) ?? -1) < rowCountOf(share);
 }
 
-export function readersOf({ to, cc }: Pick<Share, 'to' | 'cc'>): string[] {
-  return [...to, ...cc];
+/** The addresses of a mail that its delivery is for. */
+export function meantOf(share: ListedShare): string[] {
+  return readersOf(share).filter((_, place) => share.meant.includes(place));
 }
 
 export interface Wanted {
@@ -79,9 +76,7 @@ export function listFor(
 /** How many addresses in the `newest` rows lack their mail, and are not among those whom the list is for. */
 export function leftOutOf(list: RecipientList, newest: Split, reached: Reached): number {
   const meant = new Set(
-    list.shares.flatMap((share) =>
-      share.meant.map((place) => pairOf(share, readersOf(share)[place] as string)),
-    ),
+    list.shares.flatMap((share) => meantOf(share).map((address) => pairOf(share, address))),
   );
   const isLeftOut = (share: Share, address: string): boolean =>
     lacks(reached, share, address) && !meant.has(pairOf(share, address));

@@ -31,7 +31,7 @@ import {
   looseKey,
   placeOfColumn,
 } from './keys.ts';
-import { emptyShare, type Share, type Split } from './shares.ts';
+import { emptyShare, rowCountOf, type Share, type Split } from './shares.ts';
 
 export class TooManyMails extends Error {
   override name = 'TooManyMails';
@@ -165,7 +165,7 @@ export async function planSplit(
       held.push({
         key: share.key,
         ...fault,
-        rowCount: share.rows.reduce((sum, rows) => sum + rows),
+        rowCount: rowCountOf(share),
       });
   }
   if (fromData && shares.length > maxBurstMails)

@@ -3,8 +3,10 @@ import type { DeliveryRecipient } from '../../contracts/deliveries.ts';
 import type { DeliveryState } from '../../domain/delivery-state.ts';
 import { type AddressState, recipientId } from '../../domain/split-mails.ts';
 import type { Core } from '../core.ts';
-import { lacks, readersOf } from './list.ts';
-import { openList, reachedBy, readJson } from './store.ts';
+import { readJson } from '../runs/results.ts';
+import { lacks } from './list.ts';
+import { readersOf } from './shares.ts';
+import { openList, reachedBy } from './store.ts';
 
 /** The mail server's words for one mail, by the place of each address, and what the mail went without. */
 export type MailErrors = Record<number, string> & { flaw?: string };

@@ -27,6 +27,14 @@ export function emptyShare(key: string, to: string[], sections: number): Share {
   return { key, to, cc: [], rows: none(), bytes: none() };
 }
 
+export function rowCountOf({ rows }: Share): number {
+  return rows.reduce((sum, count) => sum + count, 0);
+}
+
+export function readersOf({ to, cc }: Pick<Share, 'to' | 'cc'>): string[] {
+  return [...to, ...cc];
+}
+
 export function hasRows({ rows }: Share): boolean {
   return rows.some((count) => count > 0);
 }
@@ -40,5 +48,5 @@ export function sharesFor<Own extends Share>(
   const address = addressKey(keyOrAddress);
   return keyed.length > 0
     ? keyed
-    : shares.filter(({ to, cc }) => [...to, ...cc].some((each) => addressKey(each) === address));
+    : shares.filter((share) => readersOf(share).some((each) => addressKey(each) === address));
 }

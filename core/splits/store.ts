@@ -1,40 +1,15 @@
 // Reads and writes what is known of a delivery's recipients from the data.
-import { json } from 'node:stream/consumers';
 import type { MailCounts } from '../../contracts/splits.ts';
 import type { DeliveryState } from '../../domain/delivery-state.ts';
 import { recipientId, splitMailsDecider, splitMailStream } from '../../domain/split-mails.ts';
 import type { Core } from '../core.ts';
 import { unwrap } from '../journal/envelope.ts';
-import { fileExpired } from '../runs/results.ts';
-import {
-  type OpenList,
-  pairOf,
-  type Reached,
-  readersOf,
-  type RecipientList,
-  rowCountOf,
-} from './list.ts';
-import type { Share } from './shares.ts';
+import { fileExpired, readJson } from '../runs/results.ts';
+import { type OpenList, pairOf, type Reached, type RecipientList } from './list.ts';
+import { readersOf, rowCountOf, type Share } from './shares.ts';
 
 /** About what a list and its outcomes take in memory, for each byte of its file. */
 const HELD_PER_BYTE = 6;
-
-export async function storeJson(
-  { files }: Pick<Core, 'files'>,
-  fileId: string,
-  value: unknown,
-): Promise<void> {
-  await files.write(fileId, [Buffer.from(JSON.stringify(value))]);
-}
-
-/** `null` once the file has been cleaned up. */
-export async function readJson<T>(
-  { files }: Pick<Core, 'files'>,
-  fileId: string,
-): Promise<T | null> {
-  const file = await files.read(fileId);
-  return file && ((await json(file)) as T);
-}
 
 /** Refuses if it has been cleaned up. A process keeps recent lists, and reads only their new outcomes. */
 export async function openList(core: Core, deliveryId: string, fileId: string): Promise<OpenList> {

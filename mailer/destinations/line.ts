@@ -3,7 +3,8 @@ import { type Connection, DestinationError } from '../../adapters/destinations/p
 import { deliveryMessages } from '../../contracts/deliveries.ts';
 import { isChat } from '../../contracts/destinations.ts';
 import { splitMessages } from '../../contracts/splits.ts';
-import { loadDestination, openDestination } from '../../core/destinations/open.ts';
+import { openDestination } from '../../core/destinations/open.ts';
+import { loadDestination } from '../../core/destinations/stored.ts';
 import { type DestinationState, isPending } from '../../domain/delivery-state.ts';
 import { dropBarred, stillHolds } from '../barred.ts';
 import type { Job, Mailer } from '../job.ts';

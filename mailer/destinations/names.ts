@@ -1,8 +1,8 @@
 // What a delivery's files are called in its destinations.
 import type { Core } from '../../core/core.ts';
 import { fileNameOf } from '../../core/deliveries/requests.ts';
+import { readJson, storeJson } from '../../core/runs/results.ts';
 import { distinctNames, type KeyNames } from '../../core/splits/file-names.ts';
-import { readJson, storeJson } from '../../core/splits/store.ts';
 import { type FileNames, fileNamesOf } from '../../documents/file-names.ts';
 import type { DeliveryState } from '../../domain/delivery-state.ts';
 import { earlierOf } from '../from-data/list.ts';

@@ -2,9 +2,10 @@
 import type { Core } from '../../core/core.ts';
 import { latestListed } from '../../core/deliveries/reach.ts';
 import { loadDelivery } from '../../core/deliveries/requests.ts';
+import { storeJson } from '../../core/runs/results.ts';
 import { countsOf, listFor, type OpenList, leftOutOf } from '../../core/splits/list.ts';
 import type { Split } from '../../core/splits/shares.ts';
-import { openList, reachedBy, storeJson } from '../../core/splits/store.ts';
+import { openList, reachedBy } from '../../core/splits/store.ts';
 import type { DeliveryState } from '../../domain/delivery-state.ts';
 import { type Job, newFileId } from '../job.ts';
 import { splitOf, type Stored } from '../rows.ts';

@@ -4,10 +4,11 @@ import type { RecipientOutcome } from '../../adapters/mail/port.ts';
 import { deliveryMessages } from '../../contracts/deliveries.ts';
 import { isAllowed, messageId } from '../../core/deliveries/addresses.ts';
 import { causedBy } from '../../core/journal/cause.ts';
+import { storeJson } from '../../core/runs/results.ts';
 import { persistently } from '../../core/runtime/tasks.ts';
-import { countsOf, type ListedShare, type OpenList, readersOf } from '../../core/splits/list.ts';
+import { countsOf, type ListedShare, type OpenList } from '../../core/splits/list.ts';
 import type { MailErrors } from '../../core/splits/recipients.ts';
-import { storeJson } from '../../core/splits/store.ts';
+import { readersOf } from '../../core/splits/shares.ts';
 import {
   isSettled,
   newsAmong,

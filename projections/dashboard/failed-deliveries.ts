@@ -2,7 +2,7 @@ import type { Dashboard } from '../../contracts/dashboard.ts';
 import { isOutstanding } from '../../core/deliveries/reach.ts';
 import { caveatsOf, type DeliveryState } from '../../domain/delivery-state.ts';
 import { type AutoMail, isAutoMail } from '../../domain/reports.ts';
-import { deliveries } from '../deliveries/deliveries.ts';
+import { deliveries, NO_TEST } from '../deliveries/deliveries.ts';
 import { seriesById } from '../deliveries/series.ts';
 import { amongLatest, between, matching } from '../engine/conditions.ts';
 import type { CoreWithModels } from '../engine/read-models.ts';
@@ -69,7 +69,7 @@ export async function failedDeliveries(
         ...matching({ status: FAILURES, isVoid: false }),
         ...between('requestedAt', since, undefined),
         ...amongLatest('reportId', reportIds),
-        { op: 'ne', field: 'trigger', value: 'test' },
+        NO_TEST,
       ],
       sort: { field: 'requestedAt', direction: 'desc' },
       offset,

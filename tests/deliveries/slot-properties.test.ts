@@ -8,9 +8,9 @@ import {
   frequency,
   type Schedule,
   SCHEDULE_DEFAULTS,
-  slotsAfter,
   withDayDefaults,
 } from '../../contracts/schedule.ts';
+import { slotsAfter } from '../../contracts/slots.ts';
 import { workingDaysOf } from '../../core/calendars/holidays.ts';
 import type { Core } from '../../core/core.ts';
 import { nextRunTime } from '../../core/deliveries/slots.ts';
